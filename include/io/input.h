@@ -1,0 +1,60 @@
+/*
+ * The bytes of a file or pipe: plain, gzip or zstd, told by content and decoded on a second
+ * thread. A leading UTF-8 byte order mark is dropped.
+ */
+#pragma once
+
+#include "base/error.h"
+#include "base/progress.h"
+#include "base/text.h"
+
+enum {
+    INPUT_PADDING = 64,
+    INPUT_LINE_LIMIT = 64 * 1024 * 1024,
+};
+
+/* Why no more bytes come. */
+enum input_end {
+    INPUT_MORE,     /* the end has not been reached */
+    INPUT_COMPLETE, /* the file ended as it should */
+    INPUT_CUT_OFF,  /* compressed data stopped in mid-stream; what came before is good */
+    INPUT_CORRUPT,  /* compressed data made no sense from some point on */
+    INPUT_FAILED,   /* reading failed or was cancelled, or a limit was passed */
+};
+
+/*
+ * [cursor, end) is decoded and unread; a reader consumes it by advancing the cursor.
+ * INPUT_PADDING zero bytes follow `end`, so a scanner needs no bounds check.
+ */
+struct input {
+    const char *cursor;
+    const char *end;
+    uint64_t line; /* how many lines have been consumed */
+    enum input_end ending;
+    bool has_partial_line; /* the last line lacked its line feed */
+    struct error problem;  /* for INPUT_CORRUPT and INPUT_FAILED */
+    struct input_buffers *buffers;
+};
+
+/* "-" is standard input. */
+bool input_open(struct input *input, const char *path, struct progress *progress,
+                struct error *error);
+
+/* Takes over an open descriptor. */
+void input_open_descriptor(struct input *input, int descriptor, struct progress *progress);
+void input_close(struct input *input);
+
+/* Adds bytes after the unread ones, which may move. False at the end. */
+bool input_refill(struct input *input);
+
+/* The unread bytes, at least `wanted` of them unless the input ends first. */
+struct span input_peek(struct input *input, size_t wanted);
+
+/* Consumes a line and gives it without its LF or CRLF. It is valid until the next refill. */
+bool input_next_line(struct input *input, struct span *line);
+
+/* False, with the cause, if the input has failed. */
+bool input_check(const struct input *input, struct error *error);
+
+/* Splits the first line off some text, as input_next_line does. False when none is left. */
+bool span_next_line(struct span *text, struct span *line);

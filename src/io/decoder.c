@@ -1,0 +1,204 @@
+#include "decoder.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define ZLIB_CONST
+#include <zlib.h>
+#include <zstd.h>
+#include <zstd_errors.h>
+
+enum {
+    RAW_CAPACITY = 128 * 1024,
+    MAGIC_LENGTH = 4,
+    CANCEL_CHECK_MILLISECONDS = 50,
+    ZSTD_LARGEST_WINDOW_LOG = 31, /* what `zstd --long=31` writes */
+    ZSTD_BLOCK_HEADER = 3,
+    GZIP_WINDOW_BITS = 15 + 16,
+};
+
+/* Decodes some raw bytes into the buffer and returns how many came out. */
+typedef size_t decode_function(struct decoder *decoder, char *buffer, size_t capacity);
+
+struct decoder {
+    int descriptor;
+    struct progress *progress;
+    const atomic_bool *abandoned;
+
+    unsigned char raw[RAW_CAPACITY];
+    size_t raw_used;
+    size_t raw_length;
+    bool raw_ended;
+
+    decode_function *decode;
+    z_stream gzip;
+    ZSTD_DStream *zstd;
+    bool is_inside_frame;
+
+    enum input_end ending;
+    struct error problem;
+};
+
+static void stop(struct decoder *decoder, enum input_end ending, const char *problem)
+{
+    decoder->ending = ending;
+    error_format(&decoder->problem, "%s", problem);
+}
+
+/* Appends to the raw bytes, or notes their end. */
+static void read_raw(struct decoder *decoder)
+{
+    if (decoder->raw_used == decoder->raw_length)
+        decoder->raw_used = decoder->raw_length = 0;
+
+    struct pollfd source = { .fd = decoder->descriptor, .events = POLLIN };
+    while (!*decoder->abandoned && !progress_is_cancelled(decoder->progress)) {
+        if (poll(&source, 1, CANCEL_CHECK_MILLISECONDS) == 0)
+            continue;
+
+        ssize_t count = read(decoder->descriptor, decoder->raw + decoder->raw_length,
+                             RAW_CAPACITY - decoder->raw_length);
+        if (count >= 0) {
+            decoder->raw_length += (size_t)count;
+            decoder->raw_ended = count == 0;
+            progress_advance(decoder->progress, (uint64_t)count);
+            return;
+        }
+        if (errno != EINTR && errno != EAGAIN) {
+            stop(decoder, INPUT_FAILED, strerror(errno));
+            return;
+        }
+    }
+    stop(decoder, INPUT_FAILED, "cancelled");
+}
+
+static size_t decode_plain(struct decoder *decoder, char *buffer, size_t capacity)
+{
+    size_t count = MIN(capacity, decoder->raw_length - decoder->raw_used);
+    memcpy(buffer, decoder->raw + decoder->raw_used, count);
+    decoder->raw_used += count;
+    return count;
+}
+
+static size_t decode_gzip(struct decoder *decoder, char *buffer, size_t capacity)
+{
+    z_stream *stream = &decoder->gzip;
+    stream->next_in = decoder->raw + decoder->raw_used;
+    stream->avail_in = (uInt)(decoder->raw_length - decoder->raw_used);
+    stream->next_out = (Bytef *)buffer;
+    stream->avail_out = (uInt)capacity;
+    decoder->is_inside_frame |= stream->avail_in > 0;
+
+    int status = inflate(stream, Z_NO_FLUSH);
+    decoder->raw_used = decoder->raw_length - stream->avail_in;
+    if (status == Z_STREAM_END) {
+        decoder->is_inside_frame = false;
+        inflateReset(stream);
+    } else if (status == Z_MEM_ERROR) {
+        memory_require(NULL);
+    } else if (status != Z_OK && status != Z_BUF_ERROR) {
+        stop(decoder, INPUT_CORRUPT, stream->msg ? stream->msg : "not gzip data");
+    }
+    return capacity - stream->avail_out;
+}
+
+static size_t decode_zstd(struct decoder *decoder, char *buffer, size_t capacity)
+{
+    /*
+     * A call that fails reports none of its output. Taking the bytes that are already decoded
+     * first, and then only one block's worth of input, keeps everything before the damage.
+     */
+    ZSTD_outBuffer out = { .dst = buffer, .size = capacity };
+    ZSTD_inBuffer in = { .src = decoder->raw, .size = decoder->raw_used, .pos = decoder->raw_used };
+    size_t wanted = ZSTD_decompressStream(decoder->zstd, &out, &in);
+    if (!ZSTD_isError(wanted) && out.pos == 0 && in.pos < decoder->raw_length) {
+        size_t rest_of_block = wanted > ZSTD_BLOCK_HEADER ? wanted - ZSTD_BLOCK_HEADER : 1;
+        in.size = MIN(decoder->raw_length, in.pos + rest_of_block);
+        wanted = ZSTD_decompressStream(decoder->zstd, &out, &in);
+    }
+
+    if (out.pos > 0 || in.pos > decoder->raw_used)
+        decoder->is_inside_frame = wanted != 0;
+    decoder->raw_used = in.pos;
+
+    if (ZSTD_getErrorCode(wanted) == ZSTD_error_memory_allocation)
+        memory_require(NULL);
+    if (ZSTD_isError(wanted))
+        stop(decoder, INPUT_CORRUPT, ZSTD_getErrorName(wanted));
+    return out.pos;
+}
+
+static bool is_zstd(const unsigned char *magic)
+{
+    bool is_skippable_frame =
+        (magic[0] & 0xf0) == 0x50 && memcmp(magic + 1, "\x2a\x4d\x18", 3) == 0;
+    return is_skippable_frame || memcmp(magic, "\x28\xb5\x2f\xfd", MAGIC_LENGTH) == 0;
+}
+
+static void choose_method(struct decoder *decoder)
+{
+    while (decoder->raw_length < MAGIC_LENGTH && !decoder->raw_ended &&
+           decoder->ending == INPUT_MORE)
+        read_raw(decoder);
+
+    if (memcmp(decoder->raw, "\x1f\x8b", 2) == 0) {
+        decoder->decode = decode_gzip;
+        if (inflateInit2(&decoder->gzip, GZIP_WINDOW_BITS) != Z_OK)
+            memory_require(NULL);
+    } else if (is_zstd(decoder->raw)) {
+        decoder->decode = decode_zstd;
+        decoder->zstd = memory_require(ZSTD_createDStream());
+        ZSTD_DCtx_setParameter(decoder->zstd, ZSTD_d_windowLogMax, ZSTD_LARGEST_WINDOW_LOG);
+    } else {
+        decoder->decode = decode_plain;
+    }
+}
+
+size_t decoder_read(struct decoder *decoder, char *buffer, size_t capacity)
+{
+    if (!decoder->decode)
+        choose_method(decoder);
+    if (progress_is_cancelled(decoder->progress))
+        stop(decoder, INPUT_FAILED, "cancelled");
+
+    size_t length = 0;
+    while (length < capacity && decoder->ending == INPUT_MORE) {
+        size_t count = decoder->decode(decoder, buffer + length, capacity - length);
+        length += count;
+        if (count > 0 || decoder->raw_used < decoder->raw_length || decoder->ending != INPUT_MORE)
+            continue;
+
+        if (decoder->raw_ended)
+            decoder->ending = decoder->is_inside_frame ? INPUT_CUT_OFF : INPUT_COMPLETE;
+        else
+            read_raw(decoder);
+    }
+    return length;
+}
+
+enum input_end decoder_ending(const struct decoder *decoder, struct error *problem)
+{
+    *problem = decoder->problem;
+    return decoder->ending;
+}
+
+struct decoder *decoder_new(int descriptor, struct progress *progress, const atomic_bool *abandoned)
+{
+    struct decoder *decoder = NEW(struct decoder);
+    decoder->descriptor = descriptor;
+    decoder->progress = progress;
+    decoder->abandoned = abandoned;
+    return decoder;
+}
+
+void decoder_free(struct decoder *decoder)
+{
+    if (decoder->decode == decode_gzip)
+        inflateEnd(&decoder->gzip);
+    ZSTD_freeDStream(decoder->zstd);
+    close(decoder->descriptor);
+    free(decoder);
+}

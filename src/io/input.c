@@ -1,0 +1,207 @@
+#include "io/input.h"
+
+#include "base/array.h"
+#include "base/thread.h"
+#include "decoder.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+    BLOCK_COUNT = 8,
+    BLOCK_CAPACITY = 256 * 1024,
+    BLOCK_HEADROOM = 16 * 1024,
+};
+
+/* The unread end of one block is copied into the headroom of the next, so that it stays whole. */
+struct block {
+    size_t length;
+    char bytes[BLOCK_HEADROOM + BLOCK_CAPACITY + INPUT_PADDING];
+};
+
+struct input_buffers {
+    pthread_t thread;
+    struct decoder *decoder;
+    atomic_bool abandoned;
+    struct channel empty;
+    struct channel filled;
+    struct block blocks[BLOCK_COUNT];
+
+    struct block *current; /* holds the unread bytes; NULL when `overflow` does */
+    ARRAY(char) overflow;  /* for unread bytes that outgrow the headroom */
+};
+
+static void *decode_blocks(void *argument)
+{
+    struct input_buffers *buffers = argument;
+    for (;;) {
+        struct block *block = channel_receive(&buffers->empty);
+        if (!block)
+            break;
+        block->length =
+            decoder_read(buffers->decoder, block->bytes + BLOCK_HEADROOM, BLOCK_CAPACITY);
+        if (block->length == 0)
+            break;
+        memset(block->bytes + BLOCK_HEADROOM + block->length, 0, INPUT_PADDING);
+        channel_send(&buffers->filled, block);
+    }
+    channel_close(&buffers->filled);
+    return NULL;
+}
+
+void input_open_descriptor(struct input *input, int descriptor, struct progress *progress)
+{
+    static const char nothing[INPUT_PADDING];
+    struct stat status;
+    bool has_size = fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode);
+    progress_expect_bytes(progress, has_size ? (uint64_t)status.st_size : 0);
+
+    struct input_buffers *buffers = NEW(struct input_buffers);
+    *input = (struct input){ .cursor = nothing, .end = nothing, .buffers = buffers };
+    buffers->decoder = decoder_new(descriptor, progress, &buffers->abandoned);
+    channel_init(&buffers->empty);
+    channel_init(&buffers->filled);
+    for (size_t i = 0; i < BLOCK_COUNT; i++)
+        channel_send(&buffers->empty, &buffers->blocks[i]);
+    buffers->thread = thread_start(decode_blocks, buffers);
+
+    static const char byte_order_mark[] = "\xef\xbb\xbf";
+    if (span_starts_with(input_peek(input, strlen(byte_order_mark)), byte_order_mark))
+        input->cursor += strlen(byte_order_mark);
+}
+
+bool input_open(struct input *input, const char *path, struct progress *progress,
+                struct error *error)
+{
+    /* Without O_NONBLOCK, opening a FIFO would wait for its writer beyond cancellation's reach. */
+    int descriptor = strcmp(path, "-") == 0 ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+                                            : open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (descriptor < 0)
+        return error_set(error, "%s", strerror(errno));
+    input_open_descriptor(input, descriptor, progress);
+    return true;
+}
+
+void input_close(struct input *input)
+{
+    struct input_buffers *buffers = input->buffers;
+    buffers->abandoned = true;
+    channel_close(&buffers->empty);
+    pthread_join(buffers->thread, NULL);
+
+    channel_destroy(&buffers->empty);
+    channel_destroy(&buffers->filled);
+    decoder_free(buffers->decoder);
+    ARRAY_FREE(buffers->overflow);
+    free(buffers);
+    input->buffers = NULL;
+}
+
+static void continue_in_overflow(struct input *input, const struct block *block)
+{
+    struct input_buffers *buffers = input->buffers;
+    size_t unread = (size_t)(input->end - input->cursor);
+    if (!buffers->current && input->cursor != buffers->overflow.items)
+        memmove(buffers->overflow.items, input->cursor, unread);
+    ARRAY_RESERVE(buffers->overflow, unread + block->length + INPUT_PADDING);
+    if (buffers->current)
+        memcpy(buffers->overflow.items, input->cursor, unread);
+
+    memcpy(buffers->overflow.items + unread, block->bytes + BLOCK_HEADROOM,
+           block->length + INPUT_PADDING);
+    input->cursor = buffers->overflow.items;
+    input->end = input->cursor + unread + block->length;
+}
+
+bool input_refill(struct input *input)
+{
+    struct input_buffers *buffers = input->buffers;
+    if (input->ending != INPUT_MORE)
+        return false;
+
+    struct block *block = channel_receive(&buffers->filled);
+    if (!block) {
+        input->ending = decoder_ending(buffers->decoder, &input->problem);
+        return false;
+    }
+
+    size_t unread = (size_t)(input->end - input->cursor);
+    if (unread <= BLOCK_HEADROOM) {
+        char *start = block->bytes + BLOCK_HEADROOM - unread;
+        input->cursor = memcpy(start, input->cursor, unread);
+        input->end = start + unread + block->length;
+    } else {
+        continue_in_overflow(input, block);
+        channel_send(&buffers->empty, block);
+        block = NULL;
+    }
+
+    if (buffers->current)
+        channel_send(&buffers->empty, buffers->current);
+    buffers->current = block;
+    return true;
+}
+
+struct span input_peek(struct input *input, size_t wanted)
+{
+    while ((size_t)(input->end - input->cursor) < wanted && input_refill(input))
+        continue;
+    return span_between(input->cursor, input->end);
+}
+
+bool span_next_line(struct span *text, struct span *line)
+{
+    if (text->length == 0)
+        return false;
+
+    const char *line_feed = memchr(text->start, '\n', text->length);
+    *line = line_feed ? span_between(text->start, line_feed) : *text;
+    *text = span_skip(*text, line->length + 1);
+    if (line->length > 0 && line->start[line->length - 1] == '\r')
+        line->length--;
+    return true;
+}
+
+/* Refills until a line feed is unread or the input ends. False if the line is too long. */
+static bool complete_line(struct input *input)
+{
+    size_t searched = 0;
+    for (;;) {
+        size_t unread = (size_t)(input->end - input->cursor);
+        if (memchr(input->cursor + searched, '\n', unread - searched))
+            return true;
+
+        if (unread > INPUT_LINE_LIMIT) {
+            input->ending = INPUT_FAILED;
+            return error_set(&input->problem, "line %" PRIu64 " is longer than the limit of %d MiB",
+                             input->line + 1, INPUT_LINE_LIMIT >> 20);
+        }
+        searched = unread;
+        if (!input_refill(input)) {
+            input->has_partial_line |= unread > 0;
+            return true;
+        }
+    }
+}
+
+bool input_next_line(struct input *input, struct span *line)
+{
+    if (!complete_line(input))
+        return false;
+
+    struct span unread = span_between(input->cursor, input->end);
+    if (!span_next_line(&unread, line))
+        return false;
+    input->cursor = unread.start;
+    input->line++;
+    return true;
+}
+
+bool input_check(const struct input *input, struct error *error)
+{
+    return input->ending != INPUT_FAILED || error_set(error, "%s", input->problem.message);
+}
