@@ -1,0 +1,51 @@
+/*
+ * What happened when. A log is immutable and answers two questions: the costs in a range, and a
+ * series over time. It speaks in the site and metric ids of its own recording, adds to what the
+ * caller's arrays already hold, and returns false only when cancelled.
+ */
+#pragma once
+
+#include "base/progress.h"
+#include "model/ids.h"
+
+#include <stddef.h>
+
+/*
+ * A range divided into equal buckets, with one value in each for every group of sites.
+ * For a metric that accumulates, the value is the amount within the bucket. For a level, such as
+ * live bytes, it is the level since the start of the run, taken at the instant in the bucket when
+ * the groups' sum is highest, so that a spike survives.
+ */
+struct series_request {
+    metric_id metric;
+    struct time_range range; /* finite and not empty */
+    size_t bucket_count;
+    const uint32_t *group_of_site; /* NO_ID leaves a site out; NULL puts all in group 0 */
+    size_t group_count;
+    int64_t *values; /* [bucket * group_count + group] */
+};
+
+struct event_log;
+
+struct event_log_ops {
+    /* costs[metric][site], for those metrics that the log knows. */
+    bool (*add_costs)(const struct event_log *log, struct time_range range, int64_t *const *costs,
+                      struct progress *progress);
+
+    /* Does nothing for a metric that the log does not know. */
+    bool (*add_series)(const struct event_log *log, const struct series_request *request,
+                       struct progress *progress);
+
+    void (*free)(struct event_log *log);
+};
+
+/* The first member of each kind of log. */
+struct event_log {
+    const struct event_log_ops *ops;
+};
+
+/* Where a bucket starts. `bucket` may equal `bucket_count`, which gives the range's end. */
+instant bucket_start(struct time_range range, size_t bucket_count, size_t bucket);
+
+/* The bucket that holds an instant of the range. */
+size_t bucket_of(struct time_range range, size_t bucket_count, instant time);

@@ -1,0 +1,13 @@
+/* The syntax of C++ and Rust function names. The caller frees what these return. */
+#pragma once
+
+#include "base/text.h"
+
+/* The readable form of a symbol, without Rust's hash; NULL if the symbol is already that. */
+char *name_demangle(const char *symbol);
+
+/* Empties the outermost angle brackets: `map<int, Foo<T> >::at` becomes `map<>::at`. */
+char *name_shorten(const char *name);
+
+/* The name without its return type and parameters: `int a::f(char) const` gives `a::f`. */
+struct span name_bare(const char *name);

@@ -1,0 +1,139 @@
+/*
+ * The tables that every format is read into. They never change after loading, and every id in them
+ * has been checked (builder_finish).
+ */
+#pragma once
+
+#include "base/units.h"
+#include "model/counter.h"
+#include "model/event_log.h"
+#include "model/string_table.h"
+
+/* No metric's costs add up to more than this, ignoring signs, so no sum or difference overflows. */
+#define COST_LIMIT (INT64_MAX / 2)
+
+enum function_role {
+    FUNCTION_PLAIN,
+    FUNCTION_ENTRY, /* such as main: views cut a stack above the innermost one */
+};
+
+struct function {
+    string_id name; /* demangled; NO_STRING for all the unnamed code of a module */
+    string_id module;
+    string_id signature; /* only where the format keeps it apart from the name */
+    enum function_role role;
+};
+
+struct frame {
+    function_id function;
+    string_id file;
+    uint32_t line; /* 0 when unknown */
+};
+
+/* One place in the code: a run of at least one frame, the innermost inlined one first. */
+struct location {
+    uint64_t address;
+    uint32_t first_frame;
+    uint32_t frame_count;
+};
+
+/* The stack without frames. It alone has no parent and no location. */
+#define EMPTY_STACK ((stack_id)0)
+
+/* A parent precedes its children. Equal stacks may be stored more than once. */
+struct stack {
+    stack_id parent;
+    location_id location;
+};
+
+struct track {
+    int64_t process; /* or rank; NO_PROCESS where the format has none */
+    int64_t thread;
+    string_id label;
+};
+
+#define NO_PROCESS INT64_MIN
+
+/* The unit that has a cost. */
+struct site {
+    stack_id stack;
+    track_id track;
+    function_id type; /* of the allocated object, shown below the innermost frame; or NO_ID */
+};
+
+enum metric_kind {
+    METRIC_SUM,  /* accumulates over time */
+    METRIC_LEAK, /* what is live at the end; leak rules apply to these alone */
+    METRIC_PEAK, /* what was live when the whole was highest */
+};
+
+struct metric {
+    char *name;
+    struct unit unit;
+    enum metric_kind kind;
+    bool is_timed;        /* a log can give its costs for a range */
+    ARRAY(int64_t) costs; /* of the whole run, by site */
+};
+
+/* What one file contributed. */
+struct recording {
+    char *path;
+    const char *format;
+    char *command;    /* NULL when unknown */
+    struct unit axis; /* of instants */
+    instant duration; /* 0 when unknown; every event comes before it */
+    ARRAY(struct event_log *) logs;
+};
+
+struct trace {
+    struct string_table strings;
+    ARRAY(struct function) functions;
+    ARRAY(struct frame) frames;
+    ARRAY(struct location) locations;
+    ARRAY(struct stack) stacks;
+    ARRAY(struct track) tracks;
+    ARRAY(struct site) sites;
+    ARRAY(struct metric) metrics;
+    metric_id default_metric;
+    ARRAY(struct counter) counters;
+    ARRAY(struct recording) recordings;
+
+    string_list embedded_rules; /* lines of a rule file that the program carried */
+    string_list builtin_rules;  /* those that the format's own tools apply */
+    string_list warnings;
+};
+
+void trace_free(struct trace *trace);
+
+/* NO_ID or NULL if there is none of that name. */
+metric_id trace_find_metric(const struct trace *trace, const char *name);
+const struct counter *trace_find_counter(const struct trace *trace, const char *name);
+
+/* The first metric of a kind, or NO_ID. */
+metric_id trace_metric_of_kind(const struct trace *trace, enum metric_kind kind);
+
+/* That of the longest recording. */
+instant trace_duration(const struct trace *trace);
+
+/* The highest resident set size in bytes; 0 when unknown. */
+int64_t trace_peak_rss(const struct trace *trace);
+
+static inline const char *trace_text(const struct trace *trace, string_id id)
+{
+    return string_table_text(&trace->strings, id);
+}
+
+/* Walks a stack's frames from the innermost outwards, inlined ones included. */
+struct frame_walk {
+    const struct trace *trace;
+    stack_id stack;
+    uint32_t next_inlined;
+};
+
+static inline struct frame_walk trace_walk_frames(const struct trace *trace, stack_id stack)
+{
+    return (struct frame_walk){ .trace = trace, .stack = stack };
+}
+
+/* NULL after the outermost frame. */
+const struct frame *frame_walk_next(struct frame_walk *walk);

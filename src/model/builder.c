@@ -1,0 +1,145 @@
+#include "model/builder.h"
+
+#include "model/names.h"
+#include "validate.h"
+
+#include <string.h>
+
+void builder_init(struct builder *builder, const char *path)
+{
+    struct trace *trace = NEW(struct trace);
+    string_table_init(&trace->strings);
+    trace->default_metric = NO_ID;
+    ARRAY_PUSH(trace->stacks, (struct stack){ .parent = NO_ID, .location = NO_ID });
+    ARRAY_PUSH(trace->recordings,
+               (struct recording){ .path = string_copy(path), .axis = UNIT_NANOSECONDS });
+    *builder = (struct builder){ .trace = trace, .recording = trace->recordings.items };
+}
+
+void builder_abandon(struct builder *builder)
+{
+    trace_free(builder->trace);
+    id_table_free(&builder->function_index);
+    id_map_free(&builder->demangled);
+    *builder = (struct builder){ 0 };
+}
+
+static metric_id first_metric_with_costs(const struct trace *trace)
+{
+    for (metric_id metric = 0; metric < trace->metrics.count; metric++)
+        ARRAY_EACH (cost, trace->metrics.items[metric].costs)
+            if (*cost != 0)
+                return metric;
+    return 0;
+}
+
+struct trace *builder_finish(struct builder *builder, struct error *error)
+{
+    struct trace *trace = builder->trace;
+    for (metric_id metric = 0; metric < trace->metrics.count; metric++)
+        builder_costs(builder, metric);
+    if (trace->default_metric == NO_ID)
+        trace->default_metric = first_metric_with_costs(trace);
+
+    bool is_valid = builder->has_overflowed ? report_overflow(error) : trace_validate(trace, error);
+    if (is_valid)
+        builder->trace = NULL;
+    builder_abandon(builder);
+    return is_valid ? trace : NULL;
+}
+
+string_id builder_string(struct builder *builder, struct span text)
+{
+    return string_table_intern(&builder->trace->strings, text);
+}
+
+string_id builder_demangle(struct builder *builder, string_id symbol)
+{
+    string_id name = id_map_get(&builder->demangled, symbol);
+    if (name != NO_ID)
+        return name;
+
+    char *readable = name_demangle(trace_text(builder->trace, symbol));
+    name = readable ? builder_string(builder, span_of(readable)) : symbol;
+    free(readable);
+    id_map_set(&builder->demangled, symbol, name);
+    return name;
+}
+
+function_id builder_function(struct builder *builder, struct function function)
+{
+    struct trace *trace = builder->trace;
+    uint64_t hash = hash_bytes(&function, sizeof function);
+    struct id_probe probe = id_table_probe(&builder->function_index, hash);
+    while (id_probe_next(&probe))
+        if (memcmp(&trace->functions.items[probe.id], &function, sizeof function) == 0)
+            return probe.id;
+
+    function_id id = (function_id)trace->functions.count;
+    ARRAY_PUSH(trace->functions, function);
+    id_table_insert(&builder->function_index, hash, id);
+    return id;
+}
+
+location_id builder_add_location(struct builder *builder, uint64_t address,
+                                 const struct frame *frames, size_t frame_count)
+{
+    struct trace *trace = builder->trace;
+    struct location location = {
+        .address = address,
+        .first_frame = (uint32_t)trace->frames.count,
+        .frame_count = (uint32_t)frame_count,
+    };
+    for (size_t i = 0; i < frame_count; i++)
+        ARRAY_PUSH(trace->frames, frames[i]);
+    ARRAY_PUSH(trace->locations, location);
+    return (location_id)trace->locations.count - 1;
+}
+
+track_id builder_add_track(struct builder *builder, struct track track)
+{
+    ARRAY_PUSH(builder->trace->tracks, track);
+    return (track_id)builder->trace->tracks.count - 1;
+}
+
+site_id builder_add_site(struct builder *builder, struct site site)
+{
+    ARRAY_PUSH(builder->trace->sites, site);
+    return (site_id)builder->trace->sites.count - 1;
+}
+
+metric_id builder_add_metric(struct builder *builder, const char *name, struct unit unit,
+                             enum metric_kind kind)
+{
+    ARRAY_PUSH(builder->trace->metrics,
+               (struct metric){ .name = string_copy(name), .unit = unit, .kind = kind });
+    return (metric_id)builder->trace->metrics.count - 1;
+}
+
+int64_t *builder_costs(struct builder *builder, metric_id metric)
+{
+    struct metric *owner = &builder->trace->metrics.items[metric];
+    ARRAY_EXTEND(owner->costs, builder->trace->sites.count, 0);
+    return owner->costs.items;
+}
+
+struct counter *builder_add_counter(struct builder *builder, const char *name, struct unit unit,
+                                    enum counter_type type)
+{
+    ARRAY_PUSH(builder->trace->counters,
+               (struct counter){ .name = string_copy(name), .unit = unit, .type = type });
+    return &ARRAY_LAST(builder->trace->counters);
+}
+
+void builder_add_log(struct builder *builder, struct event_log *log)
+{
+    ARRAY_PUSH(builder->recording->logs, log);
+}
+
+void builder_warn(struct builder *builder, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    ARRAY_PUSH(builder->trace->warnings, string_vformat(format, arguments));
+    va_end(arguments);
+}

@@ -1,0 +1,66 @@
+#include "storage.h"
+
+static void charge(int64_t *const *costs, metric_id metric, site_id site, int64_t amount)
+{
+    if (metric != NO_ID && amount != 0)
+        costs[metric][site] += amount;
+}
+
+void heap_log_charge(const struct heap_log *log, const struct heap_tally *tallies,
+                     int64_t *const *costs)
+{
+    struct heap_metrics metrics = log->metrics;
+    for (kind_id kind = 0; kind < log->site_of_kind.count; kind++) {
+        const struct heap_tally *tally = &tallies[kind];
+        site_id site = log->site_of_kind.items[kind];
+        charge(costs, metrics.live, site, tally_live(tally));
+        charge(costs, metrics.allocations, site, tally->count[HEAP_ALLOCATE]);
+        charge(costs, metrics.temporary, site, tally->count[HEAP_FREE_TEMPORARY]);
+        charge(costs, metrics.allocated, site, tally->count[HEAP_ALLOCATE] * tally->size);
+    }
+}
+
+void heap_log_charge_peak(const struct heap_log *log, const struct heap_tally *tallies,
+                          int64_t *const *costs)
+{
+    for (kind_id kind = 0; kind < log->site_of_kind.count; kind++)
+        charge(costs, log->metrics.peak, log->site_of_kind.items[kind], tally_live(&tallies[kind]));
+}
+
+static bool add_costs(const struct event_log *base, struct time_range range, int64_t *const *costs,
+                      struct progress *progress)
+{
+    const struct heap_log *log = (const struct heap_log *)base;
+    struct heap_replay *replay = replay_new(log, progress);
+    log_position from = replay_seek(replay, range.from);
+    log_position to = replay_seek(replay, range.to);
+    log_position peak = replay_highest(replay, from, to).position;
+
+    struct heap_tally *tallies = tallies_new(log);
+    replay_tally(replay, from, peak, 1, tallies);
+    heap_log_charge_peak(log, tallies, costs);
+    replay_tally(replay, peak, to, 1, tallies);
+    heap_log_charge(log, tallies, costs);
+    free(tallies);
+    return replay_finish(replay);
+}
+
+static void free_log(struct event_log *base)
+{
+    struct heap_log *log = (struct heap_log *)base;
+    ARRAY_EACH (chunk, log->chunks)
+        free(chunk->packed);
+    ARRAY_EACH (checkpoint, log->checkpoints)
+        free(checkpoint->tallies);
+    ARRAY_FREE(log->chunks);
+    ARRAY_FREE(log->checkpoints);
+    ARRAY_FREE(log->size_of_kind);
+    ARRAY_FREE(log->site_of_kind);
+    free(log);
+}
+
+const struct event_log_ops heap_log_ops = {
+    .add_costs = add_costs,
+    .add_series = heap_log_add_series,
+    .free = free_log,
+};

@@ -1,0 +1,153 @@
+#include "storage.h"
+
+#include <string.h>
+
+/* A kind as one request sees it. Kinds that it leaves out have no size and go to a spare group. */
+struct grouped_kind {
+    int64_t size;
+    uint32_t group;
+};
+
+struct series_scan {
+    struct heap_replay *replay;
+    const struct series_request *request;
+    struct grouped_kind *kinds;
+    int64_t *live; /* by group, at the scan's position */
+    int64_t live_sum;
+    int64_t *bucket; /* by group, the result for the current bucket */
+};
+
+typedef void bucket_function(struct series_scan *scan, log_position from, log_position to);
+
+static void group_kinds(struct series_scan *scan)
+{
+    const struct heap_log *log = scan->replay->log;
+    const uint32_t *group_of_site = scan->request->group_of_site;
+    scan->kinds = memory_resize(NULL, log->size_of_kind.count, sizeof *scan->kinds);
+    for (kind_id kind = 0; kind < log->size_of_kind.count; kind++) {
+        uint32_t group = group_of_site ? group_of_site[log->site_of_kind.items[kind]] : 0;
+        scan->kinds[kind] = (struct grouped_kind){
+            .size = group == NO_ID ? 0 : log->size_of_kind.items[kind],
+            .group = group == NO_ID ? (uint32_t)scan->request->group_count : group,
+        };
+    }
+}
+
+static void start_levels(struct series_scan *scan, log_position position)
+{
+    if (position == 0)
+        return;
+
+    const struct heap_log *log = scan->replay->log;
+    struct heap_tally *tallies = tallies_new(log);
+    replay_tally(scan->replay, 0, position, 1, tallies);
+    for (kind_id kind = 0; kind < log->size_of_kind.count; kind++) {
+        tallies[kind].size = scan->kinds[kind].size;
+        scan->live[scan->kinds[kind].group] += tally_live(&tallies[kind]);
+        scan->live_sum += tally_live(&tallies[kind]);
+    }
+    free(tallies);
+}
+
+/* The chunks' headers answer for the heap as a whole. */
+static void scan_whole_heap(struct series_scan *scan, log_position from, log_position to)
+{
+    scan->bucket[0] = replay_highest(scan->replay, from, to).live;
+}
+
+static void scan_highest(struct series_scan *scan, log_position from, log_position to)
+{
+    size_t snapshot_size = scan->request->group_count * sizeof *scan->live;
+    int64_t sum = scan->live_sum;
+    int64_t highest = sum;
+    bool is_at_highest = true; /* the snapshot waits until the sum stops rising */
+
+    for (struct word_run run; replay_next(scan->replay, &from, to, &run);) {
+        for (const uint32_t *word = run.first; word != run.end; word++) {
+            if (word_event(*word) == HEAP_CLOCK)
+                continue;
+
+            struct grouped_kind kind = scan->kinds[word_operand(*word)];
+            int64_t change = word_change(*word, kind.size);
+            if (is_at_highest && change < 0) {
+                memcpy(scan->bucket, scan->live, snapshot_size);
+                is_at_highest = false;
+            }
+            scan->live[kind.group] += change;
+            sum += change;
+            if (sum > highest) {
+                highest = sum;
+                is_at_highest = true;
+            }
+        }
+    }
+    if (is_at_highest)
+        memcpy(scan->bucket, scan->live, snapshot_size);
+    scan->live_sum = sum;
+}
+
+static void scan_sum(struct series_scan *scan, log_position from, log_position to)
+{
+    struct heap_metrics metrics = scan->replay->log->metrics;
+    metric_id metric = scan->request->metric;
+    enum heap_event counted = metric == metrics.temporary ? HEAP_FREE_TEMPORARY : HEAP_ALLOCATE;
+
+    memset(scan->bucket, 0, (scan->request->group_count + 1) * sizeof *scan->bucket);
+    for (struct word_run run; replay_next(scan->replay, &from, to, &run);) {
+        for (const uint32_t *word = run.first; word != run.end; word++) {
+            if (word_event(*word) != counted)
+                continue;
+            struct grouped_kind kind = scan->kinds[word_operand(*word)];
+            scan->bucket[kind.group] += metric == metrics.allocated ? kind.size : 1;
+        }
+    }
+}
+
+static bucket_function *choose_scan(const struct heap_log *log,
+                                    const struct series_request *request)
+{
+    struct heap_metrics metrics = log->metrics;
+    metric_id metric = request->metric;
+    if (metric == metrics.live || metric == metrics.peak)
+        return request->group_of_site ? scan_highest : scan_whole_heap;
+    if (metric == metrics.allocations || metric == metrics.temporary || metric == metrics.allocated)
+        return scan_sum;
+    return NULL;
+}
+
+bool heap_log_add_series(const struct event_log *base, const struct series_request *request,
+                         struct progress *progress)
+{
+    const struct heap_log *log = (const struct heap_log *)base;
+    bucket_function *scan_bucket = choose_scan(log, request);
+    if (!scan_bucket)
+        return true;
+
+    struct series_scan scan = {
+        .replay = replay_new(log, progress),
+        .request = request,
+        .live = NEW_ARRAY(int64_t, request->group_count + 1),
+        .bucket = NEW_ARRAY(int64_t, request->group_count + 1),
+    };
+    log_position from = replay_seek(scan.replay, request->range.from);
+    if (scan_bucket != scan_whole_heap)
+        group_kinds(&scan);
+    if (scan_bucket == scan_highest)
+        start_levels(&scan, from);
+
+    for (size_t bucket = 0; bucket < request->bucket_count; bucket++) {
+        instant end = bucket_start(request->range, request->bucket_count, bucket + 1);
+        log_position to = replay_seek(scan.replay, end);
+        scan_bucket(&scan, from, to);
+        if (progress_is_cancelled(progress))
+            break;
+        for (size_t group = 0; group < request->group_count; group++)
+            request->values[bucket * request->group_count + group] += scan.bucket[group];
+        from = to;
+    }
+
+    free(scan.kinds);
+    free(scan.live);
+    free(scan.bucket);
+    return replay_finish(scan.replay);
+}

@@ -1,0 +1,123 @@
+/* How a heap log is stored, and the replay that every question about it is answered by. */
+#pragma once
+
+#include "model/heap_log.h"
+
+#include <zstd.h>
+
+enum {
+    CHUNK_WORDS = 64 * 1024,
+    COUNTED_EVENTS = HEAP_CLOCK, /* the events before this one name a kind */
+};
+
+/* The number of words before a place in the log. Every chunk but the last is full. */
+typedef uint64_t log_position;
+
+struct heap_chunk {
+    void *packed;
+    size_t packed_size;
+    instant first_time; /* the clock before the first word, */
+    instant last_time;  /* and after the last */
+    int64_t first_live; /* live bytes before the first word */
+    int64_t highest_live;
+    log_position highest_at; /* where the chunk first reaches that */
+};
+
+/* How often each event has named a kind. With the size it fills half a cache line. */
+struct heap_tally {
+    int64_t count[COUNTED_EVENTS];
+    int64_t size;
+};
+
+/* The tallies of the kinds defined so far, kept every so often to bound a replay. */
+struct heap_checkpoint {
+    log_position position;
+    struct heap_tally *tallies;
+    size_t kind_count;
+};
+
+struct heap_log {
+    struct event_log base;
+    struct heap_metrics metrics;
+    instant tick;
+    log_position length;
+    ARRAY(int64_t) size_of_kind;
+    ARRAY(site_id) site_of_kind;
+    ARRAY(struct heap_chunk) chunks;
+    ARRAY(struct heap_checkpoint) checkpoints;
+};
+
+extern const struct event_log_ops heap_log_ops;
+
+static inline enum heap_event word_event(uint32_t word)
+{
+    return (enum heap_event)(word & 3);
+}
+
+static inline uint32_t word_operand(uint32_t word)
+{
+    return word >> 2;
+}
+
+/* What an allocation or a free does to the live bytes. */
+static inline int64_t word_change(uint32_t word, int64_t size)
+{
+    return word_event(word) == HEAP_ALLOCATE ? size : -size;
+}
+
+static inline int64_t tally_live(const struct heap_tally *tally)
+{
+    const int64_t *count = tally->count;
+    return (count[HEAP_ALLOCATE] - count[HEAP_FREE] - count[HEAP_FREE_TEMPORARY]) * tally->size;
+}
+
+/* Reads a log, holding one chunk unpacked. */
+struct heap_replay {
+    const struct heap_log *log;
+    struct progress *progress;
+    ZSTD_DCtx *unpacker;
+    size_t loaded_chunk;
+    uint32_t words[CHUNK_WORDS];
+};
+
+struct word_run {
+    const uint32_t *first;
+    const uint32_t *end;
+};
+
+/* The live bytes at a position. */
+struct heap_level {
+    log_position position;
+    int64_t live;
+};
+
+struct heap_replay *replay_new(const struct heap_log *log, struct progress *progress);
+
+/* False if the work was cancelled, in which case the replay's answers mean nothing. */
+bool replay_finish(struct heap_replay *replay);
+
+/* Gives the words from *position up to `end` or the end of their chunk, and steps over them. */
+bool replay_next(struct heap_replay *replay, log_position *position, log_position end,
+                 struct word_run *run);
+
+/* The position before the first event at or after this time. */
+log_position replay_seek(struct heap_replay *replay, instant time);
+
+/* The first position from `from` to `to`, both included, with the most live bytes. */
+struct heap_level replay_highest(struct heap_replay *replay, log_position from, log_position to);
+
+/* A zeroed tally for each kind. */
+struct heap_tally *tallies_new(const struct heap_log *log);
+
+/* Adds `step` to the tallies for each event between two positions. */
+void replay_tally(struct heap_replay *replay, log_position from, log_position to, int64_t step,
+                  struct heap_tally *tallies);
+
+/* Adds tallies to every metric but the peak, and to the peak alone. */
+void heap_log_charge(const struct heap_log *log, const struct heap_tally *tallies,
+                     int64_t *const *costs);
+void heap_log_charge_peak(const struct heap_log *log, const struct heap_tally *tallies,
+                          int64_t *const *costs);
+
+bool heap_log_add_series(const struct event_log *base, const struct series_request *request,
+                         struct progress *progress);

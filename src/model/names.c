@@ -1,0 +1,133 @@
+#include "model/names.h"
+
+#include "base/memory.h"
+
+#include <string.h>
+
+static bool is_word_byte(char byte)
+{
+    return (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z') ||
+           (byte >= '0' && byte <= '9') || byte == '_' || byte == '$' || (byte & 0x80);
+}
+
+/* The length of `operator<<` and the like at the cursor, or 0. */
+static size_t operator_length(const char *name, const char *cursor)
+{
+    static const char keyword[] = "operator";
+    static const char *const symbols[] = {
+        "<=>", "<<=", ">>=", "->*", "<<", ">>", "<=", ">=", "->", "()", "[]", "<", ">", " ",
+    };
+    if (*cursor != 'o' || !text_starts_with(cursor, keyword) ||
+        (cursor > name && is_word_byte(cursor[-1])))
+        return 0;
+
+    for (size_t i = 0; i < COUNT_OF(symbols); i++)
+        if (text_starts_with(cursor + strlen(keyword), symbols[i]))
+            return strlen(keyword) + strlen(symbols[i]);
+    return 0;
+}
+
+/* The length of the piece at the cursor: an operator's name, an arrow, or one byte. */
+static size_t piece_length(const char *name, const char *cursor)
+{
+    size_t length = operator_length(name, cursor);
+    if (length > 0)
+        return length;
+    return cursor[0] == '-' && cursor[1] == '>' ? 2 : 1;
+}
+
+/*
+ * What follows the bracket that closes the one at the cursor; NULL if none does.
+ * Inside round, square and curly brackets, `<` and `>` may be comparisons and do not count.
+ */
+static const char *after_brackets(const char *name, const char *cursor)
+{
+    size_t angles = 0;
+    size_t others = 0;
+    do {
+        if (*cursor == '\0')
+            return NULL;
+        if (strchr("([{", *cursor))
+            others++;
+        else if (strchr(")]}", *cursor) && others > 0)
+            others--;
+        else if (*cursor == '<' && others == 0)
+            angles++;
+        else if (*cursor == '>' && others == 0)
+            angles--;
+        cursor += piece_length(name, cursor);
+    } while (angles > 0 || others > 0);
+    return cursor;
+}
+
+/* Rust's `<T as Trait>::f` and placeholders like `<unknown>` have brackets that name no template.
+ */
+static bool opens_template(const char *name, const char *cursor)
+{
+    if (*cursor != '<' || cursor == name)
+        return false;
+    if (cursor[-1] == ':')
+        return !text_starts_with(cursor, "<impl ");
+    if (cursor[-1] == ' ')
+        return cursor - name >= 2 && cursor[-2] == '<';
+    return is_word_byte(cursor[-1]) || strchr(")]}=+-*/%&|^!~,<>", cursor[-1]);
+}
+
+char *name_shorten(const char *name)
+{
+    char *shortened = string_copy(name);
+    char *out = shortened;
+    for (const char *cursor = name; *cursor;) {
+        size_t length = piece_length(name, cursor);
+        bool is_leading =
+            (size_t)(cursor - name) < 8 && strspn(name, "<&") >= (size_t)(cursor - name);
+        if (!is_leading && opens_template(name, cursor)) {
+            const char *end = after_brackets(name, cursor);
+            if (end) {
+                out = stpcpy(out, "<>");
+                cursor = end;
+                continue;
+            }
+            length = strlen(cursor);
+        }
+        out = mempcpy(out, cursor, length);
+        cursor += length;
+    }
+    *out = '\0';
+    return shortened;
+}
+
+/* Round brackets that are part of a scope: `(anonymous namespace)::`, `f(int)::{lambda()#1}`. */
+static bool continues_scope(const char *after)
+{
+    if (text_starts_with(after, " const"))
+        after += strlen(" const");
+    return text_starts_with(after, "::") || *after == '.';
+}
+
+struct span name_bare(const char *name)
+{
+    const char *start = name;
+    const char *cursor = name;
+    bool is_operator = false;
+    while (*cursor) {
+        if (!strchr("<([{", *cursor)) {
+            if (*cursor == ' ' && !is_operator && !continues_scope(cursor))
+                start = cursor + 1;
+            is_operator |= operator_length(name, cursor) > 0;
+            cursor += piece_length(name, cursor);
+            continue;
+        }
+
+        const char *after = after_brackets(name, cursor);
+        if (!after)
+            break;
+        bool is_parameter_list = *cursor == '(' && !continues_scope(after) && cursor > start &&
+                                 !span_equals(span_between(start, cursor), "decltype");
+        if (is_parameter_list)
+            return span_between(start, cursor);
+        cursor = after;
+    }
+    /* Without parameters there is no return type either, and the spaces belong to the name. */
+    return span_of(name);
+}

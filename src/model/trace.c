@@ -1,0 +1,99 @@
+#include "model/trace.h"
+
+#include <string.h>
+
+static void free_recording(struct recording *recording)
+{
+    free(recording->path);
+    free(recording->command);
+    ARRAY_EACH (log, recording->logs)
+        (*log)->ops->free(*log);
+    ARRAY_FREE(recording->logs);
+}
+
+void trace_free(struct trace *trace)
+{
+    if (!trace)
+        return;
+
+    ARRAY_EACH (metric, trace->metrics) {
+        free(metric->name);
+        ARRAY_FREE(metric->costs);
+    }
+    ARRAY_EACH (counter, trace->counters)
+        counter_free(counter);
+    ARRAY_EACH (recording, trace->recordings)
+        free_recording(recording);
+
+    string_table_free(&trace->strings);
+    free(trace->functions.items);
+    free(trace->frames.items);
+    free(trace->locations.items);
+    free(trace->stacks.items);
+    free(trace->tracks.items);
+    free(trace->sites.items);
+    free(trace->metrics.items);
+    free(trace->counters.items);
+    free(trace->recordings.items);
+    string_list_free(&trace->embedded_rules);
+    string_list_free(&trace->builtin_rules);
+    string_list_free(&trace->warnings);
+    free(trace);
+}
+
+metric_id trace_find_metric(const struct trace *trace, const char *name)
+{
+    for (metric_id metric = 0; metric < trace->metrics.count; metric++)
+        if (strcmp(trace->metrics.items[metric].name, name) == 0)
+            return metric;
+    return NO_ID;
+}
+
+metric_id trace_metric_of_kind(const struct trace *trace, enum metric_kind kind)
+{
+    for (metric_id metric = 0; metric < trace->metrics.count; metric++)
+        if (trace->metrics.items[metric].kind == kind)
+            return metric;
+    return NO_ID;
+}
+
+const struct counter *trace_find_counter(const struct trace *trace, const char *name)
+{
+    ARRAY_EACH (counter, trace->counters)
+        if (strcmp(counter->name, name) == 0)
+            return counter;
+    return NULL;
+}
+
+instant trace_duration(const struct trace *trace)
+{
+    instant longest = 0;
+    ARRAY_EACH (recording, trace->recordings)
+        longest = MAX(longest, recording->duration);
+    return longest;
+}
+
+int64_t trace_peak_rss(const struct trace *trace)
+{
+    const struct counter *rss = trace_find_counter(trace, COUNTER_RSS);
+    struct counter_summary summary;
+    if (!rss || rss->type == COUNTER_REAL || !counter_summarize(rss, WHOLE_RUN, &summary))
+        return 0;
+    return summary.highest.as_signed;
+}
+
+const struct frame *frame_walk_next(struct frame_walk *walk)
+{
+    if (walk->stack == EMPTY_STACK)
+        return NULL;
+
+    const struct trace *trace = walk->trace;
+    const struct stack *stack = &trace->stacks.items[walk->stack];
+    const struct location *location = &trace->locations.items[stack->location];
+    const struct frame *frame = &trace->frames.items[location->first_frame + walk->next_inlined];
+    if (++walk->next_inlined == location->frame_count) {
+        walk->stack = stack->parent;
+        walk->next_inlined = 0;
+    }
+    return frame;
+}

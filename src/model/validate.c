@@ -1,0 +1,65 @@
+#include "validate.h"
+
+enum {
+    TABLE_ROW_LIMIT = 1 << 30
+};
+
+bool report_overflow(struct error *error)
+{
+    return error_set(error, "its amounts add up to more than 2^62, so the file is probably "
+                            "damaged; record it again");
+}
+
+static bool has_valid_code(const struct trace *trace)
+{
+    size_t string_count = trace->strings.starts.count;
+    bool is_valid = true;
+    ARRAY_EACH (function, trace->functions)
+        is_valid &= MAX(function->name, MAX(function->module, function->signature)) < string_count;
+    ARRAY_EACH (frame, trace->frames)
+        is_valid &= frame->function < trace->functions.count && frame->file < string_count;
+    ARRAY_EACH (location, trace->locations)
+        is_valid &= location->frame_count > 0;
+    return is_valid;
+}
+
+static bool has_valid_sites(const struct trace *trace)
+{
+    bool is_valid = true;
+    for (stack_id id = EMPTY_STACK + 1; id < trace->stacks.count; id++) {
+        const struct stack *stack = &trace->stacks.items[id];
+        is_valid &= stack->parent < id && stack->location < trace->locations.count;
+    }
+    ARRAY_EACH (track, trace->tracks)
+        is_valid &= track->label < trace->strings.starts.count;
+    ARRAY_EACH (site, trace->sites)
+        is_valid &= site->stack < trace->stacks.count && site->track < trace->tracks.count &&
+                    (site->type == NO_ID || site->type < trace->functions.count);
+    return is_valid;
+}
+
+static bool is_within_limit(const struct metric *metric)
+{
+    uint64_t sum = 0;
+    ARRAY_EACH (cost, metric->costs) {
+        sum += *cost < 0 ? -(uint64_t)*cost : (uint64_t)*cost;
+        if (sum > COST_LIMIT)
+            return false;
+    }
+    return true;
+}
+
+bool trace_validate(const struct trace *trace, struct error *error)
+{
+    if (MAX(trace->frames.count, MAX(trace->stacks.count, trace->sites.count)) > TABLE_ROW_LIMIT)
+        return error_set(error, "it has more than 2^30 frames or stacks; record a shorter run");
+    if (trace->metrics.count == 0)
+        return error_set(error, "it holds no measurements");
+    if (!has_valid_code(trace) || !has_valid_sites(trace))
+        return error_set(error, "its tables refer to rows that do not exist; record it again");
+
+    ARRAY_EACH (metric, trace->metrics)
+        if (!is_within_limit(metric))
+            return report_overflow(error);
+    return true;
+}

@@ -1,0 +1,162 @@
+/* A damaged definition still takes its number, so that those after it keep theirs. */
+#include "heaptrack.h"
+
+#include <string.h>
+
+enum {
+    FIRST_VERSION_WITH_LENGTHS = 3
+};
+
+static const char *const entry_names[] = {
+    "main",
+    "__libc_start_main",
+    "__static_initialization_and_destruction_0",
+};
+
+static const char *const operator_new_names[] = {
+    "operator new(unsigned long)",
+    "operator new[](unsigned long)",
+    "operator new(unsigned int)",
+    "operator new[](unsigned int)",
+};
+
+static bool is_among(const char *name, const char *const *names, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (strcmp(name, names[i]) == 0)
+            return true;
+    return false;
+}
+
+void heaptrack_define_placeholders(struct heaptrack *reader)
+{
+    struct frame unknown = { .function =
+                                 builder_function(reader->builder, (struct function){ 0 }) };
+    ARRAY_PUSH(reader->strings, NO_STRING);
+    ARRAY_PUSH(reader->locations, builder_add_location(reader->builder, 0, &unknown, 1));
+}
+
+static struct span take_text(struct heaptrack *reader, struct span fields)
+{
+    if (reader->file_version < FIRST_VERSION_WITH_LENGTHS)
+        return span_trim(fields);
+
+    uint64_t length;
+    bool has_length = take_hex(&fields, &length);
+    struct span text = has_length ? span_skip(fields, 1) : fields;
+    if (!has_length || length > text.length || span_trim(span_skip(text, length)).length > 0)
+        heaptrack_damaged(reader, "a string that is not as long as it says");
+    else
+        text.length = length;
+    return text;
+}
+
+bool heaptrack_read_string(struct heaptrack *reader, struct span fields)
+{
+    ARRAY_PUSH(reader->strings, builder_string(reader->builder, take_text(reader, fields)));
+    return true;
+}
+
+bool heaptrack_read_suppression(struct heaptrack *reader, struct span fields)
+{
+    struct span text = take_text(reader, fields);
+    ARRAY_PUSH(reader->builder->trace->embedded_rules, string_copy_span(text.start, text.length));
+    return true;
+}
+
+/* An absent field leaves the string at none. */
+static bool take_string(const struct heaptrack *reader, struct span *fields, string_id *string)
+{
+    uint64_t number = 0;
+    if ((fields->length > 0 && !take_hex(fields, &number)) || number >= reader->strings.count)
+        return false;
+    *string = reader->strings.items[number];
+    return true;
+}
+
+static bool take_frame(struct heaptrack *reader, struct span *fields, string_id module)
+{
+    struct frame frame = { 0 };
+    string_id symbol;
+    uint64_t line = 0;
+    if (!take_string(reader, fields, &symbol) || !take_string(reader, fields, &frame.file) ||
+        (fields->length > 0 && !take_hex(fields, &line)))
+        return false;
+
+    struct function function = { .name = builder_demangle(reader->builder, symbol),
+                                 .module = module };
+    if (is_among(trace_text(reader->builder->trace, function.name), entry_names,
+                 COUNT_OF(entry_names)))
+        function.role = FUNCTION_ENTRY;
+    frame.function = builder_function(reader->builder, function);
+    frame.line = line <= INT32_MAX ? (uint32_t)line : 0;
+    ARRAY_PUSH(reader->frames, frame);
+    return true;
+}
+
+static bool is_operator_new(const struct trace *trace, const struct frame *frame)
+{
+    const char *name = trace_text(trace, trace->functions.items[frame->function].name);
+    return is_among(name, operator_new_names, COUNT_OF(operator_new_names));
+}
+
+bool heaptrack_read_location(struct heaptrack *reader, struct span fields)
+{
+    uint64_t address;
+    string_id module;
+    fields = span_trim(fields);
+    reader->frames.count = 0;
+    bool is_sound = take_hex(&fields, &address) && take_string(reader, &fields, &module);
+    while (is_sound && (reader->frames.count == 0 || fields.length > 0))
+        is_sound = take_frame(reader, &fields, module);
+
+    location_id location = reader->locations.items[0];
+    if (!is_sound)
+        heaptrack_damaged(reader, "a code location with an unreadable or undefined name");
+    else if (is_operator_new(reader->builder->trace, reader->frames.items))
+        location = NO_ID;
+    else
+        location = builder_add_location(reader->builder, address, reader->frames.items,
+                                        reader->frames.count);
+    ARRAY_PUSH(reader->locations, location);
+    return true;
+}
+
+bool heaptrack_read_stack(struct heaptrack *reader, struct span fields)
+{
+    uint64_t numbers[2];
+    if (!take_all_hex(fields, numbers, 2) || numbers[0] >= reader->locations.count ||
+        numbers[1] >= reader->builder->trace->stacks.count) {
+        heaptrack_damaged(reader, "a stack with an unreadable or undefined location or parent");
+        numbers[0] = numbers[1] = 0;
+    }
+    heaptrack_add_stack(reader, reader->locations.items[numbers[0]], (stack_id)numbers[1]);
+    return true;
+}
+
+site_id heaptrack_site(struct heaptrack *reader, stack_id stack)
+{
+    ARRAY_EXTEND(reader->site_of_stack, (size_t)stack + 1, NO_ID);
+    site_id *site = &reader->site_of_stack.items[stack];
+    if (*site == NO_ID)
+        *site = builder_add_site(reader->builder, (struct site){ .stack = stack, .type = NO_ID });
+    return *site;
+}
+
+bool heaptrack_read_kind(struct heaptrack *reader, struct span fields)
+{
+    if (reader->log.kind_count == HEAP_KIND_LIMIT)
+        return error_set(reader->error, "it has more than 2^30 kinds of allocation");
+
+    uint64_t numbers[2];
+    if (!take_all_hex(fields, numbers, 2) || numbers[0] > COST_LIMIT) {
+        heaptrack_damaged(reader, "an allocation with an unreadable size or stack");
+        numbers[0] = numbers[1] = 0;
+    } else if (numbers[1] >= reader->builder->trace->stacks.count) {
+        heaptrack_damaged(reader, "an allocation with an undefined stack");
+        numbers[1] = 0;
+    }
+    heap_writer_add_kind(&reader->log, heaptrack_site(reader, (stack_id)numbers[1]),
+                         (int64_t)numbers[0]);
+    return true;
+}

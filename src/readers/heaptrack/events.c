@@ -1,0 +1,117 @@
+#include "heaptrack.h"
+
+/* Ten years; a later clock is damage. */
+#define LATEST_MILLISECOND (UINT64_C(10) * 366 * 24 * 60 * 60 * 1000)
+
+static kind_id kind_of(struct heaptrack *reader, uint64_t size, site_id site)
+{
+    uint32_t size_id = id_map_get(&reader->size_ids, size);
+    if (size_id == NO_ID) {
+        size_id = (uint32_t)reader->size_ids.entries.count;
+        id_map_set(&reader->size_ids, size, size_id);
+    }
+
+    uint64_t key = (uint64_t)size_id << 32 | site;
+    kind_id kind = id_map_get(&reader->kind_of_size_and_site, key);
+    if (kind == NO_ID) {
+        kind = heap_writer_add_kind(&reader->log, site, (int64_t)size);
+        id_map_set(&reader->kind_of_size_and_site, key, kind);
+    }
+    return kind;
+}
+
+/* Version 0: size, stack, address. */
+static bool read_block_allocation(struct heaptrack *reader, struct span fields)
+{
+    uint64_t numbers[3];
+    if (!take_all_hex(fields, numbers, 3) || numbers[0] > COST_LIMIT ||
+        numbers[1] >= reader->builder->trace->stacks.count ||
+        reader->log.kind_count == HEAP_KIND_LIMIT)
+        return heaptrack_damaged(reader, "an allocation with an unreadable size or stack");
+
+    kind_id kind = kind_of(reader, numbers[0], heaptrack_site(reader, (stack_id)numbers[1]));
+    id_map_set(&reader->kind_of_block, numbers[2], kind);
+    reader->last_block = numbers[2];
+    heap_writer_add(&reader->log, kind, HEAP_ALLOCATE);
+    return true;
+}
+
+static bool read_block_free(struct heaptrack *reader, struct span fields)
+{
+    uint64_t block;
+    if (!take_all_hex(fields, &block, 1))
+        return heaptrack_damaged(reader, "a free with an unreadable address");
+
+    kind_id kind = id_map_get(&reader->kind_of_block, block);
+    if (kind == NO_ID)
+        return true;
+    id_map_set(&reader->kind_of_block, block, NO_ID);
+    heap_writer_add(&reader->log, kind,
+                    block == reader->last_block ? HEAP_FREE_TEMPORARY : HEAP_FREE);
+    reader->last_block = 0;
+    return true;
+}
+
+static bool take_kind(const struct heaptrack *reader, struct span fields, kind_id *kind)
+{
+    uint64_t number;
+    if (!take_all_hex(fields, &number, 1) || number >= reader->log.kind_count)
+        return false;
+    *kind = (kind_id)number;
+    return true;
+}
+
+bool heaptrack_read_allocation(struct heaptrack *reader, struct span fields)
+{
+    if (reader->file_version == 0)
+        return read_block_allocation(reader, fields);
+    if (!take_kind(reader, fields, &reader->last_kind))
+        return heaptrack_damaged(reader, "an allocation of an unreadable or undefined kind");
+    heap_writer_add(&reader->log, reader->last_kind, HEAP_ALLOCATE);
+    return true;
+}
+
+bool heaptrack_read_free(struct heaptrack *reader, struct span fields)
+{
+    if (reader->file_version == 0)
+        return read_block_free(reader, fields);
+
+    kind_id kind;
+    if (!take_kind(reader, fields, &kind))
+        return heaptrack_damaged(reader, "a free of an unreadable or undefined kind");
+    heap_writer_add(&reader->log, kind,
+                    kind == reader->last_kind ? HEAP_FREE_TEMPORARY : HEAP_FREE);
+
+    /* 0 is a real kind too. heaptrack counts this way, and our figures are to equal its own. */
+    reader->last_kind = 0;
+    return true;
+}
+
+bool heaptrack_read_clock(struct heaptrack *reader, struct span fields)
+{
+    uint64_t milliseconds;
+    if (!take_all_hex(fields, &milliseconds, 1) || milliseconds > LATEST_MILLISECOND)
+        return heaptrack_damaged(reader, "an unreadable clock");
+
+    instant time = (instant)milliseconds * NANOSECONDS_PER_MILLISECOND;
+    if (time < reader->log.now)
+        return heaptrack_damaged(reader, "the clock runs backwards");
+    heap_writer_set_time(&reader->log, time);
+    return true;
+}
+
+bool heaptrack_read_rss(struct heaptrack *reader, struct span fields)
+{
+    uint64_t pages;
+    int64_t bytes;
+    if (!take_all_hex(fields, &pages, 1) ||
+        __builtin_mul_overflow(pages, reader->page_size, &bytes))
+        return heaptrack_damaged(reader, "an unreadable resident set size");
+    if (reader->page_size == 0)
+        return true;
+
+    if (!reader->rss)
+        reader->rss = builder_add_counter(reader->builder, COUNTER_RSS, UNIT_BYTES, COUNTER_SIGNED);
+    counter_add_sample(reader->rss, reader->log.now, (union counter_value){ .as_signed = bytes });
+    return true;
+}

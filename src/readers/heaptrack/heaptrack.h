@@ -1,0 +1,87 @@
+/*
+ * heaptrack's text format: one record a line, a letter and then hex numbers. Strings, instruction
+ * pointers, stacks and allocation kinds are numbered by their order in the file.
+ */
+#pragma once
+
+#include "../reader.h"
+#include "model/heap_log.h"
+
+struct heaptrack {
+    struct input *input;
+    struct builder *builder;
+    struct error *error;
+    struct damage damage;
+
+    uint64_t file_version;
+    uint64_t page_size;
+    bool has_version;
+    bool has_body; /* a record other than the header's has been read */
+    bool is_attached;
+
+    ARRAY(string_id) strings;     /* by the file's number */
+    ARRAY(location_id) locations; /* by the file's number; NO_ID for operator new */
+    ARRAY(struct frame) frames;   /* of the location being read */
+    ARRAY(site_id) site_of_stack; /* our stack ids are the file's numbers */
+
+    struct heap_writer log;
+    struct counter *rss;
+    kind_id last_kind; /* what a free must name to count as temporary */
+
+    /* Version 0 names blocks rather than kinds. */
+    struct id_map size_ids;
+    struct id_map kind_of_size_and_site;
+    struct id_map kind_of_block;
+    uint64_t last_block;
+};
+
+/* Consumes one hex number and the blanks before it. */
+bool take_hex(struct span *fields, uint64_t *value);
+
+/* Whether the fields are exactly `count` hex numbers. */
+bool take_all_hex(struct span fields, uint64_t *values, size_t count);
+
+/* Notes the current line as damaged. Returns true, since reading goes on. */
+bool heaptrack_damaged(struct heaptrack *reader, const char *cause);
+
+/* Each reads one record from the text after its letter, and returns false to refuse the file. */
+typedef bool record_function(struct heaptrack *reader, struct span fields);
+
+/* header.c */
+bool heaptrack_recognises(struct span start);
+record_function heaptrack_read_version;
+record_function heaptrack_read_command;
+record_function heaptrack_read_machine;
+record_function heaptrack_read_attached;
+record_function heaptrack_refuse_raw;
+
+/* definitions.c */
+void heaptrack_define_placeholders(struct heaptrack *reader);
+site_id heaptrack_site(struct heaptrack *reader, stack_id stack);
+record_function heaptrack_read_string;
+record_function heaptrack_read_suppression;
+record_function heaptrack_read_location;
+record_function heaptrack_read_stack;
+record_function heaptrack_read_kind;
+
+/* events.c */
+record_function heaptrack_read_allocation;
+record_function heaptrack_read_free;
+record_function heaptrack_read_clock;
+record_function heaptrack_read_rss;
+
+/* scan.c: consumes the commonest records for as long as they are whole and flawless. */
+void heaptrack_scan(struct heaptrack *reader);
+
+static inline void heaptrack_add_stack(struct heaptrack *reader, location_id location,
+                                       stack_id parent)
+{
+    /* A call of operator new repeats its caller's stack, so that the caller pays. */
+    const struct stack *stacks = reader->builder->trace->stacks.items;
+    struct stack stack = { .parent = parent, .location = location };
+    if (location == NO_ID && parent != EMPTY_STACK)
+        stack = stacks[parent];
+    else if (location == NO_ID)
+        stack.location = reader->locations.items[0];
+    builder_add_stack(reader->builder, stack);
+}

@@ -1,0 +1,117 @@
+#include "heaptrack.h"
+
+#include <limits.h>
+
+static const struct record_type {
+    record_function *read;
+    bool is_body;
+} record_types[UCHAR_MAX + 1] = {
+    ['v'] = { .read = heaptrack_read_version },
+    ['X'] = { .read = heaptrack_read_command },
+    ['I'] = { .read = heaptrack_read_machine },
+    ['A'] = { .read = heaptrack_read_attached },
+    ['S'] = { .read = heaptrack_read_suppression },
+    ['x'] = { .read = heaptrack_refuse_raw },
+    ['m'] = { .read = heaptrack_refuse_raw },
+    ['c'] = { .read = heaptrack_read_clock },
+    ['R'] = { .read = heaptrack_read_rss },
+    ['s'] = { .read = heaptrack_read_string, .is_body = true },
+    ['i'] = { .read = heaptrack_read_location, .is_body = true },
+    ['t'] = { .read = heaptrack_read_stack, .is_body = true },
+    ['a'] = { .read = heaptrack_read_kind, .is_body = true },
+    ['+'] = { .read = heaptrack_read_allocation, .is_body = true },
+    ['-'] = { .read = heaptrack_read_free, .is_body = true },
+};
+
+/* Leaks of glibc and GLib that heaptrack's own tools suppress. */
+static const char *const builtin_rules[] = {
+    "leak:__nss_module_allocate", "leak:__gconv_read_conf", "leak:__new_exitfn",
+    "leak:tzset_internal",        "leak:dl_open_worker",    "leak:g_main_context_new",
+    "leak:g_thread_self",
+};
+
+static bool read_record(struct heaptrack *reader, struct span line)
+{
+    struct span trimmed = span_trim(line);
+    if (trimmed.length == 0 || trimmed.start[0] == '#')
+        return true;
+
+    line = span_between(trimmed.start, line.start + line.length);
+    const struct record_type *type = &record_types[(unsigned char)line.start[0]];
+    if (!type->read || (line.length > 1 && line.start[1] != ' '))
+        return heaptrack_damaged(reader, "not a record");
+    reader->has_body |= type->is_body;
+    return type->read(reader, span_skip(line, 2));
+}
+
+static bool read_records(struct heaptrack *reader)
+{
+    struct input *input = reader->input;
+    for (;;) {
+        if (reader->file_version > 0 && reader->has_body)
+            heaptrack_scan(reader);
+
+        /* A last line without its line feed may have lost digits, and would name the wrong thing.
+         */
+        struct span line;
+        if (!input_next_line(input, &line))
+            return true;
+        if (input->has_partial_line) {
+            struct span trimmed = span_trim(line);
+            input->has_partial_line = trimmed.length > 0 && trimmed.start[0] != '#';
+            return true;
+        }
+        if (!read_record(reader, line))
+            return false;
+    }
+}
+
+static void finish(struct heaptrack *reader)
+{
+    struct builder *builder = reader->builder;
+    struct heap_metrics metrics;
+    metrics.live = builder_add_metric(builder, "leaked", UNIT_BYTES, METRIC_LEAK);
+    metrics.peak = builder_add_metric(builder, "peak", UNIT_BYTES, METRIC_PEAK);
+    metrics.allocations = builder_add_metric(builder, "allocations", UNIT_COUNT, METRIC_SUM);
+    metrics.temporary = builder_add_metric(builder, "temporary", UNIT_COUNT, METRIC_SUM);
+    metrics.allocated = builder_add_metric(builder, "allocated", UNIT_BYTES, METRIC_SUM);
+    builder->recording->duration = reader->log.now + NANOSECONDS_PER_MILLISECOND;
+    heap_writer_finish(&reader->log, metrics, builder);
+
+    for (size_t i = 0; i < COUNT_OF(builtin_rules); i++)
+        string_list_add(&builder->trace->builtin_rules, builtin_rules[i]);
+
+    damage_report(&reader->damage, builder);
+    if (reader->is_attached)
+        builder_warn(builder, "heaptrack was attached to a running process: what was allocated "
+                              "before that is missing");
+}
+
+static bool read_heaptrack(struct input *input, struct builder *builder, struct error *error)
+{
+    struct heaptrack reader = { .input = input, .builder = builder, .error = error };
+    heap_writer_init(&reader.log, NANOSECONDS_PER_MILLISECOND);
+    builder_add_track(builder, (struct track){ .process = NO_PROCESS });
+    heaptrack_define_placeholders(&reader);
+
+    bool is_read = read_records(&reader) && input_check(input, error);
+    ARRAY_FREE(reader.strings);
+    ARRAY_FREE(reader.locations);
+    ARRAY_FREE(reader.frames);
+    ARRAY_FREE(reader.site_of_stack);
+    id_map_free(&reader.size_ids);
+    id_map_free(&reader.kind_of_size_and_site);
+    id_map_free(&reader.kind_of_block);
+
+    if (is_read)
+        finish(&reader);
+    else
+        heap_writer_abandon(&reader.log);
+    return is_read;
+}
+
+const struct reader heaptrack_reader = {
+    .name = "heaptrack",
+    .recognises = heaptrack_recognises,
+    .read = read_heaptrack,
+};

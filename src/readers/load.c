@@ -1,0 +1,75 @@
+#include "readers/load.h"
+
+#include "reader.h"
+
+#include <string.h>
+
+/* Tried in this order. */
+static const struct reader *const readers[] = {
+    &heaptrack_reader,
+};
+
+static bool explain_unrecognised(const struct input *input, struct span start, struct error *error)
+{
+    if (input->ending == INPUT_CORRUPT)
+        return error_set(error, "its compressed data is damaged (%s); copy or record it again",
+                         input->problem.message);
+    if (span_trim(start).length == 0)
+        return error_set(error,
+                         "%s. A recorder holds its output back: wait for a running one, or stop "
+                         "the program normally and open the file again",
+                         input->ending == INPUT_CUT_OFF ? "it is cut off before the first record"
+                                                        : "it is empty");
+    return error_set(error, "this is not a trace that stackdive reads. Record one with "
+                            "'heaptrack PROGRAM', and open the file that it names");
+}
+
+static void warn_of_early_end(const struct input *input, struct builder *builder)
+{
+    if (input->ending == INPUT_CORRUPT)
+        builder_warn(builder,
+                     "the trace is damaged, so figures may be wrong: it is read up to a fault in "
+                     "its compressed data (%s)",
+                     input->problem.message);
+    else if (input->ending == INPUT_CUT_OFF || input->has_partial_line)
+        builder_warn(builder, "the trace is cut off, or still being written: it is read as far as "
+                              "it goes, and memory freed later counts as leaked");
+}
+
+static bool read_input(struct input *input, struct builder *builder, struct error *error)
+{
+    struct span start = input_peek(input, RECOGNITION_LENGTH);
+    if (!input_check(input, error))
+        return false;
+
+    for (size_t i = 0; i < COUNT_OF(readers); i++) {
+        if (!readers[i]->recognises(start))
+            continue;
+
+        builder->recording->format = readers[i]->name;
+        bool is_read = readers[i]->read(input, builder, error);
+        warn_of_early_end(input, builder);
+        return input_check(input, error) && is_read;
+    }
+    return explain_unrecognised(input, start, error);
+}
+
+struct trace *trace_load(const char *path, struct progress *progress, struct error *error)
+{
+    struct trace *trace = NULL;
+    struct input input;
+    if (input_open(&input, path, progress, error)) {
+        struct builder builder;
+        builder_init(&builder, path);
+        bool is_read = read_input(&input, &builder, error);
+        input_close(&input);
+        if (is_read)
+            trace = builder_finish(&builder, error);
+        else
+            builder_abandon(&builder);
+    }
+
+    if (!trace)
+        error_prepend(error, "%s", strcmp(path, "-") == 0 ? "standard input" : path);
+    return trace;
+}

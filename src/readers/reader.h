@@ -1,0 +1,31 @@
+/* What a format provides, and what all readers share. */
+#pragma once
+
+#include "io/input.h"
+#include "model/builder.h"
+
+/* How much of a file's start is offered for recognition, if it is that long. */
+enum {
+    RECOGNITION_LENGTH = 128 * 1024
+};
+
+struct reader {
+    const char *name;
+    bool (*recognises)(struct span start);
+
+    /* The loader reports input that is cut off or has failed, so a reader simply stops there. */
+    bool (*read)(struct input *input, struct builder *builder, struct error *error);
+};
+
+extern const struct reader heaptrack_reader;
+
+/* Lines that made no sense. They become one warning, which quotes the first. */
+struct damage {
+    uint64_t count;
+    uint64_t first_line;
+    const char *first_cause;
+};
+
+/* The cause must be a constant. */
+void damage_note(struct damage *damage, uint64_t line, const char *cause);
+void damage_report(const struct damage *damage, struct builder *builder);
