@@ -1,0 +1,20 @@
+/* The flat profile: costs by function, over the stacks of the query's subtree. */
+#pragma once
+
+#include "analysis/analysis.h"
+
+struct function_row {
+    label_id label;
+    int64_t self;
+    int64_t total; /* a stack counts once, however often the function recurs in it */
+};
+
+typedef ARRAY(struct function_row) function_rows;
+
+enum function_order {
+    BY_SELF,
+    BY_TOTAL,
+};
+
+/* The functions with any cost in the chosen metric, heaviest first. The caller frees them. */
+function_rows functions_list(struct analysis *analysis, enum function_order order);

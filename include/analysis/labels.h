@@ -1,0 +1,50 @@
+/*
+ * What the nodes of a tree are called. Two frames merge when they have the same label. Labels are
+ * only ever added, so an id stays good through every rebuild of the tree.
+ */
+#pragma once
+
+#include "model/trace.h"
+
+typedef uint32_t label_id;
+
+/* Labels that every table starts with. */
+enum {
+    LABEL_ROOT,
+    LABEL_NO_STACK,
+};
+
+/* The strings are never NULL, and last as long as the table. */
+struct label {
+    const char *name;
+    const char *module;
+    const char *signature;
+    function_id function; /* one that has this label, or NO_ID */
+    uint64_t hash;        /* of the texts, so it is the same for another reading of the trace */
+};
+
+struct labels {
+    const struct trace *trace;
+    ARRAY(struct label) all;
+    struct id_table index;
+    label_id *of_function;
+    ARRAY(char *) short_names; /* by label; NULL until asked for */
+    string_list owned_texts;
+};
+
+void labels_init(struct labels *labels, const struct trace *trace);
+void labels_free(struct labels *labels);
+
+static inline const struct label *label_get(const struct labels *labels, label_id id)
+{
+    return &labels->all.items[id];
+}
+
+/* The label with the same texts as one from another table, or NO_ID. */
+label_id labels_find(const struct labels *labels, const struct label *like);
+
+/* The name with its templates shortened. */
+const char *label_short_name(struct labels *labels, label_id id);
+
+/* An order by names, so that ties come out the same in every run. */
+int labels_compare(const struct labels *labels, label_id left, label_id right);

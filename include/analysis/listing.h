@@ -1,0 +1,36 @@
+/* The query's subtree as rows for an export: depth-first, heaviest first, without zeros. */
+#pragma once
+
+#include "analysis/analysis.h"
+
+/* An inverted tree can have as many nodes as all its stacks have frames. */
+enum {
+    INVERTED_LISTING_LIMIT = 5 * 1000 * 1000
+};
+
+struct listing_limits {
+    uint32_t levels;    /* 0 for all */
+    double min_percent; /* of the subtree */
+};
+
+struct listing_row {
+    node_id node;
+    uint32_t depth; /* 0 at the top of the listing */
+    uint32_t listed_children;
+    uint32_t pruned_children;
+    int64_t pruned; /* their total */
+    int64_t rest;   /* the node's total less that of its listed children */
+};
+
+struct listing {
+    struct listing_row root; /* stands above the rows of depth 0 */
+    ARRAY(struct listing_row) rows;
+    uint32_t top_depth; /* tree_depth of the rows of depth 0 */
+    int64_t pruned;     /* in all */
+    size_t pruned_branches;
+};
+
+/* The listing must be freed even after a failure. */
+bool listing_make(struct listing *listing, struct analysis *analysis, struct listing_limits limits,
+                  struct progress *progress, struct error *error);
+void listing_free(struct listing *listing);

@@ -1,0 +1,35 @@
+/*
+ * Everything that decides what a screen or an export shows. A query is a plain value that prints as
+ * command-line options and parses back; undo and the "reproduce" line rest on that.
+ */
+#pragma once
+
+#include "rules/rule_list.h"
+
+/* A zeroed query asks for the defaults. */
+struct query {
+    string_list files;
+    char *metric;  /* NULL for the trace's default */
+    char *subtree; /* a call path as path.h writes it; NULL for the whole tree */
+    bool is_inverted;
+    bool has_full_names;
+    bool has_full_stacks;
+    struct rule_list rules;
+    char *hidden_by; /* a rule; the tree then holds just what that rule hides */
+};
+
+struct query query_copy(const struct query *query);
+void query_free(struct query *query);
+
+struct query_option {
+    const char *name;
+    const char *argument; /* its placeholder in the help; NULL for a switch */
+    const char *help;
+    bool (*parse)(struct query *query, const char *argument, struct error *error);
+};
+
+/* Ends with an option without a name. */
+extern const struct query_option query_options[];
+
+/* Writes the options and then the files as shell words, each after a space. */
+void query_write_arguments(const struct query *query, FILE *out);

@@ -1,0 +1,33 @@
+/* Writing what a query selects, for people and for programs. The bytes depend on no locale. */
+#pragma once
+
+#include "analysis/analysis.h"
+
+enum export_view {
+    VIEW_TREE,
+    VIEW_FUNCTIONS,
+};
+
+enum export_format {
+    FORMAT_TEXT,
+    FORMAT_MARKDOWN,
+    FORMAT_JSON,
+    FORMAT_CSV,
+    FORMAT_FOLDED,
+};
+
+/* Zeroed options ask for the tree as text. */
+struct export_options {
+    enum export_view view;
+    enum export_format format;
+    uint32_t depth;       /* how many levels; 0 for all */
+    bool has_min_percent; /* otherwise the format decides: 0.5 for people, 0 for programs */
+    double min_percent;
+};
+
+/* Sets the format that a file name's extension stands for. False if it stands for none. */
+bool export_format_of_path(const char *path, enum export_format *format);
+
+/* Fails before writing anything, as for a view that has no such format, or when cancelled. */
+bool export_write(struct analysis *analysis, const struct export_options *options, FILE *out,
+                  struct progress *progress, struct error *error);

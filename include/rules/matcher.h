@@ -1,0 +1,36 @@
+/*
+ * Which rules match which sites. Sites that the same rules match, in the same order, form a class.
+ * Classes depend on the rules' texts but not on their switches, so a toggle needs no matching, and
+ * verdicts and statistics cost time by the class rather than by the site.
+ */
+#pragma once
+
+#include "base/progress.h"
+#include "model/trace.h"
+#include "rules/rule_list.h"
+
+typedef uint32_t class_id;
+
+/* The class of the sites that no rule matches. */
+#define UNMATCHED ((class_id)0)
+
+/* A class is an earlier class and one more rule. The rule added first has first claim to credit. */
+struct match_class {
+    class_id earlier;
+    rule_id rule;
+};
+
+struct rule_matches {
+    ARRAY(struct match_class) classes;
+    class_id *class_of_site;
+};
+
+struct rule_matcher;
+
+struct rule_matcher *rule_matcher_new(const struct trace *trace);
+void rule_matcher_free(struct rule_matcher *matcher);
+
+/* The matches of a list's rules, valid until the next call; NULL on failure. */
+const struct rule_matches *rule_matcher_run(struct rule_matcher *matcher,
+                                            const struct rule_list *list, struct progress *progress,
+                                            struct error *error);

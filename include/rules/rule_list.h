@@ -1,0 +1,75 @@
+/*
+ * The rules in force, with where each came from and what the user has done to it since.
+ * No text occurs twice. The order, which settles ties in the statistics, is that of the sources.
+ */
+#pragma once
+
+#include "base/array.h"
+#include "rules/rule.h"
+
+typedef uint32_t rule_id;
+
+enum rule_source {
+    RULE_FROM_FILE,
+    RULE_FROM_OPTION,
+    RULE_FROM_KEYBOARD,
+    RULE_FROM_TRACE,
+    RULE_BUILT_IN,
+};
+
+struct rule {
+    char *text;
+    enum rule_source source;
+    uint32_t file; /* for RULE_FROM_FILE, its place in the list's files */
+    bool is_enabled;
+    bool is_loaded;         /* a file, the trace or the built-ins bring it back on the next run, */
+    bool is_loaded_enabled; /* switched like this */
+    bool is_deleted;        /* a loaded rule stays, switched off and unlisted, until it is saved */
+    char *replaces;         /* the rule that this is an edit of, whose line it takes when saved */
+};
+
+/* A zeroed list is empty. */
+struct rule_list {
+    ARRAY(struct rule) rules;
+    string_list files;
+    string_list warnings;
+    bool disables_builtin;
+    bool disables_embedded;
+
+    /* Switches from the command line wait here, since they may name the trace's own rules. */
+    string_list to_disable;
+    string_list to_enable;
+};
+
+struct rule_list rule_list_copy(const struct rule_list *list);
+void rule_list_free(struct rule_list *list);
+
+/* NO_ID if absent. The text must be normalized, here and below. */
+rule_id rule_list_find(const struct rule_list *list, const char *text);
+
+/* Adds a rule, or switches on the one that is there. */
+rule_id rule_list_add(struct rule_list *list, const char *text, enum rule_source source);
+void rule_list_delete(struct rule_list *list, rule_id id);
+rule_id rule_list_edit(struct rule_list *list, rule_id id, const char *text);
+
+/* Lines that are no rule become warnings; a rule with a bad pattern is an error. */
+bool rule_list_read_file(struct rule_list *list, const char *path, struct error *error);
+
+/* Once the trace is loaded: adds its rules and applies the waiting switches. */
+void rule_list_complete(struct rule_list *list, const string_list *embedded,
+                        const string_list *builtin);
+
+/* Whether a rule that was typed in the explorer is in no file yet. */
+bool rule_list_has_unsaved(const struct rule_list *list);
+
+/*
+ * Brings a rule file up to date, creating it if need be: its lines keep their order and comments,
+ * and the user's own rules that it lacks are appended. The list then counts it among its files.
+ */
+bool rule_list_save(struct rule_list *list, const char *path, struct error *error);
+
+/* Writes the options that give the same active rules, each after a space. */
+void rule_list_write_options(const struct rule_list *list, FILE *out);
+
+/* "file", "option", "keyboard", "embedded" or "builtin". */
+const char *rule_source_name(enum rule_source source);

@@ -1,0 +1,15 @@
+/* The explorer. */
+#pragma once
+
+#include "analysis/analysis.h"
+
+struct ui_options {
+    trace_loader *load;
+    bool is_ascii;
+};
+
+/*
+ * Loads the query's files and explores them on the terminal at standard output until the user
+ * quits. The terminal is as it was on return. False, with an error, if the explorer cannot start.
+ */
+bool ui_explore(const struct query *query, struct ui_options options, struct error *error);

@@ -1,0 +1,69 @@
+#include "analysis/account.h"
+
+#include "stages.h"
+
+static struct class_amount *sum_by_class(const struct analysis *analysis, metric_id metric,
+                                         node_id node)
+{
+    const struct rule_matches *matches = analysis->stages->matches;
+    const struct call_tree *shape = analysis->tree->shape;
+    const int64_t *costs = analysis_column(analysis, metric).costs;
+    struct class_amount *amounts = NEW_ARRAY(struct class_amount, matches->classes.count);
+    for (site_id site = 0; site < shape->site_count; site++) {
+        slot_id slot = shape->slot_of_site[site];
+        if (slot == NO_ID || (node != ROOT_NODE && !tree_holds_slot(analysis->tree, node, slot)))
+            continue;
+        amounts[matches->class_of_site[site]].stacks++;
+        amounts[matches->class_of_site[site]].amount += costs[site];
+    }
+    return amounts;
+}
+
+struct metric_account account_of_metric(const struct analysis *analysis, metric_id metric,
+                                        node_id node)
+{
+    const struct analysis_stages *stages = analysis->stages;
+    struct class_amount *amounts = sum_by_class(analysis, metric, node);
+    enum hidden_costs kind = hidden_costs_of(&analysis->trace->metrics.items[metric]);
+
+    struct metric_account account = { 0 };
+    for (class_id class = 0; class < stages->matches->classes.count; class ++) {
+        if (stages->verdicts[class] & kind)
+            account.suppressed += amounts[class].amount;
+        else
+            account.visible += amounts[class].amount;
+    }
+    free(amounts);
+    return account;
+}
+
+static struct rule_effect *effects_in(const struct analysis *analysis, metric_id metric,
+                                      node_id node)
+{
+    struct class_amount *amounts = sum_by_class(analysis, metric, node);
+    struct rule_effect *effects =
+        rule_effects(analysis->stages->matches, &analysis->query.rules,
+                     hidden_costs_of(&analysis->trace->metrics.items[metric]), amounts);
+    free(amounts);
+    return effects;
+}
+
+struct rule_account *account_of_rules(const struct analysis *analysis, node_id node)
+{
+    const struct rule_list *list = &analysis->query.rules;
+    metric_id leak_metric = trace_metric_of_kind(analysis->trace, METRIC_LEAK);
+    bool needs_leak_metric = leak_metric != NO_ID && analysis_metric(analysis)->kind != METRIC_LEAK;
+    struct rule_effect *chosen = effects_in(analysis, analysis->metric, node);
+    struct rule_effect *leaks = needs_leak_metric ? effects_in(analysis, leak_metric, node) : NULL;
+
+    struct rule_account *accounts = NEW_ARRAY(struct rule_account, list->rules.count);
+    for (rule_id id = 0; id < list->rules.count; id++) {
+        if (leaks && rule_action_of(&list->rules.items[id]) == RULE_LEAK)
+            accounts[id] = (struct rule_account){ leak_metric, leaks[id] };
+        else
+            accounts[id] = (struct rule_account){ analysis->metric, chosen[id] };
+    }
+    free(chosen);
+    free(leaks);
+    return accounts;
+}

@@ -1,0 +1,229 @@
+#include "analysis/path.h"
+#include "stages.h"
+
+struct analysis *analysis_new(struct trace *trace)
+{
+    struct analysis *analysis = NEW(struct analysis);
+    analysis->trace = trace;
+    labels_init(&analysis->labels, trace);
+
+    struct analysis_stages *stages = analysis->stages = NEW(struct analysis_stages);
+    stages->matcher = rule_matcher_new(trace);
+    stages->hidden = NEW_ARRAY(uint8_t, trace->sites.count);
+    stages->weights = NEW_ARRAY(struct weights *, trace->metrics.count);
+    return analysis;
+}
+
+/* Drops what was derived from the costs of the given kinds, a set of hidden_costs. */
+static void drop_weights(struct analysis *analysis, unsigned kinds)
+{
+    struct analysis_stages *stages = analysis->stages;
+    if (kinds == 0)
+        return;
+
+    for (metric_id metric = 0; metric < analysis->trace->metrics.count; metric++) {
+        if (kinds & hidden_costs_of(&analysis->trace->metrics.items[metric])) {
+            weights_free(stages->weights[metric]);
+            stages->weights[metric] = NULL;
+        }
+    }
+    weights_free(stages->presence);
+    stages->presence = NULL;
+}
+
+static void drop_shape(struct analysis *analysis)
+{
+    struct analysis_stages *stages = analysis->stages;
+    drop_weights(analysis, HIDDEN_LEAKS | HIDDEN_OTHERS);
+    for (size_t i = 0; i < COUNT_OF(stages->trees); i++) {
+        tree_free(stages->trees[i]);
+        stages->trees[i] = NULL;
+    }
+    call_tree_free(stages->shape);
+    stages->shape = NULL;
+}
+
+void analysis_free(struct analysis *analysis)
+{
+    if (!analysis)
+        return;
+
+    struct analysis_stages *stages = analysis->stages;
+    drop_shape(analysis);
+    frame_finder_free(stages->frame_finder);
+    rule_matcher_free(stages->matcher);
+    free(stages->verdicts);
+    free(stages->hidden);
+    free(stages->weights);
+    free(stages);
+
+    query_free(&analysis->query);
+    labels_free(&analysis->labels);
+    trace_free(analysis->trace);
+    free(analysis);
+}
+
+void analysis_complete_query(const struct analysis *analysis, struct query *query)
+{
+    const struct trace *trace = analysis->trace;
+    rule_list_complete(&query->rules, &trace->embedded_rules, &trace->builtin_rules);
+    if (query->hidden_by && rule_list_find(&query->rules, query->hidden_by) == NO_ID) {
+        rule_id id = rule_list_add(&query->rules, query->hidden_by, RULE_FROM_OPTION);
+        query->rules.rules.items[id].is_enabled = false;
+    }
+    if (!query->metric)
+        query->metric = string_copy(trace->metrics.items[trace->default_metric].name);
+}
+
+static bool apply_metric(struct analysis *analysis, const struct query *query, struct error *error)
+{
+    const struct trace *trace = analysis->trace;
+    metric_id metric =
+        query->metric ? trace_find_metric(trace, query->metric) : trace->default_metric;
+    if (metric == NO_ID) {
+        string_list names = { 0 };
+        ARRAY_EACH (known, trace->metrics)
+            string_list_add(&names, known->name);
+        char *listed = string_list_join(&names, ", ");
+        error_format(error, "there is no metric '%s'; this trace has %s", query->metric, listed);
+        free(listed);
+        string_list_free(&names);
+        return false;
+    }
+
+    if (metric != analysis->metric) {
+        weights_free(analysis->stages->presence);
+        analysis->stages->presence = NULL;
+    }
+    analysis->metric = metric;
+    return true;
+}
+
+static bool apply_rules(struct analysis *analysis, const struct query *query,
+                        struct progress *progress, struct error *error)
+{
+    struct analysis_stages *stages = analysis->stages;
+    const struct rule_matches *matches =
+        rule_matcher_run(stages->matcher, &query->rules, progress, error);
+    if (!matches)
+        return false;
+
+    rule_id shown = query->hidden_by ? rule_list_find(&query->rules, query->hidden_by) : NO_ID;
+    uint8_t *verdicts = shown == NO_ID ? verdicts_of_rules(matches, &query->rules)
+                                       : verdicts_showing_rule(matches, &query->rules, shown);
+    free(stages->verdicts);
+    stages->verdicts = verdicts;
+    stages->matches = matches;
+
+    unsigned changed = 0;
+    uint8_t *hidden = stages->hidden;
+    const class_id *class_of_site = matches->class_of_site;
+    for (size_t site = 0, count = analysis->trace->sites.count; site < count; site++) {
+        changed |= hidden[site] ^ verdicts[class_of_site[site]];
+        hidden[site] = verdicts[class_of_site[site]];
+    }
+    drop_weights(analysis, changed);
+    return true;
+}
+
+static void apply_shape(struct analysis *analysis, const struct query *query)
+{
+    struct analysis_stages *stages = analysis->stages;
+    if (!stages->shape || stages->shape_has_full_stacks != query->has_full_stacks) {
+        drop_shape(analysis);
+        stages->shape = call_tree_build(&analysis->labels, query->has_full_stacks);
+        stages->shape_has_full_stacks = query->has_full_stacks;
+    }
+
+    struct tree **tree = &stages->trees[query->is_inverted];
+    if (!*tree)
+        *tree = tree_new(&analysis->labels, stages->shape, query->is_inverted);
+    analysis->tree = *tree;
+}
+
+bool analysis_apply(struct analysis *analysis, const struct query *query, struct progress *progress,
+                    struct error *error)
+{
+    analysis->revision++;
+    frame_finder_free(analysis->stages->frame_finder);
+    analysis->stages->frame_finder = NULL;
+    if (!apply_metric(analysis, query, error) || !apply_rules(analysis, query, progress, error))
+        return false;
+
+    apply_shape(analysis, query);
+    analysis->top = query->subtree ? path_parse(analysis->tree, query->subtree, error) : ROOT_NODE;
+    if (analysis->top == NO_ID)
+        return false;
+
+    struct query applied = query_copy(query);
+    query_free(&analysis->query);
+    analysis->query = applied;
+    return true;
+}
+
+struct site_column analysis_column(const struct analysis *analysis, metric_id metric)
+{
+    const struct metric *description = &analysis->trace->metrics.items[metric];
+    return (struct site_column){
+        .costs = description->costs.items,
+        .hidden = analysis->stages->hidden,
+        .mask = (uint8_t)hidden_costs_of(description),
+    };
+}
+
+struct weights *analysis_weights(struct analysis *analysis, metric_id metric)
+{
+    struct analysis_stages *stages = analysis->stages;
+    if (!stages->weights[metric])
+        stages->weights[metric] = weights_new(stages->shape, analysis_column(analysis, metric));
+    return stages->weights[metric];
+}
+
+static bool has_any_cost(struct analysis *analysis, slot_id slot)
+{
+    for (metric_id metric = 0; metric < analysis->trace->metrics.count; metric++)
+        if (weights_of_slot(analysis_weights(analysis, metric), slot) != 0)
+            return true;
+    return false;
+}
+
+struct weights *analysis_presence(struct analysis *analysis)
+{
+    struct analysis_stages *stages = analysis->stages;
+    const struct call_tree *shape = stages->shape;
+    if (stages->presence)
+        return stages->presence;
+
+    int64_t *is_present = NEW_ARRAY(int64_t, (size_t)shape->slot_count + 1);
+    struct site_column column = analysis_column(analysis, analysis->metric);
+    for (site_id site = 0; site < shape->site_count; site++)
+        if (shape->slot_of_site[site] != NO_ID && !(column.hidden[site] & column.mask))
+            is_present[shape->slot_of_site[site]] = true;
+    for (slot_id slot = 0; slot < shape->slot_count; slot++)
+        is_present[slot] = is_present[slot] && has_any_cost(analysis, slot);
+    return stages->presence = weights_from_slots(shape, is_present);
+}
+
+const struct metric *analysis_metric(const struct analysis *analysis)
+{
+    return &analysis->trace->metrics.items[analysis->metric];
+}
+
+int64_t analysis_whole(struct analysis *analysis)
+{
+    return weights_of_subtree(analysis_weights(analysis, analysis->metric), ROOT_NODE).total;
+}
+
+const char *analysis_name(struct analysis *analysis, label_id label)
+{
+    return analysis->query.has_full_names ? label_get(&analysis->labels, label)->name
+                                          : label_short_name(&analysis->labels, label);
+}
+
+string_list analysis_warnings(const struct analysis *analysis)
+{
+    string_list warnings = string_list_copy(&analysis->trace->warnings);
+    ARRAY_EACH (warning, analysis->query.rules.warnings)
+        string_list_add(&warnings, *warning);
+    return warnings;
+}

@@ -1,0 +1,82 @@
+#include "analysis/functions.h"
+
+/* The weights of just the stacks that count towards the top of an inverted tree. */
+static struct weights *weights_under_top(struct analysis *analysis, const struct weights *weights)
+{
+    const struct tree *tree = analysis->tree;
+    int64_t *by_slot = NEW_ARRAY(int64_t, (size_t)tree->shape->slot_count + 1);
+    struct slot_range range = tree_slots(tree, analysis->top);
+    for (uint32_t position = range.begin; position < range.end; position++) {
+        slot_id slot = tree_slot_at(tree, position);
+        by_slot[slot] = weights_of_slot(weights, slot);
+    }
+    return weights_from_slots(tree->shape, by_slot);
+}
+
+/* A node inside an earlier one of the same function is part of that one's total already. */
+static void sum_by_label(const struct weights *weights, node_id top, struct function_row *rows,
+                         size_t label_count)
+{
+    const struct call_tree *shape = weights->shape;
+    node_id *counted_until = NEW_ARRAY(node_id, label_count);
+    for (node_id node = MAX(top, ROOT_NODE + 1); node < shape->end[top];) {
+        struct weight weight = weights_of_subtree(weights, node);
+        if (weight.magnitude == 0) {
+            node = shape->end[node];
+            continue;
+        }
+
+        label_id label = shape->label[node];
+        rows[label].self += weights_of_self(weights, node);
+        if (node >= counted_until[label]) {
+            rows[label].total += weight.total;
+            counted_until[label] = shape->end[node];
+        }
+        node++;
+    }
+    free(counted_until);
+}
+
+struct row_order {
+    const struct labels *labels;
+    enum function_order first_key;
+};
+
+static int compare_rows(const void *left_item, const void *right_item, void *context)
+{
+    const struct row_order *order = context;
+    const struct function_row *left = left_item;
+    const struct function_row *right = right_item;
+    int by_self = COMPARE(amount_magnitude(right->self), amount_magnitude(left->self));
+    int by_total = COMPARE(amount_magnitude(right->total), amount_magnitude(left->total));
+
+    int result = order->first_key == BY_SELF ? by_self : by_total;
+    if (result == 0)
+        result = order->first_key == BY_SELF ? by_total : by_self;
+    return result != 0 ? result : labels_compare(order->labels, left->label, right->label);
+}
+
+function_rows functions_list(struct analysis *analysis, enum function_order order)
+{
+    size_t label_count = analysis->labels.all.count;
+    function_rows rows = { .items = NEW_ARRAY(struct function_row, label_count),
+                           .capacity = label_count };
+    const struct weights *weights = analysis_weights(analysis, analysis->metric);
+    if (analysis->tree->inverted) {
+        struct weights *narrowed = weights_under_top(analysis, weights);
+        sum_by_label(narrowed, ROOT_NODE, rows.items, label_count);
+        weights_free(narrowed);
+    } else {
+        sum_by_label(weights, analysis->top, rows.items, label_count);
+    }
+
+    for (label_id label = 0; label < label_count; label++) {
+        struct function_row row = rows.items[label];
+        row.label = label;
+        if (row.self != 0 || row.total != 0)
+            rows.items[rows.count++] = row;
+    }
+    struct row_order context = { &analysis->labels, order };
+    qsort_r(rows.items, rows.count, sizeof *rows.items, compare_rows, &context);
+    return rows;
+}

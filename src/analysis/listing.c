@@ -1,0 +1,86 @@
+#include "analysis/listing.h"
+
+struct lister {
+    struct listing *listing;
+    struct tree *tree;
+    struct weights *weights;
+    uint32_t levels;
+    double threshold;
+    id_list children;
+    ARRAY(struct listing_row) pending; /* the next row is the last */
+};
+
+static void queue_children(struct lister *lister, struct listing_row *row, uint32_t child_depth)
+{
+    tree_sorted_children(lister->tree, row->node, lister->weights, lister->weights,
+                         &lister->children);
+    row->rest = tree_weight(lister->tree, lister->weights, row->node).total;
+
+    for (size_t i = lister->children.count; i-- > 0;) {
+        node_id child = lister->children.items[i];
+        struct weight weight = tree_weight(lister->tree, lister->weights, child);
+        if (child_depth >= lister->levels || (double)weight.magnitude < lister->threshold) {
+            row->pruned_children++;
+            row->pruned += weight.total;
+        } else {
+            row->listed_children++;
+            row->rest -= weight.total;
+            ARRAY_PUSH(lister->pending,
+                       (struct listing_row){ .node = child, .depth = child_depth });
+        }
+    }
+    lister->listing->pruned += row->pruned;
+    lister->listing->pruned_branches += row->pruned_children;
+}
+
+static bool list_pending(struct lister *lister, struct progress *progress, struct error *error)
+{
+    struct listing *listing = lister->listing;
+    while (lister->pending.count > 0) {
+        if (lister->tree->inverted && listing->rows.count >= INVERTED_LISTING_LIMIT)
+            return error_set(error,
+                             "the inverted tree has more than %s nodes; narrow it with "
+                             "--depth, --min-percent or --subtree",
+                             format_count(INVERTED_LISTING_LIMIT).text);
+        if (!progress_check(progress, error))
+            return false;
+
+        struct listing_row row = lister->pending.items[--lister->pending.count];
+        queue_children(lister, &row, row.depth + 1);
+        ARRAY_PUSH(listing->rows, row);
+    }
+    return true;
+}
+
+bool listing_make(struct listing *listing, struct analysis *analysis, struct listing_limits limits,
+                  struct progress *progress, struct error *error)
+{
+    *listing = (struct listing){ .top_depth = MAX(tree_depth(analysis->tree, analysis->top), 1) };
+    struct weights *weights = analysis_weights(analysis, analysis->metric);
+    double top_magnitude = (double)tree_weight(analysis->tree, weights, analysis->top).magnitude;
+    struct lister lister = {
+        .listing = listing,
+        .tree = analysis->tree,
+        .weights = weights,
+        .levels = limits.levels > 0 ? limits.levels : UINT32_MAX,
+        .threshold = top_magnitude * limits.min_percent / 100,
+    };
+
+    if (analysis->top == ROOT_NODE) {
+        queue_children(&lister, &listing->root, 0);
+    } else {
+        listing->root.listed_children = 1;
+        ARRAY_PUSH(lister.pending, (struct listing_row){ .node = analysis->top });
+    }
+
+    progress_restart(progress, 0);
+    bool is_complete = list_pending(&lister, progress, error);
+    ARRAY_FREE(lister.children);
+    ARRAY_FREE(lister.pending);
+    return is_complete;
+}
+
+void listing_free(struct listing *listing)
+{
+    ARRAY_FREE(listing->rows);
+}

@@ -1,0 +1,151 @@
+#include "analysis/node_frame.h"
+
+#include "stages.h"
+
+#include <inttypes.h>
+
+struct frame_finder {
+    site_id *heaviest_of_slot;
+    site_id *heaviest_of_node; /* top-down; NULL until needed */
+
+    /* One site's path from its innermost node outwards, as far as it has been followed. */
+    site_id site;
+    struct frame_walk walk;
+    ARRAY(struct node_witness) steps;
+};
+
+void frame_finder_free(struct frame_finder *finder)
+{
+    if (!finder)
+        return;
+    free(finder->heaviest_of_slot);
+    free(finder->heaviest_of_node);
+    ARRAY_FREE(finder->steps);
+    free(finder);
+}
+
+/* Either may be NO_ID. Ties go to the earlier site, whatever the order of asking. */
+static site_id heavier(struct site_column column, site_id left, site_id right)
+{
+    if (left == NO_ID || right == NO_ID)
+        return MIN(left, right);
+    int64_t left_cost = amount_magnitude(site_column_cost(column, left));
+    int64_t right_cost = amount_magnitude(site_column_cost(column, right));
+    if (left_cost == right_cost)
+        return MIN(left, right);
+    return left_cost > right_cost ? left : right;
+}
+
+static struct frame_finder *finder_of(struct analysis *analysis, struct site_column column)
+{
+    struct analysis_stages *stages = analysis->stages;
+    if (stages->frame_finder)
+        return stages->frame_finder;
+
+    const struct call_tree *shape = stages->shape;
+    struct frame_finder *finder = stages->frame_finder = NEW(struct frame_finder);
+    finder->site = NO_ID;
+    finder->heaviest_of_slot = id_array_new(shape->slot_count);
+    for (site_id site = 0; site < shape->site_count; site++) {
+        slot_id slot = shape->slot_of_site[site];
+        if (slot != NO_ID)
+            finder->heaviest_of_slot[slot] = heavier(column, finder->heaviest_of_slot[slot], site);
+    }
+    return finder;
+}
+
+static site_id *find_heaviest_of_nodes(const struct frame_finder *finder,
+                                       const struct call_tree *shape, struct site_column column)
+{
+    site_id *heaviest = id_array_new(shape->node_count);
+    for (slot_id slot = 0; slot < shape->slot_count; slot++)
+        heaviest[shape->node_of_slot[slot]] = finder->heaviest_of_slot[slot];
+    for (node_id node = shape->node_count - 1; node > ROOT_NODE; node--)
+        heaviest[shape->parent[node]] =
+            heavier(column, heaviest[shape->parent[node]], heaviest[node]);
+    return heaviest;
+}
+
+static site_id heaviest_site(struct frame_finder *finder, const struct tree *tree,
+                             struct site_column column, node_id node)
+{
+    if (!tree->inverted) {
+        if (!finder->heaviest_of_node)
+            finder->heaviest_of_node = find_heaviest_of_nodes(finder, tree->shape, column);
+        return finder->heaviest_of_node[node];
+    }
+
+    site_id heaviest = NO_ID;
+    struct slot_range range = tree_slots(tree, node);
+    for (uint32_t position = range.begin; position < range.end; position++)
+        heaviest =
+            heavier(column, heaviest, finder->heaviest_of_slot[tree_slot_at(tree, position)]);
+    return heaviest;
+}
+
+/* Pairs the next node outwards with the next frame that has its label, if any has. */
+static void follow_step(struct frame_finder *finder, const struct tree *tree)
+{
+    node_id node = finder->steps.count == 0
+                       ? call_tree_node_of_site(tree->shape, finder->site)
+                       : tree->shape->parent[ARRAY_LAST(finder->steps).through];
+    struct frame_walk walk = finder->walk;
+    const struct frame *frame;
+    do
+        frame = frame_walk_next(&walk);
+    while (frame && tree->labels->of_function[frame->function] != tree->shape->label[node]);
+
+    if (frame)
+        finder->walk = walk;
+    ARRAY_PUSH(finder->steps, (struct node_witness){ finder->site, node, frame });
+}
+
+/* Steps are in falling order of their nodes, and this node is among them. */
+static struct node_witness step_through(const struct frame_finder *finder, node_id node)
+{
+    size_t low = 0;
+    for (size_t high = finder->steps.count - 1; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (finder->steps.items[middle].through > node)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return finder->steps.items[low];
+}
+
+struct node_witness node_witness(struct analysis *analysis, node_id node, uint32_t depth)
+{
+    const struct tree *tree = analysis->tree;
+    if (node == ROOT_NODE)
+        return (struct node_witness){ .site = NO_ID, .through = ROOT_NODE };
+
+    struct site_column column = analysis_column(analysis, analysis->metric);
+    struct frame_finder *finder = finder_of(analysis, column);
+    site_id site = heaviest_site(finder, tree, column, node);
+    if (site != finder->site) {
+        finder->site = site;
+        finder->walk = trace_walk_frames(analysis->trace, analysis->trace->sites.items[site].stack);
+        finder->steps.count = 0;
+        follow_step(finder, tree);
+    }
+
+    while (tree->inverted ? finder->steps.count < depth : ARRAY_LAST(finder->steps).through > node)
+        follow_step(finder, tree);
+    return tree->inverted ? finder->steps.items[depth - 1] : step_through(finder, node);
+}
+
+struct source_place node_source(struct analysis *analysis, node_id node, uint32_t depth)
+{
+    const struct frame *frame = node_witness(analysis, node, depth).frame;
+    if (!frame)
+        return (struct source_place){ .file = "" };
+    return (struct source_place){ trace_text(analysis->trace, frame->file), frame->line };
+}
+
+char *source_place_format(struct source_place place, bool has_directories)
+{
+    const char *file = has_directories ? place.file : text_base_name(place.file);
+    return *file && place.line > 0 ? string_format("%s:%" PRIu32, file, place.line)
+                                   : string_copy(file);
+}

@@ -1,0 +1,62 @@
+#include "analysis/query.h"
+
+struct query query_copy(const struct query *query)
+{
+    struct query copy = *query;
+    copy.files = string_list_copy(&query->files);
+    copy.metric = string_copy(query->metric);
+    copy.subtree = string_copy(query->subtree);
+    copy.rules = rule_list_copy(&query->rules);
+    copy.hidden_by = string_copy(query->hidden_by);
+    return copy;
+}
+
+void query_free(struct query *query)
+{
+    string_list_free(&query->files);
+    free(query->metric);
+    free(query->subtree);
+    rule_list_free(&query->rules);
+    free(query->hidden_by);
+    *query = (struct query){ 0 };
+}
+
+static void write_switch(FILE *out, const char *name, bool is_on)
+{
+    if (is_on)
+        fprintf(out, " --%s", name);
+}
+
+static void write_option(FILE *out, const char *name, const char *value)
+{
+    if (!value)
+        return;
+    fprintf(out, " --%s ", name);
+    text_write_shell_word(out, value);
+}
+
+static void write_files(const string_list *files, FILE *out)
+{
+    bool looks_like_option = false;
+    ARRAY_EACH (file, *files)
+        looks_like_option |= (*file)[0] == '-' && (*file)[1] != '\0';
+    if (looks_like_option)
+        fputs(" --", out);
+
+    ARRAY_EACH (file, *files) {
+        fputc(' ', out);
+        text_write_shell_word(out, *file);
+    }
+}
+
+void query_write_arguments(const struct query *query, FILE *out)
+{
+    write_option(out, "metric", query->metric);
+    write_switch(out, "invert", query->is_inverted);
+    write_switch(out, "full-names", query->has_full_names);
+    write_switch(out, "full-stacks", query->has_full_stacks);
+    rule_list_write_options(&query->rules, out);
+    write_option(out, "hidden-by", query->hidden_by);
+    write_option(out, "subtree", query->subtree);
+    write_files(&query->files, out);
+}

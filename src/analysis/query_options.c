@@ -1,0 +1,74 @@
+#include "analysis/query.h"
+
+/* Defines the parser of an option that only sets a field. */
+#define SETTER(function, assignment)                                                               \
+    static bool function(struct query *query, const char *argument, struct error *error)           \
+    {                                                                                              \
+        (void)argument;                                                                            \
+        (void)error;                                                                               \
+        assignment;                                                                                \
+        return true;                                                                               \
+    }
+
+SETTER(set_metric, string_replace(&query->metric, string_copy(argument)))
+SETTER(set_subtree, string_replace(&query->subtree, string_copy(*argument ? argument : NULL)))
+SETTER(set_inverted, query->is_inverted = true)
+SETTER(set_full_names, query->has_full_names = true)
+SETTER(set_full_stacks, query->has_full_stacks = true)
+SETTER(disable_builtin, query->rules.disables_builtin = true)
+SETTER(disable_embedded, query->rules.disables_embedded = true)
+
+static bool read_rule_file(struct query *query, const char *path, struct error *error)
+{
+    return rule_list_read_file(&query->rules, path, error);
+}
+
+static bool add_rule(struct query *query, const char *typed, struct error *error)
+{
+    char *rule = rule_normalize(span_of(typed), error);
+    if (!rule)
+        return false;
+    rule_list_add(&query->rules, rule, RULE_FROM_OPTION);
+    free(rule);
+    return true;
+}
+
+static bool note_rule(string_list *rules, const char *typed, struct error *error)
+{
+    char *rule = rule_normalize(span_of(typed), error);
+    if (rule)
+        ARRAY_PUSH(*rules, rule);
+    return rule != NULL;
+}
+
+static bool disable_rule(struct query *query, const char *typed, struct error *error)
+{
+    return note_rule(&query->rules.to_disable, typed, error);
+}
+
+static bool enable_rule(struct query *query, const char *typed, struct error *error)
+{
+    return note_rule(&query->rules.to_enable, typed, error);
+}
+
+static bool set_hidden_by(struct query *query, const char *typed, struct error *error)
+{
+    string_replace(&query->hidden_by, rule_normalize(span_of(typed), error));
+    return query->hidden_by != NULL;
+}
+
+const struct query_option query_options[] = {
+    { "metric", "NAME", "leaked, peak, allocations, temporary or allocated", set_metric },
+    { "invert", NULL, "bottom-up: start at the functions that allocate", set_inverted },
+    { "subtree", "'a;b;c'", "start at that call path", set_subtree },
+    { "full-names", NULL, "do not shorten templates", set_full_names },
+    { "full-stacks", NULL, "do not cut stacks above main", set_full_stacks },
+    { "suppressions", "FILE", "load a rule file; see stackdive-rules(5)", read_rule_file },
+    { "suppress", "RULE", "add a rule, such as leak:NAME or hide-re:REGEX", add_rule },
+    { "disable-rule", "RULE", "switch a loaded rule off", disable_rule },
+    { "enable-rule", "RULE", "switch a loaded rule on", enable_rule },
+    { "disable-builtin-suppressions", NULL, "switch the built-in rules off", disable_builtin },
+    { "disable-embedded-suppressions", NULL, "switch the trace's own rules off", disable_embedded },
+    { "hidden-by", "RULE", "show just what that rule hides", set_hidden_by },
+    { 0 },
+};

@@ -1,0 +1,21 @@
+/* What an analysis caches between queries. */
+#pragma once
+
+#include "analysis/analysis.h"
+
+struct analysis_stages {
+    struct rule_matcher *matcher;
+    const struct rule_matches *matches;
+    uint8_t *verdicts; /* by class */
+    uint8_t *hidden;   /* by site, a set of hidden_costs */
+
+    struct call_tree *shape;
+    bool shape_has_full_stacks;
+    struct tree *trees[2]; /* top-down and inverted; NULL until needed */
+
+    struct weights **weights; /* by metric; NULL until needed */
+    struct weights *presence;
+    struct frame_finder *frame_finder; /* node_frame.c */
+};
+
+void frame_finder_free(struct frame_finder *finder);

@@ -1,0 +1,65 @@
+#include "rules/rule.h"
+
+#include <string.h>
+
+struct glob {
+    struct span body;
+    bool anchors_start;
+    bool anchors_end;
+};
+
+static struct glob without_anchors(struct span pattern)
+{
+    struct glob glob = { .anchors_start = span_starts_with(pattern, "^") };
+    glob.body = span_skip(pattern, glob.anchors_start);
+    glob.anchors_end = span_ends_with(glob.body, "$");
+    glob.body.length -= glob.anchors_end;
+    return glob;
+}
+
+/* Takes the text before the next star. False if it was the last piece. */
+static bool take_piece(struct span *body, struct span *piece)
+{
+    const char *star = memchr(body->start, '*', body->length);
+    *piece = star ? span_between(body->start, star) : *body;
+    *body = span_skip(*body, piece->length + 1);
+    return star != NULL;
+}
+
+bool glob_matches(struct span pattern, const char *text)
+{
+    struct span rest = span_of(text);
+    if (rest.length == 0)
+        return false;
+    if (span_equals(pattern, text))
+        return true;
+
+    struct glob glob = without_anchors(pattern);
+    for (bool is_fixed = glob.anchors_start, has_more = true; has_more; is_fixed = false) {
+        struct span piece;
+        has_more = take_piece(&glob.body, &piece);
+        if (piece.length > rest.length)
+            return false;
+
+        bool is_at_end = !has_more && glob.anchors_end;
+        struct span window = is_at_end ? span_skip(rest, rest.length - piece.length) : rest;
+        const char *found = memmem(window.start, window.length, piece.start, piece.length);
+        if (!found || (is_fixed && found != rest.start))
+            return false;
+        rest = span_between(found + piece.length, rest.start + rest.length);
+    }
+    return true;
+}
+
+struct span glob_longest_literal(struct span pattern)
+{
+    struct span body = without_anchors(pattern).body;
+    struct span longest = { body.start, 0 };
+    for (bool has_more = true; has_more;) {
+        struct span piece;
+        has_more = take_piece(&body, &piece);
+        if (piece.length > longest.length)
+            longest = piece;
+    }
+    return longest;
+}

@@ -1,0 +1,234 @@
+#include "rules/matcher.h"
+
+#include "base/regex.h"
+
+struct matched_strings {
+    bool is_known;
+    id_list strings;
+};
+
+struct rule_matcher {
+    const struct trace *trace;
+
+    /* Every rule seen so far, by the id of its text, with the strings that it matches. */
+    struct string_table texts;
+    ARRAY(struct matched_strings) matched;
+
+    id_list matched_texts; /* the rules that `matches` is for */
+    struct rule_matches matches;
+    struct id_map extensions;   /* from a class and a rule to a class */
+    struct id_map combinations; /* from two classes to a class */
+};
+
+static void match_glob(const struct string_table *strings, struct span pattern, id_list *matched)
+{
+    struct span literal = glob_longest_literal(pattern);
+    for (string_id id = NO_STRING; (id = string_table_search(strings, id + 1, literal)) != NO_ID;)
+        if (glob_matches(pattern, string_table_text(strings, id)))
+            ARRAY_PUSH(*matched, id);
+}
+
+static bool match_regex(const struct string_table *strings, const char *pattern, id_list *matched,
+                        struct progress *progress, struct error *error)
+{
+    struct regex *regex = regex_compile(pattern, REGEX_MATCH_CASE, error);
+    if (!regex)
+        return false;
+
+    for (string_id id = NO_STRING + 1;
+         id < strings->starts.count && !progress_is_cancelled(progress); id++)
+        if (regex_matches(regex, string_table_text(strings, id)))
+            ARRAY_PUSH(*matched, id);
+    bool is_complete = regex_check(regex, error);
+    regex_free(regex);
+    return is_complete;
+}
+
+static bool match_strings(struct rule_matcher *matcher, string_id text_id,
+                          struct progress *progress, struct error *error)
+{
+    ARRAY_EXTEND(matcher->matched, (size_t)text_id + 1, (struct matched_strings){ 0 });
+    struct matched_strings *matched = &matcher->matched.items[text_id];
+    if (matched->is_known)
+        return true;
+
+    const char *text = string_table_text(&matcher->texts, text_id);
+    const struct string_table *strings = &matcher->trace->strings;
+    struct rule_parts parts;
+    rule_split(span_of(text), &parts);
+    matched->strings.count = 0;
+    if (parts.syntax == RULE_GLOB)
+        match_glob(strings, parts.pattern, &matched->strings);
+    else if (!match_regex(strings, parts.pattern.start, &matched->strings, progress, error))
+        return error_prefix(error, "%s", text);
+
+    matched->is_known = progress_check(progress, error);
+    return matched->is_known;
+}
+
+/* The class must not have the rule yet. */
+static class_id extend(struct rule_matcher *matcher, class_id earlier, rule_id rule)
+{
+    uint64_t key = (uint64_t)earlier << 32 | rule;
+    class_id extended = id_map_get(&matcher->extensions, key);
+    if (extended == NO_ID) {
+        extended = (class_id)matcher->matches.classes.count;
+        ARRAY_PUSH(matcher->matches.classes,
+                   (struct match_class){ .earlier = earlier, .rule = rule });
+        id_map_set(&matcher->extensions, key, extended);
+    }
+    return extended;
+}
+
+static bool has_rule(const struct rule_matches *matches, class_id class, rule_id rule)
+{
+    for (; class != UNMATCHED; class = matches->classes.items[class].earlier)
+        if (matches->classes.items[class].rule == rule)
+            return true;
+    return false;
+}
+
+static class_id combine_anew(struct rule_matcher *matcher, class_id first, class_id second)
+{
+    id_list added = { 0 };
+    for (; second != UNMATCHED; second = matcher->matches.classes.items[second].earlier) {
+        rule_id rule = matcher->matches.classes.items[second].rule;
+        if (!has_rule(&matcher->matches, first, rule))
+            ARRAY_PUSH(added, rule);
+    }
+    while (added.count > 0)
+        first = extend(matcher, first, added.items[--added.count]);
+    ARRAY_FREE(added);
+    return first;
+}
+
+/* The first class's rules, then those of the second that are new. */
+static inline class_id combine(struct rule_matcher *matcher, class_id first, class_id second)
+{
+    if (second == UNMATCHED || second == first)
+        return first;
+    if (first == UNMATCHED)
+        return second;
+
+    uint64_t key = (uint64_t)first << 32 | second;
+    class_id combined = id_map_get(&matcher->combinations, key);
+    if (combined == NO_ID) {
+        combined = combine_anew(matcher, first, second);
+        id_map_set(&matcher->combinations, key, combined);
+    }
+    return combined;
+}
+
+static class_id *classify_strings(struct rule_matcher *matcher)
+{
+    class_id *classes = NEW_ARRAY(class_id, matcher->trace->strings.starts.count);
+    for (rule_id rule = 0; rule < matcher->matched_texts.count; rule++)
+        ARRAY_EACH (string, matcher->matched.items[matcher->matched_texts.items[rule]].strings)
+            classes[*string] = extend(matcher, classes[*string], rule);
+    return classes;
+}
+
+/* heaptrack's order of credit: the module, then function and file from the innermost frame out. */
+static class_id *classify_locations(struct rule_matcher *matcher, const class_id *class_of_string)
+{
+    const struct trace *trace = matcher->trace;
+    class_id *classes = NEW_ARRAY(class_id, trace->locations.count);
+    for (location_id id = 0; id < trace->locations.count; id++) {
+        const struct location *location = &trace->locations.items[id];
+        for (uint32_t i = 0; i < location->frame_count; i++) {
+            const struct frame *frame = &trace->frames.items[location->first_frame + i];
+            const struct function *function = &trace->functions.items[frame->function];
+            const string_id strings[] = { function->module, function->name, frame->file };
+            for (size_t k = 0; k < COUNT_OF(strings); k++)
+                classes[id] = combine(matcher, classes[id], class_of_string[strings[k]]);
+        }
+    }
+    return classes;
+}
+
+static void classify_sites(struct rule_matcher *matcher, const class_id *class_of_string)
+{
+    const struct trace *trace = matcher->trace;
+    class_id *class_of_location = classify_locations(matcher, class_of_string);
+    class_id *class_of_stack = NEW_ARRAY(class_id, trace->stacks.count);
+    for (stack_id id = EMPTY_STACK + 1; id < trace->stacks.count; id++) {
+        struct stack stack = trace->stacks.items[id];
+        class_id class =
+            combine(matcher, class_of_stack[stack.parent], class_of_location[stack.location]);
+        /* Pages that stay untouched cost nothing, and most stacks match no rule. */
+        if (class != UNMATCHED)
+            class_of_stack[id] = class;
+    }
+
+    for (site_id id = 0; id < trace->sites.count; id++) {
+        struct site site = trace->sites.items[id];
+        class_id class = class_of_stack[site.stack];
+        if (site.type != NO_ID)
+            class =
+                combine(matcher, class, class_of_string[trace->functions.items[site.type].name]);
+        if (class != UNMATCHED)
+            matcher->matches.class_of_site[id] = class;
+    }
+    free(class_of_stack);
+    free(class_of_location);
+}
+
+static void classify(struct rule_matcher *matcher)
+{
+    struct rule_matches *matches = &matcher->matches;
+    free(matches->class_of_site);
+    matches->class_of_site = NEW_ARRAY(class_id, matcher->trace->sites.count);
+    matches->classes.count = 0;
+    ARRAY_PUSH(matches->classes, (struct match_class){ .earlier = NO_ID, .rule = NO_ID });
+
+    class_id *class_of_string = classify_strings(matcher);
+    if (matches->classes.count > 1)
+        classify_sites(matcher, class_of_string);
+    free(class_of_string);
+    id_map_free(&matcher->extensions);
+    id_map_free(&matcher->combinations);
+}
+
+const struct rule_matches *rule_matcher_run(struct rule_matcher *matcher,
+                                            const struct rule_list *list, struct progress *progress,
+                                            struct error *error)
+{
+    id_list texts = { 0 };
+    progress_restart(progress, list->rules.count);
+    ARRAY_EACH (rule, list->rules) {
+        ARRAY_PUSH(texts, string_table_intern(&matcher->texts, span_of(rule->text)));
+        if (!match_strings(matcher, ARRAY_LAST(texts), progress, error)) {
+            ARRAY_FREE(texts);
+            return NULL;
+        }
+        progress_advance(progress, 1);
+    }
+
+    bool is_current =
+        matcher->matches.class_of_site && id_list_equals(&texts, &matcher->matched_texts);
+    ARRAY_FREE(matcher->matched_texts);
+    matcher->matched_texts = texts;
+    if (!is_current)
+        classify(matcher);
+    return &matcher->matches;
+}
+
+struct rule_matcher *rule_matcher_new(const struct trace *trace)
+{
+    struct rule_matcher *matcher = NEW(struct rule_matcher);
+    matcher->trace = trace;
+    string_table_init(&matcher->texts);
+    return matcher;
+}
+
+void rule_matcher_free(struct rule_matcher *matcher)
+{
+    ARRAY_EACH (matched, matcher->matched)
+        ARRAY_FREE(matched->strings);
+    ARRAY_FREE(matcher->matched);
+    ARRAY_FREE(matcher->matched_texts);
+    ARRAY_FREE(matcher->matches.classes);
+    free(matcher->matches.class_of_site);
+    string_table_free(&matcher->texts);
+    free(matcher);
+}

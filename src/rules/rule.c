@@ -1,0 +1,95 @@
+#include "rules/rule.h"
+
+#include "base/regex.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+static const struct rule_kind {
+    const char *name;
+    enum rule_action action;
+    enum rule_syntax syntax;
+} kinds[] = {
+    { "leak", RULE_LEAK, RULE_GLOB }, { "leak-re", RULE_LEAK, RULE_REGEX },
+    { "hide", RULE_HIDE, RULE_GLOB }, { "hide-re", RULE_HIDE, RULE_REGEX },
+    { "keep", RULE_KEEP, RULE_GLOB }, { "keep-re", RULE_KEEP, RULE_REGEX },
+};
+
+bool rule_split(struct span text, struct rule_parts *parts)
+{
+    const char *colon = text.length > 0 ? memchr(text.start, ':', text.length) : NULL;
+    if (!colon)
+        return false;
+
+    struct span name = span_trim(span_between(text.start, colon));
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        if (name.length != strlen(kinds[i].name) ||
+            strncasecmp(name.start, kinds[i].name, name.length) != 0)
+            continue;
+        *parts = (struct rule_parts){
+            .action = kinds[i].action,
+            .syntax = kinds[i].syntax,
+            .pattern = span_trim(span_between(colon + 1, text.start + text.length)),
+        };
+        return true;
+    }
+    return false;
+}
+
+static char *spell(struct rule_parts parts)
+{
+    const struct rule_kind *kind = kinds;
+    while (kind->action != parts.action || kind->syntax != parts.syntax)
+        kind++;
+    return string_format("%s:%.*s", kind->name, (int)parts.pattern.length, parts.pattern.start);
+}
+
+static bool check_pattern(struct rule_parts parts, struct error *error)
+{
+    if (parts.pattern.length == 0)
+        return error_set(error, "the pattern is empty and would match everything; name a "
+                                "function, file or module after the colon");
+    if (memchr(parts.pattern.start, '\n', parts.pattern.length) ||
+        memchr(parts.pattern.start, '\r', parts.pattern.length))
+        return error_set(error, "a rule is one line; give each rule separately");
+    if (parts.syntax != RULE_REGEX)
+        return true;
+
+    char *pattern = string_copy_span(parts.pattern.start, parts.pattern.length);
+    struct regex *regex = regex_compile(pattern, REGEX_MATCH_CASE, error);
+    bool is_sound = regex != NULL;
+    regex_free(regex);
+    free(pattern);
+    return is_sound || error_prefix(error, "bad expression");
+}
+
+char *rule_normalize(struct span typed, struct error *error)
+{
+    struct rule_parts parts;
+    if (!rule_split(typed, &parts)) {
+        error_format(error,
+                     "a rule starts with leak:, hide:, keep:, leak-re:, hide-re: or keep-re:");
+        return NULL;
+    }
+    return check_pattern(parts, error) ? spell(parts) : NULL;
+}
+
+char *rule_for_text(enum rule_action action, const char *text)
+{
+    /* A plain pattern suits LeakSanitizer too, but has no way to write a control character. */
+    bool is_plain = true;
+    for (const char *cursor = text; *cursor;)
+        is_plain &= !text_is_control(text_next_character(&cursor));
+
+    char *literal = is_plain ? string_copy(text) : regex_escape(text);
+    char *pattern = string_format("^%s$", literal);
+    char *rule = spell((struct rule_parts){
+        .action = action,
+        .syntax = is_plain ? RULE_GLOB : RULE_REGEX,
+        .pattern = span_of(pattern),
+    });
+    free(pattern);
+    free(literal);
+    return rule;
+}

@@ -1,0 +1,163 @@
+#include "rule_text.h"
+
+#include <string.h>
+
+struct rule_list rule_list_copy(const struct rule_list *list)
+{
+    struct rule_list copy = {
+        .files = string_list_copy(&list->files),
+        .warnings = string_list_copy(&list->warnings),
+        .disables_builtin = list->disables_builtin,
+        .disables_embedded = list->disables_embedded,
+        .to_disable = string_list_copy(&list->to_disable),
+        .to_enable = string_list_copy(&list->to_enable),
+    };
+    ARRAY_EACH (rule, list->rules) {
+        ARRAY_PUSH(copy.rules, *rule);
+        ARRAY_LAST(copy.rules).text = string_copy(rule->text);
+        ARRAY_LAST(copy.rules).replaces = string_copy(rule->replaces);
+    }
+    return copy;
+}
+
+void rule_list_free(struct rule_list *list)
+{
+    ARRAY_EACH (rule, list->rules) {
+        free(rule->text);
+        free(rule->replaces);
+    }
+    ARRAY_FREE(list->rules);
+    string_list_free(&list->files);
+    string_list_free(&list->warnings);
+    string_list_free(&list->to_disable);
+    string_list_free(&list->to_enable);
+}
+
+rule_id rule_list_find(const struct rule_list *list, const char *text)
+{
+    for (rule_id id = 0; id < list->rules.count; id++)
+        if (strcmp(list->rules.items[id].text, text) == 0)
+            return id;
+    return NO_ID;
+}
+
+static rule_id insert(struct rule_list *list, const char *text, enum rule_source source)
+{
+    struct rule rule = { .text = string_copy(text), .source = source, .file = NO_ID };
+    ARRAY_PUSH(list->rules, rule);
+
+    rule_id id = (rule_id)list->rules.count - 1;
+    for (; id > 0 && list->rules.items[id - 1].source > source; id--)
+        list->rules.items[id] = list->rules.items[id - 1];
+    list->rules.items[id] = rule;
+    return id;
+}
+
+static void erase(struct rule_list *list, rule_id id)
+{
+    struct rule *rule = &list->rules.items[id];
+    free(rule->text);
+    free(rule->replaces);
+    memmove(rule, rule + 1, (--list->rules.count - id) * sizeof *rule);
+}
+
+rule_id rule_list_add(struct rule_list *list, const char *text, enum rule_source source)
+{
+    rule_id id = rule_list_find(list, text);
+    if (id == NO_ID)
+        id = insert(list, text, source);
+    list->rules.items[id].is_enabled = true;
+    list->rules.items[id].is_deleted = false;
+    return id;
+}
+
+void rule_list_load(struct rule_list *list, const char *text, enum rule_source source,
+                    uint32_t file, bool is_enabled)
+{
+    rule_id id = rule_list_find(list, text);
+    if (id != NO_ID && list->rules.items[id].source > source) {
+        is_enabled |= list->rules.items[id].is_enabled;
+        erase(list, id);
+        id = NO_ID;
+    }
+    if (id == NO_ID) {
+        id = insert(list, text, source);
+        list->rules.items[id].file = file;
+    }
+
+    /* A file's `#off` outranks the trace and the built-ins: that is how their switches are saved.
+     */
+    struct rule *rule = &list->rules.items[id];
+    if (rule->source == RULE_FROM_FILE && source != RULE_FROM_FILE)
+        return;
+    rule->is_loaded = true;
+    rule->is_loaded_enabled |= is_enabled;
+    rule->is_enabled |= is_enabled;
+}
+
+void rule_list_delete(struct rule_list *list, rule_id id)
+{
+    struct rule *rule = &list->rules.items[id];
+    rule->is_enabled = false;
+    rule->is_deleted = true;
+    if (!rule->is_loaded)
+        erase(list, id);
+}
+
+rule_id rule_list_edit(struct rule_list *list, rule_id id, const char *text)
+{
+    const struct rule *old = &list->rules.items[id];
+    if (strcmp(old->text, text) == 0)
+        return rule_list_add(list, text, old->source);
+
+    char *replaced = string_copy(old->source == RULE_FROM_FILE ? old->text : old->replaces);
+    rule_list_delete(list, id);
+    id = rule_list_add(list, text, RULE_FROM_KEYBOARD);
+    if (list->rules.items[id].source == RULE_FROM_KEYBOARD)
+        string_replace(&list->rules.items[id].replaces, replaced);
+    else
+        free(replaced);
+    return id;
+}
+
+bool rule_list_has_unsaved(const struct rule_list *list)
+{
+    ARRAY_EACH (rule, list->rules)
+        if (rule->source == RULE_FROM_KEYBOARD)
+            return true;
+    return false;
+}
+
+static void write_option(FILE *out, const char *option, const char *value)
+{
+    fprintf(out, " %s ", option);
+    text_write_shell_word(out, value);
+}
+
+void rule_list_write_options(const struct rule_list *list, FILE *out)
+{
+    if (list->disables_builtin)
+        fputs(" --disable-builtin-suppressions", out);
+    if (list->disables_embedded)
+        fputs(" --disable-embedded-suppressions", out);
+    ARRAY_EACH (path, list->files)
+        write_option(out, "--suppressions", *path);
+
+    ARRAY_EACH (rule, list->rules) {
+        bool is_typed = rule->source == RULE_FROM_OPTION || rule->source == RULE_FROM_KEYBOARD;
+        if (is_typed && rule->is_enabled)
+            write_option(out, "--suppress", rule->text);
+        else if (rule->is_enabled != rule->is_loaded_enabled)
+            write_option(out, rule->is_enabled ? "--enable-rule" : "--disable-rule", rule->text);
+    }
+}
+
+const char *rule_source_name(enum rule_source source)
+{
+    static const char *const names[] = {
+        [RULE_FROM_FILE] = "file",         [RULE_FROM_OPTION] = "option",
+        [RULE_FROM_KEYBOARD] = "keyboard", [RULE_FROM_TRACE] = "embedded",
+        [RULE_BUILT_IN] = "builtin",
+    };
+    return names[source];
+}

@@ -1,0 +1,134 @@
+#include "rule_text.h"
+
+#include <string.h>
+
+enum {
+    WARNINGS_PER_SOURCE = 3,
+    RULE_LIMIT = 20000,
+};
+
+/* Where lines come from, and how far they have been read. */
+struct line_source {
+    const char *name;
+    enum rule_source source;
+    uint32_t file;
+    bool is_enabled;
+    size_t line;
+    size_t warning_count;
+};
+
+static void warn(struct rule_list *list, struct line_source *from, const char *problem)
+{
+    if (from->warning_count++ < WARNINGS_PER_SOURCE)
+        ARRAY_PUSH(list->warnings, string_format("%s:%zu: %s", from->name, from->line, problem));
+}
+
+static void warn_of_the_rest(struct rule_list *list, const struct line_source *from)
+{
+    if (from->warning_count > WARNINGS_PER_SOURCE)
+        ARRAY_PUSH(list->warnings, string_format("%s: more lines like those: %zu", from->name,
+                                                 from->warning_count - WARNINGS_PER_SOURCE));
+}
+
+/* Valid rules that are unlikely to mean what their author thinks. */
+static void warn_of_likely_slips(struct rule_list *list, struct line_source *from, const char *rule)
+{
+    if (strstr(rule, " #") || strstr(rule, "\t#"))
+        warn(list, from,
+             "the # and what follows are part of the pattern; a comment needs its own line");
+
+    for (const char *cursor = rule; *cursor;) {
+        if (text_next_character(&cursor) == REPLACEMENT_CHARACTER) {
+            warn(list, from, "the pattern is not UTF-8, as names are; save the file as UTF-8");
+            return;
+        }
+    }
+}
+
+static bool load_line(struct rule_list *list, struct line_source *from, struct span text,
+                      struct error *error)
+{
+    from->line++;
+    struct rule_line line = rule_line_parse(text, error);
+    if (line.kind == LINE_RULE && list->rules.count >= RULE_LIMIT) {
+        line.kind = LINE_BAD_RULE;
+        error_format(error, "there are more rules than the limit of %d", RULE_LIMIT);
+    }
+
+    if (line.kind == LINE_RULE) {
+        warn_of_likely_slips(list, from, line.rule);
+        rule_list_load(list, line.rule, from->source, from->file,
+                       line.is_enabled && from->is_enabled);
+    }
+    free(line.rule);
+
+    if (line.kind == LINE_BAD_RULE && from->source == RULE_FROM_FILE)
+        return error_prefix(error, "%s:%zu", from->name, from->line);
+    if (line.kind == LINE_BAD_RULE || line.kind == LINE_UNKNOWN) {
+        error_prepend(error, "line skipped");
+        warn(list, from, error->message);
+    }
+    return true;
+}
+
+bool rule_list_read_file(struct rule_list *list, const char *path, struct error *error)
+{
+    char *content = rule_text_read(path, error);
+    if (!content)
+        return false;
+
+    struct line_source from = {
+        .name = path,
+        .source = RULE_FROM_FILE,
+        .file = (uint32_t)list->files.count,
+        .is_enabled = true,
+    };
+    string_list_add(&list->files, path);
+
+    bool is_read = true;
+    struct span line;
+    struct span ending;
+    for (const char *rest = content; is_read && rule_text_next_line(&rest, &line, &ending);)
+        is_read = load_line(list, &from, line, error);
+    warn_of_the_rest(list, &from);
+    free(content);
+    return is_read;
+}
+
+static void load_lines(struct rule_list *list, const string_list *lines, struct line_source from)
+{
+    struct error ignored;
+    ARRAY_EACH (line, *lines)
+        load_line(list, &from, span_of(*line), &ignored);
+    warn_of_the_rest(list, &from);
+}
+
+static void apply_switches(struct rule_list *list, string_list *texts, bool is_enabled)
+{
+    ARRAY_EACH (text, *texts) {
+        rule_id id = rule_list_find(list, *text);
+        if (id != NO_ID)
+            list->rules.items[id].is_enabled = is_enabled;
+        else
+            ARRAY_PUSH(list->warnings, string_format("there is no rule '%s' to switch %s", *text,
+                                                     is_enabled ? "on" : "off"));
+    }
+    string_list_free(texts);
+}
+
+void rule_list_complete(struct rule_list *list, const string_list *embedded,
+                        const string_list *builtin)
+{
+    load_lines(list, embedded,
+               (struct line_source){ .name = "the program's embedded suppressions",
+                                     .source = RULE_FROM_TRACE,
+                                     .file = NO_ID,
+                                     .is_enabled = !list->disables_embedded });
+    load_lines(list, builtin,
+               (struct line_source){ .name = "the built-in suppressions",
+                                     .source = RULE_BUILT_IN,
+                                     .file = NO_ID,
+                                     .is_enabled = !list->disables_builtin });
+    apply_switches(list, &list->to_enable, true);
+    apply_switches(list, &list->to_disable, false);
+}
