@@ -1,9 +1,36 @@
 # `make` builds build/stackdive. CC, CPPFLAGS, CFLAGS and LDFLAGS are honoured.
+#
+#   make deps       install the missing packages; combines with any goal, as in `make deps demo`
+#   make demo       open a small recorded trace
+#   make install    into PREFIX (/usr/local), below DESTDIR; `make uninstall` undoes it
+#
+# The goals that test, lint and measure are listed in tests/checks.mk.
 
 VERSION := 0.1.0
 BUILD ?= build
+PREFIX ?= /usr/local
+BINDIR ?= $(PREFIX)/bin
+MANDIR ?= $(PREFIX)/share/man
 PKG_CONFIG ?= pkg-config
 CFLAGS ?= -O2 -g
+MAKEFLAGS += --no-print-directory --no-builtin-rules
+
+.PHONY: all deps demo install uninstall clean FORCE
+.DELETE_ON_ERROR:
+
+ifneq ($(filter deps,$(MAKECMDGOALS)),)
+
+# Libraries are looked for while this file is read, which is before `deps` has installed them.
+# So the other goals go to a second make, which reads it again.
+OTHER_GOALS := $(filter-out deps,$(MAKECMDGOALS))
+.PHONY: $(OTHER_GOALS)
+deps:
+	@.ci/deps $(OTHER_GOALS)
+	$(if $(OTHER_GOALS),@$(MAKE) $(OTHER_GOALS))
+$(OTHER_GOALS): deps
+	@:
+
+else
 
 PACKAGES := ncursesw zlib libzstd libpcre2-8
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
@@ -18,7 +45,8 @@ FEATURE_LIBS += -liberty
 endif
 
 PACKAGE_FLAGS := $(filter-out -D_XOPEN_SOURCE%,$(shell $(PKG_CONFIG) --cflags $(PACKAGES) 2>/dev/null))
-ALL_CPPFLAGS := -Iinclude -D_GNU_SOURCE -DVERSION=\"$(VERSION)\" $(FEATURES) $(PACKAGE_FLAGS) $(CPPFLAGS)
+ALL_CPPFLAGS := -Iinclude -I$(BUILD)/generated -D_GNU_SOURCE -DVERSION=\"$(VERSION)\" \
+	$(FEATURES) $(PACKAGE_FLAGS) $(CPPFLAGS)
 ALL_CFLAGS := -std=c11 -pthread $(WARNINGS) $(CFLAGS)
 LIBS = $(FEATURE_LIBS) $(shell $(PKG_CONFIG) --libs $(PACKAGES)) -lm
 
@@ -27,12 +55,14 @@ MAIN := $(BUILD)/src/cli/main.o
 OBJECTS := $(filter-out $(MAIN),$(SOURCES:%.c=$(BUILD)/%.o))
 LIBRARY := $(BUILD)/libstackdive.a
 PROGRAM := $(BUILD)/stackdive
+TERMINFO_HEADER := $(BUILD)/generated/terminfo.h
+MANUALS := $(wildcard man/*.[157])
 
-.PHONY: all clean FORCE
 all: $(PROGRAM)
 
 $(PROGRAM): $(MAIN) $(LIBRARY)
-	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
+	@echo "  LD $@"
+	@$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
 
 $(LIBRARY): $(OBJECTS)
 	@rm -f $@
@@ -41,15 +71,39 @@ $(LIBRARY): $(OBJECTS)
 $(BUILD)/%.o: %.c $(BUILD)/flags
 	@mkdir -p $(@D)
 	@echo "  CC $<"
-	@$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
+	@$(CC) $(ALL_CPPFLAGS) $(LOCAL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
 
 # Touched only when the flags change, which then rebuilds everything.
 $(BUILD)/flags: FORCE
+	@$(PKG_CONFIG) --print-errors --short-errors --exists $(PACKAGES) || \
+		{ echo 'A library is missing: run `make deps`.' >&2; exit 1; }
 	@mkdir -p $(@D)
 	@echo '$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) $(LDFLAGS)' >$@.new
 	@cmp -s $@.new $@ && rm $@.new || mv $@.new $@
+
+# The description used for an unknown TERM. This entry has colours, an alternate screen and the
+# editing keys, but none of xterm's later additions, which its imitators get wrong.
+$(TERMINFO_HEADER):
+	@mkdir -p $(@D)
+	@entry=$$(infocmp -0 -Q2 -q xterm-xfree86) && echo "#define FALLBACK_TERMINFO \"$$entry\"" >$@
+$(filter $(BUILD)/src/ui/%,$(OBJECTS)): $(TERMINFO_HEADER)
+
+demo: $(PROGRAM)
+	$(PROGRAM) --suppressions tests/demo/demo.rules tests/demo/demo.zst
+
+installed_manual = "$(DESTDIR)$(MANDIR)/man$(subst .,,$(suffix $(1)))/$(notdir $(1))"
+
+install: $(PROGRAM)
+	install -D -m 755 $(PROGRAM) "$(DESTDIR)$(BINDIR)/stackdive"
+	$(foreach page,$(MANUALS),install -D -m 644 $(page) $(call installed_manual,$(page)) &&) true
+
+uninstall:
+	rm -f "$(DESTDIR)$(BINDIR)/stackdive" $(foreach page,$(MANUALS),$(call installed_manual,$(page)))
 
 clean:
 	rm -rf $(BUILD)
 
 -include $(OBJECTS:.o=.d) $(MAIN:.o=.d)
+include tests/checks.mk
+
+endif

@@ -1,0 +1,54 @@
+# Included by the Makefile.
+#
+#   make test            test-unit, test-cli and test-terminal
+#   make test-sanitized  the same, built with AddressSanitizer and UndefinedBehaviorSanitizer
+#   make conformance SAMPLES=FOLDER   compare with the known figures of a set of traces
+#   make lint            format, static analysis, warnings, layers and manual pages
+#   make format          lay out all C files
+#   make bench           measure against heaptrack_print; fails if a goal is missed
+
+.PHONY: test test-unit test-cli test-terminal test-sanitized conformance bench
+
+PYTHON ?= python3
+WITH_PROGRAM = STACKDIVE=$(abspath $(PROGRAM))
+
+UNIT_SOURCES := $(sort $(wildcard tests/unit/test_*.c))
+SUPPORT_SOURCES := $(sort $(wildcard tests/unit/support/*.c))
+TEST_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(UNIT_SOURCES) $(SUPPORT_SOURCES))
+UNIT_PROGRAMS := $(UNIT_SOURCES:%.c=$(BUILD)/%)
+UNIT_RUNS := $(UNIT_SOURCES:tests/unit/%.c=run-%)
+TEST_CPPFLAGS = -Isrc -Itests/unit $(shell $(PKG_CONFIG) --cflags cmocka)
+
+test: test-unit test-cli test-terminal
+
+$(TEST_OBJECTS): LOCAL_CPPFLAGS = $(TEST_CPPFLAGS)
+$(TEST_OBJECTS): $(TERMINFO_HEADER)
+
+$(UNIT_PROGRAMS): %: %.o $(SUPPORT_SOURCES:%.c=$(BUILD)/%.o) $(LIBRARY)
+	@$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS) $(shell $(PKG_CONFIG) --libs cmocka)
+
+# `make run-test_NAME` runs one program. Its full report is shown only if it fails.
+.PHONY: $(UNIT_RUNS)
+test-unit: $(UNIT_RUNS)
+$(UNIT_RUNS): run-%: $(BUILD)/tests/unit/%
+	@$< >$<.log 2>&1 || { cat $<.log; exit 1; }
+	@echo "  ok $*: $$(grep -c '^\[ *OK \]' $<.log) tests"
+
+test-cli test-terminal: test-%: $(PROGRAM)
+	$(WITH_PROGRAM) $(PYTHON) -m unittest discover -s tests/$* -t tests
+
+SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+test-sanitized:
+	@$(MAKE) test BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g $(SANITIZERS)'
+
+conformance: $(PROGRAM)
+	$(if $(SAMPLES),,$(error Name the folder of traces: make conformance SAMPLES=FOLDER))
+	$(WITH_PROGRAM) tests/conformance/run $(SAMPLES)
+
+BENCH_TRACES ?= $(BUILD)/bench
+bench: $(PROGRAM)
+	tests/bench/record $(BENCH_TRACES)
+	$(WITH_PROGRAM) $(PYTHON) tests/bench/bench.py $(BENCH_TRACES)
+
+-include $(TEST_OBJECTS:.o=.d)
+include tests/lint/lint.mk
