@@ -50,7 +50,7 @@ static inline const struct outline_row *outline_get(const struct outline *outlin
     return &outline->rows.items[row];
 }
 
-uint32_t outline_child_count(struct outline *outline, row_id row);
+uint32_t outline_child_count(struct outline *outline, row_id id);
 
 /* Among the listed rows. NO_ID past either end. */
 row_id outline_first(struct outline *outline);

@@ -37,4 +37,4 @@ struct inverted_tree *inverted_tree_new(const struct call_tree *shape, size_t la
 void inverted_tree_free(struct inverted_tree *tree);
 
 /* Makes a node's children if they do not exist yet. The result is valid until the next call. */
-const struct inverted_node *inverted_tree_open(struct inverted_tree *tree, node_id node);
+const struct inverted_node *inverted_tree_open(struct inverted_tree *tree, node_id id);

@@ -1,0 +1,128 @@
+"""Measures stackdive against heaptrack_print, and fails if a goal is missed.
+
+To add a measurement, write a function that takes a Trace and yields Figures, and list it in
+MEASUREMENTS.
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+from statistics import median
+from typing import NamedTuple, Optional
+
+from programs import Explorer, Run, run_batch
+
+STACKDIVE = os.environ.get("STACKDIVE", "build/stackdive")
+
+# For each trace, a function that many of its allocations pass through.
+BUSY_FUNCTIONS = {
+    "python": "_PyEval_EvalFrameDefault",
+    "sqlite": "sqlite3_step",
+    "clang": "clang::ParseAST",
+}
+LEAST_SHARE_MATCHED = 0.25
+
+
+class Trace(NamedTuple):
+    path: str
+    busy_function: str
+    runs: int
+    peer: Run
+    first_tree: Run
+
+
+class Figure(NamedTuple):
+    """The goal is the least speed-up for seconds, and the largest ratio for megabytes."""
+
+    name: str
+    unit: str
+    ours: float
+    peer: float
+    goal: Optional[float] = None
+
+    def is_missed(self):
+        if self.goal is None:
+            return False
+        return self.ratio() < self.goal if self.unit == "s" else self.ratio() > self.goal
+
+    def ratio(self):
+        return self.peer / self.ours if self.unit == "s" else self.ours / self.peer
+
+    def __str__(self):
+        digits, meaning, bound = (3, "as fast", ">=") if self.unit == "s" else (0, "as much", "<=")
+        line = f"  {self.name:<20}"
+        for amount in self.ours, self.peer:
+            line += f"{amount:>14.{digits}f} {self.unit:<2}"
+        line += f"{self.ratio():>9.2f}x {meaning}"
+        if self.goal is not None:
+            line += f"   goal {bound} {self.goal:<4}{'MISSED' if self.is_missed() else 'met'}"
+        return line
+
+
+def open_explorer(path):
+    with Explorer(STACKDIVE, path) as explorer:
+        pass
+    return explorer.run
+
+
+def prepare(path, busy_function, runs):
+    """Runs the two programs in turn, so that a change in the machine's load reaches both."""
+    open_explorer(path)  # fills the page cache
+    pairs = [(run_batch("heaptrack_print", path), open_explorer(path)) for _ in range(runs)]
+    peer, ours = (Run(*map(median, zip(*side))) for side in zip(*pairs))
+    return Trace(path, busy_function, runs, peer, ours)
+
+
+def loading(trace):
+    ours, peer = trace.first_tree, trace.peer
+    yield Figure("start to first tree", "s", ours.seconds, peer.seconds, goal=5)
+    yield Figure("CPU time", "s", ours.cpu_seconds, peer.cpu_seconds)
+    yield Figure("peak memory", "MB", ours.megabytes, peer.megabytes, goal=1.5)
+
+
+def require_busy_function(trace):
+    """A rule that matched little would flatter the toggle."""
+    command = [STACKDIVE, "summary", "--json", f"--suppress=hide:{trace.busy_function}", trace.path]
+    metrics = json.loads(subprocess.check_output(command))["metrics"]
+    count = next(metric for metric in metrics if metric["name"] == "allocations")
+    if count["suppressed"] < LEAST_SHARE_MATCHED * (count["total"] + count["suppressed"]):
+        sys.exit(f"{trace.path}: too few allocations pass through {trace.busy_function}")
+
+
+def rule_toggles(trace):
+    require_busy_function(trace)
+    for kind in "leak", "hide":
+        with Explorer(STACKDIVE, f"--suppress={kind}:{trace.busy_function}", trace.path) as ui:
+            ui.press("s")
+            seconds = [ui.press(" ") for _ in range(2 * trace.runs)]
+        slower_direction = max(median(seconds[0::2]), median(seconds[1::2]))
+        yield Figure(f"toggle a {kind} rule", "s", slower_direction, trace.peer.seconds, goal=25)
+
+
+MEASUREMENTS = [loading, rule_toggles]
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("folder", type=Path, help="where tests/bench/record put the traces")
+    parser.add_argument("--runs", type=int, default=5, help="runs to take each median of")
+    parser.add_argument("--only", choices=BUSY_FUNCTIONS, help="measure this trace alone")
+    options = parser.parse_args()
+
+    missed = []
+    for name in [options.only] if options.only else BUSY_FUNCTIONS:
+        print(f"{name:<22}{'stackdive':>17}{'heaptrack_print':>17}", flush=True)
+        trace = prepare(str(options.folder / f"{name}.zst"), BUSY_FUNCTIONS[name], options.runs)
+        for measure in MEASUREMENTS:
+            for figure in measure(trace):
+                print(figure, flush=True)
+                if figure.is_missed():
+                    missed.append(f"{name}: {figure.name}")
+    return "Goals missed: " + "; ".join(missed) if missed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,99 @@
+"""Runs and times programs: batch commands, and the explorer on a pseudo-terminal."""
+
+import fcntl
+import os
+import pty
+import select
+import signal
+import struct
+import subprocess
+import termios
+import time
+from typing import NamedTuple
+
+ROWS, COLUMNS = 40, 120
+PATIENCE_SECONDS = 120
+# A screen is finished once nothing has followed it for this long. The wait is not counted.
+QUIET_SECONDS = 0.5
+
+
+class Run(NamedTuple):
+    seconds: float
+    cpu_seconds: float
+    megabytes: float
+
+
+def reap(pid):
+    """Waits for a child that must succeed; returns its CPU seconds and peak resident megabytes."""
+    _, status, usage = os.wait4(pid, 0)
+    if status != 0:
+        raise RuntimeError(f"a measured program ended with {os.waitstatus_to_exitcode(status)}")
+    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 / 1e6
+
+
+def run_batch(*command):
+    start = time.perf_counter()
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+    usage = reap(process.pid)
+    process.returncode = 0
+    return Run(time.perf_counter() - start, *usage)
+
+
+class Explorer:
+    """Starts the explorer and waits for its first tree. `run` is set when the block is left."""
+
+    def __init__(self, *command):
+        self.command = command
+
+    def __enter__(self):
+        environment = dict(os.environ, TERM="xterm-256color", LC_ALL="C.UTF-8")
+        start = time.perf_counter()
+        self.pid, self.terminal = pty.fork()
+        if self.pid == 0:
+            try:
+                fcntl.ioctl(0, termios.TIOCSWINSZ, struct.pack("4H", ROWS, COLUMNS, 0, 0))
+                os.execve(self.command[0], self.command, environment)
+            finally:
+                os._exit(127)
+
+        output = b""
+        while b"FUNCTION" not in output:
+            output += self._expect_output()
+        self.seconds_to_tree = time.perf_counter() - start
+        self._settle()
+        return self
+
+    def __exit__(self, failure, *_):
+        if failure:
+            os.kill(self.pid, signal.SIGKILL)
+            os.waitpid(self.pid, 0)
+        else:
+            # The first q may only close a panel.
+            os.write(self.terminal, b"qq")
+            self.run = Run(self.seconds_to_tree, *reap(self.pid))
+        os.close(self.terminal)
+
+    def press(self, keys):
+        """Returns the seconds from the keys to the last byte that they cause."""
+        start = time.perf_counter()
+        os.write(self.terminal, keys.encode())
+        self._expect_output()
+        return self._settle() - start
+
+    def _read(self, seconds):
+        is_ready = select.select([self.terminal], [], [], seconds)[0]
+        try:
+            return os.read(self.terminal, 1 << 16) if is_ready else b""
+        except OSError:
+            raise RuntimeError(f"the explorer ended early: {self.command}") from None
+
+    def _expect_output(self):
+        if output := self._read(PATIENCE_SECONDS):
+            return output
+        raise RuntimeError(f"the explorer does not answer: {self.command}")
+
+    def _settle(self):
+        last_output = time.perf_counter()
+        while self._read(QUIET_SECONDS):
+            last_output = time.perf_counter()
+        return last_output
