@@ -41,6 +41,9 @@ struct amount_text format_quantity(const struct unit *unit, double quantity);
 /* For programs: "3437730", "274.321". */
 struct amount_text format_exact(const struct unit *unit, int64_t amount);
 
+/* A finite number, so that it reads back the same. */
+struct amount_text format_real(double value);
+
 struct amount_text format_bytes(int64_t bytes);
 struct amount_text format_duration(int64_t nanoseconds);
 

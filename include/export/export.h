@@ -25,9 +25,19 @@ struct export_options {
     double min_percent;
 };
 
+/* The names are those of --view and --format. The error lists the choices. */
+bool export_view_named(const char *name, enum export_view *view, struct error *error);
+bool export_format_named(const char *name, enum export_format *format, struct error *error);
+
 /* Sets the format that a file name's extension stands for. False if it stands for none. */
 bool export_format_of_path(const char *path, enum export_format *format);
 
-/* Fails before writing anything, as for a view that has no such format, or when cancelled. */
+/* False for options that do not go together, such as a view that has no such format. */
+bool export_check(const struct export_options *options, struct error *error);
+
+/*
+ * Fails before writing anything, as export_check does, or when cancelled. It stops early once the
+ * stream has failed, which is for the stream's owner to report.
+ */
 bool export_write(struct analysis *analysis, const struct export_options *options, FILE *out,
                   struct progress *progress, struct error *error);

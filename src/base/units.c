@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 const struct unit UNIT_BYTES = { .name = "bytes" };
@@ -124,6 +125,16 @@ struct amount_text format_exact(const struct unit *unit, int64_t amount)
         *end++ = (char)('0' + magnitude / scale);
     }
     *end = '\0';
+    return result;
+}
+
+/* Seventeen digits always read back the same; fifteen usually do, and look as typed. */
+struct amount_text format_real(double value)
+{
+    struct amount_text result;
+    snprintf(result.text, sizeof result.text, "%.15g", value);
+    if (strtod(result.text, NULL) != value)
+        snprintf(result.text, sizeof result.text, "%.17g", value);
     return result;
 }
 

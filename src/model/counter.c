@@ -79,10 +79,7 @@ struct amount_text counter_format_exact(const struct counter *counter, union cou
     } else if (counter->type == COUNTER_UNSIGNED) {
         snprintf(result.text, sizeof result.text, "%" PRIu64, value.as_unsigned);
     } else if (isfinite(value.as_real)) {
-        /* Seventeen digits always read back the same; fifteen usually do, and look as typed. */
-        snprintf(result.text, sizeof result.text, "%.15g", value.as_real);
-        if (strtod(result.text, NULL) != value.as_real)
-            snprintf(result.text, sizeof result.text, "%.17g", value.as_real);
+        result = format_real(value.as_real);
     }
     return result;
 }

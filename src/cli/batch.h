@@ -1,0 +1,14 @@
+/* What the commands without a screen share: load the trace, then write a result. */
+#pragma once
+
+#include "command.h"
+
+typedef bool batch_writer(struct analysis *analysis, const struct request *request, FILE *out,
+                          struct error *error);
+
+/* Opens the request's output first, so that a bad path does not cost the user a long load. */
+enum exit_status batch_run(const struct request *request, batch_writer *write_result,
+                           struct error *error);
+
+/* One line on standard error. `kind` is "" or, say, "warning: ". */
+void report(const char *kind, const char *message);

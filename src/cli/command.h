@@ -1,0 +1,56 @@
+/* A command is a description of itself, from which its parsing and its help both come. */
+#pragma once
+
+#include "export/export.h"
+
+enum exit_status {
+    STATUS_SUCCESS = 0,
+    STATUS_UNUSABLE = 2, /* wrong usage, or input or output that cannot be used */
+};
+
+/* What the command line asks for. A zeroed request asks for the defaults. */
+struct request {
+    bool wants_help;
+    bool wants_version;
+    struct query query;
+
+    bool is_ascii;
+    bool is_json;
+    struct export_options export;
+    bool has_format;
+    const char *output_path; /* NULL for standard output */
+};
+
+struct command_option {
+    const char *name;
+    char letter;          /* 0 for none */
+    const char *argument; /* its placeholder in the help; NULL for a switch */
+    const char *help;
+    bool (*parse)(struct request *request, const char *argument, struct error *error);
+};
+
+struct example {
+    const char *arguments;
+    const char *purpose;
+};
+
+/* Both lists end with a zeroed entry. Every command also takes the options of the query. */
+struct command {
+    const char *name;
+    const char *purpose;
+    const struct example *examples;
+    const struct command_option *options;
+
+    /* The error is for STATUS_UNUSABLE. */
+    enum exit_status (*run)(const struct request *request, struct error *error);
+};
+
+extern const struct command explore_command;
+extern const struct command summary_command;
+extern const struct command export_command;
+
+/* Ends with NULL. */
+extern const struct command *const commands[];
+
+/* The command that runs when none is named. */
+#define DEFAULT_COMMAND (&explore_command)

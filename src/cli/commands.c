@@ -1,0 +1,8 @@
+#include "command.h"
+
+const struct command *const commands[] = {
+    &explore_command,
+    &summary_command,
+    &export_command,
+    NULL,
+};

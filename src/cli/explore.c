@@ -1,0 +1,53 @@
+#include "batch.h"
+#include "export/summary.h"
+#include "readers/load.h"
+#include "ui/ui.h"
+
+#include <unistd.h>
+
+static bool set_ascii(struct request *request, const char *argument, struct error *error)
+{
+    (void)argument;
+    (void)error;
+    request->is_ascii = true;
+    return true;
+}
+
+static bool write_overview(struct analysis *analysis, const struct request *request, FILE *out,
+                           struct error *error)
+{
+    summary_write_text(analysis, out);
+    fputc('\n', out);
+    return export_write(analysis, &request->export, out, NULL, error);
+}
+
+static enum exit_status run(const struct request *request, struct error *error)
+{
+    if (!isatty(STDOUT_FILENO))
+        return batch_run(request, write_overview, error);
+
+    struct ui_options options = { .load = trace_load, .is_ascii = request->is_ascii };
+    return ui_explore(&request->query, options, error) ? STATUS_SUCCESS : STATUS_UNUSABLE;
+}
+
+static const struct example examples[] = {
+    { "heaptrack.app.1234.zst", "see where the memory went; ? lists the keys" },
+    { "--suppressions known.supp --invert app.zst",
+      "start at the functions that allocate, without the known leaks" },
+    { "app.zst | less", "with no terminal to draw on, print the summary and the tree" },
+    { "export --subtree 'main;serve' -o leak.md app.zst", "write one subtree for a ticket" },
+    { 0 },
+};
+
+static const struct command_option options[] = {
+    { "ascii", 0, NULL, "draw with ASCII characters only", set_ascii },
+    { 0 },
+};
+
+const struct command explore_command = {
+    .name = "explore",
+    .purpose = "explore a heap trace in the terminal",
+    .examples = examples,
+    .options = options,
+    .run = run,
+};

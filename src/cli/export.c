@@ -1,0 +1,87 @@
+#include "batch.h"
+
+#include <ctype.h>
+
+static bool set_view(struct request *request, const char *name, struct error *error)
+{
+    return export_view_named(name, &request->export.view, error);
+}
+
+static bool set_format(struct request *request, const char *name, struct error *error)
+{
+    request->has_format = true;
+    return export_format_named(name, &request->export.format, error);
+}
+
+static bool set_output(struct request *request, const char *path, struct error *error)
+{
+    if (!*path)
+        return error_set(error, "the file name is empty");
+
+    request->output_path = path;
+    if (!request->has_format && !export_format_of_path(path, &request->export.format))
+        request->export.format = FORMAT_TEXT;
+    return true;
+}
+
+static bool set_depth(struct request *request, const char *text, struct error *error)
+{
+    char *end;
+    unsigned long long depth = strtoull(text, &end, 10);
+    if (!isdigit((unsigned char)*text) || *end || depth == 0)
+        return error_set(error, "'%s' is not a number of levels, 1 or more", text);
+
+    request->export.depth = (uint32_t)MIN(depth, UINT32_MAX);
+    return true;
+}
+
+static bool set_min_percent(struct request *request, const char *text, struct error *error)
+{
+    char *end;
+    double percent = strtod(text, &end);
+    if (end == text || (*end && !text_equals(end, "%")) || !(percent >= 0 && percent <= 100))
+        return error_set(error, "'%s' is not a percentage from 0 to 100, such as 0.5", text);
+
+    request->export.has_min_percent = true;
+    request->export.min_percent = percent;
+    return true;
+}
+
+static bool write_export(struct analysis *analysis, const struct request *request, FILE *out,
+                         struct error *error)
+{
+    return export_write(analysis, &request->export, out, NULL, error);
+}
+
+static enum exit_status run(const struct request *request, struct error *error)
+{
+    if (!export_check(&request->export, error))
+        return STATUS_UNUSABLE;
+    return batch_run(request, write_export, error);
+}
+
+static const struct example examples[] = {
+    { "export --subtree 'main;serve' -o leak.md app.zst", "one subtree, for a ticket" },
+    { "export --invert --depth 3 --metric peak app.zst",
+      "what held memory at the peak, with two levels of callers" },
+    { "export --view functions -o functions.csv app.zst", "a flat profile for a spreadsheet" },
+    { "export --format folded app.zst | flamegraph.pl >app.svg", "a flame graph" },
+    { 0 },
+};
+
+static const struct command_option options[] = {
+    { "view", 0, "VIEW", "tree (the default) or functions", set_view },
+    { "format", 0, "FORMAT", "text (the default), markdown, json, csv or folded", set_format },
+    { "output", 'o', "FILE", "write there, in the format of its extension", set_output },
+    { "depth", 0, "N", "list only N levels of the tree", set_depth },
+    { "min-percent", 0, "P", "prune below P%; for text and markdown 0.5, else 0", set_min_percent },
+    { 0 },
+};
+
+const struct command export_command = {
+    .name = "export",
+    .purpose = "write the call tree or the functions",
+    .examples = examples,
+    .options = options,
+    .run = run,
+};

@@ -1,0 +1,92 @@
+#include "help.h"
+
+#include "options.h"
+
+enum {
+    HELP_COLUMN = 28
+};
+
+#ifndef HAVE_LIBIBERTY
+#define HAVE_LIBIBERTY 0
+#endif
+
+static const struct library {
+    const char *name;
+    bool is_built_in;
+    const char *gives;
+    const char *package;
+} libraries[] = {
+    { "libiberty", HAVE_LIBIBERTY, "C++ and Rust demangling", "libiberty-dev" },
+};
+
+/* Ends a line of which `used` columns are written, or goes on to the next if they are too many. */
+static void write_explanation(FILE *out, int used, const char *explanation)
+{
+    if (used + 2 > HELP_COLUMN) {
+        fputc('\n', out);
+        used = 0;
+    }
+    fprintf(out, "%*s%s\n", HELP_COLUMN - used, "", explanation);
+}
+
+static void write_option(FILE *out, char letter, const char *name, const char *argument,
+                         const char *help)
+{
+    int used = letter ? fprintf(out, "  -%c, --%s", letter, name) : fprintf(out, "  --%s", name);
+    if (argument)
+        used += fprintf(out, " %s", argument);
+    write_explanation(out, used, help);
+}
+
+static void write_command_options(FILE *out, const struct command_option *options)
+{
+    for (const struct command_option *option = options; option->name; option++)
+        write_option(out, option->letter, option->name, option->argument, option->help);
+}
+
+static void write_commands(FILE *out)
+{
+    fputs("\nCommands, each with its own --help:\n", out);
+    for (const struct command *const *command = commands; *command; command++)
+        write_explanation(out, fprintf(out, "  %s", (*command)->name), (*command)->purpose);
+}
+
+void help_write(const struct command *command, FILE *out)
+{
+    bool is_default = command == DEFAULT_COMMAND;
+    fprintf(out, "stackdive%s%s: %s\n\nExamples:\n", is_default ? "" : " ",
+            is_default ? "" : command->name, command->purpose);
+    for (const struct example *example = command->examples; example->arguments; example++)
+        fprintf(out, "  stackdive %s\n      %s\n", example->arguments, example->purpose);
+
+    fprintf(out, "\nUsage: stackdive %s [OPTION]... FILE\n",
+            is_default ? "[COMMAND]" : command->name);
+    fputs("FILE is a trace, plain or compressed with gzip or zstd; - is standard input.\n", out);
+    if (is_default)
+        write_commands(out);
+
+    fputs("\nOptions:\n", out);
+    write_command_options(out, command->options);
+    write_command_options(out, common_options);
+
+    fputs("\nThe query, which means the same in every command:\n", out);
+    for (const struct query_option *option = query_options; option->name; option++)
+        write_option(out, 0, option->name, option->argument, option->help);
+
+    fputs("\nExit status: 0 on success, also with warnings; 2 for wrong usage or unusable input.\n"
+          "The manual is stackdive(1).\n",
+          out);
+}
+
+void help_write_version(FILE *out)
+{
+    fputs("stackdive " VERSION "\n", out);
+    for (size_t i = 0; i < COUNT_OF(libraries); i++) {
+        const struct library *library = &libraries[i];
+        if (library->is_built_in)
+            fprintf(out, "with %s: %s\n", library->name, library->gives);
+        else
+            fprintf(out, "without %s: no %s; install %s and build again\n", library->name,
+                    library->gives, library->package);
+    }
+}

@@ -1,0 +1,47 @@
+#include "export/summary.h"
+
+#include "batch.h"
+
+static bool set_json(struct request *request, const char *argument, struct error *error)
+{
+    (void)argument;
+    (void)error;
+    request->is_json = true;
+    return true;
+}
+
+static bool write_summary(struct analysis *analysis, const struct request *request, FILE *out,
+                          struct error *error)
+{
+    (void)error;
+    if (request->is_json)
+        summary_write_json(analysis, out);
+    else
+        summary_write_text(analysis, out);
+    return true;
+}
+
+static enum exit_status run(const struct request *request, struct error *error)
+{
+    return batch_run(request, write_summary, error);
+}
+
+static const struct example examples[] = {
+    { "summary heaptrack.app.1234.zst", "every metric's total, and the functions that leak most" },
+    { "summary --suppressions known.supp app.zst", "what each rule hides, and which are unused" },
+    { "summary --json app.zst", "exact figures for a script" },
+    { 0 },
+};
+
+static const struct command_option options[] = {
+    { "json", 0, NULL, "write JSON", set_json },
+    { 0 },
+};
+
+const struct command summary_command = {
+    .name = "summary",
+    .purpose = "print the totals, top functions and rules",
+    .examples = examples,
+    .options = options,
+    .run = run,
+};

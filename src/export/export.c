@@ -1,0 +1,147 @@
+#include "writers.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#define MIN_PERCENT_FOR_PEOPLE 0.5
+
+static const struct view {
+    const char *name;
+    bool has_levels;
+} views[] = {
+    [VIEW_TREE] = { .name = "tree", .has_levels = true },
+    [VIEW_FUNCTIONS] = { .name = "functions" },
+};
+
+static const struct format {
+    const char *name;
+    enum audience audience;
+    const char *extensions[2];
+} formats[] = {
+    [FORMAT_TEXT] = { "text", FOR_PEOPLE, { ".txt", ".text" } },
+    [FORMAT_MARKDOWN] = { "markdown", FOR_PEOPLE, { ".md", ".markdown" } },
+    [FORMAT_JSON] = { "json", FOR_PROGRAMS, { ".json" } },
+    [FORMAT_CSV] = { "csv", FOR_PROGRAMS, { ".csv" } },
+    [FORMAT_FOLDED] = { "folded", FOR_PROGRAMS, { ".folded", ".collapsed" } },
+};
+
+/* A pair without a writer makes no sense. */
+static export_writer *const writers[COUNT_OF(views)][COUNT_OF(formats)] = {
+    [VIEW_TREE] = {
+        [FORMAT_TEXT] = tree_text_write,
+        [FORMAT_MARKDOWN] = tree_markdown_write,
+        [FORMAT_JSON] = tree_table_write,
+        [FORMAT_CSV] = tree_table_write,
+        [FORMAT_FOLDED] = folded_write,
+    },
+    [VIEW_FUNCTIONS] = {
+        [FORMAT_TEXT] = functions_table_write,
+        [FORMAT_MARKDOWN] = functions_table_write,
+        [FORMAT_JSON] = functions_table_write,
+        [FORMAT_CSV] = functions_table_write,
+    },
+};
+
+/* Adds a choice to the list that ends an error message. */
+static void offer(struct error *error, const char *choice, bool is_first)
+{
+    struct error so_far = *error;
+    error_format(error, "%s%s%s", so_far.message, is_first ? " " : ", ", choice);
+}
+
+bool export_view_named(const char *name, enum export_view *view, struct error *error)
+{
+    error_format(error, "there is no view '%s'; choose from", name);
+    for (size_t i = 0; i < COUNT_OF(views); i++) {
+        if (strcmp(name, views[i].name) == 0) {
+            *view = (enum export_view)i;
+            return true;
+        }
+        offer(error, views[i].name, i == 0);
+    }
+    return false;
+}
+
+bool export_format_named(const char *name, enum export_format *format, struct error *error)
+{
+    error_format(error, "there is no format '%s'; choose from", name);
+    for (size_t i = 0; i < COUNT_OF(formats); i++) {
+        if (strcmp(name, formats[i].name) == 0) {
+            *format = (enum export_format)i;
+            return true;
+        }
+        offer(error, formats[i].name, i == 0);
+    }
+    return false;
+}
+
+bool export_format_of_path(const char *path, enum export_format *format)
+{
+    const char *extension = strrchr(path, '.');
+    for (size_t i = 0; extension && i < COUNT_OF(formats); i++) {
+        for (size_t j = 0; j < COUNT_OF(formats[i].extensions); j++) {
+            const char *known = formats[i].extensions[j];
+            if (known && strcasecmp(extension, known) == 0) {
+                *format = (enum export_format)i;
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+bool export_check(const struct export_options *options, struct error *error)
+{
+    const struct view *view = &views[options->view];
+    if (options->depth > 0 && !view->has_levels)
+        return error_set(error, "the %s view has no levels for --depth to limit", view->name);
+    if (writers[options->view][options->format])
+        return true;
+
+    error_format(error, "the %s view cannot be written as %s; choose from", view->name,
+                 formats[options->format].name);
+    for (size_t i = 0, offered = 0; i < COUNT_OF(formats); i++)
+        if (writers[options->view][i])
+            offer(error, formats[i].name, offered++ == 0);
+    return false;
+}
+
+static char *reproducing_command(const struct query *query, const struct export_options *options)
+{
+    struct text_stream command;
+    FILE *out = text_stream_open(&command);
+    fputs("stackdive export", out);
+    if (options->view != VIEW_TREE)
+        fprintf(out, " --view %s", views[options->view].name);
+    if (options->format != FORMAT_TEXT)
+        fprintf(out, " --format %s", formats[options->format].name);
+    if (options->depth > 0)
+        fprintf(out, " --depth %" PRIu32, options->depth);
+    if (options->has_min_percent)
+        fprintf(out, " --min-percent %s", format_real(options->min_percent).text);
+    query_write_arguments(query, out);
+    return text_stream_close(&command);
+}
+
+bool export_write(struct analysis *analysis, const struct export_options *options, FILE *out,
+                  struct progress *progress, struct error *error)
+{
+    if (!export_check(options, error))
+        return false;
+
+    enum audience audience = formats[options->format].audience;
+    double default_percent = audience == FOR_PEOPLE ? MIN_PERCENT_FOR_PEOPLE : 0;
+    char *reproduce = reproducing_command(&analysis->query, options);
+    struct export_job job = {
+        .analysis = analysis,
+        .options = options,
+        .audience = audience,
+        .min_percent = options->has_min_percent ? options->min_percent : default_percent,
+        .reproduce = reproduce,
+        .out = out,
+        .progress = progress,
+    };
+    bool is_written = writers[options->view][options->format](&job, error);
+    free(reproduce);
+    return is_written && progress_check(progress, error);
+}

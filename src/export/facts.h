@@ -1,0 +1,18 @@
+/*
+ * What an export says of itself, so that it can be understood far from its trace. Nothing here may
+ * depend on how a query came about (typed or from options, say), or it would not reproduce.
+ */
+#pragma once
+
+#include "job.h"
+#include "json.h"
+
+/* These two end with an empty line. */
+void facts_write_text(const struct export_job *job, struct pruning pruning);
+void facts_write_markdown(const struct export_job *job, struct pruning pruning);
+
+/* As members of the open object. */
+void facts_write_json(const struct export_job *job, struct pruning pruning, struct json *json);
+
+/* One fact in plain text: a label, and its value in a second column. */
+void fact_write_line(FILE *out, const char *label, const char *value);

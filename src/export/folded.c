@@ -1,0 +1,89 @@
+/*
+ * Folded stacks, as flame graph tools read them: `main;parse;token 512`. A line holds what no
+ * longer line does, so the lines add up to the subtree's total even when it is pruned or inverted.
+ */
+#include "writers.h"
+
+#include <string.h>
+
+struct folder {
+    const struct export_job *job;
+    char **names;        /* by label; NULL until needed */
+    ARRAY(char) path;    /* of the current row, each name followed by a semicolon */
+    ARRAY(size_t) start; /* by depth: where in the path that name begins */
+};
+
+static const char *folded_name(struct folder *folder, label_id label)
+{
+    if (!folder->names[label]) {
+        char *name = folder->names[label] = text_printable(export_name(folder->job, label));
+        while ((name = strchr(name, ';')))
+            *name = ':';
+    }
+    return folder->names[label];
+}
+
+static void step_to(struct folder *folder, const struct listing_row *row)
+{
+    if (row->depth < folder->start.count)
+        folder->path.count = folder->start.items[row->depth];
+    folder->start.count = row->depth;
+    ARRAY_PUSH(folder->start, folder->path.count);
+
+    const char *name = folded_name(folder, tree_label(folder->job->analysis->tree, row->node));
+    size_t length = strlen(name);
+    ARRAY_RESERVE(folder->path, folder->path.count + length + 1);
+    memcpy(folder->path.items + folder->path.count, name, length);
+    folder->path.count += length;
+    ARRAY_PUSH(folder->path, ';');
+}
+
+static void write_line(const struct export_job *job, struct span path, int64_t amount)
+{
+    if (amount == 0)
+        return;
+    fwrite(path.start, 1, path.length, job->out);
+    fprintf(job->out, " %s\n", format_exact(&analysis_metric(job->analysis)->unit, amount).text);
+}
+
+static void write_stacks(const struct export_job *job, const struct listing *listing)
+{
+    size_t label_count = job->analysis->labels.all.count;
+    struct folder folder = { .job = job, .names = NEW_ARRAY(char *, label_count) };
+    for (size_t i = 0; i < listing->rows.count && export_is_wanted(job); i++) {
+        const struct listing_row *row = &listing->rows.items[i];
+        step_to(&folder, row);
+        write_line(job, (struct span){ folder.path.items, folder.path.count - 1 }, row->rest);
+    }
+    write_line(job, span_of("(pruned)"), listing->root.rest);
+
+    for (size_t label = 0; label < label_count; label++)
+        free(folder.names[label]);
+    free(folder.names);
+    ARRAY_FREE(folder.path);
+    ARRAY_FREE(folder.start);
+}
+
+/* The format has no comments, but its readers skip a line that does not end in a number. */
+static void write_warnings(const struct export_job *job)
+{
+    string_list warnings = analysis_warnings(job->analysis);
+    ARRAY_EACH (warning, warnings) {
+        fputs("# warning (", job->out);
+        text_write_printable(job->out, *warning);
+        fputs(")\n", job->out);
+    }
+    string_list_free(&warnings);
+}
+
+bool folded_write(const struct export_job *job, struct error *error)
+{
+    struct listing listing;
+    bool is_listed = export_list_tree(job, &listing, error);
+    if (is_listed) {
+        write_warnings(job);
+        write_stacks(job, &listing);
+    }
+    listing_free(&listing);
+    return is_listed;
+}

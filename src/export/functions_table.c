@@ -1,0 +1,83 @@
+/* The flat profile. */
+#include "analysis/functions.h"
+#include "table.h"
+#include "writers.h"
+
+enum {
+    SHOWN_SELF,
+    SHOWN_SELF_SHARE,
+    SHOWN_TOTAL,
+    SHOWN_TOTAL_SHARE,
+    FUNCTION,
+    MODULE,
+    SELF,
+    TOTAL,
+    PERCENT,
+};
+
+/* People get the amounts before the name, and programs after it. */
+static const struct column columns[] = {
+    [SHOWN_SELF] = { .heading = "SELF", .type = COLUMN_AMOUNT },
+    [SHOWN_SELF_SHARE] = { .heading = "%", .type = COLUMN_SHARE },
+    [SHOWN_TOTAL] = { .heading = "TOTAL", .type = COLUMN_AMOUNT },
+    [SHOWN_TOTAL_SHARE] = { .heading = "%", .type = COLUMN_SHARE },
+    [FUNCTION] = { .key = "function", .heading = "FUNCTION", .type = COLUMN_TEXT },
+    [MODULE] = { .key = "module", .heading = "MODULE", .type = COLUMN_TEXT },
+    [SELF] = { .key = "self", .type = COLUMN_AMOUNT },
+    [TOTAL] = { .key = "total", .type = COLUMN_AMOUNT },
+    [PERCENT] = { .key = "percent", .type = COLUMN_SHARE },
+};
+
+static void read_row(const struct export_job *job, const void *rows, size_t index,
+                     struct cell *cells)
+{
+    const struct function_row *row = (const struct function_row *)rows + index;
+    const char *module = label_get(&job->analysis->labels, row->label)->module;
+    cells[FUNCTION].text = export_name(job, row->label);
+    cells[MODULE].text = job->audience == FOR_PEOPLE ? text_base_name(module) : module;
+    cells[SELF].number = row->self;
+    cells[TOTAL].number = row->total;
+    cells[SHOWN_SELF] = cells[SHOWN_SELF_SHARE] = cells[SELF];
+    cells[SHOWN_TOTAL] = cells[SHOWN_TOTAL_SHARE] = cells[PERCENT] = cells[TOTAL];
+}
+
+/* Totals overlap, so what is pruned is counted by self costs. */
+static struct pruning prune(const struct export_job *job, function_rows *rows)
+{
+    struct analysis *analysis = job->analysis;
+    struct weights *weights = analysis_weights(analysis, analysis->metric);
+    int64_t top_magnitude = tree_weight(analysis->tree, weights, analysis->top).magnitude;
+    double threshold = (double)top_magnitude * job->min_percent / 100;
+
+    struct pruning pruning = { .singular = "function", .plural = "functions" };
+    size_t kept = 0;
+    ARRAY_EACH (row, *rows) {
+        if ((double)MAX(amount_magnitude(row->total), amount_magnitude(row->self)) < threshold) {
+            pruning.amount += row->self;
+            pruning.count++;
+        } else {
+            rows->items[kept++] = *row;
+        }
+    }
+    rows->count = kept;
+    return pruning;
+}
+
+bool functions_table_write(const struct export_job *job, struct error *error)
+{
+    (void)error;
+    function_rows rows = functions_list(job->analysis, BY_SELF);
+    struct pruning pruning = prune(job, &rows);
+    struct table table = {
+        .name = "functions",
+        .columns = columns,
+        .column_count = COUNT_OF(columns),
+        .row_count = rows.count,
+        .pruning = pruning,
+        .read_row = read_row,
+        .rows = rows.items,
+    };
+    table_write(job, &table);
+    ARRAY_FREE(rows);
+    return true;
+}

@@ -1,0 +1,40 @@
+/* One export in progress, as every writer sees it. */
+#pragma once
+
+#include "export/export.h"
+
+/* People get rounded amounts and shortened names; programs get exact numbers and full names. */
+enum audience {
+    FOR_PEOPLE,
+    FOR_PROGRAMS,
+};
+
+struct export_job {
+    struct analysis *analysis;
+    const struct export_options *options;
+    enum audience audience;
+    double min_percent;    /* as asked for, or the audience's default */
+    const char *reproduce; /* the command line that writes the same bytes */
+    FILE *out;
+    struct progress *progress;
+};
+
+/* What --depth and --min-percent left out. */
+struct pruning {
+    int64_t amount;
+    size_t count;
+    const char *singular; /* of what is counted */
+    const char *plural;
+};
+
+/* Long loops ask this, so that a closed pipe or a cancel ends them at once. */
+static inline bool export_is_wanted(const struct export_job *job)
+{
+    return !ferror(job->out) && !progress_is_cancelled(job->progress);
+}
+
+static inline const char *export_name(const struct export_job *job, label_id label)
+{
+    return job->audience == FOR_PEOPLE ? analysis_name(job->analysis, label)
+                                       : label_get(&job->analysis->labels, label)->name;
+}

@@ -1,0 +1,75 @@
+#include "table.h"
+
+#include <assert.h>
+
+void table_write(const struct export_job *job, const struct table *table)
+{
+    static void (*const writers[])(const struct export_job *, const struct table *) = {
+        [FORMAT_TEXT] = table_write_text,
+        [FORMAT_MARKDOWN] = table_write_markdown,
+        [FORMAT_JSON] = table_write_json,
+        [FORMAT_CSV] = table_write_csv,
+    };
+    assert(job->options->format < COUNT_OF(writers));
+    writers[job->options->format](job, table);
+}
+
+void table_start(struct table_cursor *cursor, const struct export_job *job,
+                 const struct table *table)
+{
+    assert(table->column_count <= TABLE_COLUMN_LIMIT);
+    *cursor = (struct table_cursor){ .job = job, .table = table };
+    for (size_t i = 0; i < table->column_count; i++) {
+        const struct column *column = &table->columns[i];
+        const char *title = job->audience == FOR_PEOPLE ? column->heading : column->key;
+        if (title)
+            cursor->fields[cursor->count++] = (struct field){
+                .title = title, .is_number = column->type != COLUMN_TEXT, .column = i
+            };
+    }
+}
+
+/* "" where there is no whole. */
+static struct amount_text format_exact_percent(int64_t part, int64_t whole)
+{
+    struct amount_text result = { "" };
+    if (whole != 0)
+        snprintf(result.text, sizeof result.text, "%.6g",
+                 100.0 * (double)part / (double)amount_magnitude(whole));
+    return result;
+}
+
+static struct amount_text format_number(const struct export_job *job, enum column_type type,
+                                        int64_t number)
+{
+    bool is_exact = job->audience == FOR_PROGRAMS;
+    if (type == COLUMN_SHARE) {
+        int64_t whole = analysis_whole(job->analysis);
+        return is_exact ? format_exact_percent(number, whole) : format_percent(number, whole);
+    }
+    if (type == COLUMN_INTEGER)
+        return is_exact ? format_exact(&UNIT_COUNT, number) : format_count(number);
+
+    const struct unit *unit = &analysis_metric(job->analysis)->unit;
+    return is_exact ? format_exact(unit, number) : format_amount(unit, number);
+}
+
+bool table_next(struct table_cursor *cursor)
+{
+    const struct table *table = cursor->table;
+    if (cursor->rows_read == table->row_count || !export_is_wanted(cursor->job))
+        return false;
+
+    struct cell cells[TABLE_COLUMN_LIMIT] = { 0 };
+    table->read_row(cursor->job, table->rows, cursor->rows_read++, cells);
+    for (struct field *field = cursor->fields; field < cursor->fields + cursor->count; field++) {
+        struct cell cell = cells[field->column];
+        if (field->is_number)
+            field->digits =
+                format_number(cursor->job, table->columns[field->column].type, cell.number);
+
+        const char *value = field->is_number ? field->digits.text : cell.text;
+        field->value = *value && !cell.is_unknown ? value : NULL;
+    }
+    return true;
+}

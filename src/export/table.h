@@ -1,0 +1,75 @@
+/*
+ * Rows of typed cells. A view that describes itself so can be written as text, Markdown, JSON and
+ * CSV. Rows are read one at a time and in order, so a table of millions takes no memory.
+ */
+#pragma once
+
+#include "job.h"
+
+enum column_type {
+    COLUMN_TEXT,
+    COLUMN_INTEGER,
+    COLUMN_AMOUNT, /* of the chosen metric */
+    COLUMN_SHARE,  /* such an amount, shown as a percentage of the whole tree */
+};
+
+struct column {
+    const char *key;     /* for programs; NULL if they do not get this column */
+    const char *heading; /* the same for people */
+    enum column_type type;
+};
+
+struct cell {
+    const char *text; /* "" for unknown */
+    int64_t number;
+    bool is_unknown; /* of a number */
+};
+
+enum {
+    TABLE_COLUMN_LIMIT = 12
+};
+
+struct table {
+    const char *name; /* of the list in JSON */
+    const struct column *columns;
+    size_t column_count;
+    size_t row_count;
+    struct pruning pruning;
+
+    /* Fills a cell for each column. */
+    void (*read_row)(const struct export_job *job, const void *rows, size_t row,
+                     struct cell *cells);
+    const void *rows;
+};
+
+/* In the job's format, with the facts. */
+void table_write(const struct export_job *job, const struct table *table);
+
+/* What follows is for the writers of the formats. */
+
+void table_write_text(const struct export_job *job, const struct table *table);
+void table_write_markdown(const struct export_job *job, const struct table *table);
+void table_write_json(const struct export_job *job, const struct table *table);
+void table_write_csv(const struct export_job *job, const struct table *table);
+
+/* Walks the rows, showing just the columns that the job's audience gets. */
+struct table_cursor {
+    const struct export_job *job;
+    const struct table *table;
+    size_t rows_read;
+
+    size_t count;
+    struct field {
+        const char *title;
+        bool is_number;
+        const char *value; /* in the current row, as the audience reads it; NULL when unknown */
+        size_t column;
+        struct amount_text digits;
+    } fields[TABLE_COLUMN_LIMIT];
+};
+
+void table_start(struct table_cursor *cursor, const struct export_job *job,
+                 const struct table *table);
+
+/* False after the last row, or once the export is no longer wanted. */
+bool table_next(struct table_cursor *cursor);

@@ -1,0 +1,141 @@
+/*
+ * The tree for people. Only a fork indents: a row without a branch mark is the only child of the
+ * row above it. Here main calls run, which calls parse and report, and parse calls token:
+ *
+ *     main
+ *     run
+ *     +- parse
+ *     |  token
+ *     `- report
+ */
+#include "analysis/node_frame.h"
+#include "facts.h"
+#include "markdown.h"
+#include "writers.h"
+
+#include <inttypes.h>
+
+/* Deeper forks are numbered instead of indented, which keeps the output linear in its rows. */
+enum {
+    INDENT_LIMIT = 12
+};
+
+/* An ancestor of the row that is being drawn. */
+struct ancestor {
+    uint32_t children_left;
+    bool is_fork;
+    uint32_t forks; /* among it and its own ancestors */
+};
+
+struct drawing {
+    FILE *out;
+    ARRAY(struct ancestor) ancestors; /* by depth, the listing's root first */
+    bool has_more[INDENT_LIMIT];      /* by fork: whether another branch of it follows */
+};
+
+static void push_ancestor(struct drawing *drawing, const struct listing_row *row, uint32_t forks)
+{
+    bool is_fork = row->listed_children > 1;
+    ARRAY_PUSH(drawing->ancestors,
+               (struct ancestor){ row->listed_children, is_fork, forks + is_fork });
+}
+
+static void draw_branches(struct drawing *drawing, const struct listing_row *row)
+{
+    drawing->ancestors.count = row->depth + 1;
+    struct ancestor *parent = &ARRAY_LAST(drawing->ancestors);
+    bool has_more = --parent->children_left > 0;
+    uint32_t forks = parent->forks;
+    if (parent->is_fork && forks <= INDENT_LIMIT)
+        drawing->has_more[forks - 1] = has_more;
+
+    for (uint32_t fork = 0; fork < MIN(forks - parent->is_fork, INDENT_LIMIT); fork++)
+        fputs(drawing->has_more[fork] ? "|  " : "   ", drawing->out);
+    if (forks > INDENT_LIMIT)
+        fprintf(drawing->out, "[%" PRIu32 "] %s", forks, parent->is_fork ? "" : "   ");
+    if (parent->is_fork)
+        fputs(has_more ? "+- " : "`- ", drawing->out);
+    push_ancestor(drawing, row, forks);
+}
+
+static void write_place(FILE *out, struct analysis *analysis, node_id node, uint32_t depth)
+{
+    bool is_full = analysis->query.has_full_names;
+    char *place = source_place_format(node_source(analysis, node, depth), is_full);
+    const char *module = label_get(&analysis->labels, tree_label(analysis->tree, node))->module;
+    if (*place) {
+        fputs("  at ", out);
+        text_write_printable(out, place);
+    } else if (*module) {
+        fputs("  in ", out);
+        text_write_printable(out, is_full ? module : text_base_name(module));
+    }
+    free(place);
+}
+
+static void write_amounts(FILE *out, const char *total, const char *percent, const char *self)
+{
+    fprintf(out, "%8s %6s %8s  ", total, percent, self);
+}
+
+static void draw_row(const struct export_job *job, struct drawing *drawing,
+                     const struct listing_row *row, uint32_t top_depth)
+{
+    struct analysis *analysis = job->analysis;
+    const struct unit *unit = &analysis_metric(analysis)->unit;
+    struct weights *weights = analysis_weights(analysis, analysis->metric);
+    int64_t total = tree_weight(analysis->tree, weights, row->node).total;
+    int64_t self = tree_self(analysis->tree, weights, row->node);
+    FILE *out = drawing->out;
+
+    write_amounts(out, format_amount(unit, total).text,
+                  format_percent(total, analysis_whole(analysis)).text,
+                  self != 0 ? format_amount(unit, self).text : "");
+    draw_branches(drawing, row);
+    text_write_printable(out, export_name(job, tree_label(analysis->tree, row->node)));
+    write_place(out, analysis, row->node, top_depth + row->depth);
+    if (row->pruned_children > 0)
+        fprintf(out, "  (%s pruned)", format_amount(unit, row->pruned).text);
+    fputc('\n', out);
+}
+
+static void draw_tree(const struct export_job *job, const struct listing *listing, FILE *out)
+{
+    write_amounts(out, "TOTAL", "%", "SELF");
+    fputs("FUNCTION\n", out);
+
+    struct drawing drawing = { .out = out };
+    push_ancestor(&drawing, &listing->root, 0);
+    for (size_t i = 0; i < listing->rows.count && export_is_wanted(job); i++)
+        draw_row(job, &drawing, &listing->rows.items[i], listing->top_depth);
+    ARRAY_FREE(drawing.ancestors);
+}
+
+bool tree_text_write(const struct export_job *job, struct error *error)
+{
+    struct listing listing;
+    bool is_listed = export_list_tree(job, &listing, error);
+    if (is_listed) {
+        facts_write_text(job, pruning_of_listing(&listing));
+        draw_tree(job, &listing, job->out);
+    }
+    listing_free(&listing);
+    return is_listed;
+}
+
+bool tree_markdown_write(const struct export_job *job, struct error *error)
+{
+    struct listing listing;
+    bool is_listed = export_list_tree(job, &listing, error);
+    if (is_listed) {
+        struct text_stream stream;
+        draw_tree(job, &listing, text_stream_open(&stream));
+        char *lines = text_stream_close(&stream);
+
+        facts_write_markdown(job, pruning_of_listing(&listing));
+        markdown_write_fenced(job->out, "text", lines);
+        free(lines);
+    }
+    listing_free(&listing);
+    return is_listed;
+}

@@ -1,0 +1,26 @@
+/* The writers that export.c chooses from. One that fails has written nothing. */
+#pragma once
+
+#include "analysis/listing.h"
+#include "job.h"
+
+typedef bool export_writer(const struct export_job *job, struct error *error);
+
+export_writer tree_text_write;
+export_writer tree_markdown_write;
+export_writer tree_table_write;
+export_writer folded_write;
+export_writer functions_table_write;
+
+/* The rows that the writers of the tree share. The listing must be freed even after a failure. */
+static inline bool export_list_tree(const struct export_job *job, struct listing *listing,
+                                    struct error *error)
+{
+    struct listing_limits limits = { job->options->depth, job->min_percent };
+    return listing_make(listing, job->analysis, limits, job->progress, error);
+}
+
+static inline struct pruning pruning_of_listing(const struct listing *listing)
+{
+    return (struct pruning){ listing->pruned, listing->pruned_branches, "branch", "branches" };
+}
