@@ -35,8 +35,9 @@
 #define ARRAY_EXTEND(array, needed, filler)                                                        \
     do {                                                                                           \
         ARRAY_RESERVE(array, needed);                                                              \
-        while ((array).count < (needed))                                                           \
-            (array).items[(array).count++] = (filler);                                             \
+        for (size_t added = (array).count; added < (needed); added++)                              \
+            (array).items[added] = (filler);                                                       \
+        (array).count = MAX((array).count, needed);                                                \
     } while (0)
 
 #define ARRAY_LAST(array) ((array).items[(array).count - 1])

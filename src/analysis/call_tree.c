@@ -55,6 +55,7 @@ struct call_tree *call_tree_build(const struct labels *labels, bool has_full_sta
     const struct trace *trace = labels->trace;
     struct tree_draft draft;
     draft_init(&draft);
+    ARRAY_RESERVE(draft.nodes, trace->stacks.count);
     node_id *node_of_stack = merge_stacks(&draft, labels, has_full_stacks);
 
     node_id *node_of_site = memory_resize(NULL, trace->sites.count, sizeof *node_of_site);

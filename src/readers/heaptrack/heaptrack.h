@@ -7,11 +7,17 @@
 #include "../reader.h"
 #include "model/heap_log.h"
 
+/* What two bytes are worth as hex digits, or -1. The first byte is the low one of the index. */
+struct digit_pairs {
+    int16_t values[UINT16_MAX + 1];
+};
+
 struct heaptrack {
     struct input *input;
     struct builder *builder;
     struct error *error;
     struct damage damage;
+    struct digit_pairs *digit_pairs;
 
     uint64_t file_version;
     uint64_t page_size;
@@ -72,6 +78,7 @@ record_function heaptrack_read_rss;
 
 /* scan.c: consumes the commonest records for as long as they are whole and flawless. */
 void heaptrack_scan(struct heaptrack *reader);
+struct digit_pairs *digit_pairs_new(void);
 
 static inline void heaptrack_add_stack(struct heaptrack *reader, location_id location,
                                        stack_id parent)

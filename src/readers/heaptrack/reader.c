@@ -90,11 +90,13 @@ static void finish(struct heaptrack *reader)
 static bool read_heaptrack(struct input *input, struct builder *builder, struct error *error)
 {
     struct heaptrack reader = { .input = input, .builder = builder, .error = error };
+    reader.digit_pairs = digit_pairs_new();
     heap_writer_init(&reader.log, NANOSECONDS_PER_MILLISECOND);
     builder_add_track(builder, (struct track){ .process = NO_PROCESS });
     heaptrack_define_placeholders(&reader);
 
     bool is_read = read_records(&reader) && input_check(input, error);
+    free(reader.digit_pairs);
     ARRAY_FREE(reader.strings);
     ARRAY_FREE(reader.locations);
     ARRAY_FREE(reader.frames);

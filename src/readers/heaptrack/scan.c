@@ -9,41 +9,60 @@
 
 #define EACH_BYTE(value) (UINT64_C(0x0101010101010101) * (value))
 
+/* Any value from here up means that the text was not a number. */
+#define NOT_A_NUMBER (UINT32_C(1) << 31)
+
 struct number {
     uint32_t value;
-    const char *next; /* past the terminator; NULL if there was no such number */
+    const char *next; /* past the terminator */
 };
 
+struct digit_pairs *digit_pairs_new(void)
+{
+    static const char digits[] = "0123456789abcdef";
+    struct digit_pairs *pairs = memory_resize(NULL, 1, sizeof *pairs);
+    memset(pairs, 0xff, sizeof *pairs);
+
+    /* A zero byte stands for a leading zero that was not written. */
+    pairs->values[0] = 0;
+    for (int low = 0; low < 16; low++) {
+        pairs->values[digits[low] << 8] = (int16_t)low;
+        for (int high = 0; high < 16; high++)
+            pairs->values[digits[low] << 8 | digits[high]] = (int16_t)(high << 4 | low);
+    }
+    return pairs;
+}
+
+/* The -1 of a pair that is not digits reaches the top bit from any place. */
+static inline uint32_t pair_value(const struct digit_pairs *pairs, uint64_t bytes, unsigned place)
+{
+    return (uint32_t)pairs->values[(uint16_t)(bytes >> (48 - 16 * place))] << 8 * place;
+}
+
 /* One to seven lower-case hex digits and then the terminator. Input's padding allows the load. */
-static inline struct number scan_number(const char *text, char terminator)
+static inline struct number scan_number(const struct digit_pairs *pairs, const char *text,
+                                        char terminator)
 {
     uint64_t bytes;
     memcpy(&bytes, text, sizeof bytes);
     bytes = le64toh(bytes);
 
-    /* Digits have bit 0x10 or 0x40 set; blanks, line feeds and padding have neither. */
-    uint64_t ends = ~(bytes >> 4 | bytes >> 6) & EACH_BYTE(1);
-    unsigned bits = (unsigned)__builtin_ctzll(ends | UINT64_C(1) << 56);
-    uint64_t wanted = (UINT64_C(1) << bits) - 1;
+    /* Blanks, line feeds and padding are below '0', so the first of them is the first to borrow. */
+    uint64_t ends = (bytes - EACH_BYTE('0')) & EACH_BYTE(0x80);
+    size_t length = ends ? (unsigned)__builtin_ctzll(ends) / 8 : 0;
+    if (length == 0 || text[length] != terminator)
+        return (struct number){ NOT_A_NUMBER, text };
 
-    /* Take each byte for a digit, then check that writing the digit gives the byte back. */
-    uint64_t digits =
-        ((bytes & EACH_BYTE(0x0f)) + (bytes >> 6 & EACH_BYTE(1)) * 9) & EACH_BYTE(0x0f);
-    uint64_t letters = (digits + EACH_BYTE(6)) >> 4 & EACH_BYTE(1);
-    uint64_t written = digits + EACH_BYTE('0') + letters * ('a' - '0' - 10);
-    if (bits == 0 || ((written ^ bytes) & wanted) != 0 || text[bits / 8] != terminator)
-        return (struct number){ 0 };
-
-    /* Close the gaps between the digits: pairs, then fours, then all eight. */
-    digits = __builtin_bswap64(digits << (64 - bits));
-    digits = (digits | digits >> 4) & UINT64_C(0x00ff00ff00ff00ff);
-    digits = (digits | digits >> 8) & UINT64_C(0x0000ffff0000ffff);
-    return (struct number){ (uint32_t)(digits | digits >> 16), text + bits / 8 + 1 };
+    bytes <<= 64 - 8 * length;
+    uint32_t value = pair_value(pairs, bytes, 0) | pair_value(pairs, bytes, 1) |
+                     pair_value(pairs, bytes, 2) | pair_value(pairs, bytes, 3);
+    return (struct number){ value, text + length + 1 };
 }
 
 /* Returns what follows the run of events at the cursor. */
 static const char *scan_events(struct heaptrack *reader, const char *cursor)
 {
+    const struct digit_pairs *pairs = reader->digit_pairs;
     uint32_t *word = reader->log.next;
     const uint32_t *limit = reader->log.limit;
     kind_id kind_count = reader->log.kind_count;
@@ -54,8 +73,8 @@ static const char *scan_events(struct heaptrack *reader, const char *cursor)
         uint32_t sign = (uint32_t)(cursor[0] - '+');
         if ((sign & ~2U) != 0 || cursor[1] != ' ')
             break;
-        struct number kind = scan_number(cursor + 2, '\n');
-        if (!kind.next || kind.value >= kind_count)
+        struct number kind = scan_number(pairs, cursor + 2, '\n');
+        if (kind.value >= kind_count)
             break;
 
         uint32_t is_free = sign / 2;
@@ -77,11 +96,11 @@ static const char *scan_definition(struct heaptrack *reader, const char *cursor)
 {
     if (cursor[1] != ' ')
         return cursor;
-    struct number first = scan_number(cursor + 2, ' ');
-    if (!first.next)
+    struct number first = scan_number(reader->digit_pairs, cursor + 2, ' ');
+    if (first.value >= NOT_A_NUMBER)
         return cursor;
-    struct number stack = scan_number(first.next, '\n');
-    if (!stack.next || stack.value >= reader->builder->trace->stacks.count)
+    struct number stack = scan_number(reader->digit_pairs, first.next, '\n');
+    if (stack.value >= MIN(NOT_A_NUMBER, reader->builder->trace->stacks.count))
         return cursor;
 
     if (cursor[0] == 't' && first.value < reader->locations.count)
