@@ -1,0 +1,142 @@
+#include "folded.h"
+
+#include "io/input.h"
+#include "model/builder.h"
+#include "test.h"
+
+static bool take_byte(struct span *text, char byte)
+{
+    bool is_next = text->length > 0 && text->start[0] == byte;
+    *text = span_skip(*text, is_next);
+    return is_next;
+}
+
+static string_id take_until(struct builder *builder, struct span *text, const char *separators)
+{
+    struct text_stream word;
+    FILE *out = text_stream_open(&word);
+    for (; text->length > 0 && !strchr(separators, text->start[0]); *text = span_skip(*text, 1)) {
+        take_byte(text, '\\');
+        putc(text->start[0], out);
+    }
+    char *plain = text_stream_close(&word);
+    string_id id = builder_string(builder, span_of(plain));
+    free(plain);
+    return id;
+}
+
+static struct frame take_frame(struct builder *builder, struct span *text)
+{
+    struct frame frame = { 0 };
+    struct function function = { .name = take_until(builder, text, ";|@#") };
+    if (take_byte(text, '@'))
+        function.module = take_until(builder, text, ";|#");
+    if (take_byte(text, '#')) {
+        frame.file = take_until(builder, text, ":");
+        take_byte(text, ':');
+        string_id line = take_until(builder, text, ";|");
+        frame.line = (uint32_t)strtoul(trace_text(builder->trace, line), NULL, 10);
+    }
+    if (strcmp(trace_text(builder->trace, function.name), "main") == 0)
+        function.role = FUNCTION_ENTRY;
+    frame.function = builder_function(builder, function);
+    return frame;
+}
+
+static location_id take_location(struct builder *builder, struct span *text)
+{
+    struct frame frames[8];
+    size_t first = COUNT_OF(frames);
+    do {
+        assert_true(first > 0);
+        frames[--first] = take_frame(builder, text);
+    } while (take_byte(text, '|'));
+    take_byte(text, ';');
+    return builder_add_location(builder, 0, frames + first, COUNT_OF(frames) - first);
+}
+
+static void add_line(struct builder *builder, struct span line)
+{
+    const char *space = memrchr(line.start, ' ', line.length);
+    assert_non_null(space);
+
+    stack_id stack = EMPTY_STACK;
+    for (struct span frames = span_between(line.start, space); frames.length > 0;)
+        stack =
+            builder_add_stack(builder, (struct stack){ stack, take_location(builder, &frames) });
+
+    site_id site = builder_add_site(builder, (struct site){ .stack = stack, .type = NO_ID });
+    char *end;
+    builder_costs(builder, LEAKED)[site] = strtoll(space, &end, 10);
+    builder_costs(builder, ALLOCATIONS)[site] = *end == '/' ? strtoll(end + 1, NULL, 10) : 1;
+}
+
+struct trace *trace_from_folded(const char *folded)
+{
+    struct builder builder;
+    builder_init(&builder, "test.folded");
+    builder.recording->format = "folded";
+    builder_add_track(&builder, (struct track){ .process = NO_PROCESS });
+    builder.trace->default_metric = builder_add_metric(&builder, "leaked", UNIT_BYTES, METRIC_LEAK);
+    builder_add_metric(&builder, "allocations", UNIT_COUNT, METRIC_SUM);
+    for (struct span rest = span_of(folded), line; span_next_line(&rest, &line);)
+        add_line(&builder, line);
+
+    struct error error;
+    struct trace *trace = builder_finish(&builder, &error);
+    if (!trace)
+        fail_msg("%s", error.message);
+    return trace;
+}
+
+struct analysis *analysis_from_folded(const char *folded)
+{
+    struct analysis *analysis = analysis_new(trace_from_folded(folded));
+    reapply(analysis);
+    return analysis;
+}
+
+struct analysis *analysis_at_random(struct random *random)
+{
+    static const char *const functions[] = {
+        "load", "load@libb", "grow@liba", "walk", "walk", "alloc@libb", "main", "@liba",
+    };
+    static const char *const files[] = { "one.c", "two.c", "three.h" };
+
+    struct text_stream stream;
+    FILE *out = text_stream_open(&stream);
+    for (uint32_t stacks = random_below(random, 20); stacks > 0; stacks--) {
+        for (uint32_t i = 0, depth = random_below(random, 7); i < depth; i++) {
+            if (i > 0)
+                putc(random_one_in(random, 4) ? '|' : ';', out);
+            fputs(RANDOM_PICK(random, functions), out);
+            fprintf(out, "#%s", RANDOM_PICK(random, files));
+            fprintf(out, ":%u", random_below(random, 1000));
+        }
+        fprintf(out, " %d", (int)random_below(random, 9) - 2);
+        fprintf(out, "/%u\n", random_below(random, 3));
+    }
+    char *folded = text_stream_close(&stream);
+    struct analysis *analysis = analysis_from_folded(folded);
+    free(folded);
+    return analysis;
+}
+
+void reapply(struct analysis *analysis)
+{
+    struct error error;
+    if (!analysis_apply(analysis, &analysis->query, NULL, &error))
+        fail_msg("%s", error.message);
+}
+
+void apply_rule(struct analysis *analysis, const char *rule)
+{
+    rule_list_add(&analysis->query.rules, rule, RULE_FROM_KEYBOARD);
+    reapply(analysis);
+}
+
+void apply_subtree(struct analysis *analysis, const char *path)
+{
+    string_replace(&analysis->query.subtree, string_copy(path));
+    reapply(analysis);
+}
