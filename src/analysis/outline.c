@@ -69,6 +69,7 @@ void outline_reset(struct outline *outline, struct analysis *analysis)
         .node = ROOT_NODE,
         .parent = NO_ID,
         .first_child = NO_ID,
+        .inherited = mark_at(&outline->marks.of_subtree, path_hash_of_root(analysis->tree)),
         .is_open = true,
         .path_hash = path_hash_of_root(analysis->tree),
     };

@@ -56,20 +56,49 @@ static uint32_t *measure_reach(const struct search *search, const struct weights
     return reach;
 }
 
+static void flag_labels_top_down(const struct weights *presence, node_id top, bool *has_row)
+{
+    const struct call_tree *shape = presence->shape;
+    for (node_id node = top; node < shape->end[top]; node++)
+        has_row[shape->label[node]] |= weights_of_subtree(presence, node).magnitude != 0;
+}
+
+/* The rows under an inverted top are the callers of its function, in the stacks that it holds. */
+static void flag_labels_inverted(const struct tree *tree, const struct weights *presence,
+                                 node_id top, bool *has_row)
+{
+    const struct call_tree *shape = presence->shape;
+    uint32_t top_depth = tree_depth(tree, top);
+    bool *is_visited = NEW_ARRAY(bool, shape->node_count);
+    struct slot_range range = tree_slots(tree, top);
+    for (uint32_t position = range.begin; position < range.end; position++) {
+        slot_id slot = tree_slot_at(tree, position);
+        if (weights_of_slot(presence, slot) == 0)
+            continue;
+
+        node_id node = shape->node_of_slot[slot];
+        for (uint32_t depth = 0; depth < top_depth; depth++)
+            node = shape->parent[node];
+        for (; node != ROOT_NODE && !is_visited[node]; node = shape->parent[node])
+            is_visited[node] = has_row[shape->label[node]] = true;
+    }
+    free(is_visited);
+}
+
 static size_t count_functions(const struct search *search, struct analysis *analysis)
 {
     const struct weights *presence = analysis_presence(analysis);
-    const struct call_tree *shape = presence->shape;
-    node_id top = analysis->tree->inverted ? ROOT_NODE : analysis->top;
-    bool *is_counted = NEW_ARRAY(bool, analysis->labels.all.count);
+    bool *has_row = NEW_ARRAY(bool, analysis->labels.all.count);
+    has_row[tree_label(analysis->tree, analysis->top)] = true;
+    if (analysis->tree->inverted && analysis->top != ROOT_NODE)
+        flag_labels_inverted(analysis->tree, presence, analysis->top, has_row);
+    else
+        flag_labels_top_down(presence, analysis->top, has_row);
+
     size_t count = 0;
-    for (node_id node = top; node < shape->end[top]; node++) {
-        if (!is_counted[shape->label[node]] && is_hit(search, presence, node)) {
-            is_counted[shape->label[node]] = true;
-            count++;
-        }
-    }
-    free(is_counted);
+    for (label_id label = 0; label < analysis->labels.all.count; label++)
+        count += has_row[label] && search->label_matches[label];
+    free(has_row);
     return count;
 }
 

@@ -1,0 +1,92 @@
+/* Paths of labels: the cache, and the text that --subtree takes. */
+#include "support/test.h"
+#include "support/trees.h"
+
+static const char awkward[] = "main;vector<int>::push(int);a\\;b;back\\\\ 1\n"
+                              "main;vector<char>::push(int); padded ;\\;;\\\\\\; 1\n"
+                              "main;map<int>::at(int);größe\x1b[0m;\xff 1\n"
+                              "main;twin@liba;f(int);f 1\n"
+                              "main;twin@libb;f(int);f(char) 1\n"
+                              "main;twin;list<>;@/a/libc.so 1\n"
+                              "main;twin;list<int>;@/b/libc.so 1\n"
+                              "main;twin;list<int>;@/a/libc.so 1\n";
+
+static void check_round_trips(struct analysis *analysis, struct random *random)
+{
+    id_list nodes = all_nodes(analysis->tree, random);
+    label_path path = { 0 };
+    ARRAY_EACH (node, nodes) {
+        char *text = path_format(analysis->tree, *node);
+        assert_equal(node_at(analysis, text ? text : ""), *node);
+        free(text);
+
+        path_of_node(analysis->tree, *node, &path);
+        assert_equal(path_find(analysis->tree, &path), *node);
+
+        /* The second search is cached, and a step that does not exist is left off. */
+        ARRAY_PUSH(path, LABEL_ROOT);
+        assert_equal(path_find(analysis->tree, &path), *node);
+    }
+    ARRAY_FREE(path);
+    ARRAY_FREE(nodes);
+}
+
+TEST(awkward_names_read_back)
+{
+    struct random random = { 1 };
+    struct analysis *analysis = analysis_from_folded(awkward);
+    check_round_trips(analysis, &random);
+    analysis->query.is_inverted = true;
+    reapply(analysis);
+    check_round_trips(analysis, &random);
+    analysis_free(analysis);
+}
+
+TEST(random_paths_read_back)
+{
+    struct random random = { 2 };
+    for (int round = 0; round < 200; round++) {
+        struct analysis *analysis = analysis_at_random(&random);
+        apply_random_query(analysis, &random);
+        check_round_trips(analysis, &random);
+        analysis_free(analysis);
+    }
+}
+
+TEST(a_path_is_written_in_its_shortest_unique_form)
+{
+    static const char *const typed_and_written[][2] = {
+        { "main;map<int>::at(int)", "main;map<>::at(int)" },
+        { " main ; map<>::at ;", "main;map<>::at(int)" },
+        { "main;vector<int>::push(int);a\\;b", "main;vector<int>::push(int);a\\;b" },
+        { "main;twin@libb;f", "main;twin@libb;f(int)" },
+    };
+    struct analysis *analysis = analysis_from_folded(awkward);
+    for (size_t i = 0; i < COUNT_OF(typed_and_written); i++)
+        assert_owned_text(path_format(analysis->tree, node_at(analysis, typed_and_written[i][0])),
+                          typed_and_written[i][1]);
+    analysis_free(analysis);
+}
+
+TEST(a_wrong_path_is_answered_with_the_choices)
+{
+    struct analysis *analysis = analysis_from_folded(awkward);
+    struct error error;
+    assert_equal(path_parse(analysis->tree, "mian", &error), NO_ID);
+    assert_contains(error.message, "no 'mian' at the top of the tree; choose from 'main'");
+    assert_equal(path_parse(analysis->tree, "main;twin", &error), NO_ID);
+    assert_contains(error.message, "more than one 'twin' under 'main'");
+    assert_contains(error.message, "'twin@libb'");
+    analysis_free(analysis);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(awkward_names_read_back),
+        cmocka_unit_test(random_paths_read_back),
+        cmocka_unit_test(a_path_is_written_in_its_shortest_unique_form),
+        cmocka_unit_test(a_wrong_path_is_answered_with_the_choices),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
