@@ -49,12 +49,6 @@ static void start_levels(struct series_scan *scan, log_position position)
     free(tallies);
 }
 
-/* The chunks' headers answer for the heap as a whole. */
-static void scan_whole_heap(struct series_scan *scan, log_position from, log_position to)
-{
-    scan->bucket[0] = replay_highest(scan->replay, from, to).live;
-}
-
 static void scan_highest(struct series_scan *scan, log_position from, log_position to)
 {
     size_t snapshot_size = scan->request->group_count * sizeof *scan->live;
@@ -109,7 +103,7 @@ static bucket_function *choose_scan(const struct heap_log *log,
     struct heap_metrics metrics = log->metrics;
     metric_id metric = request->metric;
     if (metric == metrics.live || metric == metrics.peak)
-        return request->group_of_site ? scan_highest : scan_whole_heap;
+        return scan_highest;
     if (metric == metrics.allocations || metric == metrics.temporary || metric == metrics.allocated)
         return scan_sum;
     return NULL;
@@ -122,6 +116,8 @@ bool heap_log_add_series(const struct event_log *base, const struct series_reque
     bucket_function *scan_bucket = choose_scan(log, request);
     if (!scan_bucket)
         return true;
+    if (scan_bucket == scan_highest && request->group_count == 1)
+        return heap_log_add_levels(log, request, progress);
 
     struct series_scan scan = {
         .replay = replay_new(log, progress),
@@ -130,8 +126,7 @@ bool heap_log_add_series(const struct event_log *base, const struct series_reque
         .bucket = NEW_ARRAY(int64_t, request->group_count + 1),
     };
     log_position from = replay_seek(scan.replay, request->range.from);
-    if (scan_bucket != scan_whole_heap)
-        group_kinds(&scan);
+    group_kinds(&scan);
     if (scan_bucket == scan_highest)
         start_levels(&scan, from);
 

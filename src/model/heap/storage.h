@@ -119,5 +119,9 @@ void heap_log_charge(const struct heap_log *log, const struct heap_tally *tallie
 void heap_log_charge_peak(const struct heap_log *log, const struct heap_tally *tallies,
                           int64_t *const *costs);
 
+/* The series of live bytes, for a request with one group. */
+bool heap_log_add_levels(const struct heap_log *log, const struct series_request *request,
+                         struct progress *progress);
+
 bool heap_log_add_series(const struct event_log *base, const struct series_request *request,
                          struct progress *progress);
