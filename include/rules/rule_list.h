@@ -39,6 +39,10 @@ struct rule_list {
     /* Switches from the command line wait here, since they may name the trace's own rules. */
     string_list to_disable;
     string_list to_enable;
+
+    /* As rule_list_complete got them. One that a file repeats is back when that line is gone. */
+    string_list embedded_lines;
+    string_list builtin_lines;
 };
 
 struct rule_list rule_list_copy(const struct rule_list *list);

@@ -75,14 +75,29 @@ char *rule_normalize(struct span typed, struct error *error)
     return check_pattern(parts, error) ? spell(parts) : NULL;
 }
 
+/*
+ * A plain pattern suits LeakSanitizer too, but has no escape for a control character.
+ * An expression has, but cannot match a byte that is not UTF-8.
+ */
+static bool needs_expression(const char *text)
+{
+    bool has_control = false;
+    while (*text) {
+        uint32_t character = text_next_character(&text);
+        if (character == REPLACEMENT_CHARACTER)
+            return false;
+        has_control |= text_is_control(character);
+    }
+    return has_control;
+}
+
 char *rule_for_text(enum rule_action action, const char *text)
 {
-    /* A plain pattern suits LeakSanitizer too, but has no way to write a control character. */
-    bool is_plain = true;
-    for (const char *cursor = text; *cursor;)
-        is_plain &= !text_is_control(text_next_character(&cursor));
-
+    bool is_plain = !needs_expression(text);
     char *literal = is_plain ? string_copy(text) : regex_escape(text);
+    for (char *line_end = literal; (line_end = strpbrk(line_end, "\r\n"));)
+        *line_end = '*';
+
     char *pattern = string_format("^%s$", literal);
     char *rule = spell((struct rule_parts){
         .action = action,

@@ -11,6 +11,8 @@ struct rule_list rule_list_copy(const struct rule_list *list)
         .disables_embedded = list->disables_embedded,
         .to_disable = string_list_copy(&list->to_disable),
         .to_enable = string_list_copy(&list->to_enable),
+        .embedded_lines = string_list_copy(&list->embedded_lines),
+        .builtin_lines = string_list_copy(&list->builtin_lines),
     };
     ARRAY_EACH (rule, list->rules) {
         ARRAY_PUSH(copy.rules, *rule);
@@ -31,6 +33,8 @@ void rule_list_free(struct rule_list *list)
     string_list_free(&list->warnings);
     string_list_free(&list->to_disable);
     string_list_free(&list->to_enable);
+    string_list_free(&list->embedded_lines);
+    string_list_free(&list->builtin_lines);
 }
 
 rule_id rule_list_find(const struct rule_list *list, const char *text)

@@ -95,11 +95,14 @@ bool rule_list_read_file(struct rule_list *list, const char *path, struct error 
     return is_read;
 }
 
-static void load_lines(struct rule_list *list, const string_list *lines, struct line_source from)
+static void load_lines(struct rule_list *list, const string_list *lines, string_list *kept,
+                       struct line_source from)
 {
     struct error ignored;
-    ARRAY_EACH (line, *lines)
+    ARRAY_EACH (line, *lines) {
         load_line(list, &from, span_of(*line), &ignored);
+        string_list_add(kept, *line);
+    }
     warn_of_the_rest(list, &from);
 }
 
@@ -119,12 +122,12 @@ static void apply_switches(struct rule_list *list, string_list *texts, bool is_e
 void rule_list_complete(struct rule_list *list, const string_list *embedded,
                         const string_list *builtin)
 {
-    load_lines(list, embedded,
+    load_lines(list, embedded, &list->embedded_lines,
                (struct line_source){ .name = "the program's embedded suppressions",
                                      .source = RULE_FROM_TRACE,
                                      .file = NO_ID,
                                      .is_enabled = !list->disables_embedded });
-    load_lines(list, builtin,
+    load_lines(list, builtin, &list->builtin_lines,
                (struct line_source){ .name = "the built-in suppressions",
                                      .source = RULE_BUILT_IN,
                                      .file = NO_ID,

@@ -112,10 +112,8 @@ static bool reload(struct rule_list *list, const char *saved_path, struct error 
         return false;
     }
 
+    rule_list_complete(&fresh, &list->embedded_lines, &list->builtin_lines);
     ARRAY_EACH (rule, list->rules) {
-        if (rule->source == RULE_FROM_TRACE || rule->source == RULE_BUILT_IN)
-            rule_list_load(&fresh, rule->text, rule->source, NO_ID, rule->is_loaded_enabled);
-
         rule_id id = rule_list_find(&fresh, rule->text);
         if (id != NO_ID) {
             fresh.rules.items[id].is_enabled = rule->is_enabled;
