@@ -64,6 +64,39 @@ TEST(a_listing_accounts_for_what_it_prunes)
     analysis_free(analysis);
 }
 
+TEST(a_very_deep_stack_works_in_both_directions)
+{
+    enum {
+        DEPTH = 100000
+    };
+    struct text_stream stream;
+    FILE *out = text_stream_open(&stream);
+    for (int i = 0; i < DEPTH; i++)
+        fputs("walk#walk.c:7;", out);
+    fputs(" 1", out);
+    char *folded = text_stream_close(&stream);
+
+    struct analysis *analysis = analysis_from_folded(folded);
+    for (int is_inverted = 0; is_inverted < 2; is_inverted++) {
+        analysis->query.is_inverted = is_inverted;
+        reapply(analysis);
+        struct listing listing;
+        struct error error;
+        assert_true(listing_make(&listing, analysis, (struct listing_limits){ 0 }, NULL, &error));
+        assert_equal(listing.rows.count, DEPTH);
+        ARRAY_EACH (row, listing.rows)
+            assert_equal(node_source(analysis, row->node, row->depth + 1).line, 7);
+
+        node_id deepest = ARRAY_LAST(listing.rows).node;
+        char *path = path_format(analysis->tree, deepest);
+        assert_equal(node_at(analysis, path), deepest);
+        free(path);
+        listing_free(&listing);
+    }
+    analysis_free(analysis);
+    free(folded);
+}
+
 TEST(recursion_counts_once)
 {
     struct analysis *analysis = analysis_from_folded("main;walk;walk 5\nmain;walk 2\n");
@@ -250,6 +283,7 @@ int main(void)
         cmocka_unit_test(stacks_merge_heaviest_first),
         cmocka_unit_test(stacks_are_cut_at_main_even_where_it_hosts_inlined_code),
         cmocka_unit_test(a_listing_accounts_for_what_it_prunes),
+        cmocka_unit_test(a_very_deep_stack_works_in_both_directions),
         cmocka_unit_test(recursion_counts_once),
         cmocka_unit_test(a_node_shows_the_line_of_its_heaviest_visible_stack),
         cmocka_unit_test(nodes_agree_with_a_comparison_of_paths),
