@@ -1,0 +1,40 @@
+"""Runs the binary that $STACKDIVE names, or else build/stackdive."""
+
+import os
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+PROJECT = Path(__file__).resolve().parents[2]
+PROGRAM = Path(os.environ.get("STACKDIVE") or PROJECT / "build" / "stackdive").resolve()
+
+# Only there to turn a hang into a failure.
+TIME_LIMIT = 120
+
+
+@dataclass
+class Result:
+    status: int
+    output: bytes
+    messages: str
+
+    @property
+    def text(self):
+        """The output, which must be valid UTF-8."""
+        return self.output.decode()
+
+
+def environment(**changes):
+    """This process's environment, with the binary's folder first on the PATH."""
+    return {**os.environ, "PATH": f"{PROGRAM.parent}:{os.environ['PATH']}", **changes}
+
+
+def run(*arguments, **options):
+    """Runs the binary to its end. The options are those of subprocess.run."""
+    if "input" not in options:
+        options.setdefault("stdin", subprocess.DEVNULL)
+    options.setdefault("stdout", subprocess.PIPE)
+    done = subprocess.run(
+        [PROGRAM, *arguments], stderr=subprocess.PIPE, timeout=TIME_LIMIT, check=False, **options
+    )
+    return Result(done.returncode, done.stdout or b"", done.stderr.decode())
