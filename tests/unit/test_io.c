@@ -11,6 +11,8 @@
 #include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#define ZLIB_CONST
 #include <zlib.h>
 #include <zstd.h>
 
@@ -22,9 +24,8 @@ typedef void compressor(FILE *out, const char *text);
 
 static void write_gzip(FILE *out, const char *text)
 {
-    Bytef plain[256];
     Bytef packed[256];
-    z_stream stream = { .next_in = memcpy(plain, text, strlen(text)),
+    z_stream stream = { .next_in = (const Bytef *)text,
                         .avail_in = (uInt)strlen(text),
                         .next_out = packed,
                         .avail_out = sizeof packed };
