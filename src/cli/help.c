@@ -73,7 +73,7 @@ void help_write(const struct command *command, FILE *out)
     for (const struct query_option *option = query_options; option->name; option++)
         write_option(out, 0, option->name, option->argument, option->help);
 
-    fputs("\nExit status: 0 on success, also with warnings; 2 for wrong usage or unusable input.\n"
+    fputs("\nExit status: 0 on success, even with warnings; 2 for bad usage or input.\n"
           "The manual is stackdive(1).\n",
           out);
 }

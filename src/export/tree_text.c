@@ -14,6 +14,7 @@
 #include "writers.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 /* Deeper forks are numbered instead of indented, which keeps the output linear in its rows. */
 enum {
@@ -62,13 +63,15 @@ static void write_place(FILE *out, struct analysis *analysis, node_id node, uint
 {
     bool is_full = analysis->query.has_full_names;
     char *place = source_place_format(node_source(analysis, node, depth), is_full);
-    const char *module = label_get(&analysis->labels, tree_label(analysis->tree, node))->module;
+    const struct label *label = label_get(&analysis->labels, tree_label(analysis->tree, node));
+    const char *module = is_full ? label->module : text_base_name(label->module);
+    bool is_named_after_module = label->name[0] == '[' && strstr(label->name, module);
     if (*place) {
         fputs("  at ", out);
         text_write_printable(out, place);
-    } else if (*module) {
+    } else if (*module && !is_named_after_module) {
         fputs("  in ", out);
-        text_write_printable(out, is_full ? module : text_base_name(module));
+        text_write_printable(out, module);
     }
     free(place);
 }
