@@ -36,7 +36,10 @@ struct rule_list {
     bool disables_builtin;
     bool disables_embedded;
 
-    /* Switches from the command line wait here, since they may name the trace's own rules. */
+    /*
+     * Switches from the command line wait here, since they may name the trace's own rules. Those
+     * that turn out to name no rule stay.
+     */
     string_list to_disable;
     string_list to_enable;
 

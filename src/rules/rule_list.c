@@ -138,6 +138,15 @@ static void write_option(FILE *out, const char *option, const char *value)
     text_write_shell_word(out, value);
 }
 
+/* They change no figure, but without them an export would lose their warnings. */
+static void write_unknown_switches(const struct rule_list *list, const string_list *texts,
+                                   const char *option, FILE *out)
+{
+    ARRAY_EACH (text, *texts)
+        if (rule_list_find(list, *text) == NO_ID)
+            write_option(out, option, *text);
+}
+
 void rule_list_write_options(const struct rule_list *list, FILE *out)
 {
     if (list->disables_builtin)
@@ -154,6 +163,8 @@ void rule_list_write_options(const struct rule_list *list, FILE *out)
         else if (rule->is_enabled != rule->is_loaded_enabled)
             write_option(out, rule->is_enabled ? "--enable-rule" : "--disable-rule", rule->text);
     }
+    write_unknown_switches(list, &list->to_enable, "--enable-rule", out);
+    write_unknown_switches(list, &list->to_disable, "--disable-rule", out);
 }
 
 const char *rule_source_name(enum rule_source source)

@@ -108,15 +108,19 @@ static void load_lines(struct rule_list *list, const string_list *lines, string_
 
 static void apply_switches(struct rule_list *list, string_list *texts, bool is_enabled)
 {
+    string_list unknown = { 0 };
     ARRAY_EACH (text, *texts) {
         rule_id id = rule_list_find(list, *text);
-        if (id != NO_ID)
+        if (id != NO_ID) {
             list->rules.items[id].is_enabled = is_enabled;
-        else
-            ARRAY_PUSH(list->warnings, string_format("there is no rule '%s' to switch %s", *text,
-                                                     is_enabled ? "on" : "off"));
+            continue;
+        }
+        string_list_add(&unknown, *text);
+        ARRAY_PUSH(list->warnings, string_format("there is no rule '%s' to switch %s", *text,
+                                                 is_enabled ? "on" : "off"));
     }
     string_list_free(texts);
+    *texts = unknown;
 }
 
 void rule_list_complete(struct rule_list *list, const string_list *embedded,

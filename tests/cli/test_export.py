@@ -254,7 +254,8 @@ class HostileNames(ExportTest):
                 self.assertNotRegex(text.replace("\r\n", "\n"), "[\0-\t\v-\x1f\x7f-\x9f\u202e]")
 
     def test_messages_hold_none_either(self):
-        self.assert_refused(["export", "--subtree", "\x1b]0;", "trace"], r"\x1b]0", r"\x1b[2J")
+        self.write("trace", heaptrack("+1 \x1b[2J"))
+        self.assert_refused(["export", "--subtree", "\x1b]0", "trace"], r"\x1b]0", r"\x1b[2J")
 
     def test_json_gives_names_back_exactly(self):
         names = {node["function"] for node in self.export_json("trace")["nodes"]}
