@@ -3,9 +3,13 @@
 
 #include "analysis/analysis.h"
 
-/* An inverted tree can have as many nodes as all its stacks have frames. */
+/*
+ * An inverted tree can have as many nodes as all its stacks have frames, and listing even a narrow
+ * one visits those frames. For a recursion that allocates at each level, that is its depth squared.
+ */
 enum {
-    INVERTED_LISTING_LIMIT = 5 * 1000 * 1000
+    INVERTED_LISTING_LIMIT = 5 * 1000 * 1000,
+    INVERTED_FRAME_LIMIT = 200 * 1000 * 1000,
 };
 
 struct listing_limits {

@@ -6,6 +6,7 @@ struct lister {
     struct weights *weights;
     uint32_t levels;
     double threshold;
+    uint64_t frames_visited; /* in an inverted tree */
     id_list children;
     ARRAY(struct listing_row) pending; /* the next row is the last */
 };
@@ -33,19 +34,31 @@ static void queue_children(struct lister *lister, struct listing_row *row, uint3
     lister->listing->pruned_branches += row->pruned_children;
 }
 
+static bool check_inverted_size(struct lister *lister, node_id next, struct error *error)
+{
+    struct slot_range stacks = tree_slots(lister->tree, next);
+    lister->frames_visited += stacks.end - stacks.begin;
+    bool has_too_many_nodes = lister->listing->rows.count >= INVERTED_LISTING_LIMIT;
+    if (!has_too_many_nodes && lister->frames_visited <= INVERTED_FRAME_LIMIT)
+        return true;
+
+    return error_set(
+        error,
+        "the inverted tree has more than %s %s; narrow it with --depth, --min-percent or --subtree",
+        format_count(has_too_many_nodes ? INVERTED_LISTING_LIMIT : INVERTED_FRAME_LIMIT).text,
+        has_too_many_nodes ? "nodes" : "frames in its stacks");
+}
+
 static bool list_pending(struct lister *lister, struct progress *progress, struct error *error)
 {
     struct listing *listing = lister->listing;
     while (lister->pending.count > 0) {
-        if (lister->tree->inverted && listing->rows.count >= INVERTED_LISTING_LIMIT)
-            return error_set(error,
-                             "the inverted tree has more than %s nodes; narrow it with "
-                             "--depth, --min-percent or --subtree",
-                             format_count(INVERTED_LISTING_LIMIT).text);
         if (!progress_check(progress, error))
             return false;
 
         struct listing_row row = lister->pending.items[--lister->pending.count];
+        if (lister->tree->inverted && !check_inverted_size(lister, row.node, error))
+            return false;
         queue_children(lister, &row, row.depth + 1);
         ARRAY_PUSH(listing->rows, row);
     }

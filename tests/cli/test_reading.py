@@ -158,6 +158,18 @@ class Stacks(ProgramTest):
         self.assertLess(len(self.export("text", "--invert", name)), 60 * len(frames))
         self.assertEqual(self.totals("--suppress", "hide:^f49$", name)["allocated"], 0)
 
+    def test_inverting_a_deep_recursion_that_allocates_at_every_level_is_bounded(self):
+        trace = heaptrack("+1 descend")
+        for level in range(1, 100_000):
+            trace.record(f"t 1 {level:x}\na 1 {level + 1:x}\n+ {level:x}")
+        name = self.write("trace", trace)
+
+        self.assertEqual(len(self.export_json(name)["nodes"]), 100_000)
+        self.assert_refused(["export", "--invert", name], "frames", "--depth")
+        self.assertEqual(
+            self.stacks("--invert", "--depth=2", name), {"descend": 1, "descend;descend": 99_999}
+        )
+
 
 class Warnings(ProgramTest):
     def assert_warns(self, data, *phrases):
