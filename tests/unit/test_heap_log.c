@@ -189,6 +189,23 @@ static void check_series(const struct run *run, struct time_range range, struct 
     assert_memory_equal(actual, expected, sizeof expected);
 }
 
+/* The live bytes of a single group have a path of their own. */
+static void check_levels(const struct run *run, struct time_range range, struct random *random)
+{
+    static const uint32_t group_of_site[SITES] = { 0, NO_ID, 0, 0, NO_ID };
+    int64_t expected[MOST_BUCKETS][GROUPS] = { 0 };
+    int64_t actual[MOST_BUCKETS] = { 0 };
+    struct series_request request = { .metric = LIVE, .range = range, .values = actual };
+    request.group_count = 1;
+    request.bucket_count = 1 + random_below(random, MOST_BUCKETS);
+    request.group_of_site = random_one_in(random, 2) ? group_of_site : NULL;
+
+    naive_series(run, &request, expected);
+    assert_true(run->log->ops->add_series(run->log, &request, NULL));
+    for (size_t bucket = 0; bucket < MOST_BUCKETS; bucket++)
+        assert_equal(actual[bucket], expected[bucket][0]);
+}
+
 static void check_run(struct random *random, size_t words, int range_count)
 {
     struct run run = run_at_random(random, words);
@@ -202,6 +219,7 @@ static void check_run(struct random *random, size_t words, int range_count)
         }
         check_costs(&run, range);
         check_series(&run, range, random);
+        check_levels(&run, range, random);
     }
     trace_free(run.trace);
     ARRAY_FREE(run.events);
