@@ -83,9 +83,11 @@ $(BUILD)/flags: FORCE
 
 # The description used for an unknown TERM. This entry has colours, an alternate screen and the
 # editing keys, but none of xterm's later additions, which its imitators get wrong.
-$(TERMINFO_HEADER):
+FALLBACK_TERM := xterm-xfree86
+$(TERMINFO_HEADER): Makefile
 	@mkdir -p $(@D)
-	@entry=$$(infocmp -0 -Q2 -q xterm-xfree86) && echo "#define FALLBACK_TERMINFO \"$$entry\"" >$@
+	@entry=$$(infocmp -0 -Q2 -q $(FALLBACK_TERM)) && \
+		printf '#define FALLBACK_%s "%s"\n' TERM $(FALLBACK_TERM) TERMINFO "$$entry" >$@
 $(filter $(BUILD)/src/ui/%,$(OBJECTS)): $(TERMINFO_HEADER)
 
 demo: $(PROGRAM)

@@ -75,7 +75,10 @@ row_id outline_set_subtree_open(struct outline *outline, row_id row, bool is_ope
 /* Opens a row's ancestors. */
 void outline_reveal(struct outline *outline, row_id row);
 
-/* Opens the heaviest child for as long as it outweighs its parent's own cost. Returns the last. */
+/*
+ * Follows the heaviest child while it outweighs its parent's own cost and holds more than a tenth
+ * of the first row, opening the way. Returns the last row.
+ */
 row_id outline_open_hot_path(struct outline *outline, row_id row);
 
 struct outline_marks outline_marks_copy(const struct outline_marks *marks);

@@ -21,6 +21,10 @@ struct query {
 struct query query_copy(const struct query *query);
 void query_free(struct query *query);
 
+/* Whether the path leads to one of the query's traces or rule files, which no export may replace.
+ */
+bool query_reads_file(const struct query *query, const char *path);
+
 struct query_option {
     const char *name;
     const char *argument; /* its placeholder in the help; NULL for a switch */

@@ -75,6 +75,9 @@ bool rule_list_has_unsaved(const struct rule_list *list);
  */
 bool rule_list_save(struct rule_list *list, const char *path, struct error *error);
 
+/* Restates a list in terms of the files as a later list saved them. Its active rules stay. */
+void rule_list_rebase(struct rule_list *list, const struct rule_list *saved);
+
 /* Writes the options that give the same active rules, each after a space. */
 void rule_list_write_options(const struct rule_list *list, FILE *out);
 

@@ -205,17 +205,17 @@ void outline_reveal(struct outline *outline, row_id row)
 row_id outline_open_hot_path(struct outline *outline, row_id row)
 {
     struct analysis *analysis = outline->analysis;
+    const struct tree *tree = analysis->tree;
     struct weights *weights = analysis_weights(analysis, analysis->metric);
+    int64_t lukewarm = tree_weight(tree, weights, outline_get(outline, row)->node).magnitude / 10;
     while (outline_child_count(outline, row) > 0) {
         row_id child = outline_get(outline, row)->first_child;
-        int64_t below =
-            tree_weight(analysis->tree, weights, outline_get(outline, child)->node).magnitude;
-        int64_t own = analysis->tree->inverted
-                          ? 0
-                          : weights_of_self(weights, outline_get(outline, row)->node);
+        int64_t below = tree_weight(tree, weights, outline_get(outline, child)->node).magnitude;
+        int64_t own =
+            tree->inverted ? 0 : weights_of_self(weights, outline_get(outline, row)->node);
         if (below > 0)
             outline_set_open(outline, row, true);
-        if (below <= amount_magnitude(own))
+        if (below <= MAX(amount_magnitude(own), lukewarm))
             break;
         row = child;
     }

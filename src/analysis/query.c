@@ -1,5 +1,7 @@
 #include "analysis/query.h"
 
+#include "io/output.h"
+
 struct query query_copy(const struct query *query)
 {
     struct query copy = *query;
@@ -19,6 +21,19 @@ void query_free(struct query *query)
     rule_list_free(&query->rules);
     free(query->hidden_by);
     *query = (struct query){ 0 };
+}
+
+static bool lists_file(const string_list *inputs, const char *path)
+{
+    ARRAY_EACH (input, *inputs)
+        if (paths_are_same_file(path, text_equals(*input, "-") ? "/dev/stdin" : *input))
+            return true;
+    return false;
+}
+
+bool query_reads_file(const struct query *query, const char *path)
+{
+    return lists_file(&query->files, path) || lists_file(&query->rules.files, path);
 }
 
 static void write_switch(FILE *out, const char *name, bool is_on)

@@ -40,14 +40,6 @@ void report(const char *kind, const char *message)
     free(printable);
 }
 
-static bool is_among(const char *path, const string_list *inputs)
-{
-    ARRAY_EACH (input, *inputs)
-        if (paths_are_same_file(path, text_equals(*input, "-") ? "/dev/stdin" : *input))
-            return true;
-    return false;
-}
-
 static bool open_output(struct output *output, const struct request *request, struct error *error)
 {
     const char *path = request->output_path;
@@ -56,7 +48,7 @@ static bool open_output(struct output *output, const struct request *request, st
     if (!output->temporary)
         return true;
 
-    if (is_among(path, &request->query.files) || is_among(path, &request->query.rules.files)) {
+    if (query_reads_file(&request->query, path)) {
         output_discard(output);
         return error_set(
             error, "%s is also an input, and would be overwritten; choose another name", path);

@@ -176,3 +176,21 @@ const char *rule_source_name(enum rule_source source)
     };
     return names[source];
 }
+
+void rule_list_rebase(struct rule_list *list, const struct rule_list *saved)
+{
+    struct rule_list rebased = rule_list_copy(saved);
+    ARRAY_EACH (rule, rebased.rules) {
+        rule_id id = rule_list_find(list, rule->text);
+        rule->is_deleted = id == NO_ID || list->rules.items[id].is_deleted;
+        rule->is_enabled = id != NO_ID && list->rules.items[id].is_enabled;
+    }
+    ARRAY_EACH (rule, list->rules) {
+        if (rule->is_deleted || rule_list_find(&rebased, rule->text) != NO_ID)
+            continue;
+        rule_id id = rule_list_add(&rebased, rule->text, RULE_FROM_KEYBOARD);
+        rebased.rules.items[id].is_enabled = rule->is_enabled;
+    }
+    rule_list_free(list);
+    *list = rebased;
+}

@@ -1,8 +1,192 @@
-#include "ui/ui.h"
+/* The main thread: it carries keys to the worker and screens back, and sleeps when there are none.
+ */
+#include "events.h"
+#include "progress_screen.h"
+#include "terminal/terminal.h"
+#include "worker.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <signal.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    PROGRESS_MILLISECONDS = 100,
+    PATIENCE_MILLISECONDS = 200, /* work that ends sooner shows no progress */
+};
+
+struct main_loop {
+    struct terminal terminal;
+    struct worker worker;
+    int events;
+
+    key_list typed; /* not yet given to the worker */
+    struct canvas shown;
+    bool needs_drawing;
+
+    bool is_busy;
+    enum job job;
+    int64_t job_start;
+
+    bool has_ended;
+    bool has_failed;
+    int fatal_signal;
+};
+
+static void begin(struct main_loop *loop, enum job job)
+{
+    loop->worker.canvas.is_ascii = loop->terminal.is_ascii;
+    canvas_reset(&loop->worker.canvas, loop->terminal.width, loop->terminal.height);
+    loop->needs_drawing = false;
+    loop->is_busy = true;
+    loop->job = job;
+    loop->job_start = clock_nanoseconds();
+    worker_begin(&loop->worker, job);
+}
+
+static void give_work(struct main_loop *loop)
+{
+    bool user_waits = loop->typed.count > 0 || loop->needs_drawing;
+    if (loop->is_busy) {
+        if (user_waits && loop->job == JOB_IDLE_WORK)
+            loop->worker.progress.cancelled = true;
+    } else if (user_waits) {
+        key_list emptied = loop->worker.keys;
+        loop->worker.keys = loop->typed;
+        loop->typed = emptied;
+        begin(loop, JOB_KEYS);
+    } else if (explorer_has_idle_work(loop->worker.explorer)) {
+        begin(loop, JOB_IDLE_WORK);
+    }
+}
+
+static void take_result(struct main_loop *loop)
+{
+    worker_collect(&loop->worker);
+    loop->is_busy = false;
+    struct explorer *explorer = loop->worker.explorer;
+    if (!explorer || explorer->wants_to_quit) {
+        loop->has_ended = true;
+        loop->has_failed = !explorer;
+        return;
+    }
+
+    canvas_copy(&loop->shown, &loop->worker.canvas);
+    terminal_present(&loop->terminal, &loop->shown);
+    if (explorer->terminal_output)
+        terminal_send(explorer->terminal_output);
+    string_replace(&explorer->terminal_output, NULL);
+}
+
+static bool shows_progress(const struct main_loop *loop)
+{
+    int64_t patience =
+        loop->job == JOB_LOAD ? 0 : PATIENCE_MILLISECONDS * NANOSECONDS_PER_MILLISECOND;
+    return loop->is_busy && loop->job != JOB_IDLE_WORK &&
+           clock_nanoseconds() - loop->job_start >= patience;
+}
+
+static void present_progress(struct main_loop *loop)
+{
+    struct canvas canvas = { .is_ascii = loop->terminal.is_ascii };
+    int64_t elapsed = clock_nanoseconds() - loop->job_start;
+    if (loop->job == JOB_LOAD) {
+        canvas_reset(&canvas, loop->terminal.width, loop->terminal.height);
+        draw_loading(&canvas, loop->worker.query->files.items[0], &loop->worker.progress, elapsed);
+    } else {
+        canvas_copy(&canvas, &loop->shown);
+        draw_working(&canvas, &loop->worker.progress, elapsed);
+    }
+    terminal_present(&loop->terminal, &canvas);
+    canvas_free(&canvas);
+}
+
+static void take_key(struct main_loop *loop, key_code key)
+{
+    bool is_loading = loop->is_busy && loop->job == JOB_LOAD;
+    if (key == CONTROL('z')) {
+        kill(0, SIGTSTP);
+    } else if (key == CONTROL('l')) {
+        terminal_repaint();
+        loop->needs_drawing = true;
+    } else if (is_loading && (key == CONTROL('c') || key == 'q')) {
+        loop->has_ended = true;
+    } else if (!is_loading && shows_progress(loop) &&
+               (key == CONTROL('c') || key == PRESS_ESCAPE)) {
+        loop->worker.progress.cancelled = true;
+        loop->typed.count = 0;
+    } else {
+        ARRAY_PUSH(loop->typed, key);
+    }
+}
+
+static void take_event(struct main_loop *loop, int event)
+{
+    if (event == EVENT_WORK_DONE) {
+        take_result(loop);
+    } else if (event == SIGWINCH) {
+        terminal_update_size(&loop->terminal);
+        loop->needs_drawing = true;
+    } else if (event == SIGTSTP) {
+        terminal_leave();
+        events_raise_uncaught(SIGTSTP);
+        terminal_return(&loop->terminal);
+        loop->needs_drawing = true;
+    } else {
+        loop->has_ended = true;
+        loop->fatal_signal = event;
+    }
+}
+
+static void wait_and_take(struct main_loop *loop)
+{
+    struct pollfd sources[] = {
+        { .fd = fileno(loop->terminal.keyboard), .events = POLLIN },
+        { .fd = loop->events, .events = POLLIN },
+        { .fd = STDOUT_FILENO },
+    };
+    bool may_show_progress = loop->is_busy && loop->job != JOB_IDLE_WORK;
+    int ready = poll(sources, COUNT_OF(sources), may_show_progress ? PROGRESS_MILLISECONDS : -1);
+    if (ready == 0 && shows_progress(loop))
+        present_progress(loop);
+
+    /* A hang-up shows here even when no SIGHUP is sent or it is blocked. */
+    if ((sources[0].revents | sources[2].revents) & (POLLHUP | POLLERR | POLLNVAL)) {
+        loop->has_ended = true;
+        return;
+    }
+    for (key_code key; sources[0].revents && terminal_read_key(&loop->terminal, &key);)
+        take_key(loop, key);
+    for (int event; !loop->has_ended && events_take(&event);)
+        take_event(loop, event);
+}
 
 bool ui_explore(const struct query *query, struct ui_options options, struct error *error)
 {
-    (void)query;
-    (void)options;
-    return error_set(error, "the explorer is not part of this build; use 'stackdive export'");
+    struct main_loop loop = { .events = events_open() };
+    if (loop.events < 0)
+        return error_set(error, "cannot start the explorer: %s", strerror(errno));
+    if (!terminal_open(&loop.terminal, options.is_ascii, error)) {
+        events_close();
+        return false;
+    }
+
+    worker_start(&loop.worker, query, options.load);
+    begin(&loop, JOB_LOAD);
+    while (!loop.has_ended) {
+        give_work(&loop);
+        wait_and_take(&loop);
+    }
+
+    terminal_close(&loop.terminal);
+    worker_stop(&loop.worker);
+    events_close();
+    canvas_free(&loop.shown);
+    ARRAY_FREE(loop.typed);
+    if (loop.fatal_signal != 0)
+        raise(loop.fatal_signal);
+    if (loop.has_failed)
+        *error = loop.worker.error;
+    return !loop.has_failed;
 }

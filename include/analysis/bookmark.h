@@ -1,0 +1,22 @@
+/*
+ * A place in the tree that can be found again under another query. The path finds it while the
+ * tree keeps its direction and shape; otherwise one of its stacks shows what became of it.
+ */
+#pragma once
+
+#include "analysis/analysis.h"
+#include "analysis/path.h"
+
+/* A zeroed bookmark marks the root. */
+struct bookmark {
+    label_path path;
+    bool is_inverted;
+    site_id site; /* the heaviest under the node */
+};
+
+void bookmark_set(struct bookmark *bookmark, struct analysis *analysis, node_id node);
+struct bookmark bookmark_copy(const struct bookmark *bookmark);
+void bookmark_free(struct bookmark *bookmark);
+
+/* The marked node, else one of the same function, else the nearest ancestor that is left. */
+node_id bookmark_find(const struct bookmark *bookmark, struct analysis *analysis);

@@ -1,0 +1,61 @@
+#include "analysis/bookmark.h"
+
+#include "analysis/node_frame.h"
+
+void bookmark_set(struct bookmark *bookmark, struct analysis *analysis, node_id node)
+{
+    path_of_node(analysis->tree, node, &bookmark->path);
+    bookmark->is_inverted = analysis->query.is_inverted;
+    bookmark->site = node_witness(analysis, node, (uint32_t)bookmark->path.count).site;
+}
+
+struct bookmark bookmark_copy(const struct bookmark *bookmark)
+{
+    struct bookmark copy = { .is_inverted = bookmark->is_inverted, .site = bookmark->site };
+    ARRAY_EACH (label, bookmark->path)
+        ARRAY_PUSH(copy.path, *label);
+    return copy;
+}
+
+void bookmark_free(struct bookmark *bookmark)
+{
+    ARRAY_FREE(bookmark->path);
+}
+
+/* The innermost node with this label on the way to a site, or NO_ID. */
+static node_id find_on_stack(struct tree *tree, site_id site, label_id label)
+{
+    const struct call_tree *shape = tree->shape;
+    for (node_id node = call_tree_node_of_site(shape, site); node != NO_ID;
+         node = shape->parent[node])
+        if (shape->label[node] == label)
+            return tree_node_on_path(tree, shape->slot_of_site[site], node);
+    return NO_ID;
+}
+
+/* Bottom-up, a function that has costs of its own is at the top level. */
+static node_id find_at_top_level(struct analysis *analysis, label_id label)
+{
+    node_id node = tree_child(analysis->tree, ROOT_NODE, label);
+    struct weights *weights = analysis_weights(analysis, analysis->metric);
+    return node != NO_ID && tree_weight(analysis->tree, weights, node).magnitude != 0 ? node
+                                                                                      : NO_ID;
+}
+
+node_id bookmark_find(const struct bookmark *bookmark, struct analysis *analysis)
+{
+    struct tree *tree = analysis->tree;
+    if (bookmark->path.count == 0)
+        return ROOT_NODE;
+
+    bool has_turned = bookmark->is_inverted != (tree->inverted != NULL);
+    node_id nearest = has_turned ? ROOT_NODE : path_find(tree, &bookmark->path);
+    if (tree_depth(tree, nearest) == bookmark->path.count)
+        return nearest;
+
+    label_id label = ARRAY_LAST(bookmark->path);
+    node_id node = has_turned && tree->inverted ? find_at_top_level(analysis, label) : NO_ID;
+    if (node == NO_ID)
+        node = find_on_stack(tree, bookmark->site, label);
+    return node != NO_ID ? node : nearest;
+}

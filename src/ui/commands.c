@@ -1,0 +1,102 @@
+/* Where a key goes, and the commands that hold in every view. */
+#include "dialogs/dialogs.h"
+
+static void choose_metric(struct explorer *explorer, metric_id metric)
+{
+    const struct trace *trace = explorer->analysis->trace;
+    if (metric >= trace->metrics.count) {
+        explorer_tell(explorer, ROLE_PLAIN, "This trace has %zu metric%s", trace->metrics.count,
+                      text_plural(trace->metrics.count));
+    } else if (metric != explorer->analysis->metric) {
+        struct query query = query_copy(&explorer->query);
+        string_replace(&query.metric, string_copy(trace->metrics.items[metric].name));
+        explorer_change(explorer, &query);
+    }
+}
+
+static void next_metric(struct explorer *explorer)
+{
+    const struct analysis *analysis = explorer->analysis;
+    choose_metric(explorer, (analysis->metric + 1) % (metric_id)analysis->trace->metrics.count);
+}
+
+static void toggle_full_names(struct explorer *explorer)
+{
+    struct query query = query_copy(&explorer->query);
+    query.has_full_names = !query.has_full_names;
+    explorer_change(explorer, &query);
+}
+
+static void toggle_full_stacks(struct explorer *explorer)
+{
+    struct query query = query_copy(&explorer->query);
+    query.has_full_stacks = !query.has_full_stacks;
+    explorer_reshape(explorer, &query);
+}
+
+static void cancel(struct explorer *explorer)
+{
+    if (explorer->search.regex) {
+        search_free(&explorer->search);
+    } else if (explorer->query.hidden_by) {
+        struct query query = query_copy(&explorer->query);
+        string_replace(&query.hidden_by, NULL);
+        string_replace(&query.subtree, NULL);
+        explorer->panel.is_open = explorer_change(explorer, &query);
+    }
+}
+
+static void (*const commands[ACTION_COUNT])(struct explorer *explorer) = {
+    [ACTION_SEARCH] = search_start,
+    [ACTION_NEXT_MATCH] = search_next,
+    [ACTION_PREVIOUS_MATCH] = search_previous,
+    [ACTION_DETAILS] = show_details,
+    [ACTION_NEXT_METRIC] = next_metric,
+    [ACTION_INVERT] = explorer_invert,
+    [ACTION_FULL_NAMES] = toggle_full_names,
+    [ACTION_FULL_STACKS] = toggle_full_stacks,
+    [ACTION_UNDO] = explorer_undo,
+    [ACTION_REDO] = explorer_redo,
+    [ACTION_RULES] = rules_panel_toggle,
+    [ACTION_LEAK_RULE] = draft_leak_rule,
+    [ACTION_HIDE_RULE] = draft_hide_rule,
+    [ACTION_SAVE_RULES] = save_rules,
+    [ACTION_WRITE] = write_selection,
+    [ACTION_COPY] = copy_selection,
+    [ACTION_WARNINGS] = show_warnings,
+    [ACTION_HELP] = show_help,
+    [ACTION_CANCEL] = cancel,
+    [ACTION_QUIT] = quit_or_ask,
+};
+
+static void handle_pager_key(struct pager *pager, key_code key)
+{
+    enum action action = key == ' ' ? ACTION_PAGE_DOWN : action_of_key(SCOPE_MOVING, key);
+    if (!pager_move(pager, action))
+        pager_close(pager);
+}
+
+static void handle_view_key(struct explorer *explorer, key_code key)
+{
+    bool is_in_panel = explorer->panel.is_open;
+    enum action action = action_of_key(is_in_panel ? SCOPE_RULES : explorer->view->scope, key);
+    if (is_in_panel ? rules_panel_on_action(explorer, action)
+                    : explorer->view->on_action(explorer, action))
+        return;
+
+    if (action == ACTION_METRIC)
+        choose_metric(explorer, key - '1');
+    else if (commands[action])
+        commands[action](explorer);
+}
+
+void explorer_handle_key(struct explorer *explorer, key_code key)
+{
+    string_replace(&explorer->message, NULL);
+    if (explorer->prompt.kind)
+        prompt_handle_key(explorer, key);
+    else if (explorer->pager.title)
+        handle_pager_key(&explorer->pager, key);
+    else
+        handle_view_key(explorer, key);
+}

@@ -1,0 +1,38 @@
+/* Commands that open a prompt, a panel or a page. */
+#pragma once
+
+#include "../explorer.h"
+
+/* search_dialog.c */
+void search_start(struct explorer *explorer);
+void search_next(struct explorer *explorer);
+void search_previous(struct explorer *explorer);
+
+/* rule_draft.c */
+void draft_leak_rule(struct explorer *explorer);
+void draft_hide_rule(struct explorer *explorer);
+void draft_new_rule(struct explorer *explorer);
+void draft_edit_of_rule(struct explorer *explorer, rule_id rule);
+
+/* rule_saving.c */
+void save_rules(struct explorer *explorer);
+void quit_or_ask(struct explorer *explorer);
+
+/* rules_panel.c */
+void rules_panel_toggle(struct explorer *explorer);
+void rules_panel_select(struct explorer *explorer, const char *rule);
+bool rules_panel_on_action(struct explorer *explorer, enum action action);
+int rules_panel_wanted_height(const struct explorer *explorer);
+void rules_panel_draw(struct explorer *explorer, struct canvas *canvas, struct area area);
+
+/* writing.c */
+void write_selection(struct explorer *explorer);
+void copy_selection(struct explorer *explorer);
+
+/* clipboard.c */
+void clipboard_send(struct explorer *explorer, const char *text);
+
+/* pages.c */
+void show_help(struct explorer *explorer);
+void show_warnings(struct explorer *explorer);
+void show_details(struct explorer *explorer);

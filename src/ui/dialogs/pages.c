@@ -1,0 +1,83 @@
+#include "dialogs.h"
+
+#include "analysis/node_frame.h"
+
+enum {
+    KEYS_MARGIN = 20,
+    AMOUNT_MARGIN = 14,
+    PATH_STEPS_SHOWN = 1000,
+};
+
+static void add_binding(struct pager *pager, const struct binding *binding)
+{
+    string_list names = { 0 };
+    for (size_t i = 0; i < KEYS_PER_BINDING && binding->keys[i] != 0; i++)
+        string_list_add(&names, key_label(binding->keys[i]).text);
+    char *keys = string_list_join(&names, " ");
+    pager_add(pager, ROLE_PLAIN, keys, "%s", binding->help);
+    free(keys);
+    string_list_free(&names);
+}
+
+static void add_scope(struct pager *pager, enum scope scope)
+{
+    if (pager->entries.count > 0)
+        pager_add(pager, ROLE_PLAIN, NULL, " ");
+    pager_add(pager, ROLE_STRONG, NULL, "%s", scope_title(scope));
+    for (const struct binding *binding = bindings; binding->action != ACTION_NONE; binding++)
+        if (binding->scope == scope)
+            add_binding(pager, binding);
+}
+
+void show_help(struct explorer *explorer)
+{
+    enum scope current = explorer->panel.is_open ? SCOPE_RULES : explorer->view->scope;
+    pager_open(&explorer->pager, "Help: keys. The manual is stackdive(1).", KEYS_MARGIN);
+    add_scope(&explorer->pager, current);
+    for (enum scope scope = 0; scope < SCOPE_COUNT; scope++)
+        if (scope != current)
+            add_scope(&explorer->pager, scope);
+}
+
+void show_warnings(struct explorer *explorer)
+{
+    string_list warnings = analysis_warnings(explorer->analysis);
+    if (warnings.count == 0)
+        explorer_tell(explorer, ROLE_PLAIN, "There are no warnings");
+    else
+        pager_open(&explorer->pager, "Warnings", 4);
+    ARRAY_EACH (warning, warnings)
+        pager_add(&explorer->pager, ROLE_PLAIN, "!", "%s", *warning);
+    string_list_free(&warnings);
+}
+
+static void add_step(struct explorer *explorer, const struct outline_row *row)
+{
+    struct analysis *analysis = explorer->analysis;
+    const struct label *label = label_get(&analysis->labels, tree_label(analysis->tree, row->node));
+    int64_t total =
+        tree_weight(analysis->tree, analysis_weights(analysis, analysis->metric), row->node).total;
+    char *place = source_place_format(node_source(analysis, row->node, row->depth), true);
+
+    pager_add(&explorer->pager, ROLE_PLAIN,
+              format_amount(&analysis_metric(analysis)->unit, total).text, "%s", label->name);
+    if (*place || *label->module)
+        pager_add(&explorer->pager, ROLE_SOURCE, "", "%s%s%s%s", place, *place ? "  " : "",
+                  *label->module ? "in " : "", label->module);
+    free(place);
+}
+
+void show_details(struct explorer *explorer)
+{
+    const struct outline_row *row = explorer_selected_row(explorer);
+    if (!row)
+        return;
+
+    pager_open(&explorer->pager, "This row, and the rows that lead to it", AMOUNT_MARGIN);
+    for (int step = 0; row->depth > 0 && step < PATH_STEPS_SHOWN; step++) {
+        add_step(explorer, row);
+        row = outline_get(&explorer->outline, row->parent);
+    }
+    if (row->depth > 0)
+        pager_add(&explorer->pager, ROLE_FAINT, "", "and %s more", format_count(row->depth).text);
+}

@@ -1,0 +1,78 @@
+#include "../explorer.h"
+
+void prompt_close(struct prompt *prompt)
+{
+    if (prompt->kind && prompt->kind->free_state)
+        prompt->kind->free_state(prompt->state);
+    free(prompt->label);
+    free(prompt->editor.text);
+    free(prompt->note);
+    *prompt = (struct prompt){ 0 };
+}
+
+void prompt_open(struct prompt *prompt, const struct prompt_kind *kind, void *state,
+                 const char *label, const char *text)
+{
+    struct prompt opened = { .kind = kind, .state = state, .label = string_copy(label) };
+    prompt_set_text(&opened, text);
+    prompt_close(prompt);
+    *prompt = opened;
+}
+
+void prompt_set_text(struct prompt *prompt, const char *text)
+{
+    line_editor_set(&prompt->editor, text);
+    prompt->has_unreported_change = true;
+}
+
+void prompt_note(struct prompt *prompt, enum role role, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    string_replace(&prompt->note, string_vformat(format, arguments));
+    va_end(arguments);
+    prompt->note_role = role;
+}
+
+void prompt_settle(struct explorer *explorer)
+{
+    struct prompt *prompt = &explorer->prompt;
+    if (!prompt->has_unreported_change)
+        return;
+    prompt->has_unreported_change = false;
+    if (prompt->kind->on_change)
+        prompt->kind->on_change(explorer, prompt->editor.text);
+}
+
+void prompt_handle_key(struct explorer *explorer, key_code key)
+{
+    struct prompt *prompt = &explorer->prompt;
+    const struct prompt_kind *kind = prompt->kind;
+    enum action action = action_of_key(SCOPE_PROMPT, key);
+
+    if (action == ACTION_CANCEL) {
+        if (kind->on_cancel)
+            kind->on_cancel(explorer);
+        else
+            prompt_close(prompt);
+    } else if (kind->on_answer) {
+        kind->on_answer(explorer, key >= 'A' && key <= 'Z' ? key - 'A' + 'a' : key);
+    } else if (action == ACTION_ACCEPT) {
+        prompt_settle(explorer);
+        char *text = string_copy(prompt->editor.text);
+        kind->on_accept(explorer, text);
+        free(text);
+    } else if (action == ACTION_ALTERNATIVE && kind->on_alternative) {
+        kind->on_alternative(explorer);
+    } else {
+        prompt->has_unreported_change |= line_editor_edit(&prompt->editor, action, key);
+    }
+}
+
+char *prompt_path(const char *typed)
+{
+    struct span path = span_trim(span_of(typed));
+    const char *home = span_starts_with(path, "~/") ? getenv("HOME") : NULL;
+    path = span_skip(path, home != NULL);
+    return string_format("%s%.*s", home ? home : "", (int)path.length, path.start);
+}

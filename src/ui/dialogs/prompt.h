@@ -1,0 +1,45 @@
+/* The bottom line while the explorer asks for something: a line of text, or one key. */
+#pragma once
+
+#include "../widgets/line_editor.h"
+
+struct explorer;
+
+/* All are optional. A handler may close the prompt or open another. */
+struct prompt_kind {
+    /* The text has changed. When keys come quickly, only the last change is reported. */
+    void (*on_change)(struct explorer *explorer, const char *text);
+    void (*on_accept)(struct explorer *explorer, const char *text);
+    void (*on_cancel)(struct explorer *explorer);
+    void (*on_alternative)(struct explorer *explorer);
+
+    /* Makes the prompt a question, answered by one lower-case key. */
+    void (*on_answer)(struct explorer *explorer, key_code key);
+    void (*free_state)(void *state);
+};
+
+/* A zeroed prompt is closed. */
+struct prompt {
+    const struct prompt_kind *kind;
+    void *state; /* the kind's own */
+    char *label;
+    struct line_editor editor;
+    bool has_unreported_change;
+    char *note; /* shown above: what accepting would do, or what is wrong */
+    enum role note_role;
+};
+
+/* Closes any other prompt, and takes over the state. */
+void prompt_open(struct prompt *prompt, const struct prompt_kind *kind, void *state,
+                 const char *label, const char *text);
+void prompt_close(struct prompt *prompt);
+void prompt_set_text(struct prompt *prompt, const char *text);
+void prompt_note(struct prompt *prompt, enum role role, const char *format, ...) PRINTF_LIKE(3, 4);
+
+void prompt_handle_key(struct explorer *explorer, key_code key);
+
+/* Reports a change that is still waiting. */
+void prompt_settle(struct explorer *explorer);
+
+/* What a shell would make of a typed path's leading `~/`. The caller frees it. */
+char *prompt_path(const char *typed);

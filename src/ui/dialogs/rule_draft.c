@@ -1,0 +1,166 @@
+/* Typing a rule, while the tree shows what it would hide. */
+#include "dialogs.h"
+
+#include "analysis/node_frame.h"
+
+struct rule_draft {
+    string_list suggestions;
+    size_t suggested;
+    rule_id edited; /* NO_ID for a new rule */
+};
+
+static void free_draft(void *state)
+{
+    struct rule_draft *draft = state;
+    string_list_free(&draft->suggestions);
+    free(draft);
+}
+
+static struct query query_with_rule(const struct explorer *explorer, const char *rule)
+{
+    const struct rule_draft *draft = explorer->prompt.state;
+    struct query query = query_copy(&explorer->query);
+    string_replace(&query.hidden_by, NULL);
+    if (draft->edited != NO_ID)
+        rule_list_edit(&query.rules, draft->edited, rule);
+    else
+        rule_list_add(&query.rules, rule, RULE_FROM_KEYBOARD);
+    return query;
+}
+
+/* The rule must be in the query that is showing. */
+static char *describe_effect(const struct explorer *explorer, const char *rule, bool is_adopted)
+{
+    const struct analysis *analysis = explorer->analysis;
+    rule_id id = rule_list_find(&analysis->query.rules, rule);
+    struct rule_account account = explorer->figures.rules[id];
+    const struct metric *metric = &analysis->trace->metrics.items[account.metric];
+    int64_t stacks = account.effect.matched.stacks;
+    if (stacks == 0)
+        return string_copy("Matches no stack");
+
+    bool keeps = rule_action_of(&analysis->query.rules.rules.items[id]) == RULE_KEEP;
+    const char *verb = keeps ? "Would keep" : "Would hide";
+    if (is_adopted)
+        verb = keeps ? "Keeps" : "Hides";
+    return string_format("%s %s %s, in %s matching stack%s", verb,
+                         format_amount(&metric->unit, account.effect.swing).text, metric->name,
+                         format_count(stacks).text, text_plural((uint64_t)stacks));
+}
+
+static void preview(struct explorer *explorer, const char *typed)
+{
+    const struct rule_draft *draft = explorer->prompt.state;
+    struct error error;
+    char *rule = rule_normalize(span_of(typed), &error);
+    if (!rule) {
+        explorer_end_preview(explorer);
+        prompt_note(&explorer->prompt, ROLE_WARNING, "%s", error.message);
+        return;
+    }
+
+    struct query query = query_with_rule(explorer, rule);
+    if (explorer_preview(explorer, &query, &error)) {
+        char *effect = describe_effect(explorer, rule, false);
+        prompt_note(&explorer->prompt, ROLE_STRONG, "%s.%s", effect,
+                    draft->suggestions.count > 1 ? " Tab: function, file or module" : "");
+        free(effect);
+    } else {
+        prompt_note(&explorer->prompt, ROLE_WARNING, "%s", error.message);
+    }
+    free(rule);
+}
+
+static void accept(struct explorer *explorer, const char *typed)
+{
+    struct error error;
+    char *rule = rule_normalize(span_of(typed), &error);
+    if (!rule)
+        return;
+
+    struct query query = query_with_rule(explorer, rule);
+    if (explorer_change(explorer, &query)) {
+        char *effect = describe_effect(explorer, rule, true);
+        explorer_tell(explorer, ROLE_PLAIN, "%s. u undoes, S saves the rules", effect);
+        free(effect);
+        rules_panel_select(explorer, rule);
+        prompt_close(&explorer->prompt);
+    }
+    free(rule);
+}
+
+static void cancel(struct explorer *explorer)
+{
+    explorer_end_preview(explorer);
+    prompt_close(&explorer->prompt);
+}
+
+static void suggest_next(struct explorer *explorer)
+{
+    struct rule_draft *draft = explorer->prompt.state;
+    if (draft->suggestions.count < 2)
+        return;
+    draft->suggested = (draft->suggested + 1) % draft->suggestions.count;
+    prompt_set_text(&explorer->prompt, draft->suggestions.items[draft->suggested]);
+}
+
+static void open_draft(struct explorer *explorer, string_list suggestions, rule_id edited,
+                       const char *text)
+{
+    static const struct prompt_kind kind = {
+        .on_change = preview,
+        .on_accept = accept,
+        .on_cancel = cancel,
+        .on_alternative = suggest_next,
+        .free_state = free_draft,
+    };
+    struct rule_draft *draft = NEW(struct rule_draft);
+    *draft = (struct rule_draft){ .suggestions = suggestions, .edited = edited };
+    prompt_open(&explorer->prompt, &kind, draft, "Rule: ", text);
+}
+
+static void draft_from_selection(struct explorer *explorer, enum rule_action action)
+{
+    const struct outline_row *row = explorer_selected_row(explorer);
+    const struct trace *trace = explorer->analysis->trace;
+    const struct frame *frame =
+        row ? node_witness(explorer->analysis, row->node, row->depth).frame : NULL;
+
+    string_list suggestions = { 0 };
+    if (frame) {
+        const struct function *function = &trace->functions.items[frame->function];
+        const string_id subjects[] = { function->name, frame->file, function->module };
+        for (size_t i = 0; i < COUNT_OF(subjects); i++)
+            if (subjects[i] != NO_STRING)
+                ARRAY_PUSH(suggestions, rule_for_text(action, trace_text(trace, subjects[i])));
+    }
+
+    if (suggestions.count > 0)
+        open_draft(explorer, suggestions, NO_ID, suggestions.items[0]);
+    else
+        explorer_tell(explorer, ROLE_WARNING,
+                      "There is no function, file or module here for a rule to name");
+}
+
+void draft_leak_rule(struct explorer *explorer)
+{
+    if (trace_metric_of_kind(explorer->analysis->trace, METRIC_LEAK) == NO_ID)
+        explorer_tell(explorer, ROLE_WARNING, "This trace measures no leaks; d makes a hide rule");
+    else
+        draft_from_selection(explorer, RULE_LEAK);
+}
+
+void draft_hide_rule(struct explorer *explorer)
+{
+    draft_from_selection(explorer, RULE_HIDE);
+}
+
+void draft_new_rule(struct explorer *explorer)
+{
+    open_draft(explorer, (string_list){ 0 }, NO_ID, "");
+}
+
+void draft_edit_of_rule(struct explorer *explorer, rule_id rule)
+{
+    open_draft(explorer, (string_list){ 0 }, rule, explorer->query.rules.rules.items[rule].text);
+}

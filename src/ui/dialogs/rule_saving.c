@@ -1,0 +1,124 @@
+/* Saving the rules, and making sure that quitting loses none. */
+#include "dialogs.h"
+
+#include "io/output.h"
+
+#include <unistd.h>
+
+#define DEFAULT_RULE_FILE "stackdive.supp"
+
+struct saving {
+    bool quits_afterwards;
+    char *path; /* once it has been typed */
+};
+
+static void ask_for_path(struct explorer *explorer, bool quits_afterwards, const char *suggestion);
+
+static void free_saving(void *state)
+{
+    struct saving *saving = state;
+    free(saving->path);
+    free(saving);
+}
+
+/* The file has changed under every step of the history, too. */
+static void rebase_history(query_stack *history, const struct rule_list *saved)
+{
+    ARRAY_EACH (query, *history)
+        rule_list_rebase(&query->rules, saved);
+}
+
+static void save_now(struct explorer *explorer)
+{
+    const struct saving *saving = explorer->prompt.state;
+    struct error error;
+    if (!rule_list_save(&explorer->query.rules, saving->path, &error)) {
+        ask_for_path(explorer, saving->quits_afterwards, saving->path);
+        prompt_note(&explorer->prompt, ROLE_WARNING, "%s", error.message);
+        return;
+    }
+
+    rebase_history(&explorer->undo, &explorer->query.rules);
+    rebase_history(&explorer->redo, &explorer->query.rules);
+    explorer_end_preview(explorer);
+    explorer_tell(explorer, ROLE_PLAIN, "Saved the rules; next time, pass --suppressions %s",
+                  saving->path);
+    explorer->wants_to_quit = saving->quits_afterwards;
+    prompt_close(&explorer->prompt);
+}
+
+static void answer_update(struct explorer *explorer, key_code key)
+{
+    const struct saving *saving = explorer->prompt.state;
+    if (key == 'y')
+        save_now(explorer);
+    else if (key == 'n')
+        ask_for_path(explorer, saving->quits_afterwards, saving->path);
+}
+
+static bool is_loaded(const struct rule_list *rules, const char *path)
+{
+    ARRAY_EACH (file, rules->files)
+        if (paths_are_same_file(*file, path))
+            return true;
+    return false;
+}
+
+static void accept_path(struct explorer *explorer, const char *typed)
+{
+    static const struct prompt_kind question = { .on_answer = answer_update,
+                                                 .free_state = free_saving };
+    struct saving *saving = explorer->prompt.state;
+    string_replace(&saving->path, prompt_path(typed));
+    if (!*saving->path)
+        return;
+    if (access(saving->path, F_OK) != 0 || is_loaded(&explorer->query.rules, saving->path)) {
+        save_now(explorer);
+        return;
+    }
+
+    struct saving *asked = NEW(struct saving);
+    *asked = (struct saving){ saving->quits_afterwards, string_copy(saving->path) };
+    prompt_open(&explorer->prompt, &question, asked, "Add the rules to it? (y/n) ", "");
+    prompt_note(&explorer->prompt, ROLE_WARNING,
+                "%s exists. Its own rules will be kept and loaded.", asked->path);
+}
+
+static void ask_for_path(struct explorer *explorer, bool quits_afterwards, const char *suggestion)
+{
+    static const struct prompt_kind kind = { .on_accept = accept_path, .free_state = free_saving };
+    struct saving *saving = NEW(struct saving);
+    saving->quits_afterwards = quits_afterwards;
+    prompt_open(&explorer->prompt, &kind, saving, "Save rules to: ", suggestion);
+}
+
+static const char *suggested_path(const struct explorer *explorer)
+{
+    const string_list *files = &explorer->query.rules.files;
+    return files->count > 0 ? ARRAY_LAST(*files) : DEFAULT_RULE_FILE;
+}
+
+void save_rules(struct explorer *explorer)
+{
+    ask_for_path(explorer, false, suggested_path(explorer));
+}
+
+static void answer_quit(struct explorer *explorer, key_code key)
+{
+    if (key == 'y')
+        explorer->wants_to_quit = true;
+    else if (key == 's')
+        ask_for_path(explorer, true, suggested_path(explorer));
+    else if (key == 'n')
+        prompt_close(&explorer->prompt);
+}
+
+void quit_or_ask(struct explorer *explorer)
+{
+    static const struct prompt_kind question = { .on_answer = answer_quit };
+    if (rule_list_has_unsaved(&explorer->query.rules))
+        prompt_open(&explorer->prompt, &question, NULL,
+                    "Quit with unsaved rules? (y yes, n no, s save and quit) ", "");
+    else
+        explorer->wants_to_quit = true;
+}

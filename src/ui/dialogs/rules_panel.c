@@ -1,0 +1,203 @@
+#include "dialogs.h"
+
+#include "../widgets/glyphs.h"
+
+#include <string.h>
+
+enum {
+    AMOUNT_COLUMNS = 9,
+    SOURCE_COLUMNS = 12,
+    NARROW = 60, /* below this, only the switch, the amount and the rule show */
+};
+
+/* The rules that the panel lists. The caller frees the list. */
+static id_list listed_rules(const struct rule_list *list)
+{
+    id_list listed = { 0 };
+    for (rule_id id = 0; id < list->rules.count; id++)
+        if (!list->rules.items[id].is_deleted)
+            ARRAY_PUSH(listed, id);
+    return listed;
+}
+
+void rules_panel_toggle(struct explorer *explorer)
+{
+    explorer->panel.is_open = !explorer->panel.is_open;
+}
+
+void rules_panel_select(struct explorer *explorer, const char *rule)
+{
+    const struct rule_list *list = &explorer->query.rules;
+    id_list listed = listed_rules(list);
+    for (size_t i = 0; i < listed.count; i++)
+        if (strcmp(list->rules.items[listed.items[i]].text, rule) == 0)
+            explorer->panel.list.selected = i;
+    ARRAY_FREE(listed);
+}
+
+static void switch_all(struct explorer *explorer, bool is_enabled)
+{
+    struct query query = query_copy(&explorer->query);
+    string_replace(&query.hidden_by, NULL);
+    ARRAY_EACH (rule, query.rules.rules)
+        rule->is_enabled = is_enabled && !rule->is_deleted;
+    explorer_change(explorer, &query);
+}
+
+static void show_what_it_hides(struct explorer *explorer, rule_id id)
+{
+    struct query query = query_copy(&explorer->query);
+    string_replace(&query.hidden_by, string_copy(query.rules.rules.items[id].text));
+    string_replace(&query.subtree, NULL);
+    metric_id metric = explorer->figures.rules[id].metric;
+    string_replace(&query.metric,
+                   string_copy(explorer->analysis->trace->metrics.items[metric].name));
+    if (explorer_change(explorer, &query)) {
+        explorer->panel.is_open = false;
+        explorer_select_hot_path(explorer);
+    }
+}
+
+static void toggle_or_delete(struct explorer *explorer, rule_id id, bool deletes)
+{
+    struct query query = query_copy(&explorer->query);
+    struct rule *rule = &query.rules.rules.items[id];
+    string_replace(&query.hidden_by, NULL);
+    if (!deletes) {
+        rule->is_enabled = !rule->is_enabled;
+    } else if (rule->source == RULE_FROM_TRACE || rule->source == RULE_BUILT_IN) {
+        rule->is_enabled = false;
+        explorer_tell(explorer, ROLE_PLAIN,
+                      "This rule comes with the trace, so it is switched off instead");
+    } else {
+        explorer_tell(explorer, ROLE_PLAIN, "Deleted %s; u undoes", rule->text);
+        rule_list_delete(&query.rules, id);
+    }
+    explorer_change(explorer, &query);
+}
+
+static bool act_on_rule(struct explorer *explorer, enum action action, rule_id id)
+{
+    bool is_handled = action == ACTION_TOGGLE || action == ACTION_DELETE_RULE ||
+                      action == ACTION_EDIT_RULE || action == ACTION_ACCEPT;
+    if (!is_handled || id == NO_ID)
+        return is_handled;
+
+    if (action == ACTION_EDIT_RULE)
+        draft_edit_of_rule(explorer, id);
+    else if (action == ACTION_ACCEPT)
+        show_what_it_hides(explorer, id);
+    else
+        toggle_or_delete(explorer, id, action == ACTION_DELETE_RULE);
+    return true;
+}
+
+bool rules_panel_on_action(struct explorer *explorer, enum action action)
+{
+    struct list *list = &explorer->panel.list;
+    id_list listed = listed_rules(&explorer->query.rules);
+    bool has_moved = list_move(list, action, listed.count);
+    rule_id selected =
+        listed.count > 0 ? listed.items[MIN(list->selected, listed.count - 1)] : NO_ID;
+    ARRAY_FREE(listed);
+
+    if (action == ACTION_ADD_RULE)
+        draft_new_rule(explorer);
+    else if (action == ACTION_ALL_ON || action == ACTION_ALL_OFF)
+        switch_all(explorer, action == ACTION_ALL_ON);
+    else if (action == ACTION_CANCEL)
+        rules_panel_toggle(explorer);
+    else
+        return has_moved || act_on_rule(explorer, action, selected);
+    return true;
+}
+
+int rules_panel_wanted_height(const struct explorer *explorer)
+{
+    return (int)MAX(explorer->analysis->query.rules.rules.count, 1) + 2;
+}
+
+static const char *source_of(const struct rule_list *list, const struct rule *rule)
+{
+    if (rule->source == RULE_FROM_FILE)
+        return text_base_name(list->files.items[rule->file]);
+    return rule->source == RULE_FROM_KEYBOARD ? "unsaved" : rule_source_name(rule->source);
+}
+
+static void draw_source(struct pen *pen, enum role role, const char *source)
+{
+    pen_skip(pen, 2);
+    struct pen column = pen_take_left(pen, SOURCE_COLUMNS);
+    pen_text(&column, role, source);
+}
+
+static void draw_titles(struct pen pen)
+{
+    bool is_wide = pen_room(&pen) >= NARROW;
+    pen_clear(&pen, ROLE_HEADING);
+    pen_text(&pen, ROLE_HEADING, " ON ");
+    if (is_wide)
+        pen_column(&pen, ROLE_HEADING, AMOUNT_COLUMNS, "STACKS");
+    pen_column(&pen, ROLE_HEADING, AMOUNT_COLUMNS, "HIDES");
+    if (is_wide) {
+        pen_column(&pen, ROLE_HEADING, AMOUNT_COLUMNS, "ALONE");
+        draw_source(&pen, ROLE_HEADING, "SOURCE");
+    }
+    pen_text(&pen, ROLE_HEADING, " RULE");
+}
+
+static void draw_rule(const struct explorer *explorer, struct pen pen, rule_id id)
+{
+    const struct rule_list *list = &explorer->analysis->query.rules;
+    const struct rule *rule = &list->rules.items[id];
+    struct rule_effect effect = explorer->figures.rules[id].effect;
+    const struct unit *unit =
+        &explorer->analysis->trace->metrics.items[explorer->figures.rules[id].metric].unit;
+    bool is_used = effect.matched.stacks > 0;
+    bool hides = is_used && rule->is_enabled && rule_action_of(rule) != RULE_KEEP;
+    bool is_wide = pen_room(&pen) >= NARROW;
+    enum role role = is_used && rule->is_enabled ? ROLE_PLAIN : ROLE_FAINT;
+
+    pen_clear(&pen, ROLE_PLAIN);
+    pen_text(&pen, ROLE_PLAIN, rule->is_enabled ? " [x]" : " [ ]");
+    if (is_wide)
+        pen_column(&pen, role, AMOUNT_COLUMNS,
+                   is_used ? format_count(effect.matched.stacks).text : "unused");
+    pen_column(&pen, role, AMOUNT_COLUMNS,
+               hides ? format_amount(unit, effect.credited.amount).text : "-");
+    if (is_wide) {
+        pen_column(&pen, role, AMOUNT_COLUMNS,
+                   is_used ? format_amount(unit, effect.swing).text : "-");
+        draw_source(&pen, role, source_of(list, rule));
+    }
+    pen_skip(&pen, 1);
+    pen_text(&pen, role, rule->text);
+}
+
+static void draw_caption(struct pen pen, const struct list *list, size_t count)
+{
+    pen_glyph(&pen, ROLE_FAINT, GLYPH_HORIZONTAL);
+    pen_print(&pen, ROLE_STRONG, " Rules %zu/%zu ", MIN(list->selected + 1, count), count);
+    pen_glyph(&pen, ROLE_FAINT, GLYPH_HORIZONTAL);
+    pen_text(&pen, ROLE_FAINT, " ALONE is what toggling the rule would change ");
+    pen_rule(&pen);
+}
+
+void rules_panel_draw(struct explorer *explorer, struct canvas *canvas, struct area area)
+{
+    struct list *list = &explorer->panel.list;
+    id_list listed = listed_rules(&explorer->analysis->query.rules);
+    struct pen caption = pen_at(canvas, area_take_top(&area, area.height > 2), 0);
+    draw_titles(pen_at(canvas, area_take_top(&area, area.height > 1), 0));
+    list_fit(list, listed.count, area.height);
+    draw_caption(caption, list, listed.count);
+
+    for (size_t i = list->first; i < MIN(listed.count, list->first + list->page); i++) {
+        struct pen pen = pen_at(canvas, area, (int)(i - list->first));
+        pen.is_selected = i == list->selected;
+        draw_rule(explorer, pen, listed.items[i]);
+    }
+    if (listed.count == 0)
+        canvas_wrap(canvas, area_inset(area), ROLE_FAINT, "No rules yet; a adds one");
+    ARRAY_FREE(listed);
+}

@@ -1,0 +1,183 @@
+/* Exporting the selection, through the same query and writers as the `export` command. */
+#include "dialogs.h"
+
+#include "io/output.h"
+#include "model/names.h"
+
+#include <ctype.h>
+#include <string.h>
+#include <sys/stat.h>
+
+enum {
+    SUGGESTED_NAME_LIMIT = 40
+};
+
+static const char *const extensions[] = { ".txt", ".md", ".json", ".csv", ".folded" };
+
+static void ask_for_path(struct explorer *explorer, const char *suggestion);
+
+static bool export_selection(struct explorer *explorer, enum export_format format, FILE *out,
+                             struct error *error)
+{
+    struct export_options options = { .view = explorer->view->exported_as, .format = format };
+    struct query query = query_copy(&explorer->query);
+    const struct outline_row *row = explorer_selected_row(explorer);
+    if (row)
+        string_replace(&query.subtree, path_format(explorer->analysis->tree, row->node));
+
+    bool is_written = analysis_apply(explorer->analysis, &query, explorer->progress, error) &&
+                      export_write(explorer->analysis, &options, out, explorer->progress, error);
+    query_free(&query);
+    explorer_end_preview(explorer);
+    return is_written;
+}
+
+static bool write_file(struct explorer *explorer, const char *path, struct error *error)
+{
+    enum export_format format = FORMAT_TEXT;
+    export_format_of_path(path, &format);
+
+    struct output output;
+    if (!output_open(&output, path, error))
+        return false;
+    if (export_selection(explorer, format, output.stream, error))
+        return output_commit(&output, error);
+    output_discard(&output);
+    return false;
+}
+
+static void ask_again(struct explorer *explorer, const char *path, const struct error *error)
+{
+    ask_for_path(explorer, path);
+    prompt_note(&explorer->prompt, ROLE_WARNING, "%s", error->message);
+    explorer->prompt.has_unreported_change = false;
+}
+
+static void write_and_close(struct explorer *explorer, const char *path)
+{
+    struct error error;
+    if (!write_file(explorer, path, &error)) {
+        ask_again(explorer, path, &error);
+        return;
+    }
+    explorer_tell(explorer, ROLE_PLAIN, "Wrote %s", path);
+    prompt_close(&explorer->prompt);
+}
+
+static void answer_overwrite(struct explorer *explorer, key_code key)
+{
+    const char *path = explorer->prompt.state;
+    if (key == 'y')
+        write_and_close(explorer, path);
+    else if (key == 'n')
+        ask_for_path(explorer, path);
+}
+
+static bool check_target(const struct explorer *explorer, const char *path, struct error *error)
+{
+    struct stat status;
+    if (strcmp(path, "-") == 0 || (stat(path, &status) == 0 && !S_ISREG(status.st_mode)))
+        return error_set(error, "%s is not a regular file; choose another name", path);
+    if (query_reads_file(&explorer->query, path))
+        return error_set(error, "%s is one of the files being read; choose another name", path);
+    return true;
+}
+
+static void accept_path(struct explorer *explorer, const char *typed)
+{
+    static const struct prompt_kind question = { .on_answer = answer_overwrite,
+                                                 .free_state = free };
+    char *path = prompt_path(typed);
+    struct error error;
+    struct stat status;
+    if (!*path) {
+        prompt_close(&explorer->prompt);
+    } else if (!check_target(explorer, path, &error)) {
+        ask_again(explorer, path, &error);
+    } else if (lstat(path, &status) == 0) {
+        prompt_open(&explorer->prompt, &question, string_copy(path), "Overwrite it? (y/n) ", "");
+        prompt_note(&explorer->prompt, ROLE_WARNING, "%s exists", path);
+    } else {
+        write_and_close(explorer, path);
+    }
+    free(path);
+}
+
+static void explain_formats(struct explorer *explorer, const char *typed)
+{
+    (void)typed;
+    prompt_note(&explorer->prompt, ROLE_FAINT,
+                "The extension chooses the format; Tab goes through them");
+}
+
+static void next_extension(struct explorer *explorer)
+{
+    struct span name = span_of(explorer->prompt.editor.text);
+    size_t next = 0;
+    for (size_t i = 0; i < COUNT_OF(extensions); i++) {
+        if (span_ends_with(name, extensions[i])) {
+            name.length -= strlen(extensions[i]);
+            next = (i + 1) % COUNT_OF(extensions);
+            break;
+        }
+    }
+    char *renamed = string_format("%.*s%s", (int)name.length, name.start, extensions[next]);
+    prompt_set_text(&explorer->prompt, renamed);
+    free(renamed);
+}
+
+static void ask_for_path(struct explorer *explorer, const char *suggestion)
+{
+    static const struct prompt_kind kind = {
+        .on_change = explain_formats,
+        .on_accept = accept_path,
+        .on_alternative = next_extension,
+    };
+    prompt_open(&explorer->prompt, &kind, NULL, "Write to: ", suggestion);
+}
+
+/* Such as leaked-shop-audit.txt */
+static char *suggest_name(struct explorer *explorer)
+{
+    struct analysis *analysis = explorer->analysis;
+    const struct outline_row *row = explorer_selected_row(explorer);
+    struct span subject = span_of(explorer->view->name);
+    if (row)
+        subject =
+            name_bare(label_short_name(&analysis->labels, tree_label(analysis->tree, row->node)));
+
+    char *words = string_format("%s %.*s", analysis_metric(analysis)->name, (int)subject.length,
+                                subject.start);
+    size_t length = 0;
+    for (const char *cursor = words; *cursor && length < SUGGESTED_NAME_LIMIT; cursor++) {
+        if (isascii(*cursor) && (isalnum(*cursor) || *cursor == '_'))
+            words[length++] = *cursor;
+        else if (length > 0 && words[length - 1] != '-')
+            words[length++] = '-';
+    }
+    length -= length > 0 && words[length - 1] == '-';
+
+    char *name = string_format("%.*s%s", (int)length, words, extensions[0]);
+    free(words);
+    return name;
+}
+
+void write_selection(struct explorer *explorer)
+{
+    char *name = suggest_name(explorer);
+    ask_for_path(explorer, name);
+    free(name);
+}
+
+void copy_selection(struct explorer *explorer)
+{
+    struct text_stream stream;
+    struct error error;
+    bool is_written = export_selection(explorer, FORMAT_TEXT, text_stream_open(&stream), &error);
+    char *text = text_stream_close(&stream);
+    if (is_written)
+        clipboard_send(explorer, text);
+    else
+        explorer_tell(explorer, ROLE_WARNING, "%s", error.message);
+    free(text);
+}

@@ -1,0 +1,255 @@
+/* The explorer's state: the query with its history, and the selection that follows it. */
+#include "explorer.h"
+
+enum {
+    HISTORY_LIMIT = 200
+};
+
+void explorer_tell(struct explorer *explorer, enum role role, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    string_replace(&explorer->message, string_vformat(format, arguments));
+    va_end(arguments);
+    explorer->message_role = role;
+}
+
+void explorer_request_idle_work(struct explorer *explorer, idle_work *work)
+{
+    explorer->idle_work = work;
+}
+
+bool explorer_has_idle_work(const struct explorer *explorer)
+{
+    return explorer->idle_work != NULL;
+}
+
+void explorer_do_idle_work(struct explorer *explorer)
+{
+    explorer->idle_work(explorer);
+}
+
+const struct outline_row *explorer_selected_row(const struct explorer *explorer)
+{
+    return explorer->selected == NO_ID ? NULL : outline_get(&explorer->outline, explorer->selected);
+}
+
+void explorer_select(struct explorer *explorer, row_id row)
+{
+    if (row == NO_ID || row == ROOT_ROW)
+        return;
+    outline_reveal(&explorer->outline, row);
+    explorer->selected = row;
+    bookmark_set(&explorer->selection, explorer->analysis,
+                 outline_get(&explorer->outline, row)->node);
+    bookmark_free(&explorer->other_direction.selection);
+}
+
+void explorer_select_hot_path(struct explorer *explorer)
+{
+    row_id first = outline_first(&explorer->outline);
+    if (first != NO_ID)
+        explorer_select(explorer, outline_open_hot_path(&explorer->outline, first));
+}
+
+void explorer_restore_selection(struct explorer *explorer)
+{
+    struct outline *outline = &explorer->outline;
+    outline_reset(outline, explorer->analysis);
+    row_id row = outline_row_of(outline, bookmark_find(&explorer->selection, explorer->analysis));
+    if (outline_is_under_top(outline, row))
+        outline_reveal(outline, row);
+    else
+        row = outline_first(outline);
+    explorer->selected = row;
+}
+
+static void follow_analysis(struct explorer *explorer)
+{
+    struct analysis *analysis = explorer->analysis;
+    free(explorer->figures.rules);
+    explorer->figures = (struct figures){
+        .chosen = account_of_metric(analysis, analysis->metric, ROOT_NODE),
+        .rules = account_of_rules(analysis, ROOT_NODE),
+    };
+    explorer_restore_selection(explorer);
+}
+
+void explorer_end_preview(struct explorer *explorer)
+{
+    /* This query has worked before, and without `progress` nothing can cancel it. */
+    struct error unused;
+    analysis_apply(explorer->analysis, &explorer->query, NULL, &unused);
+    follow_analysis(explorer);
+}
+
+static bool show(struct explorer *explorer, const struct query *query, struct error *error)
+{
+    bool is_applied = analysis_apply(explorer->analysis, query, explorer->progress, error);
+    if (is_applied)
+        follow_analysis(explorer);
+    else
+        explorer_end_preview(explorer);
+    return is_applied;
+}
+
+bool explorer_preview(struct explorer *explorer, struct query *query, struct error *error)
+{
+    bool is_shown = show(explorer, query, error);
+    query_free(query);
+    return is_shown;
+}
+
+static bool show_or_tell(struct explorer *explorer, const struct query *query)
+{
+    struct error error;
+    bool is_shown = show(explorer, query, &error);
+    if (!is_shown)
+        explorer_tell(explorer, ROLE_WARNING, "%s", error.message);
+    return is_shown;
+}
+
+static void clear_stack(query_stack *stack)
+{
+    ARRAY_EACH (query, *stack)
+        query_free(query);
+    ARRAY_FREE(*stack);
+}
+
+static void remember(query_stack *stack, struct query query)
+{
+    if (stack->count == HISTORY_LIMIT) {
+        query_free(&stack->items[0]);
+        for (size_t i = 1; i < stack->count; i++)
+            stack->items[i - 1] = stack->items[i];
+        stack->count--;
+    }
+    ARRAY_PUSH(*stack, query);
+}
+
+bool explorer_change(struct explorer *explorer, struct query *query)
+{
+    if (!show_or_tell(explorer, query)) {
+        query_free(query);
+        return false;
+    }
+    remember(&explorer->undo, explorer->query);
+    clear_stack(&explorer->redo);
+    explorer->query = *query;
+    return true;
+}
+
+static void travel(struct explorer *explorer, query_stack *from, query_stack *to, const char *verb)
+{
+    if (from->count == 0) {
+        explorer_tell(explorer, ROLE_PLAIN, "Nothing to %s", verb);
+    } else if (show_or_tell(explorer, &ARRAY_LAST(*from))) {
+        remember(to, explorer->query);
+        explorer->query = from->items[--from->count];
+    }
+}
+
+void explorer_undo(struct explorer *explorer)
+{
+    travel(explorer, &explorer->undo, &explorer->redo, "undo");
+}
+
+void explorer_redo(struct explorer *explorer)
+{
+    travel(explorer, &explorer->redo, &explorer->undo, "redo");
+}
+
+bool explorer_reshape(struct explorer *explorer, struct query *query)
+{
+    struct analysis *analysis = explorer->analysis;
+    string_replace(&explorer->other_direction.subtree, NULL);
+    if (!query->subtree)
+        return explorer_change(explorer, query);
+
+    struct bookmark top = { 0 };
+    bookmark_set(&top, analysis, analysis->top);
+    string_replace(&query->subtree, NULL);
+    bool is_shown = show_or_tell(explorer, query);
+    if (is_shown)
+        query->subtree = path_format(analysis->tree, bookmark_find(&top, analysis));
+    else
+        query_free(query);
+    bookmark_free(&top);
+    return is_shown && explorer_change(explorer, query);
+}
+
+/* The focus that was left behind in this direction, if the selection lies inside it. */
+static char *focus_to_return_to(struct explorer *explorer, const char *subtree)
+{
+    struct tree *tree = explorer->analysis->tree;
+    struct error ignored;
+    node_id top = subtree ? path_parse(tree, subtree, &ignored) : NO_ID;
+    node_id node = bookmark_find(&explorer->selection, explorer->analysis);
+    while (node != top && node != NO_ID)
+        node = tree_parent(tree, node);
+    return node != NO_ID ? string_copy(subtree) : NULL;
+}
+
+void explorer_invert(struct explorer *explorer)
+{
+    struct other_direction arriving = explorer->other_direction;
+    explorer->other_direction = (struct other_direction){
+        .selection = bookmark_copy(&explorer->selection),
+        .subtree = string_copy(explorer->query.subtree),
+    };
+    if (arriving.selection.path.count > 0) {
+        bookmark_free(&explorer->selection);
+        explorer->selection = bookmark_copy(&arriving.selection);
+    }
+
+    struct query query = query_copy(&explorer->query);
+    query.is_inverted = !query.is_inverted;
+    string_replace(&query.subtree, NULL);
+    if (show_or_tell(explorer, &query)) {
+        query.subtree = focus_to_return_to(explorer, arriving.subtree);
+        explorer_change(explorer, &query);
+    } else {
+        query_free(&query);
+    }
+    if (explorer->selected != NO_ID)
+        bookmark_set(&explorer->selection, explorer->analysis,
+                     explorer_selected_row(explorer)->node);
+    bookmark_free(&arriving.selection);
+    free(arriving.subtree);
+}
+
+struct explorer *explorer_new(struct analysis *analysis, struct progress *progress)
+{
+    struct explorer *explorer = NEW(struct explorer);
+    explorer->analysis = analysis;
+    explorer->progress = progress;
+    explorer->query = query_copy(&analysis->query);
+    explorer->view = &tree_view;
+    explorer->cursor_line = INT16_MAX;
+    explorer->page_height = 1;
+    follow_analysis(explorer);
+    explorer_select_hot_path(explorer);
+    return explorer;
+}
+
+void explorer_free(struct explorer *explorer)
+{
+    if (!explorer)
+        return;
+    prompt_close(&explorer->prompt);
+    pager_close(&explorer->pager);
+    search_free(&explorer->search);
+    outline_free(&explorer->outline);
+    bookmark_free(&explorer->selection);
+    bookmark_free(&explorer->other_direction.selection);
+    free(explorer->other_direction.subtree);
+    clear_stack(&explorer->undo);
+    clear_stack(&explorer->redo);
+    query_free(&explorer->query);
+    analysis_free(explorer->analysis);
+    free(explorer->figures.rules);
+    ARRAY_FREE(explorer->heap.values);
+    free(explorer->message);
+    free(explorer->terminal_output);
+    free(explorer);
+}

@@ -1,0 +1,134 @@
+/*
+ * The explorer without its terminal: keys go in, and a canvas comes out. It runs on the worker
+ * thread, so any step may take its time as long as it heeds `progress`.
+ */
+#pragma once
+
+#include "analysis/account.h"
+#include "analysis/bookmark.h"
+#include "analysis/search.h"
+#include "dialogs/prompt.h"
+#include "export/export.h"
+#include "widgets/list.h"
+#include "widgets/pager.h"
+
+struct explorer;
+
+/* Fills a cache that drawing found stale, unless `progress` is cancelled first. */
+typedef void idle_work(struct explorer *explorer);
+
+struct view {
+    const char *name;
+    enum scope scope;
+    enum export_view exported_as;
+    void (*draw)(struct explorer *explorer, struct canvas *canvas, struct area area);
+
+    /* False leaves the action to the explorer. */
+    bool (*on_action)(struct explorer *explorer, enum action action);
+};
+
+extern const struct view tree_view;
+
+typedef ARRAY(struct query) query_stack;
+
+/* Where the user was before inverting, to return to. */
+struct other_direction {
+    struct bookmark selection; /* forgotten once the user moves */
+    char *subtree;
+};
+
+struct rules_panel {
+    bool is_open;
+    struct list list; /* over the rules that are not deleted */
+};
+
+/* The figures of the header and the panel, worked out once for each query. */
+struct figures {
+    struct metric_account chosen;
+    struct rule_account *rules;
+};
+
+/* The header's sparkline. It is replayed while the user is idle, and the old one shows meanwhile.
+ */
+struct heap_outline {
+    ARRAY(int64_t) values;
+    uint64_t revision;
+    size_t wanted_count;
+};
+
+struct explorer {
+    struct analysis *analysis;
+    struct progress *progress;
+
+    struct query query; /* the analysis may be showing a preview instead */
+    query_stack undo;
+    query_stack redo;
+
+    struct outline outline;
+    row_id selected;           /* NO_ID when nothing is listed */
+    struct bookmark selection; /* what the user chose; `selected` is the nearest row to it */
+    struct other_direction other_direction;
+    int cursor_line; /* of the selected row, within the tree's area */
+    int page_height;
+    uint32_t first_fork; /* how far the indentation is scrolled */
+    struct search search;
+
+    const struct view *view;
+    struct rules_panel panel;
+    struct prompt prompt;
+    struct pager pager;
+    struct figures figures;
+    struct heap_outline heap;
+    char *message; /* stands in the hint bar until the next key */
+    enum role message_role;
+
+    /* Requests to the main loop. */
+    idle_work *idle_work;
+    bool wants_to_quit;
+    char *terminal_output; /* an escape sequence to send as it is */
+};
+
+/* Takes over an analysis that has had a query applied. */
+struct explorer *explorer_new(struct analysis *analysis, struct progress *progress);
+void explorer_free(struct explorer *explorer);
+
+void explorer_handle_key(struct explorer *explorer, key_code key);
+
+/* The canvas must be blank. */
+void explorer_draw(struct explorer *explorer, struct canvas *canvas);
+
+/* Work that the last drawing left for later. Cancelling it loses nothing but time. */
+bool explorer_has_idle_work(const struct explorer *explorer);
+void explorer_do_idle_work(struct explorer *explorer);
+
+/* For views and dialogs. Functions that take a query without const consume it. */
+
+void explorer_tell(struct explorer *explorer, enum role role, const char *format, ...)
+    PRINTF_LIKE(3, 4);
+
+/* While drawing: asks for work to be done once no key is waiting. The last request goes first. */
+void explorer_request_idle_work(struct explorer *explorer, idle_work *work);
+
+/* Shows a query without adopting it. On failure the adopted one shows. */
+bool explorer_preview(struct explorer *explorer, struct query *query, struct error *error);
+void explorer_end_preview(struct explorer *explorer);
+
+/* Adopts a query as a step that can be undone. On failure, tells the user and changes nothing. */
+bool explorer_change(struct explorer *explorer, struct query *query);
+
+/* The same for a query that changes the tree's paths. The focus moves to what became of it. */
+bool explorer_reshape(struct explorer *explorer, struct query *query);
+
+void explorer_invert(struct explorer *explorer);
+void explorer_undo(struct explorer *explorer);
+void explorer_redo(struct explorer *explorer);
+
+/* Opens the way to a row and selects it. NO_ID does nothing. */
+void explorer_select(struct explorer *explorer, row_id row);
+void explorer_select_hot_path(struct explorer *explorer);
+
+/* Finds the selection again after the outline's rows have been dropped. */
+void explorer_restore_selection(struct explorer *explorer);
+
+/* NULL when nothing is listed. */
+const struct outline_row *explorer_selected_row(const struct explorer *explorer);

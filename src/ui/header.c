@@ -1,0 +1,214 @@
+#include "header.h"
+
+#include "analysis/series.h"
+#include "widgets/glyphs.h"
+
+#include <string.h>
+
+enum {
+    HEAP_CAPTION_COLUMNS = 28
+};
+
+static void draw_title(struct explorer *explorer, struct pen pen)
+{
+    const struct trace *trace = explorer->analysis->trace;
+    const struct recording *recording = &trace->recordings.items[0];
+    instant duration = trace_duration(trace);
+    char *facts = string_format("  %s%s%s ", recording->format, duration > 0 ? "  " : "",
+                                duration > 0 ? format_amount(&recording->axis, duration).text : "");
+
+    pen_clear(&pen, ROLE_TITLE);
+    pen_text(&pen, ROLE_TITLE, " stackdive  ");
+    if (pen_room(&pen) > 2 * (int)strlen(facts))
+        pen_right(&pen, ROLE_TITLE, facts);
+    pen_text(&pen, ROLE_TITLE, recording->command ? recording->command : recording->path);
+    free(facts);
+}
+
+static void replay_heap(struct explorer *explorer)
+{
+    struct heap_outline *heap = &explorer->heap;
+    const struct trace *trace = explorer->analysis->trace;
+    struct heap_outline fresh = { .revision = explorer->analysis->revision,
+                                  .wanted_count = heap->wanted_count };
+    ARRAY_EXTEND(fresh.values, heap->wanted_count, 0);
+    if (series_of_whole(explorer->analysis, series_heap_metric(trace),
+                        (struct time_range){ 0, trace_duration(trace) }, fresh.values.count,
+                        fresh.values.items, explorer->progress)) {
+        ARRAY_FREE(heap->values);
+        *heap = fresh;
+    } else {
+        ARRAY_FREE(fresh.values);
+    }
+}
+
+static void draw_heap(struct explorer *explorer, struct pen pen)
+{
+    struct heap_outline *heap = &explorer->heap;
+    struct pen caption =
+        pen_take_right(&pen, pen_room(&pen) > 2 * HEAP_CAPTION_COLUMNS ? HEAP_CAPTION_COLUMNS : 0);
+    pen_text(&pen, ROLE_FAINT, "heap ");
+    heap->wanted_count = (size_t)pen_room(&pen);
+    bool is_stale =
+        heap->revision != explorer->analysis->revision || heap->values.count != heap->wanted_count;
+    if (is_stale && heap->wanted_count > 0)
+        explorer_request_idle_work(explorer, replay_heap);
+    pen_sparkline(&pen, ROLE_BAR, heap->values.items, heap->values.count);
+
+    int64_t highest = 0;
+    ARRAY_EACH (value, heap->values)
+        highest = MAX(highest, *value);
+    int64_t rss = trace_peak_rss(explorer->analysis->trace);
+    if (rss > 0) {
+        pen_right(&caption, ROLE_PLAIN, format_bytes(rss).text);
+        pen_right(&caption, ROLE_FAINT, "  RSS ");
+    }
+    if (heap->values.count > 0) {
+        pen_right(&caption, ROLE_PLAIN, format_bytes(highest).text);
+        pen_right(&caption, ROLE_FAINT, "max ");
+    }
+}
+
+/* The chosen metric's total stands on the next row, beside what is suppressed. */
+static char *metric_tab(struct analysis *analysis, metric_id id, bool has_total)
+{
+    const struct metric *metric = &analysis->trace->metrics.items[id];
+    if (!has_total || id == analysis->metric)
+        return string_copy(metric->name);
+    int64_t total = weights_of_subtree(analysis_weights(analysis, id), ROOT_NODE).total;
+    return string_format("%s %s", metric->name, format_amount(&metric->unit, total).text);
+}
+
+/* Draws tabs from `first` on while they fit whole, and returns the first one that did not. */
+static metric_id draw_metric_tabs(struct analysis *analysis, struct pen pen, metric_id first)
+{
+    pen_clear(&pen, ROLE_PLAIN);
+    metric_id id = first;
+    for (; id < analysis->trace->metrics.count; id++) {
+        char *tab = metric_tab(analysis, id, true);
+        if (canvas_measure(pen.canvas, tab, pen_room(&pen)) + 2 > pen_room(&pen))
+            string_replace(&tab, metric_tab(analysis, id, false));
+        bool fits =
+            id == first || canvas_measure(pen.canvas, tab, pen_room(&pen)) + 2 <= pen_room(&pen);
+        if (fits) {
+            pen_print(&pen, ROLE_KEY, "%c ", id < 9 ? (char)('1' + id) : ' ');
+            pen_text(&pen, id == analysis->metric ? ROLE_CHOSEN : ROLE_PLAIN, tab);
+            pen_skip(&pen, 2);
+        }
+        free(tab);
+        if (!fits) {
+            pen_glyph(&pen, ROLE_FAINT, GLYPH_ELLIPSIS);
+            break;
+        }
+    }
+    return id;
+}
+
+static void draw_metrics(struct explorer *explorer, struct pen pen)
+{
+    metric_id first = 0;
+    while (draw_metric_tabs(explorer->analysis, pen, first) <= explorer->analysis->metric)
+        first++;
+}
+
+static void draw_account(struct explorer *explorer, struct pen pen)
+{
+    const struct analysis *analysis = explorer->analysis;
+    const struct metric *metric = analysis_metric(analysis);
+    struct metric_account account = explorer->figures.chosen;
+    size_t rule_count = 0;
+    for (rule_id id = 0; id < analysis->query.rules.rules.count; id++)
+        rule_count += explorer->figures.rules[id].metric == analysis->metric &&
+                      explorer->figures.rules[id].effect.credited.amount != 0;
+
+    pen_print(&pen, ROLE_STRONG, "%s %s", metric->name,
+              format_amount(&metric->unit, account.visible).text);
+    if (analysis->query.hidden_by)
+        return;
+    pen_print(&pen, account.suppressed != 0 ? ROLE_PLAIN : ROLE_FAINT, ", %s suppressed",
+              format_amount(&metric->unit, account.suppressed).text);
+    if (rule_count > 0)
+        pen_print(&pen, ROLE_PLAIN, " (%zu rule%s)", rule_count, text_plural(rule_count));
+}
+
+/* What the query does besides choosing a metric and applying rules. */
+static string_list list_crumbs(struct explorer *explorer)
+{
+    struct analysis *analysis = explorer->analysis;
+    const struct query *query = &analysis->query;
+    string_list crumbs = { 0 };
+    if (query->hidden_by)
+        ARRAY_PUSH(crumbs, string_format("only what %s matches (Esc returns)", query->hidden_by));
+    if (query->has_full_stacks)
+        string_list_add(&crumbs, "full stacks");
+    if (query->is_inverted)
+        string_list_add(&crumbs, "inverted");
+
+    label_path path = { 0 };
+    path_of_node(analysis->tree, analysis->top, &path);
+    ARRAY_EACH (label, path)
+        string_list_add(&crumbs, analysis_name(analysis, *label));
+    ARRAY_FREE(path);
+    return crumbs;
+}
+
+/* The last crumbs matter most, so the first ones give way. */
+static void draw_crumbs(struct pen pen, const string_list *crumbs)
+{
+    enum {
+        SEPARATOR_COLUMNS = 3
+    };
+    size_t first = crumbs->count - 1;
+    int room = pen_room(&pen) - SEPARATOR_COLUMNS - 1 -
+               canvas_measure(pen.canvas, crumbs->items[first], pen_room(&pen));
+    for (; first > 0; first--) {
+        room -= canvas_measure(pen.canvas, crumbs->items[first - 1], pen_room(&pen)) +
+                SEPARATOR_COLUMNS;
+        if (room < 0)
+            break;
+    }
+
+    if (first > 0)
+        pen_glyph(&pen, ROLE_FAINT, GLYPH_ELLIPSIS);
+    for (size_t i = first; i < crumbs->count; i++) {
+        if (i > 0)
+            pen_print(&pen, ROLE_FAINT, " %s ", glyph(pen.canvas, GLYPH_CRUMB));
+        pen_text(&pen, ROLE_SOURCE, crumbs->items[i]);
+    }
+}
+
+static void draw_warnings(struct pen pen, const string_list *warnings)
+{
+    if (warnings->count > 1 ||
+        canvas_measure(pen.canvas, warnings->items[0], pen_room(&pen)) + 9 > pen_room(&pen))
+        pen_right(&pen, ROLE_KEY, " ! more");
+    pen_print(&pen, ROLE_WARNING, "warning: %s", warnings->items[0]);
+}
+
+/* A pen that writes nothing unless the row is wanted. */
+static struct pen next_row(struct canvas *canvas, struct area *area, bool is_wanted)
+{
+    return pen_at(canvas, area_inset(area_take_top(area, is_wanted)), 0);
+}
+
+void header_draw(struct explorer *explorer, struct canvas *canvas, struct area *area)
+{
+    const struct trace *trace = explorer->analysis->trace;
+    int height = area->height;
+    bool has_heap = series_heap_metric(trace) != NO_ID && trace_duration(trace) > 0;
+    draw_title(explorer, pen_at(canvas, area_take_top(area, height >= 8), 0));
+    draw_heap(explorer, next_row(canvas, area, has_heap && height >= 16));
+    if (trace->metrics.count > 1 && height >= 12)
+        draw_metrics(explorer, next_row(canvas, area, true));
+    draw_account(explorer, next_row(canvas, area, height >= 4));
+
+    string_list crumbs = list_crumbs(explorer);
+    if (crumbs.count > 0)
+        draw_crumbs(next_row(canvas, area, height >= 7), &crumbs);
+    string_list_free(&crumbs);
+
+    string_list warnings = analysis_warnings(explorer->analysis);
+    if (warnings.count > 0)
+        draw_warnings(next_row(canvas, area, height >= 2), &warnings);
+    string_list_free(&warnings);
+}

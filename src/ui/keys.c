@@ -1,0 +1,136 @@
+#include "keys.h"
+
+#include "base/memory.h"
+
+#include <stdio.h>
+
+/* clang-format off */
+const struct binding bindings[] = {
+    { SCOPE_MOVING, { PRESS_UP, 'k' }, ACTION_UP, NULL, "Up" },
+    { SCOPE_MOVING, { PRESS_DOWN, 'j' }, ACTION_DOWN, NULL, "Down" },
+    { SCOPE_MOVING, { PRESS_PAGE_UP, CONTROL('b') }, ACTION_PAGE_UP, NULL, "Up a page" },
+    { SCOPE_MOVING, { PRESS_PAGE_DOWN, CONTROL('f') }, ACTION_PAGE_DOWN, NULL, "Down a page" },
+    { SCOPE_MOVING, { PRESS_HOME, 'g' }, ACTION_FIRST, NULL, "To the start" },
+    { SCOPE_MOVING, { PRESS_END, 'G' }, ACTION_LAST, NULL, "To the end" },
+
+    { SCOPE_TREE, { PRESS_RIGHT, 'l' }, ACTION_RIGHT, NULL, "Open the row, or go to its first child" },
+    { SCOPE_TREE, { PRESS_LEFT, 'h' }, ACTION_LEFT, NULL, "Close the row, or go to its parent" },
+    { SCOPE_TREE, { ' ' }, ACTION_TOGGLE, NULL, "Open or close the row" },
+    { SCOPE_TREE, { 'e' }, ACTION_HOT_PATH, NULL, "Open the hot path from here" },
+    { SCOPE_TREE, { '*' }, ACTION_OPEN_ALL, NULL, "Open the whole subtree" },
+    { SCOPE_TREE, { '-' }, ACTION_CLOSE_ALL, NULL, "Close the whole subtree" },
+    { SCOPE_TREE, { PRESS_ENTER }, ACTION_ACCEPT, "focus", "Make this row the top" },
+    { SCOPE_TREE, { PRESS_BACKSPACE }, ACTION_BACK, NULL, "Go back to the top before" },
+
+    { SCOPE_ANYWHERE, { '/' }, ACTION_SEARCH, "search", "Search by regular expression, in closed branches too" },
+    { SCOPE_ANYWHERE, { 'n' }, ACTION_NEXT_MATCH, NULL, "Next match" },
+    { SCOPE_ANYWHERE, { 'N' }, ACTION_PREVIOUS_MATCH, NULL, "Previous match" },
+    { SCOPE_ANYWHERE, { PRESS_DIGIT }, ACTION_METRIC, NULL, "Choose the metric" },
+    { SCOPE_ANYWHERE, { '0' }, ACTION_NEXT_METRIC, NULL, "Next metric" },
+    { SCOPE_ANYWHERE, { 'x' }, ACTION_LEAK_RULE, "suppress", "Make a leak rule from this row" },
+    { SCOPE_ANYWHERE, { 'd' }, ACTION_HIDE_RULE, NULL, "Make a hide rule from this row" },
+    { SCOPE_ANYWHERE, { 's' }, ACTION_RULES, "rules", "Show or close the rules panel" },
+    { SCOPE_ANYWHERE, { 'S' }, ACTION_SAVE_RULES, NULL, "Save the rules to a file" },
+    { SCOPE_ANYWHERE, { 'i' }, ACTION_INVERT, "invert", "Switch between top-down and bottom-up" },
+    { SCOPE_ANYWHERE, { '<' }, ACTION_FULL_NAMES, NULL, "Show or shorten template arguments" },
+    { SCOPE_ANYWHERE, { '^' }, ACTION_FULL_STACKS, NULL, "Show or cut the frames above main" },
+    { SCOPE_ANYWHERE, { 'u' }, ACTION_UNDO, NULL, "Undo" },
+    { SCOPE_ANYWHERE, { 'U' }, ACTION_REDO, NULL, "Redo" },
+    { SCOPE_ANYWHERE, { 'p' }, ACTION_DETAILS, NULL, "Show this row's full name and call path" },
+    { SCOPE_ANYWHERE, { 'w' }, ACTION_WRITE, "write", "Write this subtree to a file" },
+    { SCOPE_ANYWHERE, { 'y' }, ACTION_COPY, NULL, "Copy this subtree to the tmux buffer or clipboard" },
+    { SCOPE_ANYWHERE, { '!' }, ACTION_WARNINGS, NULL, "Read the warnings in full" },
+    { SCOPE_ANYWHERE, { PRESS_ESCAPE }, ACTION_CANCEL, NULL, "End a search, close a panel, cancel long work" },
+    { SCOPE_ANYWHERE, { '?' }, ACTION_HELP, "help", "Show this help" },
+    { SCOPE_ANYWHERE, { 'q', CONTROL('c') }, ACTION_QUIT, "quit", "Quit" },
+
+    { SCOPE_RULES, { ' ' }, ACTION_TOGGLE, "toggle", "Switch the rule on or off" },
+    { SCOPE_RULES, { PRESS_ENTER }, ACTION_ACCEPT, "show", "Show just what the rule hides" },
+    { SCOPE_RULES, { 'a' }, ACTION_ADD_RULE, "add", "Add a rule" },
+    { SCOPE_RULES, { 'e' }, ACTION_EDIT_RULE, "edit", "Edit the rule" },
+    { SCOPE_RULES, { 'd', PRESS_DELETE }, ACTION_DELETE_RULE, "delete", "Delete the rule" },
+    { SCOPE_RULES, { '+' }, ACTION_ALL_ON, NULL, "Switch all rules on" },
+    { SCOPE_RULES, { '-' }, ACTION_ALL_OFF, NULL, "Switch all rules off" },
+    { SCOPE_RULES, { 'S' }, ACTION_SAVE_RULES, "save", "Save the rules to a file" },
+    { SCOPE_RULES, { PRESS_ESCAPE }, ACTION_CANCEL, "close", "Close the panel" },
+
+    { SCOPE_PROMPT, { PRESS_ENTER }, ACTION_ACCEPT, NULL, "Accept" },
+    { SCOPE_PROMPT, { PRESS_ESCAPE, CONTROL('c') }, ACTION_CANCEL, NULL, "Cancel" },
+    { SCOPE_PROMPT, { PRESS_TAB }, ACTION_ALTERNATIVE, NULL, "Next suggestion: function, file or module; format" },
+    { SCOPE_PROMPT, { PRESS_LEFT, CONTROL('b') }, ACTION_LEFT, NULL, "Left" },
+    { SCOPE_PROMPT, { PRESS_RIGHT, CONTROL('f') }, ACTION_RIGHT, NULL, "Right" },
+    { SCOPE_PROMPT, { PRESS_HOME, CONTROL('a') }, ACTION_FIRST, NULL, "To the start" },
+    { SCOPE_PROMPT, { PRESS_END, CONTROL('e') }, ACTION_LAST, NULL, "To the end" },
+    { SCOPE_PROMPT, { PRESS_BACKSPACE }, ACTION_ERASE_BEFORE, NULL, "Erase the character before" },
+    { SCOPE_PROMPT, { PRESS_DELETE, CONTROL('d') }, ACTION_ERASE_HERE, NULL, "Erase this character" },
+    { SCOPE_PROMPT, { CONTROL('w') }, ACTION_ERASE_WORD, NULL, "Erase the word before" },
+    { SCOPE_PROMPT, { CONTROL('k') }, ACTION_ERASE_REST, NULL, "Erase to the end" },
+    { SCOPE_PROMPT, { CONTROL('u') }, ACTION_ERASE_LINE, NULL, "Erase the line" },
+
+    { .action = ACTION_NONE },
+};
+/* clang-format on */
+
+static enum action find_in_scope(enum scope scope, key_code key)
+{
+    for (const struct binding *binding = bindings; binding->action != ACTION_NONE; binding++)
+        for (size_t i = 0; i < KEYS_PER_BINDING; i++)
+            if (binding->scope == scope && binding->keys[i] == key && key != 0)
+                return binding->action;
+    return ACTION_NONE;
+}
+
+enum action action_of_key(enum scope scope, key_code key)
+{
+    if (scope == SCOPE_PROMPT)
+        return find_in_scope(scope, key);
+
+    const enum scope scopes[] = { scope, SCOPE_MOVING, SCOPE_ANYWHERE };
+    enum action action = ACTION_NONE;
+    for (size_t i = 0; i < COUNT_OF(scopes) && action == ACTION_NONE; i++)
+        action = find_in_scope(scopes[i], key >= '1' && key <= '9' ? PRESS_DIGIT : key);
+    return action;
+}
+
+const char *scope_title(enum scope scope)
+{
+    static const char *const titles[SCOPE_COUNT] = {
+        [SCOPE_MOVING] = "Moving",      [SCOPE_ANYWHERE] = "Anywhere",
+        [SCOPE_TREE] = "In the tree",   [SCOPE_RULES] = "In the rules panel",
+        [SCOPE_PROMPT] = "In a prompt",
+    };
+    return titles[scope];
+}
+
+struct key_label key_label(key_code key)
+{
+    static const struct {
+        key_code key;
+        struct key_label name;
+    } named[] = {
+        { ' ', { "Space" } },
+        { PRESS_TAB, { "Tab" } },
+        { PRESS_ENTER, { "Enter" } },
+        { PRESS_ESCAPE, { "Esc" } },
+        { PRESS_BACKSPACE, { "Backspace" } },
+        { PRESS_UP, { "Up" } },
+        { PRESS_DOWN, { "Down" } },
+        { PRESS_LEFT, { "Left" } },
+        { PRESS_RIGHT, { "Right" } },
+        { PRESS_PAGE_UP, { "PgUp" } },
+        { PRESS_PAGE_DOWN, { "PgDn" } },
+        { PRESS_HOME, { "Home" } },
+        { PRESS_END, { "End" } },
+        { PRESS_DELETE, { "Delete" } },
+        { PRESS_BACK_TAB, { "Shift-Tab" } },
+        { PRESS_DIGIT, { "1-9" } },
+    };
+    for (size_t i = 0; i < COUNT_OF(named); i++)
+        if (named[i].key == key)
+            return named[i].name;
+
+    struct key_label name;
+    snprintf(name.text, sizeof name.text, "%s%c", key < ' ' ? "Ctrl-" : "",
+             (char)(key < ' ' ? key + '@' : key));
+    return name;
+}

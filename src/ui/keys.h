@@ -1,0 +1,121 @@
+/* Keys map to actions, and the rest of the explorer sees only actions. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* A character, or one of these. */
+typedef uint32_t key_code;
+
+#define CONTROL(letter) ((key_code)(letter)&0x1f)
+
+enum {
+    PRESS_TAB = '\t',
+    PRESS_ENTER = '\n',
+    PRESS_ESCAPE = 0x1b,
+    PRESS_BACKSPACE = 0x7f,
+    PRESS_UP = 0x110000,
+    PRESS_DOWN,
+    PRESS_LEFT,
+    PRESS_RIGHT,
+    PRESS_PAGE_UP,
+    PRESS_PAGE_DOWN,
+    PRESS_HOME,
+    PRESS_END,
+    PRESS_DELETE,
+    PRESS_BACK_TAB,
+    PRESS_DIGIT, /* in the table, stands for 1 to 9 */
+};
+
+enum action {
+    ACTION_NONE,
+
+    ACTION_UP,
+    ACTION_DOWN,
+    ACTION_LEFT,
+    ACTION_RIGHT,
+    ACTION_PAGE_UP,
+    ACTION_PAGE_DOWN,
+    ACTION_FIRST,
+    ACTION_LAST,
+    ACTION_ACCEPT,
+    ACTION_BACK,
+    ACTION_CANCEL,
+    ACTION_TOGGLE,
+
+    ACTION_HOT_PATH,
+    ACTION_OPEN_ALL,
+    ACTION_CLOSE_ALL,
+    ACTION_SEARCH,
+    ACTION_NEXT_MATCH,
+    ACTION_PREVIOUS_MATCH,
+    ACTION_DETAILS,
+
+    ACTION_METRIC,
+    ACTION_NEXT_METRIC,
+    ACTION_INVERT,
+    ACTION_FULL_NAMES,
+    ACTION_FULL_STACKS,
+    ACTION_UNDO,
+    ACTION_REDO,
+
+    ACTION_RULES,
+    ACTION_LEAK_RULE,
+    ACTION_HIDE_RULE,
+    ACTION_ADD_RULE,
+    ACTION_EDIT_RULE,
+    ACTION_DELETE_RULE,
+    ACTION_ALL_ON,
+    ACTION_ALL_OFF,
+    ACTION_SAVE_RULES,
+
+    ACTION_WRITE,
+    ACTION_COPY,
+    ACTION_WARNINGS,
+    ACTION_HELP,
+    ACTION_QUIT,
+
+    ACTION_ERASE_BEFORE,
+    ACTION_ERASE_HERE,
+    ACTION_ERASE_WORD,
+    ACTION_ERASE_LINE,
+    ACTION_ERASE_REST,
+    ACTION_ALTERNATIVE,
+
+    ACTION_COUNT,
+};
+
+/* Where a binding holds. A key is looked up in the scope in charge, then in the first two. */
+enum scope {
+    SCOPE_MOVING,
+    SCOPE_ANYWHERE,
+    SCOPE_TREE,
+    SCOPE_RULES,
+    SCOPE_PROMPT, /* alone, since letters are text there */
+    SCOPE_COUNT,
+};
+
+enum {
+    KEYS_PER_BINDING = 3
+};
+
+struct binding {
+    enum scope scope;
+    key_code keys[KEYS_PER_BINDING];
+    enum action action;
+    const char *hint; /* for the hint bar; NULL to leave it out */
+    const char *help;
+};
+
+/* Drives dispatch, the help screen and the hint bar. Ends with ACTION_NONE. */
+extern const struct binding bindings[];
+
+enum action action_of_key(enum scope scope, key_code key);
+const char *scope_title(enum scope scope);
+
+struct key_label {
+    char text[16];
+};
+
+struct key_label key_label(key_code key);

@@ -1,0 +1,63 @@
+#include "progress_screen.h"
+
+#include "base/units.h"
+#include "widgets/glyphs.h"
+
+enum {
+    BAR_COLUMNS = 60
+};
+
+static void draw_bar(struct pen *pen, int columns, uint64_t done, uint64_t total)
+{
+    if (total == 0)
+        return;
+    double share = MIN((double)done / (double)total, 1);
+    pen_text(pen, ROLE_FAINT, "[");
+    pen_bar(pen, ROLE_BAR, columns, share);
+    pen_text(pen, ROLE_FAINT, "]");
+    pen_print(pen, ROLE_PLAIN, " %3.0f%%  ", share * 100);
+}
+
+static void draw_rate(struct pen pen, uint64_t done, uint64_t total, int64_t nanoseconds)
+{
+    double rate = (double)done / ((double)MAX(nanoseconds, 1) / (double)NANOSECONDS_PER_SECOND);
+    pen_text(&pen, ROLE_PLAIN, format_bytes((int64_t)done).text);
+    if (total > 0)
+        pen_print(&pen, ROLE_PLAIN, " of %s", format_bytes((int64_t)total).text);
+    pen_print(&pen, ROLE_PLAIN, ", %s/s", format_bytes((int64_t)rate).text);
+    if (done > 0 && total > done)
+        pen_print(&pen, ROLE_PLAIN, ", %.0f s left", MAX((double)(total - done) / rate, 1));
+}
+
+void draw_loading(struct canvas *canvas, const char *path, const struct progress *progress,
+                  int64_t nanoseconds)
+{
+    uint64_t done = progress->done;
+    uint64_t total = progress->total;
+    struct area area =
+        area_inset((struct area){ .width = canvas->width, .height = canvas->height });
+    area_take_top(&area, (area.height - 5) / 2);
+
+    struct pen pen = pen_at(canvas, area, 0);
+    pen_print(&pen, ROLE_STRONG, "Loading %s", text_equals(path, "-") ? "standard input" : path);
+    pen = pen_at(canvas, area, 1);
+    draw_bar(&pen, CLAMP(area.width - 10, 1, BAR_COLUMNS), done, total);
+    if (progress->counts_bytes)
+        draw_rate(pen_at(canvas, area, 2), done, total, nanoseconds);
+    pen = pen_at(canvas, area, 4);
+    pen_text(&pen, ROLE_KEY, "q");
+    pen_text(&pen, ROLE_PLAIN, " cancel");
+}
+
+void draw_working(struct canvas *canvas, const struct progress *progress, int64_t nanoseconds)
+{
+    struct area screen = { .width = canvas->width, .height = canvas->height };
+    struct pen pen = pen_at(canvas, screen, screen.height - 1);
+    canvas->cursor_x = -1;
+    pen_clear(&pen, ROLE_PLAIN);
+    pen_print(&pen, ROLE_STRONG, " Working, %.1f s  ",
+              (double)nanoseconds / (double)NANOSECONDS_PER_SECOND);
+    draw_bar(&pen, BAR_COLUMNS / 3, progress->done, progress->total);
+    pen_text(&pen, ROLE_KEY, "Esc");
+    pen_text(&pen, ROLE_PLAIN, " cancel");
+}

@@ -1,0 +1,104 @@
+/* The layout of the whole screen, and its bottom line. */
+#include "dialogs/dialogs.h"
+#include "header.h"
+
+enum {
+    MESSAGE_ROWS = 4
+};
+
+static int hint_columns(const struct canvas *canvas, const struct binding *binding)
+{
+    return canvas_measure(canvas, key_label(binding->keys[0]).text, canvas->width) + 1 +
+           canvas_measure(canvas, binding->hint, canvas->width) + 2;
+}
+
+static void draw_hint(struct pen *pen, const struct binding *binding)
+{
+    if (hint_columns(pen->canvas, binding) - 2 > pen_room(pen))
+        return;
+    pen_text(pen, ROLE_KEY, key_label(binding->keys[0]).text);
+    pen_print(pen, ROLE_PLAIN, " %s", binding->hint);
+    pen_skip(pen, 2);
+}
+
+static bool is_way_out(const struct binding *binding)
+{
+    return binding->action == ACTION_HELP || binding->action == ACTION_QUIT;
+}
+
+/* The scope's own hints come first; help and quit show however little room there is. */
+static void draw_hints(struct pen pen, enum scope scope)
+{
+    int reserved = 0;
+    for (const struct binding *binding = bindings; binding->action != ACTION_NONE; binding++)
+        reserved += is_way_out(binding) ? hint_columns(pen.canvas, binding) : 0;
+
+    struct pen others = pen;
+    pen_take_right(&others, reserved);
+    const enum scope scopes[] = { scope, SCOPE_ANYWHERE };
+    for (size_t i = 0; i < (scope == SCOPE_RULES ? 1 : COUNT_OF(scopes)); i++)
+        for (const struct binding *binding = bindings; binding->action != ACTION_NONE; binding++)
+            if (binding->scope == scopes[i] && binding->hint && !is_way_out(binding))
+                draw_hint(&others, binding);
+
+    pen_skip(&pen, others.x - pen.x + (pen_room(&others) == 0 && others.x > pen.x ? 2 : 0));
+    for (const struct binding *binding = bindings; binding->action != ACTION_NONE; binding++)
+        if (is_way_out(binding))
+            draw_hint(&pen, binding);
+}
+
+/* Covers as many of the area's last rows as the text needs, so that nothing else moves. */
+static void draw_overlay(struct canvas *canvas, struct area area, enum role role, const char *text)
+{
+    int rows = canvas_rows_needed(canvas, text, area_inset(area).width, MESSAGE_ROWS);
+    area = area_take_bottom(&area, rows);
+    for (int row = 0; row < area.height; row++) {
+        struct pen pen = pen_at(canvas, area, row);
+        pen_clear(&pen, ROLE_PLAIN);
+    }
+    canvas_wrap(canvas, area_inset(area), role, text);
+}
+
+static void draw_prompt(const struct explorer *explorer, struct canvas *canvas, struct area screen)
+{
+    const struct prompt *prompt = &explorer->prompt;
+    struct area line = area_take_bottom(&screen, 1);
+    struct pen pen = pen_at(canvas, line, 0);
+    pen_clear(&pen, ROLE_PLAIN);
+    pen = pen_at(canvas, area_inset(line), 0);
+    pen_text(&pen, ROLE_STRONG, prompt->label);
+    line_editor_draw(&prompt->editor, pen);
+
+    if (explorer->message)
+        draw_overlay(canvas, screen, explorer->message_role, explorer->message);
+    else if (prompt->note)
+        draw_overlay(canvas, screen, prompt->note_role, prompt->note);
+}
+
+void explorer_draw(struct explorer *explorer, struct canvas *canvas)
+{
+    const struct area screen = { .width = canvas->width, .height = canvas->height };
+    explorer->idle_work = NULL;
+    prompt_settle(explorer);
+    if (explorer->pager.title) {
+        pager_draw(&explorer->pager, canvas, screen);
+        return;
+    }
+
+    struct area body = screen;
+    struct area footer = area_take_bottom(&body, screen.height >= 3);
+    header_draw(explorer, canvas, &body);
+    if (explorer->panel.is_open)
+        rules_panel_draw(explorer, canvas,
+                         area_take_bottom(&body, MIN(rules_panel_wanted_height(explorer),
+                                                     (body.height + 1) / 2)));
+    explorer->view->draw(explorer, canvas, body);
+
+    if (explorer->prompt.kind)
+        draw_prompt(explorer, canvas, screen);
+    else if (explorer->message)
+        draw_overlay(canvas, screen, explorer->message_role, explorer->message);
+    else
+        draw_hints(pen_at(canvas, area_inset(footer), 0),
+                   explorer->panel.is_open ? SCOPE_RULES : explorer->view->scope);
+}

@@ -1,0 +1,18 @@
+/* What the files that use ncurses share. */
+#pragma once
+
+#include "terminal.h"
+
+#define NCURSES_WIDECHAR 1
+#include <curses.h>
+
+struct look {
+    attr_t attributes;
+    short pair;
+};
+
+/* Returns whether there are colours. */
+bool theme_start(void);
+struct look theme_look(const struct cell *cell, bool has_colour);
+
+void keyboard_start(void);

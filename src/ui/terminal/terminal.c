@@ -1,0 +1,151 @@
+#include "curses_parts.h"
+
+#include "rescue.h"
+#include "terminfo.h"
+
+#include <errno.h>
+#include <langinfo.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <term.h>
+#include <unistd.h>
+
+enum {
+    LARGEST_SIDE = 2000
+};
+
+/* "" for one that the terminal lacks. */
+static const char *capability(const char *name)
+{
+    const char *value = tigetstr(name);
+    return value ? value : "";
+}
+
+static bool can_address_cursor(const char *type)
+{
+    int status;
+    if (!type || setupterm(type, STDOUT_FILENO, &status) != OK)
+        return false;
+    bool can = *capability("cup");
+    del_curterm(cur_term);
+    return can;
+}
+
+/* A server often lacks the entry for a new terminal, and they all understand the basics. */
+static SCREEN *start_screen(FILE *keyboard)
+{
+    if (can_address_cursor(getenv("TERM")))
+        return newterm(NULL, stdout, keyboard);
+
+    char *own_setting = string_copy(getenv("TERMINFO"));
+    setenv("TERMINFO", FALLBACK_TERMINFO, 1);
+    SCREEN *screen = newterm(FALLBACK_TERM, stdout, keyboard);
+    if (own_setting)
+        setenv("TERMINFO", own_setting, 1);
+    else
+        unsetenv("TERMINFO");
+    free(own_setting);
+    return screen;
+}
+
+static void arm_rescue(void)
+{
+    char *reset = string_format("%s%s%s%s\r\n", capability("sgr0"), capability("cnorm"),
+                                capability("rmkx"), capability("rmcup"));
+    rescue_arm(reset);
+    free(reset);
+}
+
+bool terminal_open(struct terminal *terminal, bool is_ascii, struct error *error)
+{
+    *terminal = (struct terminal){
+        .keyboard = isatty(STDIN_FILENO) ? stdin : fopen("/dev/tty", "re"),
+        .is_ascii = is_ascii || strcmp(nl_langinfo(CODESET), "UTF-8") != 0,
+    };
+    if (!terminal->keyboard)
+        return error_set(
+            error, "cannot read keys from /dev/tty (%s); use 'ssh -t', or 'stackdive summary'",
+            strerror(errno));
+
+    rescue_save_modes();
+    terminal->screen = start_screen(terminal->keyboard);
+    if (!terminal->screen)
+        return error_set(error,
+                         "cannot drive this terminal; set TERM=xterm, or use 'stackdive summary'");
+
+    arm_rescue();
+    keyboard_start();
+    idlok(stdscr, TRUE);
+    terminal->has_colour = theme_start();
+    terminal_update_size(terminal);
+    return true;
+}
+
+void terminal_close(struct terminal *terminal)
+{
+    terminal_leave();
+    delscreen(terminal->screen);
+    if (terminal->keyboard != stdin)
+        fclose(terminal->keyboard);
+}
+
+void terminal_leave(void)
+{
+    endwin();
+    rescue_arm(NULL);
+}
+
+void terminal_return(struct terminal *terminal)
+{
+    arm_rescue();
+    refresh();
+    terminal_update_size(terminal);
+}
+
+void terminal_repaint(void)
+{
+    clearok(curscr, TRUE);
+}
+
+void terminal_update_size(struct terminal *terminal)
+{
+    struct winsize size;
+    if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_row > 0 && size.ws_col > 0)
+        resize_term(MIN(size.ws_row, LARGEST_SIDE), MIN(size.ws_col, LARGEST_SIDE));
+    getmaxyx(stdscr, terminal->height, terminal->width);
+    terminal_repaint();
+}
+
+static void put_cell(const struct terminal *terminal, const struct cell *cell, int y, int x)
+{
+    const wchar_t characters[] = { (wchar_t)cell->character, (wchar_t)cell->accent, L'\0' };
+    struct look look = theme_look(cell, terminal->has_colour);
+    cchar_t complex;
+    setcchar(&complex, characters, look.attributes, look.pair, NULL);
+    mvadd_wch(y, x, &complex);
+}
+
+void terminal_present(const struct terminal *terminal, const struct canvas *canvas)
+{
+    erase();
+    for (int y = 0; y < MIN(canvas->height, terminal->height); y++) {
+        const struct cell *row = &canvas->cells[(ptrdiff_t)y * canvas->width];
+        for (int x = 0; x < MIN(canvas->width, terminal->width); x++)
+            if (row[x].character != 0)
+                put_cell(terminal, &row[x], y, x);
+    }
+
+    bool shows_cursor = canvas->cursor_x >= 0;
+    leaveok(stdscr, !shows_cursor);
+    curs_set(shows_cursor);
+    if (shows_cursor)
+        move(canvas->cursor_y, canvas->cursor_x);
+    refresh();
+}
+
+void terminal_send(const char *sequence)
+{
+    fputs(sequence, stdout);
+    fflush(stdout);
+}

@@ -1,0 +1,32 @@
+/* The real terminal, through ncurses. For the main thread only. */
+#pragma once
+
+#include "../keys.h"
+#include "../widgets/canvas.h"
+#include "base/error.h"
+
+struct terminal {
+    FILE *keyboard;
+    struct screen *screen; /* ncurses's */
+    int width;
+    int height;
+    bool is_ascii;
+    bool has_colour;
+    char partial_character[5]; /* the bytes of a UTF-8 key so far */
+};
+
+bool terminal_open(struct terminal *terminal, bool is_ascii, struct error *error);
+void terminal_close(struct terminal *terminal);
+
+/* Sends the cells that differ from what is on screen. */
+void terminal_present(const struct terminal *terminal, const struct canvas *canvas);
+void terminal_send(const char *sequence);
+void terminal_repaint(void);
+void terminal_update_size(struct terminal *terminal);
+
+/* Hand the terminal back as it was, to the shell or another program, and take it again. */
+void terminal_leave(void);
+void terminal_return(struct terminal *terminal);
+
+/* False when no key is waiting. */
+bool terminal_read_key(struct terminal *terminal, key_code *key);

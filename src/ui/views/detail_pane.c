@@ -1,0 +1,61 @@
+#include "tree_parts.h"
+
+#include "../widgets/glyphs.h"
+#include "analysis/node_frame.h"
+
+/* The metrics that the columns have no room for. */
+static void draw_other_metrics(struct pen pen, struct analysis *analysis, node_id node)
+{
+    const struct trace *trace = analysis->trace;
+    bool are_in_columns =
+        columns_for_width(analysis, pen_room(&pen)).other_metrics + 1 == trace->metrics.count;
+    for (metric_id id = 0; id < trace->metrics.count && !are_in_columns; id++) {
+        const struct metric *metric = &trace->metrics.items[id];
+        int64_t total = tree_weight(analysis->tree, analysis_weights(analysis, id), node).total;
+        char *text =
+            string_format(" %s %s ", metric->name, format_amount(&metric->unit, total).text);
+        if (id != analysis->metric &&
+            canvas_measure(pen.canvas, text, pen_room(&pen)) < pen_room(&pen)) {
+            pen_glyph(&pen, ROLE_FAINT, GLYPH_HORIZONTAL);
+            pen_text(&pen, ROLE_FAINT, text);
+        }
+        free(text);
+    }
+    pen_rule(&pen);
+}
+
+/* Directories are left out where they would push the rest off the row. */
+static void draw_place(struct pen pen, struct source_place source, const char *module)
+{
+    char *place = source_place_format(source, true);
+    int room = pen_room(&pen) - (int)sizeof "  in";
+    if (canvas_measure(pen.canvas, place, room) + canvas_measure(pen.canvas, module, room) > room)
+        module = text_base_name(module);
+    if (canvas_measure(pen.canvas, place, room) + canvas_measure(pen.canvas, module, room) > room)
+        string_replace(&place, source_place_format(source, false));
+
+    if (*place)
+        pen_print(&pen, ROLE_SOURCE, "%s  ", place);
+    if (*module)
+        pen_print(&pen, ROLE_PLAIN, "in %s", module);
+    free(place);
+}
+
+void detail_pane_draw(struct explorer *explorer, struct canvas *canvas, struct area *area)
+{
+    const struct outline_row *row = explorer_selected_row(explorer);
+    if (!row || area->height < 9 || explorer->panel.is_open)
+        return;
+
+    struct analysis *analysis = explorer->analysis;
+    const struct label *label = label_get(&analysis->labels, tree_label(analysis->tree, row->node));
+    int name_rows = 1 + (area->height >= 18) + (area->height >= 36);
+    struct area pane = area_take_bottom(area, name_rows + 2);
+    draw_other_metrics(pen_at(canvas, area_take_top(&pane, 1), 0), analysis, row->node);
+
+    pane = area_inset(pane);
+    name_rows = canvas_rows_needed(canvas, label->name, pane.width, name_rows);
+    canvas_wrap(canvas, area_take_top(&pane, name_rows), ROLE_STRONG, label->name);
+    draw_place(pen_at(canvas, pane, 0), node_source(analysis, row->node, row->depth),
+               label->module);
+}

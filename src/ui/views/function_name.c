@@ -1,0 +1,41 @@
+#include "tree_parts.h"
+
+#include "../widgets/glyphs.h"
+#include "model/names.h"
+
+static bool fits(const struct pen *pen, const char *name, const char *note)
+{
+    int room = pen_room(pen);
+    int beside = *note ? 2 + canvas_measure(pen->canvas, note, room) : 0;
+    return canvas_measure(pen->canvas, name, room) + beside <= room;
+}
+
+/* `int a::f(char) const` becomes `a::f(…)`. NULL for a name without parameters. */
+static char *abbreviate(const struct canvas *canvas, const char *name)
+{
+    struct span bare = name_bare(name);
+    const char *parameters = bare.start + bare.length;
+    if (*parameters != '(')
+        return NULL;
+    return string_format("%.*s(%s)", (int)bare.length, bare.start,
+                         parameters[1] == ')' ? "" : glyph(canvas, GLYPH_ELLIPSIS));
+}
+
+void pen_function(struct pen *pen, struct explorer *explorer, enum role role, label_id label,
+                  const char *note)
+{
+    struct regex *sought = explorer->search.regex;
+    const char *name = analysis_name(explorer->analysis, label);
+    struct span match = { 0 };
+    bool is_match = sought && regex_find(sought, name, &match);
+
+    bool may_shorten = !explorer->analysis->query.has_full_names && !fits(pen, name, note);
+    char *brief = may_shorten ? abbreviate(pen->canvas, name) : NULL;
+    if (brief && (!is_match || regex_find(sought, brief, &match)))
+        name = brief;
+
+    if (fits(pen, name, note))
+        pen_right(pen, ROLE_SOURCE, note);
+    pen_highlighted(pen, role, name, match);
+    free(brief);
+}

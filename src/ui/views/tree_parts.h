@@ -1,0 +1,33 @@
+/* The pieces of the tree view, which other views put beside their own. */
+#pragma once
+
+#include "../explorer.h"
+
+/*
+ * A function's name with the search's match highlighted, and a note at the right end if both fit.
+ * The return type and parameters give way first.
+ */
+void pen_function(struct pen *pen, struct explorer *explorer, enum role role, label_id label,
+                  const char *note);
+
+/* The column titles and the rows around the selection. */
+void tree_rows_draw(struct explorer *explorer, struct canvas *canvas, struct area area);
+
+/* Carries out a movement among the rows. False for any other action. */
+bool tree_rows_move(struct explorer *explorer, enum action action);
+
+/* Takes rows off the area's bottom, if it can spare them, to describe the selection. */
+void detail_pane_draw(struct explorer *explorer, struct canvas *canvas, struct area *area);
+
+/* Which amounts stand before a row's name, at one width of the screen. */
+struct columns {
+    bool has_percent;
+    bool has_self;
+    int bar_width;
+    size_t other_metrics; /* how many besides the chosen one */
+};
+
+struct columns columns_for_width(const struct analysis *analysis, int width);
+void columns_draw_titles(struct pen *pen, const struct analysis *analysis, struct columns columns);
+void columns_draw_amounts(struct pen *pen, struct analysis *analysis, struct columns columns,
+                          node_id node);

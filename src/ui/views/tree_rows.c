@@ -1,0 +1,191 @@
+/*
+ * Rows indent only at forks, so an unbranched chain runs straight down:
+ *
+ *     ▾ main
+ *     ├▾ serve
+ *     │▾ handle       the only child of serve
+ *     │├· parse
+ *     │└· render
+ *     └· load
+ *
+ * Where even the forks are too many, the indentation scrolls sideways with the selection.
+ */
+#include "tree_parts.h"
+
+#include "../widgets/glyphs.h"
+#include "analysis/node_frame.h"
+
+enum {
+    SCROLL_MARGIN = 2
+};
+
+static void step_selection(struct explorer *explorer, int steps, bool scrolls)
+{
+    row_id row = explorer->selected;
+    for (int moved = 0; moved < abs(steps); moved++) {
+        row_id next = steps > 0 ? outline_next(&explorer->outline, row)
+                                : outline_previous(&explorer->outline, row);
+        if (next == NO_ID)
+            break;
+        row = next;
+        if (!scrolls)
+            explorer->cursor_line += steps > 0 ? 1 : -1;
+    }
+    explorer_select(explorer, row);
+}
+
+bool tree_rows_move(struct explorer *explorer, enum action action)
+{
+    if (explorer->selected == NO_ID)
+        return false;
+
+    if (action == ACTION_UP || action == ACTION_DOWN)
+        step_selection(explorer, action == ACTION_UP ? -1 : 1, false);
+    else if (action == ACTION_PAGE_UP || action == ACTION_PAGE_DOWN)
+        step_selection(explorer,
+                       action == ACTION_PAGE_UP ? -explorer->page_height : explorer->page_height,
+                       true);
+    else if (action == ACTION_FIRST)
+        explorer_select(explorer, outline_first(&explorer->outline));
+    else if (action == ACTION_LAST)
+        explorer_select(explorer, outline_last(&explorer->outline));
+    else
+        return false;
+    return true;
+}
+
+/* The rows on screen. The selection keeps its line unless that would leave the screen part empty.
+ */
+static id_list rows_around_selection(struct explorer *explorer, int height)
+{
+    struct outline *outline = &explorer->outline;
+    int below = 0;
+    for (row_id row = explorer->selected;
+         below < height && (row = outline_next(outline, row)) != NO_ID;)
+        below++;
+
+    int margin = MIN(SCROLL_MARGIN, (height - 1) / 2);
+    int wanted_line =
+        MAX(CLAMP(explorer->cursor_line, margin, height - 1 - margin), height - 1 - below);
+    row_id first = explorer->selected;
+    explorer->cursor_line = 0;
+    for (row_id above; explorer->cursor_line < wanted_line &&
+                       (above = outline_previous(outline, first)) != NO_ID;) {
+        first = above;
+        explorer->cursor_line++;
+    }
+
+    id_list rows = { 0 };
+    for (row_id row = first; row != NO_ID && (int)rows.count < height;
+         row = outline_next(outline, row))
+        ARRAY_PUSH(rows, row);
+    return rows;
+}
+
+/* Shows the deepest row, unless that would push the selection out on the left. */
+static void scroll_sideways(struct explorer *explorer, const id_list *rows, uint32_t budget)
+{
+    uint32_t deepest = 0;
+    ARRAY_EACH (row, *rows)
+        deepest = MAX(deepest, outline_get(&explorer->outline, *row)->forks);
+
+    uint32_t selected = explorer_selected_row(explorer)->forks;
+    uint32_t showing_deepest = deepest - MIN(deepest, budget);
+    explorer->first_fork = MIN(showing_deepest, selected - MIN(selected, 1));
+}
+
+static bool has_later_sibling(const struct outline *outline, row_id row)
+{
+    const struct outline_row *parent = outline_get(outline, outline_get(outline, row)->parent);
+    return row + 1 < parent->first_child + parent->child_count;
+}
+
+/* Draws from right to left, one column for each fork between the row and the left edge. */
+static void draw_guides(struct pen *pen, const struct explorer *explorer, row_id id,
+                        uint32_t budget)
+{
+    const struct outline *outline = &explorer->outline;
+    uint32_t forks = outline_get(outline, id)->forks;
+    uint32_t first = explorer->first_fork;
+    if (first > 0)
+        pen_write(pen, ROLE_FAINT, forks < first ? glyph(pen->canvas, GLYPH_SHIFTED) : " ");
+
+    struct pen guides = pen_take_left(pen, (int)MIN(forks - MIN(forks, first), budget));
+    if (forks > first + budget) {
+        pen_right(&guides, ROLE_FAINT, glyph(pen->canvas, GLYPH_ELLIPSIS));
+        return;
+    }
+    for (row_id row = id; pen_room(&guides) > 0; row = outline_get(outline, row)->parent) {
+        if (outline_get(outline, outline_get(outline, row)->parent)->child_count < 2)
+            continue;
+        bool continues = has_later_sibling(outline, row);
+        if (row == id)
+            pen_right(&guides, ROLE_FAINT,
+                      glyph(pen->canvas, continues ? GLYPH_BRANCH : GLYPH_LAST_BRANCH));
+        else
+            pen_right(&guides, ROLE_FAINT, continues ? glyph(pen->canvas, GLYPH_VERTICAL) : " ");
+    }
+}
+
+static void draw_name(struct pen *pen, struct explorer *explorer, const struct outline_row *row)
+{
+    struct analysis *analysis = explorer->analysis;
+    struct weights *weights = analysis_weights(analysis, analysis->metric);
+    enum role role =
+        tree_weight(analysis->tree, weights, row->node).magnitude != 0 ? ROLE_PLAIN : ROLE_FAINT;
+    if (row == explorer_selected_row(explorer))
+        role = ROLE_STRONG;
+
+    char *place = source_place_format(node_source(analysis, row->node, row->depth), false);
+    pen_function(pen, explorer, role, tree_label(analysis->tree, row->node), place);
+    free(place);
+}
+
+static void draw_row(struct pen pen, struct explorer *explorer, struct columns columns, row_id id,
+                     uint32_t budget)
+{
+    bool has_children = outline_child_count(&explorer->outline, id) > 0;
+    const struct outline_row *row = outline_get(&explorer->outline, id);
+    enum glyph marker = row->is_open ? GLYPH_OPEN : GLYPH_CLOSED;
+
+    pen.is_selected = id == explorer->selected && !explorer->panel.is_open;
+    pen_clear(&pen, ROLE_PLAIN);
+    pen_take_right(&pen, pen_room(&pen) > 20);
+    if (pen_room(&pen) > 20)
+        columns_draw_amounts(&pen, explorer->analysis, columns, row->node);
+    draw_guides(&pen, explorer, id, budget);
+    pen_glyph(&pen, has_children ? ROLE_KEY : ROLE_FAINT, has_children ? marker : GLYPH_LEAF);
+    pen_skip(&pen, 1);
+    draw_name(&pen, explorer, row);
+}
+
+static const char *explain_emptiness(const struct explorer *explorer)
+{
+    if (explorer->analysis->query.hidden_by)
+        return "This rule hides nothing. Esc returns to the whole tree.";
+    if (explorer->figures.chosen.suppressed != 0)
+        return "Everything is suppressed. s shows the rules.";
+    return "Nothing was recorded.";
+}
+
+void tree_rows_draw(struct explorer *explorer, struct canvas *canvas, struct area area)
+{
+    struct columns columns = columns_for_width(explorer->analysis, area.width);
+    struct pen titles = pen_at(canvas, area_take_top(&area, area.height >= 3), 0);
+    columns_draw_titles(&titles, explorer->analysis, columns);
+    uint32_t budget = (uint32_t)MAX(pen_room(&titles) / 4, 2);
+    pen_text(&titles, ROLE_HEADING,
+             explorer->analysis->query.is_inverted ? "FUNCTION, then its callers" : "FUNCTION");
+
+    explorer->page_height = MAX(area.height, 1);
+    if (explorer->selected == NO_ID || area.height == 0) {
+        canvas_wrap(canvas, area_inset(area), ROLE_PLAIN, explain_emptiness(explorer));
+        return;
+    }
+
+    id_list rows = rows_around_selection(explorer, area.height);
+    scroll_sideways(explorer, &rows, budget);
+    for (size_t i = 0; i < rows.count; i++)
+        draw_row(pen_at(canvas, area, (int)i), explorer, columns, rows.items[i], budget);
+    ARRAY_FREE(rows);
+}

@@ -1,0 +1,122 @@
+#include "tree_parts.h"
+
+static void draw(struct explorer *explorer, struct canvas *canvas, struct area area)
+{
+    detail_pane_draw(explorer, canvas, &area);
+    tree_rows_draw(explorer, canvas, area);
+}
+
+/* Selects a row without scrolling, if it is on screen. */
+static void move_to(struct explorer *explorer, row_id target, bool is_below)
+{
+    struct outline *outline = &explorer->outline;
+    row_id row = explorer->selected;
+    for (int steps = 0; row != target && row != NO_ID && steps < explorer->page_height; steps++) {
+        row = is_below ? outline_next(outline, row) : outline_previous(outline, row);
+        explorer->cursor_line += is_below ? 1 : -1;
+    }
+    explorer_select(explorer, target);
+}
+
+static void open_or_descend(struct explorer *explorer)
+{
+    struct outline *outline = &explorer->outline;
+    if (outline_child_count(outline, explorer->selected) == 0)
+        return;
+    if (explorer_selected_row(explorer)->is_open)
+        move_to(explorer, explorer_selected_row(explorer)->first_child, true);
+    else
+        outline_set_open(outline, explorer->selected, true);
+}
+
+static void close_or_ascend(struct explorer *explorer)
+{
+    struct outline *outline = &explorer->outline;
+    if (outline_child_count(outline, explorer->selected) > 0 &&
+        explorer_selected_row(explorer)->is_open)
+        outline_set_open(outline, explorer->selected, false);
+    else if (outline_is_under_top(outline, explorer_selected_row(explorer)->parent))
+        move_to(explorer, explorer_selected_row(explorer)->parent, false);
+}
+
+static void set_top(struct explorer *explorer, char *subtree)
+{
+    struct query query = query_copy(&explorer->query);
+    string_replace(&query.subtree, subtree);
+    explorer_change(explorer, &query);
+}
+
+static void focus_on_selection(struct explorer *explorer)
+{
+    outline_set_open(&explorer->outline, explorer->selected, true);
+    if (explorer->selected != explorer->outline.top)
+        set_top(explorer,
+                path_format(explorer->analysis->tree, explorer_selected_row(explorer)->node));
+}
+
+/* The latest top in the history that lies above this one; failing that, the whole tree. */
+static void leave_focus(struct explorer *explorer)
+{
+    const char *current = explorer->query.subtree;
+    const char *earlier = NULL;
+    if (!current)
+        return;
+
+    ARRAY_EACH (query, explorer->undo) {
+        struct span above = span_of(query->subtree ? query->subtree : "");
+        bool is_above = text_starts_with(current, above.start) &&
+                        (above.length == 0 || current[above.length] == ';');
+        if (is_above && query->is_inverted == explorer->query.is_inverted)
+            earlier = query->subtree;
+    }
+    set_top(explorer, string_copy(earlier));
+}
+
+static bool on_action(struct explorer *explorer, enum action action)
+{
+    struct outline *outline = &explorer->outline;
+    if (explorer->selected == NO_ID || tree_rows_move(explorer, action))
+        return explorer->selected != NO_ID;
+
+    /* A selection that rules have hidden lies below the selected row, and would open it again. */
+    bool opens_or_closes =
+        action == ACTION_LEFT || action == ACTION_TOGGLE || action == ACTION_ACCEPT;
+    if (opens_or_closes)
+        explorer_select(explorer, explorer->selected);
+
+    switch (action) {
+    case ACTION_RIGHT:
+        open_or_descend(explorer);
+        return true;
+    case ACTION_LEFT:
+        close_or_ascend(explorer);
+        return true;
+    case ACTION_TOGGLE:
+        outline_set_open(outline, explorer->selected, !explorer_selected_row(explorer)->is_open);
+        return true;
+    case ACTION_HOT_PATH:
+        move_to(explorer, outline_open_hot_path(outline, explorer->selected), true);
+        return true;
+    case ACTION_OPEN_ALL:
+    case ACTION_CLOSE_ALL:
+        explorer_select(explorer, outline_set_subtree_open(outline, explorer->selected,
+                                                           action == ACTION_OPEN_ALL));
+        return true;
+    case ACTION_ACCEPT:
+        focus_on_selection(explorer);
+        return true;
+    case ACTION_BACK:
+        leave_focus(explorer);
+        return true;
+    default:
+        return false;
+    }
+}
+
+const struct view tree_view = {
+    .name = "Tree",
+    .scope = SCOPE_TREE,
+    .exported_as = VIEW_TREE,
+    .draw = draw,
+    .on_action = on_action,
+};

@@ -1,0 +1,45 @@
+#include "list.h"
+
+#include "base/memory.h"
+
+bool list_move(struct list *list, enum action action, size_t count)
+{
+    size_t last = count > 0 ? count - 1 : 0;
+    size_t page = MAX(list->page, 1);
+    switch (action) {
+    case ACTION_UP:
+        list->selected -= MIN(list->selected, 1);
+        break;
+    case ACTION_DOWN:
+        list->selected++;
+        break;
+    case ACTION_PAGE_UP:
+        list->selected -= MIN(list->selected, page);
+        list->first -= MIN(list->first, page);
+        break;
+    case ACTION_PAGE_DOWN:
+        list->selected += page;
+        list->first += page;
+        break;
+    case ACTION_FIRST:
+        list->selected = 0;
+        break;
+    case ACTION_LAST:
+        list->selected = last;
+        break;
+    default:
+        return false;
+    }
+    list->selected = MIN(list->selected, last);
+    return true;
+}
+
+void list_fit(struct list *list, size_t count, int height)
+{
+    list->page = (size_t)MAX(height, 1);
+    list->selected = MIN(list->selected, count > 0 ? count - 1 : 0);
+    list->first = MIN(list->first, count - MIN(count, list->page));
+    list->first = MIN(list->first, list->selected);
+    if (list->selected >= list->first + list->page)
+        list->first = list->selected + 1 - list->page;
+}

@@ -1,0 +1,16 @@
+/* Selection and scrolling for a list of known length. A zeroed list is at its start. */
+#pragma once
+
+#include "../keys.h"
+
+struct list {
+    size_t selected;
+    size_t first; /* on screen */
+    size_t page;  /* the rows that fitted when it was last drawn */
+};
+
+/* False for an action that is no movement. */
+bool list_move(struct list *list, enum action action, size_t count);
+
+/* Due before drawing: keeps the selection within the list and on screen. */
+void list_fit(struct list *list, size_t count, int height);

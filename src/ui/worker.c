@@ -1,0 +1,72 @@
+#include "worker.h"
+
+#include "events.h"
+
+static void load(struct worker *worker)
+{
+    struct analysis *analysis =
+        analysis_open(worker->query, worker->load, &worker->progress, &worker->error);
+    if (analysis)
+        worker->explorer = explorer_new(analysis, &worker->progress);
+}
+
+/* Keys that came meanwhile are handled together and drawn once, so a held key never lags. */
+static void handle_keys(struct worker *worker)
+{
+    ARRAY_EACH (key, worker->keys)
+        if (!worker->explorer->wants_to_quit && !progress_is_cancelled(&worker->progress))
+            explorer_handle_key(worker->explorer, *key);
+    worker->keys.count = 0;
+}
+
+static void *run_jobs(void *argument)
+{
+    struct worker *worker = argument;
+    while (channel_receive(&worker->jobs)) {
+        if (worker->job == JOB_LOAD)
+            load(worker);
+        else if (worker->job == JOB_KEYS)
+            handle_keys(worker);
+        else
+            explorer_do_idle_work(worker->explorer);
+
+        if (worker->explorer)
+            explorer_draw(worker->explorer, &worker->canvas);
+        channel_send(&worker->results, worker);
+        events_post(EVENT_WORK_DONE);
+    }
+    return NULL;
+}
+
+void worker_start(struct worker *worker, const struct query *query, trace_loader *load_trace)
+{
+    *worker = (struct worker){ .query = query, .load = load_trace };
+    channel_init(&worker->jobs);
+    channel_init(&worker->results);
+    worker->thread = thread_start(run_jobs, worker);
+}
+
+void worker_begin(struct worker *worker, enum job job)
+{
+    worker->job = job;
+    worker->progress.cancelled = false;
+    progress_restart(&worker->progress, 0);
+    channel_send(&worker->jobs, worker);
+}
+
+void worker_collect(struct worker *worker)
+{
+    channel_receive(&worker->results);
+}
+
+void worker_stop(struct worker *worker)
+{
+    worker->progress.cancelled = true;
+    channel_close(&worker->jobs);
+    pthread_join(worker->thread, NULL);
+    channel_destroy(&worker->jobs);
+    channel_destroy(&worker->results);
+    explorer_free(worker->explorer);
+    canvas_free(&worker->canvas);
+    ARRAY_FREE(worker->keys);
+}

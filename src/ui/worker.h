@@ -1,0 +1,44 @@
+/*
+ * The thread that the explorer runs on, so that the main thread is always free to show progress,
+ * take a cancellation and notice a hang-up. It does one job at a time and then posts
+ * EVENT_WORK_DONE. Between those two moments, the main thread may touch only `progress`.
+ */
+#pragma once
+
+#include "base/thread.h"
+#include "explorer.h"
+#include "ui/ui.h"
+
+enum job {
+    JOB_LOAD,
+    JOB_KEYS,
+    JOB_IDLE_WORK,
+};
+
+typedef ARRAY(key_code) key_list;
+
+struct worker {
+    pthread_t thread;
+    struct channel jobs;
+    struct channel results;
+    struct progress progress;
+    const struct query *query;
+    trace_loader *load;
+
+    enum job job;
+    key_list keys;        /* for JOB_KEYS */
+    struct canvas canvas; /* every job draws the screen, at the size that it was given */
+
+    struct explorer *explorer; /* NULL until JOB_LOAD succeeds */
+    struct error error;        /* if it does not */
+};
+
+void worker_start(struct worker *worker, const struct query *query, trace_loader *load);
+
+/* Cancels any job and frees the explorer. */
+void worker_stop(struct worker *worker);
+
+void worker_begin(struct worker *worker, enum job job);
+
+/* Due after EVENT_WORK_DONE, before the results are read. */
+void worker_collect(struct worker *worker);
