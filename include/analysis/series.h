@@ -9,3 +9,21 @@ metric_id series_heap_metric(const struct trace *trace);
 /* One value for each bucket. Hide rules apply; leak rules do not change what was live. */
 bool series_of_whole(const struct analysis *analysis, metric_id metric, struct time_range range,
                      size_t bucket_count, int64_t *values, struct progress *progress);
+
+/* Which group each site counts towards; NO_ID for none. */
+struct site_groups {
+    uint32_t *of_site;
+    size_t count;
+};
+
+/*
+ * Group i holds the stacks that count towards nodes[i] but towards no later node of the list, so
+ * list ancestors first. Stacks that rules or filters hide are in no group. Free `of_site`.
+ */
+struct site_groups site_groups_of_nodes(const struct analysis *analysis, const node_id *nodes,
+                                        size_t count);
+
+/* values[bucket * groups.count + group], as series_request describes them. */
+bool series_of_groups(const struct analysis *analysis, metric_id metric, struct time_range range,
+                      size_t bucket_count, struct site_groups groups, int64_t *values,
+                      struct progress *progress);

@@ -12,35 +12,60 @@ metric_id series_heap_metric(const struct trace *trace)
     return NO_ID;
 }
 
-/* NULL when every site counts, which lets a log answer from its index. */
-static uint32_t *group_visible_sites(const struct analysis *analysis)
+static bool is_charted(const struct analysis *analysis, site_id site)
 {
-    const struct call_tree *shape = analysis->tree->shape;
-    uint32_t *groups = NULL;
-    for (site_id site = 0; site < shape->site_count; site++) {
-        if (shape->slot_of_site[site] != NO_ID && !(analysis->stages->hidden[site] & HIDDEN_OTHERS))
-            continue;
-        if (!groups)
-            groups = NEW_ARRAY(uint32_t, shape->site_count);
-        groups[site] = NO_ID;
+    return analysis->tree->shape->slot_of_site[site] != NO_ID &&
+           !(analysis->stages->hidden[site] & HIDDEN_OTHERS);
+}
+
+struct site_groups site_groups_of_nodes(const struct analysis *analysis, const node_id *nodes,
+                                        size_t count)
+{
+    const struct tree *tree = analysis->tree;
+    uint32_t *group_of_slot = id_array_new(tree->shape->slot_count);
+    for (uint32_t group = 0; group < count; group++) {
+        struct slot_range range = tree_slots(tree, nodes[group]);
+        for (uint32_t position = range.begin; position < range.end; position++)
+            group_of_slot[tree_slot_at(tree, position)] = group;
     }
+
+    struct site_groups groups = { id_array_new(tree->shape->site_count), count };
+    for (site_id site = 0; site < tree->shape->site_count; site++)
+        if (is_charted(analysis, site))
+            groups.of_site[site] = group_of_slot[tree->shape->slot_of_site[site]];
+    free(group_of_slot);
     return groups;
+}
+
+bool series_of_groups(const struct analysis *analysis, metric_id metric, struct time_range range,
+                      size_t bucket_count, struct site_groups groups, int64_t *values,
+                      struct progress *progress)
+{
+    struct series_request request = {
+        .metric = metric,
+        .range = range,
+        .bucket_count = bucket_count,
+        .group_of_site = groups.of_site,
+        .group_count = groups.count,
+        .values = memset(values, 0, bucket_count * groups.count * sizeof *values),
+    };
+    ARRAY_EACH (log, analysis->trace->recordings.items[0].logs)
+        (*log)->ops->add_series(*log, &request, progress);
+    return !progress_is_cancelled(progress);
 }
 
 bool series_of_whole(const struct analysis *analysis, metric_id metric, struct time_range range,
                      size_t bucket_count, int64_t *values, struct progress *progress)
 {
-    uint32_t *groups = group_visible_sites(analysis);
-    struct series_request request = {
-        .metric = metric,
-        .range = range,
-        .bucket_count = bucket_count,
-        .group_of_site = groups,
-        .group_count = 1,
-        .values = memset(values, 0, bucket_count * sizeof *values),
-    };
-    ARRAY_EACH (log, analysis->trace->recordings.items[0].logs)
-        (*log)->ops->add_series(*log, &request, progress);
-    free(groups);
-    return !progress_is_cancelled(progress);
+    /* Without a table of groups, a log can answer from its index. */
+    static const node_id root = ROOT_NODE;
+    struct site_groups groups = { .count = 1 };
+    for (site_id site = 0; site < analysis->trace->sites.count && !groups.of_site; site++)
+        if (!is_charted(analysis, site))
+            groups = site_groups_of_nodes(analysis, &root, 1);
+
+    bool is_complete =
+        series_of_groups(analysis, metric, range, bucket_count, groups, values, progress);
+    free(groups.of_site);
+    return is_complete;
 }

@@ -236,6 +236,7 @@ void explorer_free(struct explorer *explorer)
 {
     if (!explorer)
         return;
+    view_states_free(explorer);
     prompt_close(&explorer->prompt);
     pager_close(&explorer->pager);
     search_free(&explorer->search);

@@ -8,7 +8,7 @@
 #include "analysis/bookmark.h"
 #include "analysis/search.h"
 #include "dialogs/prompt.h"
-#include "export/export.h"
+#include "views/view.h"
 #include "widgets/list.h"
 #include "widgets/pager.h"
 
@@ -16,18 +16,6 @@ struct explorer;
 
 /* Fills a cache that drawing found stale, unless `progress` is cancelled first. */
 typedef void idle_work(struct explorer *explorer);
-
-struct view {
-    const char *name;
-    enum scope scope;
-    enum export_view exported_as;
-    void (*draw)(struct explorer *explorer, struct canvas *canvas, struct area area);
-
-    /* False leaves the action to the explorer. */
-    bool (*on_action)(struct explorer *explorer, enum action action);
-};
-
-extern const struct view tree_view;
 
 typedef ARRAY(struct query) query_stack;
 
@@ -74,6 +62,7 @@ struct explorer {
     struct search search;
 
     const struct view *view;
+    ARRAY(void *) view_states; /* view_state */
     struct rules_panel panel;
     struct prompt prompt;
     struct pager pager;

@@ -25,6 +25,26 @@ static void draw_title(struct explorer *explorer, struct pen pen)
     free(facts);
 }
 
+/* Where there is no room for all, the tabs start at the current one. */
+static void draw_view_tabs(const struct explorer *explorer, struct pen pen)
+{
+    const struct trace *trace = explorer->analysis->trace;
+    const struct view *const *view = views;
+    int columns_to_current = (int)strlen(explorer->view->name);
+    for (; *view != explorer->view; view++)
+        columns_to_current += view_is_offered(*view, trace) ? (int)strlen((*view)->name) + 2 : 0;
+
+    if (columns_to_current <= pen_room(&pen))
+        view = views;
+    for (; *view; view++) {
+        if (!view_is_offered(*view, trace) ||
+            (*view != explorer->view && (int)strlen((*view)->name) > pen_room(&pen)))
+            continue;
+        pen_text(&pen, *view == explorer->view ? ROLE_CHOSEN : ROLE_FAINT, (*view)->name);
+        pen_skip(&pen, 2);
+    }
+}
+
 static void replay_heap(struct explorer *explorer)
 {
     struct heap_outline *heap = &explorer->heap;
@@ -111,7 +131,8 @@ static void draw_metrics(struct explorer *explorer, struct pen pen)
         first++;
 }
 
-static void draw_account(struct explorer *explorer, struct pen pen)
+/* At the right end, which then is no longer the pen's. */
+static void draw_account(struct explorer *explorer, struct pen *pen)
 {
     const struct analysis *analysis = explorer->analysis;
     const struct metric *metric = analysis_metric(analysis);
@@ -121,14 +142,13 @@ static void draw_account(struct explorer *explorer, struct pen pen)
         rule_count += explorer->figures.rules[id].metric == analysis->metric &&
                       explorer->figures.rules[id].effect.credited.amount != 0;
 
-    pen_print(&pen, ROLE_STRONG, "%s %s", metric->name,
-              format_amount(&metric->unit, account.visible).text);
-    if (analysis->query.hidden_by)
-        return;
-    pen_print(&pen, account.suppressed != 0 ? ROLE_PLAIN : ROLE_FAINT, ", %s suppressed",
-              format_amount(&metric->unit, account.suppressed).text);
-    if (rule_count > 0)
-        pen_print(&pen, ROLE_PLAIN, " (%zu rule%s)", rule_count, text_plural(rule_count));
+    if (rule_count > 0 && !analysis->query.hidden_by)
+        pen_right_print(pen, ROLE_PLAIN, " (%zu)", rule_count);
+    if (account.suppressed != 0 && !analysis->query.hidden_by)
+        pen_right_print(pen, ROLE_PLAIN, ", %s suppressed",
+                        format_amount(&metric->unit, account.suppressed).text);
+    pen_right_print(pen, ROLE_STRONG, "  %s %s", metric->name,
+                    format_amount(&metric->unit, account.visible).text);
 }
 
 /* What the query does besides choosing a metric and applying rules. */
@@ -200,7 +220,9 @@ void header_draw(struct explorer *explorer, struct canvas *canvas, struct area *
     draw_heap(explorer, next_row(canvas, area, has_heap && height >= 16));
     if (trace->metrics.count > 1 && height >= 12)
         draw_metrics(explorer, next_row(canvas, area, true));
-    draw_account(explorer, next_row(canvas, area, height >= 4));
+    struct pen tabs = next_row(canvas, area, height >= 4);
+    draw_account(explorer, &tabs);
+    draw_view_tabs(explorer, tabs);
 
     string_list crumbs = list_crumbs(explorer);
     if (crumbs.count > 0)

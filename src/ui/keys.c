@@ -25,6 +25,8 @@ const struct binding bindings[] = {
     { SCOPE_ANYWHERE, { '/' }, ACTION_SEARCH, "search", "Search by regular expression, in closed branches too" },
     { SCOPE_ANYWHERE, { 'n' }, ACTION_NEXT_MATCH, NULL, "Next match" },
     { SCOPE_ANYWHERE, { 'N' }, ACTION_PREVIOUS_MATCH, NULL, "Previous match" },
+    { SCOPE_ANYWHERE, { PRESS_TAB }, ACTION_NEXT_VIEW, NULL, "Next view" },
+    { SCOPE_ANYWHERE, { PRESS_BACK_TAB }, ACTION_PREVIOUS_VIEW, NULL, "Previous view" },
     { SCOPE_ANYWHERE, { PRESS_DIGIT }, ACTION_METRIC, NULL, "Choose the metric" },
     { SCOPE_ANYWHERE, { '0' }, ACTION_NEXT_METRIC, NULL, "Next metric" },
     { SCOPE_ANYWHERE, { 'x' }, ACTION_LEAK_RULE, "suppress", "Make a leak rule from this row" },

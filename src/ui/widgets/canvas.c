@@ -188,6 +188,16 @@ void pen_right(struct pen *pen, enum role role, const char *text)
     pen_text(&right, role, text);
 }
 
+void pen_right_print(struct pen *pen, enum role role, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = string_vformat(format, arguments);
+    va_end(arguments);
+    pen_right(pen, role, text);
+    free(text);
+}
+
 /* Where the row that starts with this text ends. */
 static const char *find_break(const struct canvas *canvas, const char *text, int width)
 {

@@ -101,6 +101,7 @@ void pen_column(struct pen *pen, enum role role, int columns, const char *text);
 
 /* At the right end, which then is no longer the pen's. */
 void pen_right(struct pen *pen, enum role role, const char *text);
+void pen_right_print(struct pen *pen, enum role role, const char *format, ...) PRINTF_LIKE(3, 4);
 
 /* Wrapping breaks at spaces where it can. This writes one row of `width` and returns the rest. */
 const char *pen_wrapped_row(struct pen *pen, enum role role, const char *text, int width);
