@@ -1,0 +1,7 @@
+/* Telling the user's own code from allocators and the C, C++ and Rust standard libraries. */
+#pragma once
+
+#include "model/trace.h"
+
+/* Goes by the function's name and module, and by the source file of this frame of it. */
+bool function_is_runtime(const struct trace *trace, const struct frame *frame);

@@ -1,0 +1,86 @@
+#include "model/runtime.h"
+
+#include "model/names.h"
+
+#include <string.h>
+
+/* Each list ends with NULL. */
+static const char *const module_prefixes[] = {
+    "libc.so",      "libc-2.",       "libc.musl",  "ld-linux",    "ld-musl",     "ld-2.",
+    "libm.so",      "libpthread",    "libdl.so",   "libdl-2.",    "libstdc++",   "libc++.",
+    "libc++abi",    "libgcc_s",      "libstd-",    "libjemalloc", "libtcmalloc", "libmimalloc",
+    "libtbbmalloc", "libheaptrack_", "vgpreload_", "libasan",     NULL,
+};
+
+static const char *const name_prefixes[] = {
+    "std::",       "__gnu_cxx::", "__cxxabiv1::",   "operator new", "core::", "alloc::",
+    "hashbrown::", "dhat::Alloc", "__rustc",        "__rust_",      "__rdl_", "__rg_",
+    "__libc_",     "__GI_",       "__interceptor_", "tcmalloc::",   "_rjem_", NULL,
+};
+
+static const char *const allocator_names[] = {
+    "malloc",      "calloc",         "realloc",       "reallocarray",
+    "memalign",    "posix_memalign", "aligned_alloc", "valloc",
+    "pvalloc",     "strdup",         "strndup",       "xmalloc",
+    "xcalloc",     "xrealloc",       "xstrdup",       "g_malloc",
+    "g_malloc0",   "g_malloc_n",     "g_malloc0_n",   "g_realloc",
+    "g_realloc_n", "g_strdup",       "g_slice_alloc", "g_slice_alloc0",
+    "tc_malloc",   "tc_new",         "mi_malloc",     "je_malloc",
+    NULL,
+};
+
+/* Inlined frames often have a bare name, such as `allocate`, and only their file tells. */
+static const char *const source_directories[] = {
+    "/include/c++/",     "/library/core/src/", "/library/alloc/src/",
+    "/library/std/src/", "/rust/deps/",        NULL,
+};
+
+/* Rust's built-in types, whose methods live in the standard library: `<[T]>::to_vec`. */
+static const char *const primitive_prefixes[] = {
+    "[", "(", "str>", "str ", "T ", "I ", "F ", "u8 ", "char ", "usize ", NULL,
+};
+
+static bool starts_with_any(const char *text, const char *const *prefixes)
+{
+    for (; *prefixes; prefixes++)
+        if (text_starts_with(text, *prefixes))
+            return true;
+    return false;
+}
+
+/* `<Type as Trait>::f` belongs to whoever owns the type or, for a built-in type, the trait. */
+static bool is_runtime_implementation(const char *name)
+{
+    const char *type = name + strspn(name, "<&*");
+    if (text_starts_with(type, "mut "))
+        type += strlen("mut ");
+    if (!starts_with_any(type, primitive_prefixes))
+        return starts_with_any(type, name_prefixes);
+
+    const char *trait = strstr(type, " as ");
+    return !trait || starts_with_any(trait + strlen(" as "), name_prefixes);
+}
+
+static bool is_runtime_name(const char *name)
+{
+    if (name[0] == '<')
+        return is_runtime_implementation(name);
+
+    struct span bare = name_bare(name);
+    for (const char *const *allocator = allocator_names; *allocator; allocator++)
+        if (span_equals(bare, *allocator))
+            return true;
+    return starts_with_any(bare.start, name_prefixes);
+}
+
+bool function_is_runtime(const struct trace *trace, const struct frame *frame)
+{
+    const struct function *function = &trace->functions.items[frame->function];
+    if (starts_with_any(text_base_name(trace_text(trace, function->module)), module_prefixes))
+        return true;
+
+    for (const char *const *directory = source_directories; *directory; directory++)
+        if (strstr(trace_text(trace, frame->file), *directory))
+            return true;
+    return is_runtime_name(trace_text(trace, function->name));
+}
