@@ -5,8 +5,8 @@
 #include <inttypes.h>
 
 struct frame_finder {
-    site_id *heaviest_of_slot;
-    site_id *heaviest_of_node; /* top-down; NULL until needed */
+    site_id *tournament;       /* entry i is the heavier of entries 2i and 2i + 1 */
+    site_id *heaviest_of_slot; /* its second half */
 
     /* One site's path from its innermost node outwards, as far as it has been followed. */
     site_id site;
@@ -18,8 +18,7 @@ void frame_finder_free(struct frame_finder *finder)
 {
     if (!finder)
         return;
-    free(finder->heaviest_of_slot);
-    free(finder->heaviest_of_node);
+    free(finder->tournament);
     ARRAY_FREE(finder->steps);
     free(finder);
 }
@@ -45,35 +44,39 @@ static struct frame_finder *finder_of(struct analysis *analysis, struct site_col
     const struct call_tree *shape = stages->shape;
     struct frame_finder *finder = stages->frame_finder = NEW(struct frame_finder);
     finder->site = NO_ID;
-    finder->heaviest_of_slot = id_array_new(shape->slot_count);
+    site_id *tournament = finder->tournament = id_array_new(2 * (size_t)shape->slot_count);
+    finder->heaviest_of_slot = tournament + shape->slot_count;
     for (site_id site = 0; site < shape->site_count; site++) {
         slot_id slot = shape->slot_of_site[site];
         if (slot != NO_ID)
             finder->heaviest_of_slot[slot] = heavier(column, finder->heaviest_of_slot[slot], site);
     }
+    for (size_t i = shape->slot_count; i-- > 1;)
+        tournament[i] = heavier(column, tournament[2 * i], tournament[2 * i + 1]);
     return finder;
 }
 
-static site_id *find_heaviest_of_nodes(const struct frame_finder *finder,
-                                       const struct call_tree *shape, struct site_column column)
+/* Climbs the tournament from both ends of the node's slots. */
+static site_id heaviest_below(const struct frame_finder *finder, const struct call_tree *shape,
+                              struct site_column column, node_id node)
 {
-    site_id *heaviest = id_array_new(shape->node_count);
-    for (slot_id slot = 0; slot < shape->slot_count; slot++)
-        heaviest[shape->node_of_slot[slot]] = finder->heaviest_of_slot[slot];
-    for (node_id node = shape->node_count - 1; node > ROOT_NODE; node--)
-        heaviest[shape->parent[node]] =
-            heavier(column, heaviest[shape->parent[node]], heaviest[node]);
+    site_id heaviest = NO_ID;
+    size_t low = (size_t)shape->slot_count + shape->first_slot[node];
+    size_t high = (size_t)shape->slot_count + shape->first_slot[shape->end[node]];
+    for (; low < high; low /= 2, high /= 2) {
+        if (low % 2 == 1)
+            heaviest = heavier(column, heaviest, finder->tournament[low++]);
+        if (high % 2 == 1)
+            heaviest = heavier(column, heaviest, finder->tournament[--high]);
+    }
     return heaviest;
 }
 
-static site_id heaviest_site(struct frame_finder *finder, const struct tree *tree,
+static site_id heaviest_site(const struct frame_finder *finder, const struct tree *tree,
                              struct site_column column, node_id node)
 {
-    if (!tree->inverted) {
-        if (!finder->heaviest_of_node)
-            finder->heaviest_of_node = find_heaviest_of_nodes(finder, tree->shape, column);
-        return finder->heaviest_of_node[node];
-    }
+    if (!tree->inverted)
+        return heaviest_below(finder, tree->shape, column, node);
 
     site_id heaviest = NO_ID;
     struct slot_range range = tree_slots(tree, node);
