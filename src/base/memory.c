@@ -1,16 +1,9 @@
 #include "base/memory.h"
 
-#include <malloc.h>
-#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <unistd.h>
-
-enum {
-    HUGE_PAGE_SIZE = 2 << 20
-};
 
 static void (*clean_up_before_exit)(void);
 
@@ -31,29 +24,14 @@ void *memory_require(void *block)
     _exit(2);
 }
 
-/*
- * Filling a large table a small page at a time spends longer in page faults than in filling it.
- * The advice covers all of the block's pages: on a part, it would split the mapping, and realloc
- * would then have to copy it.
- */
-static void *prefer_huge_pages(void *block, size_t size)
-{
-    if (size >= HUGE_PAGE_SIZE) {
-        size_t offset = (uintptr_t)block % (size_t)sysconf(_SC_PAGESIZE);
-        madvise((char *)block - offset, offset + malloc_usable_size(block), MADV_HUGEPAGE);
-    }
-    return block;
-}
-
 void *memory_zeroed(size_t count, size_t size)
 {
-    return prefer_huge_pages(memory_require(calloc(MAX(count, 1), size)), count * size);
+    return memory_require(calloc(MAX(count, 1), size));
 }
 
 void *memory_resize(void *block, size_t count, size_t size)
 {
-    block = memory_require(reallocarray(block, MAX(count, 1), size));
-    return prefer_huge_pages(block, count * size);
+    return memory_require(reallocarray(block, MAX(count, 1), size));
 }
 
 void *memory_copy(const void *block, size_t count, size_t size)

@@ -4,7 +4,7 @@
 
 enum {
     BATCH_COUNT = 8,
-    COMPRESSION_LEVEL = -1, /* leaves literals uncoded: a larger log, but a faster load */
+    COMPRESSION_LEVEL = -3, /* packing competes with parsing for a core: faster, but larger */
     LARGEST_CLOCK_STEP = (1 << 30) - 1,
     /* Checkpoints come no closer than both of these, so they cost at most half a byte an event. */
     CHECKPOINT_WORDS = 32 * CHUNK_WORDS,
