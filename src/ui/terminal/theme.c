@@ -35,8 +35,9 @@ bool theme_start(void)
         use_default_colors() == ERR)
         return false;
 
-    for (short role = 1; role < ROLE_COUNT; role++)
-        init_pair(role, (short)(COLORS == 256 ? styles[role].rich : styles[role].basic), DEFAULT);
+    for (int role = 1; role < ROLE_COUNT; role++)
+        init_pair((short)role, (short)(COLORS == 256 ? styles[role].rich : styles[role].basic),
+                  DEFAULT);
     return true;
 }
 

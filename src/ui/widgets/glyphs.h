@@ -21,7 +21,7 @@ const char *glyph(const struct canvas *canvas, enum glyph glyph);
 /* A cell filled from the bottom by 0 to 8 eighths. */
 const char *glyph_level(const struct canvas *canvas, int eighths);
 
-void pen_glyph(struct pen *pen, enum role role, enum glyph glyph);
+void pen_glyph(struct pen *pen, enum role role, enum glyph shape);
 
 /* Fills the rest of the pen's stretch with a line. */
 void pen_rule(struct pen *pen);
