@@ -1,8 +1,8 @@
 /*
  * A trace seen through a query. The stages are cached, each on its own inputs:
  *
- *     trace ──▶ site costs ──rules──▶ visible costs ─┐
- *       └─────▶ call tree shape ──▶ tree ────────────┴─▶ weights
+ *     trace ──range──▶ site costs ──rules──▶ visible costs ─┐
+ *       └────────────▶ call tree shape ──▶ tree ────────────┴─▶ weights
  *
  * so a rule toggle rebuilds no tree. An analysis belongs to one thread at a time.
  */
@@ -19,8 +19,9 @@ struct analysis {
     /* These describe the last query that was applied with success. */
     struct query query;
     metric_id metric;
-    struct tree *tree; /* in the query's direction */
-    node_id top;       /* of the query's subtree */
+    struct time_range range; /* ends within the trace; the whole run where the query names none */
+    struct tree *tree;       /* in the query's direction */
+    node_id top;             /* of the query's subtree */
     uint64_t revision; /* counts the queries applied; what was derived from an older one is stale */
 
     struct analysis_stages *stages;

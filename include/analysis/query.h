@@ -11,6 +11,7 @@ struct query {
     string_list files;
     char *metric;  /* NULL for the trace's default */
     char *subtree; /* a call path as path.h writes it; NULL for the whole tree */
+    char *time; /* FROM..TO as typed, since only the trace knows its axis; NULL for the whole run */
     bool is_inverted;
     bool has_full_names;
     bool has_full_stacks;

@@ -2,6 +2,8 @@
  */
 #pragma once
 
+#include "base/text.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -23,6 +25,9 @@ extern const struct unit UNIT_NANOSECONDS;
 struct unit unit_named(const char *name, int decimals);
 bool unit_is_bytes(const struct unit *unit);
 bool unit_is_time(const struct unit *unit);
+
+/* 0 for a unit that is no time. */
+double unit_nanoseconds(const struct unit *unit);
 
 /* Returned by value, so that a call can stand in an argument list: format_count(n).text */
 struct amount_text {
@@ -52,6 +57,18 @@ struct amount_text format_count(int64_t count);
 
 /* "12.5%", or "-" where there is no whole. */
 struct amount_text format_percent(int64_t part, int64_t whole);
+
+/*
+ * Reads "1.5", "250ms", "2 min", "4k" or "1.5MB", as suits the unit; a bare time is in seconds.
+ * It rounds up to what the unit can store, and stops at INT64_MAX.
+ */
+bool parse_amount(const struct unit *unit, struct span text, int64_t *amount);
+
+/* As parse_amount reads it back exactly: "700ms", "3.21s". */
+struct amount_text format_typed(const struct unit *unit, int64_t amount);
+
+/* For people, with the digits to tell it from another place on an axis that is `step` away. */
+struct amount_text format_position(const struct unit *unit, int64_t amount, int64_t step);
 
 static inline int64_t amount_magnitude(int64_t amount)
 {

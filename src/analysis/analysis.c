@@ -1,4 +1,6 @@
 #include "analysis/path.h"
+#include "analysis/time_range.h"
+#include "site_costs.h"
 #include "stages.h"
 
 struct analysis *analysis_new(struct trace *trace)
@@ -52,6 +54,7 @@ void analysis_free(struct analysis *analysis)
     drop_shape(analysis);
     frame_finder_free(stages->frame_finder);
     rule_matcher_free(stages->matcher);
+    site_costs_free(stages->costs);
     free(stages->verdicts);
     free(stages->hidden);
     free(stages->weights);
@@ -96,6 +99,30 @@ static bool apply_metric(struct analysis *analysis, const struct query *query, s
         analysis->stages->presence = NULL;
     }
     analysis->metric = metric;
+    return true;
+}
+
+static bool apply_range(struct analysis *analysis, const struct query *query,
+                        struct progress *progress, struct error *error)
+{
+    struct analysis_stages *stages = analysis->stages;
+    const struct trace *trace = analysis->trace;
+    struct time_range range = time_whole_run(trace);
+    if (query->time && !analysis_metric(analysis)->is_timed)
+        return error_set(error, "the metric '%s' has no times in this trace, so it takes no range",
+                         analysis_metric(analysis)->name);
+    if (query->time && !time_range_parse(trace, query->time, &range, error))
+        return false;
+
+    if (!stages->costs || !time_ranges_equal(range, stages->costs->range)) {
+        struct site_costs *costs = site_costs_new(trace, range, progress);
+        if (!costs)
+            return progress_check(progress, error);
+        drop_weights(analysis, HIDDEN_LEAKS | HIDDEN_OTHERS);
+        site_costs_free(stages->costs);
+        stages->costs = costs;
+    }
+    analysis->range = range;
     return true;
 }
 
@@ -147,7 +174,8 @@ bool analysis_apply(struct analysis *analysis, const struct query *query, struct
     analysis->revision++;
     frame_finder_free(analysis->stages->frame_finder);
     analysis->stages->frame_finder = NULL;
-    if (!apply_metric(analysis, query, error) || !apply_rules(analysis, query, progress, error))
+    if (!apply_metric(analysis, query, error) || !apply_range(analysis, query, progress, error) ||
+        !apply_rules(analysis, query, progress, error))
         return false;
 
     apply_shape(analysis, query);
@@ -165,7 +193,7 @@ struct site_column analysis_column(const struct analysis *analysis, metric_id me
 {
     const struct metric *description = &analysis->trace->metrics.items[metric];
     return (struct site_column){
-        .costs = description->costs.items,
+        .costs = site_costs_of(analysis->stages->costs, analysis->trace, metric),
         .hidden = analysis->stages->hidden,
         .mask = (uint8_t)hidden_costs_of(description),
     };

@@ -8,6 +8,7 @@ struct query query_copy(const struct query *query)
     copy.files = string_list_copy(&query->files);
     copy.metric = string_copy(query->metric);
     copy.subtree = string_copy(query->subtree);
+    copy.time = string_copy(query->time);
     copy.rules = rule_list_copy(&query->rules);
     copy.hidden_by = string_copy(query->hidden_by);
     return copy;
@@ -18,6 +19,7 @@ void query_free(struct query *query)
     string_list_free(&query->files);
     free(query->metric);
     free(query->subtree);
+    free(query->time);
     rule_list_free(&query->rules);
     free(query->hidden_by);
     *query = (struct query){ 0 };
@@ -67,6 +69,7 @@ static void write_files(const string_list *files, FILE *out)
 void query_write_arguments(const struct query *query, FILE *out)
 {
     write_option(out, "metric", query->metric);
+    write_option(out, "time", query->time);
     write_switch(out, "invert", query->is_inverted);
     write_switch(out, "full-names", query->has_full_names);
     write_switch(out, "full-stacks", query->has_full_stacks);

@@ -1,5 +1,7 @@
 #include "analysis/query.h"
 
+#include <string.h>
+
 /* Defines the parser of an option that only sets a field. */
 #define SETTER(function, assignment)                                                               \
     static bool function(struct query *query, const char *argument, struct error *error)           \
@@ -12,11 +14,20 @@
 
 SETTER(set_metric, string_replace(&query->metric, string_copy(argument)))
 SETTER(set_subtree, string_replace(&query->subtree, string_copy(*argument ? argument : NULL)))
+SETTER(set_time, string_replace(&query->time, string_copy(argument)))
 SETTER(set_inverted, query->is_inverted = true)
 SETTER(set_full_names, query->has_full_names = true)
 SETTER(set_full_stacks, query->has_full_stacks = true)
 SETTER(disable_builtin, query->rules.disables_builtin = true)
 SETTER(disable_embedded, query->rules.disables_embedded = true)
+
+static bool set_instant(struct query *query, const char *typed, struct error *error)
+{
+    if (span_trim(span_of(typed)).length == 0 || strstr(typed, ".."))
+        return error_set(error, "'%s' is not one time, such as 1.5s; --time takes a range", typed);
+    string_replace(&query->time, string_format("..%s%s", *typed == '.' ? "0" : "", typed));
+    return set_metric(query, "leaked", error);
+}
 
 static bool read_rule_file(struct query *query, const char *path, struct error *error)
 {
@@ -59,6 +70,8 @@ static bool set_hidden_by(struct query *query, const char *typed, struct error *
 
 const struct query_option query_options[] = {
     { "metric", "NAME", "leaked, peak, allocations, temporary or allocated", set_metric },
+    { "time", "FROM..TO", "count only this range: 500ms..2s, 1.5m.., ..10", set_time },
+    { "at", "TIME", "the heap as it stood then", set_instant },
     { "invert", NULL, "bottom-up: start at the functions that allocate", set_inverted },
     { "subtree", "'a;b;c'", "start at that call path", set_subtree },
     { "full-names", NULL, "do not shorten templates", set_full_names },

@@ -4,6 +4,8 @@
 #include "analysis/analysis.h"
 
 struct analysis_stages {
+    struct site_costs *costs;
+
     struct rule_matcher *matcher;
     const struct rule_matches *matches;
     uint8_t *verdicts; /* by class */

@@ -41,8 +41,7 @@ struct unit unit_named(const char *name, int decimals)
     return unit;
 }
 
-/* 0 for a unit that is no time. */
-static double nanoseconds_in(const struct unit *unit)
+double unit_nanoseconds(const struct unit *unit)
 {
     static const char *const names[] = { "nanoseconds", "microseconds", "milliseconds", "seconds" };
     for (size_t i = 0; i < COUNT_OF(names); i++)
@@ -58,7 +57,7 @@ bool unit_is_bytes(const struct unit *unit)
 
 bool unit_is_time(const struct unit *unit)
 {
-    return nanoseconds_in(unit) > 0;
+    return unit_nanoseconds(unit) > 0;
 }
 
 /* Three significant digits. */
@@ -84,7 +83,7 @@ struct amount_text format_quantity(const struct unit *unit, double quantity)
     if (unit_is_time(unit) && quantity == 0)
         return (struct amount_text){ "0 s" };
     if (unit_is_time(unit))
-        return format_prefixed(time_prefixes, quantity * nanoseconds_in(unit));
+        return format_prefixed(time_prefixes, quantity * unit_nanoseconds(unit));
     if (!(fabs(quantity) < 999999.5))
         return format_prefixed(count_prefixes, quantity);
     if (fabs(quantity) >= 999.5 || quantity == round(quantity))

@@ -1,7 +1,9 @@
 #include "facts.h"
 
 #include "analysis/account.h"
+#include "analysis/meaning.h"
 #include "analysis/path.h"
+#include "analysis/time_range.h"
 #include "markdown.h"
 
 #include <inttypes.h>
@@ -17,6 +19,7 @@ struct active_rule {
 struct facts {
     const char *command; /* NULL when unknown */
     const struct metric *metric;
+    char *meaning;
     struct metric_account account;
     int64_t whole;
     string_list path;
@@ -55,6 +58,7 @@ static struct facts facts_gather(const struct export_job *job)
     struct facts facts = {
         .command = analysis->trace->recordings.items[0].command,
         .metric = analysis_metric(analysis),
+        .meaning = meaning_with_range(analysis),
         .account = account_of_metric(analysis, analysis->metric, analysis->top),
         .whole = analysis_whole(analysis),
         .warnings = analysis_warnings(analysis),
@@ -71,6 +75,7 @@ static struct facts facts_gather(const struct export_job *job)
 
 static void facts_free(struct facts *facts)
 {
+    free(facts->meaning);
     string_list_free(&facts->path);
     ARRAY_FREE(facts->rules);
     string_list_free(&facts->warnings);
@@ -98,7 +103,7 @@ static void tell_amounts(struct teller teller, const struct facts *facts, const 
 {
     const struct unit *unit = &facts->metric->unit;
     struct amount_text visible = format_amount(unit, facts->account.visible);
-    tell(teller, "metric", "%s%s", facts->metric->name, query->is_inverted ? ", bottom-up" : "");
+    tell(teller, "metric", "%s%s", facts->meaning, query->is_inverted ? ", bottom-up" : "");
     if (query->hidden_by)
         tell(teller, "showing", "just the stacks of the rule %s", query->hidden_by);
 
@@ -209,6 +214,21 @@ static void write_json_rules(const struct facts *facts, struct json *json)
     json_integer(json, "idle_rules", (int64_t)facts->idle_rule_count);
 }
 
+void facts_write_json_range(const struct analysis *analysis, struct json *json)
+{
+    if (!analysis->query.time) {
+        json_text(json, "range", NULL);
+        return;
+    }
+
+    const struct unit *axis = time_axis(analysis->trace);
+    json_open_object(json, "range");
+    json_text(json, "unit", axis->name);
+    json_amount(json, "from", axis, analysis->range.from);
+    json_amount(json, "to", axis, analysis->range.to);
+    json_close_object(json);
+}
+
 void facts_write_json(const struct export_job *job, struct pruning pruning, struct json *json)
 {
     struct facts facts = facts_gather(job);
@@ -220,6 +240,8 @@ void facts_write_json(const struct export_job *job, struct pruning pruning, stru
     json_amount(json, "whole", unit, facts.whole);
     json_amount(json, "pruned", unit, pruning.amount);
 
+    json_text(json, "meaning", facts.meaning);
+    facts_write_json_range(job->analysis, json);
     json_text(json, "command", facts.command);
     json_boolean(json, "inverted", job->analysis->query.is_inverted);
     json_text(json, "hidden_by", job->analysis->query.hidden_by);

@@ -14,5 +14,8 @@ void facts_write_markdown(const struct export_job *job, struct pruning pruning);
 /* As members of the open object. */
 void facts_write_json(const struct export_job *job, struct pruning pruning, struct json *json);
 
+/* The member "range", which is null for the whole run. */
+void facts_write_json_range(const struct analysis *analysis, struct json *json);
+
 /* One fact in plain text: a label, and its value in a second column. */
 void fact_write_line(FILE *out, const char *label, const char *value);

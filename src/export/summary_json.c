@@ -1,6 +1,6 @@
 #include "analysis/account.h"
 #include "export/summary.h"
-#include "json.h"
+#include "facts.h"
 
 static void write_recording(struct json *json, const struct trace *trace)
 {
@@ -89,6 +89,7 @@ void summary_write_json(struct analysis *analysis, FILE *out)
     struct json json = { .out = out };
     json_open_object(&json, NULL);
     write_recording(&json, analysis->trace);
+    facts_write_json_range(analysis, &json);
     write_metrics(&json, analysis);
     write_rules(&json, analysis);
 

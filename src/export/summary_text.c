@@ -1,5 +1,7 @@
 #include "analysis/account.h"
 #include "analysis/functions.h"
+#include "analysis/meaning.h"
+#include "analysis/time_range.h"
 #include "export/summary.h"
 #include "facts.h"
 
@@ -25,6 +27,11 @@ static void write_facts(const struct analysis *analysis, FILE *out)
                         format_amount(&recording->axis, trace_duration(trace)).text);
     if (trace_peak_rss(trace) > 0)
         fact_write_line(out, "peak RSS", format_bytes(trace_peak_rss(trace)).text);
+    if (analysis->query.time) {
+        char *range = time_range_describe(trace, analysis->range);
+        fact_write_line(out, "range", range);
+        free(range);
+    }
     if (analysis->query.subtree)
         fact_write_line(out, "subtree", analysis->query.subtree);
     if (analysis->query.hidden_by)
@@ -44,7 +51,7 @@ static void write_metrics(const struct analysis *analysis, FILE *out)
         struct metric_account account = account_of_metric(analysis, id, analysis->top);
         fprintf(out, "%10s  %10s  ", format_amount(&metric->unit, account.visible).text,
                 format_amount(&metric->unit, account.suppressed).text);
-        end_line_with(out, metric->name);
+        end_line_with(out, meaning_of(analysis, id).phrase);
     }
 }
 
@@ -54,7 +61,7 @@ static void write_functions(struct analysis *analysis, FILE *out)
     function_rows rows = functions_list(analysis, BY_SELF);
     if (rows.count > 0) {
         fprintf(out, "\n%10s  %10s  TOP FUNCTIONS by ", "SELF", "%");
-        end_line_with(out, metric->name);
+        end_line_with(out, meaning_of(analysis, analysis->metric).phrase);
     }
 
     for (size_t i = 0; i < MIN(rows.count, FUNCTIONS_LISTED) && rows.items[i].self != 0; i++) {

@@ -1,5 +1,6 @@
 #include "header.h"
 
+#include "analysis/meaning.h"
 #include "analysis/series.h"
 #include "widgets/glyphs.h"
 
@@ -93,10 +94,11 @@ static void draw_heap(struct explorer *explorer, struct pen pen)
 static char *metric_tab(struct analysis *analysis, metric_id id, bool has_total)
 {
     const struct metric *metric = &analysis->trace->metrics.items[id];
+    const char *word = meaning_of(analysis, id).word;
     if (!has_total || id == analysis->metric)
-        return string_copy(metric->name);
+        return string_copy(word);
     int64_t total = weights_of_subtree(analysis_weights(analysis, id), ROOT_NODE).total;
-    return string_format("%s %s", metric->name, format_amount(&metric->unit, total).text);
+    return string_format("%s %s", word, format_amount(&metric->unit, total).text);
 }
 
 /* Draws tabs from `first` on while they fit whole, and returns the first one that did not. */
@@ -147,7 +149,7 @@ static void draw_account(struct explorer *explorer, struct pen *pen)
     if (account.suppressed != 0 && !analysis->query.hidden_by)
         pen_right_print(pen, ROLE_PLAIN, ", %s suppressed",
                         format_amount(&metric->unit, account.suppressed).text);
-    pen_right_print(pen, ROLE_STRONG, "  %s %s", metric->name,
+    pen_right_print(pen, ROLE_STRONG, "  %s %s", meaning_of(analysis, analysis->metric).word,
                     format_amount(&metric->unit, account.visible).text);
 }
 
@@ -157,6 +159,8 @@ static string_list list_crumbs(struct explorer *explorer)
     struct analysis *analysis = explorer->analysis;
     const struct query *query = &analysis->query;
     string_list crumbs = { 0 };
+    if (query->time)
+        ARRAY_PUSH(crumbs, meaning_with_range(analysis));
     if (query->hidden_by)
         ARRAY_PUSH(crumbs, string_format("only what %s matches (Esc returns)", query->hidden_by));
     if (query->has_full_stacks)

@@ -1,6 +1,7 @@
 #include "tree_parts.h"
 
 #include "../widgets/glyphs.h"
+#include "analysis/meaning.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -19,7 +20,7 @@ static metric_id other_metric(const struct analysis *analysis, size_t index)
 
 static int width_of(const struct analysis *analysis, metric_id metric)
 {
-    return CLAMP((int)strlen(analysis->trace->metrics.items[metric].name) + 1, AMOUNT_COLUMNS, 14);
+    return CLAMP((int)strlen(meaning_of(analysis, metric).word) + 1, AMOUNT_COLUMNS, 14);
 }
 
 struct columns columns_for_width(const struct analysis *analysis, int width)
@@ -40,7 +41,7 @@ struct columns columns_for_width(const struct analysis *analysis, int width)
 
 static void draw_metric_title(struct pen *pen, const struct analysis *analysis, metric_id metric)
 {
-    char *title = string_copy(analysis->trace->metrics.items[metric].name);
+    char *title = string_copy(meaning_of(analysis, metric).word);
     for (char *cursor = title; *cursor; cursor++)
         *cursor = (char)toupper((unsigned char)*cursor);
     pen_skip(pen, 1);

@@ -1,0 +1,14 @@
+/* What a column means. A range counts from zero, which turns what was leaked into growth. */
+#pragma once
+
+#include "analysis/analysis.h"
+
+struct meaning {
+    const char *word; /* for a heading: "leaked", "growth", "live" */
+    char phrase[160]; /* the same with what it depends on: "live at 3.20 s" */
+};
+
+struct meaning meaning_of(const struct analysis *analysis, metric_id metric);
+
+/* Of the chosen metric: "growth from 700 ms to 1.20 s". The caller frees it. */
+char *meaning_with_range(const struct analysis *analysis);

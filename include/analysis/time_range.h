@@ -1,0 +1,27 @@
+/* Ranges on a trace's axis: as users type them, and as they read them. */
+#pragma once
+
+#include "model/trace.h"
+
+const struct unit *time_axis(const struct trace *trace);
+
+/* Whether any metric can be limited to a range. */
+bool time_is_known(const struct trace *trace);
+
+/* From the start to the trace's duration. */
+struct time_range time_whole_run(const struct trace *trace);
+
+static inline bool time_ranges_equal(struct time_range left, struct time_range right)
+{
+    return left.from == right.from && left.to == right.to;
+}
+
+/* Reads FROM..TO into a range that is not empty and ends within the trace. */
+bool time_range_parse(const struct trace *trace, const char *text, struct time_range *range,
+                      struct error *error);
+
+/* The text that parses back to this range; NULL for the whole run. The caller frees it. */
+char *time_range_format(const struct trace *trace, struct time_range range);
+
+/* For people: "700 ms to 1.20 s". The caller frees it. */
+char *time_range_describe(const struct trace *trace, struct time_range range);

@@ -1,0 +1,19 @@
+/* The first stage: what each site costs within a range, before any rule. */
+#pragma once
+
+#include "model/trace.h"
+
+struct site_costs {
+    struct time_range range;
+    int64_t **of_metric; /* by metric and site; NULL for a metric whose whole-run costs stand */
+    size_t metric_count;
+};
+
+/* Replays the logs, unless the range is the whole run. NULL when cancelled. */
+struct site_costs *site_costs_new(const struct trace *trace, struct time_range range,
+                                  struct progress *progress);
+void site_costs_free(struct site_costs *costs);
+
+/* By site. */
+const int64_t *site_costs_of(const struct site_costs *costs, const struct trace *trace,
+                             metric_id metric);

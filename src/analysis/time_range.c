@@ -1,0 +1,84 @@
+#include "analysis/time_range.h"
+
+#include <string.h>
+
+const struct unit *time_axis(const struct trace *trace)
+{
+    return &trace->recordings.items[0].axis;
+}
+
+bool time_is_known(const struct trace *trace)
+{
+    ARRAY_EACH (metric, trace->metrics)
+        if (metric->is_timed)
+            return trace_duration(trace) > 0;
+    return false;
+}
+
+struct time_range time_whole_run(const struct trace *trace)
+{
+    return (struct time_range){ 0, trace_duration(trace) };
+}
+
+/* An end that is left out keeps its value. */
+static bool parse_end(const struct unit *axis, struct span text, instant *end)
+{
+    text = span_trim(text);
+    return text.length == 0 || parse_amount(axis, text, end);
+}
+
+static bool parse_ends(const struct unit *axis, const char *text, struct time_range *range)
+{
+    const char *dots = strstr(text, "..");
+    *range = WHOLE_RUN;
+    return dots && dots[2] != '.' && parse_end(axis, span_between(text, dots), &range->from) &&
+           parse_end(axis, span_of(dots + 2), &range->to);
+}
+
+/* NULL for a good range. */
+static const char *fault_of(const struct trace *trace, const char *text, struct time_range *range)
+{
+    if (!parse_ends(time_axis(trace), text, range))
+        return unit_is_time(time_axis(trace))
+                   ? "is unreadable: write FROM..TO, such as 500ms..2s, 1.5m.. or ..10"
+                   : "is unreadable: write FROM..TO, such as 500..2k, 1.5M.. or ..10";
+    if (range->from > range->to)
+        return "is reversed: put the earlier end first";
+    if (range->from >= trace_duration(trace))
+        return "starts after the trace ends";
+    return range->from == range->to ? "is empty: its end is not part of it" : NULL;
+}
+
+bool time_range_parse(const struct trace *trace, const char *text, struct time_range *range,
+                      struct error *error)
+{
+    const struct unit *axis = time_axis(trace);
+    const char *fault = fault_of(trace, text, range);
+    bool is_named = unit_is_time(axis) || unit_is_bytes(axis);
+    if (fault)
+        return error_set(error, "the range '%.200s' %s; the trace lasts %s%s%s", text, fault,
+                         format_amount(axis, trace_duration(trace)).text, is_named ? "" : " ",
+                         is_named ? "" : axis->name);
+
+    range->to = MIN(range->to, trace_duration(trace));
+    return true;
+}
+
+char *time_range_format(const struct trace *trace, struct time_range range)
+{
+    const struct unit *axis = time_axis(trace);
+    bool has_from = range.from > 0;
+    bool has_to = range.to < trace_duration(trace);
+    if (!has_from && !has_to)
+        return NULL;
+    return string_format("%s..%s", has_from ? format_typed(axis, range.from).text : "",
+                         has_to ? format_typed(axis, range.to).text : "");
+}
+
+char *time_range_describe(const struct trace *trace, struct time_range range)
+{
+    const struct unit *axis = time_axis(trace);
+    instant length = range.to - range.from;
+    return string_format("%s to %s", format_position(axis, range.from, length).text,
+                         format_position(axis, range.to, length).text);
+}

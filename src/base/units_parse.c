@@ -1,0 +1,132 @@
+/* Amounts as users type them. The arithmetic is in integers, so that 0.7 s is exactly 700 ms. */
+#include "base/units.h"
+
+#include "base/memory.h"
+
+#include <ctype.h>
+#include <math.h>
+
+/* digits * 10^exponent */
+struct decimal {
+    int64_t digits;
+    int exponent;
+};
+
+struct suffix {
+    const char *symbol;
+    struct decimal factor;
+};
+
+static const struct suffix time_suffixes[] = {
+    { "", { 1, 0 } },    { "ns", { 1, -9 } }, { "us", { 1, -6 } },
+    { "ms", { 1, -3 } }, { "s", { 1, 0 } },   { "m", { 6, 1 } },
+    { "min", { 6, 1 } }, { "h", { 36, 2 } },  { 0 },
+};
+
+static const struct suffix count_suffixes[] = {
+    { "", { 1, 0 } },
+    { "k", { 1, 3 } },
+    { "K", { 1, 3 } },
+    { "M", { 1, 6 } },
+    { "G", { 1, 9 } },
+    { "T", { 1, 12 } },
+    { 0 },
+};
+
+/* Steps over the number. Digits past the eighteenth only count towards the size. */
+static bool take_number(struct span *text, struct decimal *number)
+{
+    bool has_digit = false;
+    bool has_point = false;
+    *number = (struct decimal){ 0 };
+    for (; text->length > 0; *text = span_skip(*text, 1)) {
+        char character = text->start[0];
+        if (character == '.' && !has_point) {
+            has_point = true;
+            continue;
+        }
+        if (!isdigit((unsigned char)character))
+            break;
+
+        has_digit = true;
+        if (number->digits < INT64_MAX / 10) {
+            number->digits = number->digits * 10 + (character - '0');
+            number->exponent -= has_point;
+        } else {
+            number->exponent += !has_point;
+        }
+    }
+    return has_digit;
+}
+
+static int64_t multiply_rounding_up(struct decimal left, struct decimal right)
+{
+    int exponent = left.exponent + right.exponent;
+    int64_t product;
+    for (; __builtin_mul_overflow(left.digits, right.digits, &product); exponent++)
+        left.digits /= 10;
+    for (; exponent < 0; exponent++)
+        product = product / 10 + (product % 10 != 0);
+    for (; exponent > 0; exponent--)
+        product = product > INT64_MAX / 10 ? INT64_MAX : product * 10;
+    return product;
+}
+
+/* How many decimal places of a second a stored amount has. */
+static int places_of_time(const struct unit *unit)
+{
+    return 9 - (int)lround(log10(unit_nanoseconds(unit))) + unit->decimals;
+}
+
+bool parse_amount(const struct unit *unit, struct span text, int64_t *amount)
+{
+    struct decimal number;
+    if (!take_number(&text, &number))
+        return false;
+
+    text = span_trim(text);
+    text.length -= unit_is_bytes(unit) && span_ends_with(text, "B");
+    bool is_time = unit_is_time(unit);
+    number.exponent += is_time ? places_of_time(unit) : unit->decimals;
+    for (const struct suffix *suffix = is_time ? time_suffixes : count_suffixes; suffix->symbol;
+         suffix++) {
+        if (span_equals(text, suffix->symbol)) {
+            *amount = multiply_rounding_up(number, suffix->factor);
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The number, with a suffix if the unit is a time. */
+static struct amount_text format_with_suffix(const struct unit *unit, int64_t amount,
+                                             const char *gap)
+{
+    if (!unit_is_time(unit))
+        return format_exact(unit, amount);
+
+    int places = places_of_time(unit);
+    bool is_short = amount > 0 && (double)amount < pow(10, places) && places >= 3;
+    struct unit scaled = { .decimals = is_short ? places - 3 : places };
+    struct amount_text result;
+    snprintf(result.text, sizeof result.text, "%.30s%s%s", format_exact(&scaled, amount).text, gap,
+             is_short ? "ms" : "s");
+    return result;
+}
+
+struct amount_text format_typed(const struct unit *unit, int64_t amount)
+{
+    return format_with_suffix(unit, amount, "");
+}
+
+struct amount_text format_position(const struct unit *unit, int64_t amount, int64_t step)
+{
+    if (step >= amount / 10)
+        return format_amount(unit, amount);
+
+    int64_t precision = 1;
+    while (precision <= step / 100)
+        precision *= 10;
+    int64_t rest = amount % precision;
+    return format_with_suffix(unit, amount - rest + (2 * rest >= precision ? precision : 0), " ");
+}
