@@ -2,12 +2,13 @@
 #
 #   make test            test-unit, test-cli and test-terminal
 #   make test-sanitized  the same, built with AddressSanitizer and UndefinedBehaviorSanitizer
+#   make snapshots       write the screens in tests/snapshots anew; read them before committing
 #   make conformance SAMPLES=FOLDER   compare with the known figures of a set of traces
 #   make lint            format, static analysis, warnings, layers and manual pages
 #   make format          lay out all C files
 #   make bench           measure against heaptrack_print; fails if a goal is missed
 
-.PHONY: test test-unit test-cli test-terminal test-sanitized conformance bench
+.PHONY: test test-unit test-cli test-terminal test-sanitized snapshots conformance bench
 
 PYTHON ?= python3
 WITH_PROGRAM = STACKDIVE=$(abspath $(PROGRAM))
@@ -17,7 +18,8 @@ SUPPORT_SOURCES := $(sort $(wildcard tests/unit/support/*.c))
 TEST_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(UNIT_SOURCES) $(SUPPORT_SOURCES))
 UNIT_PROGRAMS := $(UNIT_SOURCES:%.c=$(BUILD)/%)
 UNIT_RUNS := $(UNIT_SOURCES:tests/unit/%.c=run-%)
-TEST_CPPFLAGS = -Isrc -Itests/unit $(shell $(PKG_CONFIG) --cflags cmocka)
+TEST_CPPFLAGS = -Isrc -Itests/unit -DTESTS_FOLDER='"$(CURDIR)/tests"' \
+	$(shell $(PKG_CONFIG) --cflags cmocka)
 
 test: test-unit test-cli test-terminal
 
@@ -33,6 +35,9 @@ test-unit: $(UNIT_RUNS)
 $(UNIT_RUNS): run-%: $(BUILD)/tests/unit/%
 	@$< >$<.log 2>&1 || { cat $<.log; exit 1; }
 	@echo "  ok $*: $$(grep -c '^\[ *OK \]' $<.log) tests"
+
+snapshots:
+	@WRITE_SNAPSHOTS=1 $(MAKE) test-unit
 
 test-cli test-terminal: test-%: $(PROGRAM)
 	$(WITH_PROGRAM) $(PYTHON) -m unittest discover -s tests/$* -t tests

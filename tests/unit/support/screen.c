@@ -1,0 +1,134 @@
+#include "screen.h"
+
+#include "files.h"
+#include "folded.h"
+#include "test.h"
+
+#include "readers/load.h"
+
+#include <locale.h>
+
+static void write_row(FILE *out, const struct cell *cells, int width)
+{
+    while (width > 0 && cells[width - 1].character == ' ')
+        width--;
+    for (int x = 0; x < width; x++) {
+        char bytes[5];
+        text_encode_character(cells[x].character, bytes);
+        fputs(bytes, out);
+        text_encode_character(cells[x].accent, bytes);
+        fputs(bytes, out);
+    }
+}
+
+static char *canvas_text(const struct canvas *canvas, bool marks_selection)
+{
+    struct text_stream text;
+    FILE *out = text_stream_open(&text);
+    for (int y = 0; y < canvas->height; y++) {
+        const struct cell *row = &canvas->cells[(ptrdiff_t)y * canvas->width];
+        if (marks_selection)
+            fputc(row->is_selected ? '>' : '|', out);
+        write_row(out, row, canvas->width);
+        fputc('\n', out);
+    }
+    return text_stream_close(&text);
+}
+
+void screen_resize(struct screen *screen, int width, int height)
+{
+    for (;;) {
+        canvas_reset(&screen->canvas, width, height);
+        explorer_draw(screen->explorer, &screen->canvas);
+        if (!explorer_has_idle_work(screen->explorer))
+            break;
+        explorer_do_idle_work(screen->explorer);
+    }
+    string_replace(&screen->text, canvas_text(&screen->canvas, false));
+}
+
+struct screen *screen_open(struct analysis *analysis)
+{
+    assert_non_null(setlocale(LC_CTYPE, "C.UTF-8"));
+    unsetenv("TMUX");
+
+    struct screen *screen = NEW(struct screen);
+    screen->explorer = explorer_new(analysis, &screen->progress);
+    screen_resize(screen, 80, 24);
+    return screen;
+}
+
+struct screen *screen_of_folded(const char *folded)
+{
+    return screen_open(analysis_from_folded(folded));
+}
+
+struct screen *screen_of_demo(void)
+{
+    struct query query = { 0 };
+    struct error error;
+    string_list_add(&query.files, TESTS_FOLDER "/demo/demo.zst");
+    struct analysis *analysis = analysis_open(&query, trace_load, NULL, &error);
+    query_free(&query);
+    if (!analysis)
+        fail_msg("%s", error.message);
+    return screen_open(analysis);
+}
+
+void screen_close(struct screen *screen)
+{
+    explorer_free(screen->explorer);
+    canvas_free(&screen->canvas);
+    free(screen->text);
+    free(screen);
+}
+
+void screen_press(struct screen *screen, key_code key)
+{
+    explorer_handle_key(screen->explorer, key);
+    screen_resize(screen, screen->canvas.width, screen->canvas.height);
+}
+
+static key_code next_key(const char **script)
+{
+    for (const struct binding *binding = bindings; binding->action != ACTION_NONE; binding++) {
+        for (size_t i = 0; i < KEYS_PER_BINDING && binding->keys[i] != 0; i++) {
+            char name[sizeof(struct key_label) + 2];
+            snprintf(name, sizeof name, "<%s>", key_label(binding->keys[i]).text);
+            if (text_starts_with(*script, name)) {
+                *script += strlen(name);
+                return binding->keys[i];
+            }
+        }
+    }
+    return text_next_character(script);
+}
+
+void screen_play(struct screen *screen, const char *script)
+{
+    while (*script)
+        screen_press(screen, next_key(&script));
+}
+
+char *screen_selection(const struct screen *screen)
+{
+    const struct outline_row *row = explorer_selected_row(screen->explorer);
+    return row ? path_format(screen->explorer->analysis->tree, row->node) : string_copy("");
+}
+
+void assert_snapshot(const struct screen *screen, const char *name)
+{
+    char *path = string_format(TESTS_FOLDER "/snapshots/%s.txt", name);
+    char *actual = canvas_text(&screen->canvas, true);
+    if (getenv("WRITE_SNAPSHOTS"))
+        file_write(path, span_of(actual));
+
+    char *expected = file_read(path);
+    if (strcmp(actual, expected) != 0) {
+        fprintf(stderr, "expected:\n%s\nfound:\n%s", expected, actual);
+        fail_msg("%s differs; if that is meant, run `make snapshots`", path);
+    }
+    free(expected);
+    free(actual);
+    free(path);
+}
