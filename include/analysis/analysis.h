@@ -35,6 +35,10 @@ void analysis_free(struct analysis *analysis);
 typedef struct trace *trace_loader(const char *path, struct progress *progress,
                                    struct error *error);
 
+/* Loads a query's base and files into one trace. NULL on failure. */
+struct trace *analysis_read(const struct query *query, trace_loader *load,
+                            struct progress *progress, struct error *error);
+
 /* Loads a query's files and applies the query, completed as below. NULL on failure. */
 struct analysis *analysis_open(const struct query *query, trace_loader *load,
                                struct progress *progress, struct error *error);
@@ -56,7 +60,7 @@ struct weights *analysis_presence(struct analysis *analysis);
 /* The chosen metric. */
 const struct metric *analysis_metric(const struct analysis *analysis);
 
-/* What percentages refer to: the visible total of the whole tree. */
+/* What percentages refer to: the visible total of the whole tree; in a diff, the base's. */
 int64_t analysis_whole(struct analysis *analysis);
 
 /* A label's name, full or shortened as the query says. */

@@ -22,6 +22,7 @@ struct function {
     string_id module;
     string_id signature; /* only where the format keeps it apart from the name */
     enum function_role role;
+    string_id counterpart; /* the same module in the subject of a joined trace, if it has one */
 };
 
 struct frame {
@@ -83,6 +84,12 @@ struct recording {
     struct unit axis; /* of instants */
     instant duration; /* 0 when unknown; every event comes before it */
     ARRAY(struct event_log *) logs;
+
+    /* Its place in the trace. The logs count sites from first_site, and have their own metrics. */
+    bool is_base; /* its costs are subtracted, and stored so; those in its logs are not */
+    site_id first_site;
+    uint32_t site_count;
+    id_list joined_metrics; /* by the logs' metric id */
 };
 
 struct trace {
@@ -95,8 +102,8 @@ struct trace {
     ARRAY(struct site) sites;
     ARRAY(struct metric) metrics;
     metric_id default_metric;
-    ARRAY(struct counter) counters;
-    ARRAY(struct recording) recordings;
+    ARRAY(struct counter) counters;     /* a base has none */
+    ARRAY(struct recording) recordings; /* bases first, and so are their sites */
 
     string_list embedded_rules; /* lines of a rule file that the program carried */
     string_list builtin_rules;  /* those that the format's own tools apply */
@@ -112,7 +119,19 @@ const struct counter *trace_find_counter(const struct trace *trace, const char *
 /* The first metric of a kind, or NO_ID. */
 metric_id trace_metric_of_kind(const struct trace *trace, enum metric_kind kind);
 
-/* That of the longest recording. */
+/* The recording that titles and charts describe: the first that is no base. */
+const struct recording *trace_subject(const struct trace *trace);
+
+/* NULL unless the trace is a diff. */
+const struct recording *trace_base(const struct trace *trace);
+
+/* Its path, or "standard input". */
+const char *recording_name(const struct recording *recording);
+
+/* What a recording's logs call one of the trace's metrics; NO_ID if they lack it. */
+metric_id recording_own_metric(const struct recording *recording, metric_id joined);
+
+/* That of the longest recording that is no base. */
 instant trace_duration(const struct trace *trace);
 
 /* The highest resident set size in bytes; 0 when unknown. */

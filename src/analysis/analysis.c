@@ -1,3 +1,4 @@
+#include "analysis/comparison.h"
 #include "analysis/path.h"
 #include "analysis/time_range.h"
 #include "site_costs.h"
@@ -31,6 +32,8 @@ static void drop_weights(struct analysis *analysis, unsigned kinds)
     }
     weights_free(stages->presence);
     stages->presence = NULL;
+    comparison_free(stages->comparison);
+    stages->comparison = NULL;
 }
 
 static void drop_shape(struct analysis *analysis)
@@ -239,7 +242,8 @@ const struct metric *analysis_metric(const struct analysis *analysis)
 
 int64_t analysis_whole(struct analysis *analysis)
 {
-    return weights_of_subtree(analysis_weights(analysis, analysis->metric), ROOT_NODE).total;
+    enum side side = trace_base(analysis->trace) ? SIDE_BEFORE : SIDE_CHANGE;
+    return comparison_total(analysis, analysis->metric, side, ROOT_NODE);
 }
 
 const char *analysis_name(struct analysis *analysis, label_id label)

@@ -55,7 +55,8 @@ static label_id intern_function(struct labels *labels, function_id id)
     const struct function *function = &trace->functions.items[id];
     struct label label = {
         .name = trace_text(trace, function->name),
-        .module = trace_text(trace, function->module),
+        .module = trace_text(trace, function->counterpart != NO_STRING ? function->counterpart
+                                                                       : function->module),
         .signature = trace_text(trace, function->signature),
         .function = id,
     };

@@ -1,10 +1,75 @@
+/* From a query's files to an analysis. The files are read at once, each on its own thread. */
 #include "analysis/analysis.h"
+#include "base/thread.h"
+#include "model/combine.h"
+
+struct reading {
+    const char *path;
+    bool is_base;
+    trace_loader *load;
+    struct progress *progress;
+    pthread_t thread;
+
+    struct trace *trace;
+    struct error error;
+};
+
+static void *read_file(void *argument)
+{
+    struct reading *reading = argument;
+    reading->trace = reading->load(reading->path, reading->progress, &reading->error);
+    return NULL;
+}
+
+static struct trace *read_and_combine(struct reading *readings, size_t count, struct error *error)
+{
+    for (size_t i = 1; i < count; i++)
+        readings[i].thread = thread_start(read_file, &readings[i]);
+    read_file(&readings[0]);
+    for (size_t i = 1; i < count; i++)
+        pthread_join(readings[i].thread, NULL);
+
+    struct signed_trace *parts = NEW_ARRAY(struct signed_trace, count);
+    bool are_read = true;
+    for (size_t i = 0; i < count; i++) {
+        parts[i] = (struct signed_trace){ readings[i].trace, readings[i].is_base };
+        if (are_read && !readings[i].trace) {
+            *error = readings[i].error;
+            are_read = false;
+        }
+    }
+
+    struct trace *trace = are_read ? trace_combine(parts, count, error) : NULL;
+    for (size_t i = 0; i < count && !are_read; i++)
+        trace_free(parts[i].trace);
+    free(parts);
+    return trace;
+}
+
+struct trace *analysis_read(const struct query *query, trace_loader *load,
+                            struct progress *progress, struct error *error)
+{
+    size_t base_count = query->base != NULL;
+    size_t count = base_count + query->files.count;
+    struct reading *readings = NEW_ARRAY(struct reading, count);
+    for (size_t i = 0; i < count; i++)
+        readings[i] = (struct reading){
+            .path = i < base_count ? query->base : query->files.items[i - base_count],
+            .is_base = i < base_count,
+            .load = load,
+            .progress = progress,
+        };
+
+    progress_restart(progress, 0);
+    struct trace *trace = read_and_combine(readings, count, error);
+    free(readings);
+    return trace;
+}
 
 struct analysis *analysis_open(const struct query *query, trace_loader *load,
                                struct progress *progress, struct error *error)
 {
-    progress_restart(progress, 0);
-    struct trace *trace = load(query->files.items[0], progress, error);
+    struct trace *trace = analysis_read(query, load, progress, error);
     if (!trace)
         return NULL;
 

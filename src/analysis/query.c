@@ -6,6 +6,7 @@ struct query query_copy(const struct query *query)
 {
     struct query copy = *query;
     copy.files = string_list_copy(&query->files);
+    copy.base = string_copy(query->base);
     copy.metric = string_copy(query->metric);
     copy.subtree = string_copy(query->subtree);
     copy.time = string_copy(query->time);
@@ -17,6 +18,7 @@ struct query query_copy(const struct query *query)
 void query_free(struct query *query)
 {
     string_list_free(&query->files);
+    free(query->base);
     free(query->metric);
     free(query->subtree);
     free(query->time);
@@ -25,17 +27,23 @@ void query_free(struct query *query)
     *query = (struct query){ 0 };
 }
 
+static bool is_input(const char *input, const char *path)
+{
+    return input && paths_are_same_file(path, text_equals(input, "-") ? "/dev/stdin" : input);
+}
+
 static bool lists_file(const string_list *inputs, const char *path)
 {
     ARRAY_EACH (input, *inputs)
-        if (paths_are_same_file(path, text_equals(*input, "-") ? "/dev/stdin" : *input))
+        if (is_input(*input, path))
             return true;
     return false;
 }
 
 bool query_reads_file(const struct query *query, const char *path)
 {
-    return lists_file(&query->files, path) || lists_file(&query->rules.files, path);
+    return is_input(query->base, path) || lists_file(&query->files, path) ||
+           lists_file(&query->rules.files, path);
 }
 
 static void write_switch(FILE *out, const char *name, bool is_on)
@@ -76,5 +84,6 @@ void query_write_arguments(const struct query *query, FILE *out)
     rule_list_write_options(&query->rules, out);
     write_option(out, "hidden-by", query->hidden_by);
     write_option(out, "subtree", query->subtree);
+    write_option(out, "diff", query->base);
     write_files(&query->files, out);
 }

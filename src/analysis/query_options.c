@@ -13,6 +13,7 @@
     }
 
 SETTER(set_metric, string_replace(&query->metric, string_copy(argument)))
+SETTER(set_base, string_replace(&query->base, string_copy(argument)))
 SETTER(set_subtree, string_replace(&query->subtree, string_copy(*argument ? argument : NULL)))
 SETTER(set_time, string_replace(&query->time, string_copy(argument)))
 SETTER(set_inverted, query->is_inverted = true)
@@ -74,6 +75,7 @@ const struct query_option query_options[] = {
     { "at", "TIME", "the heap as it stood then", set_instant },
     { "invert", NULL, "bottom-up: start at the functions that allocate", set_inverted },
     { "subtree", "'a;b;c'", "start at that call path", set_subtree },
+    { "diff", "BASE", "show the change from that earlier trace to this one", set_base },
     { "full-names", NULL, "do not shorten templates", set_full_names },
     { "full-stacks", NULL, "do not cut stacks above main", set_full_stacks },
     { "suppressions", "FILE", "load a rule file; see stackdive-rules(5)", read_rule_file },

@@ -42,15 +42,19 @@ bool series_of_groups(const struct analysis *analysis, metric_id metric, struct 
                       struct progress *progress)
 {
     struct series_request request = {
-        .metric = metric,
         .range = range,
         .bucket_count = bucket_count,
-        .group_of_site = groups.of_site,
         .group_count = groups.count,
         .values = memset(values, 0, bucket_count * groups.count * sizeof *values),
     };
-    ARRAY_EACH (log, analysis->trace->recordings.items[0].logs)
-        (*log)->ops->add_series(*log, &request, progress);
+    ARRAY_EACH (recording, analysis->trace->recordings) {
+        request.metric = recording_own_metric(recording, metric);
+        request.group_of_site = groups.of_site ? groups.of_site + recording->first_site : NULL;
+        if (recording->is_base || request.metric == NO_ID)
+            continue;
+        ARRAY_EACH (log, recording->logs)
+            (*log)->ops->add_series(*log, &request, progress);
+    }
     return !progress_is_cancelled(progress);
 }
 

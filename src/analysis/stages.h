@@ -17,7 +17,9 @@ struct analysis_stages {
 
     struct weights **weights; /* by metric; NULL until needed */
     struct weights *presence;
+    struct comparison *comparison;     /* comparison.c */
     struct frame_finder *frame_finder; /* node_frame.c */
 };
 
+void comparison_free(struct comparison *comparison);
 void frame_finder_free(struct frame_finder *finder);

@@ -114,8 +114,17 @@ static bool apply_option(const struct parser *parser, const struct option *optio
     return is_applied || error_prefix(error, "--%s", option->name);
 }
 
-static bool check_files(const string_list *files, struct error *error)
+static bool check_files(const struct query *query, struct error *error)
 {
+    const string_list *files = &query->files;
+    bool is_base_piped = text_equals(query->base, "-");
+    if (query->base && !*query->base)
+        return error_set(error, "--diff: the file name is empty");
+    if (query->base && files->count == 0)
+        return error_set(error, "name the newer trace too, as in --diff before.zst after.zst");
+    if (is_base_piped && string_list_has(files, "-"))
+        return error_set(
+            error, "standard input can hold only one of the two traces; name the other's file");
     if (files->count == 0)
         return error_set(error, "name a trace to read, such as heaptrack.app.1234.zst; "
                                 "see 'stackdive --help'");
@@ -124,7 +133,7 @@ static bool check_files(const string_list *files, struct error *error)
                          "one trace is read at a time, but both '%s' and '%s' were given. "
                          "A command must come first; see 'stackdive --help'",
                          files->items[0], files->items[1]);
-    if (string_list_has(files, "-") && isatty(STDIN_FILENO))
+    if ((is_base_piped || string_list_has(files, "-")) && isatty(STDIN_FILENO))
         return error_set(error, "'-' reads a trace from standard input, which is a terminal; "
                                 "pipe a trace in, or name its file");
     return true;
@@ -150,5 +159,5 @@ bool options_parse(const struct command *command, int count, char **arguments,
 
     for (int i = optind; i < count; i++)
         string_list_add(&request->query.files, arguments[i]);
-    return check_files(&request->query.files, error);
+    return check_files(&request->query, error);
 }

@@ -56,7 +56,7 @@ static struct facts facts_gather(const struct export_job *job)
 {
     struct analysis *analysis = job->analysis;
     struct facts facts = {
-        .command = analysis->trace->recordings.items[0].command,
+        .command = trace_subject(analysis->trace)->command,
         .metric = analysis_metric(analysis),
         .meaning = meaning_with_range(analysis),
         .account = account_of_metric(analysis, analysis->metric, analysis->top),

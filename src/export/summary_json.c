@@ -4,7 +4,7 @@
 
 static void write_recording(struct json *json, const struct trace *trace)
 {
-    const struct recording *recording = &trace->recordings.items[0];
+    const struct recording *recording = trace_subject(trace);
     json_text(json, "format", recording->format);
     json_text(json, "command", recording->command);
 

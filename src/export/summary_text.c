@@ -18,7 +18,7 @@ static void end_line_with(FILE *out, const char *text)
 static void write_facts(const struct analysis *analysis, FILE *out)
 {
     const struct trace *trace = analysis->trace;
-    const struct recording *recording = &trace->recordings.items[0];
+    const struct recording *recording = trace_subject(trace);
     if (recording->command)
         fact_write_line(out, "command", recording->command);
     fact_write_line(out, "format", recording->format);

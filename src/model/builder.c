@@ -36,8 +36,11 @@ static metric_id first_metric_with_costs(const struct trace *trace)
 struct trace *builder_finish(struct builder *builder, struct error *error)
 {
     struct trace *trace = builder->trace;
-    for (metric_id metric = 0; metric < trace->metrics.count; metric++)
+    for (metric_id metric = 0; metric < trace->metrics.count; metric++) {
         builder_costs(builder, metric);
+        ARRAY_PUSH(builder->recording->joined_metrics, metric);
+    }
+    builder->recording->site_count = (uint32_t)trace->sites.count;
     if (trace->default_metric == NO_ID)
         trace->default_metric = first_metric_with_costs(trace);
 

@@ -9,6 +9,7 @@ static void free_recording(struct recording *recording)
     ARRAY_EACH (log, recording->logs)
         (*log)->ops->free(*log);
     ARRAY_FREE(recording->logs);
+    ARRAY_FREE(recording->joined_metrics);
 }
 
 void trace_free(struct trace *trace)
@@ -65,11 +66,38 @@ const struct counter *trace_find_counter(const struct trace *trace, const char *
     return NULL;
 }
 
+const struct recording *trace_subject(const struct trace *trace)
+{
+    const struct recording *recording = trace->recordings.items;
+    while (recording->is_base)
+        recording++;
+    return recording;
+}
+
+const struct recording *trace_base(const struct trace *trace)
+{
+    return trace->recordings.items[0].is_base ? trace->recordings.items : NULL;
+}
+
+const char *recording_name(const struct recording *recording)
+{
+    return text_equals(recording->path, "-") ? "standard input" : recording->path;
+}
+
+metric_id recording_own_metric(const struct recording *recording, metric_id joined)
+{
+    for (metric_id own = 0; own < recording->joined_metrics.count; own++)
+        if (recording->joined_metrics.items[own] == joined)
+            return own;
+    return NO_ID;
+}
+
 instant trace_duration(const struct trace *trace)
 {
     instant longest = 0;
     ARRAY_EACH (recording, trace->recordings)
-        longest = MAX(longest, recording->duration);
+        if (!recording->is_base)
+            longest = MAX(longest, recording->duration);
     return longest;
 }
 

@@ -13,7 +13,7 @@ enum {
 static void draw_title(struct explorer *explorer, struct pen pen)
 {
     const struct trace *trace = explorer->analysis->trace;
-    const struct recording *recording = &trace->recordings.items[0];
+    const struct recording *recording = trace_subject(trace);
     instant duration = trace_duration(trace);
     char *facts = string_format("  %s%s%s ", recording->format, duration > 0 ? "  " : "",
                                 duration > 0 ? format_amount(&recording->axis, duration).text : "");

@@ -1,0 +1,40 @@
+/*
+ * The two sides of a diff. Everywhere else a cost is the change, after minus before. Without a base
+ * there is nothing before, and the change is the cost itself.
+ */
+#pragma once
+
+#include "analysis/analysis.h"
+
+enum side {
+    SIDE_CHANGE,
+    SIDE_BEFORE,
+    SIDE_AFTER,
+    SIDE_COUNT,
+};
+
+/* The visible costs of one side. They last until the next query. */
+struct weights *comparison_weights(struct analysis *analysis, metric_id metric, enum side side);
+
+/* A node's total on one side. */
+int64_t comparison_total(struct analysis *analysis, metric_id metric, enum side side, node_id node);
+
+/* Whether a call path was recorded on both sides, whatever it cost there. */
+enum fate {
+    FATE_KEPT,
+    FATE_NEW,
+    FATE_GONE,
+};
+
+/* FATE_KEPT without a base. */
+enum fate comparison_fate(struct analysis *analysis, node_id node);
+
+/* "new", "gone" or "". */
+const char *fate_name(enum fate fate);
+
+/* Whether there is a base, and no visible stack under the query's top differs in this metric. */
+bool comparison_is_even(struct analysis *analysis, metric_id metric);
+
+/* As format_amount, with a plus sign on growth in a diff. */
+struct amount_text comparison_format(const struct analysis *analysis, metric_id metric,
+                                     int64_t change);

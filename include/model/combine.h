@@ -1,0 +1,16 @@
+/*
+ * Several traces as one set of tables, so that rules and trees need not know of files. Each keeps
+ * its recording, and a base's costs count negatively: a sum over the joined sites is a difference.
+ */
+#pragma once
+
+#include "base/error.h"
+#include "model/trace.h"
+
+struct signed_trace {
+    struct trace *trace; /* of one recording */
+    bool is_base;
+};
+
+/* Consumes the traces. Bases come first, and the last trace is none. NULL on failure. */
+struct trace *trace_combine(const struct signed_trace *parts, size_t count, struct error *error);
