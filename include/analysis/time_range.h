@@ -20,6 +20,10 @@ static inline bool time_ranges_equal(struct time_range left, struct time_range r
 bool time_range_parse(const struct trace *trace, const char *text, struct time_range *range,
                       struct error *error);
 
+/* The same with the end as typed, since the base of a diff may last longer. */
+bool time_range_read(const struct trace *trace, const char *text, struct time_range *range,
+                     struct error *error);
+
 /* The text that parses back to this range; NULL for the whole run. The caller frees it. */
 char *time_range_format(const struct trace *trace, struct time_range range);
 

@@ -110,11 +110,11 @@ static bool apply_range(struct analysis *analysis, const struct query *query,
 {
     struct analysis_stages *stages = analysis->stages;
     const struct trace *trace = analysis->trace;
-    struct time_range range = time_whole_run(trace);
+    struct time_range range = WHOLE_RUN;
     if (query->time && !analysis_metric(analysis)->is_timed)
         return error_set(error, "the metric '%s' has no times in this trace, so it takes no range",
                          analysis_metric(analysis)->name);
-    if (query->time && !time_range_parse(trace, query->time, &range, error))
+    if (query->time && !time_range_read(trace, query->time, &range, error))
         return false;
 
     if (!stages->costs || !time_ranges_equal(range, stages->costs->range)) {
@@ -125,7 +125,7 @@ static bool apply_range(struct analysis *analysis, const struct query *query,
         site_costs_free(stages->costs);
         stages->costs = costs;
     }
-    analysis->range = range;
+    analysis->range = (struct time_range){ range.from, MIN(range.to, trace_duration(trace)) };
     return true;
 }
 

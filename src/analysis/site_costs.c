@@ -1,6 +1,33 @@
 #include "site_costs.h"
 
-#include "analysis/time_range.h"
+static bool covers_all(const struct trace *trace, struct time_range range)
+{
+    ARRAY_EACH (recording, trace->recordings)
+        if (range.from > 0 || range.to < recording->duration)
+            return false;
+    return true;
+}
+
+static bool add_recording(struct site_costs *costs, const struct recording *recording,
+                          struct progress *progress)
+{
+    size_t count = recording->joined_metrics.count;
+    int64_t **own = NEW_ARRAY(int64_t *, count);
+    for (metric_id metric = 0; metric < count; metric++) {
+        int64_t *joined = costs->of_metric[recording->joined_metrics.items[metric]];
+        own[metric] = joined ? joined + recording->first_site : NULL;
+    }
+
+    bool is_complete = true;
+    ARRAY_EACH (log, recording->logs)
+        is_complete = is_complete && (*log)->ops->add_costs(*log, costs->range, own, progress);
+
+    for (metric_id metric = 0; metric < count && recording->is_base; metric++)
+        for (site_id site = 0; own[metric] && site < recording->site_count; site++)
+            own[metric][site] = -own[metric][site];
+    free(own);
+    return is_complete;
+}
 
 struct site_costs *site_costs_new(const struct trace *trace, struct time_range range,
                                   struct progress *progress)
@@ -9,15 +36,15 @@ struct site_costs *site_costs_new(const struct trace *trace, struct time_range r
     costs->range = range;
     costs->metric_count = trace->metrics.count;
     costs->of_metric = NEW_ARRAY(int64_t *, costs->metric_count);
-    if (time_ranges_equal(range, time_whole_run(trace)))
+    if (covers_all(trace, range))
         return costs;
 
     for (metric_id metric = 0; metric < costs->metric_count; metric++)
         if (trace->metrics.items[metric].is_timed)
             costs->of_metric[metric] = NEW_ARRAY(int64_t, trace->sites.count);
 
-    ARRAY_EACH (log, trace->recordings.items[0].logs) {
-        if (!(*log)->ops->add_costs(*log, range, costs->of_metric, progress)) {
+    ARRAY_EACH (recording, trace->recordings) {
+        if (!add_recording(costs, recording, progress)) {
             site_costs_free(costs);
             return NULL;
         }

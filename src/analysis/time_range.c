@@ -4,7 +4,7 @@
 
 const struct unit *time_axis(const struct trace *trace)
 {
-    return &trace->recordings.items[0].axis;
+    return &trace_subject(trace)->axis;
 }
 
 bool time_is_known(const struct trace *trace)
@@ -49,8 +49,8 @@ static const char *fault_of(const struct trace *trace, const char *text, struct 
     return range->from == range->to ? "is empty: its end is not part of it" : NULL;
 }
 
-bool time_range_parse(const struct trace *trace, const char *text, struct time_range *range,
-                      struct error *error)
+bool time_range_read(const struct trace *trace, const char *text, struct time_range *range,
+                     struct error *error)
 {
     const struct unit *axis = time_axis(trace);
     const char *fault = fault_of(trace, text, range);
@@ -59,7 +59,14 @@ bool time_range_parse(const struct trace *trace, const char *text, struct time_r
         return error_set(error, "the range '%.200s' %s; the trace lasts %s%s%s", text, fault,
                          format_amount(axis, trace_duration(trace)).text, is_named ? "" : " ",
                          is_named ? "" : axis->name);
+    return true;
+}
 
+bool time_range_parse(const struct trace *trace, const char *text, struct time_range *range,
+                      struct error *error)
+{
+    if (!time_range_read(trace, text, range, error))
+        return false;
     range->to = MIN(range->to, trace_duration(trace));
     return true;
 }
