@@ -69,6 +69,11 @@ bool output_open(struct output *output, const char *path, struct error *error)
     if (!path || strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0)
         return true;
 
+    /* The final rename would replace the link itself. */
+    struct stat status;
+    if (lstat(path, &status) == 0 && stat(path, &status) != 0)
+        return error_set(error, "cannot write %s: it is a broken link; name the file itself", path);
+
     output->path = string_copy(path);
     int descriptor = open_target(output);
     if (descriptor < 0)

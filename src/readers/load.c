@@ -9,6 +9,12 @@ static const struct reader *const readers[] = {
     &heaptrack_reader,
 };
 
+static bool has_only_carriage_returns(struct span text)
+{
+    return memchr(text.start, '\r', text.length) && !memchr(text.start, '\n', text.length) &&
+           !memchr(text.start, '\0', text.length);
+}
+
 static bool explain_unrecognised(const struct input *input, struct span start, struct error *error)
 {
     if (input->ending == INPUT_CORRUPT)
@@ -20,6 +26,9 @@ static bool explain_unrecognised(const struct input *input, struct span start, s
                          "the program normally and open the file again",
                          input->ending == INPUT_CUT_OFF ? "it is cut off before the first record"
                                                         : "it is empty");
+    if (has_only_carriage_returns(start))
+        return error_set(error, "its lines end in carriage returns alone; if it is a trace, "
+                                "convert the text with tr '\\r' '\\n'");
     return error_set(error, "this is not a trace that stackdive reads. Record one with "
                             "'heaptrack PROGRAM', and open the file that it names");
 }

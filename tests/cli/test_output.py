@@ -47,6 +47,11 @@ class Output(ProgramTest):
         self.assertEqual(self.read("rules"), "leak:f1\n")
         self.assertEqual(self.totals("trace")["leaked"], 500)
 
+    def test_a_broken_link_is_not_replaced(self):
+        (self.folder / "link").symlink_to("absent")
+        self.assert_refused(["export", "-o", "link", "trace"], "broken link")
+        self.assertEqual(os.readlink(self.folder / "link"), "absent")
+
     def test_a_bad_path_is_reported_before_the_trace_is_read(self):
         self.assert_refused(["export", "-o", "no/out", "absent"], "cannot write no/out")
         self.assert_refused(["export", "-o", ".", "absent"], "cannot write .")

@@ -263,3 +263,7 @@ class Refusals(ProgramTest):
     def test_missing_file_and_folder(self):
         self.assert_refused(["absent.zst"], "absent.zst: ", "No such file")
         self.assert_refused(["."], "directory")
+
+    def test_carriage_returns_alone_are_named_as_the_cause(self):
+        self.write("trace", "v 10400 3\rX app\rI 1000 100\r")
+        self.assert_refused(["summary", "trace"], "carriage returns", r"tr '\r' '\n'")
