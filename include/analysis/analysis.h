@@ -24,6 +24,12 @@ struct analysis {
     node_id top;             /* of the query's subtree */
     uint64_t revision; /* counts the queries applied; what was derived from an older one is stale */
 
+    /*
+     * Optional. Each step down an inverted tree costs as much as the stacks that pass through it,
+     * so cancelling this ends a long descent where it has got to.
+     */
+    const struct progress *descent;
+
     struct analysis_stages *stages;
 };
 

@@ -52,6 +52,9 @@ static inline const struct outline_row *outline_get(const struct outline *outlin
 
 uint32_t outline_child_count(struct outline *outline, row_id id);
 
+/* Whether a cancelled descent ends here. Rows near the top are cheap, and drawing needs them. */
+bool outline_gives_up_at(const struct outline *outline, row_id id);
+
 /* Among the listed rows. NO_ID past either end. */
 row_id outline_first(struct outline *outline);
 row_id outline_last(struct outline *outline);

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "analysis/weights.h"
+#include "base/progress.h"
 
 struct tree {
     struct labels *labels;
@@ -51,5 +52,9 @@ struct slot_range {
 struct slot_range tree_slots(const struct tree *tree, node_id node);
 slot_id tree_slot_at(const struct tree *tree, uint32_t position);
 
-/* The node of this tree that shows `through`, a top-down node on the path to `slot`. */
-node_id tree_node_on_path(struct tree *tree, slot_id slot, node_id through);
+/*
+ * The node of this tree that shows `through`, a top-down node on the path to `slot`. If the search
+ * is cancelled, an ancestor of it.
+ */
+node_id tree_node_on_path(struct tree *tree, slot_id slot, node_id through,
+                          const struct progress *progress);

@@ -23,13 +23,14 @@ void bookmark_free(struct bookmark *bookmark)
 }
 
 /* The innermost node with this label on the way to a site, or NO_ID. */
-static node_id find_on_stack(struct tree *tree, site_id site, label_id label)
+static node_id find_on_stack(struct analysis *analysis, site_id site, label_id label)
 {
+    struct tree *tree = analysis->tree;
     const struct call_tree *shape = tree->shape;
     for (node_id node = call_tree_node_of_site(shape, site); node != NO_ID;
          node = shape->parent[node])
         if (shape->label[node] == label)
-            return tree_node_on_path(tree, shape->slot_of_site[site], node);
+            return tree_node_on_path(tree, shape->slot_of_site[site], node, analysis->descent);
     return NO_ID;
 }
 
@@ -56,6 +57,6 @@ node_id bookmark_find(const struct bookmark *bookmark, struct analysis *analysis
     label_id label = ARRAY_LAST(bookmark->path);
     node_id node = has_turned && tree->inverted ? find_at_top_level(analysis, label) : NO_ID;
     if (node == NO_ID)
-        node = find_on_stack(tree, bookmark->site, label);
+        node = find_on_stack(analysis, bookmark->site, label);
     return node != NO_ID ? node : nearest;
 }

@@ -2,6 +2,10 @@
 
 #include "analysis/path.h"
 
+enum {
+    SHALLOW_DEPTH = 50
+};
+
 static uint32_t mark_at(const struct id_map *marks, uint64_t path_hash)
 {
     uint32_t mark = id_map_get(marks, path_hash);
@@ -98,10 +102,20 @@ static bool shows_children(struct outline *outline, row_id row)
     return outline_get(outline, row)->is_open && outline_child_count(outline, row) > 0;
 }
 
+bool outline_gives_up_at(const struct outline *outline, row_id id)
+{
+    const struct outline_row *row = outline_get(outline, id);
+    return row->depth > SHALLOW_DEPTH && row->first_child == NO_ID &&
+           outline->analysis->tree->inverted && progress_is_cancelled(outline->analysis->descent);
+}
+
+/* Giving up closes the row, so that it is the last one indeed. */
 static row_id last_listed_under(struct outline *outline, row_id row)
 {
-    while (shows_children(outline, row))
+    while (!outline_gives_up_at(outline, row) && shows_children(outline, row))
         row = outline_get(outline, row)->first_child + outline_get(outline, row)->child_count - 1;
+    if (outline_gives_up_at(outline, row))
+        outline_set_open(outline, row, false);
     return row;
 }
 
@@ -155,7 +169,8 @@ row_id outline_row_of(struct outline *outline, node_id node)
     id_list steps = steps_to(outline->analysis->tree, node);
     row_id row = ROOT_ROW;
     ARRAY_EACH (step, steps) {
-        row_id child = child_row_of(outline, row, *step);
+        row_id child =
+            outline_gives_up_at(outline, row) ? NO_ID : child_row_of(outline, row, *step);
         if (child == NO_ID)
             break;
         row = child;
@@ -208,7 +223,7 @@ row_id outline_open_hot_path(struct outline *outline, row_id row)
     const struct tree *tree = analysis->tree;
     struct weights *weights = analysis_weights(analysis, analysis->metric);
     int64_t lukewarm = tree_weight(tree, weights, outline_get(outline, row)->node).magnitude / 10;
-    while (outline_child_count(outline, row) > 0) {
+    while (!outline_gives_up_at(outline, row) && outline_child_count(outline, row) > 0) {
         row_id child = outline_get(outline, row)->first_child;
         int64_t below = tree_weight(tree, weights, outline_get(outline, child)->node).magnitude;
         int64_t own =

@@ -171,6 +171,8 @@ static row_id match_within(const struct search *search, struct outline *outline,
                            bool is_forward)
 {
     while (!is_forward || !row_matches(search, outline, row)) {
+        if (outline_gives_up_at(outline, row))
+            return NO_ID;
         row_id child = child_holding_match(search, outline, row, NO_ID, is_forward);
         if (child == NO_ID)
             break;

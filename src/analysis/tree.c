@@ -149,14 +149,16 @@ void tree_sorted_children(struct tree *tree, node_id node, struct weights *weigh
         qsort_r(children->items, kept, sizeof *children->items, compare_siblings, &order);
 }
 
-node_id tree_node_on_path(struct tree *tree, slot_id slot, node_id through)
+node_id tree_node_on_path(struct tree *tree, slot_id slot, node_id through,
+                          const struct progress *progress)
 {
     if (!tree->inverted)
         return through;
 
     const struct call_tree *shape = tree->shape;
     node_id node = ROOT_NODE;
-    for (node_id step = shape->node_of_slot[slot]; step != shape->parent[through];
+    for (node_id step = shape->node_of_slot[slot];
+         step != shape->parent[through] && !progress_is_cancelled(progress);
          step = shape->parent[step])
         node = tree_child(tree, node, shape->label[step]);
     return node;

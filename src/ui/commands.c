@@ -101,4 +101,7 @@ void explorer_handle_key(struct explorer *explorer, key_code key)
         handle_pager_key(&explorer->pager, key);
     else
         handle_view_key(explorer, key);
+
+    if (progress_is_cancelled(explorer->progress))
+        explorer_tell(explorer, ROLE_WARNING, "Cancelled");
 }

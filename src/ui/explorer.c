@@ -139,11 +139,25 @@ bool explorer_change(struct explorer *explorer, struct query *query)
     return true;
 }
 
+/* Before the tree turns over: returns to where the user was, if they have not moved since. */
+static void turn_selection(struct explorer *explorer)
+{
+    struct bookmark leaving = explorer->selection;
+    struct bookmark *other = &explorer->other_direction.selection;
+    explorer->selection = bookmark_copy(other->path.count > 0 ? other : &leaving);
+    bookmark_free(other);
+    *other = leaving;
+}
+
 static void travel(struct explorer *explorer, query_stack *from, query_stack *to, const char *verb)
 {
     if (from->count == 0) {
         explorer_tell(explorer, ROLE_PLAIN, "Nothing to %s", verb);
-    } else if (show_or_tell(explorer, &ARRAY_LAST(*from))) {
+        return;
+    }
+    if (ARRAY_LAST(*from).is_inverted != explorer->query.is_inverted)
+        turn_selection(explorer);
+    if (show_or_tell(explorer, &ARRAY_LAST(*from))) {
         remember(to, explorer->query);
         explorer->query = from->items[--from->count];
     }
@@ -192,21 +206,15 @@ static char *focus_to_return_to(struct explorer *explorer, const char *subtree)
 
 void explorer_invert(struct explorer *explorer)
 {
-    struct other_direction arriving = explorer->other_direction;
-    explorer->other_direction = (struct other_direction){
-        .selection = bookmark_copy(&explorer->selection),
-        .subtree = string_copy(explorer->query.subtree),
-    };
-    if (arriving.selection.path.count > 0) {
-        bookmark_free(&explorer->selection);
-        explorer->selection = bookmark_copy(&arriving.selection);
-    }
+    char *earlier_focus = explorer->other_direction.subtree;
+    explorer->other_direction.subtree = string_copy(explorer->query.subtree);
+    turn_selection(explorer);
 
     struct query query = query_copy(&explorer->query);
     query.is_inverted = !query.is_inverted;
     string_replace(&query.subtree, NULL);
     if (show_or_tell(explorer, &query)) {
-        query.subtree = focus_to_return_to(explorer, arriving.subtree);
+        query.subtree = focus_to_return_to(explorer, earlier_focus);
         explorer_change(explorer, &query);
     } else {
         query_free(&query);
@@ -214,8 +222,7 @@ void explorer_invert(struct explorer *explorer)
     if (explorer->selected != NO_ID)
         bookmark_set(&explorer->selection, explorer->analysis,
                      explorer_selected_row(explorer)->node);
-    bookmark_free(&arriving.selection);
-    free(arriving.subtree);
+    free(earlier_focus);
 }
 
 struct explorer *explorer_new(struct analysis *analysis, struct progress *progress)
@@ -223,6 +230,7 @@ struct explorer *explorer_new(struct analysis *analysis, struct progress *progre
     struct explorer *explorer = NEW(struct explorer);
     explorer->analysis = analysis;
     explorer->progress = progress;
+    analysis->descent = progress;
     explorer->query = query_copy(&analysis->query);
     explorer->view = &tree_view;
     explorer->cursor_line = INT16_MAX;

@@ -57,7 +57,8 @@ void draw_working(struct canvas *canvas, const struct progress *progress, int64_
     pen_clear(&pen, ROLE_PLAIN);
     pen_print(&pen, ROLE_STRONG, " Working, %.1f s  ",
               (double)nanoseconds / (double)NANOSECONDS_PER_SECOND);
-    draw_bar(&pen, BAR_COLUMNS / 3, progress->done, progress->total);
+    if (progress->done < progress->total) /* else the part that counts its steps is over */
+        draw_bar(&pen, BAR_COLUMNS / 3, progress->done, progress->total);
     pen_text(&pen, ROLE_KEY, "Esc");
     pen_text(&pen, ROLE_PLAIN, " cancel");
 }

@@ -174,7 +174,7 @@ static void check_source(struct analysis *analysis, node_id node)
 
     struct node_witness witness = node_witness(analysis, node, depth);
     slot_id slot = analysis->tree->shape->slot_of_site[witness.site];
-    assert_equal(tree_node_on_path(analysis->tree, slot, witness.through), node);
+    assert_equal(tree_node_on_path(analysis->tree, slot, witness.through, NULL), node);
 }
 
 static void check_every_stack_has_a_node(struct analysis *analysis)

@@ -44,12 +44,29 @@ static void switch_all(struct explorer *explorer, bool is_enabled)
     explorer_change(explorer, &query);
 }
 
+/* The rule's own metric, unless its stacks cost nothing there and something in another. */
+static metric_id telling_metric(struct analysis *analysis, metric_id own)
+{
+    size_t count = analysis->trace->metrics.count;
+    for (size_t step = 0; step < count; step++) {
+        metric_id metric = (metric_id)((own + step) % count);
+        if (tree_weight(analysis->tree, analysis_weights(analysis, metric), ROOT_NODE).magnitude !=
+            0)
+            return metric;
+    }
+    return own;
+}
+
 static void show_what_it_hides(struct explorer *explorer, rule_id id)
 {
     struct query query = query_copy(&explorer->query);
     string_replace(&query.hidden_by, string_copy(query.rules.rules.items[id].text));
     string_replace(&query.subtree, NULL);
     metric_id metric = explorer->figures.rules[id].metric;
+    struct query trial = query_copy(&query);
+    struct error error;
+    if (explorer_preview(explorer, &trial, &error))
+        metric = telling_metric(explorer->analysis, metric);
     string_replace(&query.metric,
                    string_copy(explorer->analysis->trace->metrics.items[metric].name));
     if (explorer_change(explorer, &query)) {
