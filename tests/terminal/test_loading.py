@@ -1,0 +1,37 @@
+"""From the start to the first tree."""
+
+import subprocess
+
+from .terminals import TerminalTest
+
+
+class Loading(TerminalTest):
+    def test_a_stalled_pipe_shows_progress_and_can_be_cancelled(self):
+        for key in (b"q", b"\x03"):
+            with self.subTest(key=key):
+                terminal = self.on_bare_terminal("-", stdin=subprocess.PIPE)
+                terminal.process.stdin.write((self.folder / "shop").read_bytes())
+                terminal.process.stdin.flush()
+                terminal.expect(b"Loading standard input")
+                terminal.expect(b"B/s")
+                terminal.type(key)
+                self.assertEqual(terminal.exit_status(), 0)
+                self.assertEqual(terminal.modes(), terminal.first_modes)
+
+    def test_keys_work_with_the_trace_on_standard_input(self):
+        tmux = self.in_tmux("gzip <shop | stackdive -")
+        tmux.expect("audit")
+        tmux.press("j", "l")
+        tmux.expect("format_row")
+
+    def test_a_warning_stays_visible(self):
+        self.write("cut", (self.folder / "shop").read_bytes() + b"+")
+        warning = self.summary("cut")["warnings"][0][:30]
+        tmux = self.explore("cut")
+        tmux.expect(warning)
+        tmux.press("j", "i", "s")
+        tmux.expect(warning, "its callers", "Rules")
+
+    def test_the_reason_for_a_refusal_outlasts_the_screen(self):
+        self.write("empty", "")
+        self.in_tmux("stackdive empty").expect("stackdive: empty", "ended with 2")

@@ -1,0 +1,99 @@
+"""Signals, job control, idling and hanging up."""
+
+import signal
+from pathlib import Path
+
+from support import heaptrack
+
+from .terminals import TerminalTest, wait_until
+
+LEAVE_ALTERNATE_SCREEN = b"\x1b[?1049l"
+SHOW_CURSOR = b"\x1b[?25h"
+QUIET_SECONDS = 0.3
+
+
+def activity(process):
+    """Each thread's state, and how often it has been on a processor."""
+    words = ("State", "voluntary_ctxt_switches", "nonvoluntary_ctxt_switches")
+    return [
+        line
+        for status in sorted(Path(f"/proc/{process.pid}/task").glob("*/status"))
+        for line in status.read_text().splitlines()
+        if line.startswith(words)
+    ]
+
+
+class Process(TerminalTest):
+    def started(self, trace="shop", **options):
+        terminal = self.on_bare_terminal(trace, **options)
+        terminal.expect(b"quit")
+        self.assertNotEqual(terminal.modes(), terminal.first_modes)
+        return terminal
+
+    def assert_restored(self, terminal):
+        self.assertEqual(terminal.modes(), terminal.first_modes)
+        ending = terminal.output[terminal.output.rindex(b"quit") :]
+        self.assertIn(LEAVE_ALTERNATE_SCREEN, ending)
+        self.assertIn(SHOW_CURSOR, ending)
+
+    def test_quitting_restores_the_terminal(self):
+        terminal = self.started()
+        terminal.type(b"q")
+        self.assertEqual(terminal.exit_status(), 0)
+        self.assert_restored(terminal)
+
+    def test_a_signal_or_crash_restores_the_terminal_and_shows_in_the_status(self):
+        for number in (signal.SIGTERM, signal.SIGINT, signal.SIGSEGV, signal.SIGABRT):
+            with self.subTest(number.name):
+                terminal = self.started()
+                terminal.process.send_signal(number)
+                self.assertEqual(terminal.exit_status(), -number)
+                self.assert_restored(terminal)
+
+    def test_suspending_and_resuming(self):
+        tmux = self.in_tmux("PS1='ready> ' sh -i")
+        tmux.expect("ready>")
+        tmux.press("stackdive shop", "Enter")
+        tmux.expect("audit")
+        tmux.press("C-z")
+        tmux.expect("Stopped", without=["audit"])
+        tmux.press("echo $((6 * 7))nd", "Enter")
+        tmux.expect("42nd")
+        tmux.press("fg", "Enter")
+        tmux.expect("audit", "q quit")
+        tmux.press("Down", "Right")
+        tmux.expect("format_row")
+
+    def test_idling_sends_nothing_and_wakes_no_thread(self):
+        terminal = self.started()
+
+        def stays_asleep():
+            before = activity(terminal.process)
+            is_running = any("running" in line for line in before)
+            is_silent = not terminal.read(QUIET_SECONDS)
+            return is_silent and not is_running and activity(terminal.process) == before
+
+        wait_until(stays_asleep, lambda: "a quiet spell")
+        self.assertTrue(stays_asleep() and stays_asleep())
+
+    def test_a_hang_up_ends_it_even_if_the_signal_is_ignored(self):
+        terminal = self.started(setup="trap '' HUP")
+        terminal.hang_up()
+        self.assertIn(terminal.exit_status(), (0, -signal.SIGHUP))
+
+    def test_long_work_can_be_cancelled(self):
+        """Opening every caller of a recursion that allocates at each level is quadratic."""
+        trace = heaptrack("+8 start;recurse")
+        deepest = 100_000
+        for node in range(3, deepest + 1):
+            size = 0xFFFF if node == deepest else 8
+            trace.record(f"t 2 {node - 1:x}\na {size:x} {node:x}\n+ {node - 2:x}")
+        self.write("deep", trace)
+
+        for keys in (["g", "i"], ["i", "e"], ["i", "/recurse", "Enter", "N"]):
+            with self.subTest(keys):
+                tmux = self.explore("deep")
+                tmux.press(*keys)
+                tmux.expect("Working")
+                tmux.press("Escape")
+                tmux.expect("Cancelled", without=["Working"])
