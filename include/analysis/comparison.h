@@ -26,6 +26,10 @@ enum fate {
     FATE_GONE,
 };
 
+/* Weights in which each recorded stack of a side, before or after, counts as one. */
+struct weights *comparison_stack_counts(struct analysis *analysis, enum side side);
+enum fate fate_of_counts(int64_t stacks_before, int64_t stacks_after);
+
 /* FATE_KEPT without a base. */
 enum fate comparison_fate(struct analysis *analysis, node_id node);
 

@@ -1,12 +1,16 @@
 /* The flat profile: costs by function, over the stacks of the query's subtree. */
 #pragma once
 
-#include "analysis/analysis.h"
+#include "analysis/comparison.h"
 
 struct function_row {
     label_id label;
     int64_t self;
     int64_t total; /* a stack counts once, however often the function recurs in it */
+
+    /* In a diff, where the two above are changes. */
+    int64_t before; /* the total in the base */
+    enum fate fate;
 };
 
 typedef ARRAY(struct function_row) function_rows;

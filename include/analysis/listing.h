@@ -22,8 +22,9 @@ struct listing_row {
     uint32_t depth; /* 0 at the top of the listing */
     uint32_t listed_children;
     uint32_t pruned_children;
-    int64_t pruned; /* their total */
-    int64_t rest;   /* the node's total less that of its listed children */
+    int64_t pruned;      /* their total */
+    int64_t rest;        /* the node's total less that of its listed children */
+    int64_t rest_before; /* in a diff, what the stacks of that rest cost in the base */
 };
 
 struct listing {

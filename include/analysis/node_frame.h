@@ -16,12 +16,18 @@ struct node_witness {
 /* `depth` is tree_depth's. Nodes along one path, asked for in turn, cost constant time each. */
 struct node_witness node_witness(struct analysis *analysis, node_id node, uint32_t depth);
 
+/* Walks on to the next frame that has this label. NULL, without moving, if none has. */
+const struct frame *frame_of_label(struct frame_walk *walk, const struct labels *labels,
+                                   label_id label);
+
 /* The file is "" and the line 0 when unknown. */
 struct source_place {
     const char *file;
     uint32_t line;
 };
 
+/* The frame may be NULL. */
+struct source_place source_of_frame(const struct trace *trace, const struct frame *frame);
 struct source_place node_source(struct analysis *analysis, node_id node, uint32_t depth);
 
 /* "shop.cpp:18", with or without the directories; "" when unknown. The caller frees it. */

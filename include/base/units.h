@@ -59,8 +59,8 @@ struct amount_text format_count(int64_t count);
 struct amount_text format_percent(int64_t part, int64_t whole);
 
 /*
- * Reads "1.5", "250ms", "2 min", "4k" or "1.5MB", as suits the unit; a bare time is in seconds.
- * It rounds up to what the unit can store, and stops at INT64_MAX.
+ * Reads "1.5", "250ms", "2 min", "4k", "1.5MB" or "2GiB", as suits the unit; a bare time is in
+ * seconds. It rounds up to what the unit can store, and stops at INT64_MAX.
  */
 bool parse_amount(const struct unit *unit, struct span text, int64_t *amount);
 

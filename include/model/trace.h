@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "base/error.h"
 #include "base/units.h"
 #include "model/counter.h"
 #include "model/event_log.h"
@@ -115,6 +116,9 @@ void trace_free(struct trace *trace);
 /* NO_ID or NULL if there is none of that name. */
 metric_id trace_find_metric(const struct trace *trace, const char *name);
 const struct counter *trace_find_counter(const struct trace *trace, const char *name);
+
+/* NO_ID, with an error that lists the choices, if there is none of that name. */
+metric_id trace_require_metric(const struct trace *trace, const char *name, struct error *error);
 
 /* The first metric of a kind, or NO_ID. */
 metric_id trace_metric_of_kind(const struct trace *trace, enum metric_kind kind);

@@ -85,17 +85,9 @@ static bool apply_metric(struct analysis *analysis, const struct query *query, s
 {
     const struct trace *trace = analysis->trace;
     metric_id metric =
-        query->metric ? trace_find_metric(trace, query->metric) : trace->default_metric;
-    if (metric == NO_ID) {
-        string_list names = { 0 };
-        ARRAY_EACH (known, trace->metrics)
-            string_list_add(&names, known->name);
-        char *listed = string_list_join(&names, ", ");
-        error_format(error, "there is no metric '%s'; this trace has %s", query->metric, listed);
-        free(listed);
-        string_list_free(&names);
+        query->metric ? trace_require_metric(trace, query->metric, error) : trace->default_metric;
+    if (metric == NO_ID)
         return false;
-    }
 
     if (metric != analysis->metric) {
         weights_free(analysis->stages->presence);

@@ -64,21 +64,29 @@ int64_t comparison_total(struct analysis *analysis, metric_id metric, enum side 
     return tree_weight(analysis->tree, comparison_weights(analysis, metric, side), node).total;
 }
 
-static bool has_stacks(struct analysis *analysis, enum side side, node_id node)
+struct weights *comparison_stack_counts(struct analysis *analysis, enum side side)
 {
     struct weights **cached = &comparison_of(analysis)->stack_counts[side];
     if (!*cached)
         *cached = weigh_side(analysis, side, NULL);
-    return tree_weight(analysis->tree, *cached, node).total > 0;
+    return *cached;
+}
+
+enum fate fate_of_counts(int64_t stacks_before, int64_t stacks_after)
+{
+    if (stacks_before == 0)
+        return FATE_NEW;
+    return stacks_after == 0 ? FATE_GONE : FATE_KEPT;
 }
 
 enum fate comparison_fate(struct analysis *analysis, node_id node)
 {
     if (!trace_base(analysis->trace))
         return FATE_KEPT;
-    if (!has_stacks(analysis, SIDE_BEFORE, node))
-        return FATE_NEW;
-    return has_stacks(analysis, SIDE_AFTER, node) ? FATE_KEPT : FATE_GONE;
+    struct weights *before = comparison_stack_counts(analysis, SIDE_BEFORE);
+    struct weights *after = comparison_stack_counts(analysis, SIDE_AFTER);
+    return fate_of_counts(tree_weight(analysis->tree, before, node).total,
+                          tree_weight(analysis->tree, after, node).total);
 }
 
 const char *fate_name(enum fate fate)

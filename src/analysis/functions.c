@@ -37,6 +37,37 @@ static void sum_by_label(const struct weights *weights, node_id top, struct func
     free(counted_until);
 }
 
+static struct function_row *rows_by_label(struct analysis *analysis, const struct weights *weights)
+{
+    size_t label_count = analysis->labels.all.count;
+    struct function_row *rows = NEW_ARRAY(struct function_row, label_count);
+    if (analysis->tree->inverted) {
+        struct weights *narrowed = weights_under_top(analysis, weights);
+        sum_by_label(narrowed, ROOT_NODE, rows, label_count);
+        weights_free(narrowed);
+    } else {
+        sum_by_label(weights, analysis->top, rows, label_count);
+    }
+    return rows;
+}
+
+static void add_comparison(struct analysis *analysis, struct function_row *rows)
+{
+    struct function_row *before =
+        rows_by_label(analysis, comparison_weights(analysis, analysis->metric, SIDE_BEFORE));
+    struct function_row *old_stacks =
+        rows_by_label(analysis, comparison_stack_counts(analysis, SIDE_BEFORE));
+    struct function_row *new_stacks =
+        rows_by_label(analysis, comparison_stack_counts(analysis, SIDE_AFTER));
+    for (label_id label = 0; label < analysis->labels.all.count; label++) {
+        rows[label].before = before[label].total;
+        rows[label].fate = fate_of_counts(old_stacks[label].total, new_stacks[label].total);
+    }
+    free(before);
+    free(old_stacks);
+    free(new_stacks);
+}
+
 struct row_order {
     const struct labels *labels;
     enum function_order first_key;
@@ -59,16 +90,11 @@ static int compare_rows(const void *left_item, const void *right_item, void *con
 function_rows functions_list(struct analysis *analysis, enum function_order order)
 {
     size_t label_count = analysis->labels.all.count;
-    function_rows rows = { .items = NEW_ARRAY(struct function_row, label_count),
+    function_rows rows = { .items = rows_by_label(analysis,
+                                                  analysis_weights(analysis, analysis->metric)),
                            .capacity = label_count };
-    const struct weights *weights = analysis_weights(analysis, analysis->metric);
-    if (analysis->tree->inverted) {
-        struct weights *narrowed = weights_under_top(analysis, weights);
-        sum_by_label(narrowed, ROOT_NODE, rows.items, label_count);
-        weights_free(narrowed);
-    } else {
-        sum_by_label(weights, analysis->top, rows.items, label_count);
-    }
+    if (trace_base(analysis->trace))
+        add_comparison(analysis, rows.items);
 
     for (label_id label = 0; label < label_count; label++) {
         struct function_row row = rows.items[label];

@@ -1,9 +1,12 @@
 #include "analysis/listing.h"
 
+#include "analysis/comparison.h"
+
 struct lister {
     struct listing *listing;
     struct tree *tree;
     struct weights *weights;
+    struct weights *before; /* NULL unless the trace is a diff */
     uint32_t levels;
     double threshold;
     uint64_t frames_visited; /* in an inverted tree */
@@ -11,8 +14,25 @@ struct lister {
     ARRAY(struct listing_row) pending; /* the next row is the last */
 };
 
+static int64_t total_before(const struct lister *lister, node_id node)
+{
+    return lister->before ? tree_weight(lister->tree, lister->before, node).total : 0;
+}
+
+/* Of the stacks that end at a node. A child that has not changed is neither listed nor pruned. */
+static int64_t ending_before(struct lister *lister, node_id node)
+{
+    int64_t amount = total_before(lister, node);
+    tree_children(lister->tree, node, &lister->children);
+    ARRAY_EACH (child, lister->children)
+        amount -= total_before(lister, *child);
+    return amount;
+}
+
 static void queue_children(struct lister *lister, struct listing_row *row, uint32_t child_depth)
 {
+    if (lister->before)
+        row->rest_before = ending_before(lister, row->node);
     tree_sorted_children(lister->tree, row->node, lister->weights, lister->weights,
                          &lister->children);
     row->rest = tree_weight(lister->tree, lister->weights, row->node).total;
@@ -23,6 +43,7 @@ static void queue_children(struct lister *lister, struct listing_row *row, uint3
         if (child_depth >= lister->levels || (double)weight.magnitude < lister->threshold) {
             row->pruned_children++;
             row->pruned += weight.total;
+            row->rest_before += total_before(lister, child);
         } else {
             row->listed_children++;
             row->rest -= weight.total;
@@ -78,6 +99,8 @@ bool listing_make(struct listing *listing, struct analysis *analysis, struct lis
         .levels = limits.levels > 0 ? limits.levels : UINT32_MAX,
         .threshold = top_magnitude * limits.min_percent / 100,
     };
+    if (trace_base(analysis->trace))
+        lister.before = comparison_weights(analysis, analysis->metric, SIDE_BEFORE);
 
     if (analysis->top == ROOT_NODE) {
         queue_children(&lister, &listing->root, 0);

@@ -5,6 +5,10 @@
 #include <inttypes.h>
 
 struct frame_finder {
+    struct site_column column;
+    const struct weights *changes; /* NULL unless the trace is a diff */
+    site_id first_newer_site;
+
     site_id *tournament;       /* entry i is the heavier of entries 2i and 2i + 1 */
     site_id *heaviest_of_slot; /* its second half */
 
@@ -23,19 +27,32 @@ void frame_finder_free(struct frame_finder *finder)
     free(finder);
 }
 
+/* The newer side has the lines that the user can open; within a side, what changed most leads. */
+static int compare_in_diff(const struct frame_finder *finder, site_id left, site_id right)
+{
+    const slot_id *slots = finder->changes->shape->slot_of_site;
+    int by_side = COMPARE(left >= finder->first_newer_site, right >= finder->first_newer_site);
+    int64_t left_change = amount_magnitude(weights_of_slot(finder->changes, slots[left]));
+    int64_t right_change = amount_magnitude(weights_of_slot(finder->changes, slots[right]));
+    return by_side != 0 ? by_side : COMPARE(left_change, right_change);
+}
+
 /* Either may be NO_ID. Ties go to the earlier site, whatever the order of asking. */
-static site_id heavier(struct site_column column, site_id left, site_id right)
+static site_id heavier(const struct frame_finder *finder, site_id left, site_id right)
 {
     if (left == NO_ID || right == NO_ID)
         return MIN(left, right);
-    int64_t left_cost = amount_magnitude(site_column_cost(column, left));
-    int64_t right_cost = amount_magnitude(site_column_cost(column, right));
-    if (left_cost == right_cost)
+    int64_t left_cost = amount_magnitude(site_column_cost(finder->column, left));
+    int64_t right_cost = amount_magnitude(site_column_cost(finder->column, right));
+    int order = finder->changes ? compare_in_diff(finder, left, right) : 0;
+    if (order == 0)
+        order = COMPARE(left_cost, right_cost);
+    if (order == 0)
         return MIN(left, right);
-    return left_cost > right_cost ? left : right;
+    return order > 0 ? left : right;
 }
 
-static struct frame_finder *finder_of(struct analysis *analysis, struct site_column column)
+static struct frame_finder *finder_of(struct analysis *analysis)
 {
     struct analysis_stages *stages = analysis->stages;
     if (stages->frame_finder)
@@ -44,46 +61,65 @@ static struct frame_finder *finder_of(struct analysis *analysis, struct site_col
     const struct call_tree *shape = stages->shape;
     struct frame_finder *finder = stages->frame_finder = NEW(struct frame_finder);
     finder->site = NO_ID;
+    finder->column = analysis_column(analysis, analysis->metric);
+    finder->first_newer_site = trace_subject(analysis->trace)->first_site;
+    if (trace_base(analysis->trace))
+        finder->changes = analysis_weights(analysis, analysis->metric);
+
     site_id *tournament = finder->tournament = id_array_new(2 * (size_t)shape->slot_count);
     finder->heaviest_of_slot = tournament + shape->slot_count;
     for (site_id site = 0; site < shape->site_count; site++) {
         slot_id slot = shape->slot_of_site[site];
         if (slot != NO_ID)
-            finder->heaviest_of_slot[slot] = heavier(column, finder->heaviest_of_slot[slot], site);
+            finder->heaviest_of_slot[slot] = heavier(finder, finder->heaviest_of_slot[slot], site);
     }
     for (size_t i = shape->slot_count; i-- > 1;)
-        tournament[i] = heavier(column, tournament[2 * i], tournament[2 * i + 1]);
+        tournament[i] = heavier(finder, tournament[2 * i], tournament[2 * i + 1]);
     return finder;
 }
 
 /* Climbs the tournament from both ends of the node's slots. */
 static site_id heaviest_below(const struct frame_finder *finder, const struct call_tree *shape,
-                              struct site_column column, node_id node)
+                              node_id node)
 {
     site_id heaviest = NO_ID;
     size_t low = (size_t)shape->slot_count + shape->first_slot[node];
     size_t high = (size_t)shape->slot_count + shape->first_slot[shape->end[node]];
     for (; low < high; low /= 2, high /= 2) {
         if (low % 2 == 1)
-            heaviest = heavier(column, heaviest, finder->tournament[low++]);
+            heaviest = heavier(finder, heaviest, finder->tournament[low++]);
         if (high % 2 == 1)
-            heaviest = heavier(column, heaviest, finder->tournament[--high]);
+            heaviest = heavier(finder, heaviest, finder->tournament[--high]);
     }
     return heaviest;
 }
 
 static site_id heaviest_site(const struct frame_finder *finder, const struct tree *tree,
-                             struct site_column column, node_id node)
+                             node_id node)
 {
     if (!tree->inverted)
-        return heaviest_below(finder, tree->shape, column, node);
+        return heaviest_below(finder, tree->shape, node);
 
     site_id heaviest = NO_ID;
     struct slot_range range = tree_slots(tree, node);
     for (uint32_t position = range.begin; position < range.end; position++)
         heaviest =
-            heavier(column, heaviest, finder->heaviest_of_slot[tree_slot_at(tree, position)]);
+            heavier(finder, heaviest, finder->heaviest_of_slot[tree_slot_at(tree, position)]);
     return heaviest;
+}
+
+const struct frame *frame_of_label(struct frame_walk *walk, const struct labels *labels,
+                                   label_id label)
+{
+    struct frame_walk ahead = *walk;
+    const struct frame *frame;
+    do
+        frame = frame_walk_next(&ahead);
+    while (frame && labels->of_function[frame->function] != label);
+
+    if (frame)
+        *walk = ahead;
+    return frame;
 }
 
 /* Pairs the next node outwards with the next frame that has its label, if any has. */
@@ -92,14 +128,8 @@ static void follow_step(struct frame_finder *finder, const struct tree *tree)
     node_id node = finder->steps.count == 0
                        ? call_tree_node_of_site(tree->shape, finder->site)
                        : tree->shape->parent[ARRAY_LAST(finder->steps).through];
-    struct frame_walk walk = finder->walk;
-    const struct frame *frame;
-    do
-        frame = frame_walk_next(&walk);
-    while (frame && tree->labels->of_function[frame->function] != tree->shape->label[node]);
-
-    if (frame)
-        finder->walk = walk;
+    const struct frame *frame =
+        frame_of_label(&finder->walk, tree->labels, tree->shape->label[node]);
     ARRAY_PUSH(finder->steps, (struct node_witness){ finder->site, node, frame });
 }
 
@@ -123,9 +153,8 @@ struct node_witness node_witness(struct analysis *analysis, node_id node, uint32
     if (node == ROOT_NODE)
         return (struct node_witness){ .site = NO_ID, .through = ROOT_NODE };
 
-    struct site_column column = analysis_column(analysis, analysis->metric);
-    struct frame_finder *finder = finder_of(analysis, column);
-    site_id site = heaviest_site(finder, tree, column, node);
+    struct frame_finder *finder = finder_of(analysis);
+    site_id site = heaviest_site(finder, tree, node);
     if (site != finder->site) {
         finder->site = site;
         finder->walk = trace_walk_frames(analysis->trace, analysis->trace->sites.items[site].stack);
@@ -138,12 +167,16 @@ struct node_witness node_witness(struct analysis *analysis, node_id node, uint32
     return tree->inverted ? finder->steps.items[depth - 1] : step_through(finder, node);
 }
 
-struct source_place node_source(struct analysis *analysis, node_id node, uint32_t depth)
+struct source_place source_of_frame(const struct trace *trace, const struct frame *frame)
 {
-    const struct frame *frame = node_witness(analysis, node, depth).frame;
     if (!frame)
         return (struct source_place){ .file = "" };
-    return (struct source_place){ trace_text(analysis->trace, frame->file), frame->line };
+    return (struct source_place){ trace_text(trace, frame->file), frame->line };
+}
+
+struct source_place node_source(struct analysis *analysis, node_id node, uint32_t depth)
+{
+    return source_of_frame(analysis->trace, node_witness(analysis, node, depth).frame);
 }
 
 char *source_place_format(struct source_place place, bool has_directories)

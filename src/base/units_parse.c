@@ -30,6 +30,10 @@ static const struct suffix count_suffixes[] = {
     { "M", { 1, 6 } },
     { "G", { 1, 9 } },
     { "T", { 1, 12 } },
+    { "Ki", { INT64_C(1) << 10, 0 } },
+    { "Mi", { INT64_C(1) << 20, 0 } },
+    { "Gi", { INT64_C(1) << 30, 0 } },
+    { "Ti", { INT64_C(1) << 40, 0 } },
     { 0 },
 };
 

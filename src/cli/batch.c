@@ -76,11 +76,12 @@ enum exit_status batch_run(const struct request *request, batch_writer *write_re
     if (analysis)
         report_warnings(analysis);
 
-    bool is_written = analysis && write_result(analysis, request, output.stream, error);
-    if (is_written)
-        is_written = output_commit(&output, error);
-    else
+    enum exit_status status =
+        analysis ? write_result(analysis, request, output.stream, error) : STATUS_UNUSABLE;
+    if (status == STATUS_UNUSABLE)
         output_discard(&output);
+    else if (!output_commit(&output, error))
+        status = STATUS_UNUSABLE;
     analysis_free(analysis);
-    return is_written ? STATUS_SUCCESS : STATUS_UNUSABLE;
+    return status;
 }

@@ -3,8 +3,9 @@
 
 #include "command.h"
 
-typedef bool batch_writer(struct analysis *analysis, const struct request *request, FILE *out,
-                          struct error *error);
+/* The error is for STATUS_UNUSABLE. */
+typedef enum exit_status batch_writer(struct analysis *analysis, const struct request *request,
+                                      FILE *out, struct error *error);
 
 /* Opens the request's output first, so that a bad path does not cost the user a long load. */
 enum exit_status batch_run(const struct request *request, batch_writer *write_result,

@@ -5,6 +5,7 @@
 
 enum exit_status {
     STATUS_SUCCESS = 0,
+    STATUS_EXCEEDED = 1, /* a limit of check */
     STATUS_UNUSABLE = 2, /* wrong usage, or input or output that cannot be used */
 };
 
@@ -18,6 +19,7 @@ struct request {
     bool is_json;
     struct export_options export;
     bool has_format;
+    string_list limits;
     const char *output_path; /* NULL for standard output */
 };
 
@@ -48,6 +50,7 @@ struct command {
 extern const struct command explore_command;
 extern const struct command summary_command;
 extern const struct command export_command;
+extern const struct command check_command;
 
 /* Ends with NULL. */
 extern const struct command *const commands[];

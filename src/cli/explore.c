@@ -13,12 +13,13 @@ static bool set_ascii(struct request *request, const char *argument, struct erro
     return true;
 }
 
-static bool write_overview(struct analysis *analysis, const struct request *request, FILE *out,
-                           struct error *error)
+static enum exit_status write_overview(struct analysis *analysis, const struct request *request,
+                                       FILE *out, struct error *error)
 {
     summary_write_text(analysis, out);
     fputc('\n', out);
-    return export_write(analysis, &request->export, out, NULL, error);
+    return export_write(analysis, &request->export, out, NULL, error) ? STATUS_SUCCESS
+                                                                      : STATUS_UNUSABLE;
 }
 
 static enum exit_status run(const struct request *request, struct error *error)
@@ -34,6 +35,7 @@ static const struct example examples[] = {
     { "heaptrack.app.1234.zst", "see where the memory went; ? lists the keys" },
     { "--suppressions known.supp --invert app.zst",
       "start at the functions that allocate, without the known leaks" },
+    { "--diff before.zst after.zst", "see what changed between two runs" },
     { "app.zst | less", "with no terminal to draw on, print the summary and the tree" },
     { "export --subtree 'main;serve' -o leak.md app.zst", "write one subtree for a ticket" },
     { 0 },

@@ -47,10 +47,11 @@ static bool set_min_percent(struct request *request, const char *text, struct er
     return true;
 }
 
-static bool write_export(struct analysis *analysis, const struct request *request, FILE *out,
-                         struct error *error)
+static enum exit_status write_export(struct analysis *analysis, const struct request *request,
+                                     FILE *out, struct error *error)
 {
-    return export_write(analysis, &request->export, out, NULL, error);
+    return export_write(analysis, &request->export, out, NULL, error) ? STATUS_SUCCESS
+                                                                      : STATUS_UNUSABLE;
 }
 
 static enum exit_status run(const struct request *request, struct error *error)

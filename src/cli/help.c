@@ -73,8 +73,8 @@ void help_write(const struct command *command, FILE *out)
     for (const struct query_option *option = query_options; option->name; option++)
         write_option(out, 0, option->name, option->argument, option->help);
 
-    fputs("\nExit status: 0 on success, even with warnings; 2 for bad usage or input.\n"
-          "The manual is stackdive(1).\n",
+    fputs("\nExit status: 0 on success, even with warnings; 1 if check finds a limit\n"
+          "exceeded; 2 for bad usage or input. The manual is stackdive(1).\n",
           out);
 }
 

@@ -58,5 +58,6 @@ int main(int count, char **arguments)
     if (status == STATUS_UNUSABLE)
         report("", error.message);
     query_free(&request.query);
+    string_list_free(&request.limits);
     return (int)status;
 }

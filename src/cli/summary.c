@@ -10,15 +10,15 @@ static bool set_json(struct request *request, const char *argument, struct error
     return true;
 }
 
-static bool write_summary(struct analysis *analysis, const struct request *request, FILE *out,
-                          struct error *error)
+static enum exit_status write_summary(struct analysis *analysis, const struct request *request,
+                                      FILE *out, struct error *error)
 {
     (void)error;
     if (request->is_json)
         summary_write_json(analysis, out);
     else
         summary_write_text(analysis, out);
-    return true;
+    return STATUS_SUCCESS;
 }
 
 static enum exit_status run(const struct request *request, struct error *error)

@@ -1,6 +1,7 @@
 #include "facts.h"
 
 #include "analysis/account.h"
+#include "analysis/comparison.h"
 #include "analysis/meaning.h"
 #include "analysis/path.h"
 #include "analysis/time_range.h"
@@ -22,6 +23,9 @@ struct facts {
     char *meaning;
     struct metric_account account;
     int64_t whole;
+    const struct recording *base; /* NULL unless the trace is a diff */
+    int64_t before;
+    bool is_even;
     string_list path;
     ARRAY(struct active_rule) rules;
     size_t idle_rule_count; /* of the enabled rules that are not active */
@@ -61,8 +65,12 @@ static struct facts facts_gather(const struct export_job *job)
         .meaning = meaning_with_range(analysis),
         .account = account_of_metric(analysis, analysis->metric, analysis->top),
         .whole = analysis_whole(analysis),
+        .base = trace_base(analysis->trace),
+        .is_even = comparison_is_even(analysis, analysis->metric),
         .warnings = analysis_warnings(analysis),
     };
+    if (facts.base)
+        facts.before = comparison_total(analysis, analysis->metric, SIDE_BEFORE, analysis->top);
     gather_rules(&facts, analysis);
 
     label_path path = { 0 };
@@ -99,6 +107,17 @@ static void tell(struct teller teller, const char *label, const char *format, ..
     free(value);
 }
 
+static void tell_change(struct teller teller, const struct facts *facts)
+{
+    const struct unit *unit = &facts->metric->unit;
+    tell(teller, "base", "%s; percentages are of its visible %s", recording_name(facts->base),
+         format_amount(unit, facts->whole).text);
+    tell(teller, "change", "%s, from %s to %s%s", format_change(unit, facts->account.visible).text,
+         format_amount(unit, facts->before).text,
+         format_amount(unit, facts->before + facts->account.visible).text,
+         facts->is_even ? "; no stack differs" : "");
+}
+
 static void tell_amounts(struct teller teller, const struct facts *facts, const struct query *query)
 {
     const struct unit *unit = &facts->metric->unit;
@@ -110,13 +129,16 @@ static void tell_amounts(struct teller teller, const struct facts *facts, const 
     if (facts->path.count > 0) {
         char *path = string_list_join(&facts->path, query->is_inverted ? " <- " : " -> ");
         tell(teller, "path", "%s", path);
+        free(path);
+    }
+    if (facts->base)
+        tell_change(teller, facts);
+    else if (facts->path.count > 0)
         tell(teller, "visible", "%s, %s of the whole tree's %s", visible.text,
              format_percent(facts->account.visible, facts->whole).text,
              format_amount(unit, facts->whole).text);
-        free(path);
-    } else {
+    else
         tell(teller, "visible", "%s", visible.text);
-    }
     tell(teller, "suppressed", "%s", format_amount(unit, facts->account.suppressed).text);
 }
 
@@ -236,6 +258,11 @@ void facts_write_json(const struct export_job *job, struct pruning pruning, stru
     json_text(json, "metric", facts.metric->name);
     json_text(json, "unit", unit->name);
     json_amount(json, "total", unit, facts.account.visible);
+    if (facts.base) {
+        json_text(json, "base", facts.base->path);
+        json_amount(json, "before", unit, facts.before);
+        json_amount(json, "after", unit, facts.before + facts.account.visible);
+    }
     json_amount(json, "suppressed", unit, facts.account.suppressed);
     json_amount(json, "whole", unit, facts.whole);
     json_amount(json, "pruned", unit, pruning.amount);

@@ -1,6 +1,7 @@
 /*
  * Folded stacks, as flame graph tools read them: `main;parse;token 512`. A line holds what no
  * longer line does, so the lines add up to the subtree's total even when it is pruned or inverted.
+ * A diff has two counts, before and after, on each line that changed: `main;parse 512 640`.
  */
 #include "writers.h"
 
@@ -38,12 +39,16 @@ static void step_to(struct folder *folder, const struct listing_row *row)
     ARRAY_PUSH(folder->path, ';');
 }
 
-static void write_line(const struct export_job *job, struct span path, int64_t amount)
+static void write_line(const struct export_job *job, struct span path,
+                       const struct listing_row *row)
 {
-    if (amount == 0)
+    const struct unit *unit = &analysis_metric(job->analysis)->unit;
+    if (row->rest == 0)
         return;
     fwrite(path.start, 1, path.length, job->out);
-    fprintf(job->out, " %s\n", format_exact(&analysis_metric(job->analysis)->unit, amount).text);
+    if (trace_base(job->analysis->trace))
+        fprintf(job->out, " %s", format_exact(unit, row->rest_before).text);
+    fprintf(job->out, " %s\n", format_exact(unit, row->rest_before + row->rest).text);
 }
 
 static void write_stacks(const struct export_job *job, const struct listing *listing)
@@ -53,9 +58,9 @@ static void write_stacks(const struct export_job *job, const struct listing *lis
     for (size_t i = 0; i < listing->rows.count && export_is_wanted(job); i++) {
         const struct listing_row *row = &listing->rows.items[i];
         step_to(&folder, row);
-        write_line(job, (struct span){ folder.path.items, folder.path.count - 1 }, row->rest);
+        write_line(job, (struct span){ folder.path.items, folder.path.count - 1 }, row);
     }
-    write_line(job, span_of("(pruned)"), listing->root.rest);
+    write_line(job, span_of("(pruned)"), &listing->root);
 
     for (size_t label = 0; label < label_count; label++)
         free(folder.names[label]);

@@ -8,24 +8,34 @@ enum {
     SHOWN_SELF_SHARE,
     SHOWN_TOTAL,
     SHOWN_TOTAL_SHARE,
+    SHOWN_BEFORE,
+    SHOWN_AFTER,
     FUNCTION,
     MODULE,
     SELF,
     TOTAL,
     PERCENT,
+    BEFORE,
+    AFTER,
+    FATE,
 };
 
 /* People get the amounts before the name, and programs after it. */
 static const struct column columns[] = {
-    [SHOWN_SELF] = { .heading = "SELF", .type = COLUMN_AMOUNT },
+    [SHOWN_SELF] = { .heading = "SELF", .type = COLUMN_CHANGE },
     [SHOWN_SELF_SHARE] = { .heading = "%", .type = COLUMN_SHARE },
-    [SHOWN_TOTAL] = { .heading = "TOTAL", .type = COLUMN_AMOUNT },
+    [SHOWN_TOTAL] = { .heading = "TOTAL", .type = COLUMN_CHANGE },
     [SHOWN_TOTAL_SHARE] = { .heading = "%", .type = COLUMN_SHARE },
+    [SHOWN_BEFORE] = { .heading = "BEFORE", .type = COLUMN_AMOUNT, .is_for_diffs = true },
+    [SHOWN_AFTER] = { .heading = "AFTER", .type = COLUMN_AMOUNT, .is_for_diffs = true },
     [FUNCTION] = { .key = "function", .heading = "FUNCTION", .type = COLUMN_TEXT },
     [MODULE] = { .key = "module", .heading = "MODULE", .type = COLUMN_TEXT },
     [SELF] = { .key = "self", .type = COLUMN_AMOUNT },
     [TOTAL] = { .key = "total", .type = COLUMN_AMOUNT },
     [PERCENT] = { .key = "percent", .type = COLUMN_SHARE },
+    [BEFORE] = { .key = "before", .type = COLUMN_AMOUNT, .is_for_diffs = true },
+    [AFTER] = { .key = "after", .type = COLUMN_AMOUNT, .is_for_diffs = true },
+    [FATE] = { .key = "status", .heading = "STATUS", .type = COLUMN_TEXT, .is_for_diffs = true },
 };
 
 static void read_row(const struct export_job *job, const void *rows, size_t index,
@@ -37,6 +47,9 @@ static void read_row(const struct export_job *job, const void *rows, size_t inde
     cells[MODULE].text = job->audience == FOR_PEOPLE ? text_base_name(module) : module;
     cells[SELF].number = row->self;
     cells[TOTAL].number = row->total;
+    cells[SHOWN_BEFORE].number = cells[BEFORE].number = row->before;
+    cells[SHOWN_AFTER].number = cells[AFTER].number = row->before + row->total;
+    cells[FATE].text = fate_name(row->fate);
     cells[SHOWN_SELF] = cells[SHOWN_SELF_SHARE] = cells[SELF];
     cells[SHOWN_TOTAL] = cells[SHOWN_TOTAL_SHARE] = cells[PERCENT] = cells[TOTAL];
 }

@@ -1,4 +1,5 @@
 #include "analysis/account.h"
+#include "analysis/comparison.h"
 #include "export/summary.h"
 #include "facts.h"
 
@@ -7,6 +8,8 @@ static void write_recording(struct json *json, const struct trace *trace)
     const struct recording *recording = trace_subject(trace);
     json_text(json, "format", recording->format);
     json_text(json, "command", recording->command);
+    if (trace_base(trace))
+        json_text(json, "base", trace_base(trace)->path);
 
     /* Six decimals turn the axis's nanoseconds into milliseconds. */
     struct unit milliseconds = unit_named("milliseconds", 6);
@@ -22,7 +25,7 @@ static void write_recording(struct json *json, const struct trace *trace)
     json_integer(json, "tracks", (int64_t)trace->tracks.count);
 }
 
-static void write_metrics(struct json *json, const struct analysis *analysis)
+static void write_metrics(struct json *json, struct analysis *analysis)
 {
     json_open_list(json, "metrics");
     for (metric_id id = 0; id < analysis->trace->metrics.count; id++) {
@@ -32,6 +35,12 @@ static void write_metrics(struct json *json, const struct analysis *analysis)
         json_text(json, "name", metric->name);
         json_text(json, "unit", metric->unit.name);
         json_amount(json, "total", &metric->unit, account.visible);
+        if (trace_base(analysis->trace)) {
+            json_amount(json, "before", &metric->unit,
+                        comparison_total(analysis, id, SIDE_BEFORE, analysis->top));
+            json_amount(json, "after", &metric->unit,
+                        comparison_total(analysis, id, SIDE_AFTER, analysis->top));
+        }
         json_amount(json, "suppressed", &metric->unit, account.suppressed);
         json_close_object(json);
     }

@@ -21,6 +21,8 @@ static void write_facts(const struct analysis *analysis, FILE *out)
     const struct recording *recording = trace_subject(trace);
     if (recording->command)
         fact_write_line(out, "command", recording->command);
+    if (trace_base(trace))
+        fact_write_line(out, "base", recording_name(trace_base(trace)));
     fact_write_line(out, "format", recording->format);
     if (trace_duration(trace) > 0)
         fact_write_line(out, "duration",
@@ -55,9 +57,30 @@ static void write_metrics(const struct analysis *analysis, FILE *out)
     }
 }
 
+static void write_changes(struct analysis *analysis, FILE *out)
+{
+    bool is_even = true;
+    fprintf(out, "\n%10s  %10s  %10s  %11s  %10s  METRIC\n", "BEFORE", "AFTER", "CHANGE",
+            "% OF BEFORE", "SUPPRESSED");
+    for (metric_id id = 0; id < analysis->trace->metrics.count; id++) {
+        const struct metric *metric = &analysis->trace->metrics.items[id];
+        const struct unit *unit = &metric->unit;
+        struct metric_account change = account_of_metric(analysis, id, analysis->top);
+        int64_t before = comparison_total(analysis, id, SIDE_BEFORE, analysis->top);
+        fprintf(out, "%10s  %10s  %10s  %11s  %10s  ", format_amount(unit, before).text,
+                format_amount(unit, before + change.visible).text,
+                format_change(unit, change.visible).text,
+                format_percent(change.visible, before).text,
+                format_change(unit, change.suppressed).text);
+        end_line_with(out, metric->name);
+        is_even = is_even && comparison_is_even(analysis, id);
+    }
+    if (is_even)
+        fputs("\nNo difference: every visible stack costs the same in both traces.\n", out);
+}
+
 static void write_functions(struct analysis *analysis, FILE *out)
 {
-    const struct metric *metric = analysis_metric(analysis);
     function_rows rows = functions_list(analysis, BY_SELF);
     if (rows.count > 0) {
         fprintf(out, "\n%10s  %10s  TOP FUNCTIONS by ", "SELF", "%");
@@ -66,7 +89,7 @@ static void write_functions(struct analysis *analysis, FILE *out)
 
     for (size_t i = 0; i < MIN(rows.count, FUNCTIONS_LISTED) && rows.items[i].self != 0; i++) {
         const struct function_row *row = &rows.items[i];
-        fprintf(out, "%10s  %10s  ", format_amount(&metric->unit, row->self).text,
+        fprintf(out, "%10s  %10s  ", comparison_format(analysis, analysis->metric, row->self).text,
                 format_percent(row->self, analysis_whole(analysis)).text);
         end_line_with(out, analysis_name(analysis, row->label));
     }
@@ -113,7 +136,10 @@ static void write_rules(const struct analysis *analysis, FILE *out)
 void summary_write_text(struct analysis *analysis, FILE *out)
 {
     write_facts(analysis, out);
-    write_metrics(analysis, out);
+    if (trace_base(analysis->trace))
+        write_changes(analysis, out);
+    else
+        write_metrics(analysis, out);
     write_functions(analysis, out);
     write_rules(analysis, out);
 }

@@ -1,5 +1,7 @@
 #include "table.h"
 
+#include "analysis/comparison.h"
+
 #include <assert.h>
 
 void table_write(const struct export_job *job, const struct table *table)
@@ -22,7 +24,7 @@ void table_start(struct table_cursor *cursor, const struct export_job *job,
     for (size_t i = 0; i < table->column_count; i++) {
         const struct column *column = &table->columns[i];
         const char *title = job->audience == FOR_PEOPLE ? column->heading : column->key;
-        if (title)
+        if (title && (!column->is_for_diffs || trace_base(job->analysis->trace)))
             cursor->fields[cursor->count++] = (struct field){
                 .title = title, .is_number = column->type != COLUMN_TEXT, .column = i
             };
@@ -47,6 +49,8 @@ static struct amount_text format_number(const struct export_job *job, enum colum
         int64_t whole = analysis_whole(job->analysis);
         return is_exact ? format_exact_percent(number, whole) : format_percent(number, whole);
     }
+    if (type == COLUMN_CHANGE && !is_exact)
+        return comparison_format(job->analysis, job->analysis->metric, number);
     if (type == COLUMN_INTEGER)
         return is_exact ? format_exact(&UNIT_COUNT, number) : format_count(number);
 

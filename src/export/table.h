@@ -10,6 +10,7 @@ enum column_type {
     COLUMN_TEXT,
     COLUMN_INTEGER,
     COLUMN_AMOUNT, /* of the chosen metric */
+    COLUMN_CHANGE, /* the same, but a difference in a diff, where people get its sign */
     COLUMN_SHARE,  /* such an amount, shown as a percentage of the whole tree */
 };
 
@@ -17,6 +18,7 @@ struct column {
     const char *key;     /* for programs; NULL if they do not get this column */
     const char *heading; /* the same for people */
     enum column_type type;
+    bool is_for_diffs;
 };
 
 struct cell {
@@ -26,7 +28,7 @@ struct cell {
 };
 
 enum {
-    TABLE_COLUMN_LIMIT = 12
+    TABLE_COLUMN_LIMIT = 16
 };
 
 struct table {

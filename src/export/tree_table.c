@@ -1,4 +1,5 @@
 /* The tree for programs: its nodes depth-first, each with its depth. */
+#include "analysis/comparison.h"
 #include "analysis/node_frame.h"
 #include "table.h"
 #include "writers.h"
@@ -12,6 +13,9 @@ enum {
     SELF,
     TOTAL,
     PERCENT,
+    BEFORE,
+    AFTER,
+    FATE,
 };
 
 static const struct column columns[] = {
@@ -23,6 +27,9 @@ static const struct column columns[] = {
     [SELF] = { .key = "self", .type = COLUMN_AMOUNT },
     [TOTAL] = { .key = "total", .type = COLUMN_AMOUNT },
     [PERCENT] = { .key = "percent", .type = COLUMN_SHARE },
+    [BEFORE] = { .key = "before", .type = COLUMN_AMOUNT, .is_for_diffs = true },
+    [AFTER] = { .key = "after", .type = COLUMN_AMOUNT, .is_for_diffs = true },
+    [FATE] = { .key = "status", .type = COLUMN_TEXT, .is_for_diffs = true },
 };
 
 static void read_row(const struct export_job *job, const void *rows, size_t index,
@@ -43,6 +50,11 @@ static void read_row(const struct export_job *job, const void *rows, size_t inde
     cells[SELF].number = tree_self(analysis->tree, weights, row->node);
     cells[TOTAL].number = tree_weight(analysis->tree, weights, row->node).total;
     cells[PERCENT] = cells[TOTAL];
+    if (trace_base(analysis->trace)) {
+        cells[BEFORE].number = comparison_total(analysis, analysis->metric, SIDE_BEFORE, row->node);
+        cells[AFTER].number = cells[BEFORE].number + cells[TOTAL].number;
+        cells[FATE].text = fate_name(comparison_fate(analysis, row->node));
+    }
 }
 
 bool tree_table_write(const struct export_job *job, struct error *error)

@@ -8,6 +8,7 @@
  *     |  token
  *     `- report
  */
+#include "analysis/comparison.h"
 #include "analysis/node_frame.h"
 #include "facts.h"
 #include "markdown.h"
@@ -81,30 +82,52 @@ static void write_amounts(FILE *out, const char *total, const char *percent, con
     fprintf(out, "%8s %6s %8s  ", total, percent, self);
 }
 
+static void write_sides(FILE *out, const char *before, const char *after, const char *change,
+                        const char *percent, const char *fate)
+{
+    fprintf(out, "%8s %8s %9s %6s %-4s  ", before, after, change, percent, fate);
+}
+
+static void write_costs(FILE *out, struct analysis *analysis, node_id node)
+{
+    const struct unit *unit = &analysis_metric(analysis)->unit;
+    struct weights *weights = analysis_weights(analysis, analysis->metric);
+    int64_t total = tree_weight(analysis->tree, weights, node).total;
+    struct amount_text percent = format_percent(total, analysis_whole(analysis));
+    if (trace_base(analysis->trace)) {
+        int64_t before = comparison_total(analysis, analysis->metric, SIDE_BEFORE, node);
+        write_sides(out, format_amount(unit, before).text, format_amount(unit, before + total).text,
+                    format_change(unit, total).text, percent.text,
+                    fate_name(comparison_fate(analysis, node)));
+    } else {
+        int64_t self = tree_self(analysis->tree, weights, node);
+        write_amounts(out, format_amount(unit, total).text, percent.text,
+                      self != 0 ? format_amount(unit, self).text : "");
+    }
+}
+
 static void draw_row(const struct export_job *job, struct drawing *drawing,
                      const struct listing_row *row, uint32_t top_depth)
 {
     struct analysis *analysis = job->analysis;
-    const struct unit *unit = &analysis_metric(analysis)->unit;
-    struct weights *weights = analysis_weights(analysis, analysis->metric);
-    int64_t total = tree_weight(analysis->tree, weights, row->node).total;
-    int64_t self = tree_self(analysis->tree, weights, row->node);
     FILE *out = drawing->out;
 
-    write_amounts(out, format_amount(unit, total).text,
-                  format_percent(total, analysis_whole(analysis)).text,
-                  self != 0 ? format_amount(unit, self).text : "");
+    write_costs(out, analysis, row->node);
     draw_branches(drawing, row);
     text_write_printable(out, export_name(job, tree_label(analysis->tree, row->node)));
     write_place(out, analysis, row->node, top_depth + row->depth);
     if (row->pruned_children > 0)
-        fprintf(out, "  (%s pruned)", format_amount(unit, row->pruned).text);
+        fprintf(out, "  (%s pruned)",
+                comparison_format(analysis, analysis->metric, row->pruned).text);
     fputc('\n', out);
 }
 
 static void draw_tree(const struct export_job *job, const struct listing *listing, FILE *out)
 {
-    write_amounts(out, "TOTAL", "%", "SELF");
+    if (trace_base(job->analysis->trace))
+        write_sides(out, "BEFORE", "AFTER", "CHANGE", "%", "");
+    else
+        write_amounts(out, "TOTAL", "%", "SELF");
     fputs("FUNCTION\n", out);
 
     struct drawing drawing = { .out = out };

@@ -50,6 +50,21 @@ metric_id trace_find_metric(const struct trace *trace, const char *name)
     return NO_ID;
 }
 
+metric_id trace_require_metric(const struct trace *trace, const char *name, struct error *error)
+{
+    metric_id metric = trace_find_metric(trace, name);
+    if (metric == NO_ID) {
+        string_list names = { 0 };
+        ARRAY_EACH (known, trace->metrics)
+            string_list_add(&names, known->name);
+        char *listed = string_list_join(&names, ", ");
+        error_format(error, "there is no metric '%s'; this trace has %s", name, listed);
+        free(listed);
+        string_list_free(&names);
+    }
+    return metric;
+}
+
 metric_id trace_metric_of_kind(const struct trace *trace, enum metric_kind kind)
 {
     for (metric_id metric = 0; metric < trace->metrics.count; metric++)

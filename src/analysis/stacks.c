@@ -1,0 +1,51 @@
+#include "analysis/stacks.h"
+
+static int compare_stacks(const void *left_item, const void *right_item)
+{
+    const struct ranked_stack *left = left_item;
+    const struct ranked_stack *right = right_item;
+    return left->cost != right->cost ? COMPARE(right->cost, left->cost)
+                                     : COMPARE(left->slot, right->slot);
+}
+
+ranked_stacks stacks_rank(struct analysis *analysis, metric_id metric)
+{
+    const struct weights *weights = analysis_weights(analysis, metric);
+    struct slot_range range = tree_slots(analysis->tree, analysis->top);
+    ranked_stacks stacks = { 0 };
+    for (uint32_t position = range.begin; position < range.end; position++) {
+        slot_id slot = tree_slot_at(analysis->tree, position);
+        if (weights_of_slot(weights, slot) > 0)
+            ARRAY_PUSH(stacks, (struct ranked_stack){ slot, weights_of_slot(weights, slot) });
+    }
+    ARRAY_SORT(stacks, compare_stacks);
+    return stacks;
+}
+
+/* Ties go to the later site, and so to the newer side. */
+static site_id costliest_site(const struct call_tree *shape, struct site_column column,
+                              slot_id slot)
+{
+    site_id costliest = NO_ID;
+    for (site_id site = 0; site < shape->site_count; site++)
+        if (shape->slot_of_site[site] == slot &&
+            (costliest == NO_ID ||
+             site_column_cost(column, site) >= site_column_cost(column, costliest)))
+            costliest = site;
+    return costliest;
+}
+
+stack_steps stacks_unfold(const struct analysis *analysis, metric_id metric, slot_id slot)
+{
+    const struct trace *trace = analysis->trace;
+    const struct call_tree *shape = analysis->tree->shape;
+    site_id site = costliest_site(shape, analysis_column(analysis, metric), slot);
+    struct frame_walk walk = trace_walk_frames(trace, trace->sites.items[site].stack);
+
+    stack_steps steps = { 0 };
+    for (node_id node = shape->node_of_slot[slot]; node != ROOT_NODE; node = shape->parent[node]) {
+        const struct frame *frame = frame_of_label(&walk, &analysis->labels, shape->label[node]);
+        ARRAY_PUSH(steps, (struct stack_step){ shape->label[node], source_of_frame(trace, frame) });
+    }
+    return steps;
+}

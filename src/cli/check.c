@@ -1,0 +1,52 @@
+#include "export/check.h"
+
+#include "batch.h"
+
+static bool add_limit(struct request *request, const char *limit, struct error *error)
+{
+    (void)error;
+    string_list_add(&request->limits, limit);
+    return true;
+}
+
+static enum exit_status write_verdicts(struct analysis *analysis, const struct request *request,
+                                       FILE *out, struct error *error)
+{
+    bool is_exceeded;
+    if (!check_write(analysis, &request->limits, out, &is_exceeded, error))
+        return STATUS_UNUSABLE;
+    return is_exceeded ? STATUS_EXCEEDED : STATUS_SUCCESS;
+}
+
+static enum exit_status run(const struct request *request, struct error *error)
+{
+    if (request->limits.count == 0) {
+        error_format(error, "check needs a limit, such as --max leaked=1MB");
+        return STATUS_UNUSABLE;
+    }
+    ARRAY_EACH (limit, request->limits)
+        if (!check_limit_syntax(*limit, &request->query, error))
+            return STATUS_UNUSABLE;
+    return batch_run(request, write_verdicts, error);
+}
+
+static const struct example examples[] = {
+    { "check --max leaked=0 --suppressions known.supp app.zst",
+      "fail on any leak but the known ones" },
+    { "check --max peak=1MB --max allocations=5% --diff main.zst branch.zst",
+      "fail if either has grown by more than that" },
+    { 0 },
+};
+
+static const struct command_option options[] = {
+    { "max", 0, "METRIC=AMOUNT", "a limit; with --diff, on the growth, also in %", add_limit },
+    { 0 },
+};
+
+const struct command check_command = {
+    .name = "check",
+    .purpose = "exit with 1 if a total is over its limit",
+    .examples = examples,
+    .options = options,
+    .run = run,
+};
