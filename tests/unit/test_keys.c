@@ -18,6 +18,36 @@ TEST(no_key_is_bound_twice_in_a_scope)
     }
 }
 
+/* The words of the manual's `.It Ic` lines, each between spaces. The caller frees them. */
+static char *documented_keys(void)
+{
+    char *manual = file_read(TESTS_FOLDER "/../man/stackdive.1");
+    struct text_stream words;
+    FILE *out = text_stream_open(&words);
+    char *rest = manual;
+    for (const char *line; (line = strsep(&rest, "\n"));)
+        if (text_starts_with(line, ".It Ic "))
+            fprintf(out, "%s ", line + strlen(".It Ic"));
+    free(manual);
+    return text_stream_close(&words);
+}
+
+TEST(every_key_is_in_the_manual)
+{
+    char *documented = documented_keys();
+    for (const struct binding *binding = bindings; binding->action != ACTION_NONE; binding++) {
+        for (size_t i = 0; i < KEYS_PER_BINDING && binding->keys[i] != 0; i++) {
+            struct key_label label = key_label(binding->keys[i]);
+            bool needs_escape = !label.text[1] && strchr(".,:;()[]?!|", label.text[0]);
+            char *word = string_format(" %s%s ", needs_escape ? "\\&" : "", label.text);
+            if (!strstr(documented, word))
+                fail_msg("man/stackdive.1 lacks `.It Ic%s`: %s", word, binding->help);
+            free(word);
+        }
+    }
+    free(documented);
+}
+
 static key_code random_key(struct random *random)
 {
     static const key_code frequent[] = { PRESS_ENTER, PRESS_ENTER, PRESS_ESCAPE, 'j', 'y', 0x65e5 };
@@ -72,6 +102,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_key_is_bound_twice_in_a_scope),
+        cmocka_unit_test(every_key_is_in_the_manual),
         cmocka_unit_test_setup_teardown(random_keys_and_sizes_keep_a_selection_in_the_tree,
                                         scratch_enter, scratch_leave),
     };
