@@ -27,3 +27,23 @@ struct site_groups site_groups_of_nodes(const struct analysis *analysis, const n
 bool series_of_groups(const struct analysis *analysis, metric_id metric, struct time_range range,
                       size_t bucket_count, struct site_groups groups, int64_t *values,
                       struct progress *progress);
+
+/* Each group's own lowest and highest live bytes, at [bucket * groups.count + group]. */
+struct extremes {
+    int64_t *lowest;
+    int64_t *highest;
+};
+
+/* The extremes must be freed even after a cancellation. */
+bool series_extremes(const struct analysis *analysis, struct time_range range, size_t bucket_count,
+                     struct site_groups groups, struct extremes *extremes,
+                     struct progress *progress);
+void extremes_free(struct extremes *extremes);
+
+/*
+ * The live bytes of whole subtrees over the query's range, at levels[node * bucket_count + bucket].
+ * List ancestors first. Each is taken when the whole heap is highest in the bucket, so it does not
+ * depend on what other nodes are listed.
+ */
+bool series_of_nodes(const struct analysis *analysis, const node_id *nodes, size_t count,
+                     size_t bucket_count, int64_t *levels, struct progress *progress);

@@ -6,6 +6,8 @@
 enum export_view {
     VIEW_TREE,
     VIEW_FUNCTIONS,
+    VIEW_SUSPECTS,
+    VIEW_SIZES,
 };
 
 enum export_format {

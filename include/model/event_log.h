@@ -5,6 +5,7 @@
  */
 #pragma once
 
+#include "base/array.h"
 #include "base/progress.h"
 #include "model/ids.h"
 
@@ -23,7 +24,20 @@ struct series_request {
     const uint32_t *group_of_site; /* NO_ID leaves a site out; NULL puts all in group 0 */
     size_t group_count;
     int64_t *values; /* [bucket * group_count + group] */
+
+    /* Optional, for a level, and laid out alike: it gets each group's own lowest level in each
+     * bucket, and `values` then gets each group's own highest. */
+    int64_t *lowest;
 };
+
+/* How often a site has allocated one size. */
+struct size_count {
+    int64_t size;
+    int64_t count;
+    site_id site;
+};
+
+typedef ARRAY(struct size_count) size_counts;
 
 struct event_log;
 
@@ -34,6 +48,10 @@ struct event_log_ops {
 
     /* Does nothing for a metric that the log does not know. */
     bool (*add_series)(const struct event_log *log, const struct series_request *request,
+                       struct progress *progress);
+
+    /* Appends the counts that are not zero. NULL for a log that knows no sizes. */
+    bool (*list_sizes)(const struct event_log *log, struct time_range range, size_counts *counts,
                        struct progress *progress);
 
     void (*free)(struct event_log *log);

@@ -58,6 +58,7 @@ void analysis_free(struct analysis *analysis)
     frame_finder_free(stages->frame_finder);
     rule_matcher_free(stages->matcher);
     site_costs_free(stages->costs);
+    ARRAY_FREE(stages->sizes.counts);
     free(stages->verdicts);
     free(stages->hidden);
     free(stages->weights);

@@ -37,25 +37,36 @@ struct site_groups site_groups_of_nodes(const struct analysis *analysis, const n
     return groups;
 }
 
+/* Puts a request about the trace to each log, in that log's own ids. */
+static bool replay(const struct analysis *analysis, const struct series_request *request,
+                   struct progress *progress)
+{
+    ARRAY_EACH (recording, analysis->trace->recordings) {
+        struct series_request own = *request;
+        own.metric = recording_own_metric(recording, request->metric);
+        if (own.group_of_site)
+            own.group_of_site += recording->first_site;
+        if (recording->is_base || own.metric == NO_ID)
+            continue;
+        ARRAY_EACH (log, recording->logs)
+            (*log)->ops->add_series(*log, &own, progress);
+    }
+    return !progress_is_cancelled(progress);
+}
+
 bool series_of_groups(const struct analysis *analysis, metric_id metric, struct time_range range,
                       size_t bucket_count, struct site_groups groups, int64_t *values,
                       struct progress *progress)
 {
     struct series_request request = {
+        .metric = metric,
         .range = range,
         .bucket_count = bucket_count,
+        .group_of_site = groups.of_site,
         .group_count = groups.count,
         .values = memset(values, 0, bucket_count * groups.count * sizeof *values),
     };
-    ARRAY_EACH (recording, analysis->trace->recordings) {
-        request.metric = recording_own_metric(recording, metric);
-        request.group_of_site = groups.of_site ? groups.of_site + recording->first_site : NULL;
-        if (recording->is_base || request.metric == NO_ID)
-            continue;
-        ARRAY_EACH (log, recording->logs)
-            (*log)->ops->add_series(*log, &request, progress);
-    }
-    return !progress_is_cancelled(progress);
+    return replay(analysis, &request, progress);
 }
 
 bool series_of_whole(const struct analysis *analysis, metric_id metric, struct time_range range,
@@ -71,5 +82,63 @@ bool series_of_whole(const struct analysis *analysis, metric_id metric, struct t
     bool is_complete =
         series_of_groups(analysis, metric, range, bucket_count, groups, values, progress);
     free(groups.of_site);
+    return is_complete;
+}
+
+bool series_extremes(const struct analysis *analysis, struct time_range range, size_t bucket_count,
+                     struct site_groups groups, struct extremes *extremes,
+                     struct progress *progress)
+{
+    extremes->lowest = NEW_ARRAY(int64_t, bucket_count * groups.count);
+    extremes->highest = NEW_ARRAY(int64_t, bucket_count * groups.count);
+    struct series_request request = {
+        .metric = series_heap_metric(analysis->trace),
+        .range = range,
+        .bucket_count = bucket_count,
+        .group_of_site = groups.of_site,
+        .group_count = groups.count,
+        .values = extremes->highest,
+        .lowest = extremes->lowest,
+    };
+    return replay(analysis, &request, progress);
+}
+
+void extremes_free(struct extremes *extremes)
+{
+    free(extremes->lowest);
+    free(extremes->highest);
+}
+
+static bool holds_node(const struct tree *tree, node_id ancestor, node_id node)
+{
+    struct slot_range outer = tree_slots(tree, ancestor);
+    struct slot_range inner = tree_slots(tree, node);
+    return outer.begin <= inner.begin && inner.end <= outer.end;
+}
+
+bool series_of_nodes(const struct analysis *analysis, const node_id *nodes, size_t count,
+                     size_t bucket_count, int64_t *levels, struct progress *progress)
+{
+    /* The root goes first, to take all that lies under none of the nodes. */
+    node_id *listed = NEW_ARRAY(node_id, count + 1);
+    listed[0] = ROOT_NODE;
+    memcpy(listed + 1, nodes, count * sizeof *nodes);
+    struct site_groups groups = site_groups_of_nodes(analysis, listed, count + 1);
+    int64_t *values = NEW_ARRAY(int64_t, bucket_count * groups.count);
+    bool is_complete = series_of_groups(analysis, series_heap_metric(analysis->trace),
+                                        analysis->range, bucket_count, groups, values, progress);
+
+    memset(levels, 0, count * bucket_count * sizeof *levels);
+    for (size_t outer = 0; outer < count; outer++) {
+        for (size_t inner = outer; inner < count; inner++) {
+            if (!holds_node(analysis->tree, nodes[outer], nodes[inner]))
+                continue;
+            for (size_t bucket = 0; bucket < bucket_count; bucket++)
+                levels[outer * bucket_count + bucket] += values[bucket * groups.count + inner + 1];
+        }
+    }
+    free(values);
+    free(groups.of_site);
+    free(listed);
     return is_complete;
 }

@@ -3,6 +3,13 @@
 
 #include "analysis/analysis.h"
 
+/* Every size that each site allocated in a range. */
+struct size_census {
+    bool is_complete;
+    struct time_range range;
+    size_counts counts;
+};
+
 struct analysis_stages {
     struct site_costs *costs;
 
@@ -19,6 +26,7 @@ struct analysis_stages {
     struct weights *presence;
     struct comparison *comparison;     /* comparison.c */
     struct frame_finder *frame_finder; /* node_frame.c */
+    struct size_census sizes;          /* sizes.c */
 };
 
 void comparison_free(struct comparison *comparison);

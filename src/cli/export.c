@@ -71,7 +71,7 @@ static const struct example examples[] = {
 };
 
 static const struct command_option options[] = {
-    { "view", 0, "VIEW", "tree (the default) or functions", set_view },
+    { "view", 0, "VIEW", "tree (the default), functions, suspects or sizes", set_view },
     { "format", 0, "FORMAT", "text (the default), markdown, json, csv or folded", set_format },
     { "output", 'o', "FILE", "write there, in the format of its extension", set_output },
     { "depth", 0, "N", "list only N levels of the tree", set_depth },

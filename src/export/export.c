@@ -11,6 +11,8 @@ static const struct view {
 } views[] = {
     [VIEW_TREE] = { .name = "tree", .has_levels = true },
     [VIEW_FUNCTIONS] = { .name = "functions" },
+    [VIEW_SUSPECTS] = { .name = "suspects" },
+    [VIEW_SIZES] = { .name = "sizes" },
 };
 
 static const struct format {
@@ -39,6 +41,18 @@ static export_writer *const writers[COUNT_OF(views)][COUNT_OF(formats)] = {
         [FORMAT_MARKDOWN] = functions_table_write,
         [FORMAT_JSON] = functions_table_write,
         [FORMAT_CSV] = functions_table_write,
+    },
+    [VIEW_SUSPECTS] = {
+        [FORMAT_TEXT] = suspects_table_write,
+        [FORMAT_MARKDOWN] = suspects_table_write,
+        [FORMAT_JSON] = suspects_table_write,
+        [FORMAT_CSV] = suspects_table_write,
+    },
+    [VIEW_SIZES] = {
+        [FORMAT_TEXT] = sizes_table_write,
+        [FORMAT_MARKDOWN] = sizes_table_write,
+        [FORMAT_JSON] = sizes_table_write,
+        [FORMAT_CSV] = sizes_table_write,
     },
 };
 

@@ -168,7 +168,9 @@ static void tell_pruning(struct teller teller, const struct export_job *job, str
 
     char *reason = string_list_join(&reasons, " or ");
     tell(teller, "pruned", "%s in %s %s %s",
-         format_amount(&analysis_metric(job->analysis)->unit, pruning.amount).text,
+         format_amount(pruning.unit ? pruning.unit : &analysis_metric(job->analysis)->unit,
+                       pruning.amount)
+             .text,
          format_count((int64_t)pruning.count).text,
          pruning.count == 1 ? pruning.singular : pruning.plural, reason);
     free(reason);

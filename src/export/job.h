@@ -25,6 +25,7 @@ struct pruning {
     size_t count;
     const char *singular; /* of what is counted */
     const char *plural;
+    const struct unit *unit; /* of the amount; NULL for the chosen metric's */
 };
 
 /* Long loops ask this, so that a closed pipe or a cancel ends them at once. */

@@ -2,6 +2,7 @@
 #include "analysis/comparison.h"
 #include "export/summary.h"
 #include "facts.h"
+#include "summary_suspects.h"
 
 static void write_recording(struct json *json, const struct trace *trace)
 {
@@ -101,6 +102,7 @@ void summary_write_json(struct analysis *analysis, FILE *out)
     facts_write_json_range(analysis, &json);
     write_metrics(&json, analysis);
     write_rules(&json, analysis);
+    summary_write_suspects_json(analysis, &json);
 
     json_open_list(&json, "counters");
     ARRAY_EACH (counter, analysis->trace->counters)

@@ -4,6 +4,7 @@
 #include "analysis/time_range.h"
 #include "export/summary.h"
 #include "facts.h"
+#include "summary_suspects.h"
 
 enum {
     FUNCTIONS_LISTED = 10
@@ -141,5 +142,6 @@ void summary_write_text(struct analysis *analysis, FILE *out)
     else
         write_metrics(analysis, out);
     write_functions(analysis, out);
+    summary_write_suspects_text(analysis, out);
     write_rules(analysis, out);
 }

@@ -42,11 +42,12 @@ static struct amount_text format_exact_percent(int64_t part, int64_t whole)
 }
 
 static struct amount_text format_number(const struct export_job *job, enum column_type type,
-                                        int64_t number)
+                                        struct cell cell)
 {
+    int64_t number = cell.number;
     bool is_exact = job->audience == FOR_PROGRAMS;
-    if (type == COLUMN_SHARE) {
-        int64_t whole = analysis_whole(job->analysis);
+    if (type == COLUMN_SHARE || type == COLUMN_PART) {
+        int64_t whole = type == COLUMN_PART ? cell.whole : analysis_whole(job->analysis);
         return is_exact ? format_exact_percent(number, whole) : format_percent(number, whole);
     }
     if (type == COLUMN_CHANGE && !is_exact)
@@ -54,7 +55,8 @@ static struct amount_text format_number(const struct export_job *job, enum colum
     if (type == COLUMN_INTEGER)
         return is_exact ? format_exact(&UNIT_COUNT, number) : format_count(number);
 
-    const struct unit *unit = &analysis_metric(job->analysis)->unit;
+    const struct unit *unit =
+        type == COLUMN_BYTES ? &UNIT_BYTES : &analysis_metric(job->analysis)->unit;
     return is_exact ? format_exact(unit, number) : format_amount(unit, number);
 }
 
@@ -69,8 +71,7 @@ bool table_next(struct table_cursor *cursor)
     for (struct field *field = cursor->fields; field < cursor->fields + cursor->count; field++) {
         struct cell cell = cells[field->column];
         if (field->is_number)
-            field->digits =
-                format_number(cursor->job, table->columns[field->column].type, cell.number);
+            field->digits = format_number(cursor->job, table->columns[field->column].type, cell);
 
         const char *value = field->is_number ? field->digits.text : cell.text;
         field->value = *value && !cell.is_unknown ? value : NULL;

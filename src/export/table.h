@@ -12,6 +12,8 @@ enum column_type {
     COLUMN_AMOUNT, /* of the chosen metric */
     COLUMN_CHANGE, /* the same, but a difference in a diff, where people get its sign */
     COLUMN_SHARE,  /* such an amount, shown as a percentage of the whole tree */
+    COLUMN_BYTES,
+    COLUMN_PART, /* shown as a percentage of the cell's own whole */
 };
 
 struct column {
@@ -24,6 +26,7 @@ struct column {
 struct cell {
     const char *text; /* "" for unknown */
     int64_t number;
+    int64_t whole;
     bool is_unknown; /* of a number */
 };
 

@@ -11,6 +11,8 @@ export_writer tree_markdown_write;
 export_writer tree_table_write;
 export_writer folded_write;
 export_writer functions_table_write;
+export_writer suspects_table_write;
+export_writer sizes_table_write;
 
 /* The rows that the writers of the tree share. The listing must be freed even after a failure. */
 static inline bool export_list_tree(const struct export_job *job, struct listing *listing,
@@ -22,5 +24,8 @@ static inline bool export_list_tree(const struct export_job *job, struct listing
 
 static inline struct pruning pruning_of_listing(const struct listing *listing)
 {
-    return (struct pruning){ listing->pruned, listing->pruned_branches, "branch", "branches" };
+    return (struct pruning){ .amount = listing->pruned,
+                             .count = listing->pruned_branches,
+                             .singular = "branch",
+                             .plural = "branches" };
 }

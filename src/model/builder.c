@@ -33,6 +33,29 @@ static metric_id first_metric_with_costs(const struct trace *trace)
     return 0;
 }
 
+/* Code, stacks, fragmentation and the recorder itself account for a smaller gap. */
+static void check_resident_size(struct builder *builder)
+{
+    enum {
+        SUSPICIOUS_FACTOR = 4,
+        SUSPICIOUS_GAP = 250 * 1000 * 1000,
+    };
+    const struct trace *trace = builder->trace;
+    metric_id peak = trace_metric_of_kind(trace, METRIC_PEAK);
+    int64_t rss = trace_peak_rss(trace);
+    if (peak == NO_ID || rss < SUSPICIOUS_GAP)
+        return;
+
+    int64_t heap = 0;
+    ARRAY_EACH (cost, trace->metrics.items[peak].costs)
+        heap += *cost;
+    if (rss / SUSPICIOUS_FACTOR >= heap && rss - heap >= SUSPICIOUS_GAP)
+        builder_warn(builder,
+                     "RSS reached %s but the heap only %s: the rest was not recorded, as happens "
+                     "with a custom allocator, mapped files or attaching to a running program",
+                     format_bytes(rss).text, format_bytes(heap).text);
+}
+
 struct trace *builder_finish(struct builder *builder, struct error *error)
 {
     struct trace *trace = builder->trace;
@@ -45,8 +68,10 @@ struct trace *builder_finish(struct builder *builder, struct error *error)
         trace->default_metric = first_metric_with_costs(trace);
 
     bool is_valid = builder->has_overflowed ? report_overflow(error) : trace_validate(trace, error);
-    if (is_valid)
+    if (is_valid) {
+        check_resident_size(builder);
         builder->trace = NULL;
+    }
     builder_abandon(builder);
     return is_valid ? trace : NULL;
 }

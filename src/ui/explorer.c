@@ -258,6 +258,7 @@ void explorer_free(struct explorer *explorer)
     analysis_free(explorer->analysis);
     free(explorer->figures.rules);
     ARRAY_FREE(explorer->heap.values);
+    sparklines_free(&explorer->sparklines);
     free(explorer->message);
     free(explorer->terminal_output);
     free(explorer);

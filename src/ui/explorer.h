@@ -8,6 +8,7 @@
 #include "analysis/bookmark.h"
 #include "analysis/search.h"
 #include "dialogs/prompt.h"
+#include "views/sparklines.h"
 #include "views/view.h"
 #include "widgets/list.h"
 #include "widgets/pager.h"
@@ -68,6 +69,7 @@ struct explorer {
     struct pager pager;
     struct figures figures;
     struct heap_outline heap;
+    struct sparklines sparklines;
     char *message; /* stands in the hint bar until the next key */
     enum role message_role;
 

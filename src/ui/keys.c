@@ -22,6 +22,8 @@ const struct binding bindings[] = {
     { SCOPE_TREE, { PRESS_ENTER }, ACTION_ACCEPT, "focus", "Make this row the top" },
     { SCOPE_TREE, { PRESS_BACKSPACE }, ACTION_BACK, NULL, "Go back to the top before" },
 
+    { SCOPE_SUSPECTS, { PRESS_ENTER }, ACTION_ACCEPT, "in tree", "Show the suspect's place in the tree" },
+
     { SCOPE_ANYWHERE, { '/' }, ACTION_SEARCH, "search", "Search by regular expression, in closed branches too" },
     { SCOPE_ANYWHERE, { 'n' }, ACTION_NEXT_MATCH, NULL, "Next match" },
     { SCOPE_ANYWHERE, { 'N' }, ACTION_PREVIOUS_MATCH, NULL, "Previous match" },
@@ -97,8 +99,11 @@ enum action action_of_key(enum scope scope, key_code key)
 const char *scope_title(enum scope scope)
 {
     static const char *const titles[SCOPE_COUNT] = {
-        [SCOPE_MOVING] = "Moving",      [SCOPE_ANYWHERE] = "Anywhere",
-        [SCOPE_TREE] = "In the tree",   [SCOPE_RULES] = "In the rules panel",
+        [SCOPE_MOVING] = "Moving",
+        [SCOPE_ANYWHERE] = "Anywhere",
+        [SCOPE_TREE] = "In the tree",
+        [SCOPE_RULES] = "In the rules panel",
+        [SCOPE_SUSPECTS] = "Among the suspects",
         [SCOPE_PROMPT] = "In a prompt",
     };
     return titles[scope];

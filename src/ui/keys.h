@@ -93,6 +93,7 @@ enum scope {
     SCOPE_MOVING,
     SCOPE_ANYWHERE,
     SCOPE_TREE,
+    SCOPE_SUSPECTS,
     SCOPE_RULES,
     SCOPE_PROMPT, /* alone, since letters are text there */
     SCOPE_COUNT,

@@ -5,6 +5,14 @@
 
 REFUSED = {"shop-raw.raw.zst": "raw"}
 
+SHAPES = {
+    "shop-before.zst": {
+        "shop::SessionCache::remember": "growing",
+        "shop::audit": "growing",
+        "shop::report": "spike",
+    }
+}
+
 
 def is_named(row):
     return not (row["function"].startswith("[") or row["function"] == "(no stack)")
@@ -31,6 +39,13 @@ def names(sample, expected):
         yield f"a name has {phrase}", phrase in text, False
 
 
+def suspects(sample):
+    rows = sample.export("suspects")["suspects"]
+    shapes = {row["function"].split("(")[0]: row["shape"] for row in rows}
+    for function, shape in SHAPES.get(sample.path.name, {}).items():
+        yield f"shape of {function}", shapes.get(function), shape
+
+
 def figures(sample, expected):
     summary = sample.summary()
     for field in ("command", "duration_ms", "peak_rss"):
@@ -46,3 +61,4 @@ def figures(sample, expected):
     for metric, rows in expected.get("top_by_self", {}).items():
         yield from top_functions(sample, metric, rows)
     yield from names(sample, expected)
+    yield from suspects(sample)

@@ -206,6 +206,41 @@ static void check_levels(const struct run *run, struct time_range range, struct 
         assert_equal(actual[bucket], expected[bucket][0]);
 }
 
+static void check_extremes(const struct run *run, struct time_range range, struct random *random)
+{
+    static const uint32_t group_of_site[SITES] = { 0, 1, NO_ID, 1, 0 };
+    int64_t lowest[MOST_BUCKETS][GROUPS] = { 0 };
+    int64_t highest[MOST_BUCKETS][GROUPS] = { 0 };
+    struct series_request request = { .metric = LIVE,
+                                      .range = range,
+                                      .group_count = GROUPS,
+                                      .group_of_site = group_of_site,
+                                      .values = highest[0],
+                                      .lowest = lowest[0] };
+    request.bucket_count = 1 + random_below(random, MOST_BUCKETS);
+    assert_true(run->log->ops->add_series(run->log, &request, NULL));
+
+    const struct event *events = run->events.items;
+    int64_t levels[GROUPS] = { 0 };
+    size_t next = 0;
+    for (; next < run->events.count && events[next].time < range.from; next++)
+        add_event(&request, &events[next], levels);
+    for (size_t bucket = 0; bucket < request.bucket_count; bucket++) {
+        instant end = bucket_start(range, request.bucket_count, bucket + 1);
+        int64_t low[GROUPS] = { levels[0], levels[1] };
+        int64_t high[GROUPS] = { levels[0], levels[1] };
+        for (; next < run->events.count && events[next].time < end; next++) {
+            add_event(&request, &events[next], levels);
+            for (size_t group = 0; group < GROUPS; group++) {
+                low[group] = MIN(low[group], levels[group]);
+                high[group] = MAX(high[group], levels[group]);
+            }
+        }
+        assert_memory_equal(lowest[bucket], low, sizeof low);
+        assert_memory_equal(highest[bucket], high, sizeof high);
+    }
+}
+
 static void check_run(struct random *random, size_t words, int range_count)
 {
     struct run run = run_at_random(random, words);
@@ -220,6 +255,7 @@ static void check_run(struct random *random, size_t words, int range_count)
         check_costs(&run, range);
         check_series(&run, range, random);
         check_levels(&run, range, random);
+        check_extremes(&run, range, random);
     }
     trace_free(run.trace);
     ARRAY_FREE(run.events);

@@ -45,6 +45,24 @@ static bool add_costs(const struct event_log *base, struct time_range range, int
     return replay_finish(replay);
 }
 
+static bool list_sizes(const struct event_log *base, struct time_range range, size_counts *counts,
+                       struct progress *progress)
+{
+    const struct heap_log *log = (const struct heap_log *)base;
+    struct heap_replay *replay = replay_new(log, progress);
+    struct heap_tally *tallies = tallies_new(log);
+    log_position from = replay_seek(replay, range.from);
+    replay_tally(replay, from, replay_seek(replay, range.to), 1, tallies);
+    for (kind_id kind = 0; kind < log->site_of_kind.count; kind++) {
+        struct size_count entry = { tallies[kind].size, tallies[kind].count[HEAP_ALLOCATE],
+                                    log->site_of_kind.items[kind] };
+        if (entry.count != 0)
+            ARRAY_PUSH(*counts, entry);
+    }
+    free(tallies);
+    return replay_finish(replay);
+}
+
 static void free_log(struct event_log *base)
 {
     struct heap_log *log = (struct heap_log *)base;
@@ -62,5 +80,6 @@ static void free_log(struct event_log *base)
 const struct event_log_ops heap_log_ops = {
     .add_costs = add_costs,
     .add_series = heap_log_add_series,
+    .list_sizes = list_sizes,
     .free = free_log,
 };

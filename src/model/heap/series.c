@@ -2,12 +2,6 @@
 
 #include <string.h>
 
-/* A kind as one request sees it. Kinds that it leaves out have no size and go to a spare group. */
-struct grouped_kind {
-    int64_t size;
-    uint32_t group;
-};
-
 struct series_scan {
     struct heap_replay *replay;
     const struct series_request *request;
@@ -19,34 +13,37 @@ struct series_scan {
 
 typedef void bucket_function(struct series_scan *scan, log_position from, log_position to);
 
-static void group_kinds(struct series_scan *scan)
+struct grouped_kind *heap_log_group_kinds(const struct heap_log *log,
+                                          const struct series_request *request)
 {
-    const struct heap_log *log = scan->replay->log;
-    const uint32_t *group_of_site = scan->request->group_of_site;
-    scan->kinds = memory_resize(NULL, log->size_of_kind.count, sizeof *scan->kinds);
+    const uint32_t *group_of_site = request->group_of_site;
+    struct grouped_kind *kinds = memory_resize(NULL, log->size_of_kind.count, sizeof *kinds);
     for (kind_id kind = 0; kind < log->size_of_kind.count; kind++) {
         uint32_t group = group_of_site ? group_of_site[log->site_of_kind.items[kind]] : 0;
-        scan->kinds[kind] = (struct grouped_kind){
+        kinds[kind] = (struct grouped_kind){
             .size = group == NO_ID ? 0 : log->size_of_kind.items[kind],
-            .group = group == NO_ID ? (uint32_t)scan->request->group_count : group,
+            .group = group == NO_ID ? (uint32_t)request->group_count : group,
         };
     }
+    return kinds;
 }
 
-static void start_levels(struct series_scan *scan, log_position position)
+int64_t replay_group_levels(struct heap_replay *replay, log_position position,
+                            const struct grouped_kind *kinds, int64_t *levels)
 {
     if (position == 0)
-        return;
+        return 0;
 
-    const struct heap_log *log = scan->replay->log;
-    struct heap_tally *tallies = tallies_new(log);
-    replay_tally(scan->replay, 0, position, 1, tallies);
-    for (kind_id kind = 0; kind < log->size_of_kind.count; kind++) {
-        tallies[kind].size = scan->kinds[kind].size;
-        scan->live[scan->kinds[kind].group] += tally_live(&tallies[kind]);
-        scan->live_sum += tally_live(&tallies[kind]);
+    int64_t sum = 0;
+    struct heap_tally *tallies = tallies_new(replay->log);
+    replay_tally(replay, 0, position, 1, tallies);
+    for (kind_id kind = 0; kind < replay->log->size_of_kind.count; kind++) {
+        tallies[kind].size = kinds[kind].size;
+        levels[kinds[kind].group] += tally_live(&tallies[kind]);
+        sum += tally_live(&tallies[kind]);
     }
     free(tallies);
+    return sum;
 }
 
 static void scan_highest(struct series_scan *scan, log_position from, log_position to)
@@ -116,6 +113,8 @@ bool heap_log_add_series(const struct event_log *base, const struct series_reque
     bucket_function *scan_bucket = choose_scan(log, request);
     if (!scan_bucket)
         return true;
+    if (scan_bucket == scan_highest && request->lowest)
+        return heap_log_add_extremes(log, request, progress);
     if (scan_bucket == scan_highest && request->group_count == 1)
         return heap_log_add_levels(log, request, progress);
 
@@ -126,9 +125,9 @@ bool heap_log_add_series(const struct event_log *base, const struct series_reque
         .bucket = NEW_ARRAY(int64_t, request->group_count + 1),
     };
     log_position from = replay_seek(scan.replay, request->range.from);
-    group_kinds(&scan);
+    scan.kinds = heap_log_group_kinds(log, request);
     if (scan_bucket == scan_highest)
-        start_levels(&scan, from);
+        scan.live_sum = replay_group_levels(scan.replay, from, scan.kinds, scan.live);
 
     for (size_t bucket = 0; bucket < request->bucket_count; bucket++) {
         instant end = bucket_start(request->range, request->bucket_count, bucket + 1);

@@ -119,6 +119,23 @@ void heap_log_charge(const struct heap_log *log, const struct heap_tally *tallie
 void heap_log_charge_peak(const struct heap_log *log, const struct heap_tally *tallies,
                           int64_t *const *costs);
 
+/* A kind as one request sees it. Kinds that it leaves out have no size and go to a spare group. */
+struct grouped_kind {
+    int64_t size;
+    uint32_t group;
+};
+
+struct grouped_kind *heap_log_group_kinds(const struct heap_log *log,
+                                          const struct series_request *request);
+
+/* Adds each group's live bytes at a position to its level, and returns their sum. */
+int64_t replay_group_levels(struct heap_replay *replay, log_position position,
+                            const struct grouped_kind *kinds, int64_t *levels);
+
+/* The series of live bytes, for a request that asks for the lowest too. */
+bool heap_log_add_extremes(const struct heap_log *log, const struct series_request *request,
+                           struct progress *progress);
+
 /* The series of live bytes, for a request with one group. */
 bool heap_log_add_levels(const struct heap_log *log, const struct series_request *request,
                          struct progress *progress);

@@ -16,12 +16,18 @@ static const char *const extensions[] = { ".txt", ".md", ".json", ".csv", ".fold
 
 static void ask_for_path(struct explorer *explorer, const char *suggestion);
 
+/* NULL where the whole view is written. */
+static const struct outline_row *exported_row(const struct explorer *explorer)
+{
+    return explorer->view->exports_everything ? NULL : explorer_selected_row(explorer);
+}
+
 static bool export_selection(struct explorer *explorer, enum export_format format, FILE *out,
                              struct error *error)
 {
     struct export_options options = { .view = explorer->view->exported_as, .format = format };
     struct query query = query_copy(&explorer->query);
-    const struct outline_row *row = explorer_selected_row(explorer);
+    const struct outline_row *row = exported_row(explorer);
     if (row)
         string_replace(&query.subtree, path_format(explorer->analysis->tree, row->node));
 
@@ -140,7 +146,7 @@ static void ask_for_path(struct explorer *explorer, const char *suggestion)
 static char *suggest_name(struct explorer *explorer)
 {
     struct analysis *analysis = explorer->analysis;
-    const struct outline_row *row = explorer_selected_row(explorer);
+    const struct outline_row *row = exported_row(explorer);
     struct span subject = span_of(explorer->view->name);
     if (row)
         subject =

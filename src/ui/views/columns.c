@@ -2,6 +2,7 @@
 
 #include "../widgets/glyphs.h"
 #include "analysis/meaning.h"
+#include "analysis/series.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -28,9 +29,14 @@ struct columns columns_for_width(const struct analysis *analysis, int width)
     struct columns columns = { .has_percent = width >= 44, .has_self = width >= 72 };
     if (width >= 56)
         columns.bar_width = width >= 120 ? 10 : 5;
+    if (width >= 72 && series_heap_metric(analysis->trace) != NO_ID &&
+        analysis->range.to > analysis->range.from) {
+        columns.sparkline_width = width >= 120 ? 12 : 8;
+        columns.has_self = width >= 100;
+    }
 
     int room = width - width_of(analysis, analysis->metric) - PERCENT_COLUMNS - columns.bar_width -
-               AMOUNT_COLUMNS - NAME_COLUMNS;
+               AMOUNT_COLUMNS - columns.sparkline_width - NAME_COLUMNS;
     for (; columns.other_metrics + 1 < analysis->trace->metrics.count; columns.other_metrics++) {
         room -= width_of(analysis, other_metric(analysis, columns.other_metrics));
         if (room < 0)
@@ -62,6 +68,10 @@ void columns_draw_titles(struct pen *pen, const struct analysis *analysis, struc
     for (size_t i = 0; i < columns.other_metrics; i++)
         draw_metric_title(pen, analysis, other_metric(analysis, i));
     pen_skip(pen, 2);
+    if (columns.sparkline_width > 0) {
+        struct pen title = pen_take_left(pen, columns.sparkline_width + 1);
+        pen_text(&title, ROLE_HEADING, "HEAP");
+    }
 }
 
 static void draw_amount(struct pen *pen, int width, const struct metric *metric, int64_t amount)

@@ -24,6 +24,7 @@ struct columns {
     bool has_percent;
     bool has_self;
     int bar_width;
+    int sparkline_width;
     size_t other_metrics; /* how many besides the chosen one */
 };
 

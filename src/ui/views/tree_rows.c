@@ -153,6 +153,10 @@ static void draw_row(struct pen pen, struct explorer *explorer, struct columns c
     pen_take_right(&pen, pen_room(&pen) > 20);
     if (pen_room(&pen) > 20)
         columns_draw_amounts(&pen, explorer->analysis, columns, row->node);
+    if (columns.sparkline_width > 0) {
+        sparklines_draw(&pen, &explorer->sparklines, row, columns.sparkline_width);
+        pen_skip(&pen, 1);
+    }
     draw_guides(&pen, explorer, id, budget);
     pen_glyph(&pen, has_children ? ROLE_KEY : ROLE_FAINT, has_children ? marker : GLYPH_LEAF);
     pen_skip(&pen, 1);
@@ -185,6 +189,8 @@ void tree_rows_draw(struct explorer *explorer, struct canvas *canvas, struct are
 
     id_list rows = rows_around_selection(explorer, area.height);
     scroll_sideways(explorer, &rows, budget);
+    if (columns.sparkline_width > 0)
+        sparklines_request(explorer, &rows);
     for (size_t i = 0; i < rows.count; i++)
         draw_row(pen_at(canvas, area, (int)i), explorer, columns, rows.items[i], budget);
     ARRAY_FREE(rows);

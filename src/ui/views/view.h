@@ -11,6 +11,7 @@ struct view {
     const char *name;
     enum scope scope;
     enum export_view exported_as;
+    bool exports_everything; /* under the top, rather than under the selection */
 
     /* Whether the trace has what the view needs. NULL for a view that any trace has. */
     bool (*is_offered)(const struct trace *trace);
@@ -24,6 +25,8 @@ struct view {
 };
 
 extern const struct view tree_view;
+extern const struct view suspects_view;
+extern const struct view sizes_view;
 
 /* In the order of their tabs, ending with NULL. */
 extern const struct view *const views[];

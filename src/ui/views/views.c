@@ -2,6 +2,8 @@
 
 const struct view *const views[] = {
     &tree_view,
+    &suspects_view,
+    &sizes_view,
     NULL,
 };
 

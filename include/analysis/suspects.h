@@ -1,0 +1,51 @@
+/*
+ * Leak suspects: the lines of the user's own code that hold memory, ranked by how it grows. A stack
+ * belongs to its innermost frame outside the allocator and the standard library.
+ */
+#pragma once
+
+#include "analysis/node_frame.h"
+#include "analysis/trend.h"
+
+struct suspect {
+    label_id label;
+    struct source_place source;
+    struct trend trend;
+    int64_t bytes_per_minute;
+    int64_t levels[TREND_BUCKETS]; /* the highest in each bucket */
+
+    /* The call path that does most for the trend. These are set by suspects_locate. */
+    site_id site;
+    node_id through; /* in the top-down tree */
+
+    uint32_t owner; /* its group of sites */
+};
+
+/* Zeroed, it is empty. */
+struct suspects {
+    ARRAY(struct suspect) ranked; /* the growing by rate, then the other shapes by size */
+    size_t growing_count;
+};
+
+/* Whether the trace has live bytes over time. */
+bool suspects_are_known(const struct trace *trace);
+
+/*
+ * Over the query's subtree and range, without the stacks that leak or hide rules match. Each of
+ * these replays the log, and returns false only when cancelled.
+ */
+bool suspects_rank(const struct analysis *analysis, struct suspects *suspects,
+                   struct progress *progress);
+bool suspects_locate(const struct analysis *analysis, struct suspects *suspects,
+                     struct progress *progress);
+
+void suspects_free(struct suspects *suspects);
+
+/* Of a located suspect, in the query's direction. */
+node_id suspect_node(const struct analysis *analysis, const struct suspect *suspect);
+
+/* What it is ranked by within its shape, unless it grows: a spike's height, else what is held. */
+int64_t suspect_size(const struct suspect *suspect);
+
+/* "2.10 MB/min"; "" unless it grows. */
+struct amount_text suspect_format_rate(const struct suspect *suspect);

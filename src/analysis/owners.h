@@ -1,0 +1,13 @@
+/* Sites grouped by the line of the user's own code that allocated. */
+#pragma once
+
+#include "analysis/series.h"
+
+struct owners {
+    struct site_groups groups;
+    ARRAY(const struct frame *) frames; /* by group; NULL for the sites without a stack */
+};
+
+/* Of the query's subtree, without what any rule hides. */
+struct owners owners_find(const struct analysis *analysis);
+void owners_free(struct owners *owners);

@@ -1,0 +1,112 @@
+/*
+ * Each group's own lowest and highest live bytes in each bucket. Two halves of the buckets are read
+ * at the same time, each from levels of zero, and raised afterwards.
+ */
+#include "storage.h"
+
+#include "base/thread.h"
+
+struct extent {
+    int64_t live;
+    int64_t lowest;
+    int64_t highest;
+};
+
+struct half {
+    const struct heap_log *log;
+    const struct series_request *request;
+    const struct grouped_kind *kinds;
+    struct progress *progress;
+    size_t first_bucket;
+    size_t end_bucket;
+    struct extent *extents; /* by group, and the spare one */
+};
+
+static log_position seek_bucket(struct heap_replay *replay, const struct series_request *request,
+                                size_t bucket)
+{
+    return replay_seek(replay, bucket_start(request->range, request->bucket_count, bucket));
+}
+
+static void follow_words(const struct half *half, struct word_run run)
+{
+    const struct grouped_kind *kinds = half->kinds;
+    struct extent *extents = half->extents;
+    for (const uint32_t *word = run.first; word != run.end; word++) {
+        if (word_event(*word) == HEAP_CLOCK)
+            continue;
+        struct grouped_kind kind = kinds[word_operand(*word)];
+        struct extent *extent = &extents[kind.group];
+        int64_t live = extent->live += word_change(*word, kind.size);
+        extent->lowest = MIN(extent->lowest, live);
+        extent->highest = MAX(extent->highest, live);
+    }
+}
+
+static void *measure_half(void *argument)
+{
+    const struct half *half = argument;
+    const struct series_request *request = half->request;
+    struct heap_replay *replay = replay_new(half->log, half->progress);
+    log_position position = seek_bucket(replay, request, half->first_bucket);
+    for (size_t bucket = half->first_bucket; bucket < half->end_bucket; bucket++) {
+        log_position end = seek_bucket(replay, request, bucket + 1);
+        for (struct word_run run; replay_next(replay, &position, end, &run);)
+            follow_words(half, run);
+
+        for (size_t group = 0; group < request->group_count; group++) {
+            struct extent *extent = &half->extents[group];
+            request->lowest[bucket * request->group_count + group] += extent->lowest;
+            request->values[bucket * request->group_count + group] += extent->highest;
+            extent->lowest = extent->highest = extent->live;
+        }
+    }
+    replay_finish(replay);
+    return NULL;
+}
+
+/* Takes the levels at the half's start, and leaves those at its end. */
+static void raise_half(const struct half *half, int64_t *levels)
+{
+    const struct series_request *request = half->request;
+    for (size_t bucket = half->first_bucket; bucket < half->end_bucket; bucket++) {
+        for (size_t group = 0; group < request->group_count; group++) {
+            request->lowest[bucket * request->group_count + group] += levels[group];
+            request->values[bucket * request->group_count + group] += levels[group];
+        }
+    }
+    for (size_t group = 0; group < request->group_count; group++)
+        levels[group] += half->extents[group].live;
+}
+
+bool heap_log_add_extremes(const struct heap_log *log, const struct series_request *request,
+                           struct progress *progress)
+{
+    struct grouped_kind *kinds = heap_log_group_kinds(log, request);
+    struct half halves[2];
+    for (size_t i = 0; i < COUNT_OF(halves); i++)
+        halves[i] = (struct half){
+            .log = log,
+            .request = request,
+            .kinds = kinds,
+            .progress = progress,
+            .first_bucket = request->bucket_count * i / 2,
+            .end_bucket = request->bucket_count * (i + 1) / 2,
+            .extents = NEW_ARRAY(struct extent, request->group_count + 1),
+        };
+    pthread_t thread = thread_start(measure_half, &halves[1]);
+    measure_half(&halves[0]);
+
+    struct heap_replay *replay = replay_new(log, progress);
+    int64_t *levels = NEW_ARRAY(int64_t, request->group_count + 1);
+    replay_group_levels(replay, seek_bucket(replay, request, 0), kinds, levels);
+    pthread_join(thread, NULL);
+
+    for (size_t i = 0; i < COUNT_OF(halves); i++) {
+        raise_half(&halves[i], levels);
+        free(halves[i].extents);
+    }
+    free(levels);
+    free(kinds);
+    return replay_finish(replay);
+}

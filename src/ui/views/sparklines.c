@@ -1,0 +1,97 @@
+#include "sparklines.h"
+
+#include "../explorer.h"
+#include "../widgets/glyphs.h"
+#include "analysis/series.h"
+
+enum {
+    SAMPLES_PER_LEVEL = 8,
+    CACHE_LIMIT = 4096,
+};
+
+void sparklines_free(struct sparklines *sparklines)
+{
+    id_map_free(&sparklines->of_path);
+    ARRAY_FREE(sparklines->lines);
+    ARRAY_FREE(sparklines->wanted);
+    *sparklines = (struct sparklines){ 0 };
+}
+
+static struct sparkline *find_line(const struct sparklines *sparklines,
+                                   const struct outline_row *row)
+{
+    uint32_t index = id_map_get(&sparklines->of_path, row->path_hash);
+    return index == NO_ID ? NULL : &sparklines->lines.items[index];
+}
+
+static void store(struct sparklines *sparklines, const struct outline_row *row,
+                  struct sparkline line)
+{
+    struct sparkline *known = find_line(sparklines, row);
+    if (known) {
+        *known = line;
+    } else {
+        id_map_set(&sparklines->of_path, row->path_hash, (uint32_t)sparklines->lines.count);
+        ARRAY_PUSH(sparklines->lines, line);
+    }
+}
+
+static void replay_rows(struct explorer *explorer)
+{
+    struct sparklines *sparklines = &explorer->sparklines;
+    size_t count = sparklines->wanted.count;
+    node_id *nodes = NEW_ARRAY(node_id, count);
+    for (size_t i = 0; i < count; i++)
+        nodes[i] = outline_get(&explorer->outline, sparklines->wanted.items[i])->node;
+
+    size_t samples = (size_t)SPARKLINE_LEVELS * SAMPLES_PER_LEVEL;
+    int64_t *levels = NEW_ARRAY(int64_t, count * samples);
+    bool is_complete =
+        series_of_nodes(explorer->analysis, nodes, count, samples, levels, explorer->progress);
+    for (size_t i = 0; is_complete && i < count; i++) {
+        struct sparkline line = { .revision = explorer->analysis->revision };
+        for (size_t sample = 0; sample < samples; sample++) {
+            int64_t *level = &line.levels[sample / SAMPLES_PER_LEVEL];
+            *level = MAX(*level, levels[i * samples + sample]);
+        }
+        store(sparklines, outline_get(&explorer->outline, sparklines->wanted.items[i]), line);
+    }
+    free(levels);
+    free(nodes);
+}
+
+void sparklines_request(struct explorer *explorer, const id_list *rows)
+{
+    struct sparklines *sparklines = &explorer->sparklines;
+    if (sparklines->lines.count > CACHE_LIMIT + rows->count)
+        sparklines_free(sparklines);
+
+    sparklines->wanted.count = 0;
+    ARRAY_EACH (row, *rows) {
+        const struct sparkline *line = find_line(sparklines, outline_get(&explorer->outline, *row));
+        if (!line || line->revision != explorer->analysis->revision)
+            ARRAY_PUSH(sparklines->wanted, *row);
+    }
+    if (sparklines->wanted.count > 0)
+        explorer_request_idle_work(explorer, replay_rows);
+}
+
+void sparklines_draw(struct pen *pen, const struct sparklines *sparklines,
+                     const struct outline_row *row, int columns)
+{
+    const struct sparkline *line = find_line(sparklines, row);
+    if (line)
+        pen_levels(pen, ROLE_SOURCE, line->levels, SPARKLINE_LEVELS, columns);
+    else
+        pen_skip(pen, columns);
+}
+
+void pen_levels(struct pen *pen, enum role role, const int64_t *levels, size_t count, int columns)
+{
+    int64_t highest[SPARKLINE_LEVELS] = { 0 };
+    for (size_t i = 0; i < count; i++) {
+        int64_t *column = &highest[i * (size_t)columns / count];
+        *column = MAX(*column, levels[i]);
+    }
+    pen_sparkline(pen, role, highest, (size_t)columns);
+}

@@ -1,0 +1,36 @@
+/* The live bytes of each row over the query's range, replayed while the user is idle. */
+#pragma once
+
+#include "../widgets/canvas.h"
+#include "analysis/outline.h"
+
+struct explorer;
+
+enum {
+    SPARKLINE_LEVELS = 24
+};
+
+struct sparkline {
+    uint64_t revision;
+    int64_t levels[SPARKLINE_LEVELS];
+};
+
+/* Kept by path, so that after a change of the query the old line shows until the new one is ready.
+ */
+struct sparklines {
+    struct id_map of_path;
+    ARRAY(struct sparkline) lines;
+    id_list wanted; /* rows of the last drawing, in its order */
+};
+
+void sparklines_free(struct sparklines *sparklines);
+
+/* Takes the rows on screen, and asks for idle work if any of them lacks its line. */
+void sparklines_request(struct explorer *explorer, const id_list *rows);
+
+void sparklines_draw(struct pen *pen, const struct sparklines *sparklines,
+                     const struct outline_row *row, int columns);
+
+/* Draws levels in fewer columns, keeping the highest of each. `columns` divides SPARKLINE_LEVELS.
+ */
+void pen_levels(struct pen *pen, enum role role, const int64_t *levels, size_t count, int columns);

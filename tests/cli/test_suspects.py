@@ -1,0 +1,110 @@
+"""The ranking by growth, on generated runs of each shape."""
+
+import random
+
+from support import HeaptrackTrace, ProgramTest, heaptrack
+from support.program import PROJECT
+
+STEPS = 600
+STEP_MILLISECONDS = 100
+BLOCK = 1000
+
+# The blocks that a function holds at each step of a minute, and what that should be called.
+COURSES = {
+    "leak": (lambda step: step, "growing"),
+    "slow_leak": (lambda step: step // 5, "growing"),
+    "leak_over_tables": (lambda step: 2000 + step // 2, "growing"),
+    "late_leak": (lambda step: max(step - 330, 0), "growing"),
+    "freed_at_exit": (lambda step: min(step // 2, (STEPS - 1 - step) * 6), "growing"),
+    "cache": (lambda step: min(step, 250), "plateau"),
+    "slowing_cache": (lambda step: round(400 * (1 - 0.985**step)), "plateau"),
+    "batches": (lambda step: 100 + step % 200, "plateau"),
+    "burst": (lambda step: 500 * (300 <= step < 320), "spike"),
+    "final_burst": (lambda step: 500 * (550 <= step < 580), "spike"),
+    "tables": (lambda step: min(step * 50, 1000), "start-up"),
+}
+
+
+def run_of(courses, noise=0, seed=0):
+    """Each function holds up to `noise` blocks more than its course says."""
+    generator = random.Random(seed)
+    trace = HeaptrackTrace()
+    live = dict.fromkeys(courses, 0)
+    for step in range(STEPS):
+        for name, course in courses.items():
+            wanted = course(step) + generator.randint(0, noise)
+            change = trace.allocate if wanted > live[name] else trace.free
+            for _ in range(abs(wanted - live[name])):
+                change(["main", *name.split(";")], BLOCK)
+            live[name] = wanted
+        trace.clock((step + 1) * STEP_MILLISECONDS)
+    return trace
+
+
+class SuspectsTest(ProgramTest):
+    def suspects(self, *arguments):
+        return self.export_json("--view", "suspects", *arguments)["suspects"]
+
+    def shapes(self, *arguments):
+        return {row["function"]: row["shape"] for row in self.suspects(*arguments)}
+
+    def two_leaks(self):
+        return self.write("run", run_of({"a;fast": lambda s: 2 * s, "b;slow": lambda s: s}))
+
+    def test_shapes_are_told_apart_through_noise(self):
+        courses = {name: course for name, (course, _) in COURSES.items()}
+        expected = {name: shape for name, (_, shape) in COURSES.items()}
+        for seed, noise in enumerate([0, 5, 20]):
+            with self.subTest(noise=noise):
+                self.write("run", run_of(courses, noise, seed))
+                self.assertEqual(self.shapes("run"), expected)
+
+    def test_noise_alone_never_grows(self):
+        self.write("run", run_of({f"f{i}": lambda step: 50 for i in range(30)}, noise=12))
+        self.assertEqual(self.summary("run")["suspects"], [])
+
+    def test_an_array_that_doubles_is_growing(self):
+        self.write("run", run_of({"push": lambda step: 1 << (step * 3 // 4).bit_length()}))
+        self.assertEqual(self.shapes("run"), {"push": "growing"})
+
+    def test_the_summary_ranks_by_rate(self):
+        name = self.two_leaks()
+        rows = self.summary(name)["suspects"]
+        self.assertEqual([row["function"] for row in rows], ["fast", "slow"])
+        self.assertAlmostEqual(rows[0]["bytes_per_minute"], 2 * STEPS * BLOCK, delta=12_000)
+        self.assertRegex(self.succeed("summary", name).text, r"1\.2\d MB/min .* fast\n")
+
+    def test_rules_and_the_subtree_apply(self):
+        name = self.two_leaks()
+        for query in ("--suppress=leak:fast", "--suppress=hide:^a$", "--subtree=main;b"):
+            self.assertEqual(self.shapes(query, name), {"slow": "growing"})
+
+    def test_a_cache_grows_in_the_range_in_which_it_fills(self):
+        self.write("run", run_of({"cache": COURSES["cache"][0]}))
+        self.assertEqual(self.shapes("--time", "5..20", "run"), {"cache": "growing"})
+        self.assertEqual(self.shapes("--time", "30..", "run"), {"cache": "start-up"})
+
+    def test_a_diff_judges_the_newer_run_over_its_own_length(self):
+        name = self.two_leaks()
+        self.write("base", heaptrack("+5000 main;old\n@500000"))
+        self.assertEqual(self.shapes("--diff", "base", name), self.shapes(name))
+        sizes = self.export_json("--view", "sizes", "--diff", "base", name)["sizes"]
+        self.assertEqual(sizes, self.export_json("--view", "sizes", name)["sizes"])
+
+    def test_a_suspect_is_own_code_on_the_path_that_grows(self):
+        inside = "make;std::vector<int>::push_back(int);operator new(unsigned long)"
+        courses = {f"load;{inside}": lambda s: 5000, f"serve;{inside}": lambda s: s}
+        self.write("run", run_of(courses))
+        rows = [(row["function"], row["path"]) for row in self.suspects("run")]
+        self.assertEqual(rows, [("make", "main;serve;make")])
+
+    def test_the_demo(self):
+        rows = self.suspects(PROJECT / "tests" / "demo" / "demo.zst")
+        growing = [row["function"].split("(")[0] for row in rows if row["shape"] == "growing"]
+        self.assertEqual(growing, ["img::Exif::parse", "font_shape_text", "http::AccessLog::append"])
+
+    def test_rss_far_above_the_heap_is_a_warning(self):
+        for heap, pages, count in [(1000, 20_000, 0), (10**9, 500_000, 0), (1000, 100_000, 1)]:
+            self.write("run", heaptrack(f"+{heap} main\nrss {pages}\n@10"))
+            warnings = self.summary("run")["warnings"]
+            self.assertEqual(sum("RSS reached" in warning for warning in warnings), count)

@@ -1,0 +1,90 @@
+/* The sparklines, the Suspects view and the Sizes view, on the demo. */
+#include "support/screen.h"
+#include "support/test.h"
+
+static struct screen *open_view(const struct view *view)
+{
+    struct screen *screen = screen_of_demo();
+    while (screen->explorer->view != view)
+        screen_play(screen, "<Tab>");
+    return screen;
+}
+
+static void assert_selection_has(const struct screen *screen, const char *part)
+{
+    char *path = screen_selection(screen);
+    assert_contains(path, part);
+    free(path);
+}
+
+static bool key_leaves_work(struct screen *screen, key_code key)
+{
+    explorer_handle_key(screen->explorer, key);
+    canvas_reset(&screen->canvas, screen->canvas.width, screen->canvas.height);
+    explorer_draw(screen->explorer, &screen->canvas);
+    return explorer_has_idle_work(screen->explorer);
+}
+
+TEST(only_new_rows_are_replayed)
+{
+    struct screen *screen = screen_of_demo();
+    assert_false(key_leaves_work(screen, 'j'));
+    assert_true(key_leaves_work(screen, 'l'));
+    screen_close(screen);
+}
+
+TEST(enter_shows_a_suspect_in_the_tree)
+{
+    struct screen *screen = open_view(&suspects_view);
+    assert_shows(screen, "24.9 MB/min");
+    screen_play(screen, "jj<Enter>");
+    assert_ptr_equal(screen->explorer->view, &tree_view);
+    assert_selection_has(screen, "AccessLog::append");
+    screen_close(screen);
+}
+
+TEST(search_and_rules_work_on_suspects)
+{
+    struct screen *screen = open_view(&suspects_view);
+    screen_play(screen, "/font_<Enter>n");
+    assert_selection_has(screen, "font_open_face");
+    screen_play(screen, "gx<Enter>g");
+    assert_lacks(screen, "Exif::parse");
+    assert_selection_has(screen, "font_shape_text");
+    screen_close(screen);
+}
+
+TEST(the_histogram_follows_the_selection)
+{
+    struct screen *screen = open_view(&sizes_view);
+    assert_shows(screen, "1,729 allocations, 5.31 MB");
+    screen_play(screen, "g");
+    assert_lacks(screen, "1,729 allocations");
+    assert_shows(screen, "up to 8 MiB");
+    screen_close(screen);
+}
+
+TEST(both_views_draw_at_any_size)
+{
+    const struct view *const tried[] = { &suspects_view, &sizes_view };
+    for (size_t i = 0; i < COUNT_OF(tried); i++) {
+        struct screen *screen = open_view(tried[i]);
+        for (int height = 1; height < 30; height += 2)
+            for (int width = 1; width < 130; width += 16)
+                screen_resize(screen, width, height);
+        assert_shows(screen, "Exif::parse");
+        screen_close(screen);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(only_new_rows_are_replayed),
+        cmocka_unit_test(enter_shows_a_suspect_in_the_tree),
+        cmocka_unit_test(search_and_rules_work_on_suspects),
+        cmocka_unit_test(the_histogram_follows_the_selection),
+        cmocka_unit_test(both_views_draw_at_any_size),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
