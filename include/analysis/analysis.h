@@ -12,7 +12,12 @@
 #include "analysis/tree.h"
 #include "rules/verdict.h"
 
+/* Reads one file; NULL on failure. It is handed in, so that no format is known from here on. */
+typedef struct trace *trace_loader(const char *path, struct progress *progress,
+                                   struct error *error);
+
 struct analysis {
+    trace_loader *load; /* set by analysis_open */
     struct trace *trace;
     struct labels labels;
 
@@ -37,17 +42,16 @@ struct analysis {
 struct analysis *analysis_new(struct trace *trace);
 void analysis_free(struct analysis *analysis);
 
-/* Reads one file; NULL on failure. It is handed in, so that no format is known from here on. */
-typedef struct trace *trace_loader(const char *path, struct progress *progress,
-                                   struct error *error);
-
-/* Loads a query's base and files into one trace. NULL on failure. */
-struct trace *analysis_read(const struct query *query, trace_loader *load,
-                            struct progress *progress, struct error *error);
-
-/* Loads a query's files and applies the query, completed as below. NULL on failure. */
+/* Loads a query's base and files and applies the query, completed as below. NULL on failure. */
 struct analysis *analysis_open(const struct query *query, trace_loader *load,
                                struct progress *progress, struct error *error);
+
+/*
+ * Reads the files of a completed query again, into a new analysis whose revisions follow the old
+ * one's. NULL on failure, as for a pipe.
+ */
+struct analysis *analysis_reopen(const struct analysis *old, const struct query *query,
+                                 struct progress *progress, struct error *error);
 
 /* Completes a query from the command line with what only the trace knows. */
 void analysis_complete_query(const struct analysis *analysis, struct query *query);

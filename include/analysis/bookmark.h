@@ -11,12 +11,16 @@
 struct bookmark {
     label_path path;
     bool is_inverted;
-    site_id site; /* the heaviest under the node */
+    site_id site; /* the heaviest under the node; NO_ID when unknown */
 };
 
 void bookmark_set(struct bookmark *bookmark, struct analysis *analysis, node_id node);
 struct bookmark bookmark_copy(const struct bookmark *bookmark);
 void bookmark_free(struct bookmark *bookmark);
+
+/* Carries a bookmark to another reading of the trace, as far as that has its functions. */
+void bookmark_translate(struct bookmark *bookmark, const struct labels *from,
+                        const struct labels *to);
 
 /* The marked node, else one of the same function, else the nearest ancestor that is left. */
 node_id bookmark_find(const struct bookmark *bookmark, struct analysis *analysis);

@@ -22,6 +22,20 @@ void bookmark_free(struct bookmark *bookmark)
     ARRAY_FREE(bookmark->path);
 }
 
+void bookmark_translate(struct bookmark *bookmark, const struct labels *from,
+                        const struct labels *to)
+{
+    size_t kept = 0;
+    for (; kept < bookmark->path.count; kept++) {
+        label_id *label = &bookmark->path.items[kept];
+        *label = labels_find(to, label_get(from, *label));
+        if (*label == NO_ID)
+            break;
+    }
+    bookmark->path.count = kept;
+    bookmark->site = NO_ID;
+}
+
 /* The innermost node with this label on the way to a site, or NO_ID. */
 static node_id find_on_stack(struct analysis *analysis, site_id site, label_id label)
 {
@@ -56,7 +70,7 @@ node_id bookmark_find(const struct bookmark *bookmark, struct analysis *analysis
 
     label_id label = ARRAY_LAST(bookmark->path);
     node_id node = has_turned && tree->inverted ? find_at_top_level(analysis, label) : NO_ID;
-    if (node == NO_ID)
+    if (node == NO_ID && bookmark->site != NO_ID)
         node = find_on_stack(analysis, bookmark->site, label);
     return node != NO_ID ? node : nearest;
 }

@@ -3,6 +3,8 @@
 #include "base/thread.h"
 #include "model/combine.h"
 
+#include <sys/stat.h>
+
 struct reading {
     const char *path;
     bool is_base;
@@ -46,8 +48,8 @@ static struct trace *read_and_combine(struct reading *readings, size_t count, st
     return trace;
 }
 
-struct trace *analysis_read(const struct query *query, trace_loader *load,
-                            struct progress *progress, struct error *error)
+static struct trace *read_files(const struct query *query, trace_loader *load,
+                                struct progress *progress, struct error *error)
 {
     size_t base_count = query->base != NULL;
     size_t count = base_count + query->files.count;
@@ -66,20 +68,66 @@ struct trace *analysis_read(const struct query *query, trace_loader *load,
     return trace;
 }
 
-struct analysis *analysis_open(const struct query *query, trace_loader *load,
-                               struct progress *progress, struct error *error)
+typedef void query_completer(const struct analysis *analysis, struct query *query);
+
+static struct analysis *open_with(const struct query *query, trace_loader *load,
+                                  query_completer *complete, struct progress *progress,
+                                  struct error *error)
 {
-    struct trace *trace = analysis_read(query, load, progress, error);
+    struct trace *trace = read_files(query, load, progress, error);
     if (!trace)
         return NULL;
 
     struct analysis *analysis = analysis_new(trace);
+    analysis->load = load;
     struct query completed = query_copy(query);
-    analysis_complete_query(analysis, &completed);
+    complete(analysis, &completed);
     if (!analysis_apply(analysis, &completed, progress, error)) {
         analysis_free(analysis);
         analysis = NULL;
     }
     query_free(&completed);
     return analysis;
+}
+
+struct analysis *analysis_open(const struct query *query, trace_loader *load,
+                               struct progress *progress, struct error *error)
+{
+    return open_with(query, load, analysis_complete_query, progress, error);
+}
+
+/* The rules that the query has stay as the user switched them. */
+static void add_new_embedded_rules(const struct analysis *analysis, struct query *query)
+{
+    string_list added = { 0 };
+    ARRAY_EACH (line, analysis->trace->embedded_rules)
+        if (!string_list_has(&query->rules.embedded_lines, *line))
+            string_list_add(&added, *line);
+    if (added.count > 0)
+        rule_list_complete(&query->rules, &added, &(string_list){ 0 });
+    string_list_free(&added);
+}
+
+/* Any other fault is for the loader to name. */
+static bool is_pipe(const char *path)
+{
+    struct stat status;
+    return text_equals(path, "-") || (stat(path, &status) == 0 && S_ISFIFO(status.st_mode));
+}
+
+struct analysis *analysis_reopen(const struct analysis *old, const struct query *query,
+                                 struct progress *progress, struct error *error)
+{
+    ARRAY_EACH (recording, old->trace->recordings) {
+        if (is_pipe(recording->path)) {
+            error_format(error, "%s is a pipe, read only once; open a file instead",
+                         recording_name(recording));
+            return NULL;
+        }
+    }
+
+    struct analysis *fresh = open_with(query, old->load, add_new_embedded_rules, progress, error);
+    if (fresh)
+        fresh->revision += old->revision;
+    return fresh;
 }

@@ -1,5 +1,6 @@
 /* Where a key goes, and the commands that hold in every view. */
 #include "dialogs/dialogs.h"
+#include "reload.h"
 
 static void choose_metric(struct explorer *explorer, metric_id metric)
 {
@@ -65,6 +66,7 @@ static void (*const commands[ACTION_COUNT])(struct explorer *explorer) = {
     [ACTION_SAVE_RULES] = save_rules,
     [ACTION_WRITE] = write_selection,
     [ACTION_COPY] = copy_selection,
+    [ACTION_RELOAD] = reload_files,
     [ACTION_WARNINGS] = show_warnings,
     [ACTION_HELP] = show_help,
     [ACTION_CANCEL] = cancel,

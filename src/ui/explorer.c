@@ -225,6 +225,25 @@ void explorer_invert(struct explorer *explorer)
     free(earlier_focus);
 }
 
+void explorer_replace_analysis(struct explorer *explorer, struct analysis *fresh)
+{
+    struct analysis *old = explorer->analysis;
+    bookmark_translate(&explorer->selection, &old->labels, &fresh->labels);
+    bookmark_translate(&explorer->other_direction.selection, &old->labels, &fresh->labels);
+    view_states_free(explorer);
+    explorer->idle_work = NULL;
+    if (!view_is_offered(explorer->view, fresh->trace))
+        explorer->view = &tree_view;
+
+    explorer->analysis = fresh;
+    query_free(&explorer->query);
+    explorer->query = query_copy(&fresh->query);
+    follow_analysis(explorer);
+    if (explorer->selected != NO_ID)
+        bookmark_set(&explorer->selection, fresh, explorer_selected_row(explorer)->node);
+    analysis_free(old);
+}
+
 struct explorer *explorer_new(struct analysis *analysis, struct progress *progress)
 {
     struct explorer *explorer = NEW(struct explorer);

@@ -110,6 +110,9 @@ bool explorer_change(struct explorer *explorer, struct query *query);
 /* The same for a query that changes the tree's paths. The focus moves to what became of it. */
 bool explorer_reshape(struct explorer *explorer, struct query *query);
 
+/* Takes over another reading of the same files, with the query applied, and keeps the place. */
+void explorer_replace_analysis(struct explorer *explorer, struct analysis *fresh);
+
 void explorer_invert(struct explorer *explorer);
 void explorer_undo(struct explorer *explorer);
 void explorer_redo(struct explorer *explorer);

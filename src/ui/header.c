@@ -1,5 +1,6 @@
 #include "header.h"
 
+#include "analysis/comparison.h"
 #include "analysis/meaning.h"
 #include "analysis/series.h"
 #include "widgets/glyphs.h"
@@ -93,12 +94,11 @@ static void draw_heap(struct explorer *explorer, struct pen pen)
 /* The chosen metric's total stands on the next row, beside what is suppressed. */
 static char *metric_tab(struct analysis *analysis, metric_id id, bool has_total)
 {
-    const struct metric *metric = &analysis->trace->metrics.items[id];
     const char *word = meaning_of(analysis, id).word;
     if (!has_total || id == analysis->metric)
         return string_copy(word);
     int64_t total = weights_of_subtree(analysis_weights(analysis, id), ROOT_NODE).total;
-    return string_format("%s %s", word, format_amount(&metric->unit, total).text);
+    return string_format("%s %s", word, comparison_format(analysis, id, total).text);
 }
 
 /* Draws tabs from `first` on while they fit whole, and returns the first one that did not. */
@@ -137,7 +137,6 @@ static void draw_metrics(struct explorer *explorer, struct pen pen)
 static void draw_account(struct explorer *explorer, struct pen *pen)
 {
     const struct analysis *analysis = explorer->analysis;
-    const struct metric *metric = analysis_metric(analysis);
     struct metric_account account = explorer->figures.chosen;
     size_t rule_count = 0;
     for (rule_id id = 0; id < analysis->query.rules.rules.count; id++)
@@ -148,9 +147,9 @@ static void draw_account(struct explorer *explorer, struct pen *pen)
         pen_right_print(pen, ROLE_PLAIN, " (%zu)", rule_count);
     if (account.suppressed != 0 && !analysis->query.hidden_by)
         pen_right_print(pen, ROLE_PLAIN, ", %s suppressed",
-                        format_amount(&metric->unit, account.suppressed).text);
+                        comparison_format(analysis, analysis->metric, account.suppressed).text);
     pen_right_print(pen, ROLE_STRONG, "  %s %s", meaning_of(analysis, analysis->metric).word,
-                    format_amount(&metric->unit, account.visible).text);
+                    comparison_format(analysis, analysis->metric, account.visible).text);
 }
 
 /* What the query does besides choosing a metric and applying rules. */
@@ -201,6 +200,18 @@ static void draw_crumbs(struct pen pen, const string_list *crumbs)
     }
 }
 
+static void draw_base(struct analysis *analysis, struct pen pen)
+{
+    const struct recording *base = trace_base(analysis->trace);
+    const char *name = recording_name(base);
+    pen_right(&pen, ROLE_PLAIN,
+              format_amount(&analysis_metric(analysis)->unit, analysis_whole(analysis)).text);
+    pen_right(&pen, ROLE_FAINT, "  % of its ");
+    pen_text(&pen, ROLE_FAINT, "change since ");
+    bool fits = canvas_measure(pen.canvas, name, pen_room(&pen)) < pen_room(&pen);
+    pen_text(&pen, ROLE_SOURCE, fits ? name : text_base_name(name));
+}
+
 static void draw_warnings(struct pen pen, const string_list *warnings)
 {
     if (warnings->count > 1 ||
@@ -227,6 +238,9 @@ void header_draw(struct explorer *explorer, struct canvas *canvas, struct area *
     struct pen tabs = next_row(canvas, area, height >= 4);
     draw_account(explorer, &tabs);
     draw_view_tabs(explorer, tabs);
+
+    if (trace_base(trace))
+        draw_base(explorer->analysis, next_row(canvas, area, height >= 10));
 
     string_list crumbs = list_crumbs(explorer);
     if (crumbs.count > 0)

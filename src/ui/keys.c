@@ -43,6 +43,7 @@ const struct binding bindings[] = {
     { SCOPE_ANYWHERE, { 'p' }, ACTION_DETAILS, NULL, "Show this row's full name and call path" },
     { SCOPE_ANYWHERE, { 'w' }, ACTION_WRITE, "write", "Write this subtree to a file" },
     { SCOPE_ANYWHERE, { 'y' }, ACTION_COPY, NULL, "Copy this subtree to the tmux buffer or clipboard" },
+    { SCOPE_ANYWHERE, { 'R' }, ACTION_RELOAD, NULL, "Read the files again, keeping your place" },
     { SCOPE_ANYWHERE, { '!' }, ACTION_WARNINGS, NULL, "Read the warnings in full" },
     { SCOPE_ANYWHERE, { PRESS_ESCAPE }, ACTION_CANCEL, NULL, "End a search, close a panel, cancel long work" },
     { SCOPE_ANYWHERE, { '?' }, ACTION_HELP, "help", "Show this help" },

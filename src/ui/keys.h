@@ -74,6 +74,7 @@ enum action {
 
     ACTION_WRITE,
     ACTION_COPY,
+    ACTION_RELOAD,
     ACTION_WARNINGS,
     ACTION_HELP,
     ACTION_QUIT,

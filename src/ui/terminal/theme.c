@@ -26,6 +26,8 @@ static const struct style {
     [ROLE_SOURCE] = { A_NORMAL, COLOR_GREEN, 29 },
     [ROLE_MATCH] = { A_BOLD | A_UNDERLINE, COLOR_MAGENTA, 163 },
     [ROLE_WARNING] = { A_BOLD, COLOR_RED, 166 },
+    [ROLE_GROWTH] = { A_NORMAL, COLOR_RED, 160 },
+    [ROLE_SHRINKAGE] = { A_NORMAL, COLOR_BLUE, 33 },
 };
 
 bool theme_start(void)

@@ -1,6 +1,7 @@
 #include "tree_parts.h"
 
 #include "../widgets/glyphs.h"
+#include "analysis/comparison.h"
 #include "analysis/meaning.h"
 #include "analysis/series.h"
 
@@ -21,7 +22,9 @@ static metric_id other_metric(const struct analysis *analysis, size_t index)
 
 static int width_of(const struct analysis *analysis, metric_id metric)
 {
-    return CLAMP((int)strlen(meaning_of(analysis, metric).word) + 1, AMOUNT_COLUMNS, 14);
+    int sign_columns = trace_base(analysis->trace) != NULL;
+    return CLAMP((int)strlen(meaning_of(analysis, metric).word) + 1, AMOUNT_COLUMNS + sign_columns,
+                 14);
 }
 
 struct columns columns_for_width(const struct analysis *analysis, int width)
@@ -34,9 +37,16 @@ struct columns columns_for_width(const struct analysis *analysis, int width)
         columns.sparkline_width = width >= 120 ? 12 : 8;
         columns.has_self = width >= 100;
     }
+    if (trace_base(analysis->trace))
+        columns = (struct columns){ .has_sides = width >= 56,
+                                    .has_percent = width >= 72,
+                                    .bar_width = width >= 100 ? columns.bar_width : 0,
+                                    .sparkline_width = width >= 120 ? columns.sparkline_width : 0 };
 
     int room = width - width_of(analysis, analysis->metric) - PERCENT_COLUMNS - columns.bar_width -
                AMOUNT_COLUMNS - columns.sparkline_width - NAME_COLUMNS;
+    if (columns.has_sides)
+        room -= AMOUNT_COLUMNS; /* two sides stand in for SELF */
     for (; columns.other_metrics + 1 < analysis->trace->metrics.count; columns.other_metrics++) {
         room -= width_of(analysis, other_metric(analysis, columns.other_metrics));
         if (room < 0)
@@ -58,7 +68,14 @@ static void draw_metric_title(struct pen *pen, const struct analysis *analysis, 
 void columns_draw_titles(struct pen *pen, const struct analysis *analysis, struct columns columns)
 {
     pen_clear(pen, ROLE_HEADING);
-    draw_metric_title(pen, analysis, analysis->metric);
+    if (columns.has_sides) {
+        pen_column(pen, ROLE_HEADING, AMOUNT_COLUMNS, "BEFORE");
+        pen_column(pen, ROLE_HEADING, AMOUNT_COLUMNS, "AFTER");
+    }
+    if (trace_base(analysis->trace))
+        pen_column(pen, ROLE_HEADING, width_of(analysis, analysis->metric), "CHANGE");
+    else
+        draw_metric_title(pen, analysis, analysis->metric);
     if (columns.has_percent)
         pen_column(pen, ROLE_HEADING, PERCENT_COLUMNS, "%");
     if (columns.bar_width > 0)
@@ -74,10 +91,33 @@ void columns_draw_titles(struct pen *pen, const struct analysis *analysis, struc
     }
 }
 
-static void draw_amount(struct pen *pen, int width, const struct metric *metric, int64_t amount)
+static enum role role_of_amount(const struct analysis *analysis, int64_t amount, enum role usual)
 {
-    pen_column(pen, amount != 0 ? ROLE_PLAIN : ROLE_FAINT, width,
-               format_amount(&metric->unit, amount).text);
+    if (amount == 0)
+        return ROLE_FAINT;
+    if (!trace_base(analysis->trace))
+        return usual;
+    return amount > 0 ? ROLE_GROWTH : ROLE_SHRINKAGE;
+}
+
+static void draw_amount(struct pen *pen, const struct analysis *analysis, metric_id metric,
+                        int64_t amount)
+{
+    pen_column(pen, role_of_amount(analysis, amount, ROLE_PLAIN), width_of(analysis, metric),
+               comparison_format(analysis, metric, amount).text);
+}
+
+/* A side that never took this call path says "new" or "gone" in place of its zero. */
+static void draw_side(struct pen *pen, struct analysis *analysis, enum side side, node_id node)
+{
+    enum fate fate = comparison_fate(analysis, node);
+    int64_t total = comparison_total(analysis, analysis->metric, side, node);
+    if (fate == (side == SIDE_BEFORE ? FATE_NEW : FATE_GONE))
+        pen_column(pen, fate == FATE_NEW ? ROLE_GROWTH : ROLE_SHRINKAGE, AMOUNT_COLUMNS,
+                   fate_name(fate));
+    else
+        pen_column(pen, total != 0 ? ROLE_PLAIN : ROLE_FAINT, AMOUNT_COLUMNS,
+                   format_amount(&analysis_metric(analysis)->unit, total).text);
 }
 
 void columns_draw_amounts(struct pen *pen, struct analysis *analysis, struct columns columns,
@@ -86,14 +126,19 @@ void columns_draw_amounts(struct pen *pen, struct analysis *analysis, struct col
     const struct tree *tree = analysis->tree;
     struct weights *weights = analysis_weights(analysis, analysis->metric);
     int64_t total = tree_weight(tree, weights, node).total;
-    draw_amount(pen, width_of(analysis, analysis->metric), analysis_metric(analysis), total);
+    if (columns.has_sides) {
+        draw_side(pen, analysis, SIDE_BEFORE, node);
+        draw_side(pen, analysis, SIDE_AFTER, node);
+    }
+    draw_amount(pen, analysis, analysis->metric, total);
     if (columns.has_percent)
         pen_column(pen, ROLE_PLAIN, PERCENT_COLUMNS,
                    total != 0 ? format_percent(total, analysis_whole(analysis)).text : "");
     if (columns.bar_width > 0) {
         int64_t full = MAX(tree_weight(tree, weights, analysis->top).magnitude, 1);
         pen_skip(pen, 1);
-        pen_bar(pen, ROLE_BAR, columns.bar_width, (double)amount_magnitude(total) / (double)full);
+        pen_bar(pen, role_of_amount(analysis, total, ROLE_BAR), columns.bar_width,
+                (double)amount_magnitude(total) / (double)full);
     }
 
     int64_t self = tree_self(tree, weights, node);
@@ -102,7 +147,7 @@ void columns_draw_amounts(struct pen *pen, struct analysis *analysis, struct col
                    self != 0 ? format_amount(&analysis_metric(analysis)->unit, self).text : "");
     for (size_t i = 0; i < columns.other_metrics; i++) {
         metric_id other = other_metric(analysis, i);
-        draw_amount(pen, width_of(analysis, other), &analysis->trace->metrics.items[other],
+        draw_amount(pen, analysis, other,
                     tree_weight(tree, analysis_weights(analysis, other), node).total);
     }
     pen_skip(pen, 2);

@@ -1,6 +1,7 @@
 #include "tree_parts.h"
 
 #include "../widgets/glyphs.h"
+#include "analysis/comparison.h"
 #include "analysis/meaning.h"
 #include "analysis/node_frame.h"
 
@@ -11,10 +12,9 @@ static void draw_other_metrics(struct pen pen, struct analysis *analysis, node_i
     bool are_in_columns =
         columns_for_width(analysis, pen_room(&pen)).other_metrics + 1 == trace->metrics.count;
     for (metric_id id = 0; id < trace->metrics.count && !are_in_columns; id++) {
-        const struct metric *metric = &trace->metrics.items[id];
         int64_t total = tree_weight(analysis->tree, analysis_weights(analysis, id), node).total;
         char *text = string_format(" %s %s ", meaning_of(analysis, id).word,
-                                   format_amount(&metric->unit, total).text);
+                                   comparison_format(analysis, id, total).text);
         if (id != analysis->metric &&
             canvas_measure(pen.canvas, text, pen_room(&pen)) < pen_room(&pen)) {
             pen_glyph(&pen, ROLE_FAINT, GLYPH_HORIZONTAL);

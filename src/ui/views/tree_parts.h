@@ -21,6 +21,7 @@ void detail_pane_draw(struct explorer *explorer, struct canvas *canvas, struct a
 
 /* Which amounts stand before a row's name, at one width of the screen. */
 struct columns {
+    bool has_sides; /* before and after, in a diff */
     bool has_percent;
     bool has_self;
     int bar_width;

@@ -167,6 +167,8 @@ static const char *explain_emptiness(const struct explorer *explorer)
 {
     if (explorer->analysis->query.hidden_by)
         return "This rule hides nothing. Esc returns to the whole tree.";
+    if (trace_base(explorer->analysis->trace))
+        return "No difference: every visible stack costs the same in both traces.";
     if (explorer->figures.chosen.suppressed != 0)
         return "Everything is suppressed. s shows the rules.";
     return "Nothing was recorded.";

@@ -19,6 +19,8 @@ enum role {
     ROLE_SOURCE,
     ROLE_MATCH,
     ROLE_WARNING,
+    ROLE_GROWTH,
+    ROLE_SHRINKAGE,
     ROLE_COUNT,
 };
 

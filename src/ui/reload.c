@@ -1,0 +1,35 @@
+/* Reading the files again, as for a recording that is still growing, without losing the user's
+ * place. */
+#include "reload.h"
+
+static void tell_outcome(struct explorer *explorer, instant old_duration)
+{
+    const struct trace *trace = explorer->analysis->trace;
+    const struct unit *axis = &trace_subject(trace)->axis;
+    instant duration = trace_duration(trace);
+    if (duration > old_duration)
+        explorer_tell(explorer, ROLE_PLAIN, "Reloaded: %s more, %s in all",
+                      format_amount(axis, duration - old_duration).text,
+                      format_amount(axis, duration).text);
+    else
+        explorer_tell(explorer, ROLE_PLAIN, "Reloaded%s",
+                      duration == old_duration && duration > 0
+                          ? "; the recording is no longer than it was"
+                          : "");
+}
+
+void reload_files(struct explorer *explorer)
+{
+    struct error error;
+    struct analysis *fresh =
+        analysis_reopen(explorer->analysis, &explorer->query, explorer->progress, &error);
+    if (!fresh) {
+        explorer_tell(explorer, ROLE_WARNING, "Not reloaded: %s",
+                      progress_is_cancelled(explorer->progress) ? "cancelled" : error.message);
+        return;
+    }
+
+    instant old_duration = trace_duration(explorer->analysis->trace);
+    explorer_replace_analysis(explorer, fresh);
+    tell_outcome(explorer, old_duration);
+}
