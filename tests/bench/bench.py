@@ -62,8 +62,8 @@ class Figure(NamedTuple):
         return line
 
 
-def open_explorer(path):
-    with Explorer(STACKDIVE, path) as explorer:
+def open_explorer(*arguments):
+    with Explorer(STACKDIVE, *arguments) as explorer:
         pass
     return explorer.run
 
@@ -102,7 +102,18 @@ def rule_toggles(trace):
         yield Figure(f"toggle a {kind} rule", "s", slower_direction, trace.peer.seconds, goal=25)
 
 
-MEASUREMENTS = [loading, rule_toggles]
+def diffs(trace):
+    """Against itself, so that every stack has to be matched."""
+    arguments = "--diff", trace.path, trace.path
+    pairs = [
+        (open_explorer(*arguments), run_batch("heaptrack_print", *arguments))
+        for _ in range(trace.runs)
+    ]
+    ours, peer = (median(run.seconds for run in side) for side in zip(*pairs))
+    yield Figure("diff to first tree", "s", ours, peer, goal=5)
+
+
+MEASUREMENTS = [loading, rule_toggles, diffs]
 
 
 def main():

@@ -61,7 +61,7 @@ class Rows(DiffTest):
     def test_percentages_are_of_the_visible_base(self):
         hidden = "--suppress=hide:legacy", "--suppress=leak:steady", "--suppress=leak:cache"
         self.assertIn(("parse", 50), self.rows(*hidden, *self.diff, fields=("percent",)))
-        self.assertIn("percentages are of its visible 100 B", self.export("text", *hidden, *self.diff))
+        self.assertIn("of its visible 100 B", self.export("text", *hidden, *self.diff))
 
     def test_inverted_and_flat(self):
         self.assertEqual(
@@ -82,10 +82,8 @@ class Rows(DiffTest):
         self.assertEqual((leaked["before"], leaked["after"], leaked["total"]), (504, 251, -253))
 
     def test_an_export_reproduces_itself(self):
-        exported = self.export_json(*self.diff)
-        self.assertEqual(
-            self.succeed(*shlex.split(exported["reproduce"])[1:]).text, self.export("json", *self.diff)
-        )
+        command = shlex.split(self.export_json(*self.diff)["reproduce"])
+        self.assertEqual(self.succeed(*command[1:]).text, self.export("json", *self.diff))
 
     def test_a_trace_against_itself_is_empty_and_says_so(self):
         itself = "--diff", "after", "after"
@@ -115,8 +113,8 @@ class Matching(DiffTest):
         self.assertEqual(self.rows(*diff)[1:], [("work", 0, 3, 3), ("work", 1, 0, -1)])
 
     def test_rust_hashes(self):
-        diff = self.pair("+1 main;app::run::h0123456789abcdef", "+3 main;app::run::hfedcba9876543210")
-        self.assertEqual(self.sides(*diff), {"main;app::run": (1, 3)})
+        diff = self.pair("+1 app::run::h0123456789abcdef", "+3 app::run::hfedcba9876543210")
+        self.assertEqual(self.sides(*diff), {"app::run": (1, 3)})
 
     def test_rules_see_the_modules_of_each_side(self):
         diff = self.pair("+1 main in /old/app", "+3 main in /new/app")

@@ -13,13 +13,14 @@ class Diff(TerminalTest):
     def test_rows_show_both_sides(self):
         self.write("before", heaptrack("+100 main;parse\n+300 main;legacy"))
         self.write("after", heaptrack("+150 main;parse\n+7 main;fresh"))
-        screen = self.explore("--diff", "before", "after").expect("since before", "% of its 400 B")
+        tmux = self.in_tmux("stackdive --diff before after")
+        screen = tmux.expect("since before", "% of its 400 B", "fresh")
         self.assertRegex(screen, r"300 B +gone +-300 B +-75.0% .* legacy")
         self.assertRegex(screen, r"100 B +150 B +\+50 B +12.5% .* parse")
         self.assertRegex(screen, r"new +7 B +\+7 B .* fresh")
 
     def test_a_trace_against_itself(self):
-        self.explore("--diff", "shop", "shop").expect("No difference")
+        self.in_tmux("stackdive --diff shop shop").expect("No difference")
 
 
 class Reload(TerminalTest):
