@@ -23,7 +23,7 @@ struct suspect {
 
 /* Zeroed, it is empty. */
 struct suspects {
-    ARRAY(struct suspect) ranked; /* the growing by rate, then the other shapes by size */
+    ARRAY(struct suspect) ranked; /* the growing by rate, then the others by size */
     size_t growing_count;
 };
 
@@ -44,7 +44,7 @@ void suspects_free(struct suspects *suspects);
 /* Of a located suspect, in the query's direction. */
 node_id suspect_node(const struct analysis *analysis, const struct suspect *suspect);
 
-/* What it is ranked by within its shape, unless it grows: a spike's height, else what is held. */
+/* What it is ranked by, unless it grows: a spike's height, else what is held. */
 int64_t suspect_size(const struct suspect *suspect);
 
 /* "2.10 MB/min"; "" unless it grows. */

@@ -9,7 +9,6 @@ enum {
     TREND_BUCKETS = 48
 };
 
-/* The most suspicious first. */
 enum trend_shape {
     TREND_GROWING,
     TREND_PLATEAU,

@@ -78,9 +78,7 @@ static int compare_suspects(const void *left_item, const void *right_item)
 {
     const struct suspect *left = left_item;
     const struct suspect *right = right_item;
-    int order = COMPARE(left->trend.shape, right->trend.shape);
-    if (order == 0)
-        order = COMPARE(right->trend.growth, left->trend.growth);
+    int order = COMPARE(right->trend.growth, left->trend.growth);
     if (order == 0)
         order = COMPARE(suspect_size(right), suspect_size(left));
     return order != 0 ? order : COMPARE(left->owner, right->owner);

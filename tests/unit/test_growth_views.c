@@ -43,6 +43,16 @@ TEST(enter_shows_a_suspect_in_the_tree)
     screen_close(screen);
 }
 
+TEST(the_cursor_follows_the_tree)
+{
+    struct screen *screen = open_view(&suspects_view);
+    screen_play(screen, "<Enter>/load_albums<Enter><Esc>");
+    screen->explorer->view = &suspects_view;
+    screen_resize(screen, 80, 24);
+    assert_shows(screen, "There from early on: holds 412 kB");
+    screen_close(screen);
+}
+
 TEST(search_and_rules_work_on_suspects)
 {
     struct screen *screen = open_view(&suspects_view);
@@ -60,7 +70,7 @@ TEST(the_histogram_follows_the_selection)
     assert_shows(screen, "1,729 allocations, 5.31 MB");
     screen_play(screen, "g");
     assert_lacks(screen, "1,729 allocations");
-    assert_shows(screen, "up to 8 MiB");
+    assert_shows(screen, "up to 2 MiB");
     screen_close(screen);
 }
 
@@ -82,6 +92,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(only_new_rows_are_replayed),
         cmocka_unit_test(enter_shows_a_suspect_in_the_tree),
+        cmocka_unit_test(the_cursor_follows_the_tree),
         cmocka_unit_test(search_and_rules_work_on_suspects),
         cmocka_unit_test(the_histogram_follows_the_selection),
         cmocka_unit_test(both_views_draw_at_any_size),

@@ -54,10 +54,13 @@ static void follow_selection(struct explorer *explorer, struct suspects_state *s
     if (!row || row->node == state->followed)
         return;
 
+    /* The first visit shows the head of the ranking, wherever the tree happened to open. */
+    bool is_first_visit = state->followed == ROOT_NODE && !explorer->search.regex;
+    size_t count = is_first_visit ? state->suspects.growing_count : state->suspects.ranked.count;
     state->followed = row->node;
     label_id label = tree_label(explorer->analysis->tree, row->node);
     const struct suspect *ranked = state->suspects.ranked.items;
-    for (size_t i = state->suspects.ranked.count, kept = state->list.selected; i-- > 0;) {
+    for (size_t i = count, kept = state->list.selected; i-- > 0;) {
         bool is_selected = ranked[i].label == label;
         if (is_selected || is_match(explorer, &ranked[i]))
             state->list.selected = i;
