@@ -11,7 +11,8 @@
 struct bookmark {
     label_path path;
     bool is_inverted;
-    site_id site; /* the heaviest under the node; NO_ID when unknown */
+    site_id site;              /* the heaviest under the node; NO_ID when unknown */
+    const struct frame *frame; /* the node's on that stack; may be NULL */
 };
 
 void bookmark_set(struct bookmark *bookmark, struct analysis *analysis, node_id node);

@@ -30,8 +30,14 @@ struct call_tree {
     slot_id *slot_of_site; /* NO_ID for a site that a filter has dropped */
 };
 
-/* Expands inlined frames. Unless stacks are to be full, each starts at its innermost entry. */
-struct call_tree *call_tree_build(const struct labels *labels, bool has_full_stacks);
+struct call_tree_options {
+    bool has_full_stacks; /* otherwise each stack starts at its innermost entry */
+    bool folds_runtime;   /* a stack ends at its innermost frame of the user's own, if it has one */
+    bool has_lines;       /* nodes are lines rather than functions */
+};
+
+/* Expands inlined frames. */
+struct call_tree *call_tree_build(struct labels *labels, struct call_tree_options options);
 void call_tree_free(struct call_tree *tree);
 
 static inline bool call_tree_contains(const struct call_tree *tree, node_id ancestor, node_id node)

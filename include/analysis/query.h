@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "analysis/shaping.h"
 #include "rules/rule_list.h"
 
 /* A zeroed query asks for the defaults. */
@@ -15,7 +16,7 @@ struct query {
     char *time; /* FROM..TO as typed, since only the trace knows its axis; NULL for the whole run */
     bool is_inverted;
     bool has_full_names;
-    bool has_full_stacks;
+    struct shaping shaping;
     struct rule_list rules;
     char *hidden_by; /* a rule; the tree then holds just what that rule hides */
 };

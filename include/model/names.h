@@ -11,3 +11,9 @@ char *name_shorten(const char *name);
 
 /* The name without its return type and parameters: `int a::f(char) const` gives `a::f`. */
 struct span name_bare(const char *name);
+
+/*
+ * What a function belongs to: all before its last `::`, or else its last dot, outside brackets.
+ * A function that belongs to nothing is a class of its own.
+ */
+struct span name_class(const char *name);

@@ -16,6 +16,7 @@
 enum function_role {
     FUNCTION_PLAIN,
     FUNCTION_ENTRY, /* such as main: views cut a stack above the innermost one */
+    FUNCTION_TYPE,  /* no code, but the type of a site */
 };
 
 struct function {

@@ -2,6 +2,7 @@
 #include "analysis/path.h"
 #include "analysis/time_range.h"
 #include "site_costs.h"
+#include "shaping/reshape.h"
 #include "stages.h"
 
 struct analysis *analysis_new(struct trace *trace)
@@ -46,6 +47,7 @@ static void drop_shape(struct analysis *analysis)
     }
     call_tree_free(stages->shape);
     stages->shape = NULL;
+    shaping_free(&stages->shaping);
 }
 
 void analysis_free(struct analysis *analysis)
@@ -149,19 +151,26 @@ static bool apply_rules(struct analysis *analysis, const struct query *query,
     return true;
 }
 
-static void apply_shape(struct analysis *analysis, const struct query *query)
+static bool apply_shape(struct analysis *analysis, const struct query *query,
+                        struct progress *progress, struct error *error)
 {
     struct analysis_stages *stages = analysis->stages;
-    if (!stages->shape || stages->shape_has_full_stacks != query->has_full_stacks) {
+    if (!stages->shape || !shaping_continues(&stages->shaping, &query->shaping) ||
+        stages->shaping.transforms.count != query->shaping.transforms.count) {
+        struct call_tree *shape = shape_tree(&analysis->labels, &query->shaping, stages->shape,
+                                             &stages->shaping, progress, error);
+        if (!shape)
+            return false;
         drop_shape(analysis);
-        stages->shape = call_tree_build(&analysis->labels, query->has_full_stacks);
-        stages->shape_has_full_stacks = query->has_full_stacks;
+        stages->shape = shape;
+        stages->shaping = shaping_copy(&query->shaping);
     }
 
     struct tree **tree = &stages->trees[query->is_inverted];
     if (!*tree)
         *tree = tree_new(&analysis->labels, stages->shape, query->is_inverted);
     analysis->tree = *tree;
+    return true;
 }
 
 bool analysis_apply(struct analysis *analysis, const struct query *query, struct progress *progress,
@@ -174,7 +183,8 @@ bool analysis_apply(struct analysis *analysis, const struct query *query, struct
         !apply_rules(analysis, query, progress, error))
         return false;
 
-    apply_shape(analysis, query);
+    if (!apply_shape(analysis, query, progress, error))
+        return false;
     analysis->top = query->subtree ? path_parse(analysis->tree, query->subtree, error) : ROOT_NODE;
     if (analysis->top == NO_ID)
         return false;

@@ -6,12 +6,16 @@ void bookmark_set(struct bookmark *bookmark, struct analysis *analysis, node_id 
 {
     path_of_node(analysis->tree, node, &bookmark->path);
     bookmark->is_inverted = analysis->query.is_inverted;
-    bookmark->site = node_witness(analysis, node, (uint32_t)bookmark->path.count).site;
+    struct node_witness witness = node_witness(analysis, node, (uint32_t)bookmark->path.count);
+    bookmark->site = witness.site;
+    bookmark->frame = witness.frame;
 }
 
 struct bookmark bookmark_copy(const struct bookmark *bookmark)
 {
-    struct bookmark copy = { .is_inverted = bookmark->is_inverted, .site = bookmark->site };
+    struct bookmark copy = { .is_inverted = bookmark->is_inverted,
+                             .site = bookmark->site,
+                             .frame = bookmark->frame };
     ARRAY_EACH (label, bookmark->path)
         ARRAY_PUSH(copy.path, *label);
     return copy;
@@ -34,17 +38,21 @@ void bookmark_translate(struct bookmark *bookmark, const struct labels *from,
     }
     bookmark->path.count = kept;
     bookmark->site = NO_ID;
+    bookmark->frame = NULL;
 }
 
-/* The innermost node with this label on the way to a site, or NO_ID. */
-static node_id find_on_stack(struct analysis *analysis, site_id site, label_id label)
+/* The innermost node on the marked stack that has the label or stands for the marked frame. */
+static node_id find_on_stack(struct analysis *analysis, const struct bookmark *bookmark,
+                             label_id label)
 {
     struct tree *tree = analysis->tree;
     const struct call_tree *shape = tree->shape;
-    for (node_id node = call_tree_node_of_site(shape, site); node != NO_ID;
+    for (node_id node = call_tree_node_of_site(shape, bookmark->site); node != NO_ID;
          node = shape->parent[node])
-        if (shape->label[node] == label)
-            return tree_node_on_path(tree, shape->slot_of_site[site], node, analysis->descent);
+        if (shape->label[node] == label ||
+            (bookmark->frame && label_covers(tree->labels, shape->label[node], bookmark->frame)))
+            return tree_node_on_path(tree, shape->slot_of_site[bookmark->site], node,
+                                     analysis->descent);
     return NO_ID;
 }
 
@@ -71,6 +79,13 @@ node_id bookmark_find(const struct bookmark *bookmark, struct analysis *analysis
     label_id label = ARRAY_LAST(bookmark->path);
     node_id node = has_turned && tree->inverted ? find_at_top_level(analysis, label) : NO_ID;
     if (node == NO_ID && bookmark->site != NO_ID)
-        node = find_on_stack(analysis, bookmark->site, label);
-    return node != NO_ID ? node : nearest;
+        node = find_on_stack(analysis, bookmark, label);
+    if (node != NO_ID || nearest != ROOT_NODE || bookmark->site == NO_ID)
+        return node != NO_ID ? node : nearest;
+
+    /* The function is gone, and so is the way to it: go to where its stack's cost went. */
+    slot_id slot = tree->shape->slot_of_site[bookmark->site];
+    return slot == NO_ID
+               ? ROOT_NODE
+               : tree_node_on_path(tree, slot, tree->shape->node_of_slot[slot], analysis->descent);
 }

@@ -7,7 +7,7 @@
 static uint64_t hash_texts(const struct label *label)
 {
     const char *const texts[] = { label->name, label->module, label->signature };
-    uint64_t hash = 0;
+    uint64_t hash = label->kind;
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         hash = hash_mix(hash, hash_bytes(texts[i], strlen(texts[i])));
     return hash;
@@ -18,7 +18,9 @@ static int compare_texts(const struct label *left, const struct label *right)
     int order = strcmp(left->name, right->name);
     if (order == 0)
         order = strcmp(left->module, right->module);
-    return order != 0 ? order : strcmp(left->signature, right->signature);
+    if (order == 0)
+        order = strcmp(left->signature, right->signature);
+    return order != 0 ? order : COMPARE(left->kind, right->kind);
 }
 
 label_id labels_find(const struct labels *labels, const struct label *like)
@@ -30,8 +32,7 @@ label_id labels_find(const struct labels *labels, const struct label *like)
     return NO_ID;
 }
 
-/* The texts must outlive the table. */
-static label_id intern(struct labels *labels, struct label label)
+label_id labels_intern(struct labels *labels, struct label label)
 {
     label.hash = hash_texts(&label);
     label_id id = labels_find(labels, &label);
@@ -43,7 +44,7 @@ static label_id intern(struct labels *labels, struct label label)
     return id;
 }
 
-static const char *keep_text(struct labels *labels, char *text)
+const char *labels_keep_text(struct labels *labels, char *text)
 {
     ARRAY_PUSH(labels->owned_texts, text);
     return text;
@@ -58,13 +59,14 @@ static label_id intern_function(struct labels *labels, function_id id)
         .module = trace_text(trace, function->counterpart != NO_STRING ? function->counterpart
                                                                        : function->module),
         .signature = trace_text(trace, function->signature),
+        .kind = function->role == FUNCTION_TYPE ? LABELS_TYPE : LABELS_FUNCTION,
         .function = id,
     };
     if (function->name == NO_STRING) {
         const char *module = *label.module ? text_base_name(label.module) : "unknown";
-        label.name = keep_text(labels, string_format("[%s]", module));
+        label.name = labels_keep_text(labels, string_format("[%s]", module));
     }
-    return intern(labels, label);
+    return labels_intern(labels, label);
 }
 
 void labels_init(struct labels *labels, const struct trace *trace)
@@ -74,9 +76,9 @@ void labels_init(struct labels *labels, const struct trace *trace)
     };
     *labels = (struct labels){ .trace = trace };
     for (size_t i = 0; i < COUNT_OF(fixed_names); i++)
-        intern(labels,
-               (struct label){
-                   .name = fixed_names[i], .module = "", .signature = "", .function = NO_ID });
+        labels_intern(
+            labels, (struct label){
+                        .name = fixed_names[i], .module = "", .signature = "", .function = NO_ID });
 
     labels->of_function = NEW_ARRAY(label_id, trace->functions.count);
     for (function_id id = 0; id < trace->functions.count; id++)
@@ -91,6 +93,8 @@ void labels_free(struct labels *labels)
     ARRAY_FREE(labels->all);
     id_table_free(&labels->index);
     free(labels->of_function);
+    free(labels->of_line);
+    id_map_free(&labels->groups);
     string_list_free(&labels->owned_texts);
 }
 

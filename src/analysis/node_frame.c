@@ -115,7 +115,7 @@ const struct frame *frame_of_label(struct frame_walk *walk, const struct labels 
     const struct frame *frame;
     do
         frame = frame_walk_next(&ahead);
-    while (frame && labels->of_function[frame->function] != label);
+    while (frame && !label_covers(labels, label, frame));
 
     if (frame)
         *walk = ahead;

@@ -10,6 +10,7 @@ struct query query_copy(const struct query *query)
     copy.metric = string_copy(query->metric);
     copy.subtree = string_copy(query->subtree);
     copy.time = string_copy(query->time);
+    copy.shaping = shaping_copy(&query->shaping);
     copy.rules = rule_list_copy(&query->rules);
     copy.hidden_by = string_copy(query->hidden_by);
     return copy;
@@ -22,6 +23,7 @@ void query_free(struct query *query)
     free(query->metric);
     free(query->subtree);
     free(query->time);
+    shaping_free(&query->shaping);
     rule_list_free(&query->rules);
     free(query->hidden_by);
     *query = (struct query){ 0 };
@@ -80,7 +82,7 @@ void query_write_arguments(const struct query *query, FILE *out)
     write_option(out, "time", query->time);
     write_switch(out, "invert", query->is_inverted);
     write_switch(out, "full-names", query->has_full_names);
-    write_switch(out, "full-stacks", query->has_full_stacks);
+    shaping_write_options(&query->shaping, out);
     rule_list_write_options(&query->rules, out);
     write_option(out, "hidden-by", query->hidden_by);
     write_option(out, "subtree", query->subtree);

@@ -18,7 +18,14 @@ SETTER(set_subtree, string_replace(&query->subtree, string_copy(*argument ? argu
 SETTER(set_time, string_replace(&query->time, string_copy(argument)))
 SETTER(set_inverted, query->is_inverted = true)
 SETTER(set_full_names, query->has_full_names = true)
-SETTER(set_full_stacks, query->has_full_stacks = true)
+SETTER(set_full_stacks, query->shaping.has_full_stacks = true)
+SETTER(fold_runtime, query->shaping.folding = FOLDING_ON)
+SETTER(keep_runtime, query->shaping.folding = FOLDING_OFF)
+SETTER(add_squeeze, shaping_add(&query->shaping, TRANSFORM_SQUEEZE, NULL, LABELS_FUNCTION))
+SETTER(set_match, string_replace(&query->shaping.interest.functions, string_copy(argument)))
+SETTER(hide_callers, query->shaping.interest.hides_callers = true)
+SETTER(hide_callees, query->shaping.interest.hides_callees = true)
+SETTER(match_case, query->shaping.interest.matches_case = true)
 SETTER(disable_builtin, query->rules.disables_builtin = true)
 SETTER(disable_embedded, query->rules.disables_embedded = true)
 
@@ -69,6 +76,20 @@ static bool set_hidden_by(struct query *query, const char *typed, struct error *
     return query->hidden_by != NULL;
 }
 
+/* Defines the parser of a transform that takes an argument. */
+#define TRANSFORM(function, kind)                                                                  \
+    static bool function(struct query *query, const char *argument, struct error *error)           \
+    {                                                                                              \
+        return shaping_parse(&query->shaping, kind, argument, error);                              \
+    }
+
+TRANSFORM(add_focus, TRANSFORM_FOCUS)
+TRANSFORM(add_merge, TRANSFORM_MERGE)
+TRANSFORM(add_collapse, TRANSFORM_COLLAPSE)
+TRANSFORM(add_module_collapse, TRANSFORM_COLLAPSE_MODULE)
+TRANSFORM(add_group, TRANSFORM_GROUP)
+TRANSFORM(add_tail, TRANSFORM_TAIL)
+
 const struct query_option query_options[] = {
     { "metric", "NAME", "leaked, peak, allocations, temporary or allocated", set_metric },
     { "time", "FROM..TO", "count only this range: 500ms..2s, 1.5m.., ..10", set_time },
@@ -78,6 +99,19 @@ const struct query_option query_options[] = {
     { "diff", "BASE", "show the change from that earlier trace to this one", set_base },
     { "full-names", NULL, "do not shorten templates", set_full_names },
     { "full-stacks", NULL, "do not cut stacks above main", set_full_stacks },
+    { "fold-runtime", NULL, "charge allocators and standard libraries to callers", fold_runtime },
+    { "no-fold-runtime", NULL, "start the explorer without that", keep_runtime },
+    { "focus", "REGEX", "re-root at a function, dropping stacks without it", add_focus },
+    { "merge", "REGEX", "remove a function, charging its caller", add_merge },
+    { "collapse", "REGEX", "fold a function's callees into it", add_collapse },
+    { "collapse-module", "REGEX", "turn a module's frames into one node", add_module_collapse },
+    { "squeeze", NULL, "remove repeated blocks of frames (recursion)", add_squeeze },
+    { "group", "KIND", "a node is a line, function, file, class or module", add_group },
+    { "tail", "KIND", "group just the innermost class or module", add_tail },
+    { "match", "'a;~b'", "keep stacks with a function that starts so", set_match },
+    { "no-callers", NULL, "with --match: drop the frames that lead there", hide_callers },
+    { "no-callees", NULL, "with --match: keep only the functions' own costs", hide_callees },
+    { "match-case", NULL, "with --match: tell capitals apart", match_case },
     { "suppressions", "FILE", "load a rule file; see stackdive-rules(5)", read_rule_file },
     { "suppress", "RULE", "add a rule, such as leak:NAME or hide-re:REGEX", add_rule },
     { "disable-rule", "RULE", "switch a loaded rule off", disable_rule },

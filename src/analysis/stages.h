@@ -19,8 +19,8 @@ struct analysis_stages {
     uint8_t *hidden;   /* by site, a set of hidden_costs */
 
     struct call_tree *shape;
-    bool shape_has_full_stacks;
-    struct tree *trees[2]; /* top-down and inverted; NULL until needed */
+    struct shaping shaping; /* what `shape` was built for */
+    struct tree *trees[2];  /* top-down and inverted; NULL until needed */
 
     struct weights **weights; /* by metric; NULL until needed */
     struct weights *presence;

@@ -28,7 +28,12 @@ static enum exit_status run(const struct request *request, struct error *error)
         return batch_run(request, write_overview, error);
 
     struct ui_options options = { .load = trace_load, .is_ascii = request->is_ascii };
-    return ui_explore(&request->query, options, error) ? STATUS_SUCCESS : STATUS_UNUSABLE;
+    struct query query = query_copy(&request->query);
+    if (query.shaping.folding == FOLDING_UNSET)
+        query.shaping.folding = FOLDING_ON;
+    bool has_run = ui_explore(&query, options, error);
+    query_free(&query);
+    return has_run ? STATUS_SUCCESS : STATUS_UNUSABLE;
 }
 
 static const struct example examples[] = {

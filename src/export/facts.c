@@ -126,6 +126,12 @@ static void tell_amounts(struct teller teller, const struct facts *facts, const 
     if (query->hidden_by)
         tell(teller, "showing", "just the stacks of the rule %s", query->hidden_by);
 
+    string_list steps = { 0 };
+    shaping_describe(&query->shaping, &steps);
+    ARRAY_EACH (step, steps)
+        tell(teller, "reshaped", "%s", *step);
+    string_list_free(&steps);
+
     if (facts->path.count > 0) {
         char *path = string_list_join(&facts->path, query->is_inverted ? " <- " : " -> ");
         tell(teller, "path", "%s", path);

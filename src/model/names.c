@@ -131,3 +131,37 @@ struct span name_bare(const char *name)
     /* Without parameters there is no return type either, and the spaces belong to the name. */
     return span_of(name);
 }
+
+/* The compiler's own additions to a C name: `inflate.part.0`. */
+static bool is_clone_suffix(const char *dot)
+{
+    static const char *const suffixes[] = { ".part.", ".isra.",     ".constprop.",
+                                            ".cold",  ".lto_priv.", ".llvm." };
+    for (size_t i = 0; i < COUNT_OF(suffixes); i++)
+        if (text_starts_with(dot, suffixes[i]))
+            return true;
+    return dot[1] >= '0' && dot[1] <= '9';
+}
+
+struct span name_class(const char *name)
+{
+    struct span bare = name_bare(name);
+    const char *colons = bare.start;
+    const char *dot = bare.start;
+    for (const char *cursor = bare.start; cursor && cursor < bare.start + bare.length;) {
+        /* The type in `operator std::string` is no scope, and nor are Rust's `f::<T>`. */
+        if (operator_length(name, cursor) > 0 && text_starts_with(cursor, "operator "))
+            break;
+        if (text_starts_with(cursor, "::") && cursor[2] != '<')
+            colons = cursor;
+        if (*cursor == '.' && is_clone_suffix(cursor))
+            break;
+        if (*cursor == '.')
+            dot = cursor;
+        cursor = strchr("<([{", *cursor) ? after_brackets(name, cursor)
+                                         : cursor + piece_length(name, cursor);
+    }
+
+    const char *end = colons > bare.start ? colons : dot;
+    return end > bare.start ? span_between(bare.start, end) : span_of(name);
+}

@@ -28,13 +28,6 @@ static void toggle_full_names(struct explorer *explorer)
     explorer_change(explorer, &query);
 }
 
-static void toggle_full_stacks(struct explorer *explorer)
-{
-    struct query query = query_copy(&explorer->query);
-    query.has_full_stacks = !query.has_full_stacks;
-    explorer_reshape(explorer, &query);
-}
-
 static void cancel(struct explorer *explorer)
 {
     if (explorer->search.regex) {
@@ -58,6 +51,16 @@ static void (*const commands[ACTION_COUNT])(struct explorer *explorer) = {
     [ACTION_INVERT] = explorer_invert,
     [ACTION_FULL_NAMES] = toggle_full_names,
     [ACTION_FULL_STACKS] = toggle_full_stacks,
+    [ACTION_FOCUS] = focus_function,
+    [ACTION_MERGE] = merge_function,
+    [ACTION_COLLAPSE] = collapse_function,
+    [ACTION_COLLAPSE_MODULE] = collapse_module,
+    [ACTION_SQUEEZE] = toggle_squeeze,
+    [ACTION_DROP_TRANSFORM] = drop_last_transform,
+    [ACTION_FOLD_RUNTIME] = toggle_runtime_folding,
+    [ACTION_GROUP] = next_grouping,
+    [ACTION_TAIL] = next_tail,
+    [ACTION_MATCH] = ask_for_interest,
     [ACTION_UNDO] = explorer_undo,
     [ACTION_REDO] = explorer_redo,
     [ACTION_RULES] = rules_panel_toggle,

@@ -162,8 +162,7 @@ static string_list list_crumbs(struct explorer *explorer)
         ARRAY_PUSH(crumbs, meaning_with_range(analysis));
     if (query->hidden_by)
         ARRAY_PUSH(crumbs, string_format("only what %s matches (Esc returns)", query->hidden_by));
-    if (query->has_full_stacks)
-        string_list_add(&crumbs, "full stacks");
+    shaping_describe(&query->shaping, &crumbs);
     if (query->is_inverted)
         string_list_add(&crumbs, "inverted");
 

@@ -66,7 +66,7 @@ TEST(open_rows_survive_rebuilds)
     assert_owned_text(outline_as_text(&outline), "main save");
 
     rule_list_delete(&analysis->query.rules, 0);
-    analysis->query.has_full_stacks = true;
+    analysis->query.shaping.has_full_stacks = true;
     reapply(analysis);
     outline_reset(&outline, analysis);
     assert_owned_text(outline_as_text(&outline), "main load grow parse save");

@@ -8,6 +8,21 @@ void search_start(struct explorer *explorer);
 void search_next(struct explorer *explorer);
 void search_previous(struct explorer *explorer);
 
+/* transforms.c */
+void focus_function(struct explorer *explorer);
+void merge_function(struct explorer *explorer);
+void collapse_function(struct explorer *explorer);
+void collapse_module(struct explorer *explorer);
+void toggle_squeeze(struct explorer *explorer);
+void drop_last_transform(struct explorer *explorer);
+void toggle_runtime_folding(struct explorer *explorer);
+void toggle_full_stacks(struct explorer *explorer);
+void next_grouping(struct explorer *explorer);
+void next_tail(struct explorer *explorer);
+
+/* interest_prompt.c */
+void ask_for_interest(struct explorer *explorer);
+
 /* rule_draft.c */
 void draft_leak_rule(struct explorer *explorer);
 void draft_hide_rule(struct explorer *explorer);

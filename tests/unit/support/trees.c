@@ -59,7 +59,7 @@ void apply_random_query(struct analysis *analysis, struct random *random)
     static const char *const rules[] = { "leak:grow", "hide:alloc", "keep:two.c", "leak:libb" };
     struct query *query = &analysis->query;
     query->is_inverted = random_one_in(random, 2);
-    query->has_full_stacks = random_one_in(random, 4);
+    query->shaping.has_full_stacks = random_one_in(random, 4);
     string_replace(&query->metric, string_copy(random_one_in(random, 3) ? "allocations" : NULL));
     if (random_one_in(random, 2))
         rule_list_add(&query->rules, RANDOM_PICK(random, rules), RULE_FROM_KEYBOARD);
@@ -87,7 +87,7 @@ frame_list naive_frames(const struct analysis *analysis, site_id site)
     struct frame_walk walk = trace_walk_frames(trace, trace->sites.items[site].stack);
     for (const struct frame *frame; (frame = frame_walk_next(&walk));) {
         ARRAY_PUSH(frames, *frame);
-        if (!analysis->query.has_full_stacks &&
+        if (!analysis->query.shaping.has_full_stacks &&
             trace->functions.items[frame->function].role == FUNCTION_ENTRY)
             break;
     }

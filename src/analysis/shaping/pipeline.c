@@ -1,0 +1,158 @@
+#include "reshape.h"
+
+#include "base/regex.h"
+
+/* A pattern may name a function as it is shown, as it is in full, or without a grouping's line. */
+static bool label_matches(struct labels *labels, label_id id, struct regex *regex)
+{
+    const struct label *label = label_get(labels, id);
+    if (regex_matches(regex, label->name) || regex_matches(regex, label_short_name(labels, id)))
+        return true;
+    return label->kind == LABELS_LINE &&
+           regex_matches(regex, label_get(labels, labels->of_function[label->function])->name);
+}
+
+/* By label; NULL on failure. */
+static bool *match_labels(struct labels *labels, const struct transform *transform,
+                          struct error *error)
+{
+    struct regex *regex = regex_compile(transform->pattern, REGEX_MATCH_CASE, error);
+    if (!regex)
+        return NULL;
+
+    bool *matches = NEW_ARRAY(bool, labels->all.count);
+    for (label_id id = LABEL_ROOT + 1; id < labels->all.count; id++) {
+        if (transform->kind == TRANSFORM_COLLAPSE_MODULE)
+            matches[id] = regex_matches(regex, label_get(labels, id)->module);
+        else
+            matches[id] = label_matches(labels, id, regex);
+    }
+    if (!regex_check(regex, error)) {
+        free(matches);
+        matches = NULL;
+    }
+    regex_free(regex);
+    return matches;
+}
+
+/* By label, the group of each one that is chosen (NULL chooses all); NO_ID for the others. */
+static label_id *group_labels(struct labels *labels, enum label_kind grouping,
+                              const bool *is_chosen)
+{
+    size_t count = labels->all.count;
+    label_id *groups = id_array_new(count);
+    for (label_id id = 0; id < count; id++)
+        if (!is_chosen || is_chosen[id])
+            groups[id] = labels_group_of(labels, id, grouping);
+    return groups;
+}
+
+static struct call_tree *apply_grouping(struct labels *labels, const struct call_tree *tree,
+                                        const struct transform *transform,
+                                        const struct interest *interest)
+{
+    /* The tree was built by lines or functions already, and recursion keeps its levels. */
+    bool keeps_labels =
+        transform->grouping == LABELS_LINE || transform->grouping == LABELS_FUNCTION;
+    label_id *groups = keeps_labels ? id_array_new(labels->all.count)
+                                    : group_labels(labels, transform->grouping, NULL);
+    struct call_tree *result = transform->kind == TRANSFORM_TAIL
+                                   ? reshape_interest(tree, labels, interest, groups)
+                                   : reshape_group(tree, groups);
+    free(groups);
+    return result;
+}
+
+static struct call_tree *apply_pattern(struct labels *labels, const struct call_tree *tree,
+                                       const struct transform *transform, struct error *error)
+{
+    bool *matches = match_labels(labels, transform, error);
+    if (!matches) {
+        error_prepend(error, "--%s %s", transform_name(transform->kind), transform->pattern);
+        return NULL;
+    }
+
+    struct call_tree *result;
+    if (transform->kind == TRANSFORM_FOCUS) {
+        result = reshape_focus(tree, matches);
+    } else if (transform->kind == TRANSFORM_MERGE) {
+        result = reshape_merge(tree, matches);
+    } else if (transform->kind == TRANSFORM_COLLAPSE) {
+        result = reshape_collapse(tree, matches);
+    } else {
+        label_id *modules = group_labels(labels, LABELS_MODULE, matches);
+        result = reshape_group(tree, modules);
+        free(modules);
+    }
+    free(matches);
+    return result;
+}
+
+static struct call_tree *apply_transform(struct labels *labels, const struct call_tree *tree,
+                                         const struct shaping *shaping, size_t place,
+                                         struct error *error)
+{
+    const struct transform *transform = &shaping->transforms.items[place];
+    if (transform->kind == TRANSFORM_SQUEEZE)
+        return reshape_squeeze(tree);
+    if (transform->pattern)
+        return apply_pattern(labels, tree, transform, error);
+    return apply_grouping(labels, tree, transform, &shaping->interest);
+}
+
+/* A grouping by line or file needs more of each frame than its function, from the start. */
+static bool needs_lines(const struct shaping *shaping)
+{
+    size_t place = shaping_find(shaping, TRANSFORM_GROUP);
+    enum label_kind grouping = place < shaping->transforms.count
+                                   ? shaping->transforms.items[place].grouping
+                                   : LABELS_FUNCTION;
+    return grouping == LABELS_LINE || grouping == LABELS_FILE;
+}
+
+static bool filters_first(const struct shaping *shaping)
+{
+    return !name_list_is_empty(shaping->interest.functions) &&
+           shaping_find(shaping, TRANSFORM_TAIL) == shaping->transforms.count;
+}
+
+static struct call_tree *build_start(struct labels *labels, const struct shaping *shaping)
+{
+    struct call_tree_options options = {
+        .has_full_stacks = shaping->has_full_stacks,
+        .folds_runtime = shaping->folding == FOLDING_ON,
+        .has_lines = needs_lines(shaping),
+    };
+    struct call_tree *tree = call_tree_build(labels, options);
+    if (!filters_first(shaping))
+        return tree;
+
+    struct call_tree *filtered = reshape_interest(tree, labels, &shaping->interest, NULL);
+    call_tree_free(tree);
+    return filtered;
+}
+
+struct call_tree *shape_tree(struct labels *labels, const struct shaping *shaping,
+                             const struct call_tree *earlier, const struct shaping *earlier_shaping,
+                             struct progress *progress, struct error *error)
+{
+    bool builds_on_earlier = earlier && shaping_continues(earlier_shaping, shaping) &&
+                             earlier_shaping->transforms.count < shaping->transforms.count &&
+                             needs_lines(earlier_shaping) == needs_lines(shaping) &&
+                             filters_first(earlier_shaping) == filters_first(shaping);
+    struct call_tree *tree = builds_on_earlier ? NULL : build_start(labels, shaping);
+
+    progress_restart(progress, shaping->transforms.count);
+    for (size_t place = builds_on_earlier ? earlier_shaping->transforms.count : 0;
+         place < shaping->transforms.count; place++) {
+        struct call_tree *next = NULL;
+        if (progress_check(progress, error))
+            next = apply_transform(labels, tree ? tree : earlier, shaping, place, error);
+        call_tree_free(tree);
+        tree = next;
+        if (!tree)
+            return NULL;
+        progress_advance(progress, 1);
+    }
+    return tree;
+}

@@ -1,0 +1,212 @@
+#include "analysis/shaping.h"
+
+#include "base/regex.h"
+#include "model/names.h"
+
+#include <string.h>
+
+struct shaping shaping_copy(const struct shaping *shaping)
+{
+    struct shaping copy = {
+        .has_full_stacks = shaping->has_full_stacks,
+        .folding = shaping->folding,
+        .interest = shaping->interest,
+    };
+    copy.interest.functions = string_copy(shaping->interest.functions);
+    ARRAY_EACH (transform, shaping->transforms)
+        shaping_add(&copy, transform->kind, transform->pattern, transform->grouping);
+    return copy;
+}
+
+void shaping_free(struct shaping *shaping)
+{
+    shaping_truncate(shaping, 0);
+    free(shaping->transforms.items);
+    free(shaping->interest.functions);
+    *shaping = (struct shaping){ 0 };
+}
+
+void shaping_add(struct shaping *shaping, enum transform_kind kind, const char *pattern,
+                 enum label_kind grouping)
+{
+    ARRAY_PUSH(shaping->transforms, (struct transform){ kind, string_copy(pattern), grouping });
+}
+
+void shaping_truncate(struct shaping *shaping, size_t count)
+{
+    while (shaping->transforms.count > count)
+        free(shaping->transforms.items[--shaping->transforms.count].pattern);
+}
+
+size_t shaping_find(const struct shaping *shaping, enum transform_kind kind)
+{
+    size_t place = 0;
+    while (place < shaping->transforms.count && shaping->transforms.items[place].kind != kind)
+        place++;
+    return place;
+}
+
+static bool interests_are_equal(const struct interest *left, const struct interest *right)
+{
+    return text_equals(left->functions, right->functions) &&
+           left->hides_callers == right->hides_callers &&
+           left->hides_callees == right->hides_callees && left->matches_case == right->matches_case;
+}
+
+bool shaping_continues(const struct shaping *shorter, const struct shaping *longer)
+{
+    bool continues = shorter->has_full_stacks == longer->has_full_stacks &&
+                     (shorter->folding == FOLDING_ON) == (longer->folding == FOLDING_ON) &&
+                     interests_are_equal(&shorter->interest, &longer->interest) &&
+                     shorter->transforms.count <= longer->transforms.count;
+    for (size_t i = 0; continues && i < shorter->transforms.count; i++) {
+        const struct transform *left = &shorter->transforms.items[i];
+        const struct transform *right = &longer->transforms.items[i];
+        continues = left->kind == right->kind && left->grouping == right->grouping &&
+                    text_equals(left->pattern, right->pattern);
+    }
+    return continues;
+}
+
+const char *transform_name(enum transform_kind kind)
+{
+    static const char *const names[] = {
+        [TRANSFORM_FOCUS] = "focus",       [TRANSFORM_MERGE] = "merge",
+        [TRANSFORM_COLLAPSE] = "collapse", [TRANSFORM_COLLAPSE_MODULE] = "collapse-module",
+        [TRANSFORM_SQUEEZE] = "squeeze",   [TRANSFORM_GROUP] = "group",
+        [TRANSFORM_TAIL] = "tail",
+    };
+    return names[kind];
+}
+
+const char *grouping_name(enum label_kind grouping)
+{
+    static const char *const names[] = {
+        [LABELS_FUNCTION] = "function", [LABELS_LINE] = "line",     [LABELS_FILE] = "file",
+        [LABELS_CLASS] = "class",       [LABELS_MODULE] = "module",
+    };
+    return names[grouping];
+}
+
+static bool parse_grouping(struct shaping *shaping, enum transform_kind kind, const char *name,
+                           struct error *error)
+{
+    if (shaping_find(shaping, kind) < shaping->transforms.count)
+        return error_set(error, "give this option only once");
+
+    for (enum label_kind grouping = kind == TRANSFORM_TAIL ? LABELS_CLASS : LABELS_FUNCTION;
+         grouping <= LABELS_MODULE; grouping++) {
+        if (strcmp(name, grouping_name(grouping)) == 0) {
+            shaping_add(shaping, kind, NULL, grouping);
+            return true;
+        }
+    }
+    return error_set(error, "choose %sclass or module",
+                     kind == TRANSFORM_TAIL ? "" : "line, function, file, ");
+}
+
+bool shaping_parse(struct shaping *shaping, enum transform_kind kind, const char *argument,
+                   struct error *error)
+{
+    if (kind == TRANSFORM_GROUP || kind == TRANSFORM_TAIL)
+        return parse_grouping(shaping, kind, argument, error);
+    if (!*argument)
+        return error_set(error, "the expression is empty and would match everything");
+
+    struct regex *regex = regex_compile(argument, REGEX_MATCH_CASE, error);
+    if (!regex)
+        return error_prefix(error, "bad expression");
+    regex_free(regex);
+    shaping_add(shaping, kind, argument, LABELS_FUNCTION);
+    return true;
+}
+
+/* NULL for a transform without one. */
+static const char *argument_of(const struct transform *transform)
+{
+    bool has_grouping = transform->kind == TRANSFORM_GROUP || transform->kind == TRANSFORM_TAIL;
+    return has_grouping ? grouping_name(transform->grouping) : transform->pattern;
+}
+
+void shaping_write_options(const struct shaping *shaping, FILE *out)
+{
+    const struct interest *interest = &shaping->interest;
+    fputs(shaping->has_full_stacks ? " --full-stacks" : "", out);
+    fputs(shaping->folding == FOLDING_ON ? " --fold-runtime" : "", out);
+    if (interest->functions) {
+        fputs(" --match ", out);
+        text_write_shell_word(out, interest->functions);
+    }
+    fputs(interest->hides_callers ? " --no-callers" : "", out);
+    fputs(interest->hides_callees ? " --no-callees" : "", out);
+    fputs(interest->matches_case ? " --match-case" : "", out);
+
+    ARRAY_EACH (transform, shaping->transforms) {
+        fprintf(out, " --%s%s", transform_name(transform->kind), argument_of(transform) ? " " : "");
+        if (argument_of(transform))
+            text_write_shell_word(out, argument_of(transform));
+    }
+}
+
+char *transform_pattern_for(const char *name)
+{
+    char *escaped = regex_escape(name);
+    char *pattern = string_format("^%s$", escaped);
+    free(escaped);
+    return pattern;
+}
+
+/* A pattern that transform_pattern_for made reads better as the bare name that it matches. */
+static char *readable_pattern(const char *pattern, bool is_module)
+{
+    char *literal = string_copy(pattern);
+    char *out = literal;
+    for (const char *cursor = pattern + (*pattern != '\0'); *cursor && cursor[1]; cursor++) {
+        cursor += *cursor == '\\';
+        *out++ = *cursor;
+    }
+    *out = '\0';
+
+    char *remade = transform_pattern_for(literal);
+    char *shortened = name_shorten(is_module ? text_base_name(literal) : literal);
+    struct span name = strcmp(remade, pattern) == 0 ? name_bare(shortened) : span_of(pattern);
+    char *readable = string_copy_span(name.start, name.length);
+    free(shortened);
+    free(remade);
+    free(literal);
+    return readable;
+}
+
+static char *describe_transform(const struct transform *transform)
+{
+    const char *name = transform_name(transform->kind);
+    if (!argument_of(transform))
+        return string_copy(name);
+    if (!transform->pattern)
+        return string_format("%s by %s", name, argument_of(transform));
+
+    char *subject =
+        readable_pattern(transform->pattern, transform->kind == TRANSFORM_COLLAPSE_MODULE);
+    char *description = string_format("%s %s", name, subject);
+    free(subject);
+    return description;
+}
+
+void shaping_describe(const struct shaping *shaping, string_list *crumbs)
+{
+    const struct interest *interest = &shaping->interest;
+    if (shaping->has_full_stacks)
+        string_list_add(crumbs, "full stacks");
+    if (shaping->folding == FOLDING_ON)
+        string_list_add(crumbs, "runtime folded");
+    if (interest->functions)
+        ARRAY_PUSH(*crumbs, string_format("match %s%s%s (filters)", interest->functions,
+                                          interest->hides_callers ? ", no callers" : "",
+                                          interest->hides_callees ? ", no callees" : ""));
+    ARRAY_EACH (transform, shaping->transforms) {
+        ARRAY_PUSH(*crumbs, describe_transform(transform));
+        if (transform->kind == TRANSFORM_FOCUS)
+            string_replace(&ARRAY_LAST(*crumbs),
+                           string_format("%s (filters)", ARRAY_LAST(*crumbs)));
+    }
+}

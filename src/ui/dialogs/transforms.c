@@ -1,0 +1,111 @@
+/* The keys that change the tree's shape. */
+#include "dialogs.h"
+
+static void transform_selection(struct explorer *explorer, enum transform_kind kind)
+{
+    const struct outline_row *row = explorer_selected_row(explorer);
+    if (!row)
+        return;
+
+    const struct analysis *analysis = explorer->analysis;
+    const struct label *label = label_get(&analysis->labels, tree_label(analysis->tree, row->node));
+    const char *subject = kind == TRANSFORM_COLLAPSE_MODULE ? label->module : label->name;
+    if (!*subject) {
+        explorer_tell(explorer, ROLE_WARNING, "This row belongs to no module");
+        return;
+    }
+
+    struct query query = query_copy(&explorer->query);
+    char *pattern = transform_pattern_for(subject);
+    shaping_add(&query.shaping, kind, pattern, LABELS_FUNCTION);
+    free(pattern);
+    if (kind == TRANSFORM_FOCUS)
+        string_replace(&query.subtree, NULL);
+    if (explorer_reshape(explorer, &query) && kind == TRANSFORM_FOCUS &&
+        explorer->selected != NO_ID)
+        outline_open_hot_path(&explorer->outline, explorer->selected);
+}
+
+void focus_function(struct explorer *explorer)
+{
+    transform_selection(explorer, TRANSFORM_FOCUS);
+}
+
+void merge_function(struct explorer *explorer)
+{
+    transform_selection(explorer, TRANSFORM_MERGE);
+}
+
+void collapse_function(struct explorer *explorer)
+{
+    transform_selection(explorer, TRANSFORM_COLLAPSE);
+}
+
+void collapse_module(struct explorer *explorer)
+{
+    transform_selection(explorer, TRANSFORM_COLLAPSE_MODULE);
+}
+
+void drop_last_transform(struct explorer *explorer)
+{
+    if (explorer->query.shaping.transforms.count == 0) {
+        explorer_tell(explorer, ROLE_PLAIN, "There is no transform to take back");
+        return;
+    }
+    struct query query = query_copy(&explorer->query);
+    shaping_truncate(&query.shaping, query.shaping.transforms.count - 1);
+    explorer_reshape(explorer, &query);
+}
+
+void toggle_squeeze(struct explorer *explorer)
+{
+    const struct shaping *shaping = &explorer->query.shaping;
+    if (shaping->transforms.count > 0 &&
+        ARRAY_LAST(shaping->transforms).kind == TRANSFORM_SQUEEZE) {
+        drop_last_transform(explorer);
+        return;
+    }
+    struct query query = query_copy(&explorer->query);
+    shaping_add(&query.shaping, TRANSFORM_SQUEEZE, NULL, LABELS_FUNCTION);
+    explorer_reshape(explorer, &query);
+}
+
+void toggle_runtime_folding(struct explorer *explorer)
+{
+    struct query query = query_copy(&explorer->query);
+    query.shaping.folding = query.shaping.folding == FOLDING_ON ? FOLDING_OFF : FOLDING_ON;
+    explorer_reshape(explorer, &query);
+}
+
+void toggle_full_stacks(struct explorer *explorer)
+{
+    struct query query = query_copy(&explorer->query);
+    query.shaping.has_full_stacks = !query.shaping.has_full_stacks;
+    explorer_reshape(explorer, &query);
+}
+
+/* Transforms after the old grouping named its groups, so they go with it. */
+static void regroup(struct explorer *explorer, enum transform_kind kind, enum label_kind finest)
+{
+    struct query query = query_copy(&explorer->query);
+    struct shaping *shaping = &query.shaping;
+    size_t place = shaping_find(shaping, kind);
+    enum label_kind current = place < shaping->transforms.count
+                                  ? shaping->transforms.items[place].grouping
+                                  : LABELS_FUNCTION;
+
+    shaping_truncate(shaping, place);
+    if (current != LABELS_MODULE)
+        shaping_add(shaping, kind, NULL, current == LABELS_FUNCTION ? finest : current + 1);
+    explorer_reshape(explorer, &query);
+}
+
+void next_grouping(struct explorer *explorer)
+{
+    regroup(explorer, TRANSFORM_GROUP, LABELS_LINE);
+}
+
+void next_tail(struct explorer *explorer)
+{
+    regroup(explorer, TRANSFORM_TAIL, LABELS_CLASS);
+}

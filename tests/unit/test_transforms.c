@@ -1,0 +1,382 @@
+#include "support/test.h"
+#include "support/trees.h"
+
+#include "analysis/bookmark.h"
+#include "model/names.h"
+
+#include <string.h>
+
+/* What became of a site, as names with spaces between them. The caller frees it. */
+static char *stack_of(struct analysis *analysis, site_id site)
+{
+    node_id node = call_tree_node_of_site(analysis->tree->shape, site);
+    if (node == NO_ID)
+        return string_copy("rejected");
+
+    label_path path = { 0 };
+    string_list names = { 0 };
+    path_of_node(analysis->tree, node, &path);
+    ARRAY_EACH (label, path)
+        string_list_add(&names, label_get(&analysis->labels, *label)->name);
+    char *text = string_list_join(&names, " ");
+    string_list_free(&names);
+    ARRAY_FREE(path);
+    return text;
+}
+
+static void set_option(struct analysis *analysis, const char *name, const char *argument)
+{
+    const struct query_option *option = query_options;
+    while (strcmp(option->name, name) != 0)
+        option++;
+    struct error error;
+    assert_true(option->parse(&analysis->query, argument, &error));
+    reapply(analysis);
+}
+
+static void assert_becomes(const char *stack, const char *option, const char *argument,
+                           const char *expected)
+{
+    char *folded = string_format("%s 1\n", stack);
+    struct analysis *analysis = analysis_from_folded(folded);
+    set_option(analysis, option, argument);
+    assert_owned_text(stack_of(analysis, 0), expected);
+    analysis_free(analysis);
+    free(folded);
+}
+
+TEST(squeezing_removes_repeated_blocks)
+{
+    static const char *const cases[][2] = {
+        { "A;A;A;B", "A B" },
+        { "A;B;A;B;A;B;C", "A B C" },
+        { "A;B;C;B;C;D", "A B C D" },
+        { "A;B;B;A;B;B", "A B" },
+        { "A;B;A;B;A", "A B A" },
+        { "A;B;C;A;B;C;A;B", "A B C A B" },
+        { "A;B;A;C;A;D", "A B A C A D" },
+        { "A;B;A;C;A;B;A;C", "A B A C" },
+        { "A;A;B;A;A;B", "A B" },
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_becomes(cases[i][0], "squeeze", NULL, cases[i][1]);
+}
+
+static uint32_t squeezed_depth(int block_length, int repeats)
+{
+    struct text_stream folded;
+    FILE *out = text_stream_open(&folded);
+    for (int i = 0; i < block_length * repeats; i++)
+        fprintf(out, "%sf%d", i > 0 ? ";" : "", i % block_length);
+    fputs(" 1\n", out);
+
+    struct analysis *analysis = analysis_from_folded(text_stream_close(&folded));
+    set_option(analysis, "squeeze", NULL);
+    uint32_t depth = analysis->tree->shape->node_count - 1;
+    analysis_free(analysis);
+    free(folded.text);
+    return depth;
+}
+
+TEST(squeezing_sees_blocks_of_up_to_64_at_any_depth)
+{
+    assert_int_equal(squeezed_depth(64, 2), 64);
+    assert_int_equal(squeezed_depth(65, 2), 130);
+    assert_int_equal(squeezed_depth(50, 2000), 50);
+}
+
+TEST(the_last_matching_entry_of_a_name_list_decides)
+{
+    static const char *const names[] = { "System.String", "System.IO.File", "App.Main" };
+    static const char *const cases[][2] = {
+        { "System.", "yyn" },
+        { "~System.", "nny" },
+        { "System.;~System.IO", "ynn" },
+        { "~System.;System.IO", "nyy" },
+        { " ; ", "yyy" },
+        { " ! system.io ;;", "yny" },
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        for (size_t k = 0; k < COUNT_OF(names); k++)
+            assert_int_equal(name_list_passes(cases[i][0], names[k], false), cases[i][1][k] == 'y');
+    assert_false(name_list_passes("system.", "System.String", true));
+}
+
+/* The stack's innermost frame becomes the type of what it allocates. */
+static struct analysis *analysis_of_allocation(const char *stack)
+{
+    char *folded = string_format("%s 1\n", stack);
+    struct trace *trace = trace_from_folded(folded);
+    struct site *site = &trace->sites.items[0];
+    struct frame_walk walk = trace_walk_frames(trace, site->stack);
+    site->type = frame_walk_next(&walk)->function;
+    site->stack = walk.stack;
+    trace->functions.items[site->type].role = FUNCTION_TYPE;
+    free(folded);
+    return analysis_new(trace);
+}
+
+TEST(the_switches_choose_whom_to_show_beside_a_match)
+{
+    /* The stack, then: both, callers only, callees only, neither. */
+    static const char *const cases[][5] = {
+        { "A;I;B;T", "A I B T", "rejected", "I B T", "rejected" },
+        { "A;I;T", "A I T", "A I T", "I T", "I T" },
+        { "A;B;T", "rejected", "rejected", "rejected", "rejected" },
+        { "I;A;B;A;T", "I A B A T", "rejected", "I A B A T", "rejected" },
+        { "T", "rejected", "rejected", "rejected", "rejected" },
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        struct analysis *analysis = analysis_of_allocation(cases[i][0]);
+        for (unsigned switches = 0; switches < 4; switches++) {
+            analysis->query.shaping.interest.hides_callees = switches & 1;
+            analysis->query.shaping.interest.hides_callers = switches & 2;
+            set_option(analysis, "match", "I");
+            assert_owned_text(stack_of(analysis, 0), cases[i][1 + switches]);
+        }
+        analysis_free(analysis);
+    }
+}
+
+TEST(only_the_innermost_run_becomes_the_tail)
+{
+    assert_becomes("main;A::f;B::g;B::h;B::k", "tail", "class", "main A::f B");
+    assert_becomes("B::g;A::f;B::k", "tail", "class", "B::g A::f B");
+    assert_becomes("main@app;f@/lib/z.so;g@/lib/z.so", "tail", "module", "main z.so");
+}
+
+TEST(the_tail_takes_no_part_in_accepting_a_stack)
+{
+    struct analysis *analysis = analysis_from_folded("main;B::g;B::k 1\nB::g;A::f;B::k 1\n");
+    set_option(analysis, "match", "B");
+    set_option(analysis, "tail", "class");
+    assert_owned_text(stack_of(analysis, 0), "rejected");
+    assert_owned_text(stack_of(analysis, 1), "B::g A::f B");
+    analysis_free(analysis);
+}
+
+TEST(neighbours_in_one_group_merge)
+{
+    const char *stack = "main@app#m.c:3;A::f@app#a.c:7;A::g@app#a.c:9;h@z.so;A::f@app#a.c:8";
+    assert_becomes(stack, "group", "line", "main (m.c:3) A::f (a.c:7) A::g (a.c:9) h A::f (a.c:8)");
+    assert_becomes(stack, "group", "file", "m.c a.c z.so a.c");
+    assert_becomes(stack, "group", "class", "main A h A");
+    assert_becomes(stack, "group", "module", "app z.so app");
+    assert_becomes(stack, "collapse-module", "^app$", "app h app");
+    assert_becomes("f;f;g", "group", "function", "f f g");
+}
+
+TEST(classes_are_found_in_every_language)
+{
+    static const char *const cases[][2] = {
+        { "main", "main" },
+        { "::start", "::start" },
+        { "a::B::f(std::string const&) const", "a::B" },
+        { "std::vector<a::B> a::C<x::Y>::make<z::W>(int)", "a::C<x::Y>" },
+        { "a::B::operator<<(a::C)", "a::B" },
+        { "a::B::operator std::string() const", "a::B" },
+        { "a::B::operator()(int)", "a::B" },
+        { "(anonymous namespace)::B::f()", "(anonymous namespace)::B" },
+        { "a::f(x::Y)::{lambda(x::Z)#1}::operator()(x::Z) const", "a::f(x::Y)::{lambda(x::Z)#1}" },
+        { "<a::B as core::clone::Clone>::clone", "<a::B as core::clone::Clone>" },
+        { "a::B<T>::f::<x::Y>", "a::B<T>" },
+        { "System.IO.File::Open", "System.IO.File" },
+        { "java.util.HashMap.put", "java.util.HashMap" },
+        { "net/http.(*Client).Do", "net/http.(*Client)" },
+        { "inflate.part.0", "inflate.part.0" },
+        { "fib (job.py:2)", "fib (job.py:2)" },
+        { "[libc.so.6]", "[libc.so.6]" },
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        struct span name = name_class(cases[i][0]);
+        assert_owned_text(string_copy_span(name.start, name.length), cases[i][1]);
+    }
+}
+
+TEST(the_runtime_folds_into_the_innermost_function_of_the_user)
+{
+    assert_becomes("main;std::sort;less;std::vector<>::push;malloc", "fold-runtime", NULL,
+                   "main std::sort less");
+    assert_becomes("main;allocate#/usr/include/c++/12/new:1;f@/lib/libc.so.6", "fold-runtime", NULL,
+                   "main");
+    assert_becomes("app::run;<alloc::vec::Vec<T>>::push;<[T]>::to_vec", "fold-runtime", NULL,
+                   "app::run");
+    assert_becomes("main;<app::Id\\ as\\ core::clone::Clone>::clone", "fold-runtime", NULL,
+                   "main <app::Id as core::clone::Clone>::clone");
+    assert_becomes("std::init;malloc", "fold-runtime", NULL, "std::init malloc");
+}
+
+TEST(a_bookmark_follows_its_function)
+{
+    static const char *const cases[][3] = {
+        { "merge", "^load$", "main;A::grow" }, { "focus", "^load$", "load;A::grow" },
+        { "merge", "grow", "main;load" },      { "collapse", "^load$", "main;load" },
+        { "group", "class", "main;load;A" },
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        struct analysis *analysis =
+            analysis_from_folded("main;load;A::grow;alloc 5\nmain;idle 9\n");
+        struct bookmark bookmark = { 0 };
+        bookmark_set(&bookmark, analysis, node_at(analysis, "main;load;A::grow"));
+        set_option(analysis, cases[i][0], cases[i][1]);
+        assert_owned_text(path_format(analysis->tree, bookmark_find(&bookmark, analysis)),
+                          cases[i][2]);
+        bookmark_free(&bookmark);
+        analysis_free(analysis);
+    }
+}
+
+/* The naive transforms take a stack as a string of one-letter names. False rejects it. */
+
+static void naive_squeeze(char *stack)
+{
+    size_t length = 0;
+    for (const char *next = stack; *next; next++) {
+        stack[length++] = *next;
+        for (size_t block = 1; 2 * block <= length; block++) {
+            if (memcmp(stack + length - block, stack + length - 2 * block, block) == 0) {
+                length -= block;
+                break;
+            }
+        }
+    }
+    stack[length] = '\0';
+}
+
+static bool naive_transform(char *stack, const struct transform *transform)
+{
+    if (transform->kind == TRANSFORM_SQUEEZE) {
+        naive_squeeze(stack);
+        return true;
+    }
+
+    char name = transform->pattern[1];
+    char *match = strchr(stack, name);
+    if (match && transform->kind == TRANSFORM_FOCUS)
+        memmove(stack, match, strlen(match) + 1);
+    if (match && transform->kind == TRANSFORM_COLLAPSE)
+        match[1] = '\0';
+    for (; match && transform->kind == TRANSFORM_MERGE; match = strchr(stack, name))
+        memmove(match, match + 1, strlen(match));
+    return match || transform->kind != TRANSFORM_FOCUS;
+}
+
+static bool naive_interest(char *stack, const struct interest *interest)
+{
+    if (!interest->functions)
+        return true;
+
+    char name = interest->functions[0];
+    const char *first = strchr(stack, name);
+    const char *last = strrchr(stack, name);
+    if (!last || (last[1] != '\0' && interest->hides_callees))
+        return false;
+
+    char *out = stack;
+    for (const char *frame = stack; *frame; frame++)
+        if (*frame == name || (!interest->hides_callees && frame > first) ||
+            (!interest->hides_callers && frame < last))
+            *out++ = *frame;
+    *out = '\0';
+    return true;
+}
+
+static char *with_separators(const char *stack, char separator)
+{
+    struct text_stream text;
+    FILE *out = text_stream_open(&text);
+    for (; *stack; stack++)
+        fprintf(out, "%c%.*s", *stack, stack[1] != '\0', &separator);
+    return text_stream_close(&text);
+}
+
+static char *naive_stack(const char *original, const struct shaping *shaping)
+{
+    char *stack = string_copy(original);
+    bool is_kept = naive_interest(stack, &shaping->interest);
+    ARRAY_EACH (transform, shaping->transforms)
+        is_kept = is_kept && naive_transform(stack, transform);
+
+    if (is_kept && *stack)
+        string_replace(&stack, with_separators(stack, ' '));
+    else
+        string_replace(&stack, string_copy(is_kept ? "(no stack)" : "rejected"));
+    return stack;
+}
+
+static struct analysis *analysis_of_letters(struct random *random, string_list *stacks)
+{
+    struct text_stream folded;
+    FILE *out = text_stream_open(&folded);
+    for (uint32_t count = 1 + random_below(random, 12); count > 0; count--) {
+        char *rest = random_text(random, "aabbcd", 14);
+        ARRAY_PUSH(*stacks, string_format("%c%s", 'a' + (int)random_below(random, 2), rest));
+        string_replace(&rest, with_separators(ARRAY_LAST(*stacks), ';'));
+        fprintf(out, "%s 1\n", rest);
+        free(rest);
+    }
+    struct analysis *analysis = analysis_from_folded(text_stream_close(&folded));
+    free(folded.text);
+    return analysis;
+}
+
+static void change_shaping(struct shaping *shaping, struct random *random)
+{
+    static const enum transform_kind kinds[] = { TRANSFORM_FOCUS, TRANSFORM_MERGE,
+                                                 TRANSFORM_COLLAPSE, TRANSFORM_SQUEEZE };
+    static const char *const names[] = { "a", "b", "c", "d" };
+    static const char *const patterns[] = { "^a$", "^b$", "^c$", "^d$" };
+    enum transform_kind kind = RANDOM_PICK(random, kinds);
+    if (random_one_in(random, 4)) {
+        string_replace(&shaping->interest.functions, string_copy(RANDOM_PICK(random, names)));
+        shaping->interest.hides_callers = random_one_in(random, 2);
+        shaping->interest.hides_callees = random_one_in(random, 2);
+    } else if (random_one_in(random, 4)) {
+        shaping_truncate(shaping, random_below(random, 2));
+    } else {
+        shaping_add(shaping, kind, kind == TRANSFORM_SQUEEZE ? NULL : RANDOM_PICK(random, patterns),
+                    LABELS_FUNCTION);
+    }
+}
+
+TEST(transforms_agree_with_naive_ones_on_lists_of_names)
+{
+    struct random random = { 4 };
+    for (int round = 0; round < 400; round++) {
+        string_list stacks = { 0 };
+        struct analysis *analysis = analysis_of_letters(&random, &stacks);
+        for (int step = 0; step < 5; step++) {
+            change_shaping(&analysis->query.shaping, &random);
+            reapply(analysis);
+
+            int64_t total = 0;
+            for (site_id site = 0; site < stacks.count; site++) {
+                char *expected = naive_stack(stacks.items[site], &analysis->query.shaping);
+                assert_owned_text(stack_of(analysis, site), expected);
+                total += strcmp(expected, "rejected") != 0;
+                free(expected);
+            }
+            assert_int_equal(analysis_whole(analysis), total);
+        }
+        analysis_free(analysis);
+        string_list_free(&stacks);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(squeezing_removes_repeated_blocks),
+        cmocka_unit_test(squeezing_sees_blocks_of_up_to_64_at_any_depth),
+        cmocka_unit_test(the_last_matching_entry_of_a_name_list_decides),
+        cmocka_unit_test(the_switches_choose_whom_to_show_beside_a_match),
+        cmocka_unit_test(only_the_innermost_run_becomes_the_tail),
+        cmocka_unit_test(the_tail_takes_no_part_in_accepting_a_stack),
+        cmocka_unit_test(neighbours_in_one_group_merge),
+        cmocka_unit_test(classes_are_found_in_every_language),
+        cmocka_unit_test(the_runtime_folds_into_the_innermost_function_of_the_user),
+        cmocka_unit_test(a_bookmark_follows_its_function),
+        cmocka_unit_test(transforms_agree_with_naive_ones_on_lists_of_names),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
