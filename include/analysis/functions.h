@@ -18,7 +18,11 @@ typedef ARRAY(struct function_row) function_rows;
 enum function_order {
     BY_SELF,
     BY_TOTAL,
+    BY_NAME,
 };
 
 /* The functions with any cost in the chosen metric, heaviest first. The caller frees them. */
 function_rows functions_list(struct analysis *analysis, enum function_order order);
+
+/* Where in the query's subtree a function costs most; NO_ID if it costs nothing there. */
+node_id function_heaviest_node(struct analysis *analysis, label_id label);

@@ -5,6 +5,7 @@
 
 struct ui_options {
     trace_loader *load;
+    const string_list *source_maps; /* each OLD=NEW */
     bool is_ascii;
 };
 

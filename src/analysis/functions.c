@@ -78,6 +78,9 @@ static int compare_rows(const void *left_item, const void *right_item, void *con
     const struct row_order *order = context;
     const struct function_row *left = left_item;
     const struct function_row *right = right_item;
+    if (order->first_key == BY_NAME)
+        return labels_compare(order->labels, left->label, right->label);
+
     int by_self = COMPARE(amount_magnitude(right->self), amount_magnitude(left->self));
     int by_total = COMPARE(amount_magnitude(right->total), amount_magnitude(left->total));
 
@@ -105,4 +108,50 @@ function_rows functions_list(struct analysis *analysis, enum function_order orde
     struct row_order context = { &analysis->labels, order };
     qsort_r(rows.items, rows.count, sizeof *rows.items, compare_rows, &context);
     return rows;
+}
+
+static node_id heaviest_top_down(const struct weights *weights, node_id top, label_id label)
+{
+    node_id heaviest = NO_ID;
+    int64_t highest = 0;
+    for (node_id node = top; node < weights->shape->end[top]; node++) {
+        if (weights->shape->label[node] == label &&
+            weights_of_subtree(weights, node).magnitude > highest) {
+            heaviest = node;
+            highest = weights_of_subtree(weights, node).magnitude;
+        }
+    }
+    return heaviest;
+}
+
+static slot_id heaviest_slot_under(const struct weights *weights, node_id node)
+{
+    const struct call_tree *shape = weights->shape;
+    slot_id heaviest = shape->first_slot[node];
+    for (slot_id slot = heaviest; slot < shape->first_slot[shape->end[node]]; slot++)
+        if (amount_magnitude(weights_of_slot(weights, slot)) >
+            amount_magnitude(weights_of_slot(weights, heaviest)))
+            heaviest = slot;
+    return heaviest;
+}
+
+node_id function_heaviest_node(struct analysis *analysis, label_id label)
+{
+    struct tree *tree = analysis->tree;
+    struct weights *weights = analysis_weights(analysis, analysis->metric);
+    if (!tree->inverted)
+        return heaviest_top_down(weights, analysis->top, label);
+
+    node_id at_top_level = analysis->top == ROOT_NODE ? tree_child(tree, ROOT_NODE, label) : NO_ID;
+    if (at_top_level != NO_ID && tree_weight(tree, weights, at_top_level).magnitude != 0)
+        return at_top_level;
+
+    struct weights *narrowed = weights_under_top(analysis, weights);
+    node_id node = heaviest_top_down(narrowed, ROOT_NODE, label);
+    if (node != NO_ID)
+        node = tree_node_on_path(tree, heaviest_slot_under(narrowed, node), node);
+    weights_free(narrowed);
+    return node == NO_ID || tree_depth(tree, node) >= tree_depth(tree, analysis->top)
+               ? node
+               : analysis->top;
 }

@@ -16,6 +16,7 @@ struct request {
     struct query query;
 
     bool is_ascii;
+    string_list source_maps;
     bool is_json;
     struct export_options export;
     bool has_format;

@@ -3,6 +3,7 @@
 #include "readers/load.h"
 #include "ui/ui.h"
 
+#include <string.h>
 #include <unistd.h>
 
 static bool set_ascii(struct request *request, const char *argument, struct error *error)
@@ -13,8 +14,16 @@ static bool set_ascii(struct request *request, const char *argument, struct erro
     return true;
 }
 
+static bool add_source_map(struct request *request, const char *argument, struct error *error)
+{
+    if (!strchr(argument, '='))
+        return error_set(error, "give OLD=NEW, such as /build/app=/srv/app");
+    string_list_add(&request->source_maps, argument);
+    return true;
+}
+
 static enum exit_status write_overview(struct analysis *analysis, const struct request *request,
-                                       FILE *out, struct error *error)
+ FILE *out, struct error *error)
 {
     summary_write_text(analysis, out);
     fputc('\n', out);
@@ -27,7 +36,9 @@ static enum exit_status run(const struct request *request, struct error *error)
     if (!isatty(STDOUT_FILENO))
         return batch_run(request, write_overview, error);
 
-    struct ui_options options = { .load = trace_load, .is_ascii = request->is_ascii };
+    struct ui_options options = { .load = trace_load,
+                                  .source_maps = &request->source_maps,
+                                  .is_ascii = request->is_ascii };
     struct query query = query_copy(&request->query);
     if (query.shaping.folding == FOLDING_UNSET)
         query.shaping.folding = FOLDING_ON;
@@ -48,6 +59,7 @@ static const struct example examples[] = {
 
 static const struct command_option options[] = {
     { "ascii", 0, NULL, "draw with ASCII characters only", set_ascii },
+    { "source-map", 0, "OLD=NEW", "look for sources from directory OLD in NEW", add_source_map },
     { 0 },
 };
 

@@ -59,5 +59,6 @@ int main(int count, char **arguments)
         report("", error.message);
     query_free(&request.query);
     string_list_free(&request.limits);
+    string_list_free(&request.source_maps);
     return (int)status;
 }

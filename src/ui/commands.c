@@ -32,6 +32,8 @@ static void cancel(struct explorer *explorer)
 {
     if (explorer->search.regex) {
         search_free(&explorer->search);
+    } else if (explorer->source.is_open) {
+        source_pane_toggle(explorer);
     } else if (explorer->query.hidden_by) {
         struct query query = query_copy(&explorer->query);
         string_replace(&query.hidden_by, NULL);
@@ -44,6 +46,8 @@ static void (*const commands[ACTION_COUNT])(struct explorer *explorer) = {
     [ACTION_SEARCH] = search_start,
     [ACTION_NEXT_MATCH] = search_next,
     [ACTION_PREVIOUS_MATCH] = search_previous,
+    [ACTION_SOURCE] = source_pane_toggle,
+    [ACTION_EDITOR] = open_in_editor,
     [ACTION_DETAILS] = show_details,
     [ACTION_NEXT_VIEW] = view_next,
     [ACTION_PREVIOUS_VIEW] = view_previous,

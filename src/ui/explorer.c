@@ -43,6 +43,42 @@ void explorer_select(struct explorer *explorer, row_id row)
     bookmark_set(&explorer->selection, explorer->analysis,
                  outline_get(&explorer->outline, row)->node);
     bookmark_free(&explorer->other_direction.selection);
+    explorer->passing.opened_nodes.count = 0;
+}
+
+label_id explorer_selected_label(const struct explorer *explorer)
+{
+    const struct outline_row *row = explorer_selected_row(explorer);
+    return row ? tree_label(explorer->analysis->tree, row->node) : NO_ID;
+}
+
+void explorer_select_in_passing(struct explorer *explorer, node_id node)
+{
+    struct outline *outline = &explorer->outline;
+    struct passing_selection *passing = &explorer->passing;
+    row_id row = node == NO_ID ? ROOT_ROW : outline_row_of(outline, node);
+    if (!outline_is_under_top(outline, row))
+        return;
+
+    /* The opened nodes are ancestors of the selection, the innermost first. */
+    size_t closed =
+        passing->revision == explorer->analysis->revision ? 0 : passing->opened_nodes.count;
+    for (row_id above = explorer->selected; above != NO_ID && closed < passing->opened_nodes.count;
+         above = outline_get(outline, above)->parent) {
+        if (outline_get(outline, above)->node == passing->opened_nodes.items[closed]) {
+            outline_set_open(outline, above, false);
+            closed++;
+        }
+    }
+
+    id_list opened = { 0 };
+    for (row_id above = row; (above = outline_get(outline, above)->parent) != NO_ID;)
+        if (!outline_get(outline, above)->is_open)
+            ARRAY_PUSH(opened, outline_get(outline, above)->node);
+    explorer_select(explorer, row);
+    explorer->cursor_line = explorer->page_height / 2;
+    ARRAY_FREE(passing->opened_nodes);
+    *passing = (struct passing_selection){ opened, explorer->analysis->revision };
 }
 
 void explorer_select_hot_path(struct explorer *explorer)
@@ -278,6 +314,10 @@ void explorer_free(struct explorer *explorer)
     free(explorer->figures.rules);
     ARRAY_FREE(explorer->heap.values);
     sparklines_free(&explorer->sparklines);
+    ARRAY_FREE(explorer->passing.opened_nodes);
+    source_file_free(&explorer->source.file);
+    line_costs_free(&explorer->source.costs);
+    string_list_free(&explorer->program);
     free(explorer->message);
     free(explorer->terminal_output);
     free(explorer);

@@ -6,9 +6,11 @@
 
 #include "analysis/account.h"
 #include "analysis/bookmark.h"
+#include "analysis/line_costs.h"
 #include "analysis/search.h"
 #include "dialogs/prompt.h"
 #include "views/sparklines.h"
+#include "source_file.h"
 #include "views/view.h"
 #include "widgets/list.h"
 #include "widgets/pager.h"
@@ -24,6 +26,20 @@ typedef ARRAY(struct query) query_stack;
 struct other_direction {
     struct bookmark selection; /* forgotten once the user moves */
     char *subtree;
+};
+
+/* The branches that were opened only to reach a selection made from another view. */
+struct passing_selection {
+    id_list opened_nodes;
+    uint64_t revision;
+};
+
+struct source_pane {
+    bool is_open;
+    const string_list *path_maps; /* each OLD=NEW; may be NULL */
+    struct source_file file;
+    struct line_costs costs;
+    uint64_t revision; /* of the costs */
 };
 
 struct rules_panel {
@@ -57,6 +73,7 @@ struct explorer {
     row_id selected;           /* NO_ID when nothing is listed */
     struct bookmark selection; /* what the user chose; `selected` is the nearest row to it */
     struct other_direction other_direction;
+    struct passing_selection passing;
     int cursor_line; /* of the selected row, within the tree's area */
     int page_height;
     uint32_t first_fork; /* how far the indentation is scrolled */
@@ -65,6 +82,7 @@ struct explorer {
     const struct view *view;
     ARRAY(void *) view_states; /* view_state */
     struct rules_panel panel;
+    struct source_pane source;
     struct prompt prompt;
     struct pager pager;
     struct figures figures;
@@ -77,6 +95,7 @@ struct explorer {
     idle_work *idle_work;
     bool wants_to_quit;
     char *terminal_output; /* an escape sequence to send as it is */
+    string_list program;   /* and its arguments, to run with the terminal */
 };
 
 /* Takes over an analysis that has had a query applied. */
@@ -119,6 +138,10 @@ void explorer_redo(struct explorer *explorer);
 
 /* Opens the way to a row and selects it. NO_ID does nothing. */
 void explorer_select(struct explorer *explorer, row_id row);
+
+/* Selects a node and closes the way to the last one selected so, lest a list open the whole tree.
+ */
+void explorer_select_in_passing(struct explorer *explorer, node_id node);
 void explorer_select_hot_path(struct explorer *explorer);
 
 /* Finds the selection again after the outline's rows have been dropped. */
@@ -126,3 +149,6 @@ void explorer_restore_selection(struct explorer *explorer);
 
 /* NULL when nothing is listed. */
 const struct outline_row *explorer_selected_row(const struct explorer *explorer);
+
+/* NO_ID when nothing is listed. */
+label_id explorer_selected_label(const struct explorer *explorer);

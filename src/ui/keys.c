@@ -22,6 +22,9 @@ const struct binding bindings[] = {
     { SCOPE_TREE, { PRESS_ENTER }, ACTION_ACCEPT, "focus", "Make this row the top" },
     { SCOPE_TREE, { PRESS_BACKSPACE }, ACTION_BACK, NULL, "Go back to the top before" },
 
+    { SCOPE_FUNCTIONS, { PRESS_ENTER }, ACTION_ACCEPT, "tree", "Go to the function's heaviest place in the tree" },
+    { SCOPE_FUNCTIONS, { ' ' }, ACTION_TOGGLE, "sort", "Sort by self, by total or by name" },
+    { SCOPE_FUNCTIONS, { '/' }, ACTION_SEARCH, "filter", "List only the functions that match" },
     { SCOPE_SUSPECTS, { PRESS_ENTER }, ACTION_ACCEPT, "in tree", "Show the suspect's place in the tree" },
 
     { SCOPE_ANYWHERE, { '/' }, ACTION_SEARCH, "search", "Search by regular expression, in closed branches too" },
@@ -51,6 +54,8 @@ const struct binding bindings[] = {
     { SCOPE_ANYWHERE, { 'u' }, ACTION_UNDO, NULL, "Undo" },
     { SCOPE_ANYWHERE, { 'U' }, ACTION_REDO, NULL, "Redo" },
     { SCOPE_ANYWHERE, { 'p' }, ACTION_DETAILS, NULL, "Show this row's full name and call path" },
+    { SCOPE_ANYWHERE, { 'v' }, ACTION_SOURCE, NULL, "Show or close the source, with costs by line" },
+    { SCOPE_ANYWHERE, { 'E' }, ACTION_EDITOR, NULL, "Open this line in $VISUAL or $EDITOR" },
     { SCOPE_ANYWHERE, { 'w' }, ACTION_WRITE, "write", "Write this subtree to a file" },
     { SCOPE_ANYWHERE, { 'y' }, ACTION_COPY, NULL, "Copy this subtree to the tmux buffer or clipboard" },
     { SCOPE_ANYWHERE, { 'R' }, ACTION_RELOAD, NULL, "Read the files again, keeping your place" },
@@ -95,6 +100,11 @@ static enum action find_in_scope(enum scope scope, key_code key)
     return ACTION_NONE;
 }
 
+bool key_is_bound_in(enum scope scope, key_code key)
+{
+    return find_in_scope(scope, key) != ACTION_NONE;
+}
+
 enum action action_of_key(enum scope scope, key_code key)
 {
     if (scope == SCOPE_PROMPT)
@@ -113,6 +123,7 @@ const char *scope_title(enum scope scope)
         [SCOPE_MOVING] = "Moving",
         [SCOPE_ANYWHERE] = "Anywhere",
         [SCOPE_TREE] = "In the tree",
+        [SCOPE_FUNCTIONS] = "In the list of functions",
         [SCOPE_RULES] = "In the rules panel",
         [SCOPE_SUSPECTS] = "Among the suspects",
         [SCOPE_PROMPT] = "In a prompt",

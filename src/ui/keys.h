@@ -51,6 +51,8 @@ enum action {
     ACTION_NEXT_MATCH,
     ACTION_PREVIOUS_MATCH,
     ACTION_DETAILS,
+    ACTION_SOURCE,
+    ACTION_EDITOR,
 
     ACTION_NEXT_VIEW,
     ACTION_PREVIOUS_VIEW,
@@ -106,6 +108,7 @@ enum scope {
     SCOPE_ANYWHERE,
     SCOPE_TREE,
     SCOPE_SUSPECTS,
+    SCOPE_FUNCTIONS,
     SCOPE_RULES,
     SCOPE_PROMPT, /* alone, since letters are text there */
     SCOPE_COUNT,
@@ -127,6 +130,7 @@ struct binding {
 extern const struct binding bindings[];
 
 enum action action_of_key(enum scope scope, key_code key);
+bool key_is_bound_in(enum scope scope, key_code key);
 const char *scope_title(enum scope scope);
 
 struct key_label {

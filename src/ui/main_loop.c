@@ -1,6 +1,7 @@
 /* The main thread: it carries keys to the worker and screens back, and sleeps when there are none.
  */
 #include "events.h"
+#include "foreground.h"
 #include "progress_screen.h"
 #include "terminal/terminal.h"
 #include "worker.h"
@@ -61,6 +62,17 @@ static void give_work(struct main_loop *loop)
     }
 }
 
+static void run_program(struct main_loop *loop, struct explorer *explorer)
+{
+    struct error error;
+    terminal_leave();
+    if (!foreground_run(&explorer->program, fileno(loop->terminal.keyboard), &error))
+        explorer_tell(explorer, ROLE_WARNING, "%s", error.message);
+    terminal_return(&loop->terminal);
+    string_list_free(&explorer->program);
+    loop->needs_drawing = true;
+}
+
 static void take_result(struct main_loop *loop)
 {
     worker_collect(&loop->worker);
@@ -77,6 +89,8 @@ static void take_result(struct main_loop *loop)
     if (explorer->terminal_output)
         terminal_send(explorer->terminal_output);
     string_replace(&explorer->terminal_output, NULL);
+    if (explorer->program.count > 0)
+        run_program(loop, explorer);
 }
 
 static bool shows_progress(const struct main_loop *loop)
@@ -172,7 +186,7 @@ bool ui_explore(const struct query *query, struct ui_options options, struct err
         return false;
     }
 
-    worker_start(&loop.worker, query, options.load);
+    worker_start(&loop.worker, query, options);
     begin(&loop, JOB_LOAD);
     while (!loop.has_ended) {
         give_work(&loop);

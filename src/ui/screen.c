@@ -38,7 +38,8 @@ static void draw_hints(struct pen pen, enum scope scope)
     const enum scope scopes[] = { scope, SCOPE_ANYWHERE };
     for (size_t i = 0; i < (scope == SCOPE_RULES ? 1 : COUNT_OF(scopes)); i++)
         for (const struct binding *binding = bindings; binding->action != ACTION_NONE; binding++)
-            if (binding->scope == scopes[i] && binding->hint && !is_way_out(binding))
+            if (binding->scope == scopes[i] && binding->hint && !is_way_out(binding) &&
+                (i == 0 || !key_is_bound_in(scope, binding->keys[0])))
                 draw_hint(&others, binding);
 
     pen_skip(&pen, others.x - pen.x + (pen_room(&others) == 0 && others.x > pen.x ? 2 : 0));
@@ -92,6 +93,8 @@ void explorer_draw(struct explorer *explorer, struct canvas *canvas)
         rules_panel_draw(explorer, canvas,
                          area_take_bottom(&body, MIN(rules_panel_wanted_height(explorer),
                                                      (body.height + 1) / 2)));
+    else if (explorer->source.is_open)
+        source_pane_draw(explorer, canvas, area_take_bottom(&body, body.height / 2));
     explorer->view->draw(explorer, canvas, body);
 
     if (explorer->prompt.kind)

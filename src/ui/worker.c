@@ -5,9 +5,11 @@
 static void load(struct worker *worker)
 {
     struct analysis *analysis =
-        analysis_open(worker->query, worker->load, &worker->progress, &worker->error);
-    if (analysis)
-        worker->explorer = explorer_new(analysis, &worker->progress);
+        analysis_open(worker->query, worker->options.load, &worker->progress, &worker->error);
+    if (!analysis)
+        return;
+    worker->explorer = explorer_new(analysis, &worker->progress);
+    worker->explorer->source.path_maps = worker->options.source_maps;
 }
 
 /* Keys that came meanwhile are handled together and drawn once, so a held key never lags. */
@@ -38,9 +40,9 @@ static void *run_jobs(void *argument)
     return NULL;
 }
 
-void worker_start(struct worker *worker, const struct query *query, trace_loader *load_trace)
+void worker_start(struct worker *worker, const struct query *query, struct ui_options options)
 {
-    *worker = (struct worker){ .query = query, .load = load_trace };
+    *worker = (struct worker){ .query = query, .options = options };
     channel_init(&worker->jobs);
     channel_init(&worker->results);
     worker->thread = thread_start(run_jobs, worker);

@@ -23,7 +23,7 @@ struct worker {
     struct channel results;
     struct progress progress;
     const struct query *query;
-    trace_loader *load;
+    struct ui_options options;
 
     enum job job;
     key_list keys;        /* for JOB_KEYS */
@@ -33,7 +33,7 @@ struct worker {
     struct error error;        /* if it does not */
 };
 
-void worker_start(struct worker *worker, const struct query *query, trace_loader *load);
+void worker_start(struct worker *worker, const struct query *query, struct ui_options options);
 
 /* Cancels any job and frees the explorer. */
 void worker_stop(struct worker *worker);

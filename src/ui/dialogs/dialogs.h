@@ -40,6 +40,11 @@ bool rules_panel_on_action(struct explorer *explorer, enum action action);
 int rules_panel_wanted_height(const struct explorer *explorer);
 void rules_panel_draw(struct explorer *explorer, struct canvas *canvas, struct area area);
 
+/* source_pane.c */
+void source_pane_toggle(struct explorer *explorer);
+void source_pane_draw(struct explorer *explorer, struct canvas *canvas, struct area area);
+void open_in_editor(struct explorer *explorer);
+
 /* writing.c */
 void write_selection(struct explorer *explorer);
 void copy_selection(struct explorer *explorer);

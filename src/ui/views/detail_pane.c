@@ -45,7 +45,7 @@ static void draw_place(struct pen pen, struct source_place source, const char *m
 void detail_pane_draw(struct explorer *explorer, struct canvas *canvas, struct area *area)
 {
     const struct outline_row *row = explorer_selected_row(explorer);
-    if (!row || area->height < 9 || explorer->panel.is_open)
+    if (!row || area->height < 9 || explorer->panel.is_open || explorer->source.is_open)
         return;
 
     struct analysis *analysis = explorer->analysis;

@@ -25,6 +25,7 @@ struct view {
 };
 
 extern const struct view tree_view;
+extern const struct view functions_view;
 extern const struct view suspects_view;
 extern const struct view sizes_view;
 

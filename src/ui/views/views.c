@@ -2,6 +2,7 @@
 
 const struct view *const views[] = {
     &tree_view,
+    &functions_view,
     &suspects_view,
     &sizes_view,
     NULL,

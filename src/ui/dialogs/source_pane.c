@@ -1,0 +1,122 @@
+/* The selected row's source, with costs in the margin, and the way from there to an editor. */
+#include "dialogs.h"
+
+#include "../widgets/glyphs.h"
+#include "analysis/node_frame.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum {
+    AMOUNT_COLUMNS = 9,
+    NUMBER_COLUMNS = 7,
+};
+
+static const char no_source[] =
+    "The trace has no source file for this row. Compile with -g to get one.";
+
+void source_pane_toggle(struct explorer *explorer)
+{
+    explorer->source.is_open = !explorer->source.is_open;
+    explorer->panel.is_open = false;
+}
+
+/* Reads the selected row's file unless it is at hand. NULL for a row that has none. */
+static const struct frame *load_selection(struct explorer *explorer)
+{
+    struct source_pane *pane = &explorer->source;
+    const struct outline_row *row = explorer_selected_row(explorer);
+    const struct frame *frame =
+        row ? node_witness(explorer->analysis, row->node, row->depth).frame : NULL;
+    if (!frame || frame->file == NO_STRING)
+        return NULL;
+
+    const char *recorded_path = trace_text(explorer->analysis->trace, frame->file);
+    if (!text_equals(pane->file.recorded_path, recorded_path)) {
+        source_file_free(&pane->file);
+        pane->file = source_file_read(recorded_path, pane->path_maps);
+        pane->revision = 0;
+    }
+    return frame;
+}
+
+static void draw_line(struct pen pen, const struct explorer *explorer, uint32_t line,
+                      bool is_current)
+{
+    const struct source_pane *pane = &explorer->source;
+    int64_t cost = line_cost(&pane->costs, line);
+    pen_column(&pen, ROLE_BAR, AMOUNT_COLUMNS,
+               cost != 0 ? format_amount(&analysis_metric(explorer->analysis)->unit, cost).text
+                         : "");
+    pen_column(&pen, ROLE_FAINT, NUMBER_COLUMNS, format_exact(&UNIT_COUNT, line).text);
+    pen_print(&pen, ROLE_KEY, " %s ", is_current ? glyph(pen.canvas, GLYPH_CRUMB) : " ");
+    pen_text(&pen, is_current ? ROLE_STRONG : ROLE_PLAIN, pane->file.lines.items[line - 1]);
+}
+
+static void draw_lines(struct explorer *explorer, struct canvas *canvas, struct area area,
+                       const struct frame *frame)
+{
+    struct source_pane *pane = &explorer->source;
+    if (pane->revision != explorer->analysis->revision) {
+        line_costs_free(&pane->costs);
+        pane->costs = line_costs_of(explorer->analysis, frame->file);
+        pane->revision = explorer->analysis->revision;
+    }
+
+    int64_t count = (int64_t)pane->file.lines.count;
+    int64_t first = CLAMP((int64_t)frame->line - area.height / 2, 1, count + 1 - area.height);
+    for (int row = 0; row < area.height && first + row <= count; row++)
+        draw_line(pen_at(canvas, area, row), explorer, (uint32_t)(first + row),
+                  first + row == frame->line);
+}
+
+void source_pane_draw(struct explorer *explorer, struct canvas *canvas, struct area area)
+{
+    const struct frame *frame = load_selection(explorer);
+    const struct source_file *file = &explorer->source.file;
+    struct pen caption = pen_at(canvas, area_take_top(&area, 1), 0);
+    pen_glyph(&caption, ROLE_FAINT, GLYPH_HORIZONTAL);
+    if (frame)
+        pen_print(&caption, ROLE_SOURCE, " %s:%" PRIu32 " ", file->path, frame->line);
+    pen_rule(&caption);
+
+    if (!frame || file->problem)
+        canvas_wrap(canvas, area_inset(area), ROLE_PLAIN, frame ? file->problem : no_source);
+    else if (frame->line > file->lines.count)
+        canvas_wrap(canvas, area_inset(area), ROLE_WARNING,
+                    "The file has no such line, so it is not the one that was compiled.");
+    else
+        draw_lines(explorer, canvas, area, frame);
+}
+
+/* The setting may carry options, as in `emacs -nw`. It is split at blanks; no shell sees it. */
+static string_list editor_words(void)
+{
+    static const char *const settings[] = { "VISUAL", "EDITOR" };
+    string_list words = { 0 };
+    for (size_t i = 0; i < COUNT_OF(settings) && words.count == 0; i++) {
+        for (const char *rest = getenv(settings[i]); rest && *(rest += strspn(rest, " \t"));) {
+            ARRAY_PUSH(words, string_copy_span(rest, strcspn(rest, " \t")));
+            rest += strlen(ARRAY_LAST(words));
+        }
+    }
+    if (words.count == 0)
+        string_list_add(&words, "vi");
+    return words;
+}
+
+void open_in_editor(struct explorer *explorer)
+{
+    const struct frame *frame = load_selection(explorer);
+    struct source_file *file = &explorer->source.file;
+    if (!frame || file->problem) {
+        explorer_tell(explorer, ROLE_WARNING, "%s", frame ? file->problem : no_source);
+        return;
+    }
+
+    string_list_free(&explorer->program);
+    explorer->program = editor_words();
+    ARRAY_PUSH(explorer->program, string_format("+%" PRIu32, MAX(frame->line, 1)));
+    string_list_add(&explorer->program, file->path);
+    source_file_free(file);
+}

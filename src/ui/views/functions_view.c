@@ -1,0 +1,181 @@
+/* The flat profile. A search filters it, and its selection is the tree's selected function. */
+#include "tree_parts.h"
+
+#include "../widgets/glyphs.h"
+#include "analysis/functions.h"
+
+enum {
+    AMOUNT_COLUMNS = 10,
+    PERCENT_COLUMNS = 7,
+    BAR_COLUMNS = 5,
+    WIDE = 72, /* from here on there are bars and both percentages */
+};
+
+struct functions_state {
+    enum function_order order;
+    struct list list;
+
+    /* The rows, and what they were made for. */
+    function_rows rows;
+    uint64_t revision;
+    char *filter;
+};
+
+static void free_state(void *argument)
+{
+    struct functions_state *state = argument;
+    ARRAY_FREE(state->rows);
+    free(state->filter);
+}
+
+static void make_rows(struct functions_state *state, struct explorer *explorer)
+{
+    struct search *search = &explorer->search;
+    struct error error;
+    if (!search_prepare(search, explorer->analysis, &error))
+        explorer_tell(explorer, ROLE_WARNING, "%s", error.message);
+
+    ARRAY_FREE(state->rows);
+    state->rows = functions_list(explorer->analysis, state->order);
+    size_t kept = 0;
+    ARRAY_EACH (row, state->rows)
+        if (!search->regex || search_matches(search, row->label))
+            state->rows.items[kept++] = *row;
+    state->rows.count = kept;
+    state->revision = explorer->analysis->revision;
+    string_replace(&state->filter, string_copy(search->pattern));
+}
+
+static void select_function(struct explorer *explorer, const struct functions_state *state)
+{
+    if (state->rows.count == 0)
+        return;
+    label_id label = state->rows.items[state->list.selected].label;
+    if (label != explorer_selected_label(explorer))
+        explorer_select_in_passing(explorer, function_heaviest_node(explorer->analysis, label));
+}
+
+/* With the list on the selected function. If that is not listed, the selection goes to the list. */
+static struct functions_state *current_state(struct explorer *explorer)
+{
+    struct functions_state *state = view_state(explorer, &functions_view);
+    if (state->revision != explorer->analysis->revision ||
+        !text_equals(state->filter, explorer->search.pattern))
+        make_rows(state, explorer);
+
+    label_id selected = explorer_selected_label(explorer);
+    state->list.selected = MIN(state->list.selected, MAX(state->rows.count, 1) - 1);
+    for (size_t i = 0; i < state->rows.count; i++)
+        if (state->rows.items[i].label == selected)
+            state->list.selected = i;
+    if (!explorer->prompt.kind && !explorer->panel.is_open)
+        select_function(explorer, state);
+    return state;
+}
+
+static void draw_title(struct pen *pen, int columns, const char *title, bool is_sorted_by)
+{
+    struct pen column = pen_take_left(pen, columns);
+    pen_right(&column, ROLE_HEADING, title);
+    if (is_sorted_by)
+        pen_right(&column, ROLE_HEADING, glyph(pen->canvas, GLYPH_OPEN));
+}
+
+static void draw_titles(struct pen pen, const struct functions_state *state)
+{
+    bool is_wide = pen_room(&pen) >= WIDE;
+    pen_clear(&pen, ROLE_HEADING);
+    draw_title(&pen, AMOUNT_COLUMNS, "SELF", state->order == BY_SELF);
+    draw_title(&pen, is_wide ? PERCENT_COLUMNS : 0, "%", false);
+    draw_title(&pen, AMOUNT_COLUMNS, "TOTAL", state->order == BY_TOTAL);
+    draw_title(&pen, is_wide ? PERCENT_COLUMNS : 0, "%", false);
+    pen_skip(&pen, is_wide ? BAR_COLUMNS + 2 : 1);
+    pen_print(&pen, ROLE_HEADING, "%sFUNCTION (%s%s%s)",
+              state->order == BY_NAME ? glyph(pen.canvas, GLYPH_OPEN) : " ",
+              format_count((int64_t)state->rows.count).text, state->filter ? " matching " : "",
+              state->filter ? state->filter : "");
+}
+
+static void draw_amount(struct pen *pen, struct analysis *analysis, int64_t amount,
+                        bool has_percent)
+{
+    const struct unit *unit = &analysis_metric(analysis)->unit;
+    pen_column(pen, amount != 0 ? ROLE_PLAIN : ROLE_FAINT, AMOUNT_COLUMNS,
+               format_amount(unit, amount).text);
+    if (has_percent)
+        pen_column(pen, ROLE_PLAIN, PERCENT_COLUMNS,
+                   amount != 0 ? format_percent(amount, analysis_whole(analysis)).text : "");
+}
+
+static void draw_row(struct pen pen, struct explorer *explorer, enum function_order order,
+                     struct function_row row)
+{
+    struct analysis *analysis = explorer->analysis;
+    bool is_wide = pen_room(&pen) >= WIDE;
+    pen_clear(&pen, ROLE_PLAIN);
+    pen_take_right(&pen, 1);
+    draw_amount(&pen, analysis, row.self, is_wide);
+    draw_amount(&pen, analysis, row.total, is_wide);
+    if (is_wide) {
+        int64_t full =
+            tree_weight(analysis->tree, analysis_weights(analysis, analysis->metric), analysis->top)
+                .magnitude;
+        pen_skip(&pen, 1);
+        pen_bar(&pen, ROLE_BAR, BAR_COLUMNS,
+                (double)amount_magnitude(order == BY_SELF ? row.self : row.total) /
+                    (double)MAX(full, 1));
+    }
+    pen_skip(&pen, 2);
+    pen_function(&pen, explorer, ROLE_PLAIN, row.label,
+                 text_base_name(label_get(&analysis->labels, row.label)->module));
+}
+
+static void draw(struct explorer *explorer, struct canvas *canvas, struct area area)
+{
+    struct functions_state *state = current_state(explorer);
+    if (state->rows.count > 0)
+        detail_pane_draw(explorer, canvas, &area);
+    draw_titles(pen_at(canvas, area_take_top(&area, area.height >= 3), 0), state);
+    list_fit(&state->list, state->rows.count, area.height);
+
+    for (size_t i = state->list.first;
+         i < MIN(state->rows.count, state->list.first + state->list.page); i++) {
+        struct pen pen = pen_at(canvas, area, (int)(i - state->list.first));
+        pen.is_selected = i == state->list.selected && !explorer->panel.is_open;
+        draw_row(pen, explorer, state->order, state->rows.items[i]);
+    }
+    if (state->rows.count == 0)
+        canvas_wrap(canvas, area_inset(area), ROLE_PLAIN,
+                    state->filter ? "No function with a cost matches. Esc ends the filter."
+                                  : "No function has a cost in this metric.");
+}
+
+static bool on_action(struct explorer *explorer, enum action action)
+{
+    struct functions_state *state = current_state(explorer);
+    if (action == ACTION_TOGGLE) {
+        state->order = state->order == BY_NAME ? BY_SELF : state->order + 1;
+        state->list = (struct list){ 0 };
+        make_rows(state, explorer);
+    } else if (action == ACTION_ACCEPT && state->rows.count > 0) {
+        label_id label = state->rows.items[state->list.selected].label;
+        explorer_select_in_passing(explorer, function_heaviest_node(explorer->analysis, label));
+        explorer_select(explorer, explorer->selected);
+        explorer->view = &tree_view;
+    } else if (!list_move(&state->list, action, state->rows.count)) {
+        return false;
+    }
+    select_function(explorer, state);
+    return true;
+}
+
+const struct view functions_view = {
+    .name = "Functions",
+    .scope = SCOPE_FUNCTIONS,
+    .exported_as = VIEW_FUNCTIONS,
+    .exports_everything = true,
+    .draw = draw,
+    .on_action = on_action,
+    .state_size = sizeof(struct functions_state),
+    .free_state = free_state,
+};
