@@ -20,3 +20,6 @@ struct rule_account {
 
 /* One for each rule of the query. The caller frees them. */
 struct rule_account *account_of_rules(const struct analysis *analysis, node_id node);
+
+/* The functions, files and modules that a rule of the query matches, in order. Free the list. */
+string_list account_of_names(const struct analysis *analysis, rule_id rule);

@@ -34,3 +34,6 @@ void rule_matcher_free(struct rule_matcher *matcher);
 const struct rule_matches *rule_matcher_run(struct rule_matcher *matcher,
                                             const struct rule_list *list, struct progress *progress,
                                             struct error *error);
+
+/* The strings that a rule of the last run's list matches. */
+const id_list *rule_matcher_strings(const struct rule_matcher *matcher, rule_id rule);

@@ -13,6 +13,7 @@ enum rule_action {
 enum rule_syntax {
     RULE_GLOB, /* LeakSanitizer's */
     RULE_REGEX,
+    RULE_STACK, /* Valgrind's: a sequence of frames, the innermost first */
 };
 
 struct rule_parts {

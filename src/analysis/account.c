@@ -2,6 +2,8 @@
 
 #include "stages.h"
 
+#include <string.h>
+
 static struct class_amount *sum_by_class(const struct analysis *analysis, metric_id metric,
                                          node_id node)
 {
@@ -66,4 +68,29 @@ struct rule_account *account_of_rules(const struct analysis *analysis, node_id n
     free(chosen);
     free(leaks);
     return accounts;
+}
+
+static int compare_names(const void *left, const void *right)
+{
+    return strcmp(*(char *const *)left, *(char *const *)right);
+}
+
+string_list account_of_names(const struct analysis *analysis, rule_id rule)
+{
+    /* The table also holds strings that no frame uses, such as mangled names. */
+    const struct trace *trace = analysis->trace;
+    bool *is_used = NEW_ARRAY(bool, trace->strings.starts.count);
+    ARRAY_EACH (frame, trace->frames) {
+        const struct function *function = &trace->functions.items[frame->function];
+        is_used[frame->file] = is_used[function->name] = is_used[function->module] = true;
+    }
+
+    string_list names = { 0 };
+    const id_list *matched = rule_matcher_strings(analysis->stages->matcher, rule);
+    ARRAY_EACH (string, *matched)
+        if (is_used[*string])
+            string_list_add(&names, trace_text(trace, *string));
+    free(is_used);
+    ARRAY_SORT(names, compare_names);
+    return names;
 }

@@ -1,18 +1,20 @@
 #include "rules/matcher.h"
 
 #include "base/regex.h"
+#include "stack_pattern.h"
 
-struct matched_strings {
+struct matched_rows {
     bool is_known;
     id_list strings;
+    id_list sites; /* for a rule over a sequence of frames, which no one string decides */
 };
 
 struct rule_matcher {
     const struct trace *trace;
 
-    /* Every rule seen so far, by the id of its text, with the strings that it matches. */
+    /* Every rule seen so far, by the id of its text, with what it matches. */
     struct string_table texts;
-    ARRAY(struct matched_strings) matched;
+    ARRAY(struct matched_rows) matched;
 
     id_list matched_texts; /* the rules that `matches` is for */
     struct rule_matches matches;
@@ -44,11 +46,11 @@ static bool match_regex(const struct string_table *strings, const char *pattern,
     return is_complete;
 }
 
-static bool match_strings(struct rule_matcher *matcher, string_id text_id,
-                          struct progress *progress, struct error *error)
+static bool match_rule(struct rule_matcher *matcher, string_id text_id, struct progress *progress,
+                       struct error *error)
 {
-    ARRAY_EXTEND(matcher->matched, (size_t)text_id + 1, (struct matched_strings){ 0 });
-    struct matched_strings *matched = &matcher->matched.items[text_id];
+    ARRAY_EXTEND(matcher->matched, (size_t)text_id + 1, (struct matched_rows){ 0 });
+    struct matched_rows *matched = &matcher->matched.items[text_id];
     if (matched->is_known)
         return true;
 
@@ -56,8 +58,10 @@ static bool match_strings(struct rule_matcher *matcher, string_id text_id,
     const struct string_table *strings = &matcher->trace->strings;
     struct rule_parts parts;
     rule_split(span_of(text), &parts);
-    matched->strings.count = 0;
-    if (parts.syntax == RULE_GLOB)
+    matched->strings.count = matched->sites.count = 0;
+    if (parts.syntax == RULE_STACK)
+        stack_pattern_match(parts.pattern, matcher->trace, &matched->sites);
+    else if (parts.syntax == RULE_GLOB)
         match_glob(strings, parts.pattern, &matched->strings);
     else if (!match_regex(strings, parts.pattern.start, &matched->strings, progress, error))
         return error_prefix(error, "%s", text);
@@ -185,6 +189,10 @@ static void classify(struct rule_matcher *matcher)
     if (matches->classes.count > 1)
         classify_sites(matcher, class_of_string);
     free(class_of_string);
+
+    for (rule_id rule = 0; rule < matcher->matched_texts.count; rule++)
+        ARRAY_EACH (site, matcher->matched.items[matcher->matched_texts.items[rule]].sites)
+            matches->class_of_site[*site] = extend(matcher, matches->class_of_site[*site], rule);
     id_map_free(&matcher->extensions);
     id_map_free(&matcher->combinations);
 }
@@ -197,7 +205,7 @@ const struct rule_matches *rule_matcher_run(struct rule_matcher *matcher,
     progress_restart(progress, list->rules.count);
     ARRAY_EACH (rule, list->rules) {
         ARRAY_PUSH(texts, string_table_intern(&matcher->texts, span_of(rule->text)));
-        if (!match_strings(matcher, ARRAY_LAST(texts), progress, error)) {
+        if (!match_rule(matcher, ARRAY_LAST(texts), progress, error)) {
             ARRAY_FREE(texts);
             return NULL;
         }
@@ -213,6 +221,11 @@ const struct rule_matches *rule_matcher_run(struct rule_matcher *matcher,
     return &matcher->matches;
 }
 
+const id_list *rule_matcher_strings(const struct rule_matcher *matcher, rule_id rule)
+{
+    return &matcher->matched.items[matcher->matched_texts.items[rule]].strings;
+}
+
 struct rule_matcher *rule_matcher_new(const struct trace *trace)
 {
     struct rule_matcher *matcher = NEW(struct rule_matcher);
@@ -223,8 +236,10 @@ struct rule_matcher *rule_matcher_new(const struct trace *trace)
 
 void rule_matcher_free(struct rule_matcher *matcher)
 {
-    ARRAY_EACH (matched, matcher->matched)
+    ARRAY_EACH (matched, matcher->matched) {
         ARRAY_FREE(matched->strings);
+        ARRAY_FREE(matched->sites);
+    }
     ARRAY_FREE(matcher->matched);
     ARRAY_FREE(matcher->matched_texts);
     ARRAY_FREE(matcher->matches.classes);

@@ -1,6 +1,7 @@
 #include "rules/rule.h"
 
 #include "base/regex.h"
+#include "stack_pattern.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -11,9 +12,10 @@ static const struct rule_kind {
     enum rule_action action;
     enum rule_syntax syntax;
 } kinds[] = {
-    { "leak", RULE_LEAK, RULE_GLOB }, { "leak-re", RULE_LEAK, RULE_REGEX },
-    { "hide", RULE_HIDE, RULE_GLOB }, { "hide-re", RULE_HIDE, RULE_REGEX },
-    { "keep", RULE_KEEP, RULE_GLOB }, { "keep-re", RULE_KEEP, RULE_REGEX },
+    { "leak", RULE_LEAK, RULE_GLOB },        { "leak-re", RULE_LEAK, RULE_REGEX },
+    { "hide", RULE_HIDE, RULE_GLOB },        { "hide-re", RULE_HIDE, RULE_REGEX },
+    { "keep", RULE_KEEP, RULE_GLOB },        { "keep-re", RULE_KEEP, RULE_REGEX },
+    { "leak-stack", RULE_LEAK, RULE_STACK },
 };
 
 bool rule_split(struct span text, struct rule_parts *parts)
@@ -53,8 +55,10 @@ static bool check_pattern(struct rule_parts parts, struct error *error)
     if (memchr(parts.pattern.start, '\n', parts.pattern.length) ||
         memchr(parts.pattern.start, '\r', parts.pattern.length))
         return error_set(error, "a rule is one line; give each rule separately");
-    if (parts.syntax != RULE_REGEX)
+    if (parts.syntax == RULE_GLOB)
         return true;
+    if (parts.syntax == RULE_STACK)
+        return stack_pattern_check(parts.pattern, error);
 
     char *pattern = string_copy_span(parts.pattern.start, parts.pattern.length);
     struct regex *regex = regex_compile(pattern, REGEX_MATCH_CASE, error);

@@ -1,10 +1,10 @@
 #include "rule_text.h"
+#include "valgrind.h"
 
 #include <string.h>
 
 enum {
     WARNINGS_PER_SOURCE = 3,
-    RULE_LIMIT = 20000,
 };
 
 /* Where lines come from, and how far they have been read. */
@@ -71,26 +71,30 @@ static bool load_line(struct rule_list *list, struct line_source *from, struct s
     return true;
 }
 
+static bool load_content(struct rule_list *list, const char *content, struct error *error)
+{
+    struct line_source from = {
+        .name = ARRAY_LAST(list->files),
+        .source = RULE_FROM_FILE,
+        .file = (uint32_t)list->files.count - 1,
+        .is_enabled = true,
+    };
+    bool is_read = true;
+    for (struct span line, ending; is_read && rule_text_next_line(&content, &line, &ending);)
+        is_read = load_line(list, &from, line, error);
+    warn_of_the_rest(list, &from);
+    return is_read;
+}
+
 bool rule_list_read_file(struct rule_list *list, const char *path, struct error *error)
 {
     char *content = rule_text_read(path, error);
     if (!content)
         return false;
 
-    struct line_source from = {
-        .name = path,
-        .source = RULE_FROM_FILE,
-        .file = (uint32_t)list->files.count,
-        .is_enabled = true,
-    };
     string_list_add(&list->files, path);
-
-    bool is_read = true;
-    struct span line;
-    struct span ending;
-    for (const char *rest = content; is_read && rule_text_next_line(&rest, &line, &ending);)
-        is_read = load_line(list, &from, line, error);
-    warn_of_the_rest(list, &from);
+    bool is_read = valgrind_recognises(content) ? valgrind_load(list, content, error)
+                                                : load_content(list, content, error);
     free(content);
     return is_read;
 }

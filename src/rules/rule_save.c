@@ -1,6 +1,7 @@
 #include "rule_text.h"
 
 #include "io/output.h"
+#include "valgrind.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -128,6 +129,10 @@ static bool reload(struct rule_list *list, const char *saved_path, struct error 
 /* Appending to some other kind of file, such as a trace named by mistake, would spoil it. */
 static bool check_is_rule_file(const char *path, const char *content, struct error *error)
 {
+    if (valgrind_recognises(content))
+        return error_set(error, "%s is a Valgrind file, which is only read; choose another name",
+                         path);
+
     size_t rules = 0;
     size_t others = 0;
     for (struct span text, ending; rule_text_next_line(&content, &text, &ending);) {

@@ -5,6 +5,10 @@
 
 #define SWITCHED_OFF "#off "
 
+enum {
+    RULE_LIMIT = 20000
+};
+
 enum rule_line_kind {
     LINE_COMMENT, /* or blank */
     LINE_RULE,

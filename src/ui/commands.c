@@ -71,6 +71,7 @@ static void (*const commands[ACTION_COUNT])(struct explorer *explorer) = {
     [ACTION_LEAK_RULE] = draft_leak_rule,
     [ACTION_HIDE_RULE] = draft_hide_rule,
     [ACTION_SAVE_RULES] = save_rules,
+    [ACTION_SAVE_FOR_LSAN] = write_for_leak_sanitizer,
     [ACTION_WRITE] = write_selection,
     [ACTION_COPY] = copy_selection,
     [ACTION_RELOAD] = reload_files,

@@ -38,6 +38,7 @@ const struct binding bindings[] = {
     { SCOPE_ANYWHERE, { 'd' }, ACTION_HIDE_RULE, NULL, "Make a hide rule from this row" },
     { SCOPE_ANYWHERE, { 's' }, ACTION_RULES, "rules", "Show or close the rules panel" },
     { SCOPE_ANYWHERE, { 'S' }, ACTION_SAVE_RULES, NULL, "Save the rules to a file" },
+    { SCOPE_ANYWHERE, { 'L' }, ACTION_SAVE_FOR_LSAN, NULL, "Save the active leak rules for LeakSanitizer" },
     { SCOPE_ANYWHERE, { 'i' }, ACTION_INVERT, "invert", "Switch between top-down and bottom-up" },
     { SCOPE_ANYWHERE, { '<' }, ACTION_FULL_NAMES, NULL, "Show or shorten template arguments" },
     { SCOPE_ANYWHERE, { '^' }, ACTION_FULL_STACKS, NULL, "Show or cut the frames above main" },

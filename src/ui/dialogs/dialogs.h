@@ -47,6 +47,7 @@ void open_in_editor(struct explorer *explorer);
 
 /* writing.c */
 void write_selection(struct explorer *explorer);
+void write_for_leak_sanitizer(struct explorer *explorer);
 void copy_selection(struct explorer *explorer);
 
 /* clipboard.c */

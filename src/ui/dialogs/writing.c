@@ -28,7 +28,9 @@ static bool export_selection(struct explorer *explorer, enum export_format forma
     struct export_options options = { .view = explorer->view->exported_as, .format = format };
     struct query query = query_copy(&explorer->query);
     const struct outline_row *row = exported_row(explorer);
-    if (row)
+    if (format == FORMAT_LSAN)
+        options.view = VIEW_TREE;
+    else if (row)
         string_replace(&query.subtree, path_format(explorer->analysis->tree, row->node));
 
     bool is_written = analysis_apply(explorer->analysis, &query, explorer->progress, error) &&
@@ -173,6 +175,14 @@ void write_selection(struct explorer *explorer)
     char *name = suggest_name(explorer);
     ask_for_path(explorer, name);
     free(name);
+}
+
+void write_for_leak_sanitizer(struct explorer *explorer)
+{
+    ask_for_path(explorer, "leaks.lsan");
+    prompt_note(&explorer->prompt, ROLE_FAINT,
+                "A name that ends in .lsan gets the active leak rules, for LeakSanitizer");
+    explorer->prompt.has_unreported_change = false;
 }
 
 void copy_selection(struct explorer *explorer)

@@ -1,0 +1,57 @@
+/* The active leak rules as LeakSanitizer reads them. It stops at any other line but a comment. */
+#include "writers.h"
+
+#include "analysis/account.h"
+
+static void write_comment(FILE *out, const char *label, const char *text)
+{
+    fprintf(out, "# %s", label);
+    text_write_printable(out, text);
+    fputc('\n', out);
+}
+
+/* It takes any `$` for the end of the name, and cannot spell a control character. */
+static void write_exact_rule(FILE *out, const char *name)
+{
+    fputs("leak:^", out);
+    for (; *name; name++)
+        fputc(*name == '$' || (unsigned char)*name < ' ' || *name == 0x7f ? '*' : *name, out);
+    fputs("$\n", out);
+}
+
+static void write_expansion(const struct export_job *job, rule_id id, const char *rule)
+{
+    string_list names = account_of_names(job->analysis, id);
+    write_comment(job->out,
+                  names.count > 0 ? "the names in this trace for " : "no name in this trace for ",
+                  rule);
+    ARRAY_EACH (name, names)
+        write_exact_rule(job->out, *name);
+    string_list_free(&names);
+}
+
+bool lsan_write(const struct export_job *job, struct error *error)
+{
+    (void)error;
+    write_comment(job->out, "For LSAN_OPTIONS=suppressions=FILE. Written by: ", job->reproduce);
+    string_list warnings = analysis_warnings(job->analysis);
+    ARRAY_EACH (warning, warnings)
+        write_comment(job->out, "warning: ", *warning);
+    string_list_free(&warnings);
+
+    const struct rule_list *list = &job->analysis->query.rules;
+    for (rule_id id = 0; id < list->rules.count; id++) {
+        const struct rule *rule = &list->rules.items[id];
+        struct rule_parts parts;
+        if (!rule->is_enabled || !rule_split(span_of(rule->text), &parts))
+            continue;
+
+        if (parts.action != RULE_LEAK || parts.syntax == RULE_STACK)
+            write_comment(job->out, "left out, as LeakSanitizer has no such rule: ", rule->text);
+        else if (parts.syntax == RULE_REGEX)
+            write_expansion(job, id, rule->text);
+        else
+            fprintf(job->out, "%s\n", rule->text);
+    }
+    return true;
+}
