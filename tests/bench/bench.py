@@ -114,6 +114,20 @@ def diffs(trace):
 
 
 MEASUREMENTS = [loading, rule_toggles, diffs]
+def transforms(trace):
+    """Each transform is taken back before the next, and the slowest counts."""
+    with Explorer(STACKDIVE, "--metric=allocations", trace.path) as ui:
+        slowest = 0
+        for key in "fmcMrFoO":
+            seconds = []
+            for _ in range(trace.runs):
+                seconds.append(ui.press(key, until_quiet=False))
+                ui.press("u")
+            slowest = max(slowest, median(seconds))
+    yield Figure("slowest transform", "s", slowest, trace.peer.seconds, goal=5)
+
+
+MEASUREMENTS = [loading, rule_toggles, transforms]
 
 
 def main():

@@ -73,12 +73,15 @@ class Explorer:
             self.run = Run(self.seconds_to_tree, *reap(self.pid))
         os.close(self.terminal)
 
-    def press(self, keys):
-        """Returns the seconds from the keys to the last byte that they cause."""
+    def press(self, keys, until_quiet=True):
+        """Returns the seconds from the keys to the last byte that they cause, or else to the
+        first screen that is no progress line, before any chart has been replayed."""
         start = time.perf_counter()
         os.write(self.terminal, keys.encode())
-        self._expect_output()
-        return self._settle() - start
+        output = self._expect_output()
+        first_screen = time.perf_counter()
+        settled = self._settle()
+        return (settled if until_quiet or b"Working" in output else first_screen) - start
 
     def _read(self, seconds):
         is_ready = select.select([self.terminal], [], [], seconds)[0]
