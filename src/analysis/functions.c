@@ -149,7 +149,8 @@ node_id function_heaviest_node(struct analysis *analysis, label_id label)
     struct weights *narrowed = weights_under_top(analysis, weights);
     node_id node = heaviest_top_down(narrowed, ROOT_NODE, label);
     if (node != NO_ID)
-        node = tree_node_on_path(tree, heaviest_slot_under(narrowed, node), node);
+        node =
+            tree_node_on_path(tree, heaviest_slot_under(narrowed, node), node, analysis->descent);
     weights_free(narrowed);
     return node == NO_ID || tree_depth(tree, node) >= tree_depth(tree, analysis->top)
                ? node

@@ -23,7 +23,7 @@ static bool add_source_map(struct request *request, const char *argument, struct
 }
 
 static enum exit_status write_overview(struct analysis *analysis, const struct request *request,
- FILE *out, struct error *error)
+                                       FILE *out, struct error *error)
 {
     summary_write_text(analysis, out);
     fputc('\n', out);
