@@ -17,7 +17,7 @@ typedef struct trace *trace_loader(const char *path, struct progress *progress,
                                    struct error *error);
 
 struct analysis {
-    trace_loader *load; /* set by analysis_open */
+    trace_loader *load; /* NULL unless analysis_open made it */
     struct trace *trace;
     struct labels labels;
 

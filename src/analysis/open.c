@@ -118,6 +118,10 @@ static bool is_pipe(const char *path)
 struct analysis *analysis_reopen(const struct analysis *old, const struct query *query,
                                  struct progress *progress, struct error *error)
 {
+    if (!old->load) {
+        error_format(error, "this trace was not read from a file");
+        return NULL;
+    }
     ARRAY_EACH (recording, old->trace->recordings) {
         if (is_pipe(recording->path)) {
             error_format(error, "%s is a pipe, read only once; open a file instead",

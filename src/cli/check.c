@@ -31,10 +31,10 @@ static enum exit_status run(const struct request *request, struct error *error)
 }
 
 static const struct example examples[] = {
-    { "check --max leaked=0 --suppressions known.supp app.zst",
-      "fail on any leak but the known ones" },
-    { "check --max peak=1MB --max allocations=5% --diff main.zst branch.zst",
-      "fail if either has grown by more than that" },
+    { "check --max leaked=1MB --suppressions known.supp app.zst",
+      "fail if more leaks than that, the known leaks aside" },
+    { "check --max allocations=5% --diff before.zst after.zst",
+      "fail if the number of allocations has grown by more than that" },
     { 0 },
 };
 

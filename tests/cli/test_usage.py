@@ -19,7 +19,8 @@ class Usage(ProgramTest):
 
     def test_every_example_in_the_help_works(self):
         self.write("known.supp", "leak:known\n")
-        for command in ([], ["summary"], ["export"]):
+        self.write("before.zst", heaptrack("+8 main;serve"))
+        for command in ([], ["summary"], ["export"], ["check"]):
             text = self.succeed(*command, "--help").text
             examples = re.findall(r"^  stackdive ([^|\n]*)", text, re.MULTILINE)
             self.assertGreater(len(examples), 1)
