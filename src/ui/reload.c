@@ -24,8 +24,7 @@ void reload_files(struct explorer *explorer)
     struct analysis *fresh =
         analysis_reopen(explorer->analysis, &explorer->query, explorer->progress, &error);
     if (!fresh) {
-        explorer_tell(explorer, ROLE_WARNING, "Not reloaded: %s",
-                      progress_is_cancelled(explorer->progress) ? "cancelled" : error.message);
+        explorer_tell(explorer, ROLE_WARNING, "Not reloaded: %s", error.message);
         return;
     }
 

@@ -63,7 +63,7 @@ TEST(a_cancelled_reload_keeps_the_trace)
     screen->explorer->progress->cancelled = true;
     explorer_handle_key(screen->explorer, 'R');
     assert_ptr_equal(screen->explorer->analysis, shown);
-    assert_string_equal(screen->explorer->message, "Not reloaded: cancelled");
+    assert_string_equal(screen->explorer->message, "Cancelled");
     screen_close(screen);
 }
 
