@@ -113,7 +113,6 @@ def diffs(trace):
     yield Figure("diff to first tree", "s", ours, peer, goal=5)
 
 
-MEASUREMENTS = [loading, rule_toggles, diffs]
 def transforms(trace):
     """Each transform is taken back before the next, and the slowest counts."""
     with Explorer(STACKDIVE, "--metric=allocations", trace.path) as ui:
@@ -127,7 +126,7 @@ def transforms(trace):
     yield Figure("slowest transform", "s", slowest, trace.peer.seconds, goal=5)
 
 
-MEASUREMENTS = [loading, rule_toggles, transforms]
+MEASUREMENTS = [loading, rule_toggles, diffs, transforms]
 
 
 def main():

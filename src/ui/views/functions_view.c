@@ -55,7 +55,7 @@ static void select_function(struct explorer *explorer, const struct functions_st
         explorer_select_in_passing(explorer, function_heaviest_node(explorer->analysis, label));
 }
 
-/* With the list on the selected function. If that is not listed, the selection goes to the list. */
+/* With the list on the selected function. Merely passing this view must not move the selection. */
 static struct functions_state *current_state(struct explorer *explorer)
 {
     struct functions_state *state = view_state(explorer, &functions_view);
@@ -68,7 +68,7 @@ static struct functions_state *current_state(struct explorer *explorer)
     for (size_t i = 0; i < state->rows.count; i++)
         if (state->rows.items[i].label == selected)
             state->list.selected = i;
-    if (!explorer->prompt.kind && !explorer->panel.is_open)
+    if (state->filter && !explorer->prompt.kind)
         select_function(explorer, state);
     return state;
 }
@@ -141,7 +141,8 @@ static void draw(struct explorer *explorer, struct canvas *canvas, struct area a
     for (size_t i = state->list.first;
          i < MIN(state->rows.count, state->list.first + state->list.page); i++) {
         struct pen pen = pen_at(canvas, area, (int)(i - state->list.first));
-        pen.is_selected = i == state->list.selected && !explorer->panel.is_open;
+        pen.is_selected = state->rows.items[i].label == explorer_selected_label(explorer) &&
+                          !explorer->panel.is_open;
         draw_row(pen, explorer, state->order, state->rows.items[i]);
     }
     if (state->rows.count == 0)
