@@ -1,8 +1,8 @@
 #include "analysis/comparison.h"
 #include "analysis/path.h"
 #include "analysis/time_range.h"
-#include "site_costs.h"
 #include "shaping/reshape.h"
+#include "site_costs.h"
 #include "stages.h"
 
 struct analysis *analysis_new(struct trace *trace)

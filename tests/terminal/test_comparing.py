@@ -18,6 +18,8 @@ class Diff(TerminalTest):
         self.assertRegex(screen, r"300 B +gone +-300 B +-75.0% .* legacy")
         self.assertRegex(screen, r"100 B +150 B +\+50 B +12.5% .* parse")
         self.assertRegex(screen, r"new +7 B +\+7 B .* fresh")
+        tmux.press("Tab")
+        tmux.expect("SELF", "+50 B", "gone legacy", "new fresh")
 
     def test_a_trace_against_itself(self):
         self.in_tmux("stackdive --diff shop shop").expect("No difference")

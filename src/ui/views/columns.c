@@ -91,7 +91,7 @@ void columns_draw_titles(struct pen *pen, const struct analysis *analysis, struc
     }
 }
 
-static enum role role_of_amount(const struct analysis *analysis, int64_t amount, enum role usual)
+enum role role_of_amount(const struct analysis *analysis, int64_t amount, enum role usual)
 {
     if (amount == 0)
         return ROLE_FAINT;

@@ -99,9 +99,8 @@ static void draw_titles(struct pen pen, const struct functions_state *state)
 static void draw_amount(struct pen *pen, struct analysis *analysis, int64_t amount,
                         bool has_percent)
 {
-    const struct unit *unit = &analysis_metric(analysis)->unit;
-    pen_column(pen, amount != 0 ? ROLE_PLAIN : ROLE_FAINT, AMOUNT_COLUMNS,
-               format_amount(unit, amount).text);
+    pen_column(pen, role_of_amount(analysis, amount, ROLE_PLAIN), AMOUNT_COLUMNS,
+               comparison_format(analysis, analysis->metric, amount).text);
     if (has_percent)
         pen_column(pen, ROLE_PLAIN, PERCENT_COLUMNS,
                    amount != 0 ? format_percent(amount, analysis_whole(analysis)).text : "");
@@ -126,6 +125,9 @@ static void draw_row(struct pen pen, struct explorer *explorer, enum function_or
                     (double)MAX(full, 1));
     }
     pen_skip(&pen, 2);
+    if (row.fate != FATE_KEPT)
+        pen_print(&pen, row.fate == FATE_NEW ? ROLE_GROWTH : ROLE_SHRINKAGE, "%s ",
+                  fate_name(row.fate));
     pen_function(&pen, explorer, ROLE_PLAIN, row.label,
                  text_base_name(label_get(&analysis->labels, row.label)->module));
 }

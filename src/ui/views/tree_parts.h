@@ -19,6 +19,9 @@ bool tree_rows_move(struct explorer *explorer, enum action action);
 /* Takes rows off the area's bottom, if it can spare them, to describe the selection. */
 void detail_pane_draw(struct explorer *explorer, struct canvas *canvas, struct area *area);
 
+/* Faint for zero, growth or shrinkage in a diff, and otherwise `usual`. */
+enum role role_of_amount(const struct analysis *analysis, int64_t amount, enum role usual);
+
 /* Which amounts stand before a row's name, at one width of the screen. */
 struct columns {
     bool has_sides; /* before and after, in a diff */
