@@ -10,7 +10,11 @@
 struct builder {
     struct trace *trace;
     struct recording *recording;
+    struct progress *progress; /* may be NULL */
     struct id_table function_index;
+    struct id_table location_index;
+    struct id_table stack_index;
+    struct id_table site_index;
     struct id_map demangled; /* from a symbol to its name */
     bool has_overflowed;
 };
@@ -38,12 +42,20 @@ static inline stack_id builder_add_stack(struct builder *builder, struct stack s
     return (stack_id)builder->trace->stacks.count - 1;
 }
 
+/* A location of just this frame. */
+location_id builder_location(struct builder *builder, struct frame frame);
+stack_id builder_stack(struct builder *builder, stack_id parent, location_id location);
+site_id builder_site(struct builder *builder, struct site site);
+
 track_id builder_add_track(struct builder *builder, struct track track);
 site_id builder_add_site(struct builder *builder, struct site site);
 
 /* Unless the reader sets default_metric, it is the first metric that is not zero. */
 metric_id builder_add_metric(struct builder *builder, const char *name, struct unit unit,
                              enum metric_kind kind);
+
+/* An overflow fails the trace in builder_finish. */
+void builder_add_cost(struct builder *builder, metric_id metric, site_id site, int64_t amount);
 
 /* A metric's costs, one for each site so far. */
 int64_t *builder_costs(struct builder *builder, metric_id metric);

@@ -39,6 +39,17 @@ struct size_count {
 
 typedef ARRAY(struct size_count) size_counts;
 
+/* What a site cost from one instant up to another. For a sample, the two are equal. */
+struct activity {
+    site_id site;
+    metric_id metric;
+    instant from;
+    instant to;
+    int64_t amount;
+};
+
+typedef void activity_visitor(void *context, const struct activity *activity);
+
 struct event_log;
 
 struct event_log_ops {
@@ -53,6 +64,10 @@ struct event_log_ops {
     /* Appends the counts that are not zero. NULL for a log that knows no sizes. */
     bool (*list_sizes)(const struct event_log *log, struct time_range range, size_counts *counts,
                        struct progress *progress);
+
+    /* In any order, clipped to the range. NULL for a log that does not tell what ran when. */
+    bool (*visit_activity)(const struct event_log *log, struct time_range range,
+                           activity_visitor *visit, void *context, struct progress *progress);
 
     void (*free)(struct event_log *log);
 };

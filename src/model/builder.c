@@ -20,6 +20,9 @@ void builder_abandon(struct builder *builder)
 {
     trace_free(builder->trace);
     id_table_free(&builder->function_index);
+    id_table_free(&builder->location_index);
+    id_table_free(&builder->stack_index);
+    id_table_free(&builder->site_index);
     id_map_free(&builder->demangled);
     *builder = (struct builder){ 0 };
 }
@@ -124,6 +127,49 @@ location_id builder_add_location(struct builder *builder, uint64_t address,
     return (location_id)trace->locations.count - 1;
 }
 
+location_id builder_location(struct builder *builder, struct frame frame)
+{
+    const struct trace *trace = builder->trace;
+    uint64_t hash = hash_mix(hash_pair(frame.function, frame.file), frame.line);
+    struct id_probe probe = id_table_probe(&builder->location_index, hash);
+    while (id_probe_next(&probe))
+        if (memcmp(&trace->frames.items[trace->locations.items[probe.id].first_frame], &frame,
+                   sizeof frame) == 0)
+            return probe.id;
+
+    location_id id = builder_add_location(builder, 0, &frame, 1);
+    id_table_insert(&builder->location_index, hash, id);
+    return id;
+}
+
+stack_id builder_stack(struct builder *builder, stack_id parent, location_id location)
+{
+    uint64_t hash = hash_pair(parent, location);
+    struct id_probe probe = id_table_probe(&builder->stack_index, hash);
+    while (id_probe_next(&probe)) {
+        const struct stack *stack = &builder->trace->stacks.items[probe.id];
+        if (stack->parent == parent && stack->location == location)
+            return probe.id;
+    }
+
+    stack_id id = builder_add_stack(builder, (struct stack){ parent, location });
+    id_table_insert(&builder->stack_index, hash, id);
+    return id;
+}
+
+site_id builder_site(struct builder *builder, struct site site)
+{
+    uint64_t hash = hash_mix(hash_pair(site.stack, site.track), site.type);
+    struct id_probe probe = id_table_probe(&builder->site_index, hash);
+    while (id_probe_next(&probe))
+        if (memcmp(&builder->trace->sites.items[probe.id], &site, sizeof site) == 0)
+            return probe.id;
+
+    site_id id = builder_add_site(builder, site);
+    id_table_insert(&builder->site_index, hash, id);
+    return id;
+}
+
 track_id builder_add_track(struct builder *builder, struct track track)
 {
     ARRAY_PUSH(builder->trace->tracks, track);
@@ -149,6 +195,12 @@ int64_t *builder_costs(struct builder *builder, metric_id metric)
     struct metric *owner = &builder->trace->metrics.items[metric];
     ARRAY_EXTEND(owner->costs, builder->trace->sites.count, 0);
     return owner->costs.items;
+}
+
+void builder_add_cost(struct builder *builder, metric_id metric, site_id site, int64_t amount)
+{
+    int64_t *cost = &builder_costs(builder, metric)[site];
+    builder->has_overflowed |= __builtin_add_overflow(*cost, amount, cost);
 }
 
 struct counter *builder_add_counter(struct builder *builder, const char *name, struct unit unit,

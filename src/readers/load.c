@@ -3,6 +3,7 @@
 #include "reader.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 /* Tried in this order. */
 static const struct reader *const readers[] = {
@@ -41,8 +42,11 @@ static void warn_of_early_end(const struct input *input, struct builder *builder
                      "its compressed data (%s)",
                      input->problem.message);
     else if (input->ending == INPUT_CUT_OFF || input->has_partial_line)
-        builder_warn(builder, "the trace is cut off, or still being written: it is read as far as "
-                              "it goes, and memory freed later counts as leaked");
+        builder_warn(builder,
+                     "the trace is cut off, or still being written: it is read as far as it goes%s",
+                     trace_metric_of_kind(builder->trace, METRIC_LEAK) != NO_ID
+                         ? ", and memory freed later counts as leaked"
+                         : "");
 }
 
 static bool read_input(struct input *input, struct builder *builder, struct error *error)
@@ -52,7 +56,7 @@ static bool read_input(struct input *input, struct builder *builder, struct erro
         return false;
 
     for (size_t i = 0; i < COUNT_OF(readers); i++) {
-        if (!readers[i]->recognises(start))
+        if (!readers[i]->recognises || !readers[i]->recognises(start))
             continue;
 
         builder->recording->format = readers[i]->name;
@@ -63,22 +67,43 @@ static bool read_input(struct input *input, struct builder *builder, struct erro
     return explain_unrecognised(input, start, error);
 }
 
+static bool read_file(const char *path, struct builder *builder, struct error *error)
+{
+    struct input input;
+    if (!input_open(&input, path, builder->progress, error))
+        return false;
+    bool is_read = read_input(&input, builder, error);
+    input_close(&input);
+    return is_read;
+}
+
+static bool read_directory(const char *path, struct builder *builder, struct error *error)
+{
+    for (size_t i = 0; i < COUNT_OF(readers); i++) {
+        if (readers[i]->recognises_directory && readers[i]->recognises_directory(path)) {
+            builder->recording->format = readers[i]->name;
+            return readers[i]->read_directory(path, builder, error);
+        }
+    }
+    return error_set(error, "it is a directory, and no profiler's database; name a trace in it");
+}
+
 struct trace *trace_load(const char *path, struct progress *progress, struct error *error)
 {
+    struct builder builder;
+    builder_init(&builder, path);
+    builder.progress = progress;
+
+    struct stat status;
+    bool is_standard_input = strcmp(path, "-") == 0;
+    bool is_directory = !is_standard_input && stat(path, &status) == 0 && S_ISDIR(status.st_mode);
     struct trace *trace = NULL;
-    struct input input;
-    if (input_open(&input, path, progress, error)) {
-        struct builder builder;
-        builder_init(&builder, path);
-        bool is_read = read_input(&input, &builder, error);
-        input_close(&input);
-        if (is_read)
-            trace = builder_finish(&builder, error);
-        else
-            builder_abandon(&builder);
-    }
+    if (is_directory ? read_directory(path, &builder, error) : read_file(path, &builder, error))
+        trace = builder_finish(&builder, error);
+    else
+        builder_abandon(&builder);
 
     if (!trace)
-        error_prepend(error, "%s", strcmp(path, "-") == 0 ? "standard input" : path);
+        error_prepend(error, "%s", is_standard_input ? "standard input" : path);
     return trace;
 }

@@ -15,6 +15,10 @@ struct reader {
 
     /* The loader reports input that is cut off or has failed, so a reader simply stops there. */
     bool (*read)(struct input *input, struct builder *builder, struct error *error);
+
+    /* A format that is a directory has these two instead. */
+    bool (*recognises_directory)(const char *path);
+    bool (*read_directory)(const char *path, struct builder *builder, struct error *error);
 };
 
 extern const struct reader heaptrack_reader;
