@@ -17,27 +17,17 @@ bool suspects_are_known(const struct trace *trace)
            unit_is_time(&trace->recordings.items[0].axis);
 }
 
-/* A diff's base is not judged, however much longer it ran. */
-static instant run_duration(const struct trace *trace)
-{
-    instant duration = 0;
-    ARRAY_EACH (recording, trace->recordings)
-        if (!recording->is_base)
-            duration = MAX(duration, recording->duration);
-    return duration;
-}
-
 static struct time_range judged_range(const struct analysis *analysis)
 {
     struct time_range range = analysis->range;
-    range.to = CLAMP(run_duration(analysis->trace), range.from + 1, range.to);
+    range.to = CLAMP(trace_duration(analysis->trace), range.from + 1, range.to);
     return range;
 }
 
 static size_t exit_buckets(const struct analysis *analysis)
 {
     struct time_range range = judged_range(analysis);
-    instant duration = run_duration(analysis->trace);
+    instant duration = trace_duration(analysis->trace);
     instant exit_start = MAX(duration - duration / EXIT_PARTS, range.from);
     if (exit_start >= range.to)
         return 0;

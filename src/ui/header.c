@@ -8,7 +8,8 @@
 #include <string.h>
 
 enum {
-    HEAP_CAPTION_COLUMNS = 28
+    HEAP_CAPTION_COLUMNS = 28,
+    SEPARATOR_COLUMNS = 3, /* between crumbs */
 };
 
 static void draw_title(struct explorer *explorer, struct pen pen)
@@ -45,6 +46,8 @@ static void draw_view_tabs(const struct explorer *explorer, struct pen pen)
         pen_text(&pen, *view == explorer->view ? ROLE_CHOSEN : ROLE_FAINT, (*view)->name);
         pen_skip(&pen, 2);
     }
+    if (pen_room(&pen) >= (int)strlen("Tab"))
+        pen_right(&pen, ROLE_KEY, "Tab");
 }
 
 static void replay_heap(struct explorer *explorer)
@@ -133,7 +136,6 @@ static void draw_metrics(struct explorer *explorer, struct pen pen)
         first++;
 }
 
-/* At the right end, which then is no longer the pen's. */
 static void draw_account(struct explorer *explorer, struct pen *pen)
 {
     const struct analysis *analysis = explorer->analysis;
@@ -143,13 +145,14 @@ static void draw_account(struct explorer *explorer, struct pen *pen)
         rule_count += explorer->figures.rules[id].metric == analysis->metric &&
                       explorer->figures.rules[id].effect.credited.amount != 0;
 
-    if (rule_count > 0 && !analysis->query.hidden_by)
-        pen_right_print(pen, ROLE_PLAIN, " (%zu)", rule_count);
+    pen_print(pen, ROLE_STRONG, "%s %s", meaning_of(analysis, analysis->metric).word,
+              comparison_format(analysis, analysis->metric, account.visible).text);
     if (account.suppressed != 0 && !analysis->query.hidden_by)
-        pen_right_print(pen, ROLE_PLAIN, ", %s suppressed",
-                        comparison_format(analysis, analysis->metric, account.suppressed).text);
-    pen_right_print(pen, ROLE_STRONG, "  %s %s", meaning_of(analysis, analysis->metric).word,
-                    comparison_format(analysis, analysis->metric, account.visible).text);
+        pen_print(pen, ROLE_PLAIN, ", %s suppressed",
+                  comparison_format(analysis, analysis->metric, account.suppressed).text);
+    if (rule_count > 0 && !analysis->query.hidden_by)
+        pen_print(pen, ROLE_PLAIN, " (%zu)", rule_count);
+    pen_skip(pen, 2);
 }
 
 /* What the query does besides choosing a metric and applying rules. */
@@ -174,13 +177,19 @@ static string_list list_crumbs(struct explorer *explorer)
     return crumbs;
 }
 
+static int measure_crumbs(const struct canvas *canvas, const string_list *crumbs)
+{
+    int columns = 0;
+    for (size_t i = 0; i < crumbs->count && columns <= canvas->width; i++)
+        columns += canvas_measure(canvas, crumbs->items[i], canvas->width) +
+                   (i > 0 ? SEPARATOR_COLUMNS : 0);
+    return columns;
+}
+
 /* The last crumbs matter most, so the first ones give way. */
 static void draw_crumbs(struct pen pen, const string_list *crumbs)
 {
-    enum {
-        SEPARATOR_COLUMNS = 3
-    };
-    size_t first = crumbs->count - 1;
+    size_t first = measure_crumbs(pen.canvas, crumbs) <= pen_room(&pen) ? 0 : crumbs->count - 1;
     int room = pen_room(&pen) - SEPARATOR_COLUMNS - 1 -
                canvas_measure(pen.canvas, crumbs->items[first], pen_room(&pen));
     for (; first > 0; first--) {
@@ -225,6 +234,22 @@ static struct pen next_row(struct canvas *canvas, struct area *area, bool is_wan
     return pen_at(canvas, area_inset(area_take_top(area, is_wanted)), 0);
 }
 
+/* The breadcrumb stands beside the account if it fits there, and otherwise below. */
+static void draw_status(struct explorer *explorer, struct canvas *canvas, struct area *area,
+                        int height)
+{
+    struct pen pen = next_row(canvas, area, height >= 4);
+    draw_account(explorer, &pen);
+
+    string_list crumbs = list_crumbs(explorer);
+    int columns = measure_crumbs(canvas, &crumbs);
+    if (crumbs.count > 0)
+        draw_crumbs(columns <= pen_room(&pen) ? pen_take_right(&pen, columns)
+                                              : next_row(canvas, area, height >= 7),
+                    &crumbs);
+    string_list_free(&crumbs);
+}
+
 void header_draw(struct explorer *explorer, struct canvas *canvas, struct area *area)
 {
     const struct trace *trace = explorer->analysis->trace;
@@ -234,20 +259,13 @@ void header_draw(struct explorer *explorer, struct canvas *canvas, struct area *
     draw_heap(explorer, next_row(canvas, area, has_heap && height >= 16));
     if (trace->metrics.count > 1 && height >= 12)
         draw_metrics(explorer, next_row(canvas, area, true));
-    struct pen tabs = next_row(canvas, area, height >= 4);
-    draw_account(explorer, &tabs);
-    draw_view_tabs(explorer, tabs);
-
+    draw_status(explorer, canvas, area, height);
     if (trace_base(trace))
         draw_base(explorer->analysis, next_row(canvas, area, height >= 10));
-
-    string_list crumbs = list_crumbs(explorer);
-    if (crumbs.count > 0)
-        draw_crumbs(next_row(canvas, area, height >= 7), &crumbs);
-    string_list_free(&crumbs);
 
     string_list warnings = analysis_warnings(explorer->analysis);
     if (warnings.count > 0)
         draw_warnings(next_row(canvas, area, height >= 2), &warnings);
     string_list_free(&warnings);
+    draw_view_tabs(explorer, next_row(canvas, area, height >= 10));
 }

@@ -14,7 +14,8 @@ static int hint_columns(const struct canvas *canvas, const struct binding *bindi
 
 static void draw_hint(struct pen *pen, const struct binding *binding)
 {
-    if (hint_columns(pen->canvas, binding) - 2 > pen_room(pen))
+    if (hint_columns(pen->canvas, binding) >
+        pen_room(pen) + (binding->action == ACTION_QUIT ? 2 : 0))
         return;
     pen_text(pen, ROLE_KEY, key_label(binding->keys[0]).text);
     pen_print(pen, ROLE_PLAIN, " %s", binding->hint);
@@ -34,7 +35,7 @@ static void draw_hints(struct pen pen, enum scope scope)
         reserved += is_way_out(binding) ? hint_columns(pen.canvas, binding) : 0;
 
     struct pen others = pen;
-    pen_take_right(&others, reserved);
+    pen_take_right(&others, reserved - 2);
     const enum scope scopes[] = { scope, SCOPE_ANYWHERE };
     for (size_t i = 0; i < (scope == SCOPE_RULES ? 1 : COUNT_OF(scopes)); i++)
         for (const struct binding *binding = bindings; binding->action != ACTION_NONE; binding++)
@@ -42,7 +43,7 @@ static void draw_hints(struct pen pen, enum scope scope)
                 (i == 0 || !key_is_bound_in(scope, binding->keys[0])))
                 draw_hint(&others, binding);
 
-    pen_skip(&pen, others.x - pen.x + (pen_room(&others) == 0 && others.x > pen.x ? 2 : 0));
+    pen_skip(&pen, others.x - pen.x);
     for (const struct binding *binding = bindings; binding->action != ACTION_NONE; binding++)
         if (is_way_out(binding))
             draw_hint(&pen, binding);

@@ -88,4 +88,5 @@ class MainJob(TerminalTest):
         self.assertEqual(base64.b64decode(encoded, validate=True).decode(), self.text_of_audit())
 
     def text_of_audit(self):
-        return self.export("text", "--subtree", "main;audit", "shop")
+        """The explorer starts with the runtime folded."""
+        return self.export("text", "--fold-runtime", "--subtree", "main;audit", "shop")

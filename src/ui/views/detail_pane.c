@@ -50,7 +50,7 @@ void detail_pane_draw(struct explorer *explorer, struct canvas *canvas, struct a
 
     struct analysis *analysis = explorer->analysis;
     const struct label *label = label_get(&analysis->labels, tree_label(analysis->tree, row->node));
-    int name_rows = 1 + (area->height >= 18) + (area->height >= 36);
+    int name_rows = 1 + (area->height >= 22) + (area->height >= 36);
     struct area pane = area_take_bottom(area, name_rows + 2);
     draw_other_metrics(pen_at(canvas, area_take_top(&pane, 1), 0), analysis, row->node);
 
