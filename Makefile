@@ -43,6 +43,10 @@ ifeq ($(call wants,libiberty,libiberty/demangle.h),yes)
 FEATURES += -DHAVE_LIBIBERTY
 FEATURE_LIBS += -liberty
 endif
+ifeq ($(call wants,yajl,yajl/yajl_parse.h),yes)
+FEATURES += -DHAVE_YAJL
+FEATURE_LIBS += -lyajl
+endif
 
 PACKAGE_FLAGS := $(filter-out -D_XOPEN_SOURCE%,$(shell $(PKG_CONFIG) --cflags $(PACKAGES) 2>/dev/null))
 ALL_CPPFLAGS := -Iinclude -I$(BUILD)/generated -D_GNU_SOURCE -DVERSION=\"$(VERSION)\" \

@@ -9,6 +9,9 @@ enum {
 #ifndef HAVE_LIBIBERTY
 #define HAVE_LIBIBERTY 0
 #endif
+#ifndef HAVE_YAJL
+#define HAVE_YAJL 0
+#endif
 
 static const struct library {
     const char *name;
@@ -17,6 +20,7 @@ static const struct library {
     const char *package;
 } libraries[] = {
     { "libiberty", HAVE_LIBIBERTY, "C++ and Rust demangling", "libiberty-dev" },
+    { "yajl", HAVE_YAJL, "JSON formats", "libyajl-dev" },
 };
 
 /* Ends a line of which `used` columns are written, or goes on to the next if they are too many. */
