@@ -16,6 +16,7 @@ enum export_format {
     FORMAT_JSON,
     FORMAT_CSV,
     FORMAT_FOLDED,
+    FORMAT_SVG,
     FORMAT_LSAN, /* the leak rules rather than the tree */
 };
 

@@ -66,16 +66,16 @@ static const struct example examples[] = {
     { "export --invert --depth 3 --metric peak app.zst",
       "what held memory at the peak, with two levels of callers" },
     { "export --view functions -o functions.csv app.zst", "a flat profile for a spreadsheet" },
-    { "export --format folded app.zst | flamegraph.pl >app.svg", "a flame graph" },
+    { "export -o app.svg app.zst", "a flame graph" },
     { 0 },
 };
 
 static const struct command_option options[] = {
     { "view", 0, "VIEW", "tree (the default), functions, suspects or sizes", set_view },
-    { "format", 0, "FORMAT", "text (the default), markdown, json, csv or folded", set_format },
+    { "format", 0, "FORMAT", "text (default), markdown, json, csv, folded or svg", set_format },
     { "output", 'o', "FILE", "write there, in the format of its extension", set_output },
     { "depth", 0, "N", "list only N levels of the tree", set_depth },
-    { "min-percent", 0, "P", "prune below P%; for text and markdown 0.5, else 0", set_min_percent },
+    { "min-percent", 0, "P", "prune below P%; 0.5 for people, 0 for programs", set_min_percent },
     { 0 },
 };
 

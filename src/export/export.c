@@ -25,6 +25,7 @@ static const struct format {
     [FORMAT_JSON] = { "json", FOR_PROGRAMS, { ".json" } },
     [FORMAT_CSV] = { "csv", FOR_PROGRAMS, { ".csv" } },
     [FORMAT_FOLDED] = { "folded", FOR_PROGRAMS, { ".folded", ".collapsed" } },
+    [FORMAT_SVG] = { "svg", FOR_PEOPLE, { ".svg" } },
     [FORMAT_LSAN] = { "lsan", FOR_PROGRAMS, { ".lsan" } },
 };
 
@@ -36,6 +37,7 @@ static export_writer *const writers[COUNT_OF(views)][COUNT_OF(formats)] = {
         [FORMAT_JSON] = tree_table_write,
         [FORMAT_CSV] = tree_table_write,
         [FORMAT_FOLDED] = folded_write,
+        [FORMAT_SVG] = svg_write,
         [FORMAT_LSAN] = lsan_write,
     },
     [VIEW_FUNCTIONS] = {

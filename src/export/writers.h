@@ -10,6 +10,7 @@ export_writer tree_text_write;
 export_writer tree_markdown_write;
 export_writer tree_table_write;
 export_writer folded_write;
+export_writer svg_write;
 export_writer lsan_write;
 export_writer functions_table_write;
 export_writer suspects_table_write;

@@ -23,6 +23,7 @@ class Output(ProgramTest):
             "out.JSON": "json",
             "out.csv": "csv",
             "out.folded": "folded",
+            "out.svg": "svg",
             "out.txt": "text",
             "out": "text",
         }.items():
@@ -79,7 +80,7 @@ class Output(ProgramTest):
 
     def commands(self):
         yield from (["trace"], ["summary", "trace"], ["--help"])
-        for name in ("text", "markdown", "json", "csv", "folded"):
+        for name in ("text", "markdown", "json", "csv", "folded", "svg"):
             yield ["export", "--format", name, "--min-percent=0", "trace"]
 
     @unittest.skipUnless(os.path.exists("/dev/full"), "there is no /dev/full")

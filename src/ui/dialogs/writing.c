@@ -12,7 +12,7 @@ enum {
     SUGGESTED_NAME_LIMIT = 40
 };
 
-static const char *const extensions[] = { ".txt", ".md", ".json", ".csv", ".folded" };
+static const char *const extensions[] = { ".txt", ".md", ".json", ".csv", ".folded", ".svg" };
 
 static void ask_for_path(struct explorer *explorer, const char *suggestion);
 
@@ -165,7 +165,8 @@ static char *suggest_name(struct explorer *explorer)
     }
     length -= length > 0 && words[length - 1] == '-';
 
-    char *name = string_format("%.*s%s", (int)length, words, extensions[0]);
+    const char *extension = explorer->view->extension ? explorer->view->extension : extensions[0];
+    char *name = string_format("%.*s%s", (int)length, words, extension);
     free(words);
     return name;
 }

@@ -1,5 +1,5 @@
 /*
- * Roles set only the foreground, in colours that read on light and dark backgrounds alike.
+ * Roles set a foreground that reads on light and dark backgrounds alike, or else both colours.
  * Without colour the attributes remain, and they are enough.
  */
 #include "curses_parts.h"
@@ -7,7 +7,8 @@
 #include <stdlib.h>
 
 enum {
-    DEFAULT = -1
+    DEFAULT = -1,
+    RICH_WHITE = 231,
 };
 
 static const struct style {
@@ -28,7 +29,39 @@ static const struct style {
     [ROLE_WARNING] = { A_BOLD, COLOR_RED, 166 },
     [ROLE_GROWTH] = { A_NORMAL, COLOR_RED, 160 },
     [ROLE_SHRINKAGE] = { A_NORMAL, COLOR_BLUE, 33 },
+    [ROLE_BOX_1] = { A_NORMAL, COLOR_BLACK, RICH_WHITE },
+    [ROLE_BOX_2] = { A_NORMAL, COLOR_BLACK, RICH_WHITE },
+    [ROLE_BOX_3] = { A_NORMAL, COLOR_WHITE, RICH_WHITE },
+    [ROLE_BOX_4] = { A_NORMAL, COLOR_BLACK, RICH_WHITE },
+    [ROLE_BOX_5] = { A_NORMAL, COLOR_WHITE, RICH_WHITE },
+    [ROLE_BOX_6] = { A_NORMAL, COLOR_BLACK, RICH_WHITE },
+    [ROLE_BOX_NEUTRAL] = { A_NORMAL, DEFAULT, RICH_WHITE },
+    [ROLE_BOX_GROWTH] = { A_NORMAL, COLOR_WHITE, RICH_WHITE },
+    [ROLE_BOX_SHRINKAGE] = { A_NORMAL, COLOR_WHITE, RICH_WHITE },
+    [ROLE_BOX_MATCH] = { A_BOLD | A_UNDERLINE, COLOR_WHITE, RICH_WHITE },
 };
+
+/* Middle tones, so that a selected box stands out whether it turns white or black. */
+static const struct background {
+    short basic;
+    short rich;
+} backgrounds[ROLE_COUNT] = {
+    [ROLE_BOX_1] = { COLOR_YELLOW, 130 },      [ROLE_BOX_2] = { COLOR_GREEN, 28 },
+    [ROLE_BOX_3] = { COLOR_BLUE, 25 },         [ROLE_BOX_4] = { COLOR_CYAN, 30 },
+    [ROLE_BOX_5] = { COLOR_RED, 95 },          [ROLE_BOX_6] = { COLOR_YELLOW, 61 },
+    [ROLE_BOX_NEUTRAL] = { DEFAULT, 242 },     [ROLE_BOX_GROWTH] = { COLOR_RED, 160 },
+    [ROLE_BOX_SHRINKAGE] = { COLOR_BLUE, 26 }, [ROLE_BOX_MATCH] = { COLOR_MAGENTA, 163 },
+};
+
+static void define_pair(short role)
+{
+    struct background background =
+        role >= ROLE_BOX_1 ? backgrounds[role] : (struct background){ DEFAULT, DEFAULT };
+    if (COLORS == 256)
+        init_pair(role, styles[role].rich, background.rich);
+    else
+        init_pair(role, styles[role].basic, background.basic);
+}
 
 bool theme_start(void)
 {
@@ -38,8 +71,7 @@ bool theme_start(void)
         return false;
 
     for (int role = 1; role < ROLE_COUNT; role++)
-        init_pair((short)role, (short)(COLORS == 256 ? styles[role].rich : styles[role].basic),
-                  DEFAULT);
+        define_pair((short)role);
     return true;
 }
 
@@ -50,5 +82,5 @@ struct look theme_look(const struct cell *cell, bool has_colour)
         return (struct look){ .attributes =
                                   A_REVERSE | (cell->role == ROLE_MATCH ? style->attributes : 0) };
     return (struct look){ style->attributes,
-                          (short)(has_colour && style->basic != DEFAULT ? cell->role : 0) };
+                          (short)(has_colour && style->rich != DEFAULT ? cell->role : 0) };
 }

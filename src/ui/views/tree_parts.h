@@ -16,6 +16,13 @@ void tree_rows_draw(struct explorer *explorer, struct canvas *canvas, struct are
 /* Carries out a movement among the rows. False for any other action. */
 bool tree_rows_move(struct explorer *explorer, enum action action);
 
+/* Why nothing is listed. */
+const char *tree_explain_emptiness(const struct explorer *explorer);
+
+/* Makes the selection, which must exist, the top; and goes back to the top before. */
+void zoom_to_selection(struct explorer *explorer);
+void zoom_out(struct explorer *explorer);
+
 /* Takes rows off the area's bottom, if it can spare them, to describe the selection. */
 void detail_pane_draw(struct explorer *explorer, struct canvas *canvas, struct area *area);
 

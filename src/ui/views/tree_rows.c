@@ -163,7 +163,7 @@ static void draw_row(struct pen pen, struct explorer *explorer, struct columns c
     draw_name(&pen, explorer, row);
 }
 
-static const char *explain_emptiness(const struct explorer *explorer)
+const char *tree_explain_emptiness(const struct explorer *explorer)
 {
     if (explorer->analysis->query.hidden_by)
         return "This rule hides nothing. Esc returns to the whole tree.";
@@ -185,7 +185,7 @@ void tree_rows_draw(struct explorer *explorer, struct canvas *canvas, struct are
 
     explorer->page_height = MAX(area.height, 1);
     if (explorer->selected == NO_ID || area.height == 0) {
-        canvas_wrap(canvas, area_inset(area), ROLE_PLAIN, explain_emptiness(explorer));
+        canvas_wrap(canvas, area_inset(area), ROLE_PLAIN, tree_explain_emptiness(explorer));
         return;
     }
 

@@ -39,39 +39,6 @@ static void close_or_ascend(struct explorer *explorer)
         move_to(explorer, explorer_selected_row(explorer)->parent, false);
 }
 
-static void set_top(struct explorer *explorer, char *subtree)
-{
-    struct query query = query_copy(&explorer->query);
-    string_replace(&query.subtree, subtree);
-    explorer_change(explorer, &query);
-}
-
-static void focus_on_selection(struct explorer *explorer)
-{
-    outline_set_open(&explorer->outline, explorer->selected, true);
-    if (explorer->selected != explorer->outline.top)
-        set_top(explorer,
-                path_format(explorer->analysis->tree, explorer_selected_row(explorer)->node));
-}
-
-/* The latest top in the history that lies above this one; failing that, the whole tree. */
-static void leave_focus(struct explorer *explorer)
-{
-    const char *current = explorer->query.subtree;
-    const char *earlier = NULL;
-    if (!current)
-        return;
-
-    ARRAY_EACH (query, explorer->undo) {
-        struct span above = span_of(query->subtree ? query->subtree : "");
-        bool is_above = text_starts_with(current, above.start) &&
-                        (above.length == 0 || current[above.length] == ';');
-        if (is_above && query->is_inverted == explorer->query.is_inverted)
-            earlier = query->subtree;
-    }
-    set_top(explorer, string_copy(earlier));
-}
-
 static bool on_action(struct explorer *explorer, enum action action)
 {
     struct outline *outline = &explorer->outline;
@@ -103,10 +70,10 @@ static bool on_action(struct explorer *explorer, enum action action)
                                                            action == ACTION_OPEN_ALL));
         return true;
     case ACTION_ACCEPT:
-        focus_on_selection(explorer);
+        zoom_to_selection(explorer);
         return true;
     case ACTION_BACK:
-        leave_focus(explorer);
+        zoom_out(explorer);
         return true;
     default:
         return false;

@@ -12,6 +12,7 @@ struct view {
     enum scope scope;
     enum export_view exported_as;
     bool exports_everything; /* under the top, rather than under the selection */
+    const char *extension;   /* suggested for a file; NULL for text */
 
     /* Whether the trace has what the view needs. NULL for a view that any trace has. */
     bool (*is_offered)(const struct trace *trace);
@@ -26,6 +27,7 @@ struct view {
 
 extern const struct view tree_view;
 extern const struct view functions_view;
+extern const struct view flame_view;
 extern const struct view suspects_view;
 extern const struct view sizes_view;
 

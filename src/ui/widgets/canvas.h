@@ -21,6 +21,16 @@ enum role {
     ROLE_WARNING,
     ROLE_GROWTH,
     ROLE_SHRINKAGE,
+    ROLE_BOX_1, /* the boxes of a flame graph, which alone have a background */
+    ROLE_BOX_2,
+    ROLE_BOX_3,
+    ROLE_BOX_4,
+    ROLE_BOX_5,
+    ROLE_BOX_6,
+    ROLE_BOX_NEUTRAL,
+    ROLE_BOX_GROWTH,
+    ROLE_BOX_SHRINKAGE,
+    ROLE_BOX_MATCH,
     ROLE_COUNT,
 };
 

@@ -1,0 +1,39 @@
+/* What the flame view's keys and its drawing share. */
+#pragma once
+
+#include "analysis/flame.h"
+#include "tree_parts.h"
+
+struct flame_state {
+    uint32_t first_level; /* on screen */
+
+    /* The boxes, and what they were made for. */
+    struct flame flame;
+    uint64_t revision;
+    int columns;
+    uint32_t levels;
+};
+
+/* Where the selection is. One without a box is shown as a thread that hangs from one that has. */
+struct flame_place {
+    uint32_t level;
+    const struct flame_box *box; /* its own, else its nearest ancestor's, else NULL */
+    bool has_own_box;
+    int column; /* where it starts */
+};
+
+/* Sees to it that the boxes are those of the query, for this width and at least this depth. */
+void flame_refresh(struct flame_state *state, struct explorer *explorer, int columns,
+                   uint32_t levels);
+
+/* These two need a selection. */
+uint32_t flame_selected_level(const struct explorer *explorer);
+struct flame_place flame_find_selection(const struct flame_state *state,
+                                        const struct explorer *explorer);
+
+/* The column in which a place of the flame lies. */
+int flame_column(const struct flame_state *state, int64_t place);
+
+/* A legend, the boxes around the selection, and a line on its cost. */
+void flame_draw(struct flame_state *state, struct explorer *explorer, struct canvas *canvas,
+                struct area area);

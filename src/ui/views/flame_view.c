@@ -1,0 +1,200 @@
+/* The tree as a flame graph that hangs from the top: its state and its keys. */
+#include "flame_parts.h"
+
+#include <math.h>
+
+static void free_state(void *argument)
+{
+    struct flame_state *state = argument;
+    flame_free(&state->flame);
+}
+
+void flame_refresh(struct flame_state *state, struct explorer *explorer, int columns,
+                   uint32_t levels)
+{
+    struct analysis *analysis = explorer->analysis;
+    if (state->revision == analysis->revision && state->columns == columns &&
+        state->levels >= levels)
+        return;
+
+    /* The levels to spare keep a long descent from laying everything out at each step. */
+    state->levels = levels + levels / 4;
+    state->columns = columns;
+    state->revision = analysis->revision;
+    struct listing_limits limits = { state->levels, 100.0 / MAX(columns, 1) };
+    struct error error;
+    flame_free(&state->flame);
+    if (!flame_make(&state->flame, analysis, limits, explorer->progress, &error))
+        explorer_tell(explorer, ROLE_WARNING, "The graph is incomplete: %s", error.message);
+}
+
+int flame_column(const struct flame_state *state, int64_t place)
+{
+    return (int)lround(flame_scale(&state->flame, place, state->columns));
+}
+
+uint32_t flame_selected_level(const struct explorer *explorer)
+{
+    const struct outline *outline = &explorer->outline;
+    return explorer_selected_row(explorer)->depth -
+           MAX(outline_get(outline, outline->top)->depth, 1);
+}
+
+struct flame_place flame_find_selection(const struct flame_state *state,
+                                        const struct explorer *explorer)
+{
+    struct flame_place place = { .level = flame_selected_level(explorer) };
+    node_id *path = id_array_new((size_t)place.level + 1);
+    node_id node = explorer_selected_row(explorer)->node;
+    for (size_t level = (size_t)place.level + 1; level-- > 0;) {
+        path[level] = node;
+        node = tree_parent(explorer->analysis->tree, node);
+    }
+
+    /* What has no box lies to the right of the siblings that have. */
+    int64_t start = 0;
+    int64_t end = state->flame.width;
+    uint32_t level = 0;
+    ARRAY_EACH (box, state->flame.boxes) {
+        if (box->level < level || level > place.level)
+            break;
+        if (box->level == level && box->node == path[level]) {
+            place.box = box;
+            start = box->start;
+            end = box->start + box->width;
+            level++;
+        } else if (box->level == level) {
+            start = box->start + box->width;
+        }
+    }
+    free(path);
+
+    place.has_own_box = level > place.level;
+    place.column = MAX(MIN(flame_column(state, start), flame_column(state, end) - 1), 0);
+    return place;
+}
+
+static bool has_cost(struct explorer *explorer, row_id row)
+{
+    struct analysis *analysis = explorer->analysis;
+    node_id node = outline_get(&explorer->outline, row)->node;
+    return tree_weight(analysis->tree, analysis_weights(analysis, analysis->metric), node)
+               .magnitude != 0;
+}
+
+static void select_row(struct explorer *explorer, row_id row)
+{
+    explorer_select_in_passing(explorer, outline_get(&explorer->outline, row)->node);
+}
+
+static void ascend(struct explorer *explorer, uint32_t steps)
+{
+    row_id row = explorer->selected;
+    for (steps = MIN(steps, flame_selected_level(explorer)); steps > 0; steps--)
+        row = outline_get(&explorer->outline, row)->parent;
+    select_row(explorer, row);
+}
+
+static void descend(struct explorer *explorer, uint32_t steps)
+{
+    struct outline *outline = &explorer->outline;
+    row_id row = explorer->selected;
+    for (; steps > 0 && !outline_gives_up_at(outline, row); steps--) {
+        if (outline_child_count(outline, row) == 0 ||
+            !has_cost(explorer, outline_get(outline, row)->first_child))
+            break;
+        row = outline_get(outline, row)->first_child;
+    }
+    select_row(explorer, row);
+}
+
+/* NO_ID if there is none, or if the next one costs nothing. */
+static node_id sibling_beside(struct explorer *explorer, bool is_right)
+{
+    const struct outline *outline = &explorer->outline;
+    const struct outline_row *parent =
+        outline_get(outline, explorer_selected_row(explorer)->parent);
+    row_id row = is_right ? explorer->selected + 1 : explorer->selected - 1;
+    bool is_sibling = row >= parent->first_child && row < parent->first_child + parent->child_count;
+    return is_sibling && (!is_right || has_cost(explorer, row)) ? outline_get(outline, row)->node
+                                                                : NO_ID;
+}
+
+static node_id box_beside(const struct flame_state *state, struct flame_place place, bool is_right)
+{
+    node_id left = NO_ID;
+    ARRAY_EACH (box, state->flame.boxes) {
+        if (box->level != place.level || box == place.box)
+            continue;
+        if (flame_column(state, box->start) > place.column)
+            return is_right ? box->node : left;
+        left = box->node;
+    }
+    return is_right ? NO_ID : left;
+}
+
+/* From box to box. Past a level's last one, and from then on, the siblings without a box follow. */
+static void move_sideways(struct explorer *explorer, bool is_right)
+{
+    struct flame_state *state = view_state(explorer, &flame_view);
+    flame_refresh(state, explorer, state->columns, flame_selected_level(explorer) + 1);
+    struct flame_place place = flame_find_selection(state, explorer);
+    node_id box = box_beside(state, place, is_right);
+    node_id sibling = sibling_beside(explorer, is_right);
+    bool takes_sibling = place.has_own_box ? box == NO_ID : sibling != NO_ID;
+    explorer_select_in_passing(explorer, takes_sibling ? sibling : box);
+}
+
+static bool on_action(struct explorer *explorer, enum action action)
+{
+    uint32_t page = (uint32_t)explorer->page_height;
+    if (explorer->selected == NO_ID)
+        return false;
+
+    switch (action) {
+    case ACTION_UP:
+    case ACTION_PAGE_UP:
+        ascend(explorer, action == ACTION_UP ? 1 : page);
+        return true;
+    case ACTION_DOWN:
+    case ACTION_PAGE_DOWN:
+        descend(explorer, action == ACTION_DOWN ? 1 : page);
+        return true;
+    case ACTION_FIRST:
+        ascend(explorer, UINT32_MAX);
+        return true;
+    case ACTION_LAST:
+        descend(explorer, UINT32_MAX);
+        return true;
+    case ACTION_LEFT:
+    case ACTION_RIGHT:
+        move_sideways(explorer, action == ACTION_RIGHT);
+        return true;
+    case ACTION_ACCEPT:
+        zoom_to_selection(explorer);
+        return true;
+    case ACTION_BACK:
+        zoom_out(explorer);
+        return true;
+    default:
+        return false;
+    }
+}
+
+static void draw(struct explorer *explorer, struct canvas *canvas, struct area area)
+{
+    detail_pane_draw(explorer, canvas, &area);
+    flame_draw(view_state(explorer, &flame_view), explorer, canvas, area);
+}
+
+const struct view flame_view = {
+    .name = "Flame",
+    .scope = SCOPE_FLAME,
+    .exported_as = VIEW_TREE,
+    .exports_everything = true,
+    .extension = ".svg",
+    .draw = draw,
+    .on_action = on_action,
+    .state_size = sizeof(struct flame_state),
+    .free_state = free_state,
+};

@@ -1,0 +1,35 @@
+/* Changing the top, which all views share. */
+#include "tree_parts.h"
+
+static void set_top(struct explorer *explorer, char *subtree)
+{
+    struct query query = query_copy(&explorer->query);
+    string_replace(&query.subtree, subtree);
+    explorer_change(explorer, &query);
+}
+
+void zoom_to_selection(struct explorer *explorer)
+{
+    outline_set_open(&explorer->outline, explorer->selected, true);
+    if (explorer->selected != explorer->outline.top)
+        set_top(explorer,
+                path_format(explorer->analysis->tree, explorer_selected_row(explorer)->node));
+}
+
+/* The latest top in the history that lies above this one; failing that, the whole tree. */
+void zoom_out(struct explorer *explorer)
+{
+    const char *current = explorer->query.subtree;
+    const char *earlier = NULL;
+    if (!current)
+        return;
+
+    ARRAY_EACH (query, explorer->undo) {
+        struct span above = span_of(query->subtree ? query->subtree : "");
+        bool is_above = text_starts_with(current, above.start) &&
+                        (above.length == 0 || current[above.length] == ';');
+        if (is_above && query->is_inverted == explorer->query.is_inverted)
+            earlier = query->subtree;
+    }
+    set_top(explorer, string_copy(earlier));
+}
