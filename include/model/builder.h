@@ -44,6 +44,11 @@ static inline stack_id builder_add_stack(struct builder *builder, struct stack s
 
 /* A location of just this frame. */
 location_id builder_location(struct builder *builder, struct frame frame);
+
+/* A location of these frames, innermost first, without an address. */
+location_id builder_inlined_location(struct builder *builder, const struct frame *frames,
+                                     size_t frame_count);
+
 stack_id builder_stack(struct builder *builder, stack_id parent, location_id location);
 site_id builder_site(struct builder *builder, struct site site);
 

@@ -127,19 +127,30 @@ location_id builder_add_location(struct builder *builder, uint64_t address,
     return (location_id)trace->locations.count - 1;
 }
 
-location_id builder_location(struct builder *builder, struct frame frame)
+location_id builder_inlined_location(struct builder *builder, const struct frame *frames,
+                                     size_t frame_count)
 {
-    const struct trace *trace = builder->trace;
-    uint64_t hash = hash_mix(hash_pair(frame.function, frame.file), frame.line);
-    struct id_probe probe = id_table_probe(&builder->location_index, hash);
-    while (id_probe_next(&probe))
-        if (memcmp(&trace->frames.items[trace->locations.items[probe.id].first_frame], &frame,
-                   sizeof frame) == 0)
-            return probe.id;
+    uint64_t hash = 0;
+    for (size_t i = 0; i < frame_count; i++)
+        hash = hash_mix(hash ^ hash_pair(frames[i].function, frames[i].file), frames[i].line);
 
-    location_id id = builder_add_location(builder, 0, &frame, 1);
+    const struct trace *trace = builder->trace;
+    struct id_probe probe = id_table_probe(&builder->location_index, hash);
+    while (id_probe_next(&probe)) {
+        const struct location *known = &trace->locations.items[probe.id];
+        if (known->frame_count == frame_count && memcmp(&trace->frames.items[known->first_frame],
+                                                        frames, frame_count * sizeof *frames) == 0)
+            return probe.id;
+    }
+
+    location_id id = builder_add_location(builder, 0, frames, frame_count);
     id_table_insert(&builder->location_index, hash, id);
     return id;
+}
+
+location_id builder_location(struct builder *builder, struct frame frame)
+{
+    return builder_inlined_location(builder, &frame, 1);
 }
 
 stack_id builder_stack(struct builder *builder, stack_id parent, location_id location)

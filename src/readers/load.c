@@ -8,7 +8,17 @@
 /* Tried in this order. */
 static const struct reader *const readers[] = {
     &heaptrack_reader,
+    &perf_data_reader,
+    &perf_script_reader,
 };
+
+bool starts_as_text(struct span start)
+{
+    enum {
+        TELLING_LENGTH = 512
+    };
+    return !memchr(start.start, '\0', MIN(start.length, TELLING_LENGTH));
+}
 
 static bool has_only_carriage_returns(struct span text)
 {

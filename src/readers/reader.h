@@ -22,6 +22,11 @@ struct reader {
 };
 
 extern const struct reader heaptrack_reader;
+extern const struct reader perf_data_reader;
+extern const struct reader perf_script_reader;
+
+/* False for binary data, even an archive that holds text: a zero byte comes early in those. */
+bool starts_as_text(struct span start);
 
 /* Lines that made no sense. They become one warning, which quotes the first. */
 struct damage {

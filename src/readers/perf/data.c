@@ -1,0 +1,171 @@
+/* perf.data. Only perf can name its addresses, so we read what `perf script` makes of it. */
+#include "../reader.h"
+#include "../words.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <spawn.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum {
+    MAGIC_LENGTH = 8,
+    LONGEST_QUOTE = 400,
+    EXIT_CHECK_MILLISECONDS = 2,
+};
+
+struct perf {
+    pid_t id;
+    int output;
+    int messages; /* a file, which cannot fill up and keeps them off the screen */
+};
+
+static bool recognises_data(struct span start)
+{
+    return span_starts_with(start, "PERFILE2") || span_starts_with(start, "2ELIFREP");
+}
+
+/* perf opens the path again, so it must hold the data itself: no pipe, and not compressed. */
+static bool is_plain_file(const char *path)
+{
+    struct stat status;
+    if (text_equals(path, "-") || stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return false;
+
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return false;
+    char magic[MAGIC_LENGTH];
+    size_t length = fread(magic, 1, sizeof magic, file);
+    fclose(file);
+    return recognises_data((struct span){ magic, length });
+}
+
+/* Returns 0 or an errno. */
+static int spawn(struct perf *perf, char *path, int output)
+{
+    /* This thread blocks signals, and the program ignores some; perf must inherit neither. */
+    sigset_t all;
+    sigset_t none;
+    sigfillset(&all);
+    sigemptyset(&none);
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setsigdefault(&attributes, &all);
+    posix_spawnattr_setsigmask(&attributes, &none);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK);
+
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, perf->messages, STDERR_FILENO);
+    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+
+    char *arguments[] = { (char[]){ "perf" }, (char[]){ "script" }, (char[]){ "-i" }, path, NULL };
+    int cause = posix_spawnp(&perf->id, arguments[0], &actions, &attributes, arguments, environ);
+    posix_spawn_file_actions_destroy(&actions);
+    posix_spawnattr_destroy(&attributes);
+    return cause;
+}
+
+static bool start_perf(struct perf *perf, char *path, struct error *error)
+{
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        return error_set(error, "cannot run perf: %s", strerror(errno));
+    perf->output = ends[0];
+    int cause = spawn(perf, path, ends[1]);
+    close(ends[1]);
+    if (cause == 0)
+        return true;
+
+    close(perf->output);
+    return error_set(error,
+                     "reading perf.data takes perf, which cannot be run (%s). Install the package "
+                     "linux-perf (linux-tools-generic on Ubuntu, perf elsewhere), or open the "
+                     "output of 'perf script' from the machine that recorded it",
+                     strerror(cause));
+}
+
+/* Whether perf succeeded. It is killed as soon as its work is not wanted. */
+static bool await_perf(const struct perf *perf, bool is_wanted, const struct progress *progress)
+{
+    int status = -1;
+    while (waitpid(perf->id, &status, WNOHANG) == 0) {
+        if (!is_wanted || progress_is_cancelled(progress))
+            kill(perf->id, SIGKILL);
+        poll(NULL, 0, EXIT_CHECK_MILLISECONDS);
+    }
+    return status == 0;
+}
+
+/* The start of what perf said, on one line. The caller frees it. */
+static char *quote_messages(const struct perf *perf)
+{
+    char bytes[LONGEST_QUOTE];
+    ssize_t length = pread(perf->messages, bytes, sizeof bytes, 0);
+    struct span rest = { bytes, (size_t)MAX(length, 0) };
+
+    struct text_stream quote;
+    FILE *out = text_stream_open(&quote);
+    const char *separator = "";
+    for (struct span line; span_next_line(&rest, &line);) {
+        for (struct span word; (word = take_first_word(&line)).length > 0; separator = " ")
+            fprintf(out, "%s%.*s", separator, (int)word.length, word.start);
+    }
+    if (length == LONGEST_QUOTE)
+        fputs("...", out);
+    return text_stream_close(&quote);
+}
+
+static bool read_output(const struct perf *perf, struct builder *builder, struct error *error)
+{
+    struct input text;
+    input_open_descriptor(&text, perf->output, builder->progress);
+    bool is_read = perf_script_reader.read(&text, builder, error);
+    bool is_drained = input_check(&text, error) && text.ending != INPUT_MORE;
+    input_close(&text);
+
+    bool has_succeeded = await_perf(perf, is_drained, builder->progress);
+    if (!is_drained || !progress_check(builder->progress, error))
+        return false;
+
+    char *said = quote_messages(perf);
+    if (!is_read && (!has_succeeded || *said))
+        error_format(error, "'perf script' could not read it: %s",
+                     *said ? said : "it gave no cause");
+    else if (!has_succeeded)
+        builder_warn(builder, "'perf script' failed part-way, so samples may be missing%s%s",
+                     *said ? ": " : "", said);
+    else if (*said)
+        builder_warn(builder, "'perf script' said: %s", said);
+    free(said);
+    return is_read;
+}
+
+static bool read_data(struct input *input, struct builder *builder, struct error *error)
+{
+    (void)input;
+    char *path = builder->recording->path;
+    if (!is_plain_file(path))
+        return error_set(error, "it is perf.data, but compressed or in a pipe; open it as a plain "
+                                "file, or pipe in the output of 'perf script'");
+
+    struct perf perf = { .messages = memfd_create("perf messages", MFD_CLOEXEC) };
+    if (perf.messages < 0)
+        return error_set(error, "cannot run perf: %s", strerror(errno));
+    bool is_read = start_perf(&perf, path, error) && read_output(&perf, builder, error);
+    close(perf.messages);
+    return is_read;
+}
+
+const struct reader perf_data_reader = {
+    .name = "perf.data",
+    .recognises = recognises_data,
+    .read = read_data,
+};

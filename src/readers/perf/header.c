@@ -1,0 +1,160 @@
+/*
+ * A sample's first line. The thread's name comes first and may hold anything, so the line is read
+ * outwards from an anchor: the time, or else the event, or else the end.
+ */
+#include "../words.h"
+#include "syntax.h"
+
+#include <string.h>
+
+enum {
+    FEWEST_TIME_DECIMALS = 6,
+    MOST_TIME_DECIMALS = 9,
+
+    /* perf pads its columns, which tells a period from an id and from an address. */
+    PERIOD_WIDTH = 10,
+    ADDRESS_WIDTH = 16,
+};
+
+static bool parse_time(struct span word, instant *time)
+{
+    const char *point = memchr(word.start, '.', word.length);
+    if (!point)
+        return false;
+
+    struct span decimals = span_between(point + 1, span_end(word));
+    int64_t seconds;
+    int64_t fraction;
+    if (decimals.length < FEWEST_TIME_DECIMALS || decimals.length > MOST_TIME_DECIMALS ||
+        !word_to_number(span_between(word.start, point), &seconds) ||
+        !word_to_number(decimals, &fraction) || seconds >= COST_LIMIT / NANOSECONDS_PER_SECOND)
+        return false;
+
+    for (size_t i = decimals.length; i < MOST_TIME_DECIMALS; i++)
+        fraction *= 10;
+    *time = seconds * NANOSECONDS_PER_SECOND + fraction;
+    return true;
+}
+
+static bool parse_id(struct span word, int64_t *id)
+{
+    *id = -1;
+    return span_equals(word, "-1") || (word_to_number(word, id) && *id <= UINT32_MAX);
+}
+
+static bool is_processor(struct span word)
+{
+    int64_t number;
+    return span_starts_with(word, "[") && take_suffix(&word, "]") &&
+           parse_id(span_skip(word, 1), &number);
+}
+
+static bool is_flags(struct span word)
+{
+    for (size_t i = 0; i < word.length; i++)
+        if (!strchr("KUHGgMESp", word.start[i]))
+            return false;
+    return true;
+}
+
+/* COMM [PID/]TID [[CPU]] [FLAGS] */
+static bool parse_thread(struct span text, struct perf_header *header)
+{
+    struct span word = take_last_word(&text);
+    if (is_flags(word))
+        word = take_last_word(&text);
+    if (is_processor(word))
+        word = take_last_word(&text);
+
+    const char *slash = memchr(word.start, '/', word.length);
+    int64_t process = NO_PROCESS;
+    int64_t thread;
+    if ((slash && !parse_id(span_between(word.start, slash), &process)) ||
+        !parse_id(slash ? span_between(slash + 1, span_end(word)) : word, &thread))
+        return false;
+
+    header->thread_name = span_trim(text);
+    header->process = process;
+    header->thread = thread;
+    header->has_thread = true;
+    return true;
+}
+
+/* [PERIOD] [EVENT:] [TAIL] */
+static void parse_after_time(struct span text, struct perf_header *header)
+{
+    struct span after_first = text;
+    struct span first = take_first_word(&after_first);
+    struct span after_second = after_first;
+    struct span second = take_first_word(&after_second);
+
+    bool is_narrow = span_end(first) - text.start <= ADDRESS_WIDTH;
+    header->has_period =
+        (is_narrow || span_ends_with(second, ":")) && word_to_number(first, &header->period);
+    struct span event = header->has_period ? second : first;
+    if (take_suffix(&event, ":")) {
+        header->event = event;
+        header->tail = header->has_period ? after_second : after_first;
+    } else {
+        header->tail = header->has_period ? after_first : text;
+    }
+}
+
+/* The thread and [PERIOD]. In `worker 1 4242` the last number is the id, as its width shows. */
+static bool parse_without_time(struct span text, struct perf_header *header)
+{
+    struct span before_last = text;
+    struct span last = take_last_word(&before_last);
+    bool is_wide = span_end(last) - span_end(span_trim(before_last)) > PERIOD_WIDTH;
+    struct perf_header with_period = *header;
+    with_period.has_period = word_to_number(last, &with_period.period) &&
+                             parse_thread(before_last, &with_period) &&
+                             with_period.thread_name.length > 0;
+    if (with_period.has_period && (is_wide || with_period.process != NO_PROCESS)) {
+        *header = with_period;
+        return true;
+    }
+    return parse_thread(text, header);
+}
+
+/* Finds the next word that ends in a colon, and gives it without. */
+static bool take_anchor(struct span *rest, struct span *anchor)
+{
+    while ((*anchor = take_first_word(rest)).length > 0)
+        if (span_end(*anchor)[-1] == ':' && --anchor->length > 0)
+            return true;
+    return false;
+}
+
+bool perf_parse_header(struct span line, struct perf_header *header)
+{
+    *header = (struct perf_header){ .process = NO_PROCESS };
+    struct span anchor;
+    for (struct span rest = line; take_anchor(&rest, &anchor);) {
+        if (!parse_time(anchor, &header->time))
+            continue;
+
+        struct span before = span_between(line.start, anchor.start);
+        if (!parse_thread(before, header))
+            header->thread_name = span_trim(before);
+        header->has_time = true;
+        parse_after_time(rest, header);
+        return true;
+    }
+
+    for (struct span rest = line; take_anchor(&rest, &anchor);) {
+        if (parse_without_time(span_between(line.start, anchor.start), header)) {
+            header->event = anchor;
+            header->tail = rest;
+            return true;
+        }
+    }
+    return parse_without_time(line, header);
+}
+
+bool perf_is_side_record(struct span line)
+{
+    static const char mark[] = "PERF_RECORD_";
+    const char *found = memmem(line.start, line.length, mark, strlen(mark));
+    return found && (found == line.start || is_blank(found[-1]));
+}
