@@ -6,6 +6,7 @@
 enum export_view {
     VIEW_TREE,
     VIEW_FUNCTIONS,
+    VIEW_GRAPH,
     VIEW_SUSPECTS,
     VIEW_SIZES,
 };
@@ -17,6 +18,7 @@ enum export_format {
     FORMAT_CSV,
     FORMAT_FOLDED,
     FORMAT_SVG,
+    FORMAT_DOT,
     FORMAT_LSAN, /* the leak rules rather than the tree */
 };
 
@@ -35,6 +37,12 @@ bool export_format_named(const char *name, enum export_format *format, struct er
 
 /* Sets the format that a file name's extension stands for. False if it stands for none. */
 bool export_format_of_path(const char *path, enum export_format *format);
+
+/* The view that a format writes when none is named. */
+enum export_view export_view_of_format(enum export_format format);
+
+/* One for each format that shows the view, starting with text's. The caller frees the list. */
+string_list export_extensions(enum export_view view);
 
 /* False for options that do not go together, such as a view that has no such format. */
 bool export_check(const struct export_options *options, struct error *error);

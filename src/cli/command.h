@@ -19,6 +19,7 @@ struct request {
     string_list source_maps;
     bool is_json;
     struct export_options export;
+    bool has_view;
     bool has_format;
     string_list limits;
     const char *output_path; /* NULL for standard output */

@@ -4,6 +4,7 @@
 
 static bool set_view(struct request *request, const char *name, struct error *error)
 {
+    request->has_view = true;
     return export_view_named(name, &request->export.view, error);
 }
 
@@ -56,9 +57,12 @@ static enum exit_status write_export(struct analysis *analysis, const struct req
 
 static enum exit_status run(const struct request *request, struct error *error)
 {
-    if (!export_check(&request->export, error))
+    struct request completed = *request;
+    if (!request->has_view)
+        completed.export.view = export_view_of_format(request->export.format);
+    if (!export_check(&completed.export, error))
         return STATUS_UNUSABLE;
-    return batch_run(request, write_export, error);
+    return batch_run(&completed, write_export, error);
 }
 
 static const struct example examples[] = {
@@ -67,12 +71,13 @@ static const struct example examples[] = {
       "what held memory at the peak, with two levels of callers" },
     { "export --view functions -o functions.csv app.zst", "a flat profile for a spreadsheet" },
     { "export -o app.svg app.zst", "a flame graph" },
+    { "export --format dot --fold-runtime app.zst | dot -Tpng >app.png", "a call graph" },
     { 0 },
 };
 
 static const struct command_option options[] = {
-    { "view", 0, "VIEW", "tree (the default), functions, suspects or sizes", set_view },
-    { "format", 0, "FORMAT", "text (default), markdown, json, csv, folded or svg", set_format },
+    { "view", 0, "VIEW", "tree (default), functions, graph, suspects or sizes", set_view },
+    { "format", 0, "FORMAT", "text (default), markdown, json, csv, folded, svg, dot", set_format },
     { "output", 'o', "FILE", "write there, in the format of its extension", set_output },
     { "depth", 0, "N", "list only N levels of the tree", set_depth },
     { "min-percent", 0, "P", "prune below P%; 0.5 for people, 0 for programs", set_min_percent },

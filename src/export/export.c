@@ -11,6 +11,7 @@ static const struct view {
 } views[] = {
     [VIEW_TREE] = { .name = "tree", .has_levels = true },
     [VIEW_FUNCTIONS] = { .name = "functions" },
+    [VIEW_GRAPH] = { .name = "graph" },
     [VIEW_SUSPECTS] = { .name = "suspects" },
     [VIEW_SIZES] = { .name = "sizes" },
 };
@@ -26,6 +27,7 @@ static const struct format {
     [FORMAT_CSV] = { "csv", FOR_PROGRAMS, { ".csv" } },
     [FORMAT_FOLDED] = { "folded", FOR_PROGRAMS, { ".folded", ".collapsed" } },
     [FORMAT_SVG] = { "svg", FOR_PEOPLE, { ".svg" } },
+    [FORMAT_DOT] = { "dot", FOR_PEOPLE, { ".dot", ".gv" } },
     [FORMAT_LSAN] = { "lsan", FOR_PROGRAMS, { ".lsan" } },
 };
 
@@ -45,6 +47,13 @@ static export_writer *const writers[COUNT_OF(views)][COUNT_OF(formats)] = {
         [FORMAT_MARKDOWN] = functions_table_write,
         [FORMAT_JSON] = functions_table_write,
         [FORMAT_CSV] = functions_table_write,
+    },
+    [VIEW_GRAPH] = {
+        [FORMAT_TEXT] = graph_table_write,
+        [FORMAT_MARKDOWN] = graph_table_write,
+        [FORMAT_JSON] = graph_table_write,
+        [FORMAT_CSV] = graph_table_write,
+        [FORMAT_DOT] = dot_write,
     },
     [VIEW_SUSPECTS] = {
         [FORMAT_TEXT] = suspects_table_write,
@@ -106,6 +115,23 @@ bool export_format_of_path(const char *path, enum export_format *format)
         }
     }
     return false;
+}
+
+enum export_view export_view_of_format(enum export_format format)
+{
+    size_t view = 0;
+    while (view + 1 < COUNT_OF(views) && !writers[view][format])
+        view++;
+    return (enum export_view)view;
+}
+
+string_list export_extensions(enum export_view view)
+{
+    string_list extensions = { 0 };
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        if (writers[view][i] && i != FORMAT_LSAN)
+            string_list_add(&extensions, formats[i].extensions[0]);
+    return extensions;
 }
 
 bool export_check(const struct export_options *options, struct error *error)

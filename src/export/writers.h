@@ -1,6 +1,7 @@
 /* The writers that export.c chooses from. One that fails has written nothing. */
 #pragma once
 
+#include "analysis/graph.h"
 #include "analysis/listing.h"
 #include "job.h"
 
@@ -13,6 +14,8 @@ export_writer folded_write;
 export_writer svg_write;
 export_writer lsan_write;
 export_writer functions_table_write;
+export_writer graph_table_write;
+export_writer dot_write;
 export_writer suspects_table_write;
 export_writer sizes_table_write;
 
@@ -30,4 +33,12 @@ static inline struct pruning pruning_of_listing(const struct listing *listing)
                              .count = listing->pruned_branches,
                              .singular = "branch",
                              .plural = "branches" };
+}
+
+static inline struct pruning pruning_of_excerpt(const struct graph_excerpt *excerpt)
+{
+    return (struct pruning){ .amount = excerpt->pruned,
+                             .count = excerpt->pruned_edges,
+                             .singular = "edge",
+                             .plural = "edges" };
 }

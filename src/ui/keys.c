@@ -33,6 +33,11 @@ const struct binding bindings[] = {
     { SCOPE_FLAME, { PRESS_BACKSPACE }, ACTION_BACK, NULL, "Go back to the top before" },
     { SCOPE_SUSPECTS, { PRESS_ENTER }, ACTION_ACCEPT, "in tree", "Show the suspect's place in the tree" },
 
+    { SCOPE_GRAPH, { PRESS_ENTER }, ACTION_ACCEPT, "walk", "Walk to this vertex; on the centre, go to the tree" },
+    { SCOPE_GRAPH, { PRESS_BACKSPACE }, ACTION_BACK, "back", "Walk back" },
+    { SCOPE_GRAPH, { PRESS_LEFT, 'h' }, ACTION_LEFT, NULL, "Walk along the heaviest edge above" },
+    { SCOPE_GRAPH, { PRESS_RIGHT, 'l' }, ACTION_RIGHT, NULL, "Walk along the heaviest edge below" },
+
     { SCOPE_ANYWHERE, { '/' }, ACTION_SEARCH, "search", "Search by regular expression, in closed branches too" },
     { SCOPE_ANYWHERE, { 'n' }, ACTION_NEXT_MATCH, NULL, "Next match" },
     { SCOPE_ANYWHERE, { 'N' }, ACTION_PREVIOUS_MATCH, NULL, "Previous match" },
@@ -131,6 +136,7 @@ const char *scope_title(enum scope scope)
         [SCOPE_ANYWHERE] = "Anywhere",
         [SCOPE_TREE] = "In the tree",
         [SCOPE_FUNCTIONS] = "In the list of functions",
+        [SCOPE_GRAPH] = "In the graph",
         [SCOPE_FLAME] = "In the flame graph",
         [SCOPE_RULES] = "In the rules panel",
         [SCOPE_SUSPECTS] = "Among the suspects",

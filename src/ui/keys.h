@@ -110,6 +110,7 @@ enum scope {
     SCOPE_TREE,
     SCOPE_SUSPECTS,
     SCOPE_FUNCTIONS,
+    SCOPE_GRAPH,
     SCOPE_FLAME,
     SCOPE_RULES,
     SCOPE_PROMPT, /* alone, since letters are text there */

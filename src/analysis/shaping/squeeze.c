@@ -59,7 +59,7 @@ static node_id append(struct squeezer *squeezer, node_id above, label_id label)
     return image;
 }
 
-struct call_tree *reshape_squeeze(const struct call_tree *tree)
+struct reshape squeeze_subtree(const struct call_tree *tree, node_id top)
 {
     struct squeezer squeezer = { .reshape = reshape_start(tree) };
     ARRAY_PUSH(squeezer.depth_of_image, 0);
@@ -67,11 +67,19 @@ struct call_tree *reshape_squeeze(const struct call_tree *tree)
     ARRAY_PUSH(squeezer.labels, LABEL_ROOT);
 
     node_id *image = squeezer.reshape.image;
-    for (node_id node = ROOT_NODE + 1; node < tree->node_count; node++)
+    if (top != ROOT_NODE)
+        image[tree->parent[top]] = ROOT_NODE;
+    for (node_id node = MAX(top, ROOT_NODE + 1); node < tree->end[top]; node++)
         image[node] = append(&squeezer, image[tree->parent[node]], tree->label[node]);
 
     ARRAY_FREE(squeezer.depth_of_image);
     ARRAY_FREE(squeezer.nodes);
     ARRAY_FREE(squeezer.labels);
-    return reshape_finish(&squeezer.reshape);
+    return squeezer.reshape;
+}
+
+struct call_tree *reshape_squeeze(const struct call_tree *tree)
+{
+    struct reshape squeezed = squeeze_subtree(tree, ROOT_NODE);
+    return reshape_finish(&squeezed);
 }

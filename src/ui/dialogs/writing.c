@@ -12,8 +12,6 @@ enum {
     SUGGESTED_NAME_LIMIT = 40
 };
 
-static const char *const extensions[] = { ".txt", ".md", ".json", ".csv", ".folded", ".svg" };
-
 static void ask_for_path(struct explorer *explorer, const char *suggestion);
 
 /* NULL where the whole view is written. */
@@ -121,17 +119,19 @@ static void explain_formats(struct explorer *explorer, const char *typed)
 static void next_extension(struct explorer *explorer)
 {
     struct span name = span_of(explorer->prompt.editor.text);
+    string_list extensions = export_extensions(explorer->view->exported_as);
     size_t next = 0;
-    for (size_t i = 0; i < COUNT_OF(extensions); i++) {
-        if (span_ends_with(name, extensions[i])) {
-            name.length -= strlen(extensions[i]);
-            next = (i + 1) % COUNT_OF(extensions);
+    for (size_t i = 0; i < extensions.count; i++) {
+        if (span_ends_with(name, extensions.items[i])) {
+            name.length -= strlen(extensions.items[i]);
+            next = (i + 1) % extensions.count;
             break;
         }
     }
-    char *renamed = string_format("%.*s%s", (int)name.length, name.start, extensions[next]);
+    char *renamed = string_format("%.*s%s", (int)name.length, name.start, extensions.items[next]);
     prompt_set_text(&explorer->prompt, renamed);
     free(renamed);
+    string_list_free(&extensions);
 }
 
 static void ask_for_path(struct explorer *explorer, const char *suggestion)
@@ -165,7 +165,7 @@ static char *suggest_name(struct explorer *explorer)
     }
     length -= length > 0 && words[length - 1] == '-';
 
-    const char *extension = explorer->view->extension ? explorer->view->extension : extensions[0];
+    const char *extension = explorer->view->extension ? explorer->view->extension : ".txt";
     char *name = string_format("%.*s%s", (int)length, words, extension);
     free(words);
     return name;

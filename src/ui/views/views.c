@@ -1,7 +1,7 @@
 #include "../explorer.h"
 
 const struct view *const views[] = {
-    &tree_view, &functions_view, &flame_view, &suspects_view, &sizes_view, NULL,
+    &tree_view, &functions_view, &graph_view, &flame_view, &suspects_view, &sizes_view, NULL,
 };
 
 enum {

@@ -15,11 +15,13 @@ static const char *choose(const struct canvas *canvas, struct forms forms)
 const char *glyph(const struct canvas *canvas, enum glyph glyph)
 {
     static const struct forms glyphs[] = {
-        [GLYPH_ELLIPSIS] = { "…", "~" }, [GLYPH_OPEN] = { "▾", "-" },
-        [GLYPH_CLOSED] = { "▸", "+" },   [GLYPH_LEAF] = { "·", "." },
-        [GLYPH_BRANCH] = { "├", "|" },   [GLYPH_LAST_BRANCH] = { "└", "`" },
-        [GLYPH_VERTICAL] = { "│", "|" }, [GLYPH_HORIZONTAL] = { "─", "-" },
-        [GLYPH_SHIFTED] = { "«", "<" },  [GLYPH_CRUMB] = { "›", ">" },
+        [GLYPH_ELLIPSIS] = { "…", "~" },     [GLYPH_OPEN] = { "▾", "-" },
+        [GLYPH_CLOSED] = { "▸", "+" },       [GLYPH_LEAF] = { "·", "." },
+        [GLYPH_BRANCH] = { "├", "|" },       [GLYPH_LAST_BRANCH] = { "└", "`" },
+        [GLYPH_VERTICAL] = { "│", "|" },     [GLYPH_HORIZONTAL] = { "─", "-" },
+        [GLYPH_SHIFTED] = { "«", "<" },      [GLYPH_CRUMB] = { "›", ">" },
+        [GLYPH_FIRST_BRANCH] = { "┌", "," }, [GLYPH_JOINT_ABOVE] = { "┴", "+" },
+        [GLYPH_JOINT_BELOW] = { "┬", "+" },
     };
     return choose(canvas, glyphs[glyph]);
 }

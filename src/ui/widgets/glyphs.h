@@ -10,6 +10,9 @@ enum glyph {
     GLYPH_LEAF,
     GLYPH_BRANCH,
     GLYPH_LAST_BRANCH,
+    GLYPH_FIRST_BRANCH,
+    GLYPH_JOINT_ABOVE, /* a horizontal line that a branch meets */
+    GLYPH_JOINT_BELOW,
     GLYPH_VERTICAL,
     GLYPH_HORIZONTAL,
     GLYPH_SHIFTED, /* the row's indentation is out of sight */
