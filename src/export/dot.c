@@ -9,7 +9,7 @@
 #include <string.h>
 
 enum {
-    EDGE_LIMIT = 400, /* past this, a layout takes long and nobody can follow it */
+    EDGE_LIMIT = 600, /* past this, a layout takes long and nobody can follow it */
     NAME_COLUMNS = 28,
     NAME_LINES = 4,
     FULL_NAME_COLUMNS = 60,

@@ -24,6 +24,8 @@ BUSY_FUNCTIONS = {
     "clang": "clang::ParseAST",
 }
 LEAST_SHARE_MATCHED = 0.25
+ALLOCATIONS_KEY = "3"
+MOST_VIEWS = 8
 
 
 class Trace(NamedTuple):
@@ -126,7 +128,18 @@ def transforms(trace):
     yield Figure("slowest transform", "s", slowest, trace.peer.seconds, goal=5)
 
 
-MEASUREMENTS = [loading, rule_toggles, diffs, transforms]
+def view_changes(trace):
+    """Each round starts a new explorer and changes the query, so that no view has a cache."""
+    rounds = []
+    for _ in range(trace.runs):
+        with Explorer(STACKDIVE, "--metric=leaked", trace.path) as ui:
+            ui.press(ALLOCATIONS_KEY)
+            rounds.append([ui.press("\t", until_quiet=False) for _ in range(MOST_VIEWS)])
+    slowest = max(map(median, zip(*rounds)))
+    yield Figure("slowest view change", "s", slowest, trace.peer.seconds, goal=5)
+
+
+MEASUREMENTS = [loading, rule_toggles, diffs, transforms, view_changes]
 
 
 def main():
