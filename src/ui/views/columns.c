@@ -20,7 +20,7 @@ static metric_id other_metric(const struct analysis *analysis, size_t index)
     return (metric_id)index + (index >= analysis->metric);
 }
 
-static int width_of(const struct analysis *analysis, metric_id metric)
+int metric_column_width(const struct analysis *analysis, metric_id metric)
 {
     int sign_columns = trace_base(analysis->trace) != NULL;
     return CLAMP((int)strlen(meaning_of(analysis, metric).word) + 1, AMOUNT_COLUMNS + sign_columns,
@@ -43,25 +43,25 @@ struct columns columns_for_width(const struct analysis *analysis, int width)
                                     .bar_width = width >= 100 ? columns.bar_width : 0,
                                     .sparkline_width = width >= 120 ? columns.sparkline_width : 0 };
 
-    int room = width - width_of(analysis, analysis->metric) - PERCENT_COLUMNS - columns.bar_width -
-               AMOUNT_COLUMNS - columns.sparkline_width - NAME_COLUMNS;
+    int room = width - metric_column_width(analysis, analysis->metric) - PERCENT_COLUMNS -
+               columns.bar_width - AMOUNT_COLUMNS - columns.sparkline_width - NAME_COLUMNS;
     if (columns.has_sides)
         room -= AMOUNT_COLUMNS; /* two sides stand in for SELF */
     for (; columns.other_metrics + 1 < analysis->trace->metrics.count; columns.other_metrics++) {
-        room -= width_of(analysis, other_metric(analysis, columns.other_metrics));
+        room -= metric_column_width(analysis, other_metric(analysis, columns.other_metrics));
         if (room < 0)
             break;
     }
     return columns;
 }
 
-static void draw_metric_title(struct pen *pen, const struct analysis *analysis, metric_id metric)
+void pen_metric_title(struct pen *pen, const struct analysis *analysis, metric_id metric)
 {
     char *title = string_copy(meaning_of(analysis, metric).word);
     for (char *cursor = title; *cursor; cursor++)
         *cursor = (char)toupper((unsigned char)*cursor);
     pen_skip(pen, 1);
-    pen_column(pen, ROLE_HEADING, width_of(analysis, metric) - 1, title);
+    pen_column(pen, ROLE_HEADING, metric_column_width(analysis, metric) - 1, title);
     free(title);
 }
 
@@ -73,9 +73,9 @@ void columns_draw_titles(struct pen *pen, const struct analysis *analysis, struc
         pen_column(pen, ROLE_HEADING, AMOUNT_COLUMNS, "AFTER");
     }
     if (trace_base(analysis->trace))
-        pen_column(pen, ROLE_HEADING, width_of(analysis, analysis->metric), "CHANGE");
+        pen_column(pen, ROLE_HEADING, metric_column_width(analysis, analysis->metric), "CHANGE");
     else
-        draw_metric_title(pen, analysis, analysis->metric);
+        pen_metric_title(pen, analysis, analysis->metric);
     if (columns.has_percent)
         pen_column(pen, ROLE_HEADING, PERCENT_COLUMNS, "%");
     if (columns.bar_width > 0)
@@ -83,7 +83,7 @@ void columns_draw_titles(struct pen *pen, const struct analysis *analysis, struc
     if (columns.has_self)
         pen_column(pen, ROLE_HEADING, AMOUNT_COLUMNS, "SELF");
     for (size_t i = 0; i < columns.other_metrics; i++)
-        draw_metric_title(pen, analysis, other_metric(analysis, i));
+        pen_metric_title(pen, analysis, other_metric(analysis, i));
     pen_skip(pen, 2);
     if (columns.sparkline_width > 0) {
         struct pen title = pen_take_left(pen, columns.sparkline_width + 1);
@@ -103,7 +103,8 @@ enum role role_of_amount(const struct analysis *analysis, int64_t amount, enum r
 static void draw_amount(struct pen *pen, const struct analysis *analysis, metric_id metric,
                         int64_t amount)
 {
-    pen_column(pen, role_of_amount(analysis, amount, ROLE_PLAIN), width_of(analysis, metric),
+    pen_column(pen, role_of_amount(analysis, amount, ROLE_PLAIN),
+               metric_column_width(analysis, metric),
                comparison_format(analysis, metric, amount).text);
 }
 

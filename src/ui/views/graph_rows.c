@@ -10,9 +10,7 @@
 
 #include "../widgets/glyphs.h"
 #include "analysis/comparison.h"
-#include "analysis/meaning.h"
 
-#include <ctype.h>
 #include <inttypes.h>
 
 enum {
@@ -34,11 +32,12 @@ struct painter {
 
 static struct painter painter_for(struct explorer *explorer, struct neighbourhood *shown, int width)
 {
-    bool is_diff = trace_base(explorer->analysis->trace);
+    const struct analysis *analysis = explorer->analysis;
+    bool is_diff = trace_base(analysis->trace);
     return (struct painter){
         .explorer = explorer,
         .shown = shown,
-        .amount = width >= 20 ? AMOUNT_COLUMNS : 0,
+        .amount = width >= 24 ? metric_column_width(analysis, analysis->metric) : 0,
         .percent = width >= (is_diff ? 100 : 50) ? PERCENT_COLUMNS : 0,
         .side = is_diff && width >= 72 ? AMOUNT_COLUMNS : 0,
         .share = !is_diff && width >= 72 ? PERCENT_COLUMNS : 0,
@@ -55,19 +54,17 @@ static int columns_before_names(const struct painter *painter)
 static void draw_titles(struct pen pen, const struct painter *painter)
 {
     const struct analysis *analysis = painter->explorer->analysis;
-    char *metric = string_copy(meaning_of(analysis, analysis->metric).word);
-    for (char *letter = metric; *letter; letter++)
-        *letter = (char)toupper((unsigned char)*letter);
-
     pen_clear(&pen, ROLE_HEADING);
     struct pen amounts = pen_take_left(&pen, columns_before_names(painter));
-    pen_column(&amounts, ROLE_HEADING, painter->amount, metric);
+    if (trace_base(analysis->trace))
+        pen_column(&amounts, ROLE_HEADING, painter->amount, "CHANGE");
+    else
+        pen_metric_title(&amounts, analysis, analysis->metric);
     pen_column(&amounts, ROLE_HEADING, painter->percent, "%");
     pen_column(&amounts, ROLE_HEADING, painter->side, "BEFORE");
     pen_column(&amounts, ROLE_HEADING, painter->side, "AFTER");
     pen_column(&amounts, ROLE_HEADING, painter->share, "SHARE");
     pen_text(&pen, ROLE_HEADING, "FUNCTION");
-    free(metric);
 }
 
 static void draw_amounts(struct pen pen, const struct painter *painter, struct flow flow)

@@ -39,6 +39,10 @@ struct columns {
     size_t other_metrics; /* how many besides the chosen one */
 };
 
+/* A metric's column is wide enough for its title. */
+int metric_column_width(const struct analysis *analysis, metric_id metric);
+void pen_metric_title(struct pen *pen, const struct analysis *analysis, metric_id metric);
+
 struct columns columns_for_width(const struct analysis *analysis, int width);
 void columns_draw_titles(struct pen *pen, const struct analysis *analysis, struct columns columns);
 void columns_draw_amounts(struct pen *pen, struct analysis *analysis, struct columns columns,
