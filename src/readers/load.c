@@ -9,6 +9,8 @@
 static const struct reader *const readers[] = {
     &heaptrack_reader,
     &perf_data_reader,
+    &old_pprof_reader,
+    &pprof_reader,
     &perf_script_reader,
 };
 

@@ -1,0 +1,123 @@
+/* Sample types. */
+#include "pprof.h"
+
+#include <string.h>
+#include <strings.h>
+
+enum {
+    METRIC_LIMIT = 4096,
+    MOST_DECIMALS = 18,
+};
+
+struct description {
+    struct unit unit;
+    enum metric_kind kind;
+    int exponent;
+};
+
+/* Units are free text, and writers abbreviate. */
+static struct unit unit_from(const char *text)
+{
+    static const char *const spellings[][3] = {
+        { "count", "", "" },
+        { "bytes", "byte", "b" },
+        { "nanoseconds", "nanosecond", "ns" },
+        { "microseconds", "microsecond", "us" },
+        { "milliseconds", "millisecond", "ms" },
+        { "seconds", "second", "s" },
+    };
+    for (size_t i = 0; i < COUNT_OF(spellings); i++)
+        for (size_t j = 0; j < COUNT_OF(spellings[i]); j++)
+            if (strcasecmp(text, spellings[i][j]) == 0)
+                return unit_named(spellings[i][0], 0);
+    return unit_named(text, 0);
+}
+
+/* Leaves the description alone unless the text is as PPROF_NOTE_METRIC lays down. */
+static void parse_note(const char *text, struct description *description)
+{
+    static const char *const kinds[] = PPROF_KIND_NAMES;
+    struct span word = { text, strcspn(text, " ") };
+    char *rest;
+    long decimals = strtol(text + word.length, &rest, 10);
+    long exponent = strtol(rest, &rest, 10);
+    if (*rest != ' ' || decimals < 0 || decimals > MOST_DECIMALS || exponent < -MOST_DECIMALS ||
+        exponent > MOST_DECIMALS)
+        return;
+
+    for (size_t kind = 0; kind < COUNT_OF(kinds); kind++)
+        if (span_equals(word, kinds[kind]))
+            *description = (struct description){ unit_named(rest + 1, (int)decimals),
+                                                 (enum metric_kind)kind, (int)exponent };
+}
+
+static struct description describe(const struct pprof *pprof, const char *name, const char *unit)
+{
+    struct description description = {
+        .unit = unit_from(unit),
+        .kind = text_starts_with(name, "inuse_") ? METRIC_LEAK : METRIC_SUM,
+    };
+
+    /* An export writes these notes first, which bounds the search. */
+    char *heading = string_format(PPROF_NOTE_METRIC, name, unit);
+    for (size_t i = 0; i < MIN(pprof->comments.count, METRIC_LIMIT); i++) {
+        string_id comment;
+        pprof_string(pprof, pprof->file, pprof->comments.items[i], &comment);
+        const char *text = trace_text(pprof->builder->trace, comment);
+        if (text_starts_with(text, heading))
+            parse_note(text + strlen(heading), &description);
+    }
+    free(heading);
+    return description;
+}
+
+/* Metrics are chosen by name, so a nameless or repeated one gets its position. */
+static void add_metric(struct pprof *pprof, const char *name, const char *unit)
+{
+    const struct trace *trace = pprof->builder->trace;
+    struct description description = describe(pprof, name, unit);
+    char *unique = string_copy(*name ? name : "value");
+    while (trace_find_metric(trace, unique) != NO_ID)
+        string_replace(&unique, string_format("%s_%zu", unique, trace->metrics.count + 1));
+    builder_add_metric(pprof->builder, unique, description.unit, description.kind);
+    ARRAY_PUSH(pprof->exponents, description.exponent);
+    free(unique);
+}
+
+static bool read_sample_type(struct pprof *pprof, struct span message)
+{
+    uint64_t fields[VALUE_TYPE_FIELDS];
+    if (!wire_read_record(message, fields, VALUE_TYPE_FIELDS))
+        return pprof_fail(pprof, message.start, "a sample type is malformed");
+    if (MAX(fields[VALUE_TYPE_NAME], fields[VALUE_TYPE_UNIT]) >= pprof->strings.count)
+        return error_set(pprof->error, "this pprof file is cut off or damaged: the names of its "
+                                       "metrics are missing. Copy or record it again");
+
+    const struct trace *trace = pprof->builder->trace;
+    add_metric(pprof, trace_text(trace, pprof->strings.items[fields[VALUE_TYPE_NAME]]),
+               trace_text(trace, pprof->strings.items[fields[VALUE_TYPE_UNIT]]));
+    return true;
+}
+
+bool pprof_read_metrics(struct pprof *pprof)
+{
+    const message_list *types = &pprof->messages[PROFILE_SAMPLE_TYPE];
+    if (types->count == 0)
+        return pprof_fail(pprof, pprof->file.start + pprof->file.length,
+                          "it ends without a sample type");
+    if (types->count > METRIC_LIMIT)
+        return error_set(pprof->error,
+                         "it has more than the limit of %d sample types; record fewer",
+                         METRIC_LIMIT);
+    ARRAY_EACH (type, *types)
+        if (!read_sample_type(pprof, *type))
+            return false;
+
+    struct trace *trace = pprof->builder->trace;
+    string_id preferred;
+    if (!pprof_string(pprof, pprof->file, pprof->numbers[PROFILE_DEFAULT_SAMPLE_TYPE], &preferred))
+        return false;
+    metric_id named = trace_find_metric(trace, trace_text(trace, preferred));
+    trace->default_metric = named != NO_ID ? named : (metric_id)trace->metrics.count - 1;
+    return true;
+}
