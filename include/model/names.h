@@ -17,3 +17,7 @@ struct span name_bare(const char *name);
  * A function that belongs to nothing is a class of its own.
  */
 struct span name_class(const char *name);
+
+/* The type in Rust's `<a::B>` and `<a::B as Trait>`, if it has a path; otherwise the whole class.
+ */
+struct span name_implementing_type(struct span class);

@@ -1,9 +1,8 @@
 /* Labels for what is finer or coarser than a function. */
 #include "analysis/labels.h"
 
+#include "analysis/node_frame.h"
 #include "model/names.h"
-
-#include <inttypes.h>
 
 static label_id intern_line(struct labels *labels, const struct frame *frame)
 {
@@ -14,9 +13,9 @@ static label_id intern_line(struct labels *labels, const struct frame *frame)
     struct label label = *label_get(labels, function);
     label.kind = LABELS_LINE;
     label.signature = trace_text(labels->trace, frame->file);
-    label.name =
-        labels_keep_text(labels, string_format("%s (%s:%" PRIu32 ")", label.name,
-                                               text_base_name(label.signature), frame->line));
+    char *place = source_place_format(source_of_frame(labels->trace, frame), false);
+    label.name = labels_keep_text(labels, string_format("%s (%s)", label.name, place));
+    free(place);
     return labels_intern(labels, label);
 }
 
@@ -37,8 +36,8 @@ static struct label make_group(struct labels *labels, struct label member, enum 
     struct label group = { .module = "", .signature = "", .kind = kind, .function = NO_ID };
     const char *module_name = *member.module ? text_base_name(member.module) : "[unknown]";
     if (kind == LABELS_CLASS) {
-        struct span name =
-            name_class(label_get(labels, labels->of_function[member.function])->name);
+        struct span name = name_implementing_type(
+            name_class(label_get(labels, labels->of_function[member.function])->name));
         group.name = labels_keep_text(labels, string_copy_span(name.start, name.length));
     } else if (kind == LABELS_FILE && member.kind == LABELS_LINE) {
         group.name = member.signature;

@@ -165,3 +165,20 @@ struct span name_class(const char *name)
     const char *end = colons > bare.start ? colons : dot;
     return end > bare.start ? span_between(bare.start, end) : span_of(name);
 }
+
+struct span name_implementing_type(struct span class)
+{
+    const char *end = class.start + class.length;
+    if (!span_starts_with(class, "<") || after_brackets(class.start, class.start) != end)
+        return class;
+
+    const char *type = class.start + 1;
+    const char *cursor = type;
+    bool has_path = false;
+    while (cursor && cursor < end - 1 && !text_starts_with(cursor, " as ")) {
+        has_path |= text_starts_with(cursor, "::");
+        cursor = strchr("<([{", *cursor) ? after_brackets(class.start, cursor)
+                                         : cursor + piece_length(class.start, cursor);
+    }
+    return has_path && cursor && cursor < end ? span_between(type, cursor) : class;
+}

@@ -37,7 +37,9 @@ static const char *const source_directories[] = {
 
 /* Rust's built-in types, whose methods live in the standard library: `<[T]>::to_vec`. */
 static const char *const primitive_prefixes[] = {
-    "[", "(", "str>", "str ", "T ", "I ", "F ", "u8 ", "char ", "usize ", NULL,
+    "[",      "(",    "str>", "str ", "T ",   "I ",    "F ",     "bool ",
+    "char ",  "f32 ", "f64 ", "u8 ",  "u16 ", "u32 ",  "u64 ",   "u128 ",
+    "usize ", "i8 ",  "i16 ", "i32 ", "i64 ", "i128 ", "isize ", NULL,
 };
 
 static bool starts_with_any(const char *text, const char *const *prefixes)
@@ -54,6 +56,8 @@ static bool is_runtime_implementation(const char *name)
     const char *type = name + strspn(name, "<&*");
     if (text_starts_with(type, "mut "))
         type += strlen("mut ");
+    if (text_starts_with(type, "dyn "))
+        type += strlen("dyn ");
     if (!starts_with_any(type, primitive_prefixes))
         return starts_with_any(type, name_prefixes);
 
@@ -79,8 +83,10 @@ bool function_is_runtime(const struct trace *trace, const struct frame *frame)
     if (starts_with_any(text_base_name(trace_text(trace, function->module)), module_prefixes))
         return true;
 
+    /* Rust's own files have relative paths unless their code was inlined into the user's. */
+    const char *file = trace_text(trace, frame->file);
     for (const char *const *directory = source_directories; *directory; directory++)
-        if (strstr(trace_text(trace, frame->file), *directory))
+        if (strstr(file, *directory) || text_starts_with(file, *directory + 1))
             return true;
     return is_runtime_name(trace_text(trace, function->name));
 }

@@ -39,6 +39,10 @@ class Reshaping(ProgramTest):
                 self.assertEqual(self.totals(*options.split(), "app")["leaked"], total)
                 self.assertEqual(sum(self.stacks(*options.split(), "app").values()), total)
 
+    def test_a_prefix_finds_rust_methods(self):
+        self.write("rust", heaptrack("+1 <db::Row>::new\n+2 <db::Row as Clone>::clone\n+4 <ui::Row>::new"))
+        self.assertEqual(self.totals("--match", "db::", "rust")["leaked"], 3)
+
     def test_transforms_apply_in_the_order_given(self):
         self.assertEqual(self.stacks("--focus", "walk", "--merge", "walk", "app"), {LOAD: 20})
         self.assertEqual(self.stacks("--merge", "walk", "--focus", "walk", "app"), {})

@@ -21,6 +21,16 @@ class Diff(TerminalTest):
         tmux.press("Tab")
         tmux.expect("SELF", "+50 B", "gone legacy", "new fresh")
 
+    def test_functions_and_source_lines_show_the_change(self):
+        self.write("app.c", "parse();\n")
+        self.write("before", heaptrack("+100 main;parse at app.c:1"))
+        self.write("after", heaptrack("+150 main;parse at app.c:1"))
+        tmux = self.explore("--diff before after")
+        tmux.press("Tab", "v")
+        screen = tmux.expect("SELF", "parse();")
+        self.assertRegex(screen, r"\+50 B +\+50 B +100 B +150 B +parse")
+        self.assertRegex(screen, r"\+50 B +1 . parse\(\);")
+
     def test_a_trace_against_itself(self):
         self.in_tmux("stackdive --diff shop shop").expect("No difference")
 

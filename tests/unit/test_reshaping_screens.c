@@ -43,7 +43,9 @@ TEST(the_top_survives_a_transform_above_it)
 TEST(the_interest_filter_shows_as_it_is_typed)
 {
     struct screen *screen = screen_of_folded(folded);
-    screen_play(screen, "&walk");
+    screen_play(screen, "&load");
+    assert_shows(screen, "Nothing passes the filter");
+    screen_play(screen, "<Ctrl-U>walk");
     assert_shows(screen, "leaked 20 B");
     screen_play(screen, "<Tab><Enter>");
     assert_shows(screen, "match walk, no callers");

@@ -163,6 +163,9 @@ TEST(neighbours_in_one_group_merge)
     assert_becomes(stack, "group", "class", "main A h A");
     assert_becomes(stack, "group", "module", "app z.so app");
     assert_becomes(stack, "collapse-module", "^app$", "app h app");
+    assert_becomes("a::B::f;<a::B>::g;<a::B\\ as\\ c::D<E>>::h;<T\\ as\\ c::D>::k", "group",
+                   "class", "a::B <T as c::D>");
+    assert_becomes("f#a.c:0", "group", "line", "f (a.c)");
     assert_becomes("f;f;g", "group", "function", "f f g");
 }
 
@@ -203,6 +206,9 @@ TEST(the_runtime_folds_into_the_innermost_function_of_the_user)
                    "app::run");
     assert_becomes("main;<app::Id\\ as\\ core::clone::Clone>::clone", "fold-runtime", NULL,
                    "main <app::Id as core::clone::Clone>::clone");
+    assert_becomes("main;<u64\\ as\\ core::fmt::Display>::fmt;<dyn\\ core::any::Any>::is",
+                   "fold-runtime", NULL, "main");
+    assert_becomes("main;fmt#library/core/src/fmt/num.rs:143", "fold-runtime", NULL, "main");
     assert_becomes("std::init;malloc", "fold-runtime", NULL, "std::init malloc");
 }
 

@@ -32,6 +32,11 @@ bool name_list_is_empty(const char *list)
     return !next_entry(&list, &entry);
 }
 
+static bool has_prefix(const char *name, struct span prefix, bool matches_case)
+{
+    return (matches_case ? strncmp : strncasecmp)(name, prefix.start, prefix.length) == 0;
+}
+
 bool name_list_passes(const char *list, const char *name, bool matches_case)
 {
     struct entry entry;
@@ -40,8 +45,9 @@ bool name_list_passes(const char *list, const char *name, bool matches_case)
 
     bool passes = entry.is_exclusion;
     do {
-        if ((matches_case ? strncmp : strncasecmp)(name, entry.prefix.start, entry.prefix.length) ==
-            0)
+        /* Rust writes a method of `a::B` as `<a::B>::f`. */
+        if (has_prefix(name, entry.prefix, matches_case) ||
+            (name[0] == '<' && has_prefix(name + 1, entry.prefix, matches_case)))
             passes = !entry.is_exclusion;
     } while (next_entry(&list, &entry));
     return passes;

@@ -2,6 +2,7 @@
 #include "dialogs.h"
 
 #include "../widgets/glyphs.h"
+#include "analysis/comparison.h"
 #include "analysis/node_frame.h"
 
 #include <inttypes.h>
@@ -46,8 +47,9 @@ static void draw_line(struct pen pen, const struct explorer *explorer, uint32_t 
     const struct source_pane *pane = &explorer->source;
     int64_t cost = line_cost(&pane->costs, line);
     pen_column(&pen, ROLE_BAR, AMOUNT_COLUMNS,
-               cost != 0 ? format_amount(&analysis_metric(explorer->analysis)->unit, cost).text
-                         : "");
+               cost != 0
+                   ? comparison_format(explorer->analysis, explorer->analysis->metric, cost).text
+                   : "");
     pen_column(&pen, ROLE_FAINT, NUMBER_COLUMNS, format_exact(&UNIT_COUNT, line).text);
     pen_print(&pen, ROLE_KEY, " %s ", is_current ? glyph(pen.canvas, GLYPH_CRUMB) : " ");
     pen_text(&pen, is_current ? ROLE_STRONG : ROLE_PLAIN, pane->file.lines.items[line - 1]);

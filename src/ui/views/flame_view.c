@@ -161,7 +161,7 @@ static bool on_action(struct explorer *explorer, enum action action)
         descend(explorer, action == ACTION_DOWN ? 1 : page);
         return true;
     case ACTION_FIRST:
-        ascend(explorer, UINT32_MAX);
+        select_row(explorer, outline_first(&explorer->outline));
         return true;
     case ACTION_LAST:
         descend(explorer, UINT32_MAX);

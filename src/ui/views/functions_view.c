@@ -81,14 +81,24 @@ static void draw_title(struct pen *pen, int columns, const char *title, bool is_
         pen_right(&column, ROLE_HEADING, glyph(pen->canvas, GLYPH_OPEN));
 }
 
-static void draw_titles(struct pen pen, const struct functions_state *state)
+/* In a diff, the totals before and after take the place of the percentages and the bar. */
+static bool shows_sides(const struct pen *pen, const struct analysis *analysis)
 {
-    bool is_wide = pen_room(&pen) >= WIDE;
+    return trace_base(analysis->trace) && pen_room(pen) >= WIDE;
+}
+
+static void draw_titles(struct pen pen, const struct functions_state *state,
+                        const struct analysis *analysis)
+{
+    bool has_sides = shows_sides(&pen, analysis);
+    bool is_wide = pen_room(&pen) >= WIDE && !has_sides;
     pen_clear(&pen, ROLE_HEADING);
     draw_title(&pen, AMOUNT_COLUMNS, "SELF", state->order == BY_SELF);
     draw_title(&pen, is_wide ? PERCENT_COLUMNS : 0, "%", false);
     draw_title(&pen, AMOUNT_COLUMNS, "TOTAL", state->order == BY_TOTAL);
     draw_title(&pen, is_wide ? PERCENT_COLUMNS : 0, "%", false);
+    draw_title(&pen, has_sides ? AMOUNT_COLUMNS : 0, "BEFORE", false);
+    draw_title(&pen, has_sides ? AMOUNT_COLUMNS : 0, "AFTER", false);
     pen_skip(&pen, is_wide ? BAR_COLUMNS + 2 : 1);
     pen_print(&pen, ROLE_HEADING, "%sFUNCTION (%s%s%s)",
               state->order == BY_NAME ? glyph(pen.canvas, GLYPH_OPEN) : " ",
@@ -110,12 +120,18 @@ static void draw_row(struct pen pen, struct explorer *explorer, enum function_or
                      struct function_row row)
 {
     struct analysis *analysis = explorer->analysis;
-    bool is_wide = pen_room(&pen) >= WIDE;
+    bool has_sides = shows_sides(&pen, analysis);
+    bool is_wide = pen_room(&pen) >= WIDE && !has_sides;
     pen_clear(&pen, ROLE_PLAIN);
     pen_take_right(&pen, 1);
     draw_amount(&pen, analysis, row.self, is_wide);
     draw_amount(&pen, analysis, row.total, is_wide);
-    if (is_wide) {
+    if (has_sides) {
+        const struct unit *unit = &analysis_metric(analysis)->unit;
+        pen_column(&pen, ROLE_PLAIN, AMOUNT_COLUMNS, format_amount(unit, row.before).text);
+        pen_column(&pen, ROLE_PLAIN, AMOUNT_COLUMNS,
+                   format_amount(unit, row.before + row.total).text);
+    } else if (is_wide) {
         int64_t full =
             tree_weight(analysis->tree, analysis_weights(analysis, analysis->metric), analysis->top)
                 .magnitude;
@@ -137,7 +153,8 @@ static void draw(struct explorer *explorer, struct canvas *canvas, struct area a
     struct functions_state *state = current_state(explorer);
     if (state->rows.count > 0)
         detail_pane_draw(explorer, canvas, &area);
-    draw_titles(pen_at(canvas, area_take_top(&area, area.height >= 3), 0), state);
+    draw_titles(pen_at(canvas, area_take_top(&area, area.height >= 3), 0), state,
+                explorer->analysis);
     list_fit(&state->list, state->rows.count, area.height);
 
     for (size_t i = state->list.first;

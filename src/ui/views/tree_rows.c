@@ -167,6 +167,9 @@ const char *tree_explain_emptiness(const struct explorer *explorer)
 {
     if (explorer->analysis->query.hidden_by)
         return "This rule hides nothing. Esc returns to the whole tree.";
+    if (explorer->analysis->query.shaping.interest.functions)
+        return "Nothing passes the filter. It takes the start of a name, as in ns::Class; & "
+               "changes it.";
     if (trace_base(explorer->analysis->trace))
         return "No difference: every visible stack costs the same in both traces.";
     if (explorer->figures.chosen.suppressed != 0)
