@@ -18,6 +18,10 @@ void progress_restart(struct progress *progress, uint64_t total);
 
 /* Announces an input of this size. Several inputs read at once add up. */
 void progress_expect_bytes(struct progress *progress, uint64_t size);
+
+/* Takes an announcement back, when the work turns out to be on other bytes. */
+void progress_withdraw_bytes(struct progress *progress, uint64_t size);
+
 void progress_advance(struct progress *progress, uint64_t amount);
 bool progress_is_cancelled(const struct progress *progress);
 

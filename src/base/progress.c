@@ -19,6 +19,12 @@ void progress_expect_bytes(struct progress *progress, uint64_t size)
     progress->total += size;
 }
 
+void progress_withdraw_bytes(struct progress *progress, uint64_t size)
+{
+    if (progress)
+        progress->total -= MIN(size, progress->total);
+}
+
 void progress_advance(struct progress *progress, uint64_t amount)
 {
     if (progress)

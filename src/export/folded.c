@@ -14,12 +14,24 @@ struct folder {
     ARRAY(size_t) start; /* by depth: where in the path that name begins */
 };
 
+/* Readers would take `worker 12` to end in a count, `# x` for a comment and `a;b` for two frames.
+ */
+static void disambiguate(char *name)
+{
+    char *space = strrchr(name, ' ');
+    if (space && space[1 + strspn(space + 1, "-.0123456789")] == '\0')
+        *space = '_';
+    if (text_starts_with(name, "# "))
+        name[1] = '_';
+    while ((name = strchr(name, ';')))
+        *name = ':';
+}
+
 static const char *folded_name(struct folder *folder, label_id label)
 {
     if (!folder->names[label]) {
-        char *name = folder->names[label] = text_printable(export_name(folder->job, label));
-        while ((name = strchr(name, ';')))
-            *name = ':';
+        folder->names[label] = text_printable(export_name(folder->job, label));
+        disambiguate(folder->names[label]);
     }
     return folder->names[label];
 }

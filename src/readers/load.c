@@ -1,5 +1,6 @@
 #include "readers/load.h"
 
+#include "foreign.h"
 #include "reader.h"
 
 #include <string.h>
@@ -7,11 +8,8 @@
 
 /* Tried in this order. */
 static const struct reader *const readers[] = {
-    &heaptrack_reader,
-    &perf_data_reader,
-    &old_pprof_reader,
-    &pprof_reader,
-    &perf_script_reader,
+    &heaptrack_reader, &perf_data_reader,   &old_pprof_reader,
+    &pprof_reader,     &perf_script_reader, &folded_reader,
 };
 
 bool starts_as_text(struct span start)
@@ -28,6 +26,22 @@ static bool has_only_carriage_returns(struct span text)
            !memchr(text.start, '\0', text.length);
 }
 
+static bool list_known_formats(struct error *error)
+{
+    string_list names = { 0 };
+    for (size_t i = 0; i < COUNT_OF(readers); i++)
+        if (!string_list_has(&names, readers[i]->name))
+            string_list_add(&names, readers[i]->name);
+    char *listed = string_list_join(&names, ", ");
+    error_format(error,
+                 "this is not a trace that stackdive reads (%s). Record one with 'heaptrack "
+                 "PROGRAM' or 'perf record -g PROGRAM', and open the file that it names",
+                 listed);
+    free(listed);
+    string_list_free(&names);
+    return false;
+}
+
 static bool explain_unrecognised(const struct input *input, struct span start, struct error *error)
 {
     if (input->ending == INPUT_CORRUPT)
@@ -42,8 +56,7 @@ static bool explain_unrecognised(const struct input *input, struct span start, s
     if (has_only_carriage_returns(start))
         return error_set(error, "its lines end in carriage returns alone; if it is a trace, "
                                 "convert the text with tr '\\r' '\\n'");
-    return error_set(error, "this is not a trace that stackdive reads. Record one with "
-                            "'heaptrack PROGRAM', and open the file that it names");
+    return foreign_check(start, error) && list_known_formats(error);
 }
 
 static void warn_of_early_end(const struct input *input, struct builder *builder)

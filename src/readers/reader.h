@@ -26,6 +26,7 @@ extern const struct reader perf_data_reader;
 extern const struct reader perf_script_reader;
 extern const struct reader old_pprof_reader;
 extern const struct reader pprof_reader;
+extern const struct reader folded_reader;
 
 /* False for binary data, even an archive that holds text: a zero byte comes early in those. */
 bool starts_as_text(struct span start);

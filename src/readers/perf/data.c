@@ -31,10 +31,9 @@ static bool recognises_data(struct span start)
 }
 
 /* perf opens the path again, so it must hold the data itself: no pipe, and not compressed. */
-static bool is_plain_file(const char *path)
+static bool is_plain_file(const char *path, struct stat *status)
 {
-    struct stat status;
-    if (text_equals(path, "-") || stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+    if (text_equals(path, "-") || stat(path, status) != 0 || !S_ISREG(status->st_mode))
         return false;
 
     FILE *file = fopen(path, "re");
@@ -152,9 +151,11 @@ static bool read_data(struct input *input, struct builder *builder, struct error
 {
     (void)input;
     char *path = builder->recording->path;
-    if (!is_plain_file(path))
+    struct stat status;
+    if (!is_plain_file(path, &status))
         return error_set(error, "it is perf.data, but compressed or in a pipe; open it as a plain "
                                 "file, or pipe in the output of 'perf script'");
+    progress_withdraw_bytes(builder->progress, (uint64_t)status.st_size);
 
     struct perf perf = { .messages = memfd_create("perf messages", MFD_CLOEXEC) };
     if (perf.messages < 0)

@@ -8,14 +8,15 @@
 #include <string.h>
 
 enum {
-    FEWEST_TIME_DECIMALS = 6,
-    MOST_TIME_DECIMALS = 9,
+    MICROSECOND_DECIMALS = 6,
+    NANOSECOND_DECIMALS = 9,
 
     /* perf pads its columns, which tells a period from an id and from an address. */
     PERIOD_WIDTH = 10,
     ADDRESS_WIDTH = 16,
 };
 
+/* Old simpleperf does not pad its microseconds: 7.8374 comes just after 6.999999. */
 static bool parse_time(struct span word, instant *time)
 {
     const char *point = memchr(word.start, '.', word.length);
@@ -25,12 +26,12 @@ static bool parse_time(struct span word, instant *time)
     struct span decimals = span_between(point + 1, span_end(word));
     int64_t seconds;
     int64_t fraction;
-    if (decimals.length < FEWEST_TIME_DECIMALS || decimals.length > MOST_TIME_DECIMALS ||
+    if (decimals.length > NANOSECOND_DECIMALS ||
         !word_to_number(span_between(word.start, point), &seconds) ||
         !word_to_number(decimals, &fraction) || seconds >= COST_LIMIT / NANOSECONDS_PER_SECOND)
         return false;
 
-    for (size_t i = decimals.length; i < MOST_TIME_DECIMALS; i++)
+    for (size_t i = MAX(decimals.length, MICROSECOND_DECIMALS); i < NANOSECOND_DECIMALS; i++)
         fraction *= 10;
     *time = seconds * NANOSECONDS_PER_SECOND + fraction;
     return true;
@@ -135,8 +136,11 @@ bool perf_parse_header(struct span line, struct perf_header *header)
             continue;
 
         struct span before = span_between(line.start, anchor.start);
-        if (!parse_thread(before, header))
+        if (!parse_thread(before, header)) {
+            if (anchor.length <= MICROSECOND_DECIMALS + 1)
+                continue; /* a version in a name, say */
             header->thread_name = span_trim(before);
+        }
         header->has_time = true;
         parse_after_time(rest, header);
         return true;

@@ -1,0 +1,118 @@
+#include "foreign.h"
+
+#include <string.h>
+
+enum {
+    HEAD_LENGTH = 4096, /* of the part in which a text format shows its marks */
+    ANYWHERE = -1,
+};
+
+struct mark {
+    int offset;
+    struct span bytes;
+};
+
+#define AT(offset, literal)                                                                        \
+    {                                                                                              \
+        offset,                                                                                    \
+        {                                                                                          \
+            literal, sizeof(literal) - 1                                                           \
+        }                                                                                          \
+    }
+
+/* A file must have all of a row's marks. */
+struct foreign_format {
+    struct mark marks[2];
+    const char *name;
+    const char *remedy;
+};
+
+#define VIA_FIREFOX                                                                                \
+    "import it at profiler.firefox.com, download the profile from there and open that"
+#define RECODE "convert it with 'iconv -f UTF-16 -t UTF-8 FILE'"
+#define RECORD_CALLGRIND                                                                           \
+    "it holds calls but no whole stacks, so view it in KCachegrind, or record with 'perf record "  \
+    "-g'"
+
+static const struct foreign_format formats[] = {
+    { { AT(0, "\xfd"
+              "7zXZ\0") },
+      "compressed with xz",
+      "run 'xz -dc FILE | stackdive -'" },
+    { { AT(0, "BZh"), AT(4, "1AY&SY") },
+      "compressed with bzip2",
+      "run 'bzip2 -dc FILE | stackdive -'" },
+    { { AT(0, "\x04\x22\x4d\x18") }, "compressed with lz4", "run 'lz4 -dc FILE | stackdive -'" },
+    { { AT(0, "PK\3\4") },
+      "a zip archive",
+      "unpack it with 'unzip FILE' and open the trace in it" },
+    { { AT(257, "ustar") },
+      "a tar archive",
+      "unpack it with 'tar xf FILE' and open the trace in it" },
+    { { AT(0, "\177ELF"), AT(16, "\4\0") },
+      "an ELF core dump",
+      "it does not say who allocated what, so inspect it with gdb, or record the program with "
+      "'heaptrack PROGRAM'" },
+    { { AT(0, "\177ELF") },
+      "a program or library",
+      "record one with 'heaptrack PROGRAM' or 'perf record -g PROGRAM'" },
+    { { AT(0, "\xff\xfe") }, "UTF-16 text", RECODE },
+    { { AT(0, "\xfe\xff") }, "UTF-16 text", RECODE },
+    { { AT(0, "JAVA PROFILE 1.0") },
+      "a Java heap dump (.hprof)",
+      "view it in Eclipse MAT, or record allocations with 'asprof -e alloc -o collapsed -f OUT "
+      "PID' and open those" },
+    { { AT(0, "FLR\0") },
+      "a Java Flight Recorder file (JFR)",
+      "convert it with async-profiler's 'jfrconv -o collapsed FILE OUT'" },
+    { { AT(0, "Nettrace") },
+      "a .NET event trace (.nettrace)",
+      "run 'dotnet-trace convert --format Chromium FILE', then " VIA_FIREFOX },
+    { { AT(4, "!FastSerialization") },
+      "a .NET heap dump (.gcdump)",
+      "it has no converter, so list it with 'dotnet-gcdump report FILE' or view it in PerfView" },
+    { { AT(0, "SIMPLEPERF") },
+      "a simpleperf report",
+      "run simpleperf's report_sample.py on the perf.data and open its output" },
+    { { AT(ANYWHERE, "\nms_print arguments:") },
+      "a report by ms_print",
+      "open the massif.out file that it was made from" },
+    { { AT(0, "# callgrind format") }, "a callgrind profile", RECORD_CALLGRIND },
+    { { AT(ANYWHERE, "\nevents: "), AT(ANYWHERE, "cmd: ") },
+      "a callgrind or cachegrind profile",
+      RECORD_CALLGRIND },
+    { { AT(0, "{"), AT(ANYWHERE, "speedscope.app/file-format-schema") },
+      "a speedscope profile",
+      "have the profiler write folded stacks instead, as 'py-spy record -f raw' and 'rbspy record "
+      "--format collapsed' do" },
+    { { AT(ANYWHERE, "\"traceEvents\"") }, "a Chrome trace", VIA_FIREFOX },
+    { { AT(0, "["), AT(ANYWHERE, "\"ph\"") }, "a Chrome trace", VIA_FIREFOX },
+    { { AT(ANYWHERE, "\"nodes\""), AT(ANYWHERE, "\"callFrame\"") },
+      "a Chrome or Node.js .cpuprofile",
+      VIA_FIREFOX },
+    { { AT(ANYWHERE, "# Samples: "), AT(ANYWHERE, " of event") },
+      "a report by perf",
+      "open the perf.data that it was made from, or the output of 'perf script'" },
+};
+
+static bool has_mark(struct span head, const struct mark *mark)
+{
+    struct span bytes = mark->bytes;
+    if (bytes.length == 0)
+        return true;
+    if (mark->offset == ANYWHERE)
+        return memmem(head.start, head.length, bytes.start, bytes.length);
+    struct span there = span_skip(head, (size_t)mark->offset);
+    return there.length >= bytes.length && memcmp(there.start, bytes.start, bytes.length) == 0;
+}
+
+bool foreign_check(struct span start, struct error *error)
+{
+    struct span head = { start.start, MIN(start.length, HEAD_LENGTH) };
+    for (const struct foreign_format *format = formats; format < formats + COUNT_OF(formats);
+         format++)
+        if (has_mark(head, &format->marks[0]) && has_mark(head, &format->marks[1]))
+            return error_set(error, "it is %s, which stackdive does not read; %s", format->name,
+                             format->remedy);
+    return true;
+}

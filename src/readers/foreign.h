@@ -1,0 +1,8 @@
+/* Formats that users may well try, and that we do not read. */
+#pragma once
+
+#include "base/error.h"
+#include "base/text.h"
+
+/* False, with the format's name and the way to convert it, if the file starts as one of them. */
+bool foreign_check(struct span start, struct error *error);
