@@ -48,7 +48,8 @@ struct graph {
     uint64_t revision;
     ARRAY(struct vertex) vertices;
     ARRAY(struct edge) edges;
-    id_list vertex_of_label; /* its first occurrence, or NO_ID */
+    vertex_id *vertex_of_label; /* its first occurrence, or NO_ID */
+    size_t label_count;
 
     /* The squeezed stacks, which know what edges cannot: how a path goes on. */
     struct call_tree *paths;

@@ -77,7 +77,7 @@ static const struct example examples[] = {
 
 static const struct command_option options[] = {
     { "view", 0, "VIEW", "tree (default), functions, graph, suspects or sizes", set_view },
-    { "format", 0, "FORMAT", "text (default), markdown, json, csv, folded, svg, dot", set_format },
+    { "format", 0, "FORMAT", "text, markdown, json, csv, folded, svg or dot", set_format },
     { "output", 'o', "FILE", "write there, in the format of its extension", set_output },
     { "depth", 0, "N", "list only N levels of the tree", set_depth },
     { "min-percent", 0, "P", "prune below P%; 0.5 for people, 0 for programs", set_min_percent },

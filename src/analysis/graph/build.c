@@ -67,8 +67,8 @@ static vertex_id enter_vertex(struct graph_builder *builder, label_id label)
     struct graph *graph = builder->graph;
     vertex_id previous = builder->on_path[label];
     ARRAY_RESERVE(graph->vertices, graph->vertices.count + 1); /* so that `link` stays good */
-    vertex_id *link = previous == NO_ID ? &graph->vertex_of_label.items[label]
-                                        : &graph->vertices.items[previous].next;
+    vertex_id *link =
+        previous == NO_ID ? &graph->vertex_of_label[label] : &graph->vertices.items[previous].next;
     if (*link == NO_ID)
         *link = add_vertex(graph, label, previous);
     return builder->on_path[label] = *link;
@@ -147,23 +147,20 @@ static void weigh_vertices(struct graph *graph)
     }
 }
 
-void graph_refresh(struct graph *graph, struct analysis *analysis)
+/* The graph must be zeroed. */
+static void build(struct graph *graph, struct analysis *analysis)
 {
-    if (graph->revision == analysis->revision)
-        return;
-
-    graph_free(graph);
     graph->labels = &analysis->labels;
     graph->revision = analysis->revision;
     graph->paths = squeeze_stacks(analysis);
     graph->weights = weigh_paths(graph->paths, analysis_weights(analysis, analysis->metric));
     graph->edge_into_node = id_array_new(graph->paths->node_count);
-    ARRAY_EXTEND(graph->vertex_of_label, analysis->labels.all.count, NO_ID);
+    graph->label_count = analysis->labels.all.count;
+    graph->vertex_of_label = id_array_new(graph->label_count);
     while (graph->vertices.count < FIRST_FUNCTION_VERTEX)
         add_vertex(graph, NO_ID, NO_ID);
 
-    struct graph_builder builder = { .graph = graph,
-                                     .on_path = id_array_new(analysis->labels.all.count) };
+    struct graph_builder builder = { .graph = graph, .on_path = id_array_new(graph->label_count) };
     if (trace_base(analysis->trace))
         builder.before =
             weigh_paths(graph->paths, comparison_weights(analysis, analysis->metric, SIDE_BEFORE));
@@ -175,11 +172,22 @@ void graph_refresh(struct graph *graph, struct analysis *analysis)
     free(builder.on_path);
 }
 
+void graph_refresh(struct graph *graph, struct analysis *analysis)
+{
+    if (graph->revision == analysis->revision)
+        return;
+
+    graph_free(graph);
+    struct graph fresh = { 0 };
+    build(&fresh, analysis);
+    *graph = fresh;
+}
+
 void graph_free(struct graph *graph)
 {
     ARRAY_FREE(graph->vertices);
     ARRAY_FREE(graph->edges);
-    ARRAY_FREE(graph->vertex_of_label);
+    free(graph->vertex_of_label);
     weights_free(graph->weights);
     call_tree_free(graph->paths);
     free(graph->edge_into_node);

@@ -4,8 +4,7 @@
 vertex_id graph_find(const struct graph *graph, label_id label, uint32_t repetition)
 {
     const struct vertex *vertices = graph->vertices.items;
-    vertex_id vertex =
-        label < graph->vertex_of_label.count ? graph->vertex_of_label.items[label] : NO_ID;
+    vertex_id vertex = label < graph->label_count ? graph->vertex_of_label[label] : NO_ID;
     while (vertex != NO_ID && vertices[vertex].repetition < repetition)
         vertex = vertices[vertex].next;
     return vertex != NO_ID && vertices[vertex].flow.magnitude != 0 ? vertex : NO_ID;
