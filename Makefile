@@ -47,6 +47,10 @@ ifeq ($(call wants,yajl,yajl/yajl_parse.h),yes)
 FEATURES += -DHAVE_YAJL
 FEATURE_LIBS += -lyajl
 endif
+ifeq ($(call wants,expat,expat.h),yes)
+FEATURES += -DHAVE_EXPAT
+FEATURE_LIBS += -lexpat
+endif
 
 PACKAGE_FLAGS := $(filter-out -D_XOPEN_SOURCE%,$(shell $(PKG_CONFIG) --cflags $(PACKAGES) 2>/dev/null))
 ALL_CPPFLAGS := -Iinclude -I$(BUILD)/generated -D_GNU_SOURCE -DVERSION=\"$(VERSION)\" \

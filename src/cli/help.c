@@ -12,6 +12,9 @@ enum {
 #ifndef HAVE_YAJL
 #define HAVE_YAJL 0
 #endif
+#ifndef HAVE_EXPAT
+#define HAVE_EXPAT 0
+#endif
 
 static const struct library {
     const char *name;
@@ -21,6 +24,7 @@ static const struct library {
 } libraries[] = {
     { "libiberty", HAVE_LIBIBERTY, "C++ and Rust demangling", "libiberty-dev" },
     { "yajl", HAVE_YAJL, "JSON formats", "libyajl-dev" },
+    { "expat", HAVE_EXPAT, "older HPCToolkit databases", "libexpat1-dev" },
 };
 
 /* Ends a line of which `used` columns are written, or goes on to the next if they are too many. */

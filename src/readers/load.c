@@ -8,7 +8,7 @@
 
 /* Tried in this order. */
 static const struct reader *const readers[] = {
-    &heaptrack_reader, &perf_data_reader,   &old_pprof_reader,
+    &heaptrack_reader, &hpctoolkit_reader,  &perf_data_reader, &old_pprof_reader,
     &pprof_reader,     &perf_script_reader, &folded_reader,
 };
 

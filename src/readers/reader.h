@@ -22,6 +22,7 @@ struct reader {
 };
 
 extern const struct reader heaptrack_reader;
+extern const struct reader hpctoolkit_reader;
 extern const struct reader perf_data_reader;
 extern const struct reader perf_script_reader;
 extern const struct reader old_pprof_reader;
