@@ -75,6 +75,7 @@ struct metric {
     struct unit unit;
     enum metric_kind kind;
     bool is_timed;        /* a log can give its costs for a range */
+    bool is_snapshot;     /* a range picks a moment, rather than counting from zero */
     ARRAY(int64_t) costs; /* of the whole run, by site */
 };
 
@@ -118,7 +119,7 @@ void trace_free(struct trace *trace);
 metric_id trace_find_metric(const struct trace *trace, const char *name);
 const struct counter *trace_find_counter(const struct trace *trace, const char *name);
 
-/* NO_ID, with an error that lists the choices, if there is none of that name. */
+/* NO_ID, with an error that lists the choices. In any format, "leaked" means its leak metric. */
 metric_id trace_require_metric(const struct trace *trace, const char *name, struct error *error);
 
 /* The first metric of a kind, or NO_ID. */

@@ -12,7 +12,7 @@ struct meaning meaning_of(const struct analysis *analysis, metric_id metric)
 
     if (!description->is_timed) {
         qualifier = analysis->query.time ? " (whole run)" : "";
-    } else if (range.from > 0 && description->kind != METRIC_SUM) {
+    } else if (range.from > 0 && description->kind != METRIC_SUM && !description->is_snapshot) {
         meaning.word = description->kind == METRIC_LEAK ? "growth" : "peak growth";
     } else if (analysis->query.time && description->kind == METRIC_LEAK) {
         meaning.word = "live";

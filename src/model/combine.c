@@ -87,7 +87,8 @@ static void append_costs(struct trace *joined, const struct trace *part,
             ARRAY_PUSH(joined->metrics, (struct metric){ .name = string_copy(source->name),
                                                          .unit = source->unit,
                                                          .kind = source->kind,
-                                                         .is_timed = true });
+                                                         .is_timed = true,
+                                                         .is_snapshot = source->is_snapshot });
         }
         recording->joined_metrics.items[own] = id;
 

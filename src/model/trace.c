@@ -53,6 +53,8 @@ metric_id trace_find_metric(const struct trace *trace, const char *name)
 metric_id trace_require_metric(const struct trace *trace, const char *name, struct error *error)
 {
     metric_id metric = trace_find_metric(trace, name);
+    if (metric == NO_ID && strcmp(name, "leaked") == 0)
+        metric = trace_metric_of_kind(trace, METRIC_LEAK);
     if (metric == NO_ID) {
         string_list names = { 0 };
         ARRAY_EACH (known, trace->metrics)

@@ -22,6 +22,8 @@ struct reader {
 };
 
 extern const struct reader heaptrack_reader;
+extern const struct reader massif_reader;
+extern const struct reader dhat_reader;
 extern const struct reader hpctoolkit_reader;
 extern const struct reader perf_data_reader;
 extern const struct reader perf_script_reader;

@@ -1,0 +1,28 @@
+/*
+ * The event log of snapshots, each the live amounts at one moment. A range picks one snapshot and
+ * never adds two. Only some snapshots have a breakdown by site; each holds until the next.
+ */
+#pragma once
+
+#include "model/builder.h"
+
+struct snapshot_log;
+
+/* `last` gets the latest breakdown, and `peak` the one marked as the peak, else the largest. */
+struct snapshot_log *snapshot_log_new(struct builder *builder, metric_id last, metric_id peak);
+
+struct snapshot_head {
+    instant time; /* no earlier than the one before */
+    int64_t total;
+    bool has_breakdown;
+    bool is_peak;
+};
+
+void snapshot_log_start(struct snapshot_log *log, struct snapshot_head head);
+
+/* Adds to the latest snapshot's breakdown, whose amounts must be positive and add up to its total.
+ */
+void snapshot_log_add(struct snapshot_log *log, site_id site, int64_t amount);
+
+/* Adds the whole-run costs to the trace. */
+void snapshot_log_finish(struct snapshot_log *log, struct builder *builder);

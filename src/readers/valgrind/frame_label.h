@@ -1,0 +1,9 @@
+/* A frame as Valgrind and its imitators print it: `0x109443: grow() (demo.cpp:18)`. */
+#pragma once
+
+#include "../reader.h"
+
+location_id frame_label_read(struct builder *builder, struct span label);
+
+/* Takes the decimal digits at the start. False if there are none, or they pass COST_LIMIT. */
+bool take_decimal(struct span *text, int64_t *value);

@@ -1,0 +1,89 @@
+#include "massif_tree.h"
+
+#include "frame_label.h"
+
+#include <string.h>
+
+/* Valgrind's own limit is 500. */
+enum {
+    DEPTH_LIMIT = 2000
+};
+
+bool tree_line_parse(struct span text, struct tree_line *line)
+{
+    text = span_trim(text);
+    struct span rest = span_skip(text, 1);
+    if (!span_starts_with(text, "n") || !take_decimal(&rest, &line->child_count) ||
+        !span_starts_with(rest, ":"))
+        return false;
+
+    rest = span_trim(span_skip(rest, 1));
+    bool has_bytes = take_decimal(&rest, &line->bytes);
+    line->label = span_trim(rest);
+    return has_bytes && (rest.length == 0 || rest.start[0] == ' ');
+}
+
+static location_id read_label(struct builder *builder, struct span label)
+{
+    static const char threshold[] = "below massif's threshold";
+    bool is_summary = span_starts_with(label, "in ") &&
+                      memmem(label.start, label.length, threshold, strlen(threshold));
+    return frame_label_read(builder, is_summary ? span_of("(below threshold)") : label);
+}
+
+static void close_node(struct massif_tree *tree, struct builder *builder)
+{
+    int64_t bytes = ARRAY_LAST(tree->path).own_bytes;
+    if (bytes > 0) {
+        stack_id stack = EMPTY_STACK;
+        for (size_t depth = tree->path.count - 1; depth > 0; depth--)
+            stack = builder_stack(builder, stack, tree->path.items[depth].location);
+        site_id site = builder_site(builder, (struct site){ .stack = stack, .type = NO_ID });
+        ARRAY_PUSH(tree->shares, (struct stack_share){ site, bytes });
+    }
+    tree->path.count--;
+}
+
+const char *massif_tree_add(struct massif_tree *tree, struct builder *builder,
+                            struct tree_line line)
+{
+    struct open_node node = { .location = NO_ID,
+                              .children_left = line.child_count,
+                              .own_bytes = line.bytes };
+    const char *problem = NULL;
+    if (tree->path.count > 0) {
+        while (tree->path.count > 1 && ARRAY_LAST(tree->path).children_left == 0)
+            close_node(tree, builder);
+
+        struct open_node *parent = &ARRAY_LAST(tree->path);
+        if (parent->children_left == 0)
+            return "more entries than the tree says it has";
+        if (tree->path.count > DEPTH_LIMIT)
+            return "a tree deeper than the limit of 2,000";
+        if (node.own_bytes > parent->own_bytes)
+            problem = "entries larger than the one above them";
+
+        node.location = read_label(builder, line.label);
+        node.own_bytes = MIN(node.own_bytes, parent->own_bytes);
+        parent->own_bytes -= node.own_bytes;
+        parent->children_left--;
+    }
+    ARRAY_PUSH(tree->path, node);
+    return problem;
+}
+
+bool massif_tree_close(struct massif_tree *tree, struct builder *builder)
+{
+    bool is_whole = true;
+    while (tree->path.count > 0) {
+        is_whole &= ARRAY_LAST(tree->path).children_left == 0;
+        close_node(tree, builder);
+    }
+    return is_whole;
+}
+
+void massif_tree_free(struct massif_tree *tree)
+{
+    ARRAY_FREE(tree->path);
+    ARRAY_FREE(tree->shares);
+}

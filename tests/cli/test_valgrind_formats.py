@@ -1,0 +1,110 @@
+"""massif's and DHAT's files."""
+
+import json
+
+from support import ProgramTest
+
+ROOT = "(heap allocation functions) malloc/new/new[], --alloc-fns, etc."
+
+
+def snapshot(number, time, heap, kind="empty", tree=""):
+    return (
+        f"#-----------\nsnapshot={number}\n#-----------\ntime={time}\nmem_heap_B={heap}\n"
+        f"mem_heap_extra_B=8\nmem_stacks_B=0\nheap_tree={kind}\n{tree}"
+    )
+
+
+PEAK_TREE = f"""n3: 900 {ROOT}
+ n2: 700 0x10A: grow(std::pair<int, (Kind)2>) (app.cpp:18)
+  n0: 600 0x10B: main (app.cpp:22)
+  n0: 100 in 2 places, all below massif's threshold (01.00%)
+ n0: 150 0x4A: ??? (in /opt/my (old) libs/libz.so)
+ n0: 50 0x10C: _Z4keepv (app.cpp:5)
+"""
+MASSIF = (
+    "desc: --time-unit=ms\ncmd: ./app 1\ntime_unit: ms\n"
+    + snapshot(0, 0, 0)
+    + snapshot(1, 100, 900, "peak", PEAK_TREE)
+    + snapshot(2, 200, 950)
+    + snapshot(3, 300, 40, "detailed", f"n1: 40 {ROOT}\n n0: 40 0x10B: main (app.cpp:23)\n")
+)
+GROW = "grow(std::pair<int, (Kind)2>)"
+
+
+class Massif(ProgramTest):
+    def setUp(self):
+        super().setUp()
+        self.write("app", MASSIF)
+
+    def test_the_tree_is_turned_the_right_way_up(self):
+        stacks = self.stacks("app")
+        self.assertEqual(stacks[f"main;{GROW}"], 600)
+        self.assertEqual(stacks[f"(below threshold);{GROW}"], 100)
+        self.assertEqual(stacks["[libz.so]"], 150)
+
+    def test_a_range_picks_one_snapshot(self):
+        self.assertEqual(self.totals("app"), {"peak": 900, "live": 40})
+        self.assertEqual(self.totals("--time", "250ms..", "app"), {"peak": 40, "live": 40})
+        self.assertEqual(self.totals("--time", "..50ms", "app"), {"peak": 0, "live": 0})
+        self.assertEqual(self.export_json("--at", "250ms", "app")["total"], 900)
+        self.assertNotIn("growth", self.export("text", "--time", "250ms..", "app"))
+
+    def test_leak_rules_apply_to_the_last_tree_only(self):
+        self.assertEqual(self.totals("--suppress", "leak:main", "app"), {"peak": 900, "live": 0})
+
+    def test_it_reads_as_people_save_it(self):
+        for variant in "\ufeff" + MASSIF.replace("\n", " \r\n\r\n"), MASSIF.rstrip():
+            self.assertEqual(self.summary(self.write("variant", variant)), self.summary("app"))
+
+    def test_a_cut_tree_keeps_its_total_and_warns(self):
+        for end in " n0: 150", "0x4A":
+            summary = self.summary(self.write("cut", MASSIF[: MASSIF.index(end)]))
+            self.assertEqual(summary["metrics"][0]["total"], 900)
+            self.assertIn("cut off", summary["warnings"][0])
+
+    def test_damage_is_reported_with_its_line(self):
+        summary = self.summary(self.write("bad", MASSIF.replace("n0: 600", "n0: 6000")))
+        self.assertEqual(summary["metrics"][0]["total"], 900)
+        self.assertIn("line 22 (entries larger", summary["warnings"][0])
+        self.assert_refused([self.write("two", MASSIF + MASSIF)], "second profile")
+
+
+DHAT = {
+    "dhatFileVersion": 2,
+    "mode": "rust-heap",
+    "cmd": "./app",
+    "pid": 7,
+    "tu": "µs",
+    "te": 2000,
+    "pps": [
+        {"tb": 100, "tbk": 2, "eb": 30, "mb": 90, "acc": [-3, 1], "fs": [1, 2]},
+        {"tb": 5, "tbk": 1, "eb": 0, "fs": []},
+    ],
+    "ftbl": ["[root]", "0x1: <A as B>::f (src/a.rs:12:9)", "0x2: main (???:0:0)"],
+}
+
+
+class Dhat(ProgramTest):
+    def setUp(self):
+        super().setUp()
+        if "without yajl" in self.succeed("--version").text:
+            self.skipTest("built without JSON")
+
+    def test_metrics_are_those_whose_keys_are_there(self):
+        self.write("app", json.dumps(DHAT))
+        self.assertEqual(self.totals("app"), {"allocated": 105, "allocations": 3, "leaked": 30})
+        self.assertEqual(self.stacks("app"), {"main;<A as B>::f": 100, "(no stack)": 5})
+        node = self.export_json("--invert", "app")["nodes"][0]
+        self.assertEqual((node["file"], node["line"]), ("src/a.rs", 12))
+        self.assertEqual(self.summary("app")["duration_ms"], 2)
+        self.assertEqual(self.totals("--suppress", "leak:a.rs", "app")["leaked"], 0)
+
+    def test_a_file_cut_before_its_names_keeps_its_amounts(self):
+        text = json.dumps(DHAT)
+        summary = self.summary(self.write("cut", text[: text.index("0x2")]))
+        self.assertEqual(summary["metrics"][0]["total"], 105)
+        self.assertIn("cut off", summary["warnings"][0])
+
+    def test_an_undefined_frame_is_refused(self):
+        self.write("app", json.dumps(DHAT | {"ftbl": ["[root]"]}))
+        self.assert_refused(["app"], "names frame 2")
