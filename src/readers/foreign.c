@@ -30,15 +30,11 @@ struct foreign_format {
 #define VIA_FIREFOX                                                                                \
     "import it at profiler.firefox.com, download the profile from there and open that"
 #define RECODE "convert it with 'iconv -f UTF-16 -t UTF-8 FILE'"
-#define RECORD_CALLGRIND                                                                           \
-    "it holds calls but no whole stacks, so view it in KCachegrind, or record with 'perf record "  \
-    "-g'"
+#define NO_STACKS "it has no whole stacks: view it in KCachegrind, or record with 'perf record -g'"
+#define RECORD_FOLDED "have the profiler write folded stacks, as 'py-spy record -f raw' does"
 
 static const struct foreign_format formats[] = {
-    { { AT(0, "\xfd"
-              "7zXZ\0") },
-      "compressed with xz",
-      "run 'xz -dc FILE | stackdive -'" },
+    { { AT(0, "\3757zXZ\0") }, "compressed with xz", "run 'xz -dc FILE | stackdive -'" },
     { { AT(0, "BZh"), AT(4, "1AY&SY") },
       "compressed with bzip2",
       "run 'bzip2 -dc FILE | stackdive -'" },
@@ -53,9 +49,6 @@ static const struct foreign_format formats[] = {
       "an ELF core dump",
       "it does not say who allocated what, so inspect it with gdb, or record the program with "
       "'heaptrack PROGRAM'" },
-    { { AT(0, "\177ELF") },
-      "a program or library",
-      "record one with 'heaptrack PROGRAM' or 'perf record -g PROGRAM'" },
     { { AT(0, "\xff\xfe") }, "UTF-16 text", RECODE },
     { { AT(0, "\xfe\xff") }, "UTF-16 text", RECODE },
     { { AT(0, "JAVA PROFILE 1.0") },
@@ -77,14 +70,16 @@ static const struct foreign_format formats[] = {
     { { AT(ANYWHERE, "\nms_print arguments:") },
       "a report by ms_print",
       "open the massif.out file that it was made from" },
-    { { AT(0, "# callgrind format") }, "a callgrind profile", RECORD_CALLGRIND },
+    { { AT(0, "# callgrind format") }, "a callgrind profile", NO_STACKS },
     { { AT(ANYWHERE, "\nevents: "), AT(ANYWHERE, "cmd: ") },
       "a callgrind or cachegrind profile",
-      RECORD_CALLGRIND },
+      NO_STACKS },
     { { AT(0, "{"), AT(ANYWHERE, "speedscope.app/file-format-schema") },
       "a speedscope profile",
-      "have the profiler write folded stacks instead, as 'py-spy record -f raw' and 'rbspy record "
-      "--format collapsed' do" },
+      RECORD_FOLDED },
+    { { AT(ANYWHERE, "\"shared\""), AT(ANYWHERE, "\"frames\"") },
+      "a speedscope profile",
+      RECORD_FOLDED },
     { { AT(ANYWHERE, "\"traceEvents\"") }, "a Chrome trace", VIA_FIREFOX },
     { { AT(0, "["), AT(ANYWHERE, "\"ph\"") }, "a Chrome trace", VIA_FIREFOX },
     { { AT(ANYWHERE, "\"nodes\""), AT(ANYWHERE, "\"callFrame\"") },

@@ -8,6 +8,7 @@ REFUSED = {}
 def figures(sample, expected):
     summary = sample.summary()
     yield "warnings", summary["warnings"], []
+    yield "threads", summary["tracks"], expected["threads"]
     for label, metric in expected["metrics"].items():
         event, measure = label.rsplit(" ", 1)
         name = event if measure == "period" else f"{event}-samples"

@@ -30,5 +30,8 @@ def metric_figures(sample, summary, name, expected):
         function = readable(row["function"])
         yield f"{name} of {function}", costs[function], exact(row["self"])
 
+    # Without their hashes, the instances of a generic Rust function merge and may rank higher.
+    if any(readable(row["function"]) != row["function"] for row in expected["top_self"]):
+        return
     wanted = [exact(row["self"]) for row in expected["top_self"]]
     yield f"ranking by {name}", sorted(costs.values(), reverse=True)[: len(wanted)], wanted
