@@ -28,6 +28,7 @@ struct analysis {
     struct tree *tree;       /* in the query's direction */
     node_id top;             /* of the query's subtree */
     uint64_t revision; /* counts the queries applied; what was derived from an older one is stale */
+    uint64_t series_revision; /* the last revision that changed what a series over time holds */
 
     /*
      * Optional. Each step down an inverted tree costs as much as the stacks that pass through it,

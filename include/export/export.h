@@ -7,6 +7,7 @@ enum export_view {
     VIEW_TREE,
     VIEW_FUNCTIONS,
     VIEW_GRAPH,
+    VIEW_TIMELINE,
     VIEW_SUSPECTS,
     VIEW_SIZES,
 };

@@ -45,6 +45,7 @@ static void drop_shape(struct analysis *analysis)
         tree_free(stages->trees[i]);
         stages->trees[i] = NULL;
     }
+    analysis->series_revision = analysis->revision;
     call_tree_free(stages->shape);
     stages->shape = NULL;
     shaping_free(&stages->shaping);
@@ -147,6 +148,8 @@ static bool apply_rules(struct analysis *analysis, const struct query *query,
         changed |= hidden[site] ^ verdicts[class_of_site[site]];
         hidden[site] = verdicts[class_of_site[site]];
     }
+    if (changed & HIDDEN_OTHERS)
+        analysis->series_revision = analysis->revision;
     drop_weights(analysis, changed);
     return true;
 }

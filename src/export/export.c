@@ -12,6 +12,7 @@ static const struct view {
     [VIEW_TREE] = { .name = "tree", .has_levels = true },
     [VIEW_FUNCTIONS] = { .name = "functions" },
     [VIEW_GRAPH] = { .name = "graph" },
+    [VIEW_TIMELINE] = { .name = "timeline" },
     [VIEW_SUSPECTS] = { .name = "suspects" },
     [VIEW_SIZES] = { .name = "sizes" },
 };
@@ -54,6 +55,12 @@ static export_writer *const writers[COUNT_OF(views)][COUNT_OF(formats)] = {
         [FORMAT_JSON] = graph_table_write,
         [FORMAT_CSV] = graph_table_write,
         [FORMAT_DOT] = dot_write,
+    },
+    [VIEW_TIMELINE] = {
+        [FORMAT_TEXT] = timeline_table_write,
+        [FORMAT_MARKDOWN] = timeline_table_write,
+        [FORMAT_JSON] = timeline_table_write,
+        [FORMAT_CSV] = timeline_table_write,
     },
     [VIEW_SUSPECTS] = {
         [FORMAT_TEXT] = suspects_table_write,

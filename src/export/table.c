@@ -41,9 +41,10 @@ static struct amount_text format_exact_percent(int64_t part, int64_t whole)
     return result;
 }
 
-static struct amount_text format_number(const struct export_job *job, enum column_type type,
+static struct amount_text format_number(const struct export_job *job, const struct column *column,
                                         struct cell cell)
 {
+    enum column_type type = column->type;
     int64_t number = cell.number;
     bool is_exact = job->audience == FOR_PROGRAMS;
     if (type == COLUMN_SHARE || type == COLUMN_PART) {
@@ -54,6 +55,10 @@ static struct amount_text format_number(const struct export_job *job, enum colum
         return comparison_format(job->analysis, job->analysis->metric, number);
     if (type == COLUMN_INTEGER)
         return is_exact ? format_exact(&UNIT_COUNT, number) : format_count(number);
+
+    if (type == COLUMN_POSITION)
+        return is_exact ? format_exact(column->axis, number)
+                        : format_position(column->axis, number, column->step);
 
     const struct unit *unit =
         type == COLUMN_BYTES ? &UNIT_BYTES : &analysis_metric(job->analysis)->unit;
@@ -71,7 +76,7 @@ bool table_next(struct table_cursor *cursor)
     for (struct field *field = cursor->fields; field < cursor->fields + cursor->count; field++) {
         struct cell cell = cells[field->column];
         if (field->is_number)
-            field->digits = format_number(cursor->job, table->columns[field->column].type, cell);
+            field->digits = format_number(cursor->job, &table->columns[field->column], cell);
 
         const char *value = field->is_number ? field->digits.text : cell.text;
         field->value = *value && !cell.is_unknown ? value : NULL;

@@ -13,13 +13,16 @@ enum column_type {
     COLUMN_CHANGE, /* the same, but a difference in a diff, where people get its sign */
     COLUMN_SHARE,  /* such an amount, shown as a percentage of the whole tree */
     COLUMN_BYTES,
-    COLUMN_PART, /* shown as a percentage of the cell's own whole */
+    COLUMN_PART,     /* shown as a percentage of the cell's own whole */
+    COLUMN_POSITION, /* on an axis */
 };
 
 struct column {
     const char *key;     /* for programs; NULL if they do not get this column */
     const char *heading; /* the same for people */
     enum column_type type;
+    const struct unit *axis; /* of a position */
+    int64_t step;            /* between the positions of one row and the next */
     bool is_for_diffs;
 };
 

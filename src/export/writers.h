@@ -16,6 +16,7 @@ export_writer lsan_write;
 export_writer functions_table_write;
 export_writer graph_table_write;
 export_writer dot_write;
+export_writer timeline_table_write;
 export_writer suspects_table_write;
 export_writer sizes_table_write;
 

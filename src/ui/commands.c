@@ -65,6 +65,7 @@ static void (*const commands[ACTION_COUNT])(struct explorer *explorer) = {
     [ACTION_GROUP] = next_grouping,
     [ACTION_TAIL] = next_tail,
     [ACTION_MATCH] = ask_for_interest,
+    [ACTION_TIME_RANGE] = ask_for_time_range,
     [ACTION_UNDO] = explorer_undo,
     [ACTION_REDO] = explorer_redo,
     [ACTION_RULES] = rules_panel_toggle,

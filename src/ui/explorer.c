@@ -163,6 +163,16 @@ static void remember(query_stack *stack, struct query query)
     ARRAY_PUSH(*stack, query);
 }
 
+void explorer_adopt_preview(struct explorer *explorer, bool joins_last_step)
+{
+    if (joins_last_step)
+        query_free(&explorer->query);
+    else
+        remember(&explorer->undo, explorer->query);
+    clear_stack(&explorer->redo);
+    explorer->query = query_copy(&explorer->analysis->query);
+}
+
 bool explorer_change(struct explorer *explorer, struct query *query)
 {
     if (!show_or_tell(explorer, query)) {

@@ -126,7 +126,11 @@ void explorer_end_preview(struct explorer *explorer);
 /* Adopts a query as a step that can be undone. On failure, tells the user and changes nothing. */
 bool explorer_change(struct explorer *explorer, struct query *query);
 
-/* The same for a query that changes the tree's paths. The focus moves to what became of it. */
+/* Adopts the query that is being previewed, as a new step or as a part of the last one. */
+void explorer_adopt_preview(struct explorer *explorer, bool joins_last_step);
+
+/* As explorer_change, for a query that changes the tree's paths. The focus moves to what became of
+ * it. */
 bool explorer_reshape(struct explorer *explorer, struct query *query);
 
 /* Takes over another reading of the same files, with the query applied, and keeps the place. */

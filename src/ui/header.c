@@ -54,7 +54,7 @@ static void replay_heap(struct explorer *explorer)
 {
     struct heap_outline *heap = &explorer->heap;
     const struct trace *trace = explorer->analysis->trace;
-    struct heap_outline fresh = { .revision = explorer->analysis->revision,
+    struct heap_outline fresh = { .revision = explorer->analysis->series_revision,
                                   .wanted_count = heap->wanted_count };
     ARRAY_EXTEND(fresh.values, heap->wanted_count, 0);
     if (series_of_whole(explorer->analysis, series_heap_metric(trace),
@@ -74,8 +74,8 @@ static void draw_heap(struct explorer *explorer, struct pen pen)
         pen_take_right(&pen, pen_room(&pen) > 2 * HEAP_CAPTION_COLUMNS ? HEAP_CAPTION_COLUMNS : 0);
     pen_text(&pen, ROLE_FAINT, "heap ");
     heap->wanted_count = (size_t)pen_room(&pen);
-    bool is_stale =
-        heap->revision != explorer->analysis->revision || heap->values.count != heap->wanted_count;
+    bool is_stale = heap->revision != explorer->analysis->series_revision ||
+                    heap->values.count != heap->wanted_count;
     if (is_stale && heap->wanted_count > 0)
         explorer_request_idle_work(explorer, replay_heap);
     pen_sparkline(&pen, ROLE_BAR, heap->values.items, heap->values.count);

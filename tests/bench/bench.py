@@ -27,6 +27,10 @@ LEAST_SHARE_MATCHED = 0.25
 ALLOCATIONS_KEY = "3"
 MOST_VIEWS = 8
 
+# In percent of a trace's duration.
+RANGES = [(1, 99), (5, 55), (45, 95)]
+INSTANTS = [30, 60, 99]
+
 
 class Trace(NamedTuple):
     path: str
@@ -104,6 +108,23 @@ def rule_toggles(trace):
         yield Figure(f"toggle a {kind} rule", "s", slower_direction, trace.peer.seconds, goal=25)
 
 
+def time_ranges(trace):
+    summary = json.loads(subprocess.check_output([STACKDIVE, "summary", "--json", trace.path]))
+
+    def typed(percent):
+        return f"{summary['duration_ms'] * percent // 100}ms"
+
+    kinds = {
+        "slowest range": [f"{typed(start)}..{typed(end)}" for start, end in RANGES],
+        "slowest instant": [typed(percent) for percent in INSTANTS],
+    }
+    with Explorer(STACKDIVE, trace.path) as ui:
+        for name, texts in kinds.items():
+            rounds = [[ui.press(f"t\x15{text}\r") for text in texts] for _ in range(trace.runs)]
+            slowest = max(map(median, zip(*rounds)))
+            yield Figure(name, "s", slowest, trace.peer.seconds, goal=20)
+
+
 def diffs(trace):
     """Against itself, so that every stack has to be matched."""
     arguments = "--diff", trace.path, trace.path
@@ -139,7 +160,7 @@ def view_changes(trace):
     yield Figure("slowest view change", "s", slowest, trace.peer.seconds, goal=5)
 
 
-MEASUREMENTS = [loading, rule_toggles, diffs, transforms, view_changes]
+MEASUREMENTS = [loading, rule_toggles, time_ranges, diffs, transforms, view_changes]
 
 
 def main():

@@ -1,6 +1,6 @@
-"""heaptrack: totals, suppressed leaks, the top functions of each metric, and Rust names.
+"""heaptrack: totals, suppressed leaks, the top functions of each metric, ranges and Rust names.
 
-`ranges` is not compared, as there is no option for a time range. `file_version` is not output.
+`file_version` is not output.
 """
 
 REFUSED = {"shop-raw.raw.zst": "raw"}
@@ -18,8 +18,8 @@ def is_named(row):
     return not (row["function"].startswith("[") or row["function"] == "(no stack)")
 
 
-def top_functions(sample, metric, expected_rows):
-    rows = sample.export("functions", "--metric", metric)["functions"]
+def top_functions(sample, metric, expected_rows, *query):
+    rows = sample.export("functions", "--metric", metric, *query)["functions"]
     costs = {(row["function"], row["module"]): (row["self"], row["total"]) for row in rows}
     for wanted in expected_rows:
         got = costs.get((wanted["function"], wanted["module"]))
@@ -39,6 +39,25 @@ def names(sample, expected):
         yield f"a name has {phrase}", phrase in text, False
 
 
+def costs(sample, expected, *query):
+    metrics = {metric["name"]: metric for metric in sample.summary(*query)["metrics"]}
+    yield "suppressed leaks", metrics["leaked"]["suppressed"], expected["suppressed_leaked"]
+    for name, total in expected["metrics"].items():
+        yield name, metrics[name]["total"], total
+        nodes = sample.export("tree", "--metric", name, "--depth", "1", *query)["nodes"]
+        yield f"{name} in the tree", sum(node["total"] for node in nodes), total
+
+    for metric, rows in expected.get("top_by_self", {}).items():
+        yield from top_functions(sample, metric, rows, *query)
+
+
+def ranges(sample, expected):
+    for milliseconds, in_range in expected.get("ranges", {}).items():
+        time = "..".join(end and f"{end}ms" for end in milliseconds.split(".."))
+        for name, got, wanted in costs(sample, in_range, "--time", time):
+            yield f"{name} in {time}", got, wanted
+
+
 def suspects(sample):
     rows = sample.export("suspects")["suspects"]
     shapes = {row["function"].split("(")[0]: row["shape"] for row in rows}
@@ -51,14 +70,7 @@ def figures(sample, expected):
     for field in ("command", "duration_ms", "peak_rss"):
         yield field, summary[field], expected[field]
 
-    metrics = {metric["name"]: metric for metric in summary["metrics"]}
-    yield "suppressed leaks", metrics["leaked"]["suppressed"], expected["suppressed_leaked"]
-    for name, total in expected["metrics"].items():
-        yield name, metrics[name]["total"], total
-        nodes = sample.export("tree", "--metric", name, "--depth", "1")["nodes"]
-        yield f"{name} in the tree", sum(node["total"] for node in nodes), total
-
-    for metric, rows in expected.get("top_by_self", {}).items():
-        yield from top_functions(sample, metric, rows)
+    yield from costs(sample, expected)
+    yield from ranges(sample, expected)
     yield from names(sample, expected)
     yield from suspects(sample)

@@ -45,6 +45,9 @@ void source_pane_toggle(struct explorer *explorer);
 void source_pane_draw(struct explorer *explorer, struct canvas *canvas, struct area area);
 void open_in_editor(struct explorer *explorer);
 
+/* time_prompt.c */
+void ask_for_time_range(struct explorer *explorer);
+
 /* writing.c */
 void write_selection(struct explorer *explorer);
 void write_for_leak_sanitizer(struct explorer *explorer);

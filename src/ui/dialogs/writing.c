@@ -1,6 +1,7 @@
 /* Exporting the selection, through the same query and writers as the `export` command. */
 #include "dialogs.h"
 
+#include "analysis/meaning.h"
 #include "io/output.h"
 #include "model/names.h"
 
@@ -144,6 +145,13 @@ static void ask_for_path(struct explorer *explorer, const char *suggestion)
     prompt_open(&explorer->prompt, &kind, NULL, "Write to: ", suggestion);
 }
 
+static const char *subject_word(const struct explorer *explorer)
+{
+    const struct analysis *analysis = explorer->analysis;
+    return explorer->view == &timeline_view ? "timeline"
+                                            : meaning_of(analysis, analysis->metric).word;
+}
+
 /* Such as leaked-shop-audit.txt */
 static char *suggest_name(struct explorer *explorer)
 {
@@ -154,8 +162,8 @@ static char *suggest_name(struct explorer *explorer)
         subject =
             name_bare(label_short_name(&analysis->labels, tree_label(analysis->tree, row->node)));
 
-    char *words = string_format("%s %.*s", analysis_metric(analysis)->name, (int)subject.length,
-                                subject.start);
+    char *words =
+        string_format("%s %.*s", subject_word(explorer), (int)subject.length, subject.start);
     size_t length = 0;
     for (const char *cursor = words; *cursor && length < SUGGESTED_NAME_LIMIT; cursor++) {
         if (isascii(*cursor) && (isalnum(*cursor) || *cursor == '_'))

@@ -29,6 +29,7 @@ extern const struct view tree_view;
 extern const struct view functions_view;
 extern const struct view graph_view;
 extern const struct view flame_view;
+extern const struct view timeline_view;
 extern const struct view suspects_view;
 extern const struct view sizes_view;
 

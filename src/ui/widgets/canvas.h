@@ -19,6 +19,11 @@ enum role {
     ROLE_SOURCE,
     ROLE_MATCH,
     ROLE_WARNING,
+    ROLE_SERIES_1, /* the bands of a chart */
+    ROLE_SERIES_2,
+    ROLE_SERIES_3,
+    ROLE_SERIES_4,
+    ROLE_SERIES_5,
     ROLE_GROWTH,
     ROLE_SHRINKAGE,
     ROLE_BOX_1, /* the boxes of a flame graph, which alone have a background */

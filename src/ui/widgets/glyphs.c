@@ -21,7 +21,11 @@ const char *glyph(const struct canvas *canvas, enum glyph glyph)
         [GLYPH_VERTICAL] = { "│", "|" },     [GLYPH_HORIZONTAL] = { "─", "-" },
         [GLYPH_SHIFTED] = { "«", "<" },      [GLYPH_CRUMB] = { "›", ">" },
         [GLYPH_FIRST_BRANCH] = { "┌", "," }, [GLYPH_JOINT_ABOVE] = { "┴", "+" },
-        [GLYPH_JOINT_BELOW] = { "┬", "+" },
+        [GLYPH_JOINT_BELOW] = { "┬", "+" },  [GLYPH_TICK_LEFT] = { "┤", "+" },
+        [GLYPH_HEAVY_LINE] = { "━", "=" },   [GLYPH_POINTER] = { "▲", "^" },
+        [GLYPH_FILL_SOLID] = { "█", "#" },   [GLYPH_FILL_DARK] = { "▓", "%" },
+        [GLYPH_FILL_MEDIUM] = { "▒", "o" },  [GLYPH_FILL_LIGHT] = { "░", ":" },
+        [GLYPH_FILL_CHECKED] = { "▚", "x" }, [GLYPH_FILL_STRIPED] = { "≡", "=" },
     };
     return choose(canvas, glyphs[glyph]);
 }

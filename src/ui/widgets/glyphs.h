@@ -17,6 +17,15 @@ enum glyph {
     GLYPH_HORIZONTAL,
     GLYPH_SHIFTED, /* the row's indentation is out of sight */
     GLYPH_CRUMB,
+    GLYPH_TICK_LEFT,
+    GLYPH_HEAVY_LINE,
+    GLYPH_POINTER,
+    GLYPH_FILL_SOLID,
+    GLYPH_FILL_DARK,
+    GLYPH_FILL_MEDIUM,
+    GLYPH_FILL_LIGHT,
+    GLYPH_FILL_CHECKED,
+    GLYPH_FILL_STRIPED,
 };
 
 const char *glyph(const struct canvas *canvas, enum glyph glyph);

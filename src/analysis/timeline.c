@@ -1,0 +1,133 @@
+#include "analysis/timeline.h"
+
+#include "analysis/series.h"
+#include "analysis/time_range.h"
+#include "contributors.h"
+
+#include <math.h>
+
+bool timeline_is_level(const struct analysis *analysis)
+{
+    return analysis_metric(analysis)->kind != METRIC_SUM;
+}
+
+static struct time_range range_of_bucket(struct time_range range, size_t count, size_t bucket)
+{
+    return (struct time_range){ bucket_start(range, count, bucket),
+                                bucket_start(range, count, bucket + 1) };
+}
+
+static void start_with_rss(struct timeline *timeline, const struct trace *trace)
+{
+    const struct counter *rss = trace_find_counter(trace, COUNTER_RSS);
+    timeline->buckets = NEW_ARRAY(struct timeline_bucket, timeline->bucket_count);
+    for (size_t i = 0; i < timeline->bucket_count; i++) {
+        struct time_range range = range_of_bucket(timeline->range, timeline->bucket_count, i);
+        struct counter_summary summary;
+        timeline->buckets[i].rss = rss && counter_summarize(rss, range, &summary)
+                                       ? llround(counter_quantity(rss, summary.highest))
+                                       : UNKNOWN_RSS;
+    }
+}
+
+static bool replay_nodes(const struct analysis *analysis, const node_id *nodes, size_t count,
+                         struct time_range range, size_t bucket_count, int64_t *values,
+                         struct progress *progress)
+{
+    if (count == 1 && nodes[0] == ROOT_NODE)
+        return series_of_whole(analysis, analysis->metric, range, bucket_count, values, progress);
+
+    struct site_groups groups = site_groups_of_nodes(analysis, nodes, count);
+    bool is_complete =
+        series_of_groups(analysis, analysis->metric, range, bucket_count, groups, values, progress);
+    free(groups.of_site);
+    return is_complete;
+}
+
+bool timeline_of_contributors(struct timeline *timeline, struct analysis *analysis,
+                              struct progress *progress)
+{
+    /* The top comes first among the groups, which leaves it the rest; as a band, it comes last. */
+    id_list chosen = contributors_choose(analysis, TIMELINE_BAND_LIMIT - 1);
+    size_t count = timeline->band_count = chosen.count + 1;
+    node_id groups[TIMELINE_BAND_LIMIT] = { analysis->top };
+    for (size_t band = 0; band < chosen.count; band++)
+        timeline->nodes[band] = groups[band + 1] = chosen.items[band];
+    ARRAY_FREE(chosen);
+
+    start_with_rss(timeline, analysis->trace);
+    int64_t *values = NEW_ARRAY(int64_t, timeline->bucket_count * count);
+    bool is_complete = replay_nodes(analysis, groups, count, timeline->range,
+                                    timeline->bucket_count, values, progress);
+    for (size_t i = 0; i < timeline->bucket_count; i++) {
+        struct timeline_bucket *bucket = &timeline->buckets[i];
+        for (size_t band = 0; band < count; band++) {
+            bucket->bands[band] = values[i * count + (band + 1) % count];
+            bucket->total += bucket->bands[band];
+        }
+    }
+    free(values);
+    return is_complete;
+}
+
+bool timeline_of_node(struct timeline *timeline, const struct analysis *analysis, node_id node,
+                      struct progress *progress)
+{
+    static const node_id root = ROOT_NODE;
+    size_t count = timeline->bucket_count;
+    timeline->band_count = 2;
+    timeline->nodes[0] = node;
+    start_with_rss(timeline, analysis->trace);
+
+    int64_t *own = NEW_ARRAY(int64_t, 2 * count);
+    int64_t *whole = node == root ? own : own + count;
+    bool is_complete =
+        replay_nodes(analysis, &node, 1, timeline->range, count, own, progress) &&
+        (node == root || replay_nodes(analysis, &root, 1, timeline->range, count, whole, progress));
+    for (size_t i = 0; i < count; i++) {
+        timeline->buckets[i].bands[0] = own[i];
+        timeline->buckets[i].bands[1] = whole[i] - own[i];
+        timeline->buckets[i].total = whole[i];
+    }
+    free(own);
+    return is_complete;
+}
+
+void timeline_free(struct timeline *timeline)
+{
+    free(timeline->buckets);
+    *timeline = (struct timeline){ 0 };
+}
+
+/* Narrows the peak's range to the first of its highest buckets. */
+static bool narrow(const struct analysis *analysis, node_id node, size_t bucket_count,
+                   struct timeline_peak *peak, struct progress *progress)
+{
+    size_t count = MIN(bucket_count, (size_t)(peak->range.to - peak->range.from));
+    int64_t *values = NEW_ARRAY(int64_t, count);
+    bool is_complete = replay_nodes(analysis, &node, 1, peak->range, count, values, progress);
+
+    size_t highest = 0;
+    for (size_t i = 1; i < count; i++)
+        highest = values[i] > values[highest] ? i : highest;
+    *peak = (struct timeline_peak){ range_of_bucket(peak->range, count, highest), values[highest] };
+    free(values);
+    return is_complete;
+}
+
+bool timeline_find_peak(const struct analysis *analysis, node_id node, size_t bucket_count,
+                        struct timeline_peak *peak, struct progress *progress)
+{
+    enum {
+        FINE_BUCKETS = 4096
+    };
+    peak->range = time_whole_run(analysis->trace);
+    if (!timeline_is_level(analysis))
+        return narrow(analysis, node, bucket_count, peak, progress);
+
+    do {
+        if (!narrow(analysis, node, FINE_BUCKETS, peak, progress))
+            return false;
+    } while (peak->range.to - peak->range.from > 1);
+    return true;
+}

@@ -1,0 +1,82 @@
+/* Typing a range. The screen follows the text, and Enter adopts what it shows. */
+#include "dialogs.h"
+
+#include "analysis/meaning.h"
+#include "analysis/time_range.h"
+
+/* One time alone asks for the heap as it stood then, like --at. */
+static struct query query_for(const struct explorer *explorer, const char *typed)
+{
+    const struct trace *trace = explorer->analysis->trace;
+    struct span text = span_trim(span_of(typed));
+    struct query query = query_copy(&explorer->query);
+    string_replace(&query.time, text.length > 0 ? string_copy_span(text.start, text.length) : NULL);
+
+    instant time;
+    metric_id live = trace_metric_of_kind(trace, METRIC_LEAK);
+    if (live != NO_ID && parse_amount(time_axis(trace), text, &time)) {
+        string_replace(&query.time,
+                       string_format("..%s", format_typed(time_axis(trace), time).text));
+        string_replace(&query.metric, string_copy(trace->metrics.items[live].name));
+    }
+    return query;
+}
+
+static bool preview(struct explorer *explorer, const char *typed)
+{
+    struct query query = query_for(explorer, typed);
+    struct error error;
+    bool is_shown = explorer_preview(explorer, &query, &error);
+    if (!is_shown)
+        prompt_note(&explorer->prompt, ROLE_WARNING, "%s", error.message);
+    return is_shown;
+}
+
+static void on_change(struct explorer *explorer, const char *typed)
+{
+    const struct analysis *analysis = explorer->analysis;
+    if (!preview(explorer, typed))
+        return;
+
+    char *meaning = meaning_with_range(analysis);
+    if (analysis->query.time)
+        prompt_note(&explorer->prompt, ROLE_FAINT, "Shows %s. Empty is the whole run.", meaning);
+    else
+        prompt_note(&explorer->prompt, ROLE_FAINT,
+                    "FROM..TO with either end optional, or one time. The whole run is %s.",
+                    format_amount(time_axis(analysis->trace), analysis->range.to).text);
+    free(meaning);
+}
+
+static void on_accept(struct explorer *explorer, const char *typed)
+{
+    const struct query *shown = &explorer->analysis->query;
+    bool is_previewed = explorer->prompt.note_role != ROLE_WARNING;
+    if (!is_previewed && !preview(explorer, typed))
+        return;
+
+    if (!text_equals(shown->time, explorer->query.time) ||
+        !text_equals(shown->metric, explorer->query.metric))
+        explorer_adopt_preview(explorer, false);
+    prompt_close(&explorer->prompt);
+}
+
+static void on_cancel(struct explorer *explorer)
+{
+    explorer_end_preview(explorer);
+    prompt_close(&explorer->prompt);
+}
+
+void ask_for_time_range(struct explorer *explorer)
+{
+    static const struct prompt_kind kind = {
+        .on_change = on_change,
+        .on_accept = on_accept,
+        .on_cancel = on_cancel,
+    };
+    if (time_is_known(explorer->analysis->trace))
+        prompt_open(&explorer->prompt, &kind, NULL,
+                    "Time: ", explorer->query.time ? explorer->query.time : "");
+    else
+        explorer_tell(explorer, ROLE_PLAIN, "This trace does not say when things happened");
+}

@@ -1,0 +1,214 @@
+/*
+ * Keys move only the viewport. The query catches up once no key is waiting, or before any other
+ * command, so a held key costs one replay and leaves one step to undo.
+ */
+#include "timeline_view.h"
+
+#include "analysis/time_range.h"
+
+enum {
+    LEAP_COLUMNS = 10
+};
+
+/* Takes up a range that was set elsewhere: in the prompt, or by undo. */
+static struct timeline_state *state_of(struct explorer *explorer)
+{
+    struct timeline_state *state = view_state(explorer, &timeline_view);
+    const struct analysis *analysis = explorer->analysis;
+    state->viewport.duration = trace_duration(analysis->trace);
+    state->viewport.width = MAX(state->viewport.width, 1);
+    if (!time_ranges_equal(state->followed, analysis->range)) {
+        state->followed = analysis->range;
+        state->has_moved = state->is_moving = false;
+        viewport_set_range(&state->viewport, analysis->range);
+    }
+    return state;
+}
+
+/* Stays due when cancelled. */
+static void catch_up(struct explorer *explorer, struct timeline_state *state)
+{
+    struct time_range range = viewport_range(&state->viewport);
+    state->has_moved &= range.from < range.to && !time_ranges_equal(range, state->followed);
+    if (!state->has_moved)
+        return;
+
+    struct query query = query_copy(&explorer->query);
+    struct error error;
+    string_replace(&query.time, time_range_format(explorer->analysis->trace, range));
+    if (explorer_preview(explorer, &query, &error)) {
+        explorer_adopt_preview(explorer, state->is_moving);
+        state->followed = range;
+        state->is_moving = true;
+        state->has_moved = false;
+    } else if (!progress_is_cancelled(explorer->progress)) {
+        explorer_tell(explorer, ROLE_WARNING, "%s", error.message);
+        viewport_set_range(&state->viewport, state->followed);
+        state->has_moved = false;
+    }
+}
+
+static void replay_what_is_due(struct explorer *explorer)
+{
+    struct timeline_state *state = state_of(explorer);
+    if (state->has_moved)
+        catch_up(explorer, state);
+    else
+        chart_data_replay(&state->data, explorer, chart_subject_of(explorer, state));
+}
+
+static void draw(struct explorer *explorer, struct canvas *canvas, struct area area)
+{
+    struct timeline_state *state = state_of(explorer);
+    state->viewport.width = MAX(area.width - CHART_MARGIN - 1, 1);
+    struct chart_axis axis = viewport_axis(&state->viewport);
+    axis.unit = time_axis(explorer->analysis->trace);
+    chart_pane_draw(&state->data, &axis, canvas, &area);
+    tree_rows_draw(explorer, canvas, area);
+
+    if (state->has_moved || !chart_data_is_of(&state->data, chart_subject_of(explorer, state)))
+        explorer_request_idle_work(explorer, replay_what_is_due);
+}
+
+/* Without leak rules, which do not change what was live. */
+static int64_t unsuppressed(const struct analysis *analysis, metric_id metric, node_id node)
+{
+    struct metric_account account = account_of_metric(analysis, metric, node);
+    return account.visible + account.suppressed;
+}
+
+/* No range ends inside a clock tick. Where the heap has fallen by then, the peak metric sees it. */
+static void reveal_brief_peak(struct explorer *explorer, node_id node, int64_t height)
+{
+    const struct analysis *analysis = explorer->analysis;
+    metric_id peak = trace_metric_of_kind(analysis->trace, METRIC_PEAK);
+    if (analysis_metric(analysis)->kind != METRIC_LEAK || peak == NO_ID ||
+        unsuppressed(analysis, analysis->metric, node) >= height - height / 10 ||
+        account_of_metric(analysis, peak, node).visible != height)
+        return;
+
+    struct query query = query_copy(&explorer->query);
+    struct error error;
+    string_replace(&query.metric, string_copy(analysis->trace->metrics.items[peak].name));
+    if (explorer_preview(explorer, &query, &error)) {
+        explorer_adopt_preview(explorer, state_of(explorer)->is_moving);
+        explorer_tell(explorer, ROLE_PLAIN,
+                      "The peak is over within one clock tick, so the metric is now '%s'",
+                      analysis_metric(analysis)->name);
+    }
+}
+
+/* A later time that is as round as the given one, so that it is easy to read and to type. */
+static instant soon_after(const struct analysis *analysis, instant time)
+{
+    instant duration = trace_duration(analysis->trace);
+    instant precision = 1;
+    while (precision <= duration / 10000 && precision < NANOSECONDS_PER_MILLISECOND &&
+           time % (precision * 10) == 0)
+        precision *= 10;
+    return MIN(time + precision, duration);
+}
+
+static void jump_to_peak(struct explorer *explorer, struct timeline_state *state)
+{
+    const struct analysis *analysis = explorer->analysis;
+    node_id node = chart_subject_of(explorer, state).node;
+    struct timeline_peak peak;
+    if (!timeline_find_peak(analysis, node, (size_t)state->viewport.width, &peak,
+                            explorer->progress))
+        return;
+
+    if (timeline_is_level(analysis))
+        peak.range = (struct time_range){ 0, soon_after(analysis, peak.range.from) };
+    viewport_set_range(&state->viewport, peak.range);
+    state->has_moved = true;
+    catch_up(explorer, state);
+    reveal_brief_peak(explorer, node, peak.value);
+}
+
+static bool move_cursor(struct viewport *viewport, enum action action)
+{
+    if (action == ACTION_LEFT || action == ACTION_RIGHT)
+        viewport_move_cursor(viewport, action == ACTION_LEFT ? -1 : 1);
+    else if (action == ACTION_LEAP_LEFT || action == ACTION_LEAP_RIGHT)
+        viewport_move_cursor(viewport, action == ACTION_LEAP_LEFT ? -LEAP_COLUMNS : LEAP_COLUMNS);
+    else if (action == ACTION_RUN_START || action == ACTION_RUN_END)
+        viewport_place_cursor(viewport, action == ACTION_RUN_START ? 0 : viewport->duration);
+    else
+        return false;
+    return true;
+}
+
+static bool change_chart(struct timeline_state *state, enum action action)
+{
+    struct viewport *viewport = &state->viewport;
+    int pan_columns = MAX(viewport->width / 4, 1);
+    if (action == ACTION_ZOOM_IN)
+        viewport_zoom_in(viewport);
+    else if (action == ACTION_ZOOM_OUT)
+        viewport_zoom_out(viewport);
+    else if (action == ACTION_ZOOM_FIT)
+        viewport_toggle_fit(viewport);
+    else if (action == ACTION_PAN_LEFT || action == ACTION_PAN_RIGHT)
+        viewport_pan(viewport, action == ACTION_PAN_LEFT ? -pan_columns : pan_columns);
+    else if (action == ACTION_OTHER_END)
+        viewport_swap_ends(viewport);
+    else if (action == ACTION_CHART_MODE)
+        state->shows_selection = !state->shows_selection;
+    else
+        return false;
+    return true;
+}
+
+/* False leaves Esc to the search or the rule that is being shown. */
+static bool clear_range(struct explorer *explorer, struct timeline_state *state)
+{
+    if (explorer->search.regex || explorer->query.hidden_by)
+        return false;
+    viewport_set_range(&state->viewport, time_whole_run(explorer->analysis->trace));
+    state->has_moved = true;
+    catch_up(explorer, state);
+    state->is_moving = false;
+    return true;
+}
+
+static bool on_action(struct explorer *explorer, enum action action)
+{
+    struct timeline_state *state = state_of(explorer);
+    if (change_chart(state, action))
+        return true;
+    if (move_cursor(&state->viewport, action)) {
+        state->has_moved = true;
+        return true;
+    }
+
+    catch_up(explorer, state);
+    state->is_moving = false;
+    if (action == ACTION_MARK) {
+        state->viewport.anchor = state->viewport.cursor;
+        explorer_tell(explorer, ROLE_PLAIN, "Move the cursor to the range's other end; Esc clears");
+    } else if (action == ACTION_PEAK) {
+        jump_to_peak(explorer, state);
+        state->is_moving = false;
+    } else {
+        return action == ACTION_CANCEL ? clear_range(explorer, state)
+                                       : tree_view.on_action(explorer, action);
+    }
+    return true;
+}
+
+static void free_state(void *state)
+{
+    chart_data_free(&((struct timeline_state *)state)->data);
+}
+
+const struct view timeline_view = {
+    .name = "Timeline",
+    .scope = SCOPE_TIMELINE,
+    .exported_as = VIEW_TIMELINE,
+    .is_offered = time_is_known,
+    .draw = draw,
+    .on_action = on_action,
+    .state_size = sizeof(struct timeline_state),
+    .free_state = free_state,
+};

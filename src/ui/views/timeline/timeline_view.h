@@ -1,0 +1,52 @@
+/* The Timeline view: a chart above the tree's rows, with a cursor that sets the query's range. */
+#pragma once
+
+#include "../tree_parts.h"
+#include "analysis/timeline.h"
+#include "viewport.h"
+
+/* Everything that a replayed chart depends on. */
+struct chart_subject {
+    const struct analysis *analysis;
+    uint64_t series_revision;
+    metric_id metric;
+    bool is_of_selection;
+    bool is_inverted;
+    bool has_full_names;
+    node_id node;
+    struct time_range range;
+    size_t bucket_count;
+};
+
+/* The last chart that was replayed. It shows until the next one is ready, so it owns its texts. */
+struct chart_data {
+    struct chart_subject subject;
+    struct timeline timeline;
+    struct unit unit;
+    bool is_level;
+    char *title;
+    string_list names; /* by band */
+};
+
+struct timeline_state {
+    struct viewport viewport;
+    struct time_range followed; /* the analysis's range when the viewport last agreed with it */
+    bool has_moved;             /* the query has yet to catch up with the cursor */
+    bool is_moving;             /* the last step in the history was a move, which the next joins */
+    bool shows_selection;
+    struct chart_data data;
+};
+
+/* chart_data.c */
+struct chart_subject chart_subject_of(const struct explorer *explorer,
+                                      const struct timeline_state *state);
+bool chart_data_is_of(const struct chart_data *data, struct chart_subject subject);
+
+/* Changes nothing when cancelled. */
+void chart_data_replay(struct chart_data *data, struct explorer *explorer,
+                       struct chart_subject subject);
+void chart_data_free(struct chart_data *data);
+
+/* chart_pane.c: takes the rows that it uses off the area's top. */
+void chart_pane_draw(const struct chart_data *data, const struct chart_axis *axis,
+                     struct canvas *canvas, struct area *area);
