@@ -114,15 +114,21 @@ def time_ranges(trace):
     def typed(percent):
         return f"{summary['duration_ms'] * percent // 100}ms"
 
+    def slowest(ui, texts, until_quiet):
+        rounds = [
+            [ui.press(f"t\x15{text}\r", until_quiet=until_quiet) for text in texts]
+            for _ in range(trace.runs)
+        ]
+        return max(map(median, zip(*rounds)))
+
     kinds = {
         "slowest range": [f"{typed(start)}..{typed(end)}" for start, end in RANGES],
         "slowest instant": [typed(percent) for percent in INSTANTS],
     }
     with Explorer(STACKDIVE, trace.path) as ui:
         for name, texts in kinds.items():
-            rounds = [[ui.press(f"t\x15{text}\r") for text in texts] for _ in range(trace.runs)]
-            slowest = max(map(median, zip(*rounds)))
-            yield Figure(name, "s", slowest, trace.peer.seconds, goal=20)
+            yield Figure(name, "s", slowest(ui, texts, False), trace.peer.seconds, goal=20)
+            yield Figure("  with sparklines", "s", slowest(ui, texts, True), trace.peer.seconds)
 
 
 def diffs(trace):
