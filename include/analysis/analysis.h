@@ -4,7 +4,8 @@
  *     trace ──range──▶ site costs ──rules──▶ visible costs ─┐
  *       └────────────▶ call tree shape ──▶ tree ────────────┴─▶ weights
  *
- * so a rule toggle rebuilds no tree. An analysis belongs to one thread at a time.
+ * The thread filter hides sites as rules do, so neither rebuilds a tree. An analysis belongs to one
+ * thread at a time.
  */
 #pragma once
 
@@ -16,6 +17,12 @@
 typedef struct trace *trace_loader(const char *path, struct progress *progress,
                                    struct error *error);
 
+/* The tracks that pass the thread filter. Views number them densely, as rows. */
+struct track_selection {
+    bool *is_kept;  /* by track */
+    id_list of_row; /* in the trace's order, without a base's */
+};
+
 struct analysis {
     trace_loader *load; /* NULL unless analysis_open made it */
     struct trace *trace;
@@ -25,8 +32,9 @@ struct analysis {
     struct query query;
     metric_id metric;
     struct time_range range; /* ends within the trace; the whole run where the query names none */
-    struct tree *tree;       /* in the query's direction */
-    node_id top;             /* of the query's subtree */
+    struct track_selection tracks;
+    struct tree *tree; /* in the query's direction */
+    node_id top;       /* of the query's subtree */
     uint64_t revision; /* counts the queries applied; what was derived from an older one is stale */
     uint64_t series_revision; /* the last revision that changed what a series over time holds */
 

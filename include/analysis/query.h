@@ -5,6 +5,7 @@
 #pragma once
 
 #include "analysis/shaping.h"
+#include "analysis/track_filter.h"
 #include "rules/rule_list.h"
 
 /* A zeroed query asks for the defaults. */
@@ -16,6 +17,7 @@ struct query {
     char *time; /* FROM..TO as typed, since only the trace knows its axis; NULL for the whole run */
     bool is_inverted;
     bool has_full_names;
+    struct track_filter tracks;
     struct shaping shaping;
     struct rule_list rules;
     char *hidden_by; /* a rule; the tree then holds just what that rule hides */

@@ -10,6 +10,7 @@ enum export_view {
     VIEW_TIMELINE,
     VIEW_SUSPECTS,
     VIEW_SIZES,
+    VIEW_THREADS,
 };
 
 enum export_format {

@@ -92,6 +92,9 @@ struct recording {
     bool is_base; /* its costs are subtracted, and stored so; those in its logs are not */
     site_id first_site;
     uint32_t site_count;
+    track_id first_track;
+    uint32_t track_count;
+    int64_t peak_rss;       /* its own, which a merge's summed counter no longer tells */
     id_list joined_metrics; /* by the logs' metric id */
 };
 
@@ -127,6 +130,9 @@ metric_id trace_metric_of_kind(const struct trace *trace, enum metric_kind kind)
 
 /* The recording that titles and charts describe: the first that is no base. */
 const struct recording *trace_subject(const struct trace *trace);
+
+/* How many recordings are no base: 1 unless files were merged. */
+size_t trace_merged_count(const struct trace *trace);
 
 /* NULL unless the trace is a diff. */
 const struct recording *trace_base(const struct trace *trace);

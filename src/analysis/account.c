@@ -13,7 +13,8 @@ static struct class_amount *sum_by_class(const struct analysis *analysis, metric
     struct class_amount *amounts = NEW_ARRAY(struct class_amount, matches->classes.count);
     for (site_id site = 0; site < shape->site_count; site++) {
         slot_id slot = shape->slot_of_site[site];
-        if (slot == NO_ID || (node != ROOT_NODE && !tree_holds_slot(analysis->tree, node, slot)))
+        if (slot == NO_ID || analysis->stages->hidden[site] & HIDDEN_TRACK ||
+            (node != ROOT_NODE && !tree_holds_slot(analysis->tree, node, slot)))
             continue;
         amounts[matches->class_of_site[site]].stacks++;
         amounts[matches->class_of_site[site]].amount += costs[site];

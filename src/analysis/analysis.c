@@ -9,6 +9,7 @@ struct analysis *analysis_new(struct trace *trace)
 {
     struct analysis *analysis = NEW(struct analysis);
     analysis->trace = trace;
+    analysis->tracks.is_kept = NEW_ARRAY(bool, trace->tracks.count);
     labels_init(&analysis->labels, trace);
 
     struct analysis_stages *stages = analysis->stages = NEW(struct analysis_stages);
@@ -68,6 +69,8 @@ void analysis_free(struct analysis *analysis)
     free(stages);
 
     query_free(&analysis->query);
+    free(analysis->tracks.is_kept);
+    ARRAY_FREE(analysis->tracks.of_row);
     labels_free(&analysis->labels);
     trace_free(analysis->trace);
     free(analysis);
@@ -125,6 +128,20 @@ static bool apply_range(struct analysis *analysis, const struct query *query,
     return true;
 }
 
+static bool apply_tracks(struct analysis *analysis, const struct query *query, struct error *error)
+{
+    const struct trace *trace = analysis->trace;
+    struct track_selection *tracks = &analysis->tracks;
+    if (!track_filter_select(&query->tracks, trace, tracks->is_kept, error))
+        return false;
+
+    tracks->of_row.count = 0;
+    for (track_id id = trace_subject(trace)->first_track; id < trace->tracks.count; id++)
+        if (tracks->is_kept[id])
+            ARRAY_PUSH(tracks->of_row, id);
+    return true;
+}
+
 static bool apply_rules(struct analysis *analysis, const struct query *query,
                         struct progress *progress, struct error *error)
 {
@@ -144,9 +161,14 @@ static bool apply_rules(struct analysis *analysis, const struct query *query,
     unsigned changed = 0;
     uint8_t *hidden = stages->hidden;
     const class_id *class_of_site = matches->class_of_site;
+    const struct site *sites = analysis->trace->sites.items;
+    bool is_filtered = !track_filter_is_empty(&query->tracks);
     for (size_t site = 0, count = analysis->trace->sites.count; site < count; site++) {
-        changed |= hidden[site] ^ verdicts[class_of_site[site]];
-        hidden[site] = verdicts[class_of_site[site]];
+        uint8_t verdict = is_filtered && !analysis->tracks.is_kept[sites[site].track]
+                              ? HIDDEN_TRACK | HIDDEN_LEAKS | HIDDEN_OTHERS
+                              : verdicts[class_of_site[site]];
+        changed |= hidden[site] ^ verdict;
+        hidden[site] = verdict;
     }
     if (changed & HIDDEN_OTHERS)
         analysis->series_revision = analysis->revision;
@@ -183,7 +205,7 @@ bool analysis_apply(struct analysis *analysis, const struct query *query, struct
     frame_finder_free(analysis->stages->frame_finder);
     analysis->stages->frame_finder = NULL;
     if (!apply_metric(analysis, query, error) || !apply_range(analysis, query, progress, error) ||
-        !apply_rules(analysis, query, progress, error))
+        !apply_tracks(analysis, query, error) || !apply_rules(analysis, query, progress, error))
         return false;
 
     if (!apply_shape(analysis, query, progress, error))

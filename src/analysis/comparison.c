@@ -40,7 +40,7 @@ static struct weights *weigh_side(const struct analysis *analysis, enum side sid
 
     int64_t *by_slot = NEW_ARRAY(int64_t, (size_t)shape->slot_count + 1);
     for (site_id site = side == SIDE_BEFORE ? 0 : boundary; site < end; site++)
-        if (shape->slot_of_site[site] != NO_ID)
+        if (shape->slot_of_site[site] != NO_ID && !(analysis->stages->hidden[site] & HIDDEN_TRACK))
             by_slot[shape->slot_of_site[site]] +=
                 column ? sign * site_column_cost(*column, site) : 1;
     return weights_from_slots(shape, by_slot);

@@ -1,36 +1,60 @@
-/* From a query's files to an analysis. The files are read at once, each on its own thread. */
+/* From a query's files to an analysis. Several files are read at once. */
 #include "analysis/analysis.h"
 #include "base/thread.h"
 #include "model/combine.h"
 
 #include <sys/stat.h>
+#include <unistd.h>
+
+/* Each reader starts helpers of its own, and holds a file's buffers. */
+enum {
+    MOST_READERS = 16
+};
 
 struct reading {
     const char *path;
     bool is_base;
-    trace_loader *load;
-    struct progress *progress;
-    pthread_t thread;
-
     struct trace *trace;
     struct error error;
 };
 
-static void *read_file(void *argument)
+/* Files are taken in order, so every file before a failed one has been tried. */
+struct reading_queue {
+    struct reading *readings;
+    size_t count;
+    trace_loader *load;
+    struct progress *progress;
+    atomic_size_t next;
+    atomic_bool has_failed;
+};
+
+static void *read_from_queue(void *argument)
 {
-    struct reading *reading = argument;
-    reading->trace = reading->load(reading->path, reading->progress, &reading->error);
+    struct reading_queue *queue = argument;
+    for (size_t i; !queue->has_failed && (i = queue->next++) < queue->count;) {
+        struct reading *reading = &queue->readings[i];
+        reading->trace = queue->load(reading->path, queue->progress, &reading->error);
+        if (!reading->trace)
+            queue->has_failed = true;
+    }
     return NULL;
 }
 
-static struct trace *read_and_combine(struct reading *readings, size_t count, struct error *error)
+static void read_all(struct reading_queue *queue)
 {
-    for (size_t i = 1; i < count; i++)
-        readings[i].thread = thread_start(read_file, &readings[i]);
-    read_file(&readings[0]);
-    for (size_t i = 1; i < count; i++)
-        pthread_join(readings[i].thread, NULL);
+    long cores = sysconf(_SC_NPROCESSORS_ONLN);
+    size_t readers = MIN(queue->count, (size_t)CLAMP(cores, 2, MOST_READERS));
+    pthread_t threads[MOST_READERS];
+    for (size_t i = 1; i < readers; i++)
+        threads[i] = thread_start(read_from_queue, queue);
+    read_from_queue(queue);
+    for (size_t i = 1; i < readers; i++)
+        pthread_join(threads[i], NULL);
+}
 
+static struct trace *combine_readings(const struct reading *readings, size_t count,
+                                      struct error *error)
+{
     struct signed_trace *parts = NEW_ARRAY(struct signed_trace, count);
     bool are_read = true;
     for (size_t i = 0; i < count; i++) {
@@ -58,12 +82,12 @@ static struct trace *read_files(const struct query *query, trace_loader *load,
         readings[i] = (struct reading){
             .path = i < base_count ? query->base : query->files.items[i - base_count],
             .is_base = i < base_count,
-            .load = load,
-            .progress = progress,
         };
 
     progress_restart(progress, 0);
-    struct trace *trace = read_and_combine(readings, count, error);
+    read_all(&(struct reading_queue){
+        .readings = readings, .count = count, .load = load, .progress = progress });
+    struct trace *trace = combine_readings(readings, count, error);
     free(readings);
     return trace;
 }

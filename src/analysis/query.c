@@ -10,6 +10,7 @@ struct query query_copy(const struct query *query)
     copy.metric = string_copy(query->metric);
     copy.subtree = string_copy(query->subtree);
     copy.time = string_copy(query->time);
+    copy.tracks = track_filter_copy(&query->tracks);
     copy.shaping = shaping_copy(&query->shaping);
     copy.rules = rule_list_copy(&query->rules);
     copy.hidden_by = string_copy(query->hidden_by);
@@ -23,6 +24,7 @@ void query_free(struct query *query)
     free(query->metric);
     free(query->subtree);
     free(query->time);
+    track_filter_free(&query->tracks);
     shaping_free(&query->shaping);
     rule_list_free(&query->rules);
     free(query->hidden_by);
@@ -80,6 +82,7 @@ void query_write_arguments(const struct query *query, FILE *out)
 {
     write_option(out, "metric", query->metric);
     write_option(out, "time", query->time);
+    track_filter_write_options(&query->tracks, out);
     write_switch(out, "invert", query->is_inverted);
     write_switch(out, "full-names", query->has_full_names);
     shaping_write_options(&query->shaping, out);

@@ -37,6 +37,16 @@ static bool set_instant(struct query *query, const char *typed, struct error *er
     return set_metric(query, "leaked", error);
 }
 
+static bool show_tracks(struct query *query, const char *pattern, struct error *error)
+{
+    return track_filter_add(&query->tracks.shown, pattern, error);
+}
+
+static bool hide_tracks(struct query *query, const char *pattern, struct error *error)
+{
+    return track_filter_add(&query->tracks.hidden, pattern, error);
+}
+
 static bool read_rule_file(struct query *query, const char *path, struct error *error)
 {
     return rule_list_read_file(&query->rules, path, error);
@@ -94,6 +104,8 @@ const struct query_option query_options[] = {
     { "metric", "NAME", "leaked, peak, allocations, temporary or allocated", set_metric },
     { "time", "FROM..TO", "count only this range: 500ms..2s, 1.5m.., ..10", set_time },
     { "at", "TIME", "the heap as it stood then", set_instant },
+    { "threads", "PATTERN", "keep these tracks: PROCESS,THREAD or /REGEX/", show_tracks },
+    { "hide-threads", "PATTERN", "then hide these; a range is MIN:MAX:STRIDE", hide_tracks },
     { "invert", NULL, "bottom-up: start at the functions that allocate", set_inverted },
     { "subtree", "'a;b;c'", "start at that call path", set_subtree },
     { "diff", "BASE", "show the change from that earlier trace to this one", set_base },

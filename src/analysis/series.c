@@ -37,6 +37,14 @@ struct site_groups site_groups_of_nodes(const struct analysis *analysis, const n
     return groups;
 }
 
+static bool has_grouped_site(const struct series_request *own, const struct recording *recording)
+{
+    for (site_id site = 0; own->group_of_site && site < recording->site_count; site++)
+        if (own->group_of_site[site] != NO_ID)
+            return true;
+    return !own->group_of_site;
+}
+
 /* Puts a request about the trace to each log, in that log's own ids. */
 static bool replay(const struct analysis *analysis, const struct series_request *request,
                    struct progress *progress)
@@ -46,7 +54,7 @@ static bool replay(const struct analysis *analysis, const struct series_request 
         own.metric = recording_own_metric(recording, request->metric);
         if (own.group_of_site)
             own.group_of_site += recording->first_site;
-        if (recording->is_base || own.metric == NO_ID)
+        if (recording->is_base || own.metric == NO_ID || !has_grouped_site(&own, recording))
             continue;
         ARRAY_EACH (log, recording->logs)
             (*log)->ops->add_series(*log, &own, progress);

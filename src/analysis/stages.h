@@ -3,6 +3,11 @@
 
 #include "analysis/analysis.h"
 
+/* Beside hidden_costs: the site is on a track that is filtered out, so no account includes it. */
+enum {
+    HIDDEN_TRACK = 4
+};
+
 /* Every size that each site allocated in a range. */
 struct size_census {
     bool is_complete;
@@ -16,7 +21,7 @@ struct analysis_stages {
     struct rule_matcher *matcher;
     const struct rule_matches *matches;
     uint8_t *verdicts; /* by class */
-    uint8_t *hidden;   /* by site, a set of hidden_costs */
+    uint8_t *hidden;   /* by site, a set of hidden_costs and HIDDEN_TRACK */
 
     struct call_tree *shape;
     struct shaping shaping; /* what `shape` was built for */

@@ -2,6 +2,7 @@
 
 #include <getopt.h>
 #include <limits.h>
+#include <string.h>
 #include <unistd.h>
 
 static bool ask_for_help(struct request *request, const char *argument, struct error *error)
@@ -114,6 +115,20 @@ static bool apply_option(const struct parser *parser, const struct option *optio
     return is_applied || error_prefix(error, "--%s", option->name);
 }
 
+/* What a mistyped or misplaced command looks like. */
+static bool is_stray_word(const char *argument)
+{
+    return !strpbrk(argument, "./-") && access(argument, F_OK) != 0;
+}
+
+static size_t count_piped(const string_list *files)
+{
+    size_t count = 0;
+    ARRAY_EACH (file, *files)
+        count += text_equals(*file, "-");
+    return count;
+}
+
 static bool check_files(const struct query *query, struct error *error)
 {
     const string_list *files = &query->files;
@@ -128,11 +143,13 @@ static bool check_files(const struct query *query, struct error *error)
     if (files->count == 0)
         return error_set(error, "name a trace to read, such as heaptrack.app.1234.zst; "
                                 "see 'stackdive --help'");
-    if (files->count > 1)
+    if (files->count > 1 && is_stray_word(files->items[0]))
         return error_set(error,
-                         "one trace is read at a time, but both '%s' and '%s' were given. "
-                         "A command must come first; see 'stackdive --help'",
-                         files->items[0], files->items[1]);
+                         "there is no file '%s'. A command must come first, and be spelled as "
+                         "in 'stackdive --help'",
+                         files->items[0]);
+    if (count_piped(files) > 1)
+        return error_set(error, "standard input can be read only once; give '-' once");
     if ((is_base_piped || string_list_has(files, "-")) && isatty(STDIN_FILENO))
         return error_set(error, "'-' reads a trace from standard input, which is a terminal; "
                                 "pipe a trace in, or name its file");

@@ -15,6 +15,7 @@ static const struct view {
     [VIEW_TIMELINE] = { .name = "timeline" },
     [VIEW_SUSPECTS] = { .name = "suspects" },
     [VIEW_SIZES] = { .name = "sizes" },
+    [VIEW_THREADS] = { .name = "threads" },
 };
 
 static const struct format {
@@ -73,6 +74,12 @@ static export_writer *const writers[COUNT_OF(views)][COUNT_OF(formats)] = {
         [FORMAT_MARKDOWN] = sizes_table_write,
         [FORMAT_JSON] = sizes_table_write,
         [FORMAT_CSV] = sizes_table_write,
+    },
+    [VIEW_THREADS] = {
+        [FORMAT_TEXT] = threads_table_write,
+        [FORMAT_MARKDOWN] = threads_table_write,
+        [FORMAT_JSON] = threads_table_write,
+        [FORMAT_CSV] = threads_table_write,
     },
 };
 

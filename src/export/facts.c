@@ -5,6 +5,7 @@
 #include "analysis/meaning.h"
 #include "analysis/path.h"
 #include "analysis/time_range.h"
+#include "analysis/tracks.h"
 #include "markdown.h"
 
 #include <inttypes.h>
@@ -183,12 +184,36 @@ static void tell_pruning(struct teller teller, const struct export_job *job, str
     string_list_free(&reasons);
 }
 
+char *facts_describe_tracks(const struct analysis *analysis)
+{
+    const struct trace *trace = analysis->trace;
+    if (!tracks_are_several(trace))
+        return NULL;
+
+    char *text = tracks_describe(analysis);
+    if (!text)
+        text = string_copy(format_count((int64_t)analysis->tracks.of_row.count).text);
+    if (trace_merged_count(trace) > 1)
+        string_replace(&text, string_format("%s, from %zu files%s", text, trace_merged_count(trace),
+                                            trace_metric_of_kind(trace, METRIC_PEAK) != NO_ID
+                                                ? "; a peak is the sum of each file's own"
+                                                : ""));
+    return text;
+}
+
 static void tell_facts(struct teller teller, const struct export_job *job, struct pruning pruning)
 {
     struct facts facts = facts_gather(job);
     if (facts.command)
         tell(teller, "command", "%s", facts.command);
+    char *tracks = facts_describe_tracks(job->analysis);
+    if (tracks)
+        tell(teller, "tracks", "%s", tracks);
+    free(tracks);
     tell_amounts(teller, &facts, &job->analysis->query);
+    for (size_t i = 0; i < job->figure_count; i++)
+        tell(teller, job->figures[i].name, "%s",
+             format_amount(&facts.metric->unit, job->figures[i].amount).text);
     tell_rules(teller, &facts);
     tell_pruning(teller, job, pruning);
     ARRAY_EACH (warning, facts.warnings)
@@ -274,6 +299,8 @@ void facts_write_json(const struct export_job *job, struct pruning pruning, stru
     json_amount(json, "suppressed", unit, facts.account.suppressed);
     json_amount(json, "whole", unit, facts.whole);
     json_amount(json, "pruned", unit, pruning.amount);
+    for (size_t i = 0; i < job->figure_count; i++)
+        json_amount(json, job->figures[i].name, unit, job->figures[i].amount);
 
     json_text(json, "meaning", facts.meaning);
     facts_write_json_range(job->analysis, json);

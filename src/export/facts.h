@@ -19,3 +19,6 @@ void facts_write_json_range(const struct analysis *analysis, struct json *json);
 
 /* One fact in plain text: a label, and its value in a second column. */
 void fact_write_line(FILE *out, const char *label, const char *value);
+
+/* The files merged and the tracks kept; NULL for a trace of one track. The caller frees it. */
+char *facts_describe_tracks(const struct analysis *analysis);

@@ -9,12 +9,20 @@ enum audience {
     FOR_PROGRAMS,
 };
 
+/* An amount of the chosen metric that a view adds to the facts. */
+struct export_figure {
+    const char *name;
+    int64_t amount;
+};
+
 struct export_job {
     struct analysis *analysis;
     const struct export_options *options;
     enum audience audience;
     double min_percent;    /* as asked for, or the audience's default */
     const char *reproduce; /* the command line that writes the same bytes */
+    const struct export_figure *figures;
+    size_t figure_count;
     FILE *out;
     struct progress *progress;
 };

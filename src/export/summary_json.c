@@ -1,11 +1,13 @@
 #include "analysis/account.h"
 #include "analysis/comparison.h"
+#include "analysis/tracks.h"
 #include "export/summary.h"
 #include "facts.h"
 #include "summary_suspects.h"
 
-static void write_recording(struct json *json, const struct trace *trace)
+static void write_recording(struct json *json, const struct analysis *analysis)
 {
+    const struct trace *trace = analysis->trace;
     const struct recording *recording = trace_subject(trace);
     json_text(json, "format", recording->format);
     json_text(json, "command", recording->command);
@@ -19,11 +21,12 @@ static void write_recording(struct json *json, const struct trace *trace)
     else
         json_null(json, "duration_ms");
 
-    if (trace_peak_rss(trace) > 0)
-        json_integer(json, "peak_rss", trace_peak_rss(trace));
+    if (tracks_peak_rss(analysis) > 0)
+        json_integer(json, "peak_rss", tracks_peak_rss(analysis));
     else
         json_null(json, "peak_rss");
-    json_integer(json, "tracks", (int64_t)trace->tracks.count);
+    json_integer(json, "tracks", (int64_t)analysis->tracks.of_row.count);
+    json_integer(json, "files", (int64_t)trace_merged_count(trace));
 }
 
 static void write_metrics(struct json *json, struct analysis *analysis)
@@ -98,7 +101,7 @@ void summary_write_json(struct analysis *analysis, FILE *out)
 {
     struct json json = { .out = out };
     json_open_object(&json, NULL);
-    write_recording(&json, analysis->trace);
+    write_recording(&json, analysis);
     facts_write_json_range(analysis, &json);
     write_metrics(&json, analysis);
     write_rules(&json, analysis);

@@ -2,6 +2,7 @@
 #include "analysis/functions.h"
 #include "analysis/meaning.h"
 #include "analysis/time_range.h"
+#include "analysis/tracks.h"
 #include "export/summary.h"
 #include "facts.h"
 #include "summary_suspects.h"
@@ -28,8 +29,12 @@ static void write_facts(const struct analysis *analysis, FILE *out)
     if (trace_duration(trace) > 0)
         fact_write_line(out, "duration",
                         format_amount(&recording->axis, trace_duration(trace)).text);
-    if (trace_peak_rss(trace) > 0)
-        fact_write_line(out, "peak RSS", format_bytes(trace_peak_rss(trace)).text);
+    if (tracks_peak_rss(analysis) > 0)
+        fact_write_line(out, "peak RSS", format_bytes(tracks_peak_rss(analysis)).text);
+    char *tracks = facts_describe_tracks(analysis);
+    if (tracks)
+        fact_write_line(out, "tracks", tracks);
+    free(tracks);
     if (analysis->query.time) {
         char *range = time_range_describe(trace, analysis->range);
         fact_write_line(out, "range", range);

@@ -53,6 +53,8 @@ static struct amount_text format_number(const struct export_job *job, const stru
     }
     if (type == COLUMN_CHANGE && !is_exact)
         return comparison_format(job->analysis, job->analysis->metric, number);
+    if (type == COLUMN_IDENTIFIER)
+        return format_exact(&UNIT_COUNT, number);
     if (type == COLUMN_INTEGER)
         return is_exact ? format_exact(&UNIT_COUNT, number) : format_count(number);
 

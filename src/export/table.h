@@ -9,9 +9,10 @@
 enum column_type {
     COLUMN_TEXT,
     COLUMN_INTEGER,
-    COLUMN_AMOUNT, /* of the chosen metric */
-    COLUMN_CHANGE, /* the same, but a difference in a diff, where people get its sign */
-    COLUMN_SHARE,  /* such an amount, shown as a percentage of the whole tree */
+    COLUMN_IDENTIFIER, /* a number that names something, so its digits are never grouped */
+    COLUMN_AMOUNT,     /* of the chosen metric */
+    COLUMN_CHANGE,     /* the same, but a difference in a diff, where people get its sign */
+    COLUMN_SHARE,      /* such an amount, shown as a percentage of the whole tree */
     COLUMN_BYTES,
     COLUMN_PART,     /* shown as a percentage of the cell's own whole */
     COLUMN_POSITION, /* on an axis */

@@ -67,6 +67,7 @@ struct trace *builder_finish(struct builder *builder, struct error *error)
         ARRAY_PUSH(builder->recording->joined_metrics, metric);
     }
     builder->recording->site_count = (uint32_t)trace->sites.count;
+    builder->recording->track_count = (uint32_t)trace->tracks.count;
     if (trace->default_metric == NO_ID)
         trace->default_metric = first_metric_with_costs(trace);
 

@@ -4,6 +4,8 @@
  */
 #include "model/combine.h"
 
+#include "comparable.h"
+#include "merge.h"
 #include "module_match.h"
 #include "validate.h"
 
@@ -116,6 +118,7 @@ static void append(struct trace *joined, struct trace *part)
 {
     struct recording recording = part->recordings.items[--part->recordings.count];
     recording.first_site = (site_id)joined->sites.count;
+    recording.first_track = (track_id)joined->tracks.count;
 
     struct shift shift = append_strings(joined, part);
     append_code(joined, part, &shift);
@@ -138,6 +141,7 @@ static void prepare(struct signed_trace part)
     struct recording *recording = &trace->recordings.items[0];
     ARRAY_EACH (warning, trace->warnings)
         string_replace(warning, string_format("%s: %s", recording_name(recording), *warning));
+    recording->peak_rss = trace_peak_rss(trace);
     if (!part.is_base)
         return;
 
@@ -148,33 +152,6 @@ static void prepare(struct signed_trace part)
     ARRAY_EACH (counter, trace->counters)
         counter_free(counter);
     trace->counters.count = 0;
-}
-
-static bool check_comparable(const struct trace *joined, const struct trace *part,
-                             struct error *error)
-{
-    const char *first = recording_name(&joined->recordings.items[0]);
-    const char *second = recording_name(&part->recordings.items[0]);
-    size_t most_rows =
-        MAX(MAX(joined->stacks.count + part->stacks.count, joined->sites.count + part->sites.count),
-            joined->frames.count + part->frames.count);
-    if (most_rows >= NO_ID)
-        return error_set(error, "%s and %s have too many stacks to be read together", first,
-                         second);
-
-    bool shares_metric = false;
-    ARRAY_EACH (metric, part->metrics) {
-        metric_id id = trace_find_metric(joined, metric->name);
-        if (id == NO_ID)
-            continue;
-        const struct unit *unit = &joined->metrics.items[id].unit;
-        if (!text_equals(unit->name, metric->unit.name) || unit->decimals != metric->unit.decimals)
-            return error_set(error, "%s and %s measure '%s' in different units; record both alike",
-                             first, second, metric->name);
-        shares_metric = true;
-    }
-    return shares_metric ||
-           error_set(error, "%s and %s have no metric in common; record both alike", first, second);
 }
 
 static bool check_cost_limit(const struct trace *trace, struct error *error)
@@ -201,7 +178,7 @@ struct trace *trace_combine(const struct signed_trace *parts, size_t count, stru
     prepare(parts[0]);
     bool is_joined = true;
     for (size_t i = 1; i < count; i++) {
-        is_joined = is_joined && check_comparable(joined, parts[i].trace, error);
+        is_joined = is_joined && make_comparable(joined, parts[i].trace, error);
         if (is_joined) {
             prepare(parts[i]);
             append(joined, parts[i].trace);
@@ -216,6 +193,10 @@ struct trace *trace_combine(const struct signed_trace *parts, size_t count, stru
         for (size_t i = 0; i < count; i++)
             if (i != subject)
                 modules_match(joined, functions[i], functions[subject]);
+        if (trace_merged_count(joined) > 1) {
+            merge_name_tracks(joined);
+            merge_sum_counters(joined);
+        }
     } else {
         trace_free(joined);
         joined = NULL;

@@ -91,6 +91,11 @@ const struct recording *trace_subject(const struct trace *trace)
     return recording;
 }
 
+size_t trace_merged_count(const struct trace *trace)
+{
+    return trace->recordings.count - (size_t)(trace_subject(trace) - trace->recordings.items);
+}
+
 const struct recording *trace_base(const struct trace *trace)
 {
     return trace->recordings.items[0].is_base ? trace->recordings.items : NULL;

@@ -38,6 +38,7 @@ static void cancel(struct explorer *explorer)
         struct query query = query_copy(&explorer->query);
         string_replace(&query.hidden_by, NULL);
         string_replace(&query.subtree, NULL);
+        explorer->panel.kind = PANEL_RULES;
         explorer->panel.is_open = explorer_change(explorer, &query);
     }
 }
@@ -68,6 +69,7 @@ static void (*const commands[ACTION_COUNT])(struct explorer *explorer) = {
     [ACTION_TIME_RANGE] = ask_for_time_range,
     [ACTION_UNDO] = explorer_undo,
     [ACTION_REDO] = explorer_redo,
+    [ACTION_TRACKS] = tracks_panel_toggle,
     [ACTION_RULES] = rules_panel_toggle,
     [ACTION_LEAK_RULE] = draft_leak_rule,
     [ACTION_HIDE_RULE] = draft_hide_rule,
@@ -92,8 +94,8 @@ static void handle_pager_key(struct pager *pager, key_code key)
 static void handle_view_key(struct explorer *explorer, key_code key)
 {
     bool is_in_panel = explorer->panel.is_open;
-    enum action action = action_of_key(is_in_panel ? SCOPE_RULES : explorer->view->scope, key);
-    if (is_in_panel ? rules_panel_on_action(explorer, action)
+    enum action action = action_of_key(scope_in_charge(explorer), key);
+    if (is_in_panel ? panel_on_action(explorer, action)
                     : explorer->view->on_action(explorer, action))
         return;
 

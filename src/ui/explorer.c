@@ -324,6 +324,7 @@ void explorer_free(struct explorer *explorer)
     free(explorer->figures.rules);
     ARRAY_FREE(explorer->heap.values);
     sparklines_free(&explorer->sparklines);
+    free(explorer->panel.track_costs);
     ARRAY_FREE(explorer->passing.opened_nodes);
     source_file_free(&explorer->source.file);
     line_costs_free(&explorer->source.costs);

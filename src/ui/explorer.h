@@ -42,9 +42,18 @@ struct source_pane {
     uint64_t revision; /* of the costs */
 };
 
-struct rules_panel {
+enum panel_kind {
+    PANEL_RULES,
+    PANEL_TRACKS,
+};
+
+struct panel {
     bool is_open;
-    struct list list; /* over the rules that are not deleted */
+    enum panel_kind kind;
+    struct list rules; /* over those that are not deleted */
+    struct list tracks;
+    int64_t *track_costs;
+    uint64_t costs_revision;
 };
 
 /* The figures of the header and the panel, worked out once for each query. */
@@ -81,7 +90,7 @@ struct explorer {
 
     const struct view *view;
     ARRAY(void *) view_states; /* view_state */
-    struct rules_panel panel;
+    struct panel panel;
     struct source_pane source;
     struct prompt prompt;
     struct pager pager;

@@ -3,6 +3,7 @@
 #include "analysis/comparison.h"
 #include "analysis/meaning.h"
 #include "analysis/series.h"
+#include "analysis/tracks.h"
 #include "widgets/glyphs.h"
 
 #include <string.h>
@@ -24,6 +25,8 @@ static void draw_title(struct explorer *explorer, struct pen pen)
     pen_text(&pen, ROLE_TITLE, " stackdive  ");
     if (pen_room(&pen) > 2 * (int)strlen(facts))
         pen_right(&pen, ROLE_TITLE, facts);
+    if (trace_merged_count(trace) > 1)
+        pen_print(&pen, ROLE_TITLE, "%zu files: ", trace_merged_count(trace));
     pen_text(&pen, ROLE_TITLE, recording->command ? recording->command : recording->path);
     free(facts);
 }
@@ -83,7 +86,7 @@ static void draw_heap(struct explorer *explorer, struct pen pen)
     int64_t highest = 0;
     ARRAY_EACH (value, heap->values)
         highest = MAX(highest, *value);
-    int64_t rss = trace_peak_rss(explorer->analysis->trace);
+    int64_t rss = tracks_peak_rss(explorer->analysis);
     if (rss > 0) {
         pen_right(&caption, ROLE_PLAIN, format_bytes(rss).text);
         pen_right(&caption, ROLE_FAINT, "  RSS ");
@@ -163,6 +166,8 @@ static string_list list_crumbs(struct explorer *explorer)
     string_list crumbs = { 0 };
     if (query->time)
         ARRAY_PUSH(crumbs, meaning_with_range(analysis));
+    if (!track_filter_is_empty(&query->tracks))
+        ARRAY_PUSH(crumbs, tracks_describe(analysis));
     if (query->hidden_by)
         ARRAY_PUSH(crumbs, string_format("only what %s matches (Esc returns)", query->hidden_by));
     shaping_describe(&query->shaping, &crumbs);

@@ -107,7 +107,11 @@ static void present_progress(struct main_loop *loop)
     int64_t elapsed = clock_nanoseconds() - loop->job_start;
     if (loop->job == JOB_LOAD) {
         canvas_reset(&canvas, loop->terminal.width, loop->terminal.height);
-        draw_loading(&canvas, loop->worker.query->files.items[0], &loop->worker.progress, elapsed);
+        const string_list *files = &loop->worker.query->files;
+        char *name = files->count > 1 ? string_format("%zu files", files->count)
+                                      : string_copy(files->items[0]);
+        draw_loading(&canvas, name, &loop->worker.progress, elapsed);
+        free(name);
     } else {
         canvas_copy(&canvas, &loop->shown);
         draw_working(&canvas, &loop->worker.progress, elapsed);

@@ -37,7 +37,8 @@ static void draw_hints(struct pen pen, enum scope scope)
     struct pen others = pen;
     pen_take_right(&others, reserved - 2);
     const enum scope scopes[] = { scope, SCOPE_ANYWHERE };
-    for (size_t i = 0; i < (scope == SCOPE_RULES ? 1 : COUNT_OF(scopes)); i++)
+    for (size_t i = 0; i < (scope == SCOPE_RULES || scope == SCOPE_TRACKS ? 1 : COUNT_OF(scopes));
+         i++)
         for (const struct binding *binding = bindings; binding->action != ACTION_NONE; binding++)
             if (binding->scope == scopes[i] && binding->hint && !is_way_out(binding) &&
                 (i == 0 || !key_is_bound_in(scope, binding->keys[0])))
@@ -91,9 +92,7 @@ void explorer_draw(struct explorer *explorer, struct canvas *canvas)
     struct area footer = area_take_bottom(&body, screen.height >= 3);
     header_draw(explorer, canvas, &body);
     if (explorer->panel.is_open)
-        rules_panel_draw(explorer, canvas,
-                         area_take_bottom(&body, MIN(rules_panel_wanted_height(explorer),
-                                                     (body.height + 1) / 2)));
+        panel_draw(explorer, canvas, &body);
     else if (explorer->source.is_open)
         source_pane_draw(explorer, canvas, area_take_bottom(&body, body.height / 2));
     explorer->view->draw(explorer, canvas, body);
@@ -103,6 +102,5 @@ void explorer_draw(struct explorer *explorer, struct canvas *canvas)
     else if (explorer->message)
         draw_overlay(canvas, screen, explorer->message_role, explorer->message);
     else
-        draw_hints(pen_at(canvas, area_inset(footer), 0),
-                   explorer->panel.is_open ? SCOPE_RULES : explorer->view->scope);
+        draw_hints(pen_at(canvas, area_inset(footer), 0), scope_in_charge(explorer));
 }

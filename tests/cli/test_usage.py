@@ -56,7 +56,7 @@ class Usage(ProgramTest):
             "export --min-percent nan": "--min-percent: 'nan'",
             "export --min-percent 0,5": "such as 0.5",
             "export -o ''": "empty",
-            "sumary": "both 'sumary' and 'absent'",
+            "sumary": "no file 'sumary'. A command",
         }.items():
             with self.subTest(arguments):
                 self.assert_refused([*shlex.split(arguments), "absent"], phrase)

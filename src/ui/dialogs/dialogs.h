@@ -33,6 +33,18 @@ void draft_edit_of_rule(struct explorer *explorer, rule_id rule);
 void save_rules(struct explorer *explorer);
 void quit_or_ask(struct explorer *explorer);
 
+/* panels.c */
+void panel_toggle(struct explorer *explorer, enum panel_kind kind);
+bool panel_on_action(struct explorer *explorer, enum action action);
+void panel_draw(struct explorer *explorer, struct canvas *canvas, struct area *body);
+enum scope scope_in_charge(const struct explorer *explorer);
+
+/* tracks_panel.c */
+void tracks_panel_toggle(struct explorer *explorer);
+bool tracks_panel_on_action(struct explorer *explorer, enum action action);
+int tracks_panel_wanted_height(const struct explorer *explorer);
+void tracks_panel_draw(struct explorer *explorer, struct canvas *canvas, struct area area);
+
 /* rules_panel.c */
 void rules_panel_toggle(struct explorer *explorer);
 void rules_panel_select(struct explorer *explorer, const char *rule);

@@ -31,7 +31,7 @@ static void add_scope(struct pager *pager, enum scope scope)
 
 void show_help(struct explorer *explorer)
 {
-    enum scope current = explorer->panel.is_open ? SCOPE_RULES : explorer->view->scope;
+    enum scope current = scope_in_charge(explorer);
     pager_open(&explorer->pager, "Help: keys. The manual is stackdive(1).", KEYS_MARGIN);
     add_scope(&explorer->pager, current);
     for (enum scope scope = 0; scope < SCOPE_COUNT; scope++)

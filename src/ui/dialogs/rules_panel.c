@@ -22,7 +22,7 @@ static id_list listed_rules(const struct rule_list *list)
 
 void rules_panel_toggle(struct explorer *explorer)
 {
-    explorer->panel.is_open = !explorer->panel.is_open;
+    panel_toggle(explorer, PANEL_RULES);
 }
 
 void rules_panel_select(struct explorer *explorer, const char *rule)
@@ -31,7 +31,7 @@ void rules_panel_select(struct explorer *explorer, const char *rule)
     id_list listed = listed_rules(list);
     for (size_t i = 0; i < listed.count; i++)
         if (strcmp(list->rules.items[listed.items[i]].text, rule) == 0)
-            explorer->panel.list.selected = i;
+            explorer->panel.rules.selected = i;
     ARRAY_FREE(listed);
 }
 
@@ -111,7 +111,7 @@ static bool act_on_rule(struct explorer *explorer, enum action action, rule_id i
 
 bool rules_panel_on_action(struct explorer *explorer, enum action action)
 {
-    struct list *list = &explorer->panel.list;
+    struct list *list = &explorer->panel.rules;
     id_list listed = listed_rules(&explorer->query.rules);
     bool has_moved = list_move(list, action, listed.count);
     rule_id selected =
@@ -202,7 +202,7 @@ static void draw_caption(struct pen pen, const struct list *list, size_t count)
 
 void rules_panel_draw(struct explorer *explorer, struct canvas *canvas, struct area area)
 {
-    struct list *list = &explorer->panel.list;
+    struct list *list = &explorer->panel.rules;
     id_list listed = listed_rules(&explorer->analysis->query.rules);
     struct pen caption = pen_at(canvas, area_take_top(&area, area.height > 2), 0);
     draw_titles(pen_at(canvas, area_take_top(&area, area.height > 1), 0));

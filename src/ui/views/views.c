@@ -1,8 +1,8 @@
 #include "../explorer.h"
 
 const struct view *const views[] = {
-    &tree_view,     &functions_view, &graph_view, &flame_view,
-    &timeline_view, &suspects_view,  &sizes_view, NULL,
+    &tree_view,     &functions_view, &graph_view,   &flame_view, &timeline_view,
+    &suspects_view, &sizes_view,     &threads_view, NULL,
 };
 
 enum {

@@ -1,0 +1,101 @@
+#include "analysis/tracks.h"
+
+#include "../stages.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static size_t count_newer_tracks(const struct trace *trace)
+{
+    return trace->tracks.count - trace_subject(trace)->first_track;
+}
+
+bool tracks_are_several(const struct trace *trace)
+{
+    return count_newer_tracks(trace) > 1;
+}
+
+char *track_name(const struct trace *trace, track_id id)
+{
+    const struct track *track = &trace->tracks.items[id];
+    const char *label = trace_text(trace, track->label);
+    return string_format("%" PRId64 ".%" PRId64 "%s%s%s", track_process(track), track->thread,
+                         *label ? " " : "", label,
+                         id < trace_subject(trace)->first_track ? " (base)" : "");
+}
+
+char *tracks_describe(const struct analysis *analysis)
+{
+    size_t count = count_newer_tracks(analysis->trace);
+    if (track_filter_is_empty(&analysis->query.tracks))
+        return NULL;
+    return string_format("%s of %s track%s",
+                         format_count((int64_t)analysis->tracks.of_row.count).text,
+                         format_count((int64_t)count).text, text_plural(count));
+}
+
+int64_t tracks_peak_rss(const struct analysis *analysis)
+{
+    if (trace_merged_count(analysis->trace) == 1)
+        return trace_peak_rss(analysis->trace);
+
+    int64_t sum = 0;
+    ARRAY_EACH (recording, analysis->trace->recordings)
+        if (!recording->is_base &&
+            memchr(analysis->tracks.is_kept + recording->first_track, true, recording->track_count))
+            sum += CLAMP(recording->peak_rss, 0, INT64_MAX - sum);
+    return sum;
+}
+
+int64_t *tracks_weigh(const struct analysis *analysis, node_id node)
+{
+    const struct trace *trace = analysis->trace;
+    const struct analysis_stages *stages = analysis->stages;
+    const slot_id *slot_of_site = analysis->tree->shape->slot_of_site;
+    struct site_column column = analysis_column(analysis, analysis->metric);
+
+    int64_t *costs = NEW_ARRAY(int64_t, trace->tracks.count);
+    for (site_id site = 0; site < trace->sites.count; site++)
+        if (column.costs[site] != 0 && slot_of_site[site] != NO_ID &&
+            !(stages->verdicts[stages->matches->class_of_site[site]] & column.mask) &&
+            (node == ROOT_NODE || tree_holds_slot(analysis->tree, node, slot_of_site[site])))
+            costs[trace->sites.items[site].track] += column.costs[site];
+    return costs;
+}
+
+struct spread spread_of_node(const struct analysis *analysis, node_id node)
+{
+    const id_list *kept = &analysis->tracks.of_row;
+    struct spread spread = { 0 };
+    int64_t *costs = tracks_weigh(analysis, node);
+    for (uint32_t row = 0; row < kept->count; row++) {
+        int64_t cost = costs[kept->items[row]];
+        ARRAY_PUSH(spread.tracks, (struct track_cost){ kept->items[row], row, cost });
+        spread.total += cost;
+        spread.minimum = row == 0 ? cost : MIN(spread.minimum, cost);
+        spread.maximum = row == 0 ? cost : MAX(spread.maximum, cost);
+    }
+    free(costs);
+
+    int64_t count = (int64_t)MAX(kept->count, 1);
+    spread.mean = (spread.total + (spread.total < 0 ? -count : count) / 2) / count;
+    return spread;
+}
+
+static int compare_costs(const void *left_cost, const void *right_cost)
+{
+    const struct track_cost *left = left_cost;
+    const struct track_cost *right = right_cost;
+    int order = COMPARE(amount_magnitude(right->cost), amount_magnitude(left->cost));
+    return order != 0 ? order : COMPARE(left->row, right->row);
+}
+
+void spread_sort_by_cost(struct spread *spread)
+{
+    ARRAY_SORT(spread->tracks, compare_costs);
+}
+
+void spread_free(struct spread *spread)
+{
+    ARRAY_FREE(spread->tracks);
+}

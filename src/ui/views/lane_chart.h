@@ -1,0 +1,28 @@
+/* Tracks over time, as cells. Each function has a letter as well as a colour. */
+#pragma once
+
+#include "../explorer.h"
+#include "analysis/lanes.h"
+
+/* The lanes last replayed. They show until the wanted ones are ready. */
+struct lane_chart {
+    struct lanes lanes;
+    uint64_t revision;
+    uint32_t depth;
+    id_list tracks;
+    size_t width;
+};
+
+void lane_chart_free(struct lane_chart *chart);
+
+bool lane_chart_answers(const struct lane_chart *chart, const struct analysis *analysis,
+                        struct lanes_request request);
+
+/* Changes nothing when cancelled. */
+void lane_chart_replay(struct lane_chart *chart, struct explorer *explorer,
+                       struct lanes_request request);
+
+/* Nothing for a track that has not been replayed. */
+void lane_chart_draw_track(const struct lane_chart *chart, struct pen pen, track_id track);
+void lane_chart_draw_legend(const struct lane_chart *chart, struct explorer *explorer,
+                            struct canvas *canvas, struct area area);
