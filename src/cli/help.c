@@ -2,8 +2,11 @@
 
 #include "options.h"
 
+#include <string.h>
+
 enum {
-    HELP_COLUMN = 28
+    HELP_COLUMN = 28,
+    EXPLANATION_WIDTH = 80 - HELP_COLUMN,
 };
 
 #ifndef HAVE_LIBIBERTY
@@ -33,6 +36,13 @@ static void write_explanation(FILE *out, int used, const char *explanation)
     if (used + 2 > HELP_COLUMN) {
         fputc('\n', out);
         used = 0;
+    }
+    for (; strlen(explanation) > EXPLANATION_WIDTH; used = 0) {
+        int length = EXPLANATION_WIDTH;
+        while (length > 1 && explanation[length] != ' ')
+            length--;
+        fprintf(out, "%*s%.*s\n", HELP_COLUMN - used, "", length, explanation);
+        explanation += length + 1;
     }
     fprintf(out, "%*s%s\n", HELP_COLUMN - used, "", explanation);
 }
