@@ -5,8 +5,12 @@
 #include <math.h>
 #include <string.h>
 
-/* What is left of a double after subtracting its own parts, relative to it. */
-#define ROUNDING_NOISE 1e-13
+/* What may be left of a number after subtracting its own parts, relative to it. */
+#define DOUBLE_NOISE 1e-13
+#define SIX_DIGIT_NOISE 2e-5
+
+/* A relative change below this is less than one in a number's sixth digit. */
+#define SIXTH_DIGIT 1e-6
 
 static const char LEAKED[] = "Bytes Leaked";
 
@@ -59,26 +63,52 @@ static void clear_context(struct context *contexts, context_id id)
 }
 
 /*
- * The values of one track and quantity, children first. A frame costs its value less those of the
- * frames it calls, and its lines share that. Subtracting line by line alone would add up every
- * upward rounding: a frame of 10 with two lines of 5.1 costs 10, as 5.1 and 4.9.
+ * A frame costs its value less those of the frames it calls, and its lines share that. Subtracting
+ * line by line alone would add up every upward rounding: a frame of 10 with two lines of 5.1 costs
+ * 10, as 5.1 and 4.9. Leaves each context's cost in `self`, and returns their sum.
  */
-static void settle_tree(struct database *database, const struct context_value *values, size_t count)
+static double find_costs(struct context *contexts, const struct context_value *values, size_t count)
 {
-    struct context *contexts = database->contexts.items;
     for (size_t i = 0; i < count; i++) {
         add_to_context(contexts, values[i].context, values[i].value);
         add_to_context(contexts, contexts[values[i].context].parent, -values[i].value);
     }
 
+    double sum = 0;
     for (size_t i = 0; i < count; i++) {
-        struct context_value share = values[i];
-        const struct context *context = &contexts[share.context];
-        share.value = MIN(context->self, contexts[context->frame_context].frame_self);
-        if (share.value > values[i].value * ROUNDING_NOISE) {
-            add_to_context(contexts, share.context, -share.value);
-            database_add_self(database, share);
+        struct context *context = &contexts[values[i].context];
+        double *frame_self = &contexts[context->frame_context].frame_self;
+        context->self = MIN(context->self, *frame_self);
+        if (context->self <= values[i].value * DOUBLE_NOISE)
+            context->self = 0;
+        *frame_self -= context->self;
+        sum += context->self;
+    }
+    return sum;
+}
+
+/*
+ * The values of one track and quantity, children first. Rounded children can exceed their parent,
+ * and so the costs the stored total; the excess comes off contexts that are too large to tell.
+ */
+static void settle_tree(struct database *database, const struct context_value *values, size_t count)
+{
+    struct context *contexts = database->contexts.items;
+    double sum = find_costs(contexts, values, count);
+    double excess = values[count - 1].context == ROOT_CONTEXT ? sum - values[count - 1].value : 0;
+    if (excess < sum * SIXTH_DIGIT)
+        excess = 0;
+
+    for (size_t i = count; i-- > 0;) {
+        struct context_value cost = values[i];
+        cost.value = contexts[cost.context].self;
+        contexts[cost.context].self = 0;
+        if (excess <= values[i].value * SIX_DIGIT_NOISE) {
+            double trimmed = MIN(excess, cost.value);
+            cost.value -= trimmed;
+            excess -= trimmed;
         }
+        database_add_self(database, cost);
     }
 
     for (size_t i = 0; i < count; i++) {
