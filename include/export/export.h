@@ -21,6 +21,7 @@ enum export_format {
     FORMAT_FOLDED,
     FORMAT_SVG,
     FORMAT_DOT,
+    FORMAT_PPROF,
     FORMAT_LSAN, /* the leak rules rather than the tree */
 };
 
@@ -49,8 +50,11 @@ string_list export_extensions(enum export_view view);
 /* False for options that do not go together, such as a view that has no such format. */
 bool export_check(const struct export_options *options, struct error *error);
 
+/* False for a binary format and a terminal. */
+bool export_check_stream(const struct export_options *options, FILE *out, struct error *error);
+
 /*
- * Fails before writing anything, as export_check does, or when cancelled. It stops early once the
+ * Fails before writing anything, as the checks do, or when cancelled. It stops early once the
  * stream has failed, which is for the stream's owner to report.
  */
 bool export_write(struct analysis *analysis, const struct export_options *options, FILE *out,

@@ -62,6 +62,8 @@ static enum exit_status run(const struct request *request, struct error *error)
         completed.export.view = export_view_of_format(request->export.format);
     if (!export_check(&completed.export, error))
         return STATUS_UNUSABLE;
+    if (!request->output_path && !export_check_stream(&completed.export, stdout, error))
+        return STATUS_UNUSABLE;
     return batch_run(&completed, write_export, error);
 }
 
@@ -72,12 +74,13 @@ static const struct example examples[] = {
     { "export --view functions -o functions.csv app.zst", "a flat profile for a spreadsheet" },
     { "export -o app.svg app.zst", "a flame graph" },
     { "export --format dot --fold-runtime app.zst | dot -Tpng >app.png", "a call graph" },
+    { "export -o app.pb.gz app.zst", "a small file with every metric, for pprof or to merge" },
     { 0 },
 };
 
 static const struct command_option options[] = {
     { "view", 0, "VIEW", "tree, functions, graph, timeline, threads, suspects or sizes", set_view },
-    { "format", 0, "FORMAT", "text, markdown, json, csv, folded, svg or dot", set_format },
+    { "format", 0, "FORMAT", "text, markdown, json, csv, folded, svg, dot or pprof", set_format },
     { "output", 'o', "FILE", "write there, in the format of its extension", set_output },
     { "depth", 0, "N", "list only N levels of the tree", set_depth },
     { "min-percent", 0, "P", "prune below P%; 0.5 for people, 0 for programs", set_min_percent },

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <string.h>
+#include <unistd.h>
 
 #define MIN_PERCENT_FOR_PEOPLE 0.5
 
@@ -30,6 +31,7 @@ static const struct format {
     [FORMAT_FOLDED] = { "folded", FOR_PROGRAMS, { ".folded", ".collapsed" } },
     [FORMAT_SVG] = { "svg", FOR_PEOPLE, { ".svg" } },
     [FORMAT_DOT] = { "dot", FOR_PEOPLE, { ".dot", ".gv" } },
+    [FORMAT_PPROF] = { "pprof", FOR_PROGRAMS, { ".pb.gz", ".pprof" } },
     [FORMAT_LSAN] = { "lsan", FOR_PROGRAMS, { ".lsan" } },
 };
 
@@ -42,6 +44,7 @@ static export_writer *const writers[COUNT_OF(views)][COUNT_OF(formats)] = {
         [FORMAT_CSV] = tree_table_write,
         [FORMAT_FOLDED] = folded_write,
         [FORMAT_SVG] = svg_write,
+        [FORMAT_PPROF] = pprof_write,
         [FORMAT_LSAN] = lsan_write,
     },
     [VIEW_FUNCTIONS] = {
@@ -118,11 +121,12 @@ bool export_format_named(const char *name, enum export_format *format, struct er
 
 bool export_format_of_path(const char *path, enum export_format *format)
 {
-    const char *extension = strrchr(path, '.');
-    for (size_t i = 0; extension && i < COUNT_OF(formats); i++) {
+    size_t length = strlen(path);
+    for (size_t i = 0; i < COUNT_OF(formats); i++) {
         for (size_t j = 0; j < COUNT_OF(formats[i].extensions); j++) {
             const char *known = formats[i].extensions[j];
-            if (known && strcasecmp(extension, known) == 0) {
+            if (known && strlen(known) <= length &&
+                strcasecmp(path + length - strlen(known), known) == 0) {
                 *format = (enum export_format)i;
                 return true;
             }
@@ -153,6 +157,9 @@ bool export_check(const struct export_options *options, struct error *error)
     const struct view *view = &views[options->view];
     if (options->depth > 0 && !view->has_levels)
         return error_set(error, "the %s view has no levels for --depth to limit", view->name);
+    if (options->format == FORMAT_PPROF && (options->depth > 0 || options->min_percent > 0))
+        return error_set(error, "pprof holds whole stacks, so --depth and --min-percent do not "
+                                "apply; shorten them with --collapse");
     if (writers[options->view][options->format])
         return true;
 
@@ -162,6 +169,14 @@ bool export_check(const struct export_options *options, struct error *error)
         if (writers[options->view][i])
             offer(error, formats[i].name, offered++ == 0);
     return false;
+}
+
+bool export_check_stream(const struct export_options *options, FILE *out, struct error *error)
+{
+    if (options->format == FORMAT_PPROF && isatty(fileno(out)))
+        return error_set(error, "pprof is a binary format, and would garble the terminal; "
+                                "name a file with -o FILE.pb.gz, or use a pipe");
+    return true;
 }
 
 static char *reproducing_command(const struct query *query, const struct export_options *options)
@@ -184,7 +199,7 @@ static char *reproducing_command(const struct query *query, const struct export_
 bool export_write(struct analysis *analysis, const struct export_options *options, FILE *out,
                   struct progress *progress, struct error *error)
 {
-    if (!export_check(options, error))
+    if (!export_check(options, error) || !export_check_stream(options, out, error))
         return false;
 
     enum audience audience = formats[options->format].audience;

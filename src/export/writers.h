@@ -12,6 +12,7 @@ export_writer tree_markdown_write;
 export_writer tree_table_write;
 export_writer folded_write;
 export_writer svg_write;
+export_writer pprof_write;
 export_writer lsan_write;
 export_writer functions_table_write;
 export_writer graph_table_write;

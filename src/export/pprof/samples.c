@@ -1,0 +1,107 @@
+/* The visible stacks under the query's top, whole and outermost last, with every metric. */
+#include "analysis/node_frame.h"
+#include "draft.h"
+
+static bool has_cost(const struct analysis *analysis, const struct site_column *columns,
+                     site_id site)
+{
+    for (metric_id metric = 0; metric < analysis->trace->metrics.count; metric++)
+        if (site_column_cost(columns[metric], site) != 0)
+            return true;
+    return false;
+}
+
+static string_id pack_stack(struct profile_draft *draft, site_id site, wire_buffer *packed)
+{
+    const struct analysis *analysis = draft->analysis;
+    const struct call_tree *shape = analysis->tree->shape;
+    struct frame_walk walk =
+        trace_walk_frames(analysis->trace, analysis->trace->sites.items[site].stack);
+    packed->count = 0;
+    for (node_id node = call_tree_node_of_site(shape, site); node != ROOT_NODE;
+         node = shape->parent[node]) {
+        label_id label = shape->label[node];
+        if (label != LABEL_NO_STACK)
+            wire_put_varint(
+                packed,
+                draft_location(draft, label, frame_of_label(&walk, &analysis->labels, label)));
+    }
+    if (packed->count == 0)
+        return NO_STRING;
+    return string_table_intern(&draft->stacks, (struct span){ packed->items, packed->count });
+}
+
+static void add_site(struct profile_draft *draft, const struct site_column *columns, site_id site,
+                     string_id stack)
+{
+    const struct trace *trace = draft->analysis->trace;
+    uint64_t key = (uint64_t)stack << 32 | trace->sites.items[site].track;
+    uint32_t sample = id_map_get(&draft->samples, key);
+    if (sample == NO_ID) {
+        sample = (uint32_t)draft->sample_sites.count;
+        id_map_set(&draft->samples, key, sample);
+        ARRAY_PUSH(draft->sample_sites, site);
+        ARRAY_EXTEND(draft->values, draft->sample_sites.count * trace->metrics.count, 0);
+    }
+    for (metric_id metric = 0; metric < trace->metrics.count; metric++)
+        draft->values.items[sample * trace->metrics.count + metric] +=
+            site_column_cost(columns[metric], site);
+}
+
+bool draft_gather_samples(struct profile_draft *draft, struct error *error)
+{
+    const struct analysis *analysis = draft->analysis;
+    const struct call_tree *shape = analysis->tree->shape;
+    struct site_column *columns = NEW_ARRAY(struct site_column, analysis->trace->metrics.count);
+    for (metric_id metric = 0; metric < analysis->trace->metrics.count; metric++)
+        columns[metric] = analysis_column(analysis, metric);
+
+    wire_buffer packed = { 0 };
+    for (site_id site = 0; site < shape->site_count && export_is_wanted(draft->job) &&
+                           draft->stacks.bytes.count <= PPROF_SIZE_LIMIT;
+         site++)
+        if (tree_holds_slot(analysis->tree, analysis->top, shape->slot_of_site[site]) &&
+            has_cost(analysis, columns, site))
+            add_site(draft, columns, site, pack_stack(draft, site, &packed));
+    ARRAY_FREE(packed);
+    free(columns);
+    return progress_check(draft->job->progress, error);
+}
+
+static void write_tag(struct profile_draft *draft, const char *key, const char *value)
+{
+    wire_put_number(&draft->part, TAG_KEY, draft_string(draft, key));
+    wire_put_number(&draft->part, TAG_TEXT, draft_string(draft, value));
+    wire_put_message(&draft->message, SAMPLE_LABEL, &draft->part);
+}
+
+/* Numbers go as text, since pprof drops a numeric label of 0. */
+static void write_tags(struct profile_draft *draft, site_id site)
+{
+    const struct trace *trace = draft->analysis->trace;
+    const struct track *track = &trace->tracks.items[trace->sites.items[site].track];
+    if (track->process != NO_PROCESS)
+        write_tag(draft, PPROF_KEY_PROCESS, format_exact(&UNIT_COUNT, track->process).text);
+    write_tag(draft, PPROF_KEY_THREAD, format_exact(&UNIT_COUNT, track->thread).text);
+    if (track->label != NO_STRING)
+        write_tag(draft, PPROF_KEY_TRACK, trace_text(trace, track->label));
+    if (site < trace_subject(trace)->first_site)
+        write_tag(draft, PPROF_KEY_BASE, "true");
+}
+
+void draft_write_samples(struct profile_draft *draft)
+{
+    size_t metric_count = draft->analysis->trace->metrics.count;
+    for (size_t sample = 0;
+         sample < draft->sample_sites.count && draft->profile.count <= PPROF_SIZE_LIMIT; sample++) {
+        string_id stack = (string_id)(draft->samples.entries.items[sample].key >> 32);
+        wire_put_bytes(&draft->message, SAMPLE_LOCATION,
+                       span_of(string_table_text(&draft->stacks, stack)));
+        for (size_t metric = 0; metric < metric_count; metric++)
+            wire_put_varint(&draft->part,
+                            (uint64_t)draft->values.items[sample * metric_count + metric]);
+        wire_put_message(&draft->message, SAMPLE_VALUE, &draft->part);
+        write_tags(draft, draft->sample_sites.items[sample]);
+        wire_put_message(&draft->profile, PROFILE_SAMPLE, &draft->message);
+    }
+}

@@ -1,0 +1,121 @@
+/* The query's stacks as a gzipped pprof profile, for pprof and for stackdive to read again. */
+#include "../writers.h"
+#include "draft.h"
+
+#define ZLIB_CONST
+#include <zlib.h>
+
+void draft_write_comment(struct profile_draft *draft, char *text)
+{
+    wire_put_number(&draft->profile, PROFILE_COMMENT, draft_string(draft, text));
+    free(text);
+}
+
+/* pprof prints comments as they are. */
+static void write_printable_comment(struct profile_draft *draft, const char *heading,
+                                    const char *text)
+{
+    char *printable = text_printable(text);
+    draft_write_comment(draft, string_format("%s%s", heading, printable));
+    free(printable);
+}
+
+static void write_facts(struct profile_draft *draft)
+{
+    const struct analysis *analysis = draft->analysis;
+    const struct recording *subject = trace_subject(analysis->trace);
+    write_printable_comment(draft, "", draft->job->reproduce);
+    if (subject->command)
+        write_printable_comment(draft, PPROF_NOTE_COMMAND, subject->command);
+
+    string_list warnings = analysis_warnings(analysis);
+    ARRAY_EACH (warning, warnings)
+        write_printable_comment(draft, PPROF_NOTE_WARNING, *warning);
+    string_list_free(&warnings);
+
+    instant duration =
+        MIN(analysis->range.to, trace_duration(analysis->trace)) - analysis->range.from;
+    if (unit_nanoseconds(&subject->axis) == 1 && duration > 0)
+        wire_put_number(&draft->profile, PROFILE_DURATION, (uint64_t)duration);
+}
+
+static void write_gzip(const struct export_job *job, const wire_buffer *head,
+                       const wire_buffer *tail)
+{
+    enum {
+        GZIP_WINDOW_BITS = MAX_WBITS + 16,
+        MEMORY_LEVEL = 8,
+    };
+    z_stream stream = { 0 };
+    if (deflateInit2(&stream, Z_DEFAULT_COMPRESSION, Z_DEFLATED, GZIP_WINDOW_BITS, MEMORY_LEVEL,
+                     Z_DEFAULT_STRATEGY) != Z_OK)
+        memory_require(NULL);
+
+    const wire_buffer *const parts[] = { head, tail };
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        stream.next_in = (const Bytef *)parts[i]->items;
+        stream.avail_in = (uInt)parts[i]->count;
+        do {
+            Bytef block[64 * 1024];
+            stream.next_out = block;
+            stream.avail_out = sizeof block;
+            deflate(&stream, parts[i] == tail ? Z_FINISH : Z_NO_FLUSH);
+            fwrite(block, 1, sizeof block - stream.avail_out, job->out);
+        } while (stream.avail_out == 0 && export_is_wanted(job));
+    }
+    deflateEnd(&stream);
+}
+
+/* The strings go first, so that a copy that was cut off still opens. */
+static bool write_out(struct profile_draft *draft, struct error *error)
+{
+    wire_buffer strings = { 0 };
+    for (string_id id = 0; id < draft->strings.starts.count; id++)
+        wire_put_bytes(&strings, PROFILE_STRING, span_of(string_table_text(&draft->strings, id)));
+
+    bool fits = strings.count + draft->profile.count <= PPROF_SIZE_LIMIT;
+    if (fits)
+        write_gzip(draft->job, &strings, &draft->profile);
+    ARRAY_FREE(strings);
+    return fits || error_set(error,
+                             "the profile would be larger than the limit of %d GiB; shorten its "
+                             "stacks with --squeeze or --collapse, or choose a --subtree",
+                             PPROF_SIZE_LIMIT >> 30);
+}
+
+static void draft_free(struct profile_draft *draft)
+{
+    ARRAY_FREE(draft->profile);
+    ARRAY_FREE(draft->message);
+    ARRAY_FREE(draft->part);
+    string_table_free(&draft->strings);
+    id_map_free(&draft->mappings);
+    id_map_free(&draft->functions);
+    id_map_free(&draft->locations);
+    free(draft->recent);
+    string_table_free(&draft->stacks);
+    id_map_free(&draft->samples);
+    ARRAY_FREE(draft->sample_sites);
+    ARRAY_FREE(draft->values);
+}
+
+bool pprof_write(const struct export_job *job, struct error *error)
+{
+    struct profile_draft draft = {
+        .job = job,
+        .analysis = job->analysis,
+        .recent = NEW_ARRAY(struct recent_location, job->analysis->trace->frames.count),
+    };
+    string_table_init(&draft.strings);
+    string_table_init(&draft.stacks);
+
+    bool is_written = draft_gather_samples(&draft, error);
+    if (is_written) {
+        draft_write_metrics(&draft);
+        write_facts(&draft);
+        draft_write_samples(&draft);
+        is_written = write_out(&draft, error);
+    }
+    draft_free(&draft);
+    return is_written;
+}
