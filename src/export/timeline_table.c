@@ -53,7 +53,7 @@ static void write_rows(const struct export_job *job, const struct rows *rows)
     const struct analysis *analysis = job->analysis;
     const struct timeline *timeline = &rows->timeline;
     const struct unit *axis = time_axis(analysis->trace);
-    instant step = (timeline->range.to - timeline->range.from) / (instant)timeline->bucket_count;
+    instant step = bucket_start(timeline->range, timeline->bucket_count, 1) - timeline->range.from;
     const struct column columns[] = {
         [FROM] = { "from", "FROM", COLUMN_POSITION, .axis = axis, .step = step },
         [TO] = { "to", "TO", COLUMN_POSITION, .axis = axis, .step = step },

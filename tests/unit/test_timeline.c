@@ -57,6 +57,16 @@ static void a_held_key_costs_one_replay(void **state)
     assert_equal(screen->explorer->undo.count, 1);
 }
 
+TEST(keys_typed_before_the_first_drawing_move_by_a_column)
+{
+    struct screen *screen = screen_of_demo();
+    while (screen->explorer->view != &timeline_view)
+        explorer_handle_key(screen->explorer, PRESS_TAB);
+    screen_press(screen, 'h');
+    assert_shows(screen, "live at 2.21 s");
+    screen_close(screen);
+}
+
 static void a_command_sees_the_moves_before_it(void **state)
 {
     struct screen *screen = *state;
@@ -116,6 +126,7 @@ int main(void)
         TIMELINE_TEST(the_chart_in_both_modes),
         TIMELINE_TEST(the_tree_follows_the_cursor_and_one_undo_returns),
         TIMELINE_TEST(a_held_key_costs_one_replay),
+        cmocka_unit_test(keys_typed_before_the_first_drawing_move_by_a_column),
         TIMELINE_TEST(a_command_sees_the_moves_before_it),
         TIMELINE_TEST(the_prompt_previews_and_keeps_errors_in_place),
         TIMELINE_TEST(jumping_to_the_peak_stops_just_after_it),

@@ -132,7 +132,7 @@ static void draw_legend(const struct chart_data *data, const struct chart_axis *
     int most_in_row = MAX(area_inset(*area).width / LEGEND_ENTRY_COLUMNS, 1);
     int rows = MIN((count + most_in_row - 1) / most_in_row, 2);
     struct area legend = area_inset(area_take_top(area, rows));
-    int in_row = rows > 0 ? (count + rows - 1) / rows : 0;
+    int in_row = MAX(rows > 1 ? (count + 1) / 2 : count, 1);
     for (int band = 0; band < count; band++) {
         struct pen pen = pen_at(canvas, legend, band / in_row);
         pen_skip(&pen, band % in_row * (legend.width / in_row));

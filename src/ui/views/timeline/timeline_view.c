@@ -7,7 +7,8 @@
 #include "analysis/time_range.h"
 
 enum {
-    LEAP_COLUMNS = 10
+    LEAP_COLUMNS = 10,
+    ASSUMED_WIDTH = 80 - CHART_MARGIN - 1, /* for keys that come before the first drawing */
 };
 
 /* Takes up a range that was set elsewhere: in the prompt, or by undo. */
@@ -16,7 +17,8 @@ static struct timeline_state *state_of(struct explorer *explorer)
     struct timeline_state *state = view_state(explorer, &timeline_view);
     const struct analysis *analysis = explorer->analysis;
     state->viewport.duration = trace_duration(analysis->trace);
-    state->viewport.width = MAX(state->viewport.width, 1);
+    if (state->viewport.width == 0)
+        state->viewport.width = ASSUMED_WIDTH;
     if (!time_ranges_equal(state->followed, analysis->range)) {
         state->followed = analysis->range;
         state->has_moved = state->is_moving = false;
