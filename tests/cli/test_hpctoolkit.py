@@ -35,6 +35,11 @@ class DatabaseTest(ProgramTest):
     def warnings(self, files):
         return "\n".join(self.summary(self.save(files))["warnings"])
 
+    def tracks(self):
+        rows = self.export_json("--view", "threads", "db")["threads"]
+        rows.sort(key=lambda row: row["index"])
+        return [(row["process"], row["thread"], row["total"]) for row in rows]
+
     def assert_reads_the_threads(self, files, entry=""):
         summary = self.summary(self.save(files))
         self.assertEqual((summary["command"], summary["tracks"]), ("solver", 3))
@@ -52,6 +57,7 @@ class DatabaseTest(ProgramTest):
                 f"{entry}main;wait": 5_000_000,
             },
         )
+        self.assertEqual(self.tracks(), [(2, 0, 7), (2, 1, 0), (10, 0, 35)])
         for name in files:
             self.assertEqual(self.totals(f"db/{name}"), TOTALS, name)
 
@@ -79,6 +85,12 @@ class Version4(DatabaseTest):
     def test_code_without_a_function_is_named_by_its_address(self):
         self.save(version4([Thread({}, {"cycles": {"0x11a6;0x114c": 3}})]))
         self.assertEqual(self.stacks("db"), {"<main thread>;solver+0x11a6;solver+0x114c": 3})
+
+    def test_a_gpu_stream_follows_the_threads_and_has_its_own_label(self):
+        stream = Thread({"GPUCONTEXT": 1, "GPUSTREAM": 7}, {"ops": {"kernel": 9}})
+        self.save(version4([stream, Thread({"THREAD": 1}, {"ops": {"main": 2}})]))
+        self.assertEqual(self.tracks(), [(0, 1, 2), (0, 0, 9)])
+        self.assertEqual(self.totals("--threads", "/GPUSTREAM 7/", "db"), {"ops": 9})
 
     def test_fractions_survive(self):
         self.save(version4([Thread({}, {"stalls": {"main;a": 0.1, "main;b": 0.2}})]))

@@ -1,7 +1,6 @@
 """HPCToolkit, both kinds: totals, top functions, each thread's share, and the rank filters.
 
-A filter's `first_rows` are checked by the number of tracks and their total. `show-all` is not
-offered.
+The filter mode `show-all` is not offered.
 """
 
 import math
@@ -9,7 +8,10 @@ import re
 import tarfile
 import tempfile
 from collections import Counter
+from operator import itemgetter
 from pathlib import Path
+
+from support import run
 
 from .sample import Sample
 
@@ -49,6 +51,40 @@ def metrics(sample, wanted):
         yield near(name, got.get(name), total)
 
 
+def tracks(sample, metric, *query):
+    rows = sample.export("threads", "--metric", metric, *query)["threads"]
+    return sorted(rows, key=lambda row: row["index"])
+
+
+def numbers(track):
+    return f"{track['process']}.{track['thread']}"
+
+
+def shares(sample, metric, name_of, wanted_pairs):
+    """Forked processes have the same name, so both sides are sorted."""
+    rows = [row for row in tracks(sample, metric) if row["label"] != "all threads"]
+    got_pairs = sorted((name_of(row), row["total"]) for row in rows)
+    yield f"tracks of {metric}", [name for name, _ in got_pairs], sorted(n for n, _ in wanted_pairs)
+    for (name, got), (_, wanted) in zip(got_pairs, sorted(wanted_pairs)):
+        yield near(f"{metric} of {name}", got, wanted)
+
+
+def rank_filter(sample, metric, wanted):
+    option = {"show": "--threads", "hide": "--hide-threads"}[wanted["mode"]]
+    query = [f"{option}={pattern}" for pattern in wanted["patterns"]]
+    what = " ".join(query)
+    if wanted["rows"] == 0:
+        yield f"{what}: exit status", run("summary", *query, sample.path).status, 2
+        return
+
+    kept = [numbers(row) for row in tracks(sample, metric, *query)]
+    got = totals(sample, *query)
+    yield f"{what}: rows", len(kept), wanted["rows"]
+    yield f"{what}: first rows", kept[: len(wanted["first_rows"])], wanted["first_rows"]
+    yield near(f"{what}: total", got[metric], wanted["first_metric_total"])
+    yield f"{what}: {SAMPLES}", got[SAMPLES], wanted["trace_samples"]
+
+
 def version4(sample, expected):
     metric = expected["first_metric"]
     summary = sample.summary()
@@ -58,8 +94,16 @@ def version4(sample, expected):
     yield from metrics(sample, expected["totals"])
     yield from top_functions(sample, metric, "self", expected["top5_self"])
     yield from top_functions(sample, metric, "total", expected["top5_inclusive"])
-    samples = sum(thread["trace_samples"] for thread in expected["threads"])
-    yield SAMPLES, totals(sample).get(SAMPLES, 0), samples
+
+    fields = {metric: "first_metric_total"}
+    if "trace_min_ns" in expected:
+        fields[SAMPLES] = "trace_samples"
+    for name, field in fields.items():
+        pairs = [(thread["id"], thread[field]) for thread in expected["threads"]]
+        yield from shares(sample, name, itemgetter("label"), pairs)
+    for wanted in expected.get("rank_filters", []):
+        if wanted["mode"] != "show-all":
+            yield from rank_filter(sample, metric, wanted)
 
 
 def older(sample, expected):
@@ -67,7 +111,8 @@ def older(sample, expected):
     source = "metric_db" if "metric_db" in expected else "xml"
     if source == "metric_db":
         wanted[plain_name(expected["metric_db"])] = expected["total_metric_db"]
-        yield "tracks", sample.summary()["tracks"], len(expected["threads"])
+        pairs = [(f"{row['rank']}.{row['thread']}", row["total"]) for row in expected["threads"]]
+        yield from shares(sample, plain_name(expected["metric_db"]), numbers, pairs)
     yield from metrics(sample, wanted)
 
     if wanted:
@@ -75,10 +120,10 @@ def older(sample, expected):
         yield from top_functions(sample, metric, "self", expected[f"top5_self_{source}"])
         yield from top_functions(sample, metric, "total", expected[f"top5_inclusive_{source}"])
     if "traces" in expected:
-        summary = sample.summary()
-        yield "tracks, with that of the sums", summary["tracks"], len(expected["traces"]) + 1
+        pairs = [(f"{row['rank']}.{row['thread']}", row["samples"]) for row in expected["traces"]]
+        yield from shares(sample, SAMPLES, numbers, pairs)
         span = expected["trace_max"] - expected["trace_min"]
-        yield near("duration", summary["duration_ms"], span / 1e6)
+        yield near("duration", sample.summary()["duration_ms"], span / 1e6)
         yield from top_functions(sample, SAMPLES, "self", expected["top5_leaf_by_trace_samples"])
 
 

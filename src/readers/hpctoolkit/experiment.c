@@ -85,7 +85,8 @@ static bool read_table_entry(struct document *document, struct xml_element eleme
     } else if (is_element(element, "LoadModule")) {
         define_name(document, &document->modules, element);
     } else if (is_element(element, "File")) {
-        define_name(document, &document->files, element);
+        if (!text_starts_with(xml_attribute(element, "n"), "<unknown file>"))
+            define_name(document, &document->files, element);
     } else if (is_element(element, "Procedure")) {
         define_name(document, &document->procedures, element);
         experiment->has_gpu_code |= text_starts_with(xml_attribute(element, "n"), "<gpu ");
