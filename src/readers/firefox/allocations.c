@@ -1,0 +1,176 @@
+/*
+ * A native allocation with an address goes into the heap log, and so does the free that matches it.
+ * Everything else here merely adds up, as samples do.
+ */
+#include "import.h"
+#include "model/heap_log.h"
+
+struct timed_event {
+    instant time;
+    size_t sequence;
+    kind_id kind;
+    enum heap_event event;
+};
+
+struct block_kind {
+    site_id site;
+    int64_t size;
+};
+
+struct heap_events {
+    ARRAY(struct timed_event) events;
+    ARRAY(struct block_kind) kinds;
+    struct id_table kind_index;
+    struct heap_metrics metrics;
+};
+
+static void charge(struct import *import, const char *metric, struct unit unit, site_id site,
+                   instant time, int64_t amount)
+{
+    if (site == NO_ID)
+        return;
+    struct activity activity = { site, import_metric(import, metric, unit, METRIC_SUM), time, time,
+                                 amount };
+    sample_log_add(import->log, import->builder, activity);
+}
+
+static int64_t size_at(struct import *import, const struct rows *rows, size_t row)
+{
+    cell size = column_get(&rows->weight, row);
+    return isnan(size) ? 0 : import_amount(import, size);
+}
+
+static void import_js_allocations(const struct scope *scope)
+{
+    struct import *import = scope->import;
+    const struct rows *rows = &scope->thread->js_allocations;
+    for (size_t row = 0; row < rows->count && import_goes_on(import, row); row++)
+        charge(import, "js_allocated", UNIT_BYTES, scope_site(scope, rows, row, scope->track),
+               import_time(import, scope->process, rows, row), size_at(import, rows, row));
+}
+
+static struct heap_events *require_heap(struct import *import)
+{
+    if (import->heap)
+        return import->heap;
+
+    import->heap = NEW(struct heap_events);
+    struct heap_metrics *metrics = &import->heap->metrics;
+    metrics->live = import_metric(import, "retained", UNIT_BYTES, METRIC_LEAK);
+    metrics->peak = import_metric(import, "peak", UNIT_BYTES, METRIC_PEAK);
+    metrics->allocations = import_metric(import, "allocations", UNIT_COUNT, METRIC_SUM);
+    metrics->allocated = import_metric(import, "allocated", UNIT_BYTES, METRIC_SUM);
+    metrics->temporary = NO_ID;
+    return import->heap;
+}
+
+static kind_id kind_of(struct heap_events *heap, site_id site, int64_t size)
+{
+    uint64_t hash = hash_mix(hash_mix(0, site), (uint64_t)size);
+    struct id_probe probe = id_table_probe(&heap->kind_index, hash);
+    while (id_probe_next(&probe))
+        if (heap->kinds.items[probe.id].site == site && heap->kinds.items[probe.id].size == size)
+            return probe.id;
+
+    kind_id kind = (kind_id)heap->kinds.count;
+    ARRAY_PUSH(heap->kinds, (struct block_kind){ site, size });
+    id_table_insert(&heap->kind_index, hash, kind);
+    return kind;
+}
+
+static uint32_t add_event(struct heap_events *heap, instant time, kind_id kind,
+                          enum heap_event event)
+{
+    size_t sequence = heap->events.count;
+    ARRAY_PUSH(heap->events, (struct timed_event){ time, sequence, kind, event });
+    return (uint32_t)sequence;
+}
+
+/* A free cancels its allocation whole, whatever size it claims. */
+static void release(struct import *import, uint32_t allocation, instant time)
+{
+    struct heap_events *heap = import->heap;
+    struct timed_event allocated = heap->events.items[allocation];
+    struct block_kind block = heap->kinds.items[allocated.kind];
+    time = MAX(time, allocated.time);
+    add_event(heap, time, allocated.kind, HEAP_FREE);
+    charge(import, "released", UNIT_BYTES, block.site, time, block.size);
+}
+
+/* `blocks` maps an address to the event that allocated it; one without a stack has none. */
+static void import_native_row(const struct scope *scope, size_t row, struct id_map *blocks)
+{
+    struct import *import = scope->import;
+    const struct rows *rows = &scope->thread->native_allocations;
+    track_id track = scope_track_of(scope, column_get(&rows->acting_thread, row));
+    site_id site = scope_site(scope, rows, row, track);
+    instant time = import_time(import, scope->process, rows, row);
+    int64_t size = size_at(import, rows, row);
+    cell address = column_get(&rows->address, row);
+
+    if (fabsl(address) < 0x1p64L) {
+        struct heap_events *heap = require_heap(import);
+        uint64_t key = address < 0 ? -(uint64_t)-address : (uint64_t)address;
+        uint32_t earlier = id_map_get(blocks, key);
+        if (size < 0 && earlier != NO_ID)
+            release(import, earlier, time);
+        bool is_kept = size >= 0 && site != NO_ID;
+        id_map_set(blocks, key,
+                   is_kept ? add_event(heap, time, kind_of(heap, site, size), HEAP_ALLOCATE)
+                           : NO_ID);
+    } else if (size >= 0) {
+        charge(import, "allocations", UNIT_COUNT, site, time, 1);
+        charge(import, "allocated", UNIT_BYTES, site, time, size);
+    }
+    if (size < 0)
+        charge(import, "freed", UNIT_BYTES, site, time, -size);
+}
+
+void import_allocations(const struct scope *scope)
+{
+    import_js_allocations(scope);
+
+    struct id_map blocks = { 0 };
+    size_t count = scope->thread->native_allocations.count;
+    for (size_t row = 0; row < count && import_goes_on(scope->import, row); row++)
+        import_native_row(scope, row, &blocks);
+    id_map_free(&blocks);
+}
+
+static int compare_events(const void *left_item, const void *right_item)
+{
+    const struct timed_event *left = left_item, *right = right_item;
+    int order = COMPARE(left->time, right->time);
+    return order != 0 ? order : COMPARE(left->sequence, right->sequence);
+}
+
+static void write_heap_log(struct import *import, struct heap_events *heap)
+{
+    enum {
+        TICKS_PER_UNIT = 1000
+    };
+    struct heap_writer writer;
+    heap_writer_init(&writer, MAX((instant)import->instants_per_unit / TICKS_PER_UNIT, 1));
+    ARRAY_EACH (kind, heap->kinds)
+        heap_writer_add_kind(&writer, kind->site, kind->size);
+
+    ARRAY_SORT(heap->events, compare_events);
+    ARRAY_EACH (event, heap->events) {
+        heap_writer_set_time(&writer, event->time);
+        heap_writer_add(&writer, event->kind, event->event);
+    }
+    heap_writer_finish(&writer, heap->metrics, import->builder);
+}
+
+void import_finish_heap(struct import *import)
+{
+    struct heap_events *heap = import->heap;
+    if (!heap)
+        return;
+    if (!import->has_failed)
+        write_heap_log(import, heap);
+    ARRAY_FREE(heap->events);
+    ARRAY_FREE(heap->kinds);
+    id_table_free(&heap->kind_index);
+    free(heap);
+}

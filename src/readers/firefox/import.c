@@ -1,0 +1,163 @@
+#include "import.h"
+
+enum {
+    ROWS_PER_CANCEL_CHECK = 4096
+};
+
+/* In milliseconds; as nanoseconds it is still an instant. */
+#define LONGEST_RUN 4e12
+
+void scope_fail(const struct scope *scope, const char *format, ...)
+{
+    struct import *import = scope->import;
+    if (import->has_failed)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    char *cause = string_vformat(format, arguments);
+    va_end(arguments);
+    error_format(import->error, "thread %u (%.100s): %s; copy or record the file again",
+                 scope->track, profile_text(import->profile, scope->thread->name), cause);
+    free(cause);
+    import->has_failed = true;
+}
+
+bool import_goes_on(struct import *import, size_t row)
+{
+    if (!import->has_failed && row % ROWS_PER_CANCEL_CHECK == 0)
+        import->has_failed = !progress_check(import->builder->progress, import->error);
+    return !import->has_failed;
+}
+
+metric_id import_metric(struct import *import, const char *name, struct unit unit,
+                        enum metric_kind kind)
+{
+    metric_id metric = trace_find_metric(import->builder->trace, name);
+    return metric != NO_ID ? metric : builder_add_metric(import->builder, name, unit, kind);
+}
+
+int64_t import_amount(struct import *import, cell value)
+{
+    if (fabsl(value) < COST_LIMIT)
+        return llrintl(value);
+    import->builder->has_overflowed = true;
+    return 0;
+}
+
+static double common_time(const struct profile *profile, const struct process *process,
+                          const struct rows *rows, size_t row)
+{
+    double outermost_start = profile->processes.items[0]->start_time;
+    double shift = process->start_time != 0 ? process->start_time - outermost_start : 0;
+    return (double)column_get(&rows->time, row) + shift;
+}
+
+instant import_time(struct import *import, const struct process *process, const struct rows *rows,
+                    size_t row)
+{
+    double time = common_time(import->profile, process, rows, row);
+    if (isnan(time))
+        return 0;
+
+    double elapsed = time - import->origin;
+    if (!(elapsed < LONGEST_RUN)) {
+        error_format(import->error, "its times lie more than a century apart; record it again");
+        import->has_failed = true;
+        return 0;
+    }
+
+    instant since_start = llrint(elapsed * import->instants_per_unit);
+    instant *duration = &import->builder->recording->duration;
+    *duration = MAX(*duration, since_start + 1);
+    return since_start;
+}
+
+static void lower_origin(struct import *import, const struct process *process,
+                         const struct rows *rows)
+{
+    for (size_t row = 0; row < rows->count; row++)
+        import->origin = fmin(import->origin, common_time(import->profile, process, rows, row));
+}
+
+static void set_up_axis(struct import *import)
+{
+    const struct profile *profile = import->profile;
+    import->origin = INFINITY;
+    ARRAY_EACH (process, profile->processes) {
+        ARRAY_EACH (thread, (*process)->threads) {
+            lower_origin(import, *process, &thread->samples);
+            lower_origin(import, *process, &thread->js_allocations);
+            lower_origin(import, *process, &thread->native_allocations);
+        }
+        ARRAY_EACH (counter, (*process)->counters)
+            lower_origin(import, *process, &counter->readings);
+    }
+
+    import->instants_per_unit = NANOSECONDS_PER_MILLISECOND;
+    if (text_equals(profile_text(profile, profile->processes.items[0]->time_unit), "bytes")) {
+        import->builder->recording->axis = UNIT_BYTES;
+        import->instants_per_unit = 1;
+        import->origin = fmin(import->origin, 0);
+    }
+}
+
+static int compare_starts(const void *left, const void *right)
+{
+    return COMPARE(((const struct library *)left)->start, ((const struct library *)right)->start);
+}
+
+/* Tables moved from the threads to the profile one by one, so each is looked for in both. */
+static void import_threads(struct import *import, struct process *process, track_id *next_track)
+{
+    struct code_map shared_map = code_map_new(&process->shared);
+    ARRAY_EACH (thread, process->threads) {
+        struct code *own = &thread->code;
+        struct code_map own_map = code_map_new(own);
+        bool has_own_stacks = own->stacks.frame.count > 0;
+        struct scope scope = {
+            .import = import,
+            .process = process,
+            .thread = thread,
+            .code = has_own_stacks ? own : &process->shared,
+            .map = has_own_stacks ? &own_map : &shared_map,
+            .strings = own->strings.count > 0 ? &own->strings : &process->shared.strings,
+            .libraries = thread->libraries.count > 0 ? &thread->libraries : &process->libraries,
+            .track = (*next_track)++,
+        };
+        import_samples(&scope);
+        import_allocations(&scope);
+
+        /* The trace grows as the profile shrinks. */
+        code_map_free(&own_map);
+        thread_free(thread);
+    }
+    code_map_free(&shared_map);
+}
+
+bool profile_import(struct profile *profile, struct builder *builder, struct error *error)
+{
+    struct import import = { .profile = profile, .builder = builder, .error = error };
+    import.symbols = profile->is_gecko ? NULL : symbols_load(profile, builder);
+    import.log = sample_log_new(builder);
+    set_up_axis(&import);
+    import_tracks(&import);
+    import_sample_metrics(&import);
+
+    track_id next_track = 0;
+    ARRAY_EACH (process, profile->processes) {
+        if (profile->is_gecko)
+            ARRAY_SORT((*process)->libraries, compare_starts);
+        import_threads(&import, *process, &next_track);
+        import_counters(&import, *process);
+    }
+    import_finish_heap(&import);
+    sample_log_finish(import.log, builder, 0);
+
+    if (import.loose_references > 0 && !profile->is_cut_off)
+        builder_warn(builder, "the trace is damaged: some functions name a library or a source "
+                              "file that it does not list, and are shown without");
+    symbols_free(import.symbols);
+    id_map_free(&import.track_of_thread);
+    ARRAY_FREE(import.unmapped_stacks);
+    return !import.has_failed;
+}
