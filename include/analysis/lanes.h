@@ -23,7 +23,7 @@ struct lanes {
     bool has_others;
     uint32_t deepest; /* of the stacks under the query's top */
 
-    /* [lane * bucket_count + bucket]: the heaviest entry of the legend, or one of the above. */
+    /* [lane * bucket_count + bucket]: an entry of the legend, LANE_OTHER or LANE_IDLE. */
     uint8_t *cells;
 };
 

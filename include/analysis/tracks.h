@@ -9,7 +9,7 @@ bool tracks_are_several(const struct trace *trace);
 /* "3.1 worker": process, thread and label, as far as they tell tracks apart. Free it. */
 char *track_name(const struct trace *trace, track_id id);
 
-/* "12 of 135 tracks"; NULL without a filter. The caller frees it. */
+/* How many are kept: "12 of 135", or "135" without a filter. The caller frees it. */
 char *tracks_describe(const struct analysis *analysis);
 
 /* In bytes: the sum of the peaks of the files that have a kept track. 0 when unknown. */

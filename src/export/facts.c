@@ -191,8 +191,6 @@ char *facts_describe_tracks(const struct analysis *analysis)
         return NULL;
 
     char *text = tracks_describe(analysis);
-    if (!text)
-        text = string_copy(format_count((int64_t)analysis->tracks.of_row.count).text);
     if (trace_merged_count(trace) > 1)
         string_replace(&text, string_format("%s, from %zu files%s", text, trace_merged_count(trace),
                                             trace_metric_of_kind(trace, METRIC_PEAK) != NO_ID

@@ -166,8 +166,11 @@ static string_list list_crumbs(struct explorer *explorer)
     string_list crumbs = { 0 };
     if (query->time)
         ARRAY_PUSH(crumbs, meaning_with_range(analysis));
-    if (!track_filter_is_empty(&query->tracks))
-        ARRAY_PUSH(crumbs, tracks_describe(analysis));
+    if (!track_filter_is_empty(&query->tracks)) {
+        char *kept = tracks_describe(analysis);
+        ARRAY_PUSH(crumbs, string_format("%s tracks", kept));
+        free(kept);
+    }
     if (query->hidden_by)
         ARRAY_PUSH(crumbs, string_format("only what %s matches (Esc returns)", query->hidden_by));
     shaping_describe(&query->shaping, &crumbs);

@@ -117,3 +117,14 @@ class ThreadsView(MergeCase):
 
     def test_a_diff_is_refused(self):
         self.assert_refused(["export", "--view=threads", "--diff", *self.files], "--diff")
+
+
+class OtherFormats(MergeCase):
+    def test_decimals_that_differ_are_brought_to_one_scale(self):
+        whole, fraction = self.write("a.folded", "main;f 2\n"), self.write("b.folded", "main 0.25\n")
+        for files in (whole, fraction), (fraction, whole):
+            self.assertEqual(self.export_json(*files)["total"], 2.25)
+
+    def test_files_without_a_common_metric_are_named(self):
+        other = self.write("cpu.folded", "main;f 2\n")
+        self.assert_refused(["summary", *self.files, other], "rank0.txt and cpu.folded")

@@ -164,6 +164,38 @@ TEST(without_time_the_shares_follow_the_selection_and_the_filter)
     screen_close(screen);
 }
 
+TEST(merged_heap_traces_have_a_lane_each)
+{
+    struct screen *screen = screen_of_demo();
+    struct query query = query_copy(&screen->explorer->query);
+    string_list_add(&query.files, query.files.items[0]);
+    struct error error;
+    struct analysis *merged = analysis_open(&query, screen->explorer->analysis->load, NULL, &error);
+    query_free(&query);
+    screen_close(screen);
+
+    screen = screen_open(merged);
+    screen_play(screen, "<Shift-Tab>g");
+    assert_shows(screen, "2 files: ");
+    assert_shows(screen, "(1.0x)");
+    assert_shows(screen, "a main");
+    assert_owned_text(runs_of(screen, "\n 1.0 "), "a100 ");
+    screen_close(screen);
+}
+
+TEST(keys_typed_before_the_view_is_drawn_count)
+{
+    struct screen *screen = open_ranks(true);
+    screen_resize(screen, 80, 13);
+    static const key_code keys[] = { 'g', PRESS_BACK_TAB, '+', PRESS_PAGE_DOWN };
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        explorer_handle_key(screen->explorer, keys[i]);
+    screen_resize(screen, 80, 13);
+    assert_shows(screen, "at depth 2");
+    assert_shows(screen, "-5/5");
+    screen_close(screen);
+}
+
 TEST(any_key_works_at_any_size)
 {
     static const int sizes[][2] = { { 1, 1 }, { 7, 3 }, { 21, 9 }, { 44, 12 }, { 200, 50 } };
@@ -185,6 +217,8 @@ int main(void)
         cmocka_unit_test(patterns_show_as_they_are_typed),
         cmocka_unit_test(lanes_show_the_function_at_the_depth),
         cmocka_unit_test(without_time_the_shares_follow_the_selection_and_the_filter),
+        cmocka_unit_test(merged_heap_traces_have_a_lane_each),
+        cmocka_unit_test(keys_typed_before_the_view_is_drawn_count),
         cmocka_unit_test(any_key_works_at_any_size),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

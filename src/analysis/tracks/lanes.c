@@ -1,15 +1,10 @@
-/*
- * Each pair of a lane and a legend entry is one group of a series. So every kind of log can answer,
- * and a heap log, which has no intervals, tells which function held the most.
- */
+/* Choosing the legend, and sorting sites by lane and entry for lane_cells.c to replay. */
 #include "analysis/lanes.h"
 
-#include "analysis/series.h"
 #include "analysis/time_range.h"
+#include "lane_cells.h"
 
-enum {
-    GROUPS_PER_LANE = LANE_OTHER + 1
-};
+#include <string.h>
 
 metric_id lanes_metric(const struct analysis *analysis)
 {
@@ -122,32 +117,14 @@ static struct site_groups group_sites(const struct analysis *analysis, struct la
     return (struct site_groups){ of_site, request.track_count * GROUPS_PER_LANE };
 }
 
-static uint8_t heaviest_entry(const int64_t *values)
-{
-    uint8_t heaviest = 0;
-    for (uint8_t entry = 1; entry < GROUPS_PER_LANE; entry++)
-        heaviest = values[entry] > values[heaviest] ? entry : heaviest;
-    return values[heaviest] > 0 ? heaviest : LANE_IDLE;
-}
-
 bool lanes_make(const struct analysis *analysis, struct lanes_request request, struct lanes *lanes,
                 struct progress *progress)
 {
-    *lanes =
-        (struct lanes){ .cells = NEW_ARRAY(uint8_t, request.track_count * request.bucket_count) };
+    size_t cell_count = request.track_count * request.bucket_count;
+    *lanes = (struct lanes){ .cells = NEW_ARRAY(uint8_t, cell_count) };
     struct site_groups groups = group_sites(analysis, request, lanes);
-    int64_t *values = NEW_ARRAY(int64_t, request.bucket_count * groups.count);
-    bool is_complete = series_of_groups(analysis, lanes_metric(analysis), analysis->range,
-                                        request.bucket_count, groups, values, progress);
-
-    for (size_t lane = 0; lane < request.track_count; lane++) {
-        for (size_t bucket = 0; bucket < request.bucket_count; bucket++) {
-            uint8_t entry = heaviest_entry(values + bucket * groups.count + lane * GROUPS_PER_LANE);
-            lanes->cells[lane * request.bucket_count + bucket] = entry;
-            lanes->has_others |= entry == LANE_OTHER;
-        }
-    }
-    free(values);
+    bool is_complete = lane_cells_fill(analysis, request, groups, lanes->cells, progress);
+    lanes->has_others = memchr(lanes->cells, LANE_OTHER, cell_count) != NULL;
     free(groups.of_site);
     if (!is_complete)
         lanes_free(lanes);

@@ -26,12 +26,11 @@ char *track_name(const struct trace *trace, track_id id)
 
 char *tracks_describe(const struct analysis *analysis)
 {
-    size_t count = count_newer_tracks(analysis->trace);
+    struct amount_text all = format_count((int64_t)count_newer_tracks(analysis->trace));
     if (track_filter_is_empty(&analysis->query.tracks))
-        return NULL;
-    return string_format("%s of %s track%s",
-                         format_count((int64_t)analysis->tracks.of_row.count).text,
-                         format_count((int64_t)count).text, text_plural(count));
+        return string_copy(all.text);
+    return string_format("%s of %s", format_count((int64_t)analysis->tracks.of_row.count).text,
+                         all.text);
 }
 
 int64_t tracks_peak_rss(const struct analysis *analysis)

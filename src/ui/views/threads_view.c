@@ -8,6 +8,7 @@
 enum {
     AMOUNT_COLUMNS = 9,
     SHARE_COLUMNS = 7,
+    LEAST_NAME_COLUMNS = 18, /* for the title, which tells what part of the list shows */
     LEAST_TREE_ROWS = 4,
     LEGEND_ROWS = 2,
     TITLE_ROWS = 2,
@@ -23,7 +24,8 @@ struct threads_state {
 
     size_t first; /* on screen */
     size_t page;
-    uint32_t depth; /* 0 while it follows the selection */
+    int pages_to_turn; /* keys may come before a drawing has told the page's size */
+    uint32_t depth;    /* 0 while it follows the selection */
     bool shows_bars;
 
     struct lane_chart chart;
@@ -120,7 +122,8 @@ static void draw_caption(struct explorer *explorer, struct pen pen)
 
 static struct pen take_name_column(const struct threads_state *state, struct pen *pen)
 {
-    return pen_take_left(pen, MIN(MAX(state->name_columns, 18), pen_room(pen) / 3));
+    int wanted = MAX(state->name_columns, LEAST_NAME_COLUMNS);
+    return pen_take_left(pen, MIN(wanted, pen_room(pen) / 4));
 }
 
 static void draw_axis(struct explorer *explorer, struct pen pen)
@@ -190,7 +193,9 @@ static void draw_pane(struct explorer *explorer, struct canvas *canvas, struct a
     struct area legend = area_take_bottom(&area, has_legend ? LEGEND_ROWS : 0);
 
     state->page = MIN((size_t)area.height, count);
-    state->first = MIN(state->first, count - state->page);
+    int64_t first = (int64_t)state->first + state->pages_to_turn * (int64_t)state->page;
+    state->first = (size_t)CLAMP(first, 0, (int64_t)(count - state->page));
+    state->pages_to_turn = 0;
     state->visible_tracks.count = 0;
     for (size_t i = 0; i < state->page; i++) {
         struct track_cost row = state->spread.tracks.items[state->first + i];
@@ -225,8 +230,9 @@ static void step_depth(struct explorer *explorer, bool goes_deeper)
 {
     struct threads_state *state = state_of(explorer);
     uint32_t depth = depth_shown(explorer);
-    uint32_t deepest = MAX(state->chart.lanes.deepest, depth);
-    state->depth = goes_deeper ? MIN(depth + 1, deepest) : MAX(depth - 1, 1);
+    bool is_at_bottom = state->chart.revision == explorer->analysis->revision &&
+                        depth >= state->chart.lanes.deepest;
+    state->depth = goes_deeper ? depth + !is_at_bottom : MAX(depth - 1, 1);
 }
 
 static bool on_action(struct explorer *explorer, enum action action)
@@ -234,10 +240,8 @@ static bool on_action(struct explorer *explorer, enum action action)
     struct threads_state *state = state_of(explorer);
     switch (action) {
     case ACTION_PAGE_DOWN:
-        state->first += state->page;
-        return true;
     case ACTION_PAGE_UP:
-        state->first -= MIN(state->page, state->first);
+        state->pages_to_turn += action == ACTION_PAGE_DOWN ? 1 : -1;
         return true;
     case ACTION_DEEPER:
     case ACTION_SHALLOWER:

@@ -1,0 +1,118 @@
+/*
+ * Where logs tell what ran when, a cell shows what ran nearest its middle: functions that alternate
+ * quickly then appear in proportion, whereas the heaviest would hide all others. A heap log tells
+ * only amounts, so there the heaviest entry shows.
+ */
+#include "lane_cells.h"
+
+#include <string.h>
+
+struct sampler {
+    struct time_range range;
+    size_t bucket_count;
+    uint8_t *cells;
+    instant *distances; /* by cell, of what it shows from its middle */
+
+    /* In the ids of the log that is being read. */
+    metric_id metric;
+    const uint32_t *group_of_site;
+};
+
+static instant middle_of(const struct sampler *sampler, size_t bucket)
+{
+    return bucket_start(sampler->range, 2 * sampler->bucket_count, 2 * bucket + 1);
+}
+
+static void sample_activity(void *context, const struct activity *activity)
+{
+    struct sampler *sampler = context;
+    uint32_t group = sampler->group_of_site[activity->site];
+    if (activity->metric != sampler->metric || group == NO_ID || activity->amount <= 0)
+        return;
+
+    instant last = MAX(activity->from, activity->to - 1);
+    size_t last_bucket = bucket_of(sampler->range, sampler->bucket_count, last);
+    for (size_t bucket = bucket_of(sampler->range, sampler->bucket_count, activity->from);
+         bucket <= last_bucket; bucket++) {
+        size_t cell = group / GROUPS_PER_LANE * sampler->bucket_count + bucket;
+        instant middle = middle_of(sampler, bucket);
+        instant distance = MAX(MAX(activity->from - middle, middle - last), 0);
+        if (sampler->cells[cell] == LANE_IDLE || distance < sampler->distances[cell]) {
+            sampler->cells[cell] = (uint8_t)(group % GROUPS_PER_LANE);
+            sampler->distances[cell] = distance;
+        }
+    }
+}
+
+static bool fill_by_sampling(const struct analysis *analysis, struct lanes_request request,
+                             struct site_groups groups, uint8_t *cells, struct progress *progress)
+{
+    size_t cell_count = request.track_count * request.bucket_count;
+    struct sampler sampler = {
+        .range = analysis->range,
+        .bucket_count = request.bucket_count,
+        .cells = memset(cells, LANE_IDLE, cell_count),
+        .distances = NEW_ARRAY(instant, cell_count),
+    };
+    ARRAY_EACH (recording, analysis->trace->recordings) {
+        sampler.metric = recording_own_metric(recording, lanes_metric(analysis));
+        sampler.group_of_site = groups.of_site + recording->first_site;
+        ARRAY_EACH (log, recording->logs)
+            (*log)->ops->visit_activity(*log, sampler.range, sample_activity, &sampler, progress);
+    }
+    free(sampler.distances);
+    return !progress_is_cancelled(progress);
+}
+
+static uint8_t heaviest_entry(const int64_t *values)
+{
+    uint8_t heaviest = 0;
+    for (uint8_t entry = 1; entry < GROUPS_PER_LANE; entry++)
+        heaviest = values[entry] > values[heaviest] ? entry : heaviest;
+    return values[heaviest] > 0 ? heaviest : LANE_IDLE;
+}
+
+/* In a merge, a file may end before the run does. */
+static instant end_of_track(const struct trace *trace, track_id track)
+{
+    const struct recording *recording = trace->recordings.items;
+    while (track >= recording->first_track + recording->track_count)
+        recording++;
+    return recording->duration;
+}
+
+static bool fill_by_amount(const struct analysis *analysis, struct lanes_request request,
+                           struct site_groups groups, uint8_t *cells, struct progress *progress)
+{
+    size_t buckets = request.bucket_count;
+    int64_t *values = NEW_ARRAY(int64_t, buckets * groups.count);
+    bool is_complete = series_of_groups(analysis, lanes_metric(analysis), analysis->range, buckets,
+                                        groups, values, progress);
+    for (size_t lane = 0; lane < request.track_count; lane++) {
+        instant end = end_of_track(analysis->trace, request.tracks[lane]);
+        for (size_t bucket = 0; bucket < buckets; bucket++)
+            cells[lane * buckets + bucket] =
+                bucket_start(analysis->range, buckets, bucket) < end
+                    ? heaviest_entry(values + bucket * groups.count + lane * GROUPS_PER_LANE)
+                    : LANE_IDLE;
+    }
+    free(values);
+    return is_complete;
+}
+
+static bool tells_what_ran(const struct analysis *analysis)
+{
+    const struct trace *trace = analysis->trace;
+    ARRAY_EACH (recording, trace->recordings)
+        ARRAY_EACH (log, recording->logs)
+            if (!(*log)->ops->visit_activity)
+                return false;
+    return trace->metrics.items[lanes_metric(analysis)].kind == METRIC_SUM;
+}
+
+bool lane_cells_fill(const struct analysis *analysis, struct lanes_request request,
+                     struct site_groups groups, uint8_t *cells, struct progress *progress)
+{
+    return tells_what_ran(analysis) ? fill_by_sampling(analysis, request, groups, cells, progress)
+                                    : fill_by_amount(analysis, request, groups, cells, progress);
+}

@@ -1,0 +1,14 @@
+/* Replaying the logs into the cells of lanes. */
+#pragma once
+
+#include "analysis/lanes.h"
+#include "analysis/series.h"
+
+/* A site's group is lane * GROUPS_PER_LANE + its entry in the legend. */
+enum {
+    GROUPS_PER_LANE = LANE_OTHER + 1
+};
+
+/* False when cancelled. */
+bool lane_cells_fill(const struct analysis *analysis, struct lanes_request request,
+                     struct site_groups groups, uint8_t *cells, struct progress *progress);
