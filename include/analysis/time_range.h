@@ -8,6 +8,9 @@ const struct unit *time_axis(const struct trace *trace);
 /* Whether any metric can be limited to a range. */
 bool time_is_known(const struct trace *trace);
 
+/* False, with an error that names a metric to choose instead, if this one has no times. */
+bool time_require_metric(const struct trace *trace, metric_id metric, struct error *error);
+
 /* From the start to the trace's duration. */
 struct time_range time_whole_run(const struct trace *trace);
 

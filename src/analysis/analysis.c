@@ -110,9 +110,8 @@ static bool apply_range(struct analysis *analysis, const struct query *query,
     struct analysis_stages *stages = analysis->stages;
     const struct trace *trace = analysis->trace;
     struct time_range range = WHOLE_RUN;
-    if (query->time && !analysis_metric(analysis)->is_timed)
-        return error_set(error, "the metric '%s' has no times in this trace, so it takes no range",
-                         analysis_metric(analysis)->name);
+    if (query->time && !time_require_metric(trace, analysis->metric, error))
+        return false;
     if (query->time && !time_range_read(trace, query->time, &range, error))
         return false;
 

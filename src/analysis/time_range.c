@@ -15,6 +15,19 @@ bool time_is_known(const struct trace *trace)
     return false;
 }
 
+bool time_require_metric(const struct trace *trace, metric_id metric, struct error *error)
+{
+    const char *name = trace->metrics.items[metric].name;
+    if (trace->metrics.items[metric].is_timed)
+        return true;
+    ARRAY_EACH (other, trace->metrics)
+        if (other->is_timed)
+            return error_set(error, "the metric '%s' has no times in this trace: choose '%s'", name,
+                             other->name);
+    return error_set(error, "the metric '%s' has no times in this trace, so it takes no range",
+                     name);
+}
+
 struct time_range time_whole_run(const struct trace *trace)
 {
     return (struct time_range){ 0, trace_duration(trace) };

@@ -92,6 +92,10 @@ class Version4(DatabaseTest):
         self.assertEqual(self.tracks(), [(0, 1, 2), (0, 0, 9)])
         self.assertEqual(self.totals("--threads", "/GPUSTREAM 7/", "db"), {"ops": 9})
 
+    def test_a_range_on_a_measured_metric_names_the_timed_one(self):
+        self.save(version4(THREADS))
+        self.assert_refused(["summary", "--time", "..5ms", "db"], "'cycles'", "choose 'trace time'")
+
     def test_fractions_survive(self):
         self.save(version4([Thread({}, {"stalls": {"main;a": 0.1, "main;b": 0.2}})]))
         self.assertEqual(self.totals("db"), {"stalls": 0.3})

@@ -45,8 +45,12 @@ static void describe(struct chart_data *data, struct analysis *analysis)
 {
     data->unit = analysis_metric(analysis)->unit;
     data->is_level = timeline_is_level(analysis);
+    struct error untimed;
+    data->is_timed = time_require_metric(analysis->trace, analysis->metric, &untimed);
     data->title = data->is_level ? string_format("live %s", data->unit.name)
                                  : string_copy(analysis_metric(analysis)->name);
+    if (!data->is_timed)
+        string_replace(&data->title, string_copy(untimed.message));
     for (size_t band = 0; band + 1 < data->timeline.band_count; band++) {
         label_id label = tree_label(analysis->tree, data->timeline.nodes[band]);
         struct span name = name_bare(analysis_name(analysis, label));

@@ -44,6 +44,9 @@ static void draw_caption(struct pen pen, const struct chart_data *data,
     }
 
     pen_text(&pen, ROLE_STRONG, data->title);
+    if (!data->is_timed)
+        return;
+
     const struct timeline_bucket *bucket = bucket_under_cursor(data, axis);
     if (bucket && bucket->rss != UNKNOWN_RSS)
         pen_right_print(&pen, ROLE_PLAIN, ", RSS %s", format_bytes(bucket->rss).text);

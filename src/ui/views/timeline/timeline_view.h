@@ -24,6 +24,7 @@ struct chart_data {
     struct timeline timeline;
     struct unit unit;
     bool is_level;
+    bool is_timed; /* if not, the chart is empty and the title says why */
     char *title;
     string_list names; /* by band */
 };
