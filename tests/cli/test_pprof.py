@@ -61,6 +61,27 @@ class Reading(ProgramTest):
         self.assertEqual(self.totals(self.write("p", Profile("cpu/ns"))), {"cpu": 0})
 
 
+class Tracks(ProgramTest):
+    def tracks(self, profile):
+        rows = self.export_json("--view=threads", self.write("p", profile))["threads"]
+        return [(row["process"], row["thread"], row["label"], row["total"]) for row in rows]
+
+    def test_each_set_of_text_labels_is_a_track(self):
+        profile = Profile("n/count").add("f", 1, worker="a", zone="eu", bytes=16)
+        profile.add("g", 2, zone="eu", worker="a", bytes=32).add("f", 4, worker="b")
+        profile.add("f", -1, **{"worker": "b", "pprof::base": "true"})
+        self.assertEqual(
+            self.tracks(profile), [(0, 0, "worker=a, zone=eu", 3), (0, 1, "worker=b", 3)]
+        )
+
+    def test_numbers_of_processes_and_threads_also_survive_an_export(self):
+        profile = Profile("n/count").add("f", 5, pid=40, tid="41", pool="io").add("f", 6, pid=0, tid=7)
+        tracks = [(40, 41, "pool=io", 5), (0, 7, None, 6)]
+        self.assertCountEqual(self.tracks(profile), tracks)
+        reduced = self.succeed("export", "--format=pprof", "p").output
+        self.assertCountEqual(self.tracks(reduced), tracks)
+
+
 class DropFrames(ProgramTest):
     def remains(self, stack, drop, keep=""):
         profile = Profile("n/count").add(stack, 1)

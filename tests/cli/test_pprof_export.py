@@ -78,6 +78,14 @@ class RoundTrip(PprofExportTest):
             (metric,) = self.summary(self.reduce(name))["metrics"]
             self.assertEqual((metric["unit"], metric["total"]), (unit, 1280 / 10**decimals))
 
+    def test_reduced_files_merge_as_their_traces_do(self):
+        other = self.write("other", heaptrack("+9 main;parse"))
+        reduced = [self.reduce(name, name=f"{name}.pb.gz") for name in ("app", other)]
+        self.assertEqual(self.totals(*reduced), self.totals("app", other))
+        self.assertEqual(self.stacks("--threads=1", *reduced), {"main;parse": 9})
+        self.assertEqual(self.stacks("--threads=1", self.reduce(*reduced)), {"main;parse": 9})
+        self.assertEqual(self.stacks(self.reduce("--threads=1", *reduced)), {"main;parse": 9})
+
     def test_warnings_travel_with_the_file(self):
         cut = self.write("cut", bytes(heaptrack(APP))[:-1])
         self.assertIn("cut off", self.succeed("summary", self.reduce(cut)).messages)
@@ -114,6 +122,9 @@ class OpenedByPprof(PprofExportTest):
         self.assertEqual(self.total(reduced), "214B")
         for metric, total in self.totals("app").items():
             self.assertEqual(self.total(f"-sample_index={metric}", reduced).rstrip("B"), str(total))
+
+    def test_no_library_is_taken_for_the_program(self):
+        self.assertNotIn("File:", self.pprof("-top", self.reduce("app")))
 
     def test_lines(self):
         self.assertRegex(self.pprof("-top", "-lines", self.reduce("app")), r" 50B .* parse app.c:21")

@@ -15,11 +15,11 @@ static bool assign_id(struct id_map *ids, uint64_t key, uint32_t *id)
 }
 
 /* The flags keep pprof from looking for the binary. */
-static uint32_t mapping_of(struct profile_draft *draft, const char *module)
+uint32_t draft_mapping(struct profile_draft *draft, const char *module)
 {
     string_id file = draft_string(draft, module);
-    uint32_t id = 0;
-    if (file != NO_STRING && assign_id(&draft->mappings, file, &id)) {
+    uint32_t id;
+    if (assign_id(&draft->mappings, file, &id)) {
         wire_put_number(&draft->message, MAPPING_ID, id);
         wire_put_number(&draft->message, MAPPING_FILE, file);
         wire_put_number(&draft->message, MAPPING_HAS_FUNCTIONS, true);
@@ -60,7 +60,7 @@ static uint32_t location_of(struct profile_draft *draft, label_id shown, struct 
         return id;
 
     const struct label *label = label_get(&draft->analysis->labels, shown);
-    uint32_t mapping = mapping_of(draft, label->module);
+    uint32_t mapping = draft_mapping(draft, label->module);
     wire_put_number(&draft->message, LOCATION_ID, id);
     wire_put_number(&draft->message, LOCATION_MAPPING, mapping);
     if (*place.file || !is_unnamed(draft->analysis->trace, label)) {

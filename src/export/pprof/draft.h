@@ -37,6 +37,9 @@ static inline string_id draft_string(struct profile_draft *draft, const char *te
     return string_table_intern(&draft->strings, span_of(text));
 }
 
+/* Defines the mapping if need be. "" is the module of code that has none. */
+uint32_t draft_mapping(struct profile_draft *draft, const char *module);
+
 /* Defines the location, its function and its mapping if need be. The frame may be NULL. */
 uint32_t draft_location(struct profile_draft *draft, label_id label, const struct frame *frame);
 

@@ -109,6 +109,9 @@ bool pprof_write(const struct export_job *job, struct error *error)
     string_table_init(&draft.strings);
     string_table_init(&draft.stacks);
 
+    /* pprof takes the first mapping for the program, and a trace does not say which that is. */
+    draft_mapping(&draft, "");
+
     bool is_written = draft_gather_samples(&draft, error);
     if (is_written) {
         draft_write_metrics(&draft);
