@@ -55,6 +55,7 @@ bench: $(PROGRAM)
 	tests/bench/record $(BENCH_TRACES)
 	$(WITH_PROGRAM) $(PYTHON) tests/bench/bench.py $(BENCH_TRACES)
 	$(WITH_PROGRAM) $(PYTHON) tests/bench/tracks.py $(BENCH_TRACES)
+	$(WITH_PROGRAM) $(PYTHON) tests/bench/against_pprof.py $(BENCH_TRACES)
 
 -include $(TEST_OBJECTS:.o=.d)
 include tests/lint/lint.mk
