@@ -53,6 +53,7 @@ conformance: $(PROGRAM)
 BENCH_TRACES ?= $(BUILD)/bench
 bench: $(PROGRAM)
 	tests/bench/record $(BENCH_TRACES)
+	$(WITH_PROGRAM) $(PYTHON) tests/bench/perf_script.py
 	$(WITH_PROGRAM) $(PYTHON) tests/bench/bench.py $(BENCH_TRACES)
 	$(WITH_PROGRAM) $(PYTHON) tests/bench/tracks.py $(BENCH_TRACES)
 	$(WITH_PROGRAM) $(PYTHON) tests/bench/against_pprof.py $(BENCH_TRACES)

@@ -6,6 +6,7 @@
 
 #include "comparable.h"
 #include "merge.h"
+#include "decimals.h"
 #include "module_match.h"
 #include "validate.h"
 
@@ -173,6 +174,7 @@ struct trace *trace_combine(const struct signed_trace *parts, size_t count, stru
     if (count == 1)
         return joined;
 
+    decimals_align(parts, count);
     struct function_range *functions = NEW_ARRAY(struct function_range, count);
     functions[0].end = (function_id)joined->functions.count;
     prepare(parts[0]);

@@ -1,5 +1,6 @@
 """From the start to the first tree."""
 
+import os
 import subprocess
 
 from .terminals import TerminalTest
@@ -17,6 +18,17 @@ class Loading(TerminalTest):
                 terminal.type(key)
                 self.assertEqual(terminal.exit_status(), 0)
                 self.assertEqual(terminal.modes(), terminal.first_modes)
+
+    def test_a_stalled_perf_stays_off_the_screen_and_ends_on_cancelling(self):
+        self.write("perf.data", "PERFILE2")
+        self.write("perf", "#!/bin/sh\necho $$ >pid\necho chatter >&2\necho '#'\nexec sleep 100\n")
+        (self.folder / "perf").chmod(0o755)
+        tmux = self.in_tmux('PATH="$PWD:$PATH" stackdive perf.data')
+        self.assertNotIn("chatter", tmux.expect("Loading perf.data", "10 B,"))
+        tmux.press("q")
+        tmux.expect("ended with 0")
+        with self.assertRaises(ProcessLookupError):
+            os.kill(int((self.folder / "pid").read_text()), 0)
 
     def test_keys_work_with_the_trace_on_standard_input(self):
         tmux = self.in_tmux("gzip <shop | stackdive -")

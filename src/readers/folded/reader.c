@@ -97,9 +97,8 @@ static void add_line(struct folded *folded, struct span line, size_t side_count)
 
 static void hold_line(struct folded *folded, struct span line)
 {
-    ARRAY_RESERVE(folded->held, folded->held.count + line.length);
-    memcpy(folded->held.items + folded->held.count, line.start, line.length);
-    folded->held.count += line.length;
+    for (size_t i = 0; i < line.length; i++)
+        ARRAY_PUSH(folded->held, line.start[i]);
     ARRAY_PUSH(folded->held, '\n');
 }
 

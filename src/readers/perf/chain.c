@@ -14,10 +14,10 @@ static void learn_function(struct chain *chain, struct span symbol, struct span 
     struct builder *builder = chain->builder;
     struct function function = { .module = builder_string(builder, object) };
     function.name = builder_demangle(builder, builder_string(builder, symbol));
-    ARRAY_PUSH(chain->known_links, (struct chain_link){
-                                       .frame.function = builder_function(builder, function),
-                                       .is_inlined = is_inlined,
-                                   });
+    struct chain_link link = { .is_inlined = is_inlined };
+    link.frame.function = builder_function(builder, function);
+    link.location = builder_location(builder, link.frame);
+    ARRAY_PUSH(chain->known_links, link);
 }
 
 static bool is_compiled_at_run_time(struct span object)
@@ -85,6 +85,7 @@ void chain_set_source(struct chain *chain, const struct perf_source_line *source
     struct chain_link *link = &ARRAY_LAST(chain->links);
     link->frame.file = builder_string(chain->builder, source->file);
     link->frame.line = source->line;
+    link->location = builder_location(chain->builder, link->frame);
     link->is_inlined |= source->is_inlined;
 }
 
@@ -114,9 +115,8 @@ stack_id chain_take_stack(struct chain *chain)
                links[first - 1].address == links[first].address)
             first--;
 
-        location_id location = end - first == 1
-                                   ? builder_location(chain->builder, links[first].frame)
-                                   : locate_inlined(chain, links + first, end - first);
+        location_id location = end - first == 1 ? links[first].location
+                                                : locate_inlined(chain, links + first, end - first);
         stack = builder_stack(chain->builder, stack, location);
         end = first;
     }

@@ -6,6 +6,7 @@
 
 struct chain_link {
     struct frame frame;
+    location_id location; /* of this frame alone */
     uint64_t address;
     bool is_inlined;
 };

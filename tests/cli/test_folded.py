@@ -1,0 +1,70 @@
+"""Folded stacks as input."""
+
+from support import ProgramTest
+
+
+class Folded(ProgramTest):
+    def read(self, text, *arguments):
+        """The stacks as they are exported again, from a file that causes no warning."""
+        name = self.write("stacks", text)
+        self.assertEqual(self.summary(name)["warnings"], [])
+        return sorted(self.export("folded", name, *arguments).splitlines())
+
+    def test_equal_stacks_add_up(self):
+        text = "# interval: 100\nmain;f(int, char) 3\r\n\n main \t 2 \nmain;f(int, char) 4\n 1"
+        self.assertEqual(self.read(text), ["(no stack) 1", "main 2", "main;f(int, char) 7"])
+
+    def test_decimals_are_exact(self):
+        self.assertEqual(self.read("a;b 0.1\na;b 0.2\na 7.125\n"), ["a 7.125", "a;b 0.3"])
+        self.assertEqual(self.read("a 0.30000000000000004\nb 0.9999999999\n"), ["a 0.3", "b 1"])
+
+    def test_files_with_different_decimals_compare(self):
+        self.write("old", "a;b 2\n")
+        self.assertEqual(self.read("a;b 2.25\n", "--diff", "old"), ["a;b 2 2.25"])
+
+    def test_large_counts(self):
+        self.write("stacks", "a 4000000000000000.123456\n")
+        self.assertIn("rounded to 3 decimals", self.summary("stacks")["warnings"][0])
+        for text in (f"a {10**30}\n", f"a {2**61}\n" * 9, f"a {2**61}\nb {2**61}\n"):
+            self.assert_refused(["summary", self.write("stacks", text)], "2^62")
+
+    def test_suffixes_become_modules(self):
+        self.assertEqual(self.read("run_[j];get_[i];read_[k] 1\n"), ["run;get;read 1"])
+        rows = self.export_json("--view", "functions", "stacks")["functions"]
+        modules = {row["function"]: row["module"] for row in rows}
+        self.assertEqual(modules, {"run": "[jit]", "get": "[jit]", "read": "[kernel]"})
+
+    def test_two_counts_are_before_and_after(self):
+        text = "main;parse 31 56\nmain;gone 4 0\n"
+        self.assertEqual(self.read(text), ["main;parse 56"])
+        self.assertEqual(self.totals("stacks"), {"after": 56, "before": 35, "change": 21})
+        self.assertEqual(self.read(text, "--metric", "change"), ["main;gone -4", "main;parse 25"])
+
+    def test_a_name_may_end_in_a_number(self):
+        self.read("app;Thread 12 40\napp;main 2\n")
+        self.assertEqual(self.totals("stacks"), {"count": 42})
+
+    def test_a_differential_file_that_lost_a_count(self):
+        self.write("stacks", "a;b 1 2\n" * 3 + "a;c 5")
+        self.assertEqual(self.totals("stacks")["after"], 6)
+        self.assertIn("cut off", self.summary("stacks")["warnings"][0])
+        self.write("stacks", "a;b 1 2\n" * 3 + "a;c 5\n")
+        self.assertIn("line 4", self.summary("stacks")["warnings"][0])
+
+    def test_bad_lines_are_counted(self):
+        self.write("stacks", "a;b 1\nno count\na;c 12V.43\na;d 2\n")
+        self.assertEqual(self.totals("stacks"), {"count": 3})
+        self.assertIn("2 bad lines, the first being line 2", self.summary("stacks")["warnings"][0])
+
+    def test_a_first_line_longer_than_what_is_inspected(self):
+        self.assertEqual(self.totals(self.write("stacks", "call;" * 90_000 + "x 5\n")), {"count": 5})
+
+    def test_our_export_reads_back(self):
+        frames = "\t1 worker 12 (/opt/mill)\n\t2 # Lpool;::run (/opt/mill)\n"
+        self.write("perf.txt", "mill 70 5.000000: 40 cycles:\n" + frames)
+        self.read(self.export("folded", "perf.txt"))
+        self.assertEqual(self.totals("stacks"), {"count": 40})
+
+        self.write("signed", "a;b 4 1.5\n")
+        self.read(self.export("folded", "signed", "--metric", "change"))
+        self.assertEqual(self.totals("stacks"), {"count": -2.5})

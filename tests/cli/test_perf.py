@@ -1,0 +1,178 @@
+"""The text of `perf script`, and perf.data by way of a stand-in for perf."""
+
+import gzip
+import json
+import sys
+
+from support import ProgramTest, environment
+
+TWO_EVENTS = """\
+# ========
+# cmdline : /usr/bin/perf record -g ./mill
+# ========
+#
+perf-exec     0/0     [000]     0.000000: PERF_RECORD_COMM: perf-exec:70/70
+mill 70/70 [001]    50.000000:        400 cycles:u:
+\t            11a9 grind+0x19 (/opt/mill)
+\t            1204 main+0x24 (/opt/mill)
+
+mill 70/71 [000]    50.250000:          3 page-faults:
+\tffffffff81000010 clear_page+0x10 ([kernel.kallsyms])
+\t            11c0 sift(int, char const*)+0x8 (/opt/my mill (deleted))
+
+belt [2] 7/8: 70/71 [000] U 51.000000:        100 cycles:u:
+\t            11b0 grind+0x20 (/opt/mill)
+\t            1204 main+0x24 (/opt/mill)
+"""
+TOTALS = {"cycles:u": 500, "cycles:u-samples": 2, "page-faults": 3, "page-faults-samples": 1}
+
+HEADER = "mill 70 5.000000: 1 cycles:\n"
+
+
+class Script(ProgramTest):
+    def stacks_of(self, text, *arguments):
+        name = self.write("perf.txt", text)
+        self.assertEqual(self.summary(name)["warnings"], [])
+        return self.stacks(name, *arguments)
+
+    def test_each_event_has_its_own_metrics(self):
+        self.assertEqual(self.stacks_of(TWO_EVENTS), {"main;grind": 500})
+        self.assertEqual(self.totals("perf.txt"), TOTALS)
+        self.assertEqual(
+            self.stacks("perf.txt", "--metric", "page-faults"),
+            {"sift(int, char const*);clear_page": 3},
+        )
+
+    def test_threads_time_and_command(self):
+        summary = self.summary(self.write("perf.txt", TWO_EVENTS))
+        self.assertEqual(summary["tracks"], 2)
+        self.assertAlmostEqual(summary["duration_ms"], 1000, places=2)
+        self.assertEqual(summary["command"], "/usr/bin/perf record -g ./mill")
+
+    def test_as_users_save_it(self):
+        for text in (
+            TWO_EVENTS.replace("\n", "\r\n"),
+            TWO_EVENTS.replace("\n", " \n\n"),
+            TWO_EVENTS.replace("\n\n", "\n"),
+            TWO_EVENTS.replace("\t", ""),
+            TWO_EVENTS.replace("\t", "        "),
+            "\ufeff" + TWO_EVENTS.rstrip(),
+        ):
+            with self.subTest(text):
+                self.assertEqual(self.stacks_of(text), {"main;grind": 500})
+
+    def test_choices_of_columns(self):
+        for header, totals in {
+            "io worker 1 70 cycles:": {"cycles-samples": 1},
+            "io worker 1    70        250 cycles:": {"cycles": 250, "cycles-samples": 1},
+            "mill 70 [003] 5.000000001: sched:sched_switch: a:1 ==> b:2": {
+                "sched:sched_switch-samples": 1
+            },
+            ":-1 -1/-1 5.000000: 9 cpu/event=0x3c/:": {
+                "cpu/event=0x3c/": 9,
+                "cpu/event=0x3c/-samples": 1,
+            },
+            "   70 5.000000:        250": {"period": 250, "samples": 1},
+            "mill    70 ": {"samples": 1},
+        }.items():
+            with self.subTest(header):
+                text = f"{header}\n\t{'11a9':>16} grind\n\t{'1204':>16} main\n\n"
+                self.assertEqual(list(self.stacks_of(text)), ["main;grind"])
+                self.assertEqual(self.totals("perf.txt"), totals)
+
+    def test_without_call_chains(self):
+        text = (
+            "      dd 70 5.000000: 2 cycles:      55b30011a9 grind+0x19 (/opt/mill)\n"
+            "  add.c:3\n"
+            "      dd 70 5.000001: PERF_RECORD_MMAP2 70/70: [0x1000(0x1000) @ 0]: r-xp /opt/mill\n"
+            "      dd 70 5.000002: 5 cycles:\n"
+        )
+        self.assertEqual(self.stacks_of(text), {"grind": 2, "(no stack)": 5})
+
+    def test_unknown_code_is_told_apart_by_object(self):
+        text = HEADER + "\t10 [unknown] (/lib/libz.so)\n\t20 [unknown] ([vdso])\n"
+        text += "\t0 [unknown] ([unknown])\n"
+        self.assertEqual(self.stacks_of(text), {"[unknown];[vdso];[libz.so]": 1})
+
+    def test_inlined_frames_borrow_the_object(self):
+        for frames in (
+            "\t11 mix+0x7 (inlined)\n\t11 grind+0x7 (/opt/mill)\n",
+            "\t11 mix+0x7\n  mix.h:4 (inlined)\n\t11 grind+0x7 (/opt/mill)\n  mill.c:9\n",
+        ):
+            self.assertEqual(self.stacks_of(HEADER + frames), {"grind;mix": 1})
+            rows = self.export_json("--view", "functions", "perf.txt")["functions"]
+            self.assertEqual({row["module"] for row in rows}, {"/opt/mill"})
+
+    def test_only_java_maps_are_split_at_arrows(self):
+        text = HEADER + "\t10 Ptr::operator-> (/opt/mill)\n\t20 a->b->c (/tmp/perf-70.map)\n"
+        self.assertEqual(self.stacks_of(text), {"a;b;c;Ptr::operator->": 1})
+
+    def test_simpleperf_leaves_microseconds_unpadded(self):
+        sample = "mill\t70 [007] {}:\t\t10 task-clock:\n        b3cea6c4\tgrind (/lib/mill.so)\n\n"
+        self.write("perf.txt", sample.format("6.999000") + sample.format("7.2000"))
+        self.assertAlmostEqual(self.summary("perf.txt")["duration_ms"], 3, places=2)
+
+    def test_the_frames_of_a_damaged_header_join_no_other_sample(self):
+        self.write("perf.txt", TWO_EVENTS.replace("50.250000:", "50.25?000"))
+        self.assertEqual(self.stacks("perf.txt"), {"main;grind": 500})
+        self.assertIn("line 10", self.summary("perf.txt")["warnings"][0])
+
+    def test_a_cut_line_names_no_function(self):
+        self.write("perf.txt", TWO_EVENTS[: TWO_EVENTS.rindex("ain+")])
+        self.assertEqual(self.stacks("perf.txt"), {"main;grind": 400, "grind": 100})
+        self.assertIn("cut off", self.summary("perf.txt")["warnings"][0])
+
+    def test_limits(self):
+        events = "".join(f"mill 70 5.000000: 1 event{number}:\n" for number in range(2000))
+        self.assert_refused(["summary", self.write("perf.txt", events)], "limit of 1024 events")
+        huge = HEADER.replace(" 1 ", f" {2**62} ")
+        self.assert_refused(["summary", self.write("perf.txt", huge)], "2^62")
+
+
+class Data(ProgramTest):
+    NAME = "-my $(perf); data"
+
+    def setUp(self):
+        super().setUp()
+        self.path = "./" + self.write(self.NAME, b"PERFILE2" + bytes(96))
+        self.options = {"env": environment(PATH=str(self.folder))}
+
+    def install_perf(self, output="", messages="", status=0):
+        self.write(
+            "perf",
+            f"#!{sys.executable}\nimport json, sys\n"
+            "json.dump(sys.argv[1:], open('arguments', 'w'))\n"
+            f"sys.stderr.write({messages!r})\nsys.stdout.write({output!r})\nsys.exit({status})\n",
+        )
+        (self.folder / "perf").chmod(0o755)
+
+    def test_perf_gets_the_name_as_it_is(self):
+        self.install_perf(TWO_EVENTS)
+        self.assertEqual(self.totals(self.path, **self.options), TOTALS)
+        arguments = json.loads((self.folder / "arguments").read_text())
+        self.assertEqual(arguments, ["script", "-i", self.path])
+
+    def test_its_messages_become_one_warning(self):
+        self.install_perf(TWO_EVENTS, "Warning:\nlost 2 chunks!\n" + "more\n" * 50_000)
+        (warning,) = self.summary(self.path, **self.options)["warnings"]
+        self.assertRegex(warning, r"said: Warning: lost 2 chunks! more .{,400}$")
+
+    def test_failure(self):
+        self.install_perf(messages="incompatible file format\n", status=255)
+        self.assert_refused(["summary", self.path], "incompatible file format", **self.options)
+
+    def test_failure_part_way(self):
+        self.install_perf(TWO_EVENTS, status=1)
+        self.assertIn("may be missing", self.summary(self.path, **self.options)["warnings"][0])
+
+    def test_no_samples(self):
+        self.install_perf()
+        self.assert_refused(["summary", self.path], "no whole sample", **self.options)
+
+    def test_missing_perf(self):
+        self.assert_refused(["summary", self.path], "linux-perf", **self.options)
+
+    def test_perf_cannot_open_what_is_piped_or_compressed(self):
+        self.assert_refused(["summary", "-"], "plain file", input=b"PERFILE2")
+        packed = self.write("perf.data.gz", gzip.compress(b"PERFILE2"))
+        self.assert_refused(["summary", packed], "plain file")
