@@ -49,6 +49,11 @@ class Script(ProgramTest):
         self.assertAlmostEqual(summary["duration_ms"], 1000, places=2)
         self.assertEqual(summary["command"], "/usr/bin/perf record -g ./mill")
 
+    def test_ranges_and_threads_select_samples(self):
+        self.assertEqual(self.stacks_of(TWO_EVENTS, "--time", "500ms.."), {"main;grind": 100})
+        self.assertEqual(self.stacks("perf.txt", "--threads", "70,70"), {"main;grind": 400})
+        self.assertEqual(self.stacks("perf.txt", "--threads", "/belt/"), {"main;grind": 100})
+
     def test_as_users_save_it(self):
         for text in (
             TWO_EVENTS.replace("\n", "\r\n"),
