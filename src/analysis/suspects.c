@@ -1,5 +1,6 @@
 #include "analysis/suspects.h"
 
+#include "analysis/tracks.h"
 #include "owners.h"
 
 #include <math.h>
@@ -20,14 +21,14 @@ bool suspects_are_known(const struct trace *trace)
 static struct time_range judged_range(const struct analysis *analysis)
 {
     struct time_range range = analysis->range;
-    range.to = CLAMP(trace_duration(analysis->trace), range.from + 1, range.to);
+    range.to = CLAMP(tracks_duration(analysis), range.from + 1, range.to);
     return range;
 }
 
 static size_t exit_buckets(const struct analysis *analysis)
 {
     struct time_range range = judged_range(analysis);
-    instant duration = trace_duration(analysis->trace);
+    instant duration = tracks_duration(analysis);
     instant exit_start = MAX(duration - duration / EXIT_PARTS, range.from);
     if (exit_start >= range.to)
         return 0;

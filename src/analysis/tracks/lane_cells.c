@@ -66,10 +66,10 @@ static bool fill_by_sampling(const struct analysis *analysis, struct lanes_reque
 
 static uint8_t heaviest_entry(const int64_t *values)
 {
-    uint8_t heaviest = 0;
-    for (uint8_t entry = 1; entry < GROUPS_PER_LANE; entry++)
+    int heaviest = 0;
+    for (int entry = 1; entry < GROUPS_PER_LANE; entry++)
         heaviest = values[entry] > values[heaviest] ? entry : heaviest;
-    return values[heaviest] > 0 ? heaviest : LANE_IDLE;
+    return values[heaviest] > 0 ? (uint8_t)heaviest : LANE_IDLE;
 }
 
 /* In a merge, a file may end before the run does. */

@@ -81,7 +81,6 @@ static bool parse_places(struct span text, struct pattern *pattern, struct error
 
 static bool parse_numbers(struct span text, struct pattern *pattern, struct error *error)
 {
-    pattern->threads = EVERY_NUMBER;
     return parse_range(take_part(&text, ','), &pattern->processes, error) &&
            (!text.start || parse_range(take_part(&text, ','), &pattern->threads, error)) &&
            (!text.start || error_set(error, "it has two commas; give several patterns instead"));
@@ -101,7 +100,7 @@ static bool parse_regex(struct span text, struct pattern *pattern, struct error 
 static bool pattern_parse(const char *typed, struct pattern *pattern, struct error *error)
 {
     struct span text = span_trim(span_of(typed));
-    *pattern = (struct pattern){ 0 };
+    *pattern = (struct pattern){ .processes = EVERY_NUMBER, .threads = EVERY_NUMBER };
     if (span_starts_with(text, "/"))
         return parse_regex(text, pattern, error) || error_prefix(error, "in '%.200s'", typed);
     if (span_starts_with(text, "@") ? parse_places(span_skip(text, 1), pattern, error)
@@ -134,7 +133,7 @@ bool track_filter_add(string_list *patterns, const char *typed, struct error *er
 static bool range_has(struct number_range range, int64_t number)
 {
     return range.min <= number && number <= range.max &&
-           (range.stride == 1 || (number - range.min) % range.stride == 0);
+           (range.stride <= 1 || (number - range.min) % range.stride == 0);
 }
 
 static void mark_places(struct number_range range, size_t count, bool *marks)

@@ -33,6 +33,21 @@ char *tracks_describe(const struct analysis *analysis)
                          all.text);
 }
 
+static bool has_kept_track(const struct analysis *analysis, const struct recording *recording)
+{
+    return !recording->is_base &&
+           memchr(analysis->tracks.is_kept + recording->first_track, true, recording->track_count);
+}
+
+instant tracks_duration(const struct analysis *analysis)
+{
+    instant longest = 0;
+    ARRAY_EACH (recording, analysis->trace->recordings)
+        if (has_kept_track(analysis, recording))
+            longest = MAX(longest, recording->duration);
+    return longest;
+}
+
 int64_t tracks_peak_rss(const struct analysis *analysis)
 {
     if (trace_merged_count(analysis->trace) == 1)
@@ -40,8 +55,7 @@ int64_t tracks_peak_rss(const struct analysis *analysis)
 
     int64_t sum = 0;
     ARRAY_EACH (recording, analysis->trace->recordings)
-        if (!recording->is_base &&
-            memchr(analysis->tracks.is_kept + recording->first_track, true, recording->track_count))
+        if (has_kept_track(analysis, recording))
             sum += CLAMP(recording->peak_rss, 0, INT64_MAX - sum);
     return sum;
 }
