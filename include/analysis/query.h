@@ -11,9 +11,10 @@
 /* A zeroed query asks for the defaults. */
 struct query {
     string_list files;
-    char *base;    /* the file that is subtracted; NULL unless this is a diff */
-    char *metric;  /* NULL for the trace's default */
-    char *subtree; /* a call path as path.h writes it; NULL for the whole tree */
+    string_list counter_files; /* besides one that lies beside its trace */
+    char *base;                /* the file that is subtracted; NULL unless this is a diff */
+    char *metric;              /* NULL for the trace's default */
+    char *subtree;             /* a call path as path.h writes it; NULL for the whole tree */
     char *time; /* FROM..TO as typed, since only the trace knows its axis; NULL for the whole run */
     bool is_inverted;
     bool has_full_names;

@@ -14,3 +14,9 @@ struct signed_trace {
 
 /* Consumes the traces. Bases come first, and the last trace is none. NULL on failure. */
 struct trace *trace_combine(const struct signed_trace *parts, size_t count, struct error *error);
+
+/*
+ * Moves the counters of another file into a trace, numbering those whose name is taken. Consumes
+ * the donor, also on failure.
+ */
+bool trace_adopt_counters(struct trace *trace, struct trace *donor, struct error *error);

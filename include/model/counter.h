@@ -29,6 +29,7 @@ struct counter {
     char *name;
     struct unit unit;
     enum counter_type type;
+    bool is_points; /* to be drawn as separate readings rather than a line */
     ARRAY(struct counter_run) runs;
     uint64_t sample_count;
     instant last_sample;

@@ -113,6 +113,7 @@ struct trace {
 
     string_list embedded_rules; /* lines of a rule file that the program carried */
     string_list builtin_rules;  /* those that the format's own tools apply */
+    string_list counter_files;  /* those whose counters have been added */
     string_list warnings;
 };
 

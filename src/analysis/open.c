@@ -1,6 +1,7 @@
 /* From a query's files to an analysis. Several files are read at once. */
 #include "analysis/analysis.h"
 #include "base/thread.h"
+#include "io/output.h"
 #include "model/combine.h"
 
 #include <sys/stat.h>
@@ -92,6 +93,16 @@ static struct trace *read_files(const struct query *query, trace_loader *load,
     return trace;
 }
 
+static bool add_counters(struct trace *trace, const char *path, trace_loader *load,
+                         struct progress *progress, struct error *error)
+{
+    ARRAY_EACH (added, trace->counter_files)
+        if (paths_are_same_file(*added, path))
+            return true;
+    struct trace *donor = load(path, progress, error);
+    return donor && trace_adopt_counters(trace, donor, error);
+}
+
 typedef void query_completer(const struct analysis *analysis, struct query *query);
 
 static struct analysis *open_with(const struct query *query, trace_loader *load,
@@ -101,6 +112,12 @@ static struct analysis *open_with(const struct query *query, trace_loader *load,
     struct trace *trace = read_files(query, load, progress, error);
     if (!trace)
         return NULL;
+    ARRAY_EACH (path, query->counter_files) {
+        if (!add_counters(trace, *path, load, progress, error)) {
+            trace_free(trace);
+            return NULL;
+        }
+    }
 
     struct analysis *analysis = analysis_new(trace);
     analysis->load = load;

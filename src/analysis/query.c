@@ -7,6 +7,7 @@ struct query query_copy(const struct query *query)
     struct query copy = *query;
     copy.files = string_list_copy(&query->files);
     copy.base = string_copy(query->base);
+    copy.counter_files = string_list_copy(&query->counter_files);
     copy.metric = string_copy(query->metric);
     copy.subtree = string_copy(query->subtree);
     copy.time = string_copy(query->time);
@@ -21,6 +22,7 @@ void query_free(struct query *query)
 {
     string_list_free(&query->files);
     free(query->base);
+    string_list_free(&query->counter_files);
     free(query->metric);
     free(query->subtree);
     free(query->time);
@@ -47,7 +49,7 @@ static bool lists_file(const string_list *inputs, const char *path)
 bool query_reads_file(const struct query *query, const char *path)
 {
     return is_input(query->base, path) || lists_file(&query->files, path) ||
-           lists_file(&query->rules.files, path);
+           lists_file(&query->counter_files, path) || lists_file(&query->rules.files, path);
 }
 
 static void write_switch(FILE *out, const char *name, bool is_on)
@@ -90,5 +92,7 @@ void query_write_arguments(const struct query *query, FILE *out)
     write_option(out, "hidden-by", query->hidden_by);
     write_option(out, "subtree", query->subtree);
     write_option(out, "diff", query->base);
+    ARRAY_EACH (path, query->counter_files)
+        write_option(out, "counters", *path);
     write_files(&query->files, out);
 }

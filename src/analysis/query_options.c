@@ -16,6 +16,7 @@ SETTER(set_metric, string_replace(&query->metric, string_copy(argument)))
 SETTER(set_base, string_replace(&query->base, string_copy(argument)))
 SETTER(set_subtree, string_replace(&query->subtree, string_copy(*argument ? argument : NULL)))
 SETTER(set_time, string_replace(&query->time, string_copy(argument)))
+SETTER(add_counters, string_list_add(&query->counter_files, argument))
 SETTER(set_inverted, query->is_inverted = true)
 SETTER(set_full_names, query->has_full_names = true)
 SETTER(set_full_stacks, query->shaping.has_full_stacks = true)
@@ -131,5 +132,6 @@ const struct query_option query_options[] = {
     { "disable-builtin-suppressions", NULL, "switch the built-in rules off", disable_builtin },
     { "disable-embedded-suppressions", NULL, "switch the trace's own rules off", disable_embedded },
     { "hidden-by", "RULE", "show just what that rule hides", set_hidden_by },
+    { "counters", "FILE", "add the counters that 'record' wrote there", add_counters },
     { 0 },
 };

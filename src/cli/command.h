@@ -2,6 +2,7 @@
 #pragma once
 
 #include "export/export.h"
+#include "record/record.h"
 
 enum exit_status {
     STATUS_SUCCESS = 0,
@@ -22,6 +23,8 @@ struct request {
     bool has_view;
     bool has_format;
     string_list limits;
+    struct record_options record;
+    bool skips_explorer;
     const char *output_path; /* NULL for standard output */
 };
 
@@ -44,8 +47,10 @@ struct command {
     const char *purpose;
     const struct example *examples;
     const struct command_option *options;
+    bool takes_program; /* its operands are a program to run, not traces */
 
-    /* The error is for STATUS_UNUSABLE. */
+    /* The error is for STATUS_UNUSABLE, and empty if that is the status of a program that was run.
+     */
     enum exit_status (*run)(const struct request *request, struct error *error);
 };
 
@@ -53,6 +58,7 @@ extern const struct command explore_command;
 extern const struct command summary_command;
 extern const struct command export_command;
 extern const struct command check_command;
+extern const struct command record_command;
 
 /* Ends with NULL. */
 extern const struct command *const commands[];

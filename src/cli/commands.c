@@ -1,5 +1,5 @@
 #include "command.h"
 
 const struct command *const commands[] = {
-    &explore_command, &summary_command, &export_command, &check_command, NULL,
+    &explore_command, &summary_command, &export_command, &check_command, &record_command, NULL,
 };

@@ -69,6 +69,18 @@ static void write_commands(FILE *out)
         write_explanation(out, fprintf(out, "  %s", (*command)->name), (*command)->purpose);
 }
 
+static void write_program_help(const struct command *command, FILE *out)
+{
+    fprintf(out, "\nUsage: stackdive %s [OPTION]... -- PROGRAM [ARGUMENT]...\n\nOptions:\n",
+            command->name);
+    write_command_options(out, command->options);
+    write_command_options(out, common_options);
+    fputs("\nThe query options of 'stackdive --help' apply to the explorer that opens.\n"
+          "The exit status is the program's, or 2 if it could not be recorded.\n"
+          "Counters are described in stackdive-counters(5).\n",
+          out);
+}
+
 void help_write(const struct command *command, FILE *out)
 {
     bool is_default = command == DEFAULT_COMMAND;
@@ -76,6 +88,11 @@ void help_write(const struct command *command, FILE *out)
             is_default ? "" : command->name, command->purpose);
     for (const struct example *example = command->examples; example->arguments; example++)
         fprintf(out, "  stackdive %s\n      %s\n", example->arguments, example->purpose);
+
+    if (command->takes_program) {
+        write_program_help(command, out);
+        return;
+    }
 
     fprintf(out, "\nUsage: stackdive %s [OPTION]... FILE\n",
             is_default ? "[COMMAND]" : command->name);

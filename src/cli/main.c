@@ -55,10 +55,12 @@ int main(int count, char **arguments)
     struct request request = { 0 };
     struct error error;
     enum exit_status status = run(count, arguments, &request, &error);
-    if (status == STATUS_UNUSABLE)
+    if (status == STATUS_UNUSABLE && *error.message)
         report("", error.message);
     query_free(&request.query);
     string_list_free(&request.limits);
+    string_list_free(&request.record.command);
+    definitions_free(&request.record.counters);
     string_list_free(&request.source_maps);
     return (int)status;
 }

@@ -63,7 +63,9 @@ static void add_command_options(struct parser *parser, const struct command_opti
 static struct parser parser_for(const struct command *command)
 {
     struct parser parser = { 0 };
-    ARRAY_PUSH(parser.letters, ':'); /* keeps getopt quiet, and tells a missing value apart */
+    if (command->takes_program)
+        ARRAY_PUSH(parser.letters, '+'); /* the program's own options are not ours */
+    ARRAY_PUSH(parser.letters, ':');     /* keeps getopt quiet, and tells a missing value apart */
     add_command_options(&parser, command->options);
     add_command_options(&parser, common_options);
     for (const struct query_option *option = query_options; option->name; option++)
@@ -175,6 +177,7 @@ bool options_parse(const struct command *command, int count, char **arguments,
         return is_good;
 
     for (int i = optind; i < count; i++)
-        string_list_add(&request->query.files, arguments[i]);
-    return check_files(&request->query, error);
+        string_list_add(command->takes_program ? &request->record.command : &request->query.files,
+                        arguments[i]);
+    return command->takes_program || check_files(&request->query, error);
 }

@@ -79,10 +79,10 @@ static void write_rules(struct json *json, const struct analysis *analysis)
     free(accounts);
 }
 
-static void write_counter(struct json *json, const struct counter *counter)
+static void write_counter(struct json *json, const struct counter *counter, struct time_range range)
 {
     struct counter_summary summary;
-    if (!counter_summarize(counter, WHOLE_RUN, &summary))
+    if (!counter_summarize(counter, range, &summary))
         return;
 
     json_open_object(json, NULL);
@@ -109,7 +109,7 @@ void summary_write_json(struct analysis *analysis, FILE *out)
 
     json_open_list(&json, "counters");
     ARRAY_EACH (counter, analysis->trace->counters)
-        write_counter(&json, counter);
+        write_counter(&json, counter, analysis->range);
     json_close_list(&json);
 
     string_list warnings = analysis_warnings(analysis);

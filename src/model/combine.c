@@ -133,6 +133,7 @@ static void append(struct trace *joined, struct trace *part)
     part->counters.count = 0;
     add_missing(&joined->embedded_rules, &part->embedded_rules);
     add_missing(&joined->builtin_rules, &part->builtin_rules);
+    add_missing(&joined->counter_files, &part->counter_files);
     add_missing(&joined->warnings, &part->warnings);
 }
 
@@ -153,6 +154,7 @@ static void prepare(struct signed_trace part)
     ARRAY_EACH (counter, trace->counters)
         counter_free(counter);
     trace->counters.count = 0;
+    string_list_free(&trace->counter_files);
 }
 
 static bool check_cost_limit(const struct trace *trace, struct error *error)

@@ -38,6 +38,7 @@ void trace_free(struct trace *trace)
     free(trace->recordings.items);
     string_list_free(&trace->embedded_rules);
     string_list_free(&trace->builtin_rules);
+    string_list_free(&trace->counter_files);
     string_list_free(&trace->warnings);
     free(trace);
 }

@@ -8,8 +8,9 @@
 
 /* Tried in this order. */
 static const struct reader *const readers[] = {
-    &heaptrack_reader, &massif_reader,    &dhat_reader,  &hpctoolkit_reader,  &perf_data_reader,
-    &firefox_reader,   &old_pprof_reader, &pprof_reader, &perf_script_reader, &folded_reader,
+    &heaptrack_reader,  &counters_reader,    &massif_reader,  &dhat_reader,
+    &hpctoolkit_reader, &perf_data_reader,   &firefox_reader, &old_pprof_reader,
+    &pprof_reader,      &perf_script_reader, &folded_reader,
 };
 
 bool starts_as_text(struct span start)
@@ -128,7 +129,9 @@ struct trace *trace_load(const char *path, struct progress *progress, struct err
     else
         builder_abandon(&builder);
 
-    if (!trace)
+    if (trace)
+        counters_add_beside(trace, path);
+    else
         error_prepend(error, "%s", is_standard_input ? "standard input" : path);
     return trace;
 }

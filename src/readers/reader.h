@@ -22,6 +22,7 @@ struct reader {
 };
 
 extern const struct reader heaptrack_reader;
+extern const struct reader counters_reader;
 extern const struct reader massif_reader;
 extern const struct reader dhat_reader;
 extern const struct reader hpctoolkit_reader;
@@ -45,3 +46,6 @@ struct damage {
 /* The cause must be a constant. */
 void damage_note(struct damage *damage, uint64_t line, const char *cause);
 void damage_report(const struct damage *damage, struct builder *builder);
+
+/* Adds NAME.counters, if there is one, to the trace from NAME.zst. A fault in it is a warning. */
+void counters_add_beside(struct trace *trace, const char *trace_path);

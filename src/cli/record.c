@@ -1,0 +1,163 @@
+#include "batch.h"
+
+#include <limits.h>
+#include <signal.h>
+#include <unistd.h>
+
+/* The fileparser plugin's own settings. */
+#define PLUGIN_COUNTERS "SCOREP_METRIC_FILEPARSER_PLUGIN"
+#define PLUGIN_PERIOD "SCOREP_METRIC_FILEPARSER_PLUGIN_PERIOD"
+
+#define DEFAULT_PERIOD (100 * NANOSECONDS_PER_MILLISECOND)
+#define SHORTEST_PERIOD (NANOSECONDS_PER_MILLISECOND / 10)
+#define LONGEST_PERIOD (NANOSECONDS_PER_SECOND * 60 * 60 * 24)
+
+static bool set_name(struct request *request, const char *name, struct error *error)
+{
+    request->record.name = name;
+    return *text_base_name(name) || error_set(error, "give a name for the files, such as run1");
+}
+
+static bool set_process(struct request *request, const char *number, struct error *error)
+{
+    char *end;
+    long pid = strtol(number, &end, 10);
+    request->record.attached = (pid_t)pid;
+    return (*end == '\0' && pid > 0 && pid <= INT_MAX) ||
+           error_set(error, "'%s' is no process id", number);
+}
+
+static bool add_counters(struct request *request, const char *list, struct error *error)
+{
+    return definitions_parse(&request->record.counters, list, error);
+}
+
+static bool set_period(struct request *request, const char *time, struct error *error)
+{
+    instant *period = &request->record.period;
+    return (parse_amount(&UNIT_NANOSECONDS, span_of(time), period) && *period >= SHORTEST_PERIOD &&
+            *period <= LONGEST_PERIOD) ||
+           error_set(error, "give a time from 0.1ms to 24h, such as 50ms");
+}
+
+static bool set_counters_only(struct request *request, const char *argument, struct error *error)
+{
+    (void)argument;
+    (void)error;
+    request->record.is_counters_only = true;
+    return true;
+}
+
+static bool skip_explorer(struct request *request, const char *argument, struct error *error)
+{
+    (void)argument;
+    (void)error;
+    request->skips_explorer = true;
+    return true;
+}
+
+/* In microseconds. As in the plugin, anything but a positive number means the default. */
+static instant period_of_environment(void)
+{
+    const char *setting = getenv(PLUGIN_PERIOD);
+    long long microseconds = setting ? strtoll(setting, NULL, 10) : 0;
+    return microseconds < 1
+               ? DEFAULT_PERIOD
+               : CLAMP(microseconds, SHORTEST_PERIOD / 1000, LONGEST_PERIOD / 1000) * 1000;
+}
+
+/* For when no --counter is given. heaptrack records the resident set size itself. */
+static bool choose_counters(counter_definitions *counters, bool is_counters_only,
+                            struct error *error)
+{
+    const char *setting = getenv(PLUGIN_COUNTERS);
+    if (setting && *setting)
+        return definitions_parse(counters, setting, error) || error_prefix(error, PLUGIN_COUNTERS);
+    return definitions_parse(counters, is_counters_only ? "rss,threads" : "threads", error);
+}
+
+static void explore_result(const struct request *request, const char *path)
+{
+    struct request exploring = { .query = query_copy(&request->query) };
+    string_list_add(&exploring.query.files, path);
+    struct error error;
+    if (explore_command.run(&exploring, &error) == STATUS_UNUSABLE)
+        report("", error.message);
+    query_free(&exploring.query);
+}
+
+/* Nobody is there to explore after a hang-up or a request to stop, nor behind a background job. */
+static bool has_audience(int exit_status)
+{
+    bool was_told_to_stop = exit_status == 128 + SIGHUP || exit_status == 128 + SIGTERM;
+    return !was_told_to_stop && isatty(STDOUT_FILENO) && tcgetpgrp(STDOUT_FILENO) == getpgrp();
+}
+
+static void present(const struct request *request, const struct record_result *result)
+{
+    ARRAY_EACH (warning, result->warnings)
+        report("warning: ", *warning);
+    if (result->trace_path)
+        report("wrote ", result->trace_path);
+    report("wrote ", result->counters_path);
+    if (!request->skips_explorer && has_audience(result->exit_status))
+        explore_result(request, result->trace_path ? result->trace_path : result->counters_path);
+}
+
+static enum exit_status run(const struct request *request, struct error *error)
+{
+    struct record_options options = request->record;
+    if ((options.command.count > 0) == (options.attached != 0)) {
+        error_format(
+            error,
+            "name either a program, as in 'stackdive record -- ./app', or a process with -p");
+        return STATUS_UNUSABLE;
+    }
+    if (options.period == 0)
+        options.period = period_of_environment();
+
+    counter_definitions defaults = { 0 };
+    struct record_result result = { 0 };
+    bool is_recorded =
+        options.counters.count > 0 || choose_counters(&defaults, options.is_counters_only, error);
+    if (defaults.count > 0)
+        options.counters = defaults;
+    is_recorded = is_recorded && record_run(&options, &result, error);
+
+    enum exit_status status = STATUS_UNUSABLE;
+    if (is_recorded) {
+        present(request, &result);
+        status = (enum exit_status)result.exit_status;
+        *error->message = '\0';
+    }
+    record_result_free(&result);
+    definitions_free(&defaults);
+    return status;
+}
+
+static const struct example examples[] = {
+    { "record -- ./app --port 80", "run under heaptrack, then explore the trace" },
+    { "record -o run1 --counter cgroup,io -- ./app", "write run1.zst and run1.counters" },
+    { "record -p 1234 --counter 'queue:int@/run/app.stats+k=queued'",
+      "attach to a process until Ctrl-C, and poll a file of its own" },
+    { 0 },
+};
+
+static const struct command_option options[] = {
+    { "output", 'o', "NAME", "write NAME.zst and NAME.counters", set_name },
+    { "pid", 'p', "PID", "attach to a running process", set_process },
+    { "counter", 0, "SPEC", "rss, cgroup, io, threads or NAME:TYPE@PATH+OPTIONS", add_counters },
+    { "period", 0, "TIME", "between readings of the counters; 100ms by default", set_period },
+    { "counters-only", 0, NULL, "do without heaptrack", set_counters_only },
+    { "record-only", 0, NULL, "do not open the explorer afterwards", skip_explorer },
+    { 0 },
+};
+
+const struct command record_command = {
+    .name = "record",
+    .purpose = "record a program's heap, and counters beside it",
+    .examples = examples,
+    .options = options,
+    .takes_program = true,
+    .run = run,
+};

@@ -1,0 +1,43 @@
+#include "model/combine.h"
+
+static void adopt(struct trace *trace, struct counter counter)
+{
+    char *name = string_copy(counter.name);
+    for (int number = 2; trace_find_counter(trace, name); number++)
+        string_replace(&name, string_format("%s (%d)", counter.name, number));
+    string_replace(&counter.name, name);
+    ARRAY_PUSH(trace->counters, counter);
+}
+
+static bool check_donor(const struct trace *trace, const struct trace *donor, struct error *error)
+{
+    const char *name = recording_name(trace_subject(donor));
+    const struct unit *axis = &trace_subject(trace)->axis;
+    if (donor->counters.count == 0)
+        return error_set(error, "%s has no counters; 'stackdive record' writes such files", name);
+    if (!text_equals(axis->name, trace_subject(donor)->axis.name))
+        return error_set(error,
+                         "the counters of %s cannot be placed in a trace whose clock counts %s",
+                         name, axis->name);
+    return true;
+}
+
+bool trace_adopt_counters(struct trace *trace, struct trace *donor, struct error *error)
+{
+    bool is_fit = check_donor(trace, donor, error);
+    if (is_fit) {
+        const struct recording *source = trace_subject(donor);
+        ARRAY_EACH (counter, donor->counters)
+            adopt(trace, *counter);
+        donor->counters.count = 0;
+        ARRAY_EACH (warning, donor->warnings)
+            ARRAY_PUSH(trace->warnings, string_format("%s: %s", recording_name(source), *warning));
+        string_list_add(&trace->counter_files, source->path);
+
+        /* A trace without a clock takes that of the counters, so that they can be charted. */
+        if (trace_duration(trace) == 0)
+            ARRAY_LAST(trace->recordings).duration = source->duration;
+    }
+    trace_free(donor);
+    return is_fit;
+}

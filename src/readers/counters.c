@@ -1,0 +1,236 @@
+/* Our own format, stackdive-counters(5): alone, or beside the trace that it was recorded with. */
+#include "model/combine.h"
+#include "reader.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#define SIGNATURE "stackdive-counters "
+
+enum {
+    NEWEST_VERSION = 1
+};
+
+struct counter_reader {
+    struct builder *builder;
+    bool stands_alone;
+    bool is_done;
+};
+
+static bool recognises(struct span start)
+{
+    return span_starts_with(span_trim(start), SIGNATURE);
+}
+
+static struct span take_word(struct span *text)
+{
+    *text = span_trim(*text);
+    struct span word = { text->start, 0 };
+    while (word.length < text->length && !strchr(" \t", word.start[word.length]))
+        word.length++;
+    *text = span_trim(span_skip(*text, word.length));
+    return word;
+}
+
+static bool take_value(struct span *text, enum counter_type type, union counter_value *value)
+{
+    struct span word = take_word(text);
+    char *digits = string_copy_span(word.start, word.length);
+    char *end;
+    errno = 0;
+    if (type == COUNTER_REAL)
+        value->as_real = strtod(digits, &end);
+    else if (type == COUNTER_SIGNED)
+        value->as_signed = strtoll(digits, &end, 10);
+    else
+        value->as_unsigned = strtoull(digits, &end, 10);
+
+    bool is_number = word.length > 0 && end == digits + word.length &&
+                     (errno == 0 || type == COUNTER_REAL) &&
+                     (type != COUNTER_UNSIGNED || digits[0] != '-');
+    free(digits);
+    return is_number;
+}
+
+static bool take_count(struct span *text, int64_t *count)
+{
+    union counter_value value;
+    bool is_number = take_value(text, COUNTER_SIGNED, &value);
+    *count = value.as_signed;
+    return is_number && *count >= 0 && *count < COST_LIMIT;
+}
+
+/* A counter keeps its place even if its line is bad, since entries go by number. */
+static const char *read_declaration(struct builder *builder, struct span fields)
+{
+    struct span type = take_word(&fields);
+    struct span unit = take_word(&fields);
+    struct span style = take_word(&fields);
+    char *unit_name = string_copy_span(unit.start, unit.length);
+    char *name = string_copy_span(fields.start, fields.length);
+    struct counter *counter =
+        builder_add_counter(builder, name, unit_named(unit_name, 0), COUNTER_REAL);
+    free(unit_name);
+    free(name);
+
+    counter->is_points = span_equals(style, "points");
+    if (span_equals(type, "int") || span_equals(type, "uint"))
+        counter->type = span_equals(type, "int") ? COUNTER_SIGNED : COUNTER_UNSIGNED;
+    bool is_sound = (counter->type != COUNTER_REAL || span_equals(type, "double")) &&
+                    (counter->is_points || span_equals(style, "line")) && fields.length > 0;
+    return is_sound ? NULL : "a counter needs a type, a unit, line or points, and a name";
+}
+
+static const char *read_entry(struct trace *trace, struct span fields)
+{
+    int64_t index;
+    instant time;
+    if (!take_count(&fields, &index) || !take_count(&fields, &time))
+        return "not a line of a counter file";
+    if ((uint64_t)index >= trace->counters.count)
+        return "a value of a counter that is not declared";
+
+    struct counter *counter = &trace->counters.items[index];
+    union counter_value value;
+    if (!take_value(&fields, counter->type, &value) || fields.length > 0)
+        return "a value that is no number of its counter's type";
+    if (time < counter->last_sample)
+        return "the time runs backwards";
+    counter_add_sample(counter, time, value);
+    return NULL;
+}
+
+static const char *read_totals(struct trace *trace, struct span fields)
+{
+    ARRAY_EACH (counter, trace->counters) {
+        int64_t count;
+        instant time;
+        if (!take_count(&fields, &count) || !take_count(&fields, &time))
+            return "a last line without a count and a time for each counter";
+        if (counter->runs.count > 0) {
+            counter->sample_count = MAX(counter->sample_count, (uint64_t)count);
+            counter->last_sample = MAX(counter->last_sample, time);
+        }
+    }
+    return NULL;
+}
+
+/* Returns what is wrong with the line, or NULL. */
+static const char *read_line(struct counter_reader *reader, struct span line)
+{
+    struct span fields = line;
+    struct span keyword = take_word(&fields);
+    if (span_equals(keyword, "counter"))
+        return read_declaration(reader->builder, fields);
+    if (span_equals(keyword, "live") || span_equals(keyword, "done")) {
+        reader->is_done = span_equals(keyword, "done");
+        return read_totals(reader->builder->trace, fields);
+    }
+
+    if (span_equals(keyword, "command"))
+        string_replace(&reader->builder->recording->command,
+                       string_copy_span(fields.start, fields.length));
+    else if (span_equals(keyword, "alone"))
+        reader->stands_alone = true;
+    else if (keyword.length > 0 && keyword.start[0] != '#')
+        return read_entry(reader->builder->trace, line);
+    return NULL;
+}
+
+static bool read_version(struct input *input, struct error *error)
+{
+    struct span line = span_of("");
+    while (line.length == 0 && input_next_line(input, &line))
+        line = span_trim(line);
+
+    int64_t version;
+    struct span fields = span_skip(line, strlen(SIGNATURE));
+    if (!recognises(line) || !take_count(&fields, &version) || version == 0)
+        return error_set(error, "it does not start like a counter file; record it again");
+    if (version > NEWEST_VERSION)
+        return error_set(error,
+                         "it has version %" PRId64 " of the counter format, and the newest that "
+                                                   "this stackdive reads is %d; update stackdive",
+                         version, NEWEST_VERSION);
+    return true;
+}
+
+static bool read_lines(struct counter_reader *reader, struct input *input, struct error *error)
+{
+    struct builder *builder = reader->builder;
+    struct damage damage = { 0 };
+    if (!read_version(input, error))
+        return false;
+
+    for (struct span line; input_next_line(input, &line);) {
+        if (span_starts_with(line, SIGNATURE))
+            return error_set(error,
+                             "line %" PRIu64
+                             ": a second counter file starts here; open the original files instead",
+                             input->line);
+        bool may_be_cut = input->has_partial_line && !span_starts_with(line, "done");
+        const char *problem = may_be_cut ? NULL : read_line(reader, line);
+        if (problem)
+            damage_note(&damage, input->line, problem);
+    }
+    damage_report(&damage, builder);
+    input->has_partial_line = false;
+    if (!reader->is_done)
+        builder_warn(
+            builder,
+            "the recording was cut off, or is still going on: it is read as far as it goes");
+
+    /* There are no stacks, but every trace has a metric. */
+    builder_add_metric(builder, "stacks", UNIT_COUNT, METRIC_SUM);
+    builder_add_track(builder, (struct track){ .process = NO_PROCESS });
+    ARRAY_EACH (counter, builder->trace->counters)
+        builder->recording->duration = MAX(builder->recording->duration, counter->last_sample + 1);
+    return input_check(input, error);
+}
+
+static bool read_counters(struct input *input, struct builder *builder, struct error *error)
+{
+    string_list_add(&builder->trace->counter_files, builder->recording->path);
+    return read_lines(&(struct counter_reader){ .builder = builder }, input, error);
+}
+
+const struct reader counters_reader = {
+    .name = "counters",
+    .recognises = recognises,
+    .read = read_counters,
+};
+
+static bool adopt_file(struct trace *trace, const char *path, struct error *error)
+{
+    struct input input;
+    if (!input_open(&input, path, NULL, error))
+        return false;
+
+    struct builder builder;
+    builder_init(&builder, path);
+    struct counter_reader reader = { .builder = &builder };
+    bool is_read = read_lines(&reader, &input, error);
+    input_close(&input);
+    if (!is_read || reader.stands_alone || builder.trace->counters.count == 0) {
+        builder_abandon(&builder);
+        return is_read;
+    }
+    struct trace *donor = builder_finish(&builder, error);
+    return donor && trace_adopt_counters(trace, donor, error);
+}
+
+void counters_add_beside(struct trace *trace, const char *trace_path)
+{
+    const char *extension = strrchr(text_base_name(trace_path), '.');
+    if (!text_equals(extension, ".zst") && !text_equals(extension, ".gz"))
+        return;
+
+    char *path = string_format("%.*s.counters", (int)(extension - trace_path), trace_path);
+    struct stat status;
+    struct error error;
+    if (stat(path, &status) == 0 && S_ISREG(status.st_mode) && !adopt_file(trace, path, &error))
+        ARRAY_PUSH(trace->warnings, string_format("%s is left out: %s", path, error.message));
+    free(path);
+}

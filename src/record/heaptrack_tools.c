@@ -1,0 +1,194 @@
+#include "heaptrack_tools.h"
+
+#include "io/input.h"
+#include "launch.h"
+
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    SCRIPT_LENGTH = 64 * 1024
+};
+
+/* With links followed; NULL if it is not on the PATH. */
+static char *find_program(const char *name)
+{
+    char *found = NULL;
+    for (const char *rest = getenv("PATH"); rest && *rest && !found;) {
+        size_t length = strcspn(rest, ":");
+        char *candidate =
+            string_format("%.*s/%s", (int)MAX(length, 1), length > 0 ? rest : ".", name);
+        if (access(candidate, X_OK) == 0)
+            found = realpath(candidate, NULL);
+        free(candidate);
+        rest += length + (rest[length] == ':');
+    }
+    return found;
+}
+
+/* Each distribution has its own layout, which the script states as NAME="../lib/heaptrack". */
+static char *directory_in_script(const char *script, struct span text, const char *assignment)
+{
+    for (struct span line; span_next_line(&text, &line);) {
+        line = span_trim(line);
+        if (span_starts_with(line, assignment) &&
+            span_ends_with(span_skip(line, strlen(assignment)), "\""))
+            return string_format("%.*s%.*s", (int)(text_base_name(script) - script), script,
+                                 (int)(line.length - strlen(assignment) - 1),
+                                 line.start + strlen(assignment));
+    }
+    return NULL;
+}
+
+bool heaptrack_locate(struct heaptrack_tools *tools, struct error *error)
+{
+    *tools = (struct heaptrack_tools){ 0 };
+    char *script = find_program("heaptrack");
+    if (!script)
+        return error_set(error, "heaptrack is not installed. Install the package heaptrack (apt "
+                                "install heaptrack), or pass --counters-only");
+
+    struct input input;
+    if (input_open(&input, script, NULL, error)) {
+        struct span text = input_peek(&input, SCRIPT_LENGTH);
+        tools->libraries = directory_in_script(script, text, "LIB_REL_PATH=\"");
+        tools->programs = directory_in_script(script, text, "LIBEXEC_REL_PATH=\"");
+        input_close(&input);
+    }
+    bool is_found = (tools->libraries && tools->programs) ||
+                    error_set(error,
+                              "%s does not say where heaptrack's libraries are. Put the directory "
+                              "of the package heaptrack's own script first on the PATH",
+                              script);
+    free(script);
+    return is_found;
+}
+
+void heaptrack_tools_free(struct heaptrack_tools *tools)
+{
+    free(tools->libraries);
+    free(tools->programs);
+}
+
+bool heaptrack_start_interpreter(const struct heaptrack_tools *tools, int input, int output,
+                                 pid_t *pid, struct error *error)
+{
+    string_list arguments = { 0 };
+    ARRAY_PUSH(arguments, string_format("%s/heaptrack_interpret", tools->programs));
+    bool is_started = spawn_tool(&arguments, input, output, pid, error);
+    string_list_free(&arguments);
+    return is_started;
+}
+
+static void set_variable(string_list *environment, char *setting)
+{
+    size_t name_length = strcspn(setting, "=") + 1;
+    ARRAY_EACH (existing, *environment) {
+        if (strncmp(*existing, setting, name_length) == 0) {
+            string_replace(existing, setting);
+            return;
+        }
+    }
+    ARRAY_PUSH(*environment, setting);
+}
+
+void heaptrack_prepare_environment(const struct heaptrack_tools *tools, const char *fifo,
+                                   string_list *environment)
+{
+    const char *others = getenv("LD_PRELOAD");
+    set_variable(environment,
+                 string_format("LD_PRELOAD=%s/libheaptrack_preload.so%s%s", tools->libraries,
+                               others ? ":" : "", others ? others : ""));
+    set_variable(environment, string_format("DUMP_HEAPTRACK_OUTPUT=%s", fifo));
+}
+
+/* The C expression that loads the library, which depends on the C library; NULL on failure. */
+static char *loading_expression(const struct heaptrack_tools *tools, struct error *error)
+{
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0) {
+        error_format(error, "cannot make a pipe");
+        return NULL;
+    }
+
+    string_list arguments = { 0 };
+    ARRAY_PUSH(arguments, string_format("%s/heaptrack_env", tools->programs));
+    string_list_add(&arguments, "dlopen");
+    ARRAY_PUSH(arguments, string_format("%s/libheaptrack_inject.so", tools->libraries));
+    pid_t pid;
+    bool is_started = spawn_tool(&arguments, -1, ends[1], &pid, error);
+    string_list_free(&arguments);
+    close(ends[1]);
+
+    struct input input;
+    input_open_descriptor(&input, ends[0], NULL);
+    struct span answer = span_trim(input_peek(&input, SCRIPT_LENGTH));
+    char *expression = is_started ? string_copy_span(answer.start, answer.length) : NULL;
+    input_close(&input);
+    if (is_started)
+        wait_for_exit(pid);
+    return expression;
+}
+
+/* The commands end with NULL. gdb's status is that of the last one. */
+static bool run_debugger(pid_t pid, const char *const *commands, struct error *error)
+{
+    static const char *const start[] = { "gdb",
+                                         "-nx",
+                                         "-batch",
+                                         "-iex",
+                                         "set auto-solib-add off",
+                                         "-iex",
+                                         "set debuginfod enabled off",
+                                         "-p" };
+    string_list arguments = { 0 };
+    for (size_t i = 0; i < COUNT_OF(start); i++)
+        string_list_add(&arguments, start[i]);
+    ARRAY_PUSH(arguments, string_format("%ld", (long)pid));
+    for (; *commands; commands++) {
+        string_list_add(&arguments, "-ex");
+        string_list_add(&arguments, *commands);
+    }
+
+    pid_t debugger;
+    bool is_started = spawn_tool(&arguments, -1, -1, &debugger, error);
+    string_list_free(&arguments);
+    if (!is_started)
+        return error_prefix(error, "attaching needs the package gdb");
+    return wait_for_exit(debugger) == 0 ||
+           error_set(error,
+                     "gdb could not load heaptrack into process %ld. It must be yours and "
+                     "dynamically linked, and "
+                     "kernel.yama.ptrace_scope must be 0 unless you are root",
+                     (long)pid);
+}
+
+bool heaptrack_inject(const struct heaptrack_tools *tools, const char *fifo, pid_t pid,
+                      struct error *error)
+{
+    char *expression = loading_expression(tools, error);
+    if (!expression)
+        return false;
+
+    char *load = string_format("call (void) %s", expression);
+    char *begin = string_format("call (void) heaptrack_inject(\"%s\")", fifo);
+    bool is_injected =
+        run_debugger(pid,
+                     (const char *[]){ "sharedlibrary libc.so", load,
+                                       "sharedlibrary libheaptrack_inject", begin, NULL },
+                     error);
+    free(begin);
+    free(load);
+    free(expression);
+    return is_injected;
+}
+
+void heaptrack_withdraw(pid_t pid)
+{
+    struct error ignored;
+    run_debugger(pid,
+                 (const char *[]){ "sharedlibrary libheaptrack_inject",
+                                   "call (void) heaptrack_stop()", NULL },
+                 &ignored);
+}

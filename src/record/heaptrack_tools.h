@@ -1,0 +1,32 @@
+/*
+ * The parts of the installed heaptrack. We run them ourselves rather than through its script, which
+ * hides the program's process id and start, may lose the trace on Ctrl-C, holds output back, and
+ * opens a GUI afterwards.
+ */
+#pragma once
+
+#include "base/array.h"
+#include "base/error.h"
+
+#include <sys/types.h>
+
+struct heaptrack_tools {
+    char *libraries; /* directories */
+    char *programs;
+};
+
+bool heaptrack_locate(struct heaptrack_tools *tools, struct error *error);
+void heaptrack_tools_free(struct heaptrack_tools *tools);
+
+/* Starts the program that turns raw records from `input` into a trace on `output`. */
+bool heaptrack_start_interpreter(const struct heaptrack_tools *tools, int input, int output,
+                                 pid_t *pid, struct error *error);
+
+/* Changes an environment so that a program started in it writes raw records to the FIFO. */
+void heaptrack_prepare_environment(const struct heaptrack_tools *tools, const char *fifo,
+                                   string_list *environment);
+
+/* The same for a running process, by way of gdb; and the end of that. */
+bool heaptrack_inject(const struct heaptrack_tools *tools, const char *fifo, pid_t pid,
+                      struct error *error);
+void heaptrack_withdraw(pid_t pid);

@@ -1,0 +1,20 @@
+/* Starting other programs, always from a list of arguments and never through a shell. */
+#pragma once
+
+#include "base/array.h"
+#include "base/error.h"
+
+#include <signal.h>
+#include <sys/types.h>
+
+/* The user's command, with our terminal, our process group and the signal mask we started with. */
+bool spawn_command(const string_list *arguments, const string_list *environment,
+                   const sigset_t *mask, pid_t *pid, struct error *error);
+
+/* A tool of ours, out of reach of Ctrl-C. Descriptors of -1, and its messages, go to /dev/null. */
+bool spawn_tool(const string_list *arguments, int input, int output, pid_t *pid,
+                struct error *error);
+
+/* As a shell reports it: 128 and the signal's number for a process that one ended. */
+int exit_status_of(int wait_status);
+int wait_for_exit(pid_t pid);

@@ -1,0 +1,208 @@
+/* Whatever can fail is tried before the program starts, and no file is replaced until it has. */
+#include "session.h"
+
+#include "io/input.h"
+#include "io/output.h"
+#include "launch.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+    COMMAND_LINE_LENGTH = 4096
+};
+
+static string_list command_of_process(pid_t pid)
+{
+    string_list words = { 0 };
+    char *path = string_format("/proc/%ld/cmdline", (long)pid);
+    struct input input;
+    struct error ignored;
+    if (input_open(&input, path, NULL, &ignored)) {
+        for (struct span rest = input_peek(&input, COMMAND_LINE_LENGTH); rest.length > 0;) {
+            ARRAY_PUSH(words, string_copy_span(rest.start, rest.length));
+            rest = span_skip(rest, strlen(ARRAY_LAST(words)) + 1);
+        }
+        input_close(&input);
+    }
+    if (words.count == 0)
+        string_list_add(&words, "process");
+    free(path);
+    return words;
+}
+
+static char *file_name(const struct session *session, const char *program, const char *extension)
+{
+    if (session->options->name)
+        return string_format("%s%s", session->options->name, extension);
+    return string_format("heaptrack.%s.%ld%s", text_base_name(program), (long)session->program,
+                         extension);
+}
+
+static bool check_writable(const struct session *session, const char *extension,
+                           struct error *error)
+{
+    char *path = file_name(session, "program", extension);
+    struct output output;
+    bool is_writable = output_open(&output, path, error);
+    if (is_writable)
+        output_discard(&output);
+    free(path);
+    return is_writable;
+}
+
+static bool prepare_counters(struct session *session, uid_t *owner, struct error *error)
+{
+    const struct record_options *options = session->options;
+    *owner = geteuid();
+    if (!options->attached)
+        return poller_rehearse(&session->poller, &options->counters, error);
+
+    char *path = string_format("/proc/%ld", (long)options->attached);
+    struct stat status;
+    bool exists = stat(path, &status) == 0;
+    free(path);
+    if (!exists)
+        return error_set(error, "there is no process %ld", (long)options->attached);
+
+    *owner = status.st_uid;
+    poller_init(&session->poller, &options->counters, options->attached);
+    return poller_read(&session->poller, error);
+}
+
+static bool prepare(struct session *session, struct error *error)
+{
+    uid_t owner;
+    if (!prepare_counters(session, &owner, error) || !check_writable(session, ".counters", error))
+        return false;
+    if (session->options->is_counters_only)
+        return true;
+    if (!heaptrack_locate(&session->tools, error) || !check_writable(session, ".zst", error))
+        return false;
+
+    session->has_pipe = true;
+    return trace_pipe_open(&session->pipe, &session->tools, owner, error);
+}
+
+static bool start_program(struct session *session, struct error *error)
+{
+    const struct record_options *options = session->options;
+    session->program = options->attached;
+    if (options->attached)
+        return !session->has_pipe ||
+               heaptrack_inject(&session->tools, session->pipe.fifo, options->attached, error);
+
+    string_list environment = { 0 };
+    for (char **setting = environ; *setting; setting++)
+        string_list_add(&environment, *setting);
+    if (session->has_pipe)
+        heaptrack_prepare_environment(&session->tools, session->pipe.fifo, &environment);
+
+    bool is_started = spawn_command(&options->command, &environment, &session->own_mask,
+                                    &session->program, error);
+    string_list_free(&environment);
+    if (is_started)
+        poller_follow(&session->poller, session->program);
+    return is_started;
+}
+
+/* The program is running by now, so a file that cannot be made is reported only at the end. */
+static int create_file(const char *path, int *failure)
+{
+    int descriptor = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    if (descriptor >= 0)
+        return descriptor;
+    *failure = errno;
+    return open("/dev/null", O_WRONLY | O_CLOEXEC);
+}
+
+static void create_files(struct session *session)
+{
+    const struct record_options *options = session->options;
+    struct record_result *result = session->result;
+    string_list words = options->attached ? command_of_process(options->attached)
+                                          : string_list_copy(&options->command);
+    char *command = string_list_join(&words, " ");
+
+    int failure = 0;
+    result->counters_path = file_name(session, words.items[0], ".counters");
+    counter_file_start(&session->counters, create_file(result->counters_path, &failure),
+                       &session->poller, command, session->has_pipe);
+    if (failure != 0)
+        session->counters.failure = failure;
+    if (session->has_pipe) {
+        result->trace_path = file_name(session, words.items[0], ".zst");
+        session->pipe.file =
+            memory_require(fdopen(create_file(result->trace_path, &session->pipe.failure), "w"));
+    }
+    free(command);
+    string_list_free(&words);
+}
+
+static void warn_of_silent_counters(const struct session *session)
+{
+    for (size_t i = 0; i < session->counters.counters.count; i++)
+        if (session->counters.counters.items[i].sample_count == 0)
+            ARRAY_PUSH(session->result->warnings,
+                       string_format("counter '%s' never had a value in %s",
+                                     session->poller.counters.items[i].definition->name,
+                                     session->poller.counters.items[i].path));
+}
+
+/* Without any input, the interpreter still writes a few closing comments. */
+static void drop_empty_trace(const struct session *session)
+{
+    enum {
+        CLOSING_LENGTH = 40
+    };
+    struct record_result *result = session->result;
+    if (!result->trace_path || session->pipe.text_length > CLOSING_LENGTH)
+        return;
+    unlink(result->trace_path);
+    string_replace(&result->trace_path, NULL);
+    string_list_add(&result->warnings, "heaptrack recorded nothing: the program is linked "
+                                       "statically, is set-user-ID, or was killed at once");
+}
+
+static bool check_written(const char *path, int failure, struct error *error)
+{
+    return failure == 0 || error_set(error, "cannot write %s: %s", path, strerror(failure));
+}
+
+bool record_run(const struct record_options *options, struct record_result *result,
+                struct error *error)
+{
+    struct session session = { .options = options, .result = result };
+    *result = (struct record_result){ 0 };
+    bool is_good = session_catch_signals(&session)
+                       ? prepare(&session, error) && start_program(&session, error)
+                       : error_set(error, "cannot watch for signals: %s", strerror(errno));
+    if (is_good) {
+        session.start = clock_nanoseconds();
+        create_files(&session);
+        session_watch(&session);
+        warn_of_silent_counters(&session);
+        is_good =
+            check_written(result->counters_path, counter_file_finish(&session.counters), error);
+    }
+    if (session.has_pipe) {
+        int failure = trace_pipe_close(&session.pipe);
+        is_good = is_good && check_written(result->trace_path, failure, error);
+        drop_empty_trace(&session);
+    }
+
+    session_release_signals(&session);
+    poller_free(&session.poller);
+    heaptrack_tools_free(&session.tools);
+    return is_good;
+}
+
+void record_result_free(struct record_result *result)
+{
+    free(result->trace_path);
+    free(result->counters_path);
+    string_list_free(&result->warnings);
+}
