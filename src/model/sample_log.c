@@ -1,15 +1,78 @@
 #include "model/sample_log.h"
 
 enum {
-    ENTRIES_PER_CANCEL_CHECK = 64 * 1024
+    CHUNK_BYTES = 64 * 1024,
+    LONGEST_ENTRY = 5 * 10,
+};
+
+/*
+ * An entry is up to five numbers of variable length, which take about a fifth of the room of a
+ * struct activity. Small chunks grow without copying, into the room that a reader frees meanwhile.
+ */
+struct chunk {
+    size_t length;
+    uint8_t bytes[CHUNK_BYTES];
 };
 
 struct sample_log {
     struct event_log base;
-    ARRAY(struct activity) entries;
+    ARRAY(struct chunk *) chunks;
+    struct activity previous; /* an entry's site and start are stored as steps from this one's */
     ARRAY(int64_t) magnitude_of_metric; /* bounds every sum, as costs that cancel out would not */
     instant start;
+    instant end; /* every entry comes before it */
+    instant origin;
 };
+
+/* Seven bits a byte, lowest first, with the sign moved to the lowest bit. */
+static uint8_t *put_number(uint8_t *next, int64_t number)
+{
+    uint64_t bits = number < 0 ? ~((uint64_t)number << 1) : (uint64_t)number << 1;
+    for (; bits >= 0x80; bits >>= 7)
+        *next++ = (uint8_t)(bits | 0x80);
+    *next++ = (uint8_t)bits;
+    return next;
+}
+
+static inline int64_t take_number(const uint8_t **next)
+{
+    uint64_t bits = 0;
+    uint8_t byte = 0x80;
+    for (int shift = 0; byte >= 0x80; shift += 7) {
+        byte = *(*next)++;
+        bits |= (uint64_t)(byte & 0x7f) << shift;
+    }
+    return (int64_t)(bits >> 1) ^ -(int64_t)(bits & 1);
+}
+
+static void put_entry(struct sample_log *log, const struct activity *entry)
+{
+    if (log->chunks.count == 0 || ARRAY_LAST(log->chunks)->length + LONGEST_ENTRY > CHUNK_BYTES)
+        ARRAY_PUSH(log->chunks, NEW(struct chunk));
+
+    struct chunk *chunk = ARRAY_LAST(log->chunks);
+    bool is_interval = entry->to > entry->from;
+    uint8_t *next = chunk->bytes + chunk->length;
+    next = put_number(next, (int64_t)entry->metric * 2 + is_interval);
+    next = put_number(next, (int64_t)entry->site - log->previous.site);
+    next = put_number(next, entry->from - log->previous.from);
+    next = put_number(next, entry->amount);
+    if (is_interval)
+        next = put_number(next, entry->to - entry->from);
+    chunk->length = (size_t)(next - chunk->bytes);
+    log->previous = *entry;
+}
+
+/* Turns an entry into the one after it. */
+static inline void take_entry(const uint8_t **next, struct activity *entry)
+{
+    int64_t metric_and_is_interval = take_number(next);
+    entry->metric = (metric_id)(metric_and_is_interval / 2);
+    entry->site += (site_id)take_number(next);
+    entry->from += take_number(next);
+    entry->amount = take_number(next);
+    entry->to = entry->from + (metric_and_is_interval % 2 ? take_number(next) : 0);
+}
 
 /* The part of an interval's amount that falls before an instant in it. Parts thus add up exactly.
  */
@@ -40,12 +103,17 @@ static inline bool visit_activity(const struct event_log *base, struct time_rang
                                   activity_visitor *visit, void *context, struct progress *progress)
 {
     const struct sample_log *log = (const struct sample_log *)base;
-    for (size_t i = 0; i < log->entries.count; i++) {
-        if (i % ENTRIES_PER_CANCEL_CHECK == 0 && progress_is_cancelled(progress))
+    struct activity entry = { .from = -log->origin };
+    ARRAY_EACH (chunk, log->chunks) {
+        if (progress_is_cancelled(progress))
             return false;
-        struct activity clipped;
-        if (clip(&log->entries.items[i], range, &clipped))
-            visit(context, &clipped);
+        const uint8_t *next = (*chunk)->bytes;
+        for (const uint8_t *end = next + (*chunk)->length; next < end;) {
+            struct activity clipped;
+            take_entry(&next, &entry);
+            if (clip(&entry, range, &clipped))
+                visit(context, &clipped);
+        }
     }
     return true;
 }
@@ -93,7 +161,9 @@ static bool add_series(const struct event_log *log, const struct series_request 
 static void free_log(struct event_log *base)
 {
     struct sample_log *log = (struct sample_log *)base;
-    ARRAY_FREE(log->entries);
+    ARRAY_EACH (chunk, log->chunks)
+        free(*chunk);
+    ARRAY_FREE(log->chunks);
     ARRAY_FREE(log->magnitude_of_metric);
     free(log);
 }
@@ -107,7 +177,7 @@ struct sample_log *sample_log_new(struct builder *builder)
         .free = free_log,
     };
     struct sample_log *log = NEW(struct sample_log);
-    *log = (struct sample_log){ .base.ops = &ops, .start = END_OF_TIME };
+    *log = (struct sample_log){ .base.ops = &ops, .start = END_OF_TIME, .end = INT64_MIN };
     builder_add_log(builder, &log->base);
     return log;
 }
@@ -131,7 +201,8 @@ void sample_log_add(struct sample_log *log, struct builder *builder, struct acti
     *magnitude += amount_magnitude(activity.amount);
     activity.to = MAX(activity.to, activity.from);
     log->start = MIN(log->start, activity.from);
-    ARRAY_PUSH(log->entries, activity);
+    log->end = MAX(log->end, MAX(activity.to, activity.from + 1));
+    put_entry(log, &activity);
     builder_add_cost(builder, activity.metric, activity.site, activity.amount);
     builder->trace->metrics.items[activity.metric].is_timed = true;
 }
@@ -143,10 +214,8 @@ instant sample_log_start(const struct sample_log *log)
 
 void sample_log_finish(struct sample_log *log, struct builder *builder, instant origin)
 {
-    instant *duration = &builder->recording->duration;
-    ARRAY_EACH (entry, log->entries) {
-        entry->from -= origin;
-        entry->to -= origin;
-        *duration = MAX(*duration, MAX(entry->to, entry->from + 1));
-    }
+    if (log->chunks.count == 0)
+        return;
+    log->origin = origin;
+    builder->recording->duration = MAX(builder->recording->duration, log->end - origin);
 }

@@ -81,9 +81,45 @@ TEST(ranges_and_series_agree_with_a_count_by_instant)
     }
 }
 
+static void expect_next(void *context, const struct activity *activity)
+{
+    const struct activity **next = context;
+    assert_memory_equal(activity, (*next)++, sizeof *activity);
+}
+
+TEST(entries_of_every_magnitude_come_back_as_they_went_in)
+{
+    enum {
+        COUNT = 30000
+    };
+    struct builder builder;
+    builder_init(&builder, "large");
+    metric_id metric = builder_add_metric(&builder, "samples", UNIT_COUNT, METRIC_SUM);
+    for (int site = 0; site < COUNT; site++)
+        builder_add_site(&builder, (struct site){ EMPTY_STACK, 0, NO_ID });
+
+    struct sample_log *log = sample_log_new(&builder);
+    struct activity *entries = NEW_ARRAY(struct activity, COUNT);
+    for (int i = 0; i < COUNT; i++) {
+        instant from = INT64_C(1) << (i * 7 % 61);
+        entries[i] = (struct activity){ (site_id)(i * 7919 % COUNT), metric, from, from + i % 3 * i,
+                                        (i % 2 ? 1 : -1) * (INT64_C(1) << i % 47) };
+        sample_log_add(log, &builder, entries[i]);
+    }
+    sample_log_finish(log, &builder, 0);
+
+    const struct event_log *finished = builder.recording->logs.items[0];
+    const struct activity *next = entries;
+    assert_true(finished->ops->visit_activity(finished, WHOLE_RUN, expect_next, &next, NULL));
+    assert_equal(next - entries, COUNT);
+    free(entries);
+    builder_abandon(&builder);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(entries_of_every_magnitude_come_back_as_they_went_in),
         cmocka_unit_test(ranges_and_series_agree_with_a_count_by_instant),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
