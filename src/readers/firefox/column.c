@@ -49,6 +49,14 @@ void column_pad(struct column *column, size_t count)
         append(column, NAN);
 }
 
+void column_trim(struct column *column)
+{
+    if (column->count == column->capacity)
+        return;
+    column->cells = memory_resize(column->cells, column->count, cell_sizes[column->width]);
+    column->capacity = column->count;
+}
+
 void column_free(struct column *column)
 {
     free(column->cells);

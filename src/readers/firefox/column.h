@@ -26,6 +26,9 @@ void column_push(struct column *column, cell value);
 
 /* Lengthens the column to at least `count` cells, with nulls. */
 void column_pad(struct column *column, size_t count);
+
+/* Gives back the room that was kept for more cells. */
+void column_trim(struct column *column);
 void column_free(struct column *column);
 
 /* Null past the end, as writers leave out cells and whole columns. */

@@ -158,6 +158,7 @@ bool profile_import(struct profile *profile, struct builder *builder, struct err
                               "file that it does not list, and are shown without");
     symbols_free(import.symbols);
     id_map_free(&import.track_of_thread);
+    ARRAY_FREE(import.latest_site_of_stack);
     ARRAY_FREE(import.unmapped_stacks);
     return !import.has_failed;
 }

@@ -21,6 +21,7 @@ struct import {
     double origin;            /* the earliest time, on the clock of the outermost process */
     double instants_per_unit; /* of the profile's times */
     struct id_map track_of_thread;
+    id_list latest_site_of_stack;
     id_list unmapped_stacks;   /* scratch */
     uint64_t loose_references; /* to libraries and files that are not in their tables */
 };

@@ -75,6 +75,21 @@ static stack_id climb(const struct scope *scope, uint32_t stack, id_list *unmapp
     return EMPTY_STACK;
 }
 
+/* Threads come one after another, so a stack's latest site does for all but a guest's rows. */
+static site_id site_of(const struct scope *scope, stack_id stack, track_id track)
+{
+    struct import *import = scope->import;
+    struct site site = { stack, track, NO_ID };
+    if (track != scope->track)
+        return builder_site(import->builder, site);
+
+    ARRAY_EXTEND(import->latest_site_of_stack, (size_t)stack + 1, NO_ID);
+    site_id *latest = &import->latest_site_of_stack.items[stack];
+    if (*latest == NO_ID || import->builder->trace->sites.items[*latest].track != track)
+        *latest = builder_add_site(import->builder, site);
+    return *latest;
+}
+
 site_id scope_site(const struct scope *scope, const struct rows *rows, size_t row, track_id track)
 {
     uint32_t stack = column_index(&rows->stack, row);
@@ -89,7 +104,5 @@ site_id scope_site(const struct scope *scope, const struct rows *rows, size_t ro
             mapped = add_stack(scope, mapped, stack);
         scope->map->of_stack[stack] = mapped;
     }
-    if (mapped == LACKING)
-        return NO_ID;
-    return builder_site(scope->import->builder, (struct site){ mapped, track, NO_ID });
+    return mapped != LACKING ? site_of(scope, mapped, track) : NO_ID;
 }

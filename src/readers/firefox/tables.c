@@ -85,10 +85,11 @@ void parse_table(struct parser *parser, const struct field *fields, void *target
         }
     }
 
-    /* A column that never came would be taken for one that the writer left out. */
+    /* After a cut, a column that never came would be taken for one that the writer left out. */
+    void (*finish)(struct column *) = json_has_stopped(parser->json) ? column_free : column_trim;
     for (const struct field *field = fields; field->key; field++)
-        if (field->parse == parse_column && json_has_stopped(parser->json))
-            column_free(column_of(&table, field));
+        if (field->parse == parse_column)
+            finish(column_of(&table, field));
 }
 
 struct written_rows {
@@ -105,6 +106,7 @@ static void add_up_time_deltas(struct written_rows *written)
         time += isnan(delta) ? 0 : delta;
         column_push(&written->rows.time, (double)time);
     }
+    column_trim(&written->rows.time);
     column_free(&written->time_deltas);
 }
 
