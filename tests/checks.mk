@@ -56,6 +56,7 @@ bench: $(PROGRAM)
 	$(WITH_PROGRAM) $(PYTHON) tests/bench/perf_script.py
 	$(WITH_PROGRAM) $(PYTHON) tests/bench/bench.py $(BENCH_TRACES)
 	$(WITH_PROGRAM) $(PYTHON) tests/bench/tracks.py $(BENCH_TRACES)
+	$(WITH_PROGRAM) $(PYTHON) tests/bench/firefox_profile.py $(BENCH_TRACES)
 	$(WITH_PROGRAM) $(PYTHON) tests/bench/against_pprof.py $(BENCH_TRACES)
 
 -include $(TEST_OBJECTS:.o=.d)
