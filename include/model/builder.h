@@ -72,4 +72,10 @@ struct counter *builder_add_counter(struct builder *builder, const char *name, s
 /* Takes over the log. */
 void builder_add_log(struct builder *builder, struct event_log *log);
 
+/*
+ * Takes over a graph made with NEW, and adds the metric METRIC_HELD. A reader calls this once, when
+ * it has added everything else. A graph that is not consistent fails the trace in builder_finish.
+ */
+void builder_add_objects(struct builder *builder, struct object_graph *graph);
+
 void builder_warn(struct builder *builder, const char *format, ...) PRINTF_LIKE(2, 3);

@@ -8,6 +8,7 @@
 #include "base/units.h"
 #include "model/counter.h"
 #include "model/event_log.h"
+#include "model/objects.h"
 #include "model/string_table.h"
 
 /* No metric's costs add up to more than this, ignoring signs, so no sum or difference overflows. */
@@ -25,6 +26,7 @@ struct function {
     string_id signature; /* only where the format keeps it apart from the name */
     enum function_role role;
     string_id counterpart; /* the same module in the subject of a joined trace, if it has one */
+    bool is_finalizable;   /* a type that has a finalizer */
 };
 
 struct frame {
@@ -87,6 +89,7 @@ struct recording {
     struct unit axis; /* of instants */
     instant duration; /* 0 when unknown; every event comes before it */
     ARRAY(struct event_log *) logs;
+    struct object_graph *objects; /* NULL without a heap dump */
 
     /* Its place in the trace. The logs count sites from first_site, and have their own metrics. */
     bool is_base; /* its costs are subtracted, and stored so; those in its logs are not */

@@ -98,13 +98,20 @@ string_id builder_demangle(struct builder *builder, string_id symbol)
     return name;
 }
 
+static bool functions_are_equal(const struct function *left, const struct function *right)
+{
+    return left->name == right->name && left->module == right->module &&
+           left->signature == right->signature && left->role == right->role &&
+           left->is_finalizable == right->is_finalizable;
+}
+
 function_id builder_function(struct builder *builder, struct function function)
 {
     struct trace *trace = builder->trace;
-    uint64_t hash = hash_bytes(&function, sizeof function);
+    uint64_t hash = hash_mix(hash_pair(function.name, function.module), function.signature);
     struct id_probe probe = id_table_probe(&builder->function_index, hash);
     while (id_probe_next(&probe))
-        if (memcmp(&trace->functions.items[probe.id], &function, sizeof function) == 0)
+        if (functions_are_equal(&trace->functions.items[probe.id], &function))
             return probe.id;
 
     function_id id = (function_id)trace->functions.count;
@@ -226,6 +233,12 @@ struct counter *builder_add_counter(struct builder *builder, const char *name, s
 void builder_add_log(struct builder *builder, struct event_log *log)
 {
     ARRAY_PUSH(builder->recording->logs, log);
+}
+
+void builder_add_objects(struct builder *builder, struct object_graph *graph)
+{
+    builder->recording->objects = graph;
+    builder_add_metric(builder, METRIC_HELD, UNIT_BYTES, METRIC_LEAK);
 }
 
 void builder_warn(struct builder *builder, const char *format, ...)

@@ -5,8 +5,8 @@
 #include "model/combine.h"
 
 #include "comparable.h"
-#include "merge.h"
 #include "decimals.h"
+#include "merge.h"
 #include "module_match.h"
 #include "validate.h"
 
@@ -50,6 +50,7 @@ static void append_code(struct trace *joined, const struct trace *part, const st
                                           .module = shift->strings[function->module],
                                           .signature = shift->strings[function->signature],
                                           .role = function->role,
+                                          .is_finalizable = function->is_finalizable,
                                       });
     ARRAY_EACH (frame, part->frames)
         ARRAY_PUSH(joined->frames, (struct frame){ frame->function + shift->functions,
@@ -76,6 +77,17 @@ static void append_sites(struct trace *joined, const struct trace *part, const s
         ARRAY_PUSH(joined->sites,
                    (struct site){ shift_stack(shift, site->stack), site->track + shift->tracks,
                                   site->type == NO_ID ? NO_ID : site->type + shift->functions });
+}
+
+static void shift_objects(struct object_graph *graph, const struct shift *shift)
+{
+    ARRAY_EACH (type, graph->type)
+        *type += shift->functions;
+    ARRAY_EACH (title, graph->title)
+        *title = shift->strings[*title];
+    ARRAY_EACH (name, graph->name)
+        if (!(*name & ELEMENT_NAME))
+            *name = shift->strings[*name];
 }
 
 /* Metrics are joined by name. One that a recording lacks is zero at its sites. */
@@ -124,6 +136,8 @@ static void append(struct trace *joined, struct trace *part)
     struct shift shift = append_strings(joined, part);
     append_code(joined, part, &shift);
     append_sites(joined, part, &shift);
+    if (recording.objects)
+        shift_objects(recording.objects, &shift);
     free(shift.strings);
     append_costs(joined, part, &recording);
     ARRAY_PUSH(joined->recordings, recording);

@@ -9,6 +9,7 @@ static void free_recording(struct recording *recording)
     ARRAY_EACH (log, recording->logs)
         (*log)->ops->free(*log);
     ARRAY_FREE(recording->logs);
+    object_graph_free(recording->objects);
     ARRAY_FREE(recording->joined_metrics);
 }
 

@@ -38,6 +38,46 @@ static bool has_valid_sites(const struct trace *trace)
     return is_valid;
 }
 
+static bool has_whole_columns(const struct object_graph *graph)
+{
+    size_t count = graph->type.count;
+    return count > 0 && count < NO_ID && graph->size.count == count &&
+           graph->address.count == count && graph->flags.count == count &&
+           (graph->title.count == 0 || graph->title.count == count) &&
+           (graph->allocated_at.count == 0 || graph->allocated_at.count == count) &&
+           graph->first_reference.count == count + 1 &&
+           ARRAY_LAST(graph->first_reference) == graph->target.count &&
+           (graph->name.count == 0 || graph->name.count == graph->target.count);
+}
+
+bool objects_validate(const struct trace *trace, const struct object_graph *graph,
+                      struct error *error)
+{
+    if (!has_whole_columns(graph))
+        return error_set(error, "the counts in its heap dump disagree; take the dump again");
+
+    size_t string_count = trace->strings.starts.count;
+    bool is_valid = true;
+    int64_t total = 0;
+    for (object_id id = 0; id < graph->type.count; id++) {
+        int64_t size = graph->size.items[id];
+        if (size > COST_LIMIT - total)
+            return report_overflow(error);
+        total += MAX(size, 0);
+        is_valid &= size >= 0 && graph->type.items[id] < trace->functions.count &&
+                    graph->first_reference.items[id] <= graph->first_reference.items[id + 1];
+    }
+    ARRAY_EACH (title, graph->title)
+        is_valid &= *title < string_count;
+    ARRAY_EACH (target, graph->target)
+        is_valid &= *target < graph->type.count;
+    ARRAY_EACH (name, graph->name)
+        is_valid &= (*name & ELEMENT_NAME) || *name < string_count;
+    return is_valid ||
+           error_set(error,
+                     "its heap dump refers to things that do not exist; take the dump again");
+}
+
 static bool is_within_limit(const struct metric *metric)
 {
     uint64_t sum = 0;
@@ -57,6 +97,9 @@ bool trace_validate(const struct trace *trace, struct error *error)
         return error_set(error, "it holds no measurements");
     if (!has_valid_code(trace) || !has_valid_sites(trace))
         return error_set(error, "its tables refer to rows that do not exist; record it again");
+    const struct object_graph *objects = trace->recordings.items[0].objects;
+    if (objects && !objects_validate(trace, objects, error))
+        return false;
 
     ARRAY_EACH (metric, trace->metrics)
         if (!is_within_limit(metric))
