@@ -201,6 +201,14 @@ class Gecko(ProfileTest):
         self.assertEqual(self.stacks("--time=5ms..15ms", name), {"child": 1})
         self.assertEqual(self.stacks("--time=15ms..", name), {"quoted": 1})
 
+    def test_the_same_code_merges_across_processes(self):
+        def process(name, start, **members):
+            library = {"name": name, "breakpadId": "AB", "start": start, "end": start + 99}
+            return gecko([gecko_thread(Tables(), [hex(start + 8)])], libs=[library], **members)
+
+        profile = process("app", 0x1000, processes=[process("", 0x7000)])
+        self.assertEqual(self.stacks(self.save(profile)), {"app+0x8": 2})
+
     def test_allocations_are_markers_in_any_order(self):
         tables = Tables()
 

@@ -66,7 +66,7 @@ static void damage_everywhere(const char *text, size_t length)
         assert_true(load(bytes, i) <= 5);
 
         char original = bytes[i];
-        bytes[i] = original >= '0' && original < '9' ? (char)(original + 1) : '9';
+        bytes[i] = (char)(original >= '0' && original < '9' ? original + 1 : '9');
         load(bytes, length);
         bytes[i] = original;
     }

@@ -118,8 +118,8 @@ static cell number_at(const char *bytes, struct slab_type type)
     if (type.content == UNSIGNED)
         return (cell)bits;
     if (type.content == SIGNED) {
-        uint64_t sign = UINT64_C(1) << (8 * type.size - 1);
-        return (cell)(bits & ~sign) - (cell)(bits & sign);
+        cell modulus = ldexpl(1, 8 * (int)type.size);
+        return (cell)bits < modulus / 2 ? (cell)bits : (cell)bits - modulus;
     }
 
     union {

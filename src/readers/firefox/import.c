@@ -101,6 +101,22 @@ static void set_up_axis(struct import *import)
     }
 }
 
+/* A child process may list its executable without a name, which its parent then has. */
+static void name_libraries(struct profile *profile)
+{
+    struct id_map name_of_build = { 0 };
+    ARRAY_EACH (process, profile->processes) {
+        ARRAY_EACH (library, (*process)->libraries) {
+            text_id known = id_map_get(&name_of_build, library->debug_id);
+            if (library->name == NO_STRING && known != NO_ID)
+                library->name = known;
+            else if (library->debug_id != NO_STRING)
+                id_map_set(&name_of_build, library->debug_id, library->name);
+        }
+    }
+    id_map_free(&name_of_build);
+}
+
 static int compare_starts(const void *left, const void *right)
 {
     return COMPARE(((const struct library *)left)->start, ((const struct library *)right)->start);
@@ -139,6 +155,7 @@ bool profile_import(struct profile *profile, struct builder *builder, struct err
     struct import import = { .profile = profile, .builder = builder, .error = error };
     import.symbols = profile->is_gecko ? NULL : symbols_load(profile, builder);
     import.log = sample_log_new(builder);
+    name_libraries(profile);
     set_up_axis(&import);
     import_tracks(&import);
     import_sample_metrics(&import);
