@@ -51,6 +51,13 @@ ifeq ($(call wants,expat,expat.h),yes)
 FEATURES += -DHAVE_EXPAT
 FEATURE_LIBS += -lexpat
 endif
+# The callbacks of OTF2 differ before version 3. Its header is often outside the usual places.
+ifeq ($(filter otf2,$(WITHOUT))$(shell $(PKG_CONFIG) --exists 'otf2 >= 3' 2>/dev/null && echo yes),yes)
+FEATURES += -DHAVE_OTF2
+PACKAGES += otf2
+else
+LEFT_OUT := src/readers/otf2/library/% tests/unit/test_otf2.c
+endif
 
 PACKAGE_FLAGS := $(filter-out -D_XOPEN_SOURCE%,$(shell $(PKG_CONFIG) --cflags $(PACKAGES) 2>/dev/null))
 ALL_CPPFLAGS := -Iinclude -I$(BUILD)/generated -D_GNU_SOURCE -DVERSION=\"$(VERSION)\" \
@@ -58,7 +65,7 @@ ALL_CPPFLAGS := -Iinclude -I$(BUILD)/generated -D_GNU_SOURCE -DVERSION=\"$(VERSI
 ALL_CFLAGS := -std=c11 -pthread $(WARNINGS) $(CFLAGS)
 LIBS = $(FEATURE_LIBS) $(shell $(PKG_CONFIG) --libs $(PACKAGES)) -lm
 
-SOURCES := $(sort $(shell find src -name '*.c'))
+SOURCES := $(filter-out $(LEFT_OUT),$(sort $(shell find src -name '*.c')))
 MAIN := $(BUILD)/src/cli/main.o
 OBJECTS := $(filter-out $(MAIN),$(SOURCES:%.c=$(BUILD)/%.o))
 LIBRARY := $(BUILD)/libstackdive.a

@@ -13,7 +13,7 @@
 PYTHON ?= python3
 WITH_PROGRAM = STACKDIVE=$(abspath $(PROGRAM))
 
-UNIT_SOURCES := $(sort $(wildcard tests/unit/test_*.c))
+UNIT_SOURCES := $(filter-out $(LEFT_OUT),$(sort $(wildcard tests/unit/test_*.c)))
 SUPPORT_SOURCES := $(sort $(wildcard tests/unit/support/*.c))
 TEST_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(UNIT_SOURCES) $(SUPPORT_SOURCES))
 UNIT_PROGRAMS := $(UNIT_SOURCES:%.c=$(BUILD)/%)

@@ -18,6 +18,9 @@ enum {
 #ifndef HAVE_EXPAT
 #define HAVE_EXPAT 0
 #endif
+#ifndef HAVE_OTF2
+#define HAVE_OTF2 0
+#endif
 
 static const struct library {
     const char *name;
@@ -28,6 +31,7 @@ static const struct library {
     { "libiberty", HAVE_LIBIBERTY, "C++ and Rust demangling", "libiberty-dev" },
     { "yajl", HAVE_YAJL, "JSON formats", "libyajl-dev" },
     { "expat", HAVE_EXPAT, "older HPCToolkit databases", "libexpat1-dev" },
+    { "otf2", HAVE_OTF2, "Score-P traces", "libotf2-trace-dev" },
 };
 
 /* Ends a line of which `used` columns are written, or goes on to the next if they are too many. */

@@ -6,7 +6,7 @@ CLANG_FORMAT ?= clang-format
 CLANG_TIDY ?= clang-tidy
 C_FILES := $(sort $(shell find src include tests -name '*.[ch]'))
 FORMATTED_FILES := $(C_FILES) $(wildcard tests/demo/*.cpp)
-LINT_STAMPS := $(patsubst %.c,$(BUILD)/lint/%.ok,$(filter %.c,$(C_FILES)))
+LINT_STAMPS := $(patsubst %.c,$(BUILD)/lint/%.ok,$(filter-out $(LEFT_OUT),$(filter %.c,$(C_FILES))))
 
 lint: lint-format lint-layers lint-manuals lint-code
 

@@ -4,6 +4,7 @@
 #include "base/array.h"
 #include "base/error.h"
 #include "base/text.h"
+#include "io/folder.h"
 
 /*
  * A read outside the file gives zero and is remembered, so a run of reads needs one check after it.
@@ -22,11 +23,6 @@ struct binary_array {
     uint64_t count;
     uint64_t stride;
 };
-
-bool folder_has(const char *folder, const char *name);
-
-/* The names that match a shell pattern, sorted. */
-string_list folder_list(const char *folder, const char *pattern);
 
 /* The error does not name the file. */
 bool binary_open(struct binary *file, const char *folder, const char *name, struct error *error);
