@@ -39,6 +39,20 @@ struct size_count {
 
 typedef ARRAY(struct size_count) size_counts;
 
+/* How far a site's level has moved from the sampled instant of one bucket to that of this one. */
+struct level_change {
+    site_id site;
+    uint32_t bucket;
+    int64_t amount;
+};
+
+typedef ARRAY(struct level_change) level_changes;
+
+/* A log stops listing once there are this many, and the list is then of no use. */
+enum {
+    LEVEL_CHANGE_LIMIT = 16 * 1000 * 1000
+};
+
 /* What a site cost from one instant up to another. For a sample, the two are equal. */
 struct activity {
     site_id site;
@@ -64,6 +78,14 @@ struct event_log_ops {
     /* Appends the counts that are not zero. NULL for a log that knows no sizes. */
     bool (*list_sizes)(const struct event_log *log, struct time_range range, size_counts *counts,
                        struct progress *progress);
+
+    /*
+     * Appends every site's live bytes, starting from zero and sampled where the whole is highest in
+     * each bucket. They serve any grouping without another replay. NULL for a log that is quick.
+     */
+    bool (*list_level_changes)(const struct event_log *log, struct time_range range,
+                               size_t bucket_count, level_changes *changes,
+                               struct progress *progress);
 
     /* In any order, clipped to the range. NULL for a log that does not tell what ran when. */
     bool (*visit_activity)(const struct event_log *log, struct time_range range,

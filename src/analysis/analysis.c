@@ -63,6 +63,7 @@ void analysis_free(struct analysis *analysis)
     rule_matcher_free(stages->matcher);
     site_costs_free(stages->costs);
     ARRAY_FREE(stages->sizes.counts);
+    ARRAY_FREE(stages->levels.changes);
     free(stages->verdicts);
     free(stages->hidden);
     free(stages->weights);

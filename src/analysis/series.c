@@ -116,37 +116,3 @@ void extremes_free(struct extremes *extremes)
     free(extremes->lowest);
     free(extremes->highest);
 }
-
-static bool holds_node(const struct tree *tree, node_id ancestor, node_id node)
-{
-    struct slot_range outer = tree_slots(tree, ancestor);
-    struct slot_range inner = tree_slots(tree, node);
-    return outer.begin <= inner.begin && inner.end <= outer.end;
-}
-
-bool series_of_nodes(const struct analysis *analysis, const node_id *nodes, size_t count,
-                     size_t bucket_count, int64_t *levels, struct progress *progress)
-{
-    /* The root goes first, to take all that lies under none of the nodes. */
-    node_id *listed = NEW_ARRAY(node_id, count + 1);
-    listed[0] = ROOT_NODE;
-    memcpy(listed + 1, nodes, count * sizeof *nodes);
-    struct site_groups groups = site_groups_of_nodes(analysis, listed, count + 1);
-    int64_t *values = NEW_ARRAY(int64_t, bucket_count * groups.count);
-    bool is_complete = series_of_groups(analysis, series_heap_metric(analysis->trace),
-                                        analysis->range, bucket_count, groups, values, progress);
-
-    memset(levels, 0, count * bucket_count * sizeof *levels);
-    for (size_t outer = 0; outer < count; outer++) {
-        for (size_t inner = outer; inner < count; inner++) {
-            if (!holds_node(analysis->tree, nodes[outer], nodes[inner]))
-                continue;
-            for (size_t bucket = 0; bucket < bucket_count; bucket++)
-                levels[outer * bucket_count + bucket] += values[bucket * groups.count + inner + 1];
-        }
-    }
-    free(values);
-    free(groups.of_site);
-    free(listed);
-    return is_complete;
-}

@@ -15,6 +15,14 @@ struct size_census {
     size_counts counts;
 };
 
+/* Every site's live bytes over a range, from which any row's sparkline is a quick sum. */
+struct level_census {
+    struct time_range range;
+    size_t bucket_count; /* 0 until the census has been taken */
+    bool is_usable;      /* otherwise the logs have to be replayed */
+    level_changes changes;
+};
+
 struct analysis_stages {
     struct site_costs *costs;
 
@@ -32,6 +40,7 @@ struct analysis_stages {
     struct comparison *comparison;     /* comparison.c */
     struct frame_finder *frame_finder; /* node_frame.c */
     struct size_census sizes;          /* sizes.c */
+    struct level_census levels;        /* node_levels.c */
 };
 
 void comparison_free(struct comparison *comparison);

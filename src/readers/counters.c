@@ -152,7 +152,7 @@ static bool read_version(struct input *input, struct error *error)
     if (version > NEWEST_VERSION)
         return error_set(error,
                          "it has version %" PRId64 " of the counter format, and the newest that "
-                                                   "this stackdive reads is %d; update stackdive",
+                         "this stackdive reads is %d; update stackdive",
                          version, NEWEST_VERSION);
     return true;
 }

@@ -241,6 +241,27 @@ static void check_extremes(const struct run *run, struct time_range range, struc
     }
 }
 
+static void check_level_changes(const struct run *run, struct time_range range)
+{
+    static const uint32_t group_of_site[SITES] = { 0, 1, 1, 1, 0 };
+    struct series_request request = { .metric = LIVE,
+                                      .range = range,
+                                      .bucket_count = MOST_BUCKETS,
+                                      .group_of_site = group_of_site,
+                                      .group_count = GROUPS };
+    int64_t expected[MOST_BUCKETS][GROUPS] = { 0 };
+    naive_series(run, &request, expected);
+
+    int64_t actual[MOST_BUCKETS][GROUPS] = { 0 };
+    level_changes changes = { 0 };
+    assert_true(run->log->ops->list_level_changes(run->log, range, MOST_BUCKETS, &changes, NULL));
+    ARRAY_EACH (change, changes)
+        for (size_t bucket = change->bucket; bucket < MOST_BUCKETS; bucket++)
+            actual[bucket][group_of_site[change->site]] += change->amount;
+    assert_memory_equal(actual, expected, sizeof expected);
+    ARRAY_FREE(changes);
+}
+
 static void check_run(struct random *random, size_t words, int range_count)
 {
     struct run run = run_at_random(random, words);
@@ -256,6 +277,7 @@ static void check_run(struct random *random, size_t words, int range_count)
         check_series(&run, range, random);
         check_levels(&run, range, random);
         check_extremes(&run, range, random);
+        check_level_changes(&run, range);
     }
     trace_free(run.trace);
     ARRAY_FREE(run.events);

@@ -81,5 +81,6 @@ const struct event_log_ops heap_log_ops = {
     .add_costs = add_costs,
     .add_series = heap_log_add_series,
     .list_sizes = list_sizes,
+    .list_level_changes = heap_log_list_level_changes,
     .free = free_log,
 };

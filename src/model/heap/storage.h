@@ -142,3 +142,7 @@ bool heap_log_add_levels(const struct heap_log *log, const struct series_request
 
 bool heap_log_add_series(const struct event_log *base, const struct series_request *request,
                          struct progress *progress);
+
+bool heap_log_list_level_changes(const struct event_log *base, struct time_range range,
+                                 size_t bucket_count, level_changes *changes,
+                                 struct progress *progress);

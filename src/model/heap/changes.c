@@ -1,0 +1,80 @@
+#include "storage.h"
+
+/* The net number of blocks of each kind since the last sampled instant. */
+struct pending {
+    struct pending_kind {
+        int64_t blocks;
+        bool is_listed;
+    } * of_kind;
+    id_list touched;
+};
+
+static inline void note_blocks(struct pending *pending, kind_id kind, int64_t blocks)
+{
+    struct pending_kind *noted = &pending->of_kind[kind];
+    if (!noted->is_listed)
+        ARRAY_PUSH(pending->touched, kind);
+    noted->is_listed = true;
+    noted->blocks += blocks;
+}
+
+/* By way of the checkpoints, since a range may start late in a long log. */
+static void note_start(struct pending *pending, struct heap_replay *replay, log_position position)
+{
+    struct heap_tally *tallies = tallies_new(replay->log);
+    replay_tally(replay, 0, position, 1, tallies);
+    for (kind_id kind = 0; kind < replay->log->size_of_kind.count; kind++) {
+        tallies[kind].size = 1;
+        note_blocks(pending, kind, tally_live(&tallies[kind]));
+    }
+    free(tallies);
+}
+
+static void note_events(struct pending *pending, struct heap_replay *replay, log_position from,
+                        log_position to)
+{
+    for (struct word_run run; replay_next(replay, &from, to, &run);)
+        for (const uint32_t *word = run.first; word != run.end; word++)
+            if (word_event(*word) != HEAP_CLOCK)
+                note_blocks(pending, word_operand(*word), word_change(*word, 1));
+}
+
+static void list_pending(struct pending *pending, const struct heap_log *log, uint32_t bucket,
+                         level_changes *changes)
+{
+    ARRAY_EACH (kind, pending->touched) {
+        int64_t amount = pending->of_kind[*kind].blocks * log->size_of_kind.items[*kind];
+        if (amount != 0)
+            ARRAY_PUSH(*changes,
+                       (struct level_change){ log->site_of_kind.items[*kind], bucket, amount });
+        pending->of_kind[*kind] = (struct pending_kind){ 0 };
+    }
+    pending->touched.count = 0;
+}
+
+bool heap_log_list_level_changes(const struct event_log *base, struct time_range range,
+                                 size_t bucket_count, level_changes *changes,
+                                 struct progress *progress)
+{
+    const struct heap_log *log = (const struct heap_log *)base;
+    struct heap_replay *replay = replay_new(log, progress);
+    struct pending pending = { .of_kind = NEW_ARRAY(struct pending_kind, log->size_of_kind.count) };
+    log_position from = replay_seek(replay, range.from);
+    log_position sampled = from;
+    if (from > 0)
+        note_start(&pending, replay, from);
+
+    for (uint32_t bucket = 0; bucket < bucket_count; bucket++) {
+        if (changes->count >= LEVEL_CHANGE_LIMIT || progress_is_cancelled(progress))
+            break;
+        log_position to = replay_seek(replay, bucket_start(range, bucket_count, bucket + 1));
+        log_position highest = replay_highest(replay, from, to).position;
+        note_events(&pending, replay, sampled, highest);
+        list_pending(&pending, log, bucket, changes);
+        sampled = highest;
+        from = to;
+    }
+    free(pending.of_kind);
+    ARRAY_FREE(pending.touched);
+    return replay_finish(replay);
+}
