@@ -65,7 +65,7 @@ static const struct command_option options[] = {
 
 const struct command explore_command = {
     .name = "explore",
-    .purpose = "explore a heap trace in the terminal",
+    .purpose = "explore heap and call-stack traces in the terminal",
     .examples = examples,
     .options = options,
     .run = run,

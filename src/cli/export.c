@@ -89,7 +89,7 @@ static const struct command_option options[] = {
 
 const struct command export_command = {
     .name = "export",
-    .purpose = "write the call tree or the functions",
+    .purpose = "write one view, for people or for programs",
     .examples = examples,
     .options = options,
     .run = run,
