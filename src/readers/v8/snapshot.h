@@ -1,0 +1,103 @@
+/*
+ * A V8 heap snapshot while it is read. Its tables stream straight into the object graph's columns.
+ * They name their strings by index and the strings come last, so the names are filled in at the
+ * end.
+ */
+#pragma once
+
+#include "layout.h"
+#include "model/builder.h"
+#include "model/objects.h"
+
+/* A place in the file's list of strings; below ELEMENT_NAME. */
+typedef uint32_t string_index;
+
+/* Stands for an index that no list could have. */
+#define NO_INDEX ((string_index)(ELEMENT_NAME - 1))
+
+/* What is wrong with single rows. Each kind is counted, and becomes one warning. */
+enum fault {
+    FAULT_TARGET,
+    FAULT_TYPE,
+    FAULT_STRING,
+    FAULT_FUNCTION,
+    FAULT_CALL,
+    FAULT_SAMPLE,
+    FAULT_LONG_STRING,
+    FAULT_CONTROL,
+    FAULT_COUNT,
+};
+
+struct script_function {
+    string_index name;
+    string_index script;
+    uint32_t line;
+};
+
+/* A node of the tree of allocation stacks. */
+struct call {
+    uint32_t caller; /* an earlier call; NO_ID at the top */
+    struct row row;
+};
+
+/* The objects up to an id existed at a time. */
+struct id_sample {
+    instant time;
+    uint64_t last_id;
+};
+
+struct snapshot {
+    struct builder *builder;
+    struct json_reader *json;
+    struct layout layout;
+    struct object_graph *graph; /* whose reference names are string indexes at first */
+
+    /* By node. */
+    ARRAY(uint8_t) node_type; /* TYPE_LIMIT for one that the header lacks */
+    ARRAY(string_index) node_name;
+    ARRAY(uint32_t) node_edge_count;
+    ARRAY(uint32_t) node_call; /* ends after the last node that has one */
+
+    ARRAY(struct script_function) functions;
+    ARRAY(struct call) calls;
+    ARRAY(struct id_sample) samples; /* both members ascend */
+    ARRAY(string_id) strings;        /* by index; NO_STRING for one that nothing uses */
+
+    uint64_t owned_edge_count; /* the sum of the nodes' counts */
+    uint64_t edge_count;       /* of the rows, those left out of the graph included */
+    uint64_t faults[FAULT_COUNT];
+};
+
+static inline string_index string_index_of(int64_t value)
+{
+    return value >= 0 && value < NO_INDEX ? (string_index)value : NO_INDEX;
+}
+
+/* Each reads the value of one key. They must be called in this order. */
+void snapshot_read_nodes(struct snapshot *snapshot);
+void snapshot_read_edges(struct snapshot *snapshot);
+void snapshot_read_functions(struct snapshot *snapshot);
+void snapshot_read_calls(struct snapshot *snapshot);
+void snapshot_read_samples(struct snapshot *snapshot);
+void snapshot_read_strings(struct snapshot *snapshot);
+
+/* NO_STRING, and a fault, for a string that the file lacks. */
+string_id snapshot_string(struct snapshot *snapshot, string_index index);
+
+/* What a node's name says, which depends on its type. */
+enum naming {
+    NAMING_NONE,
+    NAMING_CLASS,
+    NAMING_TITLE,
+};
+
+/* Fills a table that is indexed by node_type. */
+void snapshot_list_namings(const struct snapshot *snapshot,
+                           enum naming namings[static TYPE_LIMIT + 1]);
+
+/* Completes the graph with its types, titles, flags and reference names. */
+void snapshot_name_objects(struct snapshot *snapshot);
+
+/* These do nothing unless allocations were tracked. */
+void snapshot_date_objects(struct snapshot *snapshot);
+void snapshot_add_allocations(struct snapshot *snapshot);
