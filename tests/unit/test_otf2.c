@@ -122,7 +122,16 @@ static void write_samples(OTF2_EvtWriter *out)
     OTF2_EvtWriter_ProgramEnd(out, NULL, START + 12, 0);
 }
 
-static void write_archive(const char *folder, uint32_t caller_of_main)
+/* After main has ended, solve runs for one tick in every two. */
+static void write_repeats(OTF2_EvtWriter *out, uint64_t count)
+{
+    for (uint64_t time = START + 100; count-- > 0; time += 2) {
+        OTF2_EvtWriter_Enter(out, NULL, time, SOLVE);
+        OTF2_EvtWriter_Leave(out, NULL, time + 1, SOLVE);
+    }
+}
+
+static void write_archive(const char *folder, uint32_t caller_of_main, uint64_t repeats)
 {
     static const OTF2_FlushCallbacks flushing = { .otf2_pre_flush = always_flush };
     OTF2_Archive *archive =
@@ -135,6 +144,7 @@ static void write_archive(const char *folder, uint32_t caller_of_main)
         OTF2_EvtWriter *out = OTF2_Archive_GetEvtWriter(archive, location);
         if (location < GPU) {
             write_calls(out);
+            write_repeats(out, repeats);
         } else if (location == GPU) {
             write_samples(out);
         } else {
@@ -151,7 +161,7 @@ static void write_archive(const char *folder, uint32_t caller_of_main)
 static int set_up(void **state)
 {
     int result = scratch_enter(state);
-    write_archive("run", NO_ID);
+    write_archive("run", NO_ID, 0);
     return result;
 }
 
@@ -270,7 +280,7 @@ TEST(what_is_not_a_whole_archive_is_refused_with_the_reason)
 
 TEST(a_missing_file_or_a_cycle_costs_one_location)
 {
-    write_archive("cycle", SOLVE);
+    write_archive("cycle", SOLVE, 0);
     assert_equal(unlink("run/traces/2.evt"), 0);
     const char *const cases[][2] = { { "run", "2.evt is missing" }, { "cycle", "its own caller" } };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -304,6 +314,26 @@ TEST(cut_off_events_are_read_as_far_as_they_go)
             assert_equal(time, 0);
         assert_equal(self_cost(trace, "time", TRACK_OF_GPU, SOLVE), 5 * MICROSECOND);
         before = time;
+        trace_free(trace);
+    }
+}
+
+/* Past the cut, the library's buffer still holds an earlier chunk. */
+TEST(a_cut_in_a_later_chunk_repeats_no_events)
+{
+    enum {
+        REPEATS = 40000,
+        BYTES_PER_REPEAT = 24
+    };
+    write_archive("long", NO_ID, REPEATS);
+    for (off_t length = 3 * OTF2_CHUNK_SIZE_MIN + 1000; length > 0; length -= 87715) {
+        assert_equal(truncate("long/traces/3.evt", length), 0);
+        struct trace *trace = load("long");
+        assert_contains(trace->warnings.items[0], "3.evt is cut off");
+        assert_equal(self_cost(trace, "calls", TRACK_OF_RANK_7, SOLVE), REPEATS + 1);
+        assert_in_range(self_cost(trace, "calls", TRACK_OF_RANK_2, SOLVE),
+                        MAX(length / BYTES_PER_REPEAT - 20, 0), length / BYTES_PER_REPEAT + 1);
+        assert_equal(trace_duration(trace), (100 + 2 * REPEATS - 1) * MICROSECOND + 1);
         trace_free(trace);
     }
 }
@@ -351,6 +381,7 @@ int main(void)
         ARCHIVE_TEST(what_is_not_a_whole_archive_is_refused_with_the_reason),
         ARCHIVE_TEST(a_missing_file_or_a_cycle_costs_one_location),
         ARCHIVE_TEST(cut_off_events_are_read_as_far_as_they_go),
+        ARCHIVE_TEST(a_cut_in_a_later_chunk_repeats_no_events),
         ARCHIVE_TEST(damage_anywhere_is_survived),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -24,19 +24,21 @@ static bool read_definitions(struct archive *archive, struct relay_job job, stru
         archive_define(archive, &record);
     bool is_whole = has_record && record.kind == RECORD_DONE;
     struct span fault = has_record ? record.text : span_of("damaged, or the anchor file is");
-    error_format(error, "%s.def is %.*s", text_base_name(job.stem), (int)fault.length, fault.start);
+    struct error cause;
+    error_format(&cause, "%s.def is %.*s", text_base_name(job.stem), (int)fault.length,
+                 fault.start);
     relay_stop(&relay);
     if (!progress_check(builder->progress, error))
         return false;
 
     if (archive->ticks_per_second > 0 && archive->definitions[RECORD_LOCATION].fields.count > 0) {
         if (!is_whole)
-            builder_warn(builder, "%s: names and whole threads may be lacking", error->message);
+            builder_warn(builder, "%s: names and whole threads may be lacking", cause.message);
         return true;
     }
     if (is_whole)
         return error_set(error, "the archive defines no clock or no locations; record it again");
-    return error_prefix(error, "copy the whole archive again, or record it anew");
+    return error_set(error, "%s; copy the whole archive again, or record it anew", cause.message);
 }
 
 static bool read_events(struct archive *archive, struct relay_job job, struct error *error)

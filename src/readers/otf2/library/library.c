@@ -42,7 +42,7 @@ void sender_conclude(struct sender *sender, const char *fault)
 void library_allow_time(void)
 {
     enum {
-        SECONDS = 5
+        SECONDS = 2
     };
     setitimer(ITIMER_PROF, &(struct itimerval){ .it_value.tv_sec = SECONDS }, NULL);
 }

@@ -30,7 +30,7 @@ void sender_conclude(struct sender *sender, const char *fault);
 /* NULL after sending the fault. */
 OTF2_Reader *library_open(const struct relay_job *job, struct sender *sender);
 
-/* The process ends unless this is called again within some seconds of computing. */
+/* The process ends unless this is called again within two seconds of computing. */
 void library_allow_time(void);
 
 struct archive_file {
