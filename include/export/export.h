@@ -11,6 +11,7 @@ enum export_view {
     VIEW_SUSPECTS,
     VIEW_SIZES,
     VIEW_THREADS,
+    VIEW_OBJECTS,
 };
 
 enum export_format {

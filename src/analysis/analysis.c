@@ -60,6 +60,7 @@ void analysis_free(struct analysis *analysis)
     struct analysis_stages *stages = analysis->stages;
     drop_shape(analysis);
     frame_finder_free(stages->frame_finder);
+    census_free(stages->objects);
     rule_matcher_free(stages->matcher);
     site_costs_free(stages->costs);
     ARRAY_FREE(stages->sizes.counts);

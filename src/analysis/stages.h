@@ -41,7 +41,9 @@ struct analysis_stages {
     struct frame_finder *frame_finder; /* node_frame.c */
     struct size_census sizes;          /* sizes.c */
     struct level_census levels;        /* node_levels.c */
+    struct object_census *objects;     /* objects/census.c */
 };
 
+void census_free(struct object_census *census);
 void comparison_free(struct comparison *comparison);
 void frame_finder_free(struct frame_finder *finder);

@@ -17,6 +17,7 @@ static const struct view {
     [VIEW_SUSPECTS] = { .name = "suspects" },
     [VIEW_SIZES] = { .name = "sizes" },
     [VIEW_THREADS] = { .name = "threads" },
+    [VIEW_OBJECTS] = { .name = "objects" },
 };
 
 static const struct format {
@@ -83,6 +84,12 @@ static export_writer *const writers[COUNT_OF(views)][COUNT_OF(formats)] = {
         [FORMAT_MARKDOWN] = threads_table_write,
         [FORMAT_JSON] = threads_table_write,
         [FORMAT_CSV] = threads_table_write,
+    },
+    [VIEW_OBJECTS] = {
+        [FORMAT_TEXT] = objects_table_write,
+        [FORMAT_MARKDOWN] = objects_table_write,
+        [FORMAT_JSON] = objects_table_write,
+        [FORMAT_CSV] = objects_table_write,
     },
 };
 

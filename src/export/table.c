@@ -53,6 +53,8 @@ static struct amount_text format_number(const struct export_job *job, const stru
     }
     if (type == COLUMN_CHANGE && !is_exact)
         return comparison_format(job->analysis, job->analysis->metric, number);
+    if (column->is_change && !is_exact && trace_base(job->analysis->trace))
+        return format_change(type == COLUMN_BYTES ? &UNIT_BYTES : &UNIT_COUNT, number);
     if (type == COLUMN_IDENTIFIER)
         return format_exact(&UNIT_COUNT, number);
     if (type == COLUMN_INTEGER)

@@ -25,6 +25,7 @@ struct column {
     const struct unit *axis; /* of a position */
     int64_t step;            /* between the positions of one row and the next */
     bool is_for_diffs;
+    bool is_change; /* a count or bytes that in a diff is a difference, as COLUMN_CHANGE */
 };
 
 struct cell {

@@ -21,6 +21,7 @@ export_writer timeline_table_write;
 export_writer suspects_table_write;
 export_writer sizes_table_write;
 export_writer threads_table_write;
+export_writer objects_table_write;
 
 /* The rows that the writers of the tree share. The listing must be freed even after a failure. */
 static inline bool export_list_tree(const struct export_job *job, struct listing *listing,

@@ -1,0 +1,88 @@
+/*
+ * What keeps memory alive. An object retains itself and all that can be reached only through it.
+ * Objects that the root does not reach are left out everywhere.
+ */
+#pragma once
+
+#include "analysis/analysis.h"
+#include "model/objects.h"
+
+#define UNREACHED INT64_C(-1)
+
+struct type_amounts {
+    int64_t count;
+    int64_t self;
+    int64_t retained; /* an instance that another one retains is not counted again */
+};
+
+/* One recording's objects. */
+struct dump {
+    const struct recording *recording;
+    const struct object_graph *graph;
+    int64_t *retained;          /* by object, or UNREACHED */
+    struct type_amounts *types; /* by label */
+    object_id *holders;         /* as object_graph_holders; NULL until a path is asked for */
+};
+
+/* The dumps of a trace. No query changes them. */
+struct object_census {
+    ARRAY(struct dump) dumps;
+    size_t label_count;
+    uint64_t revision; /* when it was taken, which tells it from that of another reading */
+};
+
+bool objects_are_known(const struct trace *trace);
+
+/* Takes the census unless the analysis has it. NULL when cancelled. */
+struct object_census *census_take(struct analysis *analysis, const struct progress *progress);
+
+/* NULL until it has been taken. The functions below need it. */
+struct object_census *census_of(const struct analysis *analysis);
+
+struct type_row {
+    label_id label;
+    struct type_amounts amounts; /* in a diff, changes */
+    int64_t before;              /* what the type retained in the base */
+};
+
+typedef ARRAY(struct type_row) type_rows;
+
+enum type_order {
+    TYPES_BY_RETAINED,
+    TYPES_BY_SELF,
+    TYPES_BY_COUNT,
+    TYPES_BY_NAME,
+};
+
+/* The types that pass the query's list; in a diff, those that changed. The caller frees them. */
+type_rows types_list(const struct analysis *analysis, enum type_order order);
+
+/* Where in the query's subtree the type costs most; NO_ID if it is not there. */
+node_id type_heaviest_node(struct analysis *analysis, label_id type);
+
+/* An object as a list shows it. */
+struct instance {
+    int64_t retained;
+    uint32_t dump; /* in the census */
+    object_id object;
+    uint32_t field;   /* the name of the reference that put it on the list, or NO_STRING */
+    uint32_t repeats; /* on a path, how many like steps came straight before this one */
+};
+
+typedef ARRAY(struct instance) instance_list;
+
+label_id instance_type(const struct analysis *analysis, struct instance instance);
+
+/* Each of these appends to a list; all but the path put first what retains most. */
+
+/* The `limit` largest outside a base. Returns how many there are in all. */
+size_t instances_of_type(const struct analysis *analysis, label_id type, size_t limit,
+                         instance_list *list);
+
+/* The shortest path, from below the root to the instance. A run of like steps is its last one. */
+void instance_path(const struct analysis *analysis, struct instance instance, instance_list *list);
+
+/* One item for each reference to the instance, and for each one from it. */
+void instance_holders(const struct analysis *analysis, struct instance instance,
+                      instance_list *list);
+void instance_held(const struct analysis *analysis, struct instance instance, instance_list *list);

@@ -1,0 +1,68 @@
+#include "heaps.h"
+
+#include "model/builder.h"
+#include "model/combine.h"
+#include "test.h"
+
+static void add_reference(struct builder *builder, const char *word)
+{
+    struct object_graph *graph = builder->recording->objects;
+    const char *equals = strchr(word, '=');
+    string_id name = equals ? builder_string(builder, span_between(word, equals)) : NO_STRING;
+    ARRAY_PUSH(graph->name, name);
+    ARRAY_PUSH(graph->target, (object_id)strtoul(equals ? equals + 1 : word, NULL, 10));
+}
+
+static void add_object(struct builder *builder, char *line)
+{
+    struct object_graph *graph = builder->recording->objects;
+    struct function function = { .name = builder_string(builder, span_of(strsep(&line, " "))),
+                                 .role = FUNCTION_TYPE };
+    function_id type = builder_function(builder, function);
+    int64_t size = strtoll(strsep(&line, " "), NULL, 10);
+    ARRAY_PUSH(graph->address, graph->type.count);
+    ARRAY_PUSH(graph->flags, graph->type.count == ROOT_OBJECT ? OBJECT_PSEUDO : 0);
+    ARRAY_PUSH(graph->type, type);
+    ARRAY_PUSH(graph->size, size);
+    while (line)
+        add_reference(builder, strsep(&line, " "));
+    ARRAY_PUSH(graph->first_reference, (reference_id)graph->target.count);
+
+    stack_id stack = builder_stack(builder, EMPTY_STACK,
+                                   builder_location(builder, (struct frame){ .function = type }));
+    builder_add_cost(builder, 0, builder_site(builder, (struct site){ stack, 0, NO_ID }), size);
+}
+
+static struct trace *trace_of_heap(const char *heap)
+{
+    struct builder builder;
+    builder_init(&builder, "heap");
+    builder.recording->format = "test";
+    builder.recording->objects = NEW(struct object_graph);
+    ARRAY_PUSH(builder.recording->objects->first_reference, 0);
+    builder_add_track(&builder, (struct track){ .process = NO_PROCESS });
+    builder_add_metric(&builder, "size", UNIT_BYTES, METRIC_SUM);
+
+    char *lines = string_copy(heap);
+    for (char *rest = lines; rest && *rest;)
+        add_object(&builder, strsep(&rest, "\n"));
+    free(lines);
+
+    struct error error;
+    struct trace *trace = builder_finish(&builder, &error);
+    assert_non_null(trace);
+    return trace;
+}
+
+struct analysis *analysis_of_heaps(const char *base, const char *heap)
+{
+    struct error error;
+    struct trace *trace = trace_of_heap(heap);
+    if (base) {
+        struct signed_trace parts[] = { { trace_of_heap(base), true }, { trace, false } };
+        trace = trace_combine(parts, COUNT_OF(parts), &error);
+    }
+    struct analysis *analysis = analysis_new(trace);
+    assert_true(analysis_apply(analysis, &(struct query){ 0 }, NULL, &error));
+    return analysis;
+}

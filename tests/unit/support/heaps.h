@@ -1,0 +1,15 @@
+/*
+ * Heap dumps written as text, one object a line, numbered from 0 for the root. A line has a type, a
+ * size and the objects referred to, each with or without a field's name:
+ *
+ *     root 0 cache=1
+ *     Cache 16 2 next=1
+ *
+ * The tree has each type at its top.
+ */
+#pragma once
+
+#include "analysis/analysis.h"
+
+/* With the default query applied. The base may be NULL. */
+struct analysis *analysis_of_heaps(const char *base, const char *heap);
