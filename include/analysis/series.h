@@ -34,7 +34,13 @@ struct extremes {
     int64_t *highest;
 };
 
-/* The extremes must be freed even after a cancellation. */
+/* The part of the range before `end`, but never empty. */
+struct time_range series_range_until(struct time_range range, instant end);
+
+/*
+ * Each file's buckets divide the part of the range in which it ran, so that its end does not look
+ * like a plateau. The extremes must be freed even after a cancellation.
+ */
 bool series_extremes(const struct analysis *analysis, struct time_range range, size_t bucket_count,
                      struct site_groups groups, struct extremes *extremes,
                      struct progress *progress);

@@ -12,9 +12,6 @@ char *track_name(const struct trace *trace, track_id id);
 /* How many are kept: "12 of 135", or "135" without a filter. The caller frees it. */
 char *tracks_describe(const struct analysis *analysis);
 
-/* That of the longest file that has a kept track. */
-instant tracks_duration(const struct analysis *analysis);
-
 /* In bytes: the sum of the peaks of the files that have a kept track. 0 when unknown. */
 int64_t tracks_peak_rss(const struct analysis *analysis);
 

@@ -82,6 +82,19 @@ static uint32_t group_of_stack(struct owner_search *search, stack_id stack, uint
     return search->group_of_frame[frame];
 }
 
+static instant *durations_of_groups(const struct trace *trace, struct site_groups groups)
+{
+    instant *durations = NEW_ARRAY(instant, groups.count);
+    ARRAY_EACH (recording, trace->recordings) {
+        for (site_id site = 0; !recording->is_base && site < recording->site_count; site++) {
+            uint32_t group = groups.of_site[recording->first_site + site];
+            if (group != NO_ID)
+                durations[group] = MAX(durations[group], recording->duration);
+        }
+    }
+    return durations;
+}
+
 struct owners owners_find(const struct analysis *analysis)
 {
     const struct trace *trace = analysis->trace;
@@ -101,6 +114,7 @@ struct owners owners_find(const struct analysis *analysis)
             is_shown ? group_of_stack(&search, stack, frame_of_stack[stack]) : NO_ID;
     }
     search.owners.groups.count = search.owners.frames.count;
+    search.owners.durations = durations_of_groups(trace, search.owners.groups);
 
     free(frame_of_stack);
     free(search.group_of_frame);
@@ -112,5 +126,6 @@ struct owners owners_find(const struct analysis *analysis)
 void owners_free(struct owners *owners)
 {
     free(owners->groups.of_site);
+    free(owners->durations);
     ARRAY_FREE(owners->frames);
 }

@@ -6,6 +6,7 @@
 struct owners {
     struct site_groups groups;
     ARRAY(const struct frame *) frames; /* by group; NULL for the sites without a stack */
+    instant *durations;                 /* by group: of the longest file that has a site in it */
 };
 
 /* Of the query's subtree, without what any rule hides. */

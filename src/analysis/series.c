@@ -45,13 +45,25 @@ static bool has_grouped_site(const struct series_request *own, const struct reco
     return !own->group_of_site;
 }
 
+struct time_range series_range_until(struct time_range range, instant end)
+{
+    return (struct time_range){ range.from, CLAMP(end, range.from + 1, range.to) };
+}
+
+enum clock {
+    SHARED_CLOCK,
+    OWN_CLOCKS, /* each file's buckets end with that file */
+};
+
 /* Puts a request about the trace to each log, in that log's own ids. */
 static bool replay(const struct analysis *analysis, const struct series_request *request,
-                   struct progress *progress)
+                   enum clock clock, struct progress *progress)
 {
     ARRAY_EACH (recording, analysis->trace->recordings) {
         struct series_request own = *request;
         own.metric = recording_own_metric(recording, request->metric);
+        if (clock == OWN_CLOCKS)
+            own.range = series_range_until(own.range, recording->duration);
         if (own.group_of_site)
             own.group_of_site += recording->first_site;
         if (recording->is_base || own.metric == NO_ID || !has_grouped_site(&own, recording))
@@ -74,7 +86,7 @@ bool series_of_groups(const struct analysis *analysis, metric_id metric, struct 
         .group_count = groups.count,
         .values = memset(values, 0, bucket_count * groups.count * sizeof *values),
     };
-    return replay(analysis, &request, progress);
+    return replay(analysis, &request, SHARED_CLOCK, progress);
 }
 
 bool series_of_whole(const struct analysis *analysis, metric_id metric, struct time_range range,
@@ -108,7 +120,7 @@ bool series_extremes(const struct analysis *analysis, struct time_range range, s
         .values = extremes->highest,
         .lowest = extremes->lowest,
     };
-    return replay(analysis, &request, progress);
+    return replay(analysis, &request, OWN_CLOCKS, progress);
 }
 
 void extremes_free(struct extremes *extremes)

@@ -1,6 +1,5 @@
 #include "analysis/suspects.h"
 
-#include "analysis/tracks.h"
 #include "owners.h"
 
 #include <math.h>
@@ -18,17 +17,8 @@ bool suspects_are_known(const struct trace *trace)
            unit_is_time(&trace->recordings.items[0].axis);
 }
 
-static struct time_range judged_range(const struct analysis *analysis)
+static size_t exit_buckets(struct time_range range, instant duration)
 {
-    struct time_range range = analysis->range;
-    range.to = CLAMP(tracks_duration(analysis), range.from + 1, range.to);
-    return range;
-}
-
-static size_t exit_buckets(const struct analysis *analysis)
-{
-    struct time_range range = judged_range(analysis);
-    instant duration = tracks_duration(analysis);
     instant exit_start = MAX(duration - duration / EXIT_PARTS, range.from);
     if (exit_start >= range.to)
         return 0;
@@ -51,9 +41,9 @@ static struct suspect judge(const struct analysis *analysis, const struct extrem
         course.lowest[i] = extremes->lowest[i * owners->groups.count + owner];
         course.highest[i] = suspect.levels[i] = extremes->highest[i * owners->groups.count + owner];
     }
-    suspect.trend = trend_of(&course, exit_buckets(analysis));
+    struct time_range range = series_range_until(analysis->range, owners->durations[owner]);
+    suspect.trend = trend_of(&course, exit_buckets(range, owners->durations[owner]));
 
-    struct time_range range = judged_range(analysis);
     double minutes = (double)(range.to - range.from) / (double)NANOSECONDS_PER_MINUTE;
     double rate = suspect.trend.growth * TREND_BUCKETS / minutes;
     suspect.bytes_per_minute = llround(MIN(rate, (double)COST_LIMIT));
@@ -84,8 +74,8 @@ bool suspects_rank(const struct analysis *analysis, struct suspects *suspects,
 
     struct owners owners = owners_find(analysis);
     struct extremes extremes;
-    bool is_complete = series_extremes(analysis, judged_range(analysis), TREND_BUCKETS,
-                                       owners.groups, &extremes, progress);
+    bool is_complete = series_extremes(analysis, analysis->range, TREND_BUCKETS, owners.groups,
+                                       &extremes, progress);
     for (uint32_t owner = 0; is_complete && owner < owners.groups.count; owner++) {
         struct suspect suspect = judge(analysis, &extremes, &owners, owner);
         if (suspect.trend.shape != TREND_CHURN)
@@ -176,8 +166,8 @@ bool suspects_locate(const struct analysis *analysis, struct suspects *suspects,
     struct owners owners = owners_find(analysis);
     place_list places = group_by_place(analysis->tree->shape, suspects, &owners.groups);
     struct extremes extremes;
-    bool is_complete = series_extremes(analysis, judged_range(analysis), PLACE_BUCKETS,
-                                       owners.groups, &extremes, progress);
+    bool is_complete = series_extremes(analysis, analysis->range, PLACE_BUCKETS, owners.groups,
+                                       &extremes, progress);
 
     double *best = NEW_ARRAY(double, suspects->ranked.count);
     for (size_t i = 0; is_complete && i < places.count; i++) {

@@ -85,8 +85,9 @@ class Filtering(MergeCase):
     def test_a_short_file_is_judged_over_its_own_time(self):
         steps = "".join(f"+1000 main;grow\n @{time}\n" for time in range(1, 100))
         short, long = self.write("a.txt", heaptrack(steps)), self.write("b.txt", heaptrack("@5000"))
-        [suspect] = self.export_json("--view=suspects", "--threads=0", short, long)["suspects"]
-        self.assertEqual([suspect], self.export_json("--view=suspects", short)["suspects"])
+        for options in [], ["--threads=0"]:
+            [suspect] = self.export_json("--view=suspects", *options, short, long)["suspects"]
+            self.assertEqual([suspect], self.export_json("--view=suspects", short)["suspects"])
 
     def test_showing_comes_before_hiding_in_any_order(self):
         options = "--hide-threads=/k1/", "--threads=1", "--threads=2"

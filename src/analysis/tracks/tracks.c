@@ -39,15 +39,6 @@ static bool has_kept_track(const struct analysis *analysis, const struct recordi
            memchr(analysis->tracks.is_kept + recording->first_track, true, recording->track_count);
 }
 
-instant tracks_duration(const struct analysis *analysis)
-{
-    instant longest = 0;
-    ARRAY_EACH (recording, analysis->trace->recordings)
-        if (has_kept_track(analysis, recording))
-            longest = MAX(longest, recording->duration);
-    return longest;
-}
-
 int64_t tracks_peak_rss(const struct analysis *analysis)
 {
     if (trace_merged_count(analysis->trace) == 1)
