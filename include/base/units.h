@@ -37,7 +37,10 @@ struct amount_text {
 /* For people, in about eight columns: "3.44 MB", "7,511", "1.42 s". */
 struct amount_text format_amount(const struct unit *unit, int64_t amount);
 
-/* The same with a plus sign on what is above zero. */
+/* The same where no heading names the unit, so a plain number gets it: "9.32 M instructions". */
+struct amount_text format_with_unit(const struct unit *unit, int64_t amount);
+
+/* As format_amount, with a plus sign on what is above zero. */
 struct amount_text format_change(const struct unit *unit, int64_t amount);
 
 /* For people, of a quantity that is already in the unit, without its decimals. */

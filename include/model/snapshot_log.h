@@ -24,5 +24,8 @@ void snapshot_log_start(struct snapshot_log *log, struct snapshot_head head);
  */
 void snapshot_log_add(struct snapshot_log *log, site_id site, int64_t amount);
 
+/* For a log in which no snapshot has a breakdown: gives each total to this one site. */
+void snapshot_log_charge_totals(struct snapshot_log *log, site_id site);
+
 /* Adds the whole-run costs to the trace. */
 void snapshot_log_finish(struct snapshot_log *log, struct builder *builder);

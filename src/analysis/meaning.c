@@ -17,7 +17,7 @@ struct meaning meaning_of(const struct analysis *analysis, metric_id metric)
     } else if (analysis->query.time && description->kind == METRIC_LEAK) {
         meaning.word = "live";
         qualifier = " at ";
-        moment = format_amount(time_axis(analysis->trace), range.to);
+        moment = format_with_unit(time_axis(analysis->trace), range.to);
     }
     snprintf(meaning.phrase, sizeof meaning.phrase, "%.100s%s%s", meaning.word, qualifier,
              moment.text);

@@ -24,8 +24,10 @@ bool time_require_metric(const struct trace *trace, metric_id metric, struct err
         if (other->is_timed)
             return error_set(error, "the metric '%s' has no times in this trace: choose '%s'", name,
                              other->name);
-    return error_set(error, "the metric '%s' has no times in this trace, so it takes no range",
-                     name);
+    return error_set(
+        error,
+        "the metric '%s' has no times in this trace, so it takes no range and has no timeline",
+        name);
 }
 
 struct time_range time_whole_run(const struct trace *trace)
@@ -67,11 +69,9 @@ bool time_range_read(const struct trace *trace, const char *text, struct time_ra
 {
     const struct unit *axis = time_axis(trace);
     const char *fault = fault_of(trace, text, range);
-    bool is_named = unit_is_time(axis) || unit_is_bytes(axis);
     if (fault)
-        return error_set(error, "the range '%.200s' %s; the trace lasts %s%s%s", text, fault,
-                         format_amount(axis, trace_duration(trace)).text, is_named ? "" : " ",
-                         is_named ? "" : axis->name);
+        return error_set(error, "the range '%.200s' %s; the trace lasts %s", text, fault,
+                         format_with_unit(axis, trace_duration(trace)).text);
     return true;
 }
 
@@ -99,6 +99,8 @@ char *time_range_describe(const struct trace *trace, struct time_range range)
 {
     const struct unit *axis = time_axis(trace);
     instant length = range.to - range.from;
-    return string_format("%s to %s", format_position(axis, range.from, length).text,
-                         format_position(axis, range.to, length).text);
+    bool is_plain = !unit_is_time(axis) && !unit_is_bytes(axis);
+    return string_format("%s to %s%s%s", format_position(axis, range.from, length).text,
+                         format_position(axis, range.to, length).text, is_plain ? " " : "",
+                         is_plain ? axis->name : "");
 }

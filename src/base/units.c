@@ -99,6 +99,15 @@ struct amount_text format_amount(const struct unit *unit, int64_t amount)
     return format_quantity(unit, (double)amount / pow(10, unit->decimals));
 }
 
+struct amount_text format_with_unit(const struct unit *unit, int64_t amount)
+{
+    struct amount_text result = format_amount(unit, amount);
+    size_t length = strlen(result.text);
+    if (!unit_is_time(unit) && !unit_is_bytes(unit))
+        snprintf(result.text + length, sizeof result.text - length, " %s", unit->name);
+    return result;
+}
+
 struct amount_text format_change(const struct unit *unit, int64_t amount)
 {
     struct amount_text result;

@@ -28,7 +28,7 @@ static void write_facts(const struct analysis *analysis, FILE *out)
     fact_write_line(out, "format", recording->format);
     if (trace_duration(trace) > 0)
         fact_write_line(out, "duration",
-                        format_amount(&recording->axis, trace_duration(trace)).text);
+                        format_with_unit(&recording->axis, trace_duration(trace)).text);
     if (tracks_peak_rss(analysis) > 0)
         fact_write_line(out, "peak RSS", format_bytes(tracks_peak_rss(analysis)).text);
     char *tracks = facts_describe_tracks(analysis);

@@ -154,6 +154,15 @@ void snapshot_log_add(struct snapshot_log *log, site_id site, int64_t amount)
     ARRAY_PUSH(ARRAY_LAST(log->snapshots).shares, (struct share){ site, amount });
 }
 
+void snapshot_log_charge_totals(struct snapshot_log *log, site_id site)
+{
+    ARRAY_EACH (snapshot, log->snapshots) {
+        snapshot->head.has_breakdown = true;
+        if (snapshot->head.total > 0)
+            ARRAY_PUSH(snapshot->shares, (struct share){ site, snapshot->head.total });
+    }
+}
+
 void snapshot_log_finish(struct snapshot_log *log, struct builder *builder)
 {
     const metric_id filled[] = { log->last, log->peak };

@@ -18,8 +18,9 @@ static void draw_title(struct explorer *explorer, struct pen pen)
     const struct trace *trace = explorer->analysis->trace;
     const struct recording *recording = trace_subject(trace);
     instant duration = trace_duration(trace);
-    char *facts = string_format("  %s%s%s ", recording->format, duration > 0 ? "  " : "",
-                                duration > 0 ? format_amount(&recording->axis, duration).text : "");
+    char *facts =
+        string_format("  %s%s%s ", recording->format, duration > 0 ? "  " : "",
+                      duration > 0 ? format_with_unit(&recording->axis, duration).text : "");
 
     pen_clear(&pen, ROLE_TITLE);
     pen_text(&pen, ROLE_TITLE, " stackdive  ");

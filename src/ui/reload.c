@@ -9,7 +9,7 @@ static void tell_outcome(struct explorer *explorer, instant old_duration)
     instant duration = trace_duration(trace);
     if (duration > old_duration)
         explorer_tell(explorer, ROLE_PLAIN, "Reloaded: %s more, %s in all",
-                      format_amount(axis, duration - old_duration).text,
+                      format_with_unit(axis, duration - old_duration).text,
                       format_amount(axis, duration).text);
     else
         explorer_tell(explorer, ROLE_PLAIN, "Reloaded%s",

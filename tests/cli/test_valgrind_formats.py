@@ -49,6 +49,19 @@ class Massif(ProgramTest):
         self.assertEqual(self.export_json("--at", "250ms", "app")["total"], 900)
         self.assertNotIn("growth", self.export("text", "--time", "250ms..", "app"))
 
+    def test_a_file_without_trees_shows_its_totals(self):
+        header = MASSIF[: MASSIF.index("#")]
+        self.write("bare", header + snapshot(0, 0, 0) + snapshot(1, 5, 700) + snapshot(2, 9, 30))
+        self.assertEqual(self.totals("bare"), {"peak": 700, "live": 30})
+        self.assertEqual(self.stacks("bare"), {"(no stack)": 700})
+        self.assertIn("no snapshot has a tree", self.summary("bare")["warnings"][0])
+
+    def test_an_axis_that_is_no_time_is_named(self):
+        self.write("app", MASSIF.replace("time_unit: ms", "time_unit: i"))
+        summary = self.succeed("summary", "--time=..250", "app").text
+        for phrase in "301 instructions", "0 to 250 instructions", "live at 250 instructions":
+            self.assertIn(phrase, summary)
+
     def test_leak_rules_apply_to_the_last_tree_only(self):
         self.assertEqual(self.totals("--suppress", "leak:main", "app"), {"peak": 900, "live": 0})
 

@@ -245,6 +245,10 @@ static bool read_massif(struct input *input, struct builder *builder, struct err
 
     bool is_read = read_snapshots(&reader, error);
     massif_tree_free(&reader.tree);
+    if (reader.log && !reader.has_trees)
+        snapshot_log_charge_totals(
+            reader.log,
+            builder_site(builder, (struct site){ .stack = EMPTY_STACK, .type = NO_ID }));
     if (reader.log)
         snapshot_log_finish(reader.log, builder);
     damage_report(&reader.damage, builder);

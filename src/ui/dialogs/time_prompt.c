@@ -44,7 +44,7 @@ static void on_change(struct explorer *explorer, const char *typed)
     else
         prompt_note(&explorer->prompt, ROLE_FAINT,
                     "FROM..TO with either end optional, or one time. The whole run is %s.",
-                    format_amount(time_axis(analysis->trace), analysis->range.to).text);
+                    format_with_unit(time_axis(analysis->trace), analysis->range.to).text);
     free(meaning);
 }
 
