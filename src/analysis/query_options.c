@@ -102,16 +102,18 @@ TRANSFORM(add_group, TRANSFORM_GROUP)
 TRANSFORM(add_tail, TRANSFORM_TAIL)
 
 const struct query_option query_options[] = {
-    { "metric", "NAME", "leaked, peak, allocations, temporary or allocated", set_metric },
+    { "metric", "NAME",
+      "what to count, such as leaked, peak or cycles; 'stackdive summary' lists a trace's metrics",
+      set_metric },
     { "time", "FROM..TO", "count only this range: 500ms..2s, 1.5m.., ..10", set_time },
     { "at", "TIME", "the heap as it stood then", set_instant },
     { "threads", "PATTERN", "keep these tracks: PROCESS,THREAD or /REGEX/", show_tracks },
     { "hide-threads", "PATTERN", "then hide these; a range is MIN:MAX:STRIDE", hide_tracks },
-    { "invert", NULL, "bottom-up: start at the functions that allocate", set_inverted },
+    { "invert", NULL, "bottom-up: start at the innermost functions", set_inverted },
     { "subtree", "'a;b;c'", "start at that call path", set_subtree },
     { "diff", "BASE", "show the change from that earlier trace to this one", set_base },
     { "full-names", NULL, "do not shorten templates", set_full_names },
-    { "full-stacks", NULL, "do not cut stacks above main", set_full_stacks },
+    { "full-stacks", NULL, "do not cut heaptrack's stacks above main", set_full_stacks },
     { "fold-runtime", NULL, "charge allocators and standard libraries to callers", fold_runtime },
     { "no-fold-runtime", NULL, "start the explorer without that", keep_runtime },
     { "focus", "REGEX", "re-root at a function, dropping stacks without it", add_focus },

@@ -98,9 +98,11 @@ void help_write(const struct command *command, FILE *out)
         return;
     }
 
-    fprintf(out, "\nUsage: stackdive %s [OPTION]... FILE\n",
+    fprintf(out, "\nUsage: stackdive %s [OPTION]... FILE...\n",
             is_default ? "[COMMAND]" : command->name);
-    fputs("FILE is a trace, plain or compressed with gzip or zstd; - is standard input.\n", out);
+    fputs("FILE is a trace, plain or compressed with gzip or zstd; - is standard input.\n"
+          "Several files merge. stackdive-formats(7) lists the profilers that are read.\n",
+          out);
     if (is_default)
         write_commands(out);
 

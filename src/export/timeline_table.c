@@ -81,9 +81,10 @@ static void write_rows(const struct export_job *job, const struct rows *rows)
 bool timeline_table_write(const struct export_job *job, struct error *error)
 {
     const struct analysis *analysis = job->analysis;
-    if (!analysis_metric(analysis)->is_timed || !time_is_known(analysis->trace))
-        return error_set(error, "the metric '%s' has no times in this trace, so it has no timeline",
-                         analysis_metric(analysis)->name);
+    if (!time_require_metric(analysis->trace, analysis->metric, error))
+        return false;
+    if (!time_is_known(analysis->trace))
+        return error_set(error, "no time passes in this trace, so it has no timeline");
 
     instant most = job->audience == FOR_PEOPLE ? BUCKETS_FOR_PEOPLE : BUCKETS_FOR_PROGRAMS;
     struct rows rows = {

@@ -95,6 +95,7 @@ class Version4(DatabaseTest):
     def test_a_range_on_a_measured_metric_names_the_timed_one(self):
         self.save(version4(THREADS))
         self.assert_refused(["summary", "--time", "..5ms", "db"], "'cycles'", "choose 'trace time'")
+        self.assert_refused(["export", "--view=timeline", "db"], "choose 'trace time'")
 
     def test_fractions_survive(self):
         self.save(version4([Thread({}, {"stalls": {"main;a": 0.1, "main;b": 0.2}})]))
