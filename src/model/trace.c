@@ -55,14 +55,16 @@ metric_id trace_find_metric(const struct trace *trace, const char *name)
 metric_id trace_require_metric(const struct trace *trace, const char *name, struct error *error)
 {
     metric_id metric = trace_find_metric(trace, name);
-    if (metric == NO_ID && strcmp(name, "leaked") == 0)
+    bool means_live = strcmp(name, "leaked") == 0;
+    if (metric == NO_ID && means_live)
         metric = trace_metric_of_kind(trace, METRIC_LEAK);
     if (metric == NO_ID) {
         string_list names = { 0 };
         ARRAY_EACH (known, trace->metrics)
             string_list_add(&names, known->name);
         char *listed = string_list_join(&names, ", ");
-        error_format(error, "there is no metric '%s'; this trace has %s", name, listed);
+        error_format(error, "there is no metric '%s'%s; this trace has %s", name,
+                     means_live ? " or other live memory, which --at also needs" : "", listed);
         free(listed);
         string_list_free(&names);
     }

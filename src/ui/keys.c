@@ -82,7 +82,7 @@ const struct binding bindings[] = {
     { SCOPE_ANYWHERE, { PRESS_DIGIT }, ACTION_METRIC, NULL, "Choose the metric" },
     { SCOPE_ANYWHERE, { '0' }, ACTION_NEXT_METRIC, NULL, "Next metric" },
     { SCOPE_ANYWHERE, { 'x' }, ACTION_LEAK_RULE, "suppress", "Make a leak rule from this row" },
-    { SCOPE_ANYWHERE, { 'd' }, ACTION_HIDE_RULE, NULL, "Make a hide rule from this row" },
+    { SCOPE_ANYWHERE, { 'd' }, ACTION_HIDE_RULE, "hide", "Make a hide rule from this row" },
     { SCOPE_ANYWHERE, { 's' }, ACTION_RULES, "rules", "Show or close the rules panel" },
     { SCOPE_ANYWHERE, { 'T' }, ACTION_TRACKS, NULL, "Show or close the panel of threads and ranks" },
     { SCOPE_ANYWHERE, { 'S' }, ACTION_SAVE_RULES, NULL, "Save the rules to a file" },

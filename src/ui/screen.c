@@ -27,8 +27,15 @@ static bool is_way_out(const struct binding *binding)
     return binding->action == ACTION_HELP || binding->action == ACTION_QUIT;
 }
 
+/* One kind of rule is hinted at: the leak rule, wherever it has something to act on. */
+static bool has_hint(const struct binding *binding, const struct trace *trace)
+{
+    bool has_leaks = trace_metric_of_kind(trace, METRIC_LEAK) != NO_ID;
+    return binding->hint && binding->action != (has_leaks ? ACTION_HIDE_RULE : ACTION_LEAK_RULE);
+}
+
 /* The scope's own hints come first; help and quit show however little room there is. */
-static void draw_hints(struct pen pen, enum scope scope)
+static void draw_hints(struct pen pen, enum scope scope, const struct trace *trace)
 {
     int reserved = 0;
     for (const struct binding *binding = bindings; binding->action != ACTION_NONE; binding++)
@@ -40,7 +47,7 @@ static void draw_hints(struct pen pen, enum scope scope)
     for (size_t i = 0; i < (scope == SCOPE_RULES || scope == SCOPE_TRACKS ? 1 : COUNT_OF(scopes));
          i++)
         for (const struct binding *binding = bindings; binding->action != ACTION_NONE; binding++)
-            if (binding->scope == scopes[i] && binding->hint && !is_way_out(binding) &&
+            if (binding->scope == scopes[i] && has_hint(binding, trace) && !is_way_out(binding) &&
                 (i == 0 || !key_is_bound_in(scope, binding->keys[0])))
                 draw_hint(&others, binding);
 
@@ -102,5 +109,6 @@ void explorer_draw(struct explorer *explorer, struct canvas *canvas)
     else if (explorer->message)
         draw_overlay(canvas, screen, explorer->message_role, explorer->message);
     else
-        draw_hints(pen_at(canvas, area_inset(footer), 0), scope_in_charge(explorer));
+        draw_hints(pen_at(canvas, area_inset(footer), 0), scope_in_charge(explorer),
+                   explorer->analysis->trace);
 }

@@ -43,6 +43,13 @@ class Script(ProgramTest):
             {"sift(int, char const*);clear_page": 3},
         )
 
+    def test_what_needs_a_heap_says_so(self):
+        self.write("perf.txt", TWO_EVENTS)
+        self.assert_refused(["--at=1s", "perf.txt"], "live memory, which --at", "cycles:u")
+        [warning] = self.summary("--suppress=leak:grind", "perf.txt")["warnings"]
+        self.assertIn("hide:PATTERN", warning)
+        self.assertEqual(self.summary("--suppress=hide:grind", "perf.txt")["warnings"], [])
+
     def test_threads_time_and_command(self):
         summary = self.summary(self.write("perf.txt", TWO_EVENTS))
         self.assertEqual(summary["tracks"], 2)

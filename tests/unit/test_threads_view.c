@@ -70,6 +70,14 @@ static void assert_filter(const struct screen *screen, const char *options, int 
     assert_int_equal(screen->explorer->figures.chosen.visible, MILLISECONDS(milliseconds));
 }
 
+TEST(a_trace_without_leaks_hints_at_hide_rules)
+{
+    struct screen *screen = open_ranks(true);
+    assert_shows(screen, "d hide");
+    assert_lacks(screen, "x suppress");
+    screen_close(screen);
+}
+
 TEST(toggles_become_options_and_rebuild_no_tree)
 {
     struct screen *screen = open_ranks(true);
@@ -211,6 +219,7 @@ TEST(any_key_works_at_any_size)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_trace_without_leaks_hints_at_hide_rules),
         cmocka_unit_test(toggles_become_options_and_rebuild_no_tree),
         cmocka_unit_test(an_empty_track_is_hidden_without_its_twin),
         cmocka_unit_test(the_last_track_stays),
