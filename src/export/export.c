@@ -9,13 +9,14 @@
 static const struct view {
     const char *name;
     bool has_levels;
+    bool is_one_sided;
 } views[] = {
     [VIEW_TREE] = { .name = "tree", .has_levels = true },
     [VIEW_FUNCTIONS] = { .name = "functions" },
     [VIEW_GRAPH] = { .name = "graph" },
-    [VIEW_TIMELINE] = { .name = "timeline" },
-    [VIEW_SUSPECTS] = { .name = "suspects" },
-    [VIEW_SIZES] = { .name = "sizes" },
+    [VIEW_TIMELINE] = { .name = "timeline", .is_one_sided = true },
+    [VIEW_SUSPECTS] = { .name = "suspects", .is_one_sided = true },
+    [VIEW_SIZES] = { .name = "sizes", .is_one_sided = true },
     [VIEW_THREADS] = { .name = "threads" },
     [VIEW_OBJECTS] = { .name = "objects" },
 };
@@ -218,6 +219,7 @@ bool export_write(struct analysis *analysis, const struct export_options *option
         .audience = audience,
         .min_percent = options->has_min_percent ? options->min_percent : default_percent,
         .reproduce = reproduce,
+        .is_one_sided = views[options->view].is_one_sided,
         .out = out,
         .progress = progress,
     };

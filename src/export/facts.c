@@ -212,6 +212,11 @@ static void tell_facts(struct teller teller, const struct export_job *job, struc
     for (size_t i = 0; i < job->figure_count; i++)
         tell(teller, job->figures[i].name, "%s",
              format_amount(&facts.metric->unit, job->figures[i].amount).text);
+    if (facts.base && job->is_one_sided)
+        tell(teller, "rows", "of the newer trace alone");
+    const struct unit *axis = time_axis(job->analysis->trace);
+    if (job->options->view == VIEW_TIMELINE && !unit_is_time(axis))
+        tell(teller, "axis", "%s", axis->name);
     tell_rules(teller, &facts);
     tell_pruning(teller, job, pruning);
     ARRAY_EACH (warning, facts.warnings)

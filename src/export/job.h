@@ -21,6 +21,7 @@ struct export_job {
     enum audience audience;
     double min_percent;    /* as asked for, or the audience's default */
     const char *reproduce; /* the command line that writes the same bytes */
+    bool is_one_sided;     /* in a diff, the rows describe just the newer trace */
     const struct export_figure *figures;
     size_t figure_count;
     FILE *out;

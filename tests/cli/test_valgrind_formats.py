@@ -61,6 +61,11 @@ class Massif(ProgramTest):
         summary = self.succeed("summary", "--time=..250", "app").text
         for phrase in "301 instructions", "0 to 250 instructions", "live at 250 instructions":
             self.assertIn(phrase, summary)
+        self.assertRegex(self.export("text", "--view=timeline", "app"), "axis +instructions")
+
+    def test_a_diff_says_which_side_the_timeline_shows(self):
+        self.assertIn("newer trace", self.export("text", "--view=timeline", "--diff=app", "app"))
+        self.assertNotIn("newer trace", self.export("text", "--diff=app", "app"))
 
     def test_leak_rules_apply_to_the_last_tree_only(self):
         self.assertEqual(self.totals("--suppress", "leak:main", "app"), {"peak": 900, "live": 0})

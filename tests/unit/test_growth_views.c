@@ -1,4 +1,6 @@
 /* The sparklines, the Suspects view and the Sizes view, on the demo. */
+#include "readers/load.h"
+#include "support/files.h"
 #include "support/screen.h"
 #include "support/test.h"
 
@@ -74,6 +76,23 @@ TEST(the_histogram_follows_the_selection)
     screen_close(screen);
 }
 
+TEST(in_a_diff_both_views_name_their_side)
+{
+    file_write("empty", span_of("v 10400 3\nc 1\n"));
+    struct query query = { .base = string_copy("empty") };
+    string_list_add(&query.files, TESTS_FOLDER "/demo/demo.zst");
+    struct error error;
+    struct screen *screen = screen_open(analysis_open(&query, trace_load, NULL, &error));
+    query_free(&query);
+
+    while (screen->explorer->view != &suspects_view)
+        screen_play(screen, "<Tab>");
+    assert_shows(screen, "(newer trace)");
+    screen_play(screen, "<Tab>");
+    assert_shows(screen, " after: ");
+    screen_close(screen);
+}
+
 TEST(both_views_draw_at_any_size)
 {
     const struct view *const tried[] = { &suspects_view, &sizes_view };
@@ -95,6 +114,8 @@ int main(void)
         cmocka_unit_test(the_cursor_follows_the_tree),
         cmocka_unit_test(search_and_rules_work_on_suspects),
         cmocka_unit_test(the_histogram_follows_the_selection),
+        cmocka_unit_test_setup_teardown(in_a_diff_both_views_name_their_side, scratch_enter,
+                                        scratch_leave),
         cmocka_unit_test(both_views_draw_at_any_size),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

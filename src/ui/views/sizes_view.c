@@ -102,7 +102,8 @@ static void draw_histogram(struct explorer *explorer, struct canvas *canvas, str
     struct size_bin total = state->histogram.total;
     struct pen caption = pen_at(canvas, area_take_top(&area, 1), 0);
     if (state->revision != 0) {
-        pen_right_print(&caption, ROLE_PLAIN, " %s allocation%s, %s ",
+        pen_right_print(&caption, ROLE_PLAIN, " %s%s allocation%s, %s ",
+                        trace_base(explorer->analysis->trace) ? "after: " : "",
                         format_count(total.count).text, text_plural((uint64_t)total.count),
                         format_bytes(total.bytes).text);
         pen_glyph(&caption, ROLE_FAINT, GLYPH_HORIZONTAL);

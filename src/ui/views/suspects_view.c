@@ -87,7 +87,7 @@ static int sparkline_width(int width)
     return width >= 120 ? 24 : width >= 72 ? 8 : 0;
 }
 
-static void draw_titles(struct pen pen, int width)
+static void draw_titles(struct pen pen, const struct trace *trace, int width)
 {
     pen_clear(&pen, ROLE_HEADING);
     struct pen shape = pen_take_left(&pen, SHAPE_COLUMNS);
@@ -100,7 +100,7 @@ static void draw_titles(struct pen pen, int width)
         struct pen live = pen_take_left(&pen, sparkline_width(width) + 2);
         pen_text(&live, ROLE_HEADING, "HEAP");
     }
-    pen_text(&pen, ROLE_HEADING, "FUNCTION");
+    pen_text(&pen, ROLE_HEADING, trace_base(trace) ? "FUNCTION (newer trace)" : "FUNCTION");
 }
 
 static void draw_row(struct pen pen, struct explorer *explorer, const struct suspect *suspect,
@@ -163,7 +163,8 @@ static void draw(struct explorer *explorer, struct canvas *canvas, struct area a
     else
         follow_selection(explorer, state);
 
-    draw_titles(pen_at(canvas, area_take_top(&area, area.height >= 3), 0), area.width);
+    draw_titles(pen_at(canvas, area_take_top(&area, area.height >= 3), 0),
+                explorer->analysis->trace, area.width);
     if (count == 0) {
         canvas_wrap(canvas, area_inset(area), ROLE_PLAIN,
                     is_stale ? "Ranking..." : "Nothing here holds on to memory.");

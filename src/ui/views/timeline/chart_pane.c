@@ -54,7 +54,7 @@ static void draw_caption(struct pen pen, const struct chart_data *data,
         pen_right_print(&pen, ROLE_PLAIN, "  %s %s", glyph(pen.canvas, GLYPH_POINTER),
                         format_amount(&data->unit, bucket->total).text);
     pen_print(&pen, ROLE_FAINT, "%s each %s", data->is_level ? ", highest in" : " in",
-              format_amount(axis->unit, axis->step).text);
+              format_with_unit(axis->unit, axis->step).text);
 }
 
 /* Draws the lowest `band_count` bands. */
