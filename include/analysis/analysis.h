@@ -4,8 +4,8 @@
  *     trace ──range──▶ site costs ──rules──▶ visible costs ─┐
  *       └────────────▶ call tree shape ──▶ tree ────────────┴─▶ weights
  *
- * The thread filter hides sites as rules do, so neither rebuilds a tree. An analysis belongs to one
- * thread at a time.
+ * The thread filter hides sites as rules do, so neither rebuilds a tree. A filter on a heap dump's
+ * objects comes before all this, and replaces sites. An analysis belongs to one thread at a time.
  */
 #pragma once
 
@@ -37,6 +37,7 @@ struct analysis {
     node_id top;       /* of the query's subtree */
     uint64_t revision; /* counts the queries applied; what was derived from an older one is stale */
     uint64_t series_revision; /* the last revision that changed what a series over time holds */
+    uint64_t site_revision;   /* the last that replaced the sites, whose older ids mean nothing */
 
     /*
      * Optional. Each step down an inverted tree costs as much as the stacks that pass through it,

@@ -12,6 +12,7 @@ struct bookmark {
     label_path path;
     bool is_inverted;
     site_id site;              /* the heaviest under the node; NO_ID when unknown */
+    uint64_t site_revision;    /* the analysis's, when the site was chosen */
     const struct frame *frame; /* the node's on that stack; may be NULL */
 };
 

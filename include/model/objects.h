@@ -44,6 +44,9 @@ struct object_graph {
     /* By reference, only those that keep their target alive, in the file's order. */
     ARRAY(object_id) target;
     ARRAY(uint32_t) name; /* optional */
+
+    /* By object: its frame on paths, NO_ID for the root. Readers leave this to the builder. */
+    ARRAY(location_id) lump;
 };
 
 /* The name of the metric that weighs each object's path from the root by the object's size. */
@@ -57,3 +60,12 @@ void object_graph_free(struct object_graph *graph);
  * only when nothing else is left. NO_ID for the root and the unreached. The caller frees it.
  */
 object_id *object_graph_holders(const struct object_graph *graph);
+
+/* The same search, with its order. */
+struct holder_tree {
+    object_id *holders;
+    id_list order; /* the objects reached: the root first, and each after its holder */
+};
+
+struct holder_tree holder_tree_of(const struct object_graph *graph);
+void holder_tree_free(struct holder_tree *tree);

@@ -1,6 +1,6 @@
 /*
- * The tables that every format is read into. They never change after loading, and every id in them
- * has been checked (builder_finish).
+ * The tables that every format is read into. Every id in them has been checked (builder_finish).
+ * They never change after loading, but for the stacks and sites of a heap dump (held_rebuild).
  */
 #pragma once
 
@@ -25,8 +25,9 @@ struct function {
     string_id module;
     string_id signature; /* only where the format keeps it apart from the name */
     enum function_role role;
-    string_id counterpart; /* the same module in the subject of a joined trace, if it has one */
-    bool is_finalizable;   /* a type that has a finalizer */
+    string_id counterpart;    /* the same module in the subject of a joined trace, if it has one */
+    bool is_finalizable;      /* a type that has a finalizer */
+    bool passes_type_filters; /* a type that only names what is counted, such as a handle */
 };
 
 struct frame {
@@ -95,6 +96,7 @@ struct recording {
     bool is_base; /* its costs are subtracted, and stored so; those in its logs are not */
     site_id first_site;
     uint32_t site_count;
+    uint32_t held_site_count; /* the last of its sites stand for objects */
     track_id first_track;
     uint32_t track_count;
     int64_t peak_rss;       /* its own, which a merge's summed counter no longer tells */
@@ -107,6 +109,7 @@ struct trace {
     ARRAY(struct frame) frames;
     ARRAY(struct location) locations;
     ARRAY(struct stack) stacks;
+    size_t rebuilt_stack_count; /* the last stacks, which the next held_rebuild replaces */
     ARRAY(struct track) tracks;
     ARRAY(struct site) sites;
     ARRAY(struct metric) metrics;

@@ -1,6 +1,7 @@
 #include "analysis/comparison.h"
 #include "analysis/path.h"
 #include "analysis/time_range.h"
+#include "model/held.h"
 #include "shaping/reshape.h"
 #include "site_costs.h"
 #include "stages.h"
@@ -13,6 +14,7 @@ struct analysis *analysis_new(struct trace *trace)
     labels_init(&analysis->labels, trace);
 
     struct analysis_stages *stages = analysis->stages = NEW(struct analysis_stages);
+    stages->object_filter.window = WHOLE_RUN;
     stages->matcher = rule_matcher_new(trace);
     stages->hidden = NEW_ARRAY(uint8_t, trace->sites.count);
     stages->weights = NEW_ARRAY(struct weights *, trace->metrics.count);
@@ -61,6 +63,7 @@ void analysis_free(struct analysis *analysis)
     drop_shape(analysis);
     frame_finder_free(stages->frame_finder);
     census_free(stages->objects);
+    interest_free(&stages->object_filter.interest);
     rule_matcher_free(stages->matcher);
     site_costs_free(stages->costs);
     ARRAY_FREE(stages->sizes.counts);
@@ -106,15 +109,42 @@ static bool apply_metric(struct analysis *analysis, const struct query *query, s
     return true;
 }
 
+/* Other objects make other sites, so nothing that knows a site's id survives. */
+static bool apply_objects(struct analysis *analysis, const struct interest *interest,
+                          struct time_range range, struct error *error)
+{
+    struct analysis_stages *stages = analysis->stages;
+    struct trace *trace = analysis->trace;
+    if (!object_filter_check(trace, interest, error))
+        return false;
+    if (!object_filter_apply(&stages->object_filter, trace, interest, range))
+        return true;
+
+    drop_shape(analysis);
+    site_costs_free(stages->costs);
+    stages->costs = NULL;
+    analysis->site_revision = analysis->revision;
+    stages->sizes.is_complete = false;
+    stages->levels.bucket_count = 0;
+    rule_matcher_free(stages->matcher);
+    stages->matcher = rule_matcher_new(trace);
+    free(stages->hidden);
+    stages->hidden = NEW_ARRAY(uint8_t, trace->sites.count);
+    return true;
+}
+
 static bool apply_range(struct analysis *analysis, const struct query *query,
                         struct progress *progress, struct error *error)
 {
     struct analysis_stages *stages = analysis->stages;
     const struct trace *trace = analysis->trace;
     struct time_range range = WHOLE_RUN;
-    if (query->time && !time_require_metric(trace, analysis->metric, error))
+    if (query->time && !metric_has_object_times(trace, analysis->metric) &&
+        !time_require_metric(trace, analysis->metric, error))
         return false;
     if (query->time && !time_range_read(trace, query->time, &range, error))
+        return false;
+    if (!apply_objects(analysis, &query->shaping.interest, range, error))
         return false;
 
     if (!stages->costs || !time_ranges_equal(range, stages->costs->range)) {

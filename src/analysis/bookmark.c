@@ -8,6 +8,7 @@ void bookmark_set(struct bookmark *bookmark, struct analysis *analysis, node_id 
     bookmark->is_inverted = analysis->query.is_inverted;
     struct node_witness witness = node_witness(analysis, node, (uint32_t)bookmark->path.count);
     bookmark->site = witness.site;
+    bookmark->site_revision = analysis->site_revision;
     bookmark->frame = witness.frame;
 }
 
@@ -15,6 +16,7 @@ struct bookmark bookmark_copy(const struct bookmark *bookmark)
 {
     struct bookmark copy = { .is_inverted = bookmark->is_inverted,
                              .site = bookmark->site,
+                             .site_revision = bookmark->site_revision,
                              .frame = bookmark->frame };
     ARRAY_EACH (label, bookmark->path)
         ARRAY_PUSH(copy.path, *label);
@@ -78,9 +80,10 @@ node_id bookmark_find(const struct bookmark *bookmark, struct analysis *analysis
 
     label_id label = ARRAY_LAST(bookmark->path);
     node_id node = has_turned && tree->inverted ? find_at_top_level(analysis, label) : NO_ID;
-    if (node == NO_ID && bookmark->site != NO_ID)
+    bool has_site = bookmark->site != NO_ID && bookmark->site_revision == analysis->site_revision;
+    if (node == NO_ID && has_site)
         node = find_on_stack(analysis, bookmark, label);
-    if (node != NO_ID || nearest != ROOT_NODE || bookmark->site == NO_ID)
+    if (node != NO_ID || nearest != ROOT_NODE || !has_site)
         return node != NO_ID ? node : nearest;
 
     /* The function is gone, and so is the way to it: go to where its stack's cost went. */

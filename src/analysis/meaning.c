@@ -1,6 +1,7 @@
 #include "analysis/meaning.h"
 
 #include "analysis/time_range.h"
+#include "model/held.h"
 
 struct meaning meaning_of(const struct analysis *analysis, metric_id metric)
 {
@@ -10,7 +11,9 @@ struct meaning meaning_of(const struct analysis *analysis, metric_id metric)
     const char *qualifier = "";
     struct amount_text moment = { "" };
 
-    if (!description->is_timed) {
+    if (analysis->query.time && metric_has_object_times(analysis->trace, metric)) {
+        meaning.word = "held, allocated";
+    } else if (!description->is_timed) {
         qualifier = analysis->query.time ? " (whole run)" : "";
     } else if (range.from > 0 && description->kind != METRIC_SUM && !description->is_snapshot) {
         meaning.word = description->kind == METRIC_LEAK ? "growth" : "peak growth";

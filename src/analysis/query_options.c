@@ -24,6 +24,9 @@ SETTER(fold_runtime, query->shaping.folding = FOLDING_ON)
 SETTER(keep_runtime, query->shaping.folding = FOLDING_OFF)
 SETTER(add_squeeze, shaping_add(&query->shaping, TRANSFORM_SQUEEZE, NULL, LABELS_FUNCTION))
 SETTER(set_match, string_replace(&query->shaping.interest.functions, string_copy(argument)))
+SETTER(set_types, string_replace(&query->shaping.interest.types, string_copy(argument)))
+SETTER(set_signatures, string_replace(&query->shaping.interest.signatures, string_copy(argument)))
+SETTER(need_finalizer, query->shaping.interest.needs_finalizer = true)
 SETTER(hide_callers, query->shaping.interest.hides_callers = true)
 SETTER(hide_callees, query->shaping.interest.hides_callees = true)
 SETTER(match_case, query->shaping.interest.matches_case = true)
@@ -36,6 +39,15 @@ static bool set_instant(struct query *query, const char *typed, struct error *er
         return error_set(error, "'%s' is not one time, such as 1.5s; --time takes a range", typed);
     string_replace(&query->time, string_format("..%s%s", *typed == '.' ? "0" : "", typed));
     return set_metric(query, "leaked", error);
+}
+
+static bool set_addresses(struct query *query, const char *list, struct error *error)
+{
+    string_replace(&query->shaping.interest.addresses, string_copy(list));
+    address_list addresses = { 0 };
+    bool is_readable = address_list_parse(list, &addresses, error);
+    ARRAY_FREE(addresses);
+    return is_readable;
 }
 
 static bool show_tracks(struct query *query, const char *pattern, struct error *error)
@@ -124,9 +136,13 @@ const struct query_option query_options[] = {
     { "group", "KIND", "a node is a line, function, file, class or module", add_group },
     { "tail", "KIND", "group just the innermost class or module", add_tail },
     { "match", "'a;~b'", "keep stacks with a function that starts so", set_match },
-    { "no-callers", NULL, "with --match: drop the frames that lead there", hide_callers },
-    { "no-callees", NULL, "with --match: keep only the functions' own costs", hide_callees },
-    { "match-case", NULL, "with --match: tell capitals apart", match_case },
+    { "types", "'a;~b'", "keep objects and allocations whose type starts so", set_types },
+    { "signatures", "'a;~b'", "likewise by a function's or an object's signature", set_signatures },
+    { "addresses", "'1f40;@7'", "keep the objects with these addresses or ids", set_addresses },
+    { "finalizable", NULL, "keep the types that have a finalizer", need_finalizer },
+    { "no-callers", NULL, "with these: drop the frames or holders above", hide_callers },
+    { "no-callees", NULL, "with these: keep only their own costs", hide_callees },
+    { "match-case", NULL, "with these: tell capitals apart", match_case },
     { "suppressions", "FILE", "load a rule file; see stackdive-rules(5)", read_rule_file },
     { "suppress", "RULE", "add a rule, such as leak:NAME or hide-re:REGEX", add_rule },
     { "disable-rule", "RULE", "switch a loaded rule off", disable_rule },

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/analysis.h"
+#include "object_filter.h"
 
 /* Beside hidden_costs: the site is on a track that is filtered out, so no account includes it. */
 enum {
@@ -24,6 +25,7 @@ struct level_census {
 };
 
 struct analysis_stages {
+    struct object_filter object_filter; /* what the held sites were built for */
     struct site_costs *costs;
 
     struct rule_matcher *matcher;

@@ -102,7 +102,8 @@ static bool functions_are_equal(const struct function *left, const struct functi
 {
     return left->name == right->name && left->module == right->module &&
            left->signature == right->signature && left->role == right->role &&
-           left->is_finalizable == right->is_finalizable;
+           left->is_finalizable == right->is_finalizable &&
+           left->passes_type_filters == right->passes_type_filters;
 }
 
 function_id builder_function(struct builder *builder, struct function function)
@@ -233,12 +234,6 @@ struct counter *builder_add_counter(struct builder *builder, const char *name, s
 void builder_add_log(struct builder *builder, struct event_log *log)
 {
     ARRAY_PUSH(builder->recording->logs, log);
-}
-
-void builder_add_objects(struct builder *builder, struct object_graph *graph)
-{
-    builder->recording->objects = graph;
-    builder_add_metric(builder, METRIC_HELD, UNIT_BYTES, METRIC_LEAK);
 }
 
 void builder_warn(struct builder *builder, const char *format, ...)

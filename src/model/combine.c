@@ -51,6 +51,7 @@ static void append_code(struct trace *joined, const struct trace *part, const st
                                           .signature = shift->strings[function->signature],
                                           .role = function->role,
                                           .is_finalizable = function->is_finalizable,
+                                          .passes_type_filters = function->passes_type_filters,
                                       });
     ARRAY_EACH (frame, part->frames)
         ARRAY_PUSH(joined->frames, (struct frame){ frame->function + shift->functions,
@@ -83,6 +84,9 @@ static void shift_objects(struct object_graph *graph, const struct shift *shift)
 {
     ARRAY_EACH (type, graph->type)
         *type += shift->functions;
+    ARRAY_EACH (lump, graph->lump)
+        if (*lump != NO_ID)
+            *lump += shift->locations;
     ARRAY_EACH (title, graph->title)
         *title = shift->strings[*title];
     ARRAY_EACH (name, graph->name)

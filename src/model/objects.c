@@ -14,10 +14,11 @@ void object_graph_free(struct object_graph *graph)
     free(graph->first_reference.items);
     free(graph->target.items);
     free(graph->name.items);
+    free(graph->lump.items);
     free(graph);
 }
 
-object_id *object_graph_holders(const struct object_graph *graph)
+struct holder_tree holder_tree_of(const struct object_graph *graph)
 {
     object_id *holders = id_array_new(graph->type.count);
     id_list queue = { 0 };
@@ -40,7 +41,19 @@ object_id *object_graph_holders(const struct object_graph *graph)
             passing.count = 0;
         }
     }
-    ARRAY_FREE(queue);
     ARRAY_FREE(passing);
-    return holders;
+    return (struct holder_tree){ holders, queue };
+}
+
+void holder_tree_free(struct holder_tree *tree)
+{
+    free(tree->holders);
+    ARRAY_FREE(tree->order);
+}
+
+object_id *object_graph_holders(const struct object_graph *graph)
+{
+    struct holder_tree tree = holder_tree_of(graph);
+    ARRAY_FREE(tree.order);
+    return tree.holders;
 }

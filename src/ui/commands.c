@@ -66,6 +66,7 @@ static void (*const commands[ACTION_COUNT])(struct explorer *explorer) = {
     [ACTION_GROUP] = next_grouping,
     [ACTION_TAIL] = next_tail,
     [ACTION_MATCH] = ask_for_interest,
+    [ACTION_MATCH_TYPES] = ask_for_types,
     [ACTION_TIME_RANGE] = ask_for_time_range,
     [ACTION_UNDO] = explorer_undo,
     [ACTION_REDO] = explorer_redo,

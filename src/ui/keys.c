@@ -100,6 +100,7 @@ const struct binding bindings[] = {
     { SCOPE_ANYWHERE, { 'o' }, ACTION_GROUP, NULL, "Group by line, file, class, module or function" },
     { SCOPE_ANYWHERE, { 'O' }, ACTION_TAIL, NULL, "Group just the innermost class or module" },
     { SCOPE_ANYWHERE, { '&' }, ACTION_MATCH, NULL, "Keep the stacks with interesting functions" },
+    { SCOPE_ANYWHERE, { '@' }, ACTION_MATCH_TYPES, NULL, "Keep the interesting types and objects" },
     { SCOPE_ANYWHERE, { 't' }, ACTION_TIME_RANGE, NULL, "Type a time range, or one time" },
     { SCOPE_ANYWHERE, { 'u' }, ACTION_UNDO, NULL, "Undo" },
     { SCOPE_ANYWHERE, { 'U' }, ACTION_REDO, NULL, "Redo" },

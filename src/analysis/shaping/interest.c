@@ -5,9 +5,12 @@
  *
  *     A I B T   callers and callees: A I B T   callees: I B T   callers or neither: rejected
  *     A I T     callers and callees: A I T     callees: I T     callers: A I T   neither: I T
+ *
+ * A dull type rejects its stack. The paths of a heap dump were filtered as objects, and pass whole.
  */
 #include "reshape.h"
 
+#include "model/held.h"
 #include "model/names.h"
 
 struct sieve {
@@ -18,14 +21,35 @@ struct sieve {
     bool *follows_interest; /* by node: it or an ancestor is interesting */
 };
 
-/* A C++ template's name starts with its return type, which nobody means by a prefix. */
-static bool passes(const struct interest *interest, const struct label *label)
+/* A line's own signature is its file, and a module's path stands in for one. */
+static const char *signature_of(const struct trace *trace, const struct label *label)
 {
-    if (label->kind == LABELS_TYPE)
-        return true;
+    if (label->kind == LABELS_MODULE)
+        return label->module;
+    if (label->function == NO_ID)
+        return "";
+    return trace_text(trace, trace->functions.items[label->function].signature);
+}
+
+static bool passes(const struct interest *interest, const struct trace *trace,
+                   const struct label *label)
+{
+    if (label->kind == LABELS_TYPE) {
+        const struct function *type = &trace->functions.items[label->function];
+        return type->passes_type_filters ||
+               interest_passes_type(interest, label->name, type->is_finalizable);
+    }
+
+    /* A C++ template's name starts with its return type, which nobody means by a prefix. */
     const char *name =
         label->kind == LABELS_MODULE ? text_base_name(label->name) : name_bare(label->name).start;
-    return name_list_passes(interest->functions, name, interest->matches_case);
+    return name_list_passes(interest->functions, name, interest->matches_case) &&
+           interest_passes_signature(interest, signature_of(trace, label));
+}
+
+static bool is_type(const struct sieve *sieve, label_id label)
+{
+    return label_get(sieve->labels, label)->kind == LABELS_TYPE;
 }
 
 /*
@@ -41,7 +65,8 @@ static void sift_frames(struct sieve *sieve)
         sieve->follows_interest[node] =
             sieve->is_interesting[label] || sieve->follows_interest[tree->parent[node]];
 
-        bool is_shown = sieve->is_interesting[label] || !sieve->interest->hides_callers ||
+        bool is_shown = sieve->is_interesting[label] || is_type(sieve, label) ||
+                        !sieve->interest->hides_callers ||
                         (!sieve->interest->hides_callees && sieve->follows_interest[node]);
         sieve->reshape.image[node] =
             is_shown ? draft_child(&sieve->reshape.draft, above, label) : above;
@@ -82,26 +107,52 @@ static node_id sift_stack(struct sieve *sieve, node_id innermost, label_id tail)
     return shows_tail ? draft_child(&sieve->reshape.draft, image, tail) : image;
 }
 
-static void sift_stacks(struct sieve *sieve, const label_id *tails)
+/* By slot, what becomes of the call stacks that end there. */
+static node_id *sift_stacks(struct sieve *sieve, const label_id *tails)
 {
     const struct call_tree *tree = sieve->reshape.old;
     node_id *before_run = tails ? find_run_starts(tree, tails) : NULL;
-
-    /* A stack's image depends on its ancestors' images as frames, so those change last. */
+    node_id *images = id_array_new(tree->slot_count);
     for (slot_id slot = tree->slot_count; slot-- > 0;) {
         node_id node = tree->node_of_slot[slot];
         label_id label = tree->label[node];
-        node_id *image = &sieve->reshape.image[node];
         if (label == LABEL_NO_STACK)
-            *image = sift_stack(sieve, ROOT_NODE, NO_ID);
-        else if (label_get(sieve->labels, label)->kind == LABELS_TYPE)
-            *image = sift_stack(sieve, tree->parent[node], label);
+            images[slot] = sift_stack(sieve, ROOT_NODE, NO_ID);
+        else if (is_type(sieve, label))
+            images[slot] =
+                sieve->is_interesting[label] ? sift_stack(sieve, tree->parent[node], label) : NO_ID;
         else if (tails && tails[label] != NO_ID)
-            *image = sift_stack(sieve, before_run[node], tails[label]);
+            images[slot] = sift_stack(sieve, before_run[node], tails[label]);
         else
-            *image = sift_stack(sieve, node, NO_ID);
+            images[slot] = sift_stack(sieve, node, NO_ID);
     }
     free(before_run);
+    return images;
+}
+
+/* A held path has only types, which sift_frames always shows. */
+static node_id image_of_held(const struct sieve *sieve, slot_id slot)
+{
+    const struct call_tree *tree = sieve->reshape.old;
+    node_id node = tree->node_of_slot[slot];
+    return tree->label[node] == LABEL_NO_STACK ? ROOT_NODE : sieve->reshape.image[node];
+}
+
+static node_id *place_sites(const struct sieve *sieve, const node_id *image_of_slot)
+{
+    const struct call_tree *tree = sieve->reshape.old;
+    node_id *node_of_site = id_array_new(tree->site_count);
+    ARRAY_EACH (recording, sieve->labels->trace->recordings) {
+        site_id first_held = recording_first_held_site(recording);
+        site_id end = recording->first_site + recording->site_count;
+        for (site_id site = recording->first_site; site < end; site++) {
+            slot_id slot = tree->slot_of_site[site];
+            if (slot != NO_ID)
+                node_of_site[site] =
+                    site < first_held ? image_of_slot[slot] : image_of_held(sieve, slot);
+        }
+    }
+    return node_of_site;
 }
 
 struct call_tree *reshape_interest(const struct call_tree *tree, const struct labels *labels,
@@ -115,11 +166,14 @@ struct call_tree *reshape_interest(const struct call_tree *tree, const struct la
         .follows_interest = NEW_ARRAY(bool, tree->node_count),
     };
     for (label_id label = 0; label < labels->all.count; label++)
-        sieve.is_interesting[label] = passes(interest, label_get(labels, label));
+        sieve.is_interesting[label] = passes(interest, labels->trace, label_get(labels, label));
 
     sift_frames(&sieve);
-    sift_stacks(&sieve, tails);
+    node_id *image_of_slot = sift_stacks(&sieve, tails);
+    node_id *node_of_site = place_sites(&sieve, image_of_slot);
+    free(image_of_slot);
+    free(sieve.reshape.image);
     free(sieve.is_interesting);
     free(sieve.follows_interest);
-    return reshape_finish(&sieve.reshape);
+    return draft_finish(&sieve.reshape.draft, node_of_site, tree->site_count);
 }

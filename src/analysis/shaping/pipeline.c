@@ -112,7 +112,7 @@ static bool needs_lines(const struct shaping *shaping)
 
 static bool filters_first(const struct shaping *shaping)
 {
-    return !name_list_is_empty(shaping->interest.functions) &&
+    return interest_sifts_stacks(&shaping->interest) &&
            shaping_find(shaping, TRANSFORM_TAIL) == shaping->transforms.count;
 }
 

@@ -10,9 +10,8 @@ struct shaping shaping_copy(const struct shaping *shaping)
     struct shaping copy = {
         .has_full_stacks = shaping->has_full_stacks,
         .folding = shaping->folding,
-        .interest = shaping->interest,
+        .interest = interest_copy(&shaping->interest),
     };
-    copy.interest.functions = string_copy(shaping->interest.functions);
     ARRAY_EACH (transform, shaping->transforms)
         shaping_add(&copy, transform->kind, transform->pattern, transform->grouping);
     return copy;
@@ -22,7 +21,7 @@ void shaping_free(struct shaping *shaping)
 {
     shaping_truncate(shaping, 0);
     free(shaping->transforms.items);
-    free(shaping->interest.functions);
+    interest_free(&shaping->interest);
     *shaping = (struct shaping){ 0 };
 }
 
@@ -44,13 +43,6 @@ size_t shaping_find(const struct shaping *shaping, enum transform_kind kind)
     while (place < shaping->transforms.count && shaping->transforms.items[place].kind != kind)
         place++;
     return place;
-}
-
-static bool interests_are_equal(const struct interest *left, const struct interest *right)
-{
-    return text_equals(left->functions, right->functions) &&
-           left->hides_callers == right->hides_callers &&
-           left->hides_callees == right->hides_callees && left->matches_case == right->matches_case;
 }
 
 bool shaping_continues(const struct shaping *shorter, const struct shaping *longer)
@@ -130,16 +122,9 @@ static const char *argument_of(const struct transform *transform)
 
 void shaping_write_options(const struct shaping *shaping, FILE *out)
 {
-    const struct interest *interest = &shaping->interest;
     fputs(shaping->has_full_stacks ? " --full-stacks" : "", out);
     fputs(shaping->folding == FOLDING_ON ? " --fold-runtime" : "", out);
-    if (interest->functions) {
-        fputs(" --match ", out);
-        text_write_shell_word(out, interest->functions);
-    }
-    fputs(interest->hides_callers ? " --no-callers" : "", out);
-    fputs(interest->hides_callees ? " --no-callees" : "", out);
-    fputs(interest->matches_case ? " --match-case" : "", out);
+    interest_write_options(&shaping->interest, out);
 
     ARRAY_EACH (transform, shaping->transforms) {
         fprintf(out, " --%s%s", transform_name(transform->kind), argument_of(transform) ? " " : "");
@@ -194,15 +179,14 @@ static char *describe_transform(const struct transform *transform)
 
 void shaping_describe(const struct shaping *shaping, string_list *crumbs)
 {
-    const struct interest *interest = &shaping->interest;
     if (shaping->has_full_stacks)
         string_list_add(crumbs, "full stacks");
     if (shaping->folding == FOLDING_ON)
         string_list_add(crumbs, "runtime folded");
-    if (interest->functions)
-        ARRAY_PUSH(*crumbs, string_format("match %s%s%s (filters)", interest->functions,
-                                          interest->hides_callers ? ", no callers" : "",
-                                          interest->hides_callees ? ", no callees" : ""));
+    char *filter = interest_describe(&shaping->interest);
+    if (filter)
+        ARRAY_PUSH(*crumbs, string_format("%s (filters)", filter));
+    free(filter);
     ARRAY_EACH (transform, shaping->transforms) {
         ARRAY_PUSH(*crumbs, describe_transform(transform));
         if (transform->kind == TRANSFORM_FOCUS)

@@ -1,10 +1,6 @@
 #include "reshape.h"
 
-#include <string.h>
-
-enum {
-    LONGEST_BLOCK = 64
-};
+#include "model/repeats.h"
 
 /* The squeezed stack at hand, by depth, so that blocks compare as plain arrays. */
 struct squeezer {
@@ -29,19 +25,6 @@ static void return_to(struct squeezer *squeezer, node_id image)
     squeezer->nodes.count = count;
 }
 
-/* The length of the shortest block that ends at this depth and repeats the one before it, or 0. */
-static uint32_t repeated_block(const label_id *labels, uint32_t depth)
-{
-    const label_id *last = &labels[depth];
-    for (uint32_t length = 1; length <= MIN(depth / 2, LONGEST_BLOCK); length++) {
-        const label_id *earlier = last - length;
-        if (*earlier == *last && (length == 1 || earlier[-1] == last[-1]) &&
-            memcmp(earlier + 1 - length, earlier + 1, length * sizeof *labels) == 0)
-            return length;
-    }
-    return 0;
-}
-
 static node_id append(struct squeezer *squeezer, node_id above, label_id label)
 {
     return_to(squeezer, above);
@@ -49,7 +32,7 @@ static node_id append(struct squeezer *squeezer, node_id above, label_id label)
     ARRAY_EXTEND(squeezer->labels, (size_t)depth + 1, label);
     squeezer->labels.items[depth] = label;
 
-    uint32_t repeated = repeated_block(squeezer->labels.items, depth);
+    uint32_t repeated = repeated_block(squeezer->labels.items + 1, depth);
     if (repeated > 0)
         return squeezer->nodes.items[depth - repeated];
 

@@ -22,6 +22,7 @@ void next_tail(struct explorer *explorer);
 
 /* interest_prompt.c */
 void ask_for_interest(struct explorer *explorer);
+void ask_for_types(struct explorer *explorer);
 
 /* rule_draft.c */
 void draft_leak_rule(struct explorer *explorer);

@@ -3,6 +3,7 @@
 
 #include "analysis/meaning.h"
 #include "analysis/time_range.h"
+#include "model/held.h"
 
 /* One time alone asks for the heap as it stood then, like --at. */
 static struct query query_for(const struct explorer *explorer, const char *typed)
@@ -74,7 +75,9 @@ void ask_for_time_range(struct explorer *explorer)
         .on_accept = on_accept,
         .on_cancel = on_cancel,
     };
-    if (time_is_known(explorer->analysis->trace))
+    const struct analysis *analysis = explorer->analysis;
+    if (time_is_known(analysis->trace) ||
+        metric_has_object_times(analysis->trace, analysis->metric))
         prompt_open(&explorer->prompt, &kind, NULL,
                     "Time: ", explorer->query.time ? explorer->query.time : "");
     else

@@ -167,7 +167,10 @@ const char *tree_explain_emptiness(const struct explorer *explorer)
 {
     if (explorer->analysis->query.hidden_by)
         return "This rule hides nothing. Esc returns to the whole tree.";
-    if (explorer->analysis->query.shaping.interest.functions)
+    const struct interest *interest = &explorer->analysis->query.shaping.interest;
+    if (interest_sifts_objects(interest))
+        return "Nothing passes the filter. It takes the start of a name; @ changes it.";
+    if (interest->functions)
         return "Nothing passes the filter. It takes the start of a name, as in ns::Class; & "
                "changes it.";
     if (trace_base(explorer->analysis->trace))
