@@ -58,6 +58,7 @@ bench: $(PROGRAM)
 	$(WITH_PROGRAM) $(PYTHON) tests/bench/tracks.py $(BENCH_TRACES)
 	$(WITH_PROGRAM) $(PYTHON) tests/bench/firefox_profile.py $(BENCH_TRACES)
 	$(WITH_PROGRAM) $(PYTHON) tests/bench/against_pprof.py $(BENCH_TRACES)
+	$(WITH_PROGRAM) $(PYTHON) tests/bench/against_node.py $(BENCH_TRACES)
 
 -include $(TEST_OBJECTS:.o=.d)
 include tests/lint/lint.mk

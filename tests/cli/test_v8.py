@@ -1,0 +1,148 @@
+"""V8 heap snapshots, sound and damaged."""
+
+import json
+
+from support import ProgramTest
+
+NODE_FIELDS = ["type", "name", "id", "self_size", "edge_count", "trace_node_id"]
+NODE_TYPES = ["hidden", "string", "object", "code", "synthetic"]
+EDGE_TYPES = ["element", "property", "weak"]
+
+
+def snapshot(*nodes):
+    """Each node is (type, name, size, the nodes it holds). The root holds the first, number 1."""
+    nodes = [("synthetic", "", 0, [1]), *nodes]
+    meta = {
+        "node_fields": list(NODE_FIELDS),
+        "node_types": [NODE_TYPES],
+        "edge_fields": ["type", "name_or_index", "to_node"],
+        "edge_types": [EDGE_TYPES],
+        "trace_function_info_fields": ["name", "script_name", "line"],
+        "trace_node_fields": ["id", "function_info_index", "count", "size", "children"],
+        "sample_fields": ["timestamp_us", "last_assigned_id"],
+    }
+    rows, edges = [], []
+    for number, (kind, _, size, held) in enumerate(nodes):
+        rows += [NODE_TYPES.index(kind), number, 2 * number + 1, size, len(held), 0]
+        for position, target in enumerate(held):
+            edges += [0, position, target * len(NODE_FIELDS)]
+    return {
+        "snapshot": {"meta": meta, "node_count": len(nodes), "edge_count": len(edges) // 3},
+        "nodes": rows,
+        "edges": edges,
+        "trace_function_infos": [],
+        "trace_tree": [],
+        "samples": [],
+        "strings": [name for _, name, _, _ in nodes],
+    }
+
+
+def cache():
+    return snapshot(
+        ("object", "Cache", 100, [2, 3, 4, 5]),
+        ("string", "first", 20, []),
+        ("string", "second", 30, []),
+        ("hidden", "system / Cell", 8, []),
+        ("code", "evict", 64, []),
+    )
+
+
+def cell(node, field):
+    return node * len(NODE_FIELDS) + NODE_FIELDS.index(field)
+
+
+class V8Test(ProgramTest):
+    def save(self, heap):
+        return self.write("heap", json.dumps(heap))
+
+    def held(self, name, *warnings):
+        """The default metric by class, from a file that gives exactly these warnings."""
+        result = self.succeed("export", "--format=json", "--view=functions", name)
+        self.assertEqual(len(result.messages.splitlines()), len(warnings), result.messages)
+        for warning in warnings:
+            self.assertIn(warning, result.messages)
+        rows = json.loads(result.text)["functions"]
+        return {row["function"]: row["self"] for row in rows if row["self"]}
+
+    def test_objects_without_a_class_are_lumped_by_type(self):
+        self.assertEqual(
+            self.held(self.save(cache())),
+            {"Cache": 100, "(string)": 50, "(system)": 8, "(compiled code)": 64},
+        )
+
+    def test_a_reformatted_file_reads_the_same(self):
+        text = "\ufeff\r\n" + json.dumps(cache(), indent=2).replace("\n", "\r\n")
+        self.assertEqual(self.held(self.write("pretty.txt", text)), self.held(self.save(cache())))
+
+    def test_allocation_stacks(self):
+        heap = cache()
+        heap["strings"] += ["fill", "app.js"]
+        heap["trace_function_infos"] = [0, 0, 0] + [0, 7, 1] + [6, 7, 9]
+        heap["trace_tree"] = [1, 0, 0, 0, [2, 1, 1, 100, [3, 2, 5, 170, []], 4, 2, 2, 16, []]]
+        heap["nodes"][cell(1, "trace_node_id")] = 2
+        heap["nodes"][cell(3, "trace_node_id")] = 3
+        name = self.save(heap)
+        for metric, stacks in {
+            "allocated": {"(anonymous)": 100, "(anonymous);fill": 170, "fill": 16},
+            "allocations": {"(anonymous)": 1, "(anonymous);fill": 5, "fill": 2},
+            "live": {"(anonymous)": 100, "(anonymous);fill": 30},
+        }.items():
+            self.assertEqual(self.stacks("--metric", metric, name), stacks)
+        self.assertEqual(self.held(name)["Cache"], 100)
+
+    def test_references_that_lead_nowhere_are_left_out(self):
+        heap = cache()
+        heap["edges"][5::3] = [-6, 19, 6 * 10**12, 30]
+        held = self.held(self.save(heap), "lead nowhere are left out (3 in")
+        self.assertEqual((held["Cache"], held["(compiled code)"]), (100, 64))
+
+    def test_a_header_that_claims_too_much_is_not_believed(self):
+        heap = cache()
+        heap["snapshot"].update(node_count=10**12, edge_count=4)
+        held = self.held(self.save(heap), "1,000,000,000,000 nodes, but it has 6", "counts 4 edges")
+        self.assertEqual(sum(held.values()), 222)
+
+    def test_nodes_that_claim_other_edges_than_there_are(self):
+        for claimed, warning in (3, "claim 4 edges, but it has 5"), (10**9, "1,000,000,001 edges"):
+            heap = cache()
+            heap["nodes"][cell(1, "edge_count")] = claimed
+            self.assertEqual(self.held(self.save(heap), warning)["(string)"], 50)
+
+    def test_unknown_types_and_strings(self):
+        heap = cache()
+        heap["nodes"][cell(1, "name")] = 2 * 10**9
+        heap["nodes"][cell(2, "type")] = 77
+        held = self.held(self.save(heap), "strings are missing", "undeclared type")
+        self.assertEqual((held["(object)"], held["(unknown)"]), (100, 20))
+
+    def test_a_file_that_is_cut_off_before_its_strings_has_no_class_names(self):
+        text = json.dumps(cache())
+        name = self.write("cut", text[: text.index('"strings"')])
+        self.assertEqual(self.held(name, "cut off", "strings are missing")["(object)"], 100)
+
+    def test_a_file_that_is_cut_off_before_its_references_is_refused(self):
+        text = json.dumps(cache())
+        name = self.write("cut", text[: text.index('"edges"')])
+        self.assert_refused(["summary", name], "cut off before the references")
+
+    def test_long_names_are_cut_between_characters(self):
+        heap = snapshot(("object", "€" * 10**6, 16, [2]), ("string", "x" * 10**7, 32, []))
+        held = self.held(self.save(heap), "long names are cut short (1 in")
+        self.assertEqual(held, {"€" * 1365 + "...": 16, "(string)": 32})
+
+    def test_control_characters_stay_text(self):
+        name = self.save(snapshot(("object", "A\0\x1b[2J\nB", 16, [])))
+        result = self.succeed("export", "--format=text", name)
+        self.assertIn(r"A\x00\x1b[2J\nB", result.text)
+        self.assertIn("control characters", result.messages)
+
+    def test_tables_that_cannot_be_trusted_are_refused(self):
+        for change, cause in (
+            (lambda heap: heap["nodes"].pop(), "lacks a number"),
+            (lambda heap: heap["nodes"].__setitem__(cell(1, "self_size"), -1), "impossible size"),
+            (lambda heap: heap["snapshot"]["meta"]["node_fields"].remove("id"), "lacks 'id'"),
+            (lambda heap: heap.update(nodes=heap.pop("nodes")), "'nodes' comes after 'strings'"),
+        ):
+            heap = cache()
+            change(heap)
+            self.assert_refused(["summary", self.save(heap)], "heap: byte ", cause)
