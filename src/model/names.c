@@ -156,8 +156,9 @@ struct span name_class(const char *name)
             colons = cursor;
         if (*cursor == '.' && is_clone_suffix(cursor))
             break;
+        /* perf's agents for Java write `java/lang/String:.length`. */
         if (*cursor == '.')
-            dot = cursor;
+            dot = cursor > bare.start && cursor[-1] == ':' ? cursor - 1 : cursor;
         cursor = strchr("<([{", *cursor) ? after_brackets(name, cursor)
                                          : cursor + piece_length(name, cursor);
     }

@@ -185,6 +185,7 @@ TEST(classes_are_found_in_every_language)
         { "a::B<T>::f::<x::Y>", "a::B<T>" },
         { "System.IO.File::Open", "System.IO.File" },
         { "java.util.HashMap.put", "java.util.HashMap" },
+        { "java/util/HashMap:.put", "java/util/HashMap" },
         { "net/http.(*Client).Do", "net/http.(*Client)" },
         { "inflate.part.0", "inflate.part.0" },
         { "fib (job.py:2)", "fib (job.py:2)" },
