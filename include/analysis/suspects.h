@@ -11,7 +11,7 @@ struct suspect {
     label_id label;
     struct source_place source;
     struct trend trend;
-    int64_t bytes_per_minute;
+    int64_t rate;                  /* bytes in each suspects_period */
     int64_t levels[TREND_BUCKETS]; /* the highest in each bucket */
 
     /* The call path that does most for the trend. These are set by suspects_locate. */
@@ -29,6 +29,16 @@ struct suspects {
 
 /* Whether the trace has live bytes over time. */
 bool suspects_are_known(const struct trace *trace);
+
+/* What rates are measured against: a minute, or the whole run where the axis is no time. */
+struct rate_period {
+    instant length;
+    const char *symbol; /* "min" */
+    const char *heading;
+    const char *key; /* for programs */
+};
+
+struct rate_period suspects_period(const struct trace *trace);
 
 /*
  * Over the query's subtree and range, without the stacks that leak or hide rules match. Each of
@@ -48,4 +58,4 @@ node_id suspect_node(const struct analysis *analysis, const struct suspect *susp
 int64_t suspect_size(const struct suspect *suspect);
 
 /* "2.10 MB/min"; "" unless it grows. */
-struct amount_text suspect_format_rate(const struct suspect *suspect);
+struct amount_text suspect_format_rate(const struct trace *trace, const struct suspect *suspect);

@@ -13,8 +13,15 @@ enum {
 
 bool suspects_are_known(const struct trace *trace)
 {
-    return series_heap_metric(trace) != NO_ID && trace_duration(trace) > 0 &&
-           unit_is_time(&trace->recordings.items[0].axis);
+    return series_heap_metric(trace) != NO_ID && trace_duration(trace) > 0;
+}
+
+struct rate_period suspects_period(const struct trace *trace)
+{
+    if (unit_is_time(&trace_subject(trace)->axis))
+        return (struct rate_period){ NANOSECONDS_PER_MINUTE, "min", "GROWTH/MIN",
+                                     "bytes_per_minute" };
+    return (struct rate_period){ trace_duration(trace), "run", "GROWTH/RUN", "bytes_per_run" };
 }
 
 static size_t exit_buckets(struct time_range range, instant duration)
@@ -44,9 +51,10 @@ static struct suspect judge(const struct analysis *analysis, const struct extrem
     struct time_range range = series_range_until(analysis->range, owners->durations[owner]);
     suspect.trend = trend_of(&course, exit_buckets(range, owners->durations[owner]));
 
-    double minutes = (double)(range.to - range.from) / (double)NANOSECONDS_PER_MINUTE;
-    double rate = suspect.trend.growth * TREND_BUCKETS / minutes;
-    suspect.bytes_per_minute = llround(MIN(rate, (double)COST_LIMIT));
+    double periods =
+        (double)(range.to - range.from) / (double)suspects_period(analysis->trace).length;
+    double rate = suspect.trend.growth * TREND_BUCKETS / periods;
+    suspect.rate = llround(MIN(rate, (double)COST_LIMIT));
     return suspect;
 }
 
@@ -200,12 +208,12 @@ node_id suspect_node(const struct analysis *analysis, const struct suspect *susp
                              NULL);
 }
 
-struct amount_text suspect_format_rate(const struct suspect *suspect)
+struct amount_text suspect_format_rate(const struct trace *trace, const struct suspect *suspect)
 {
     struct amount_text rate = { "" };
     if (suspect->trend.shape == TREND_GROWING)
-        snprintf(rate.text, sizeof rate.text, "%.30s/min",
-                 suspect->bytes_per_minute > 0 ? format_bytes(suspect->bytes_per_minute).text
-                                               : "<1 B");
+        snprintf(rate.text, sizeof rate.text, "%.30s/%s",
+                 suspect->rate > 0 ? format_bytes(suspect->rate).text : "<1 B",
+                 suspects_period(trace).symbol);
     return rate;
 }

@@ -16,7 +16,7 @@ void summary_write_suspects_text(struct analysis *analysis, FILE *out)
     for (size_t i = 0; i < MIN(suspects.growing_count, SUSPECTS_LISTED); i++) {
         const struct suspect *suspect = &suspects.ranked.items[i];
         char *place = source_place_format(suspect->source, false);
-        fprintf(out, "%11s  %9s  ", suspect_format_rate(suspect).text,
+        fprintf(out, "%11s  %9s  ", suspect_format_rate(analysis->trace, suspect).text,
                 format_bytes(suspect->trend.held).text);
         text_write_printable(out, analysis_name(analysis, suspect->label));
         fputs(*place ? "  " : "", out);
@@ -30,9 +30,10 @@ void summary_write_suspects_text(struct analysis *analysis, FILE *out)
     suspects_free(&suspects);
 }
 
-static void write_suspect(struct json *json, const struct label *label,
+static void write_suspect(struct json *json, const struct analysis *analysis,
                           const struct suspect *suspect)
 {
+    const struct label *label = label_get(&analysis->labels, suspect->label);
     json_open_object(json, NULL);
     json_text(json, "function", label->name);
     json_text(json, "module", *label->module ? label->module : NULL);
@@ -41,7 +42,7 @@ static void write_suspect(struct json *json, const struct label *label,
         json_integer(json, "line", suspect->source.line);
     else
         json_null(json, "line");
-    json_integer(json, "bytes_per_minute", suspect->bytes_per_minute);
+    json_integer(json, suspects_period(analysis->trace).key, suspect->rate);
     json_integer(json, "held", suspect->trend.held);
     json_close_object(json);
 }
@@ -56,10 +57,8 @@ void summary_write_suspects_json(struct analysis *analysis, struct json *json)
     struct suspects suspects;
     suspects_rank(analysis, &suspects, NULL);
     json_open_list(json, "suspects");
-    for (size_t i = 0; i < MIN(suspects.growing_count, SUSPECTS_LISTED); i++) {
-        const struct suspect *suspect = &suspects.ranked.items[i];
-        write_suspect(json, label_get(&analysis->labels, suspect->label), suspect);
-    }
+    for (size_t i = 0; i < MIN(suspects.growing_count, SUSPECTS_LISTED); i++)
+        write_suspect(json, analysis, &suspects.ranked.items[i]);
     json_close_list(json);
     suspects_free(&suspects);
 }

@@ -17,19 +17,6 @@ enum {
     DESCRIPTION,
 };
 
-static const struct column columns[] = {
-    [FUNCTION] = { .key = "function", .type = COLUMN_TEXT },
-    [MODULE] = { .key = "module", .type = COLUMN_TEXT },
-    [FILE_NAME] = { .key = "file", .type = COLUMN_TEXT },
-    [LINE] = { .key = "line", .type = COLUMN_INTEGER },
-    [SHAPE] = { .key = "shape", .type = COLUMN_TEXT },
-    [RATE] = { .key = "bytes_per_minute", .heading = "GROWTH/MIN", .type = COLUMN_BYTES },
-    [HELD] = { .key = "held", .heading = "HELD", .type = COLUMN_BYTES },
-    [HIGHEST] = { .key = "highest", .heading = "HIGHEST", .type = COLUMN_BYTES },
-    [PATH] = { .key = "path", .type = COLUMN_TEXT },
-    [DESCRIPTION] = { .heading = "SHAPE     FUNCTION", .type = COLUMN_TEXT },
-};
-
 struct rows {
     struct suspects suspects;
     string_list texts; /* by row: the path for programs, the description for people */
@@ -46,7 +33,7 @@ static void read_row(const struct export_job *job, const void *table_rows, size_
     cells[LINE].number = suspect->source.line;
     cells[LINE].is_unknown = suspect->source.line == 0;
     cells[SHAPE].text = trend_shape_name(suspect->trend.shape);
-    cells[RATE].number = suspect->bytes_per_minute;
+    cells[RATE].number = suspect->rate;
     cells[RATE].is_unknown = suspect->trend.shape != TREND_GROWING;
     cells[HELD].number = suspect->trend.held;
     cells[HIGHEST].number = suspect->trend.highest;
@@ -93,6 +80,19 @@ static void write_rows(const struct export_job *job, struct rows *rows)
                                     ? suspect_describe(analysis, suspect)
                                     : path_format(analysis->tree, suspect_node(analysis, suspect)));
 
+    struct rate_period period = suspects_period(analysis->trace);
+    const struct column columns[] = {
+        [FUNCTION] = { .key = "function", .type = COLUMN_TEXT },
+        [MODULE] = { .key = "module", .type = COLUMN_TEXT },
+        [FILE_NAME] = { .key = "file", .type = COLUMN_TEXT },
+        [LINE] = { .key = "line", .type = COLUMN_INTEGER },
+        [SHAPE] = { .key = "shape", .type = COLUMN_TEXT },
+        [RATE] = { .key = period.key, .heading = period.heading, .type = COLUMN_BYTES },
+        [HELD] = { .key = "held", .heading = "HELD", .type = COLUMN_BYTES },
+        [HIGHEST] = { .key = "highest", .heading = "HIGHEST", .type = COLUMN_BYTES },
+        [PATH] = { .key = "path", .type = COLUMN_TEXT },
+        [DESCRIPTION] = { .heading = "SHAPE     FUNCTION", .type = COLUMN_TEXT },
+    };
     struct table table = {
         .name = "suspects",
         .columns = columns,

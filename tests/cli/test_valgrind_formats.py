@@ -63,6 +63,17 @@ class Massif(ProgramTest):
             self.assertIn(phrase, summary)
         self.assertRegex(self.export("text", "--view=timeline", "app"), "axis +instructions")
 
+    def test_growth_over_instructions_is_rated_by_the_run(self):
+        text = "desc: (none)\ncmd: ./app\ntime_unit: i\n"
+        for step in range(100):
+            held = 1000 * (step + 1)
+            tree = f"n1: {held} {ROOT}\n n0: {held} 0x10B: main (app.cpp:23)\n"
+            text += snapshot(step, step * 5000, held, "detailed", tree)
+        [suspect] = self.summary(self.write("leaky", text))["suspects"]
+        self.assertAlmostEqual(suspect["bytes_per_run"], 100_000, delta=5000)
+        self.assertIn(" kB/run", self.succeed("summary", "leaky").text)
+        self.assertIn("GROWTH/RUN", self.export("text", "--view=suspects", "leaky"))
+
     def test_a_diff_says_which_side_the_timeline_shows(self):
         self.assertIn("newer trace", self.export("text", "--view=timeline", "--diff=app", "app"))
         self.assertNotIn("newer trace", self.export("text", "--diff=app", "app"))

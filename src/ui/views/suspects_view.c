@@ -112,7 +112,8 @@ static void draw_row(struct pen pen, struct explorer *explorer, const struct sus
     struct pen shape = pen_take_left(&pen, SHAPE_COLUMNS);
     pen_print(&shape, grows ? ROLE_WARNING : ROLE_FAINT, " %s",
               trend_shape_name(suspect->trend.shape));
-    pen_column(&pen, ROLE_STRONG, RATE_COLUMNS, suspect_format_rate(suspect).text);
+    pen_column(&pen, ROLE_STRONG, RATE_COLUMNS,
+               suspect_format_rate(explorer->analysis->trace, suspect).text);
     if (width >= 56)
         pen_column(&pen, ROLE_PLAIN, AMOUNT_COLUMNS, format_bytes(suspect_size(suspect)).text);
     pen_skip(&pen, 2);
