@@ -7,10 +7,10 @@
 #include "base/error.h"
 #include "model/trace.h"
 
-bool stack_pattern_check(struct span pattern, struct error *error);
+bool stack_pattern_check(struct span text, struct error *error);
 
 /* Whether one frame line has wildcards in a mangled name, which no demangled name can match. */
-bool stack_element_is_hopeless(struct span element);
+bool stack_element_is_hopeless(struct span line);
 
 /* Appends the sites that a checked pattern matches. */
-void stack_pattern_match(struct span pattern, const struct trace *trace, id_list *sites);
+void stack_pattern_match(struct span text, const struct trace *trace, id_list *sites);
