@@ -54,6 +54,7 @@ BENCH_TRACES ?= $(BUILD)/bench
 bench: $(PROGRAM)
 	tests/bench/record $(BENCH_TRACES)
 	$(WITH_PROGRAM) $(PYTHON) tests/bench/perf_script.py
+	$(WITH_PROGRAM) $(PYTHON) tests/bench/polling.py
 	$(WITH_PROGRAM) $(PYTHON) tests/bench/bench.py $(BENCH_TRACES)
 	$(WITH_PROGRAM) $(PYTHON) tests/bench/tracks.py $(BENCH_TRACES)
 	$(WITH_PROGRAM) $(PYTHON) tests/bench/firefox_profile.py $(BENCH_TRACES)

@@ -32,6 +32,7 @@ struct analysis {
     struct query query;
     metric_id metric;
     struct time_range range; /* ends within the trace; the whole run where the query names none */
+    counter_list derived_counters; /* counters_get */
     struct track_selection tracks;
     struct tree *tree; /* in the query's direction */
     node_id top;       /* of the query's subtree */

@@ -8,6 +8,12 @@
 #include "analysis/track_filter.h"
 #include "rules/rule_list.h"
 
+enum counter_mode {
+    COUNTERS_AS_RECORDED,
+    COUNTERS_AS_DIFFERENCES,
+    COUNTERS_AS_RATES,
+};
+
 /* A zeroed query asks for the defaults. */
 struct query {
     string_list files;
@@ -18,6 +24,7 @@ struct query {
     char *time; /* FROM..TO as typed, since only the trace knows its axis; NULL for the whole run */
     bool is_inverted;
     bool has_full_names;
+    enum counter_mode counter_mode;
     struct track_filter tracks;
     struct shaping shaping;
     struct rule_list rules;

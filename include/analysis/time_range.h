@@ -8,6 +8,12 @@ const struct unit *time_axis(const struct trace *trace);
 /* Whether any metric can be limited to a range. */
 bool time_is_known(const struct trace *trace);
 
+/* Whether anything can be charted over time: a metric, or a counter. */
+bool time_is_charted(const struct trace *trace);
+
+/* As time_require_metric, but where only counters have times, a range is for them. */
+bool time_allows_range(const struct trace *trace, metric_id metric, struct error *error);
+
 /* False, with an error that names a metric to choose instead, if this one has no times. */
 bool time_require_metric(const struct trace *trace, metric_id metric, struct error *error);
 

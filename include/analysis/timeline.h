@@ -10,12 +10,9 @@ enum {
     TIMELINE_BAND_LIMIT = 6
 };
 
-#define UNKNOWN_RSS INT64_C(-1)
-
 struct timeline_bucket {
     int64_t bands[TIMELINE_BAND_LIMIT];
     int64_t total; /* of the bands */
-    int64_t rss;   /* the highest reading, or UNKNOWN_RSS */
 };
 
 /* The caller sets the first two members. A zeroed timeline has no buckets. */

@@ -114,7 +114,7 @@ struct trace {
     ARRAY(struct site) sites;
     ARRAY(struct metric) metrics;
     metric_id default_metric;
-    ARRAY(struct counter) counters;     /* a base has none */
+    counter_list counters;              /* a base has none */
     ARRAY(struct recording) recordings; /* bases first, and so are their sites */
 
     string_list embedded_rules; /* lines of a rule file that the program carried */

@@ -1,4 +1,5 @@
 #include "analysis/comparison.h"
+#include "analysis/counters.h"
 #include "analysis/path.h"
 #include "analysis/time_range.h"
 #include "model/held.h"
@@ -78,6 +79,7 @@ void analysis_free(struct analysis *analysis)
     ARRAY_FREE(analysis->tracks.of_row);
     labels_free(&analysis->labels);
     trace_free(analysis->trace);
+    counter_list_free(&analysis->derived_counters);
     free(analysis);
 }
 
@@ -140,7 +142,7 @@ static bool apply_range(struct analysis *analysis, const struct query *query,
     const struct trace *trace = analysis->trace;
     struct time_range range = WHOLE_RUN;
     if (query->time && !metric_has_object_times(trace, analysis->metric) &&
-        !time_require_metric(trace, analysis->metric, error))
+        !time_allows_range(trace, analysis->metric, error))
         return false;
     if (query->time && !time_range_read(trace, query->time, &range, error))
         return false;
@@ -245,6 +247,7 @@ bool analysis_apply(struct analysis *analysis, const struct query *query, struct
     if (analysis->top == NO_ID)
         return false;
 
+    counters_derive(analysis, query->counter_mode);
     struct query applied = query_copy(query);
     query_free(&analysis->query);
     analysis->query = applied;
@@ -329,5 +332,10 @@ string_list analysis_warnings(const struct analysis *analysis)
         has_own_leak_rule(&analysis->query.rules))
         string_list_add(&warnings, "leak rules do nothing, as this trace measures no leaks; "
                                    "hide:PATTERN takes stacks out of any metric");
+    if (analysis->query.time && !analysis_metric(analysis)->is_timed &&
+        !metric_has_object_times(analysis->trace, analysis->metric) &&
+        !counters_stand_alone(analysis->trace))
+        string_list_add(&warnings,
+                        "the stacks have no times, so the range limits only the counters");
     return warnings;
 }

@@ -94,5 +94,7 @@ void query_write_arguments(const struct query *query, FILE *out)
     write_option(out, "diff", query->base);
     ARRAY_EACH (path, query->counter_files)
         write_option(out, "counters", *path);
+    write_switch(out, "counter-delta", query->counter_mode == COUNTERS_AS_DIFFERENCES);
+    write_switch(out, "counter-rate", query->counter_mode == COUNTERS_AS_RATES);
     write_files(&query->files, out);
 }

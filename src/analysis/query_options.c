@@ -17,6 +17,8 @@ SETTER(set_base, string_replace(&query->base, string_copy(argument)))
 SETTER(set_subtree, string_replace(&query->subtree, string_copy(*argument ? argument : NULL)))
 SETTER(set_time, string_replace(&query->time, string_copy(argument)))
 SETTER(add_counters, string_list_add(&query->counter_files, argument))
+SETTER(set_counter_delta, query->counter_mode = COUNTERS_AS_DIFFERENCES)
+SETTER(set_counter_rate, query->counter_mode = COUNTERS_AS_RATES)
 SETTER(set_inverted, query->is_inverted = true)
 SETTER(set_full_names, query->has_full_names = true)
 SETTER(set_full_stacks, query->shaping.has_full_stacks = true)
@@ -151,5 +153,7 @@ const struct query_option query_options[] = {
     { "disable-embedded-suppressions", NULL, "switch the trace's own rules off", disable_embedded },
     { "hidden-by", "RULE", "show just what that rule hides", set_hidden_by },
     { "counters", "FILE", "add the counters that 'record' wrote there", add_counters },
+    { "counter-delta", NULL, "show counters as differences from their start", set_counter_delta },
+    { "counter-rate", NULL, "show counters as their change per second", set_counter_rate },
     { 0 },
 };

@@ -1,5 +1,7 @@
 #include "analysis/time_range.h"
 
+#include "analysis/counters.h"
+
 #include <string.h>
 
 const struct unit *time_axis(const struct trace *trace)
@@ -28,6 +30,17 @@ bool time_require_metric(const struct trace *trace, metric_id metric, struct err
         error,
         "the metric '%s' has no times in this trace, so it takes no range and has no timeline",
         name);
+}
+
+bool time_is_charted(const struct trace *trace)
+{
+    return time_is_known(trace) || counters_are_charted(trace);
+}
+
+bool time_allows_range(const struct trace *trace, metric_id metric, struct error *error)
+{
+    return (!time_is_known(trace) && counters_are_charted(trace)) ||
+           time_require_metric(trace, metric, error);
 }
 
 struct time_range time_whole_run(const struct trace *trace)

@@ -4,8 +4,6 @@
 #include "analysis/time_range.h"
 #include "contributors.h"
 
-#include <math.h>
-
 bool timeline_is_level(const struct analysis *analysis)
 {
     return analysis_metric(analysis)->kind != METRIC_SUM;
@@ -15,19 +13,6 @@ static struct time_range range_of_bucket(struct time_range range, size_t count, 
 {
     return (struct time_range){ bucket_start(range, count, bucket),
                                 bucket_start(range, count, bucket + 1) };
-}
-
-static void start_with_rss(struct timeline *timeline, const struct trace *trace)
-{
-    const struct counter *rss = trace_find_counter(trace, COUNTER_RSS);
-    timeline->buckets = NEW_ARRAY(struct timeline_bucket, timeline->bucket_count);
-    for (size_t i = 0; i < timeline->bucket_count; i++) {
-        struct time_range range = range_of_bucket(timeline->range, timeline->bucket_count, i);
-        struct counter_summary summary;
-        timeline->buckets[i].rss = rss && counter_summarize(rss, range, &summary)
-                                       ? llround(counter_quantity(rss, summary.highest))
-                                       : UNKNOWN_RSS;
-    }
 }
 
 static bool replay_nodes(const struct analysis *analysis, const node_id *nodes, size_t count,
@@ -55,7 +40,7 @@ bool timeline_of_contributors(struct timeline *timeline, struct analysis *analys
         timeline->nodes[band] = groups[band + 1] = chosen.items[band];
     ARRAY_FREE(chosen);
 
-    start_with_rss(timeline, analysis->trace);
+    timeline->buckets = NEW_ARRAY(struct timeline_bucket, timeline->bucket_count);
     int64_t *values = NEW_ARRAY(int64_t, timeline->bucket_count * count);
     bool is_complete = replay_nodes(analysis, groups, count, timeline->range,
                                     timeline->bucket_count, values, progress);
@@ -77,7 +62,7 @@ bool timeline_of_node(struct timeline *timeline, const struct analysis *analysis
     size_t count = timeline->bucket_count;
     timeline->band_count = 2;
     timeline->nodes[0] = node;
-    start_with_rss(timeline, analysis->trace);
+    timeline->buckets = NEW_ARRAY(struct timeline_bucket, timeline->bucket_count);
 
     int64_t *own = NEW_ARRAY(int64_t, 2 * count);
     int64_t *whole = node == root ? own : own + count;

@@ -3,6 +3,8 @@
 #include "readers/load.h"
 #include "ui/ui.h"
 
+#include "analysis/counters.h"
+
 #include <string.h>
 #include <unistd.h>
 
@@ -27,8 +29,10 @@ static enum exit_status write_overview(struct analysis *analysis, const struct r
 {
     summary_write_text(analysis, out);
     fputc('\n', out);
-    return export_write(analysis, &request->export, out, NULL, error) ? STATUS_SUCCESS
-                                                                      : STATUS_UNUSABLE;
+    struct export_options export = request->export;
+    if (counters_stand_alone(analysis->trace))
+        export.view = VIEW_TIMELINE;
+    return export_write(analysis, &export, out, NULL, error) ? STATUS_SUCCESS : STATUS_UNUSABLE;
 }
 
 static enum exit_status run(const struct request *request, struct error *error)

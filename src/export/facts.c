@@ -2,6 +2,7 @@
 
 #include "analysis/account.h"
 #include "analysis/comparison.h"
+#include "analysis/counters.h"
 #include "analysis/meaning.h"
 #include "analysis/path.h"
 #include "analysis/time_range.h"
@@ -208,7 +209,14 @@ static void tell_facts(struct teller teller, const struct export_job *job, struc
     if (tracks)
         tell(teller, "tracks", "%s", tracks);
     free(tracks);
-    tell_amounts(teller, &facts, &job->analysis->query);
+    if (!counters_stand_alone(job->analysis->trace))
+        tell_amounts(teller, &facts, &job->analysis->query);
+    if (job->options->view == VIEW_TIMELINE &&
+        job->analysis->query.counter_mode != COUNTERS_AS_RECORDED) {
+        char *counters = counters_describe(job->analysis);
+        tell(teller, "showing", "%s", counters);
+        free(counters);
+    }
     for (size_t i = 0; i < job->figure_count; i++)
         tell(teller, job->figures[i].name, "%s",
              format_amount(&facts.metric->unit, job->figures[i].amount).text);

@@ -3,6 +3,7 @@
 #include "analysis/tracks.h"
 #include "export/summary.h"
 #include "facts.h"
+#include "summary_counters.h"
 #include "summary_suspects.h"
 
 static void write_recording(struct json *json, const struct analysis *analysis)
@@ -79,24 +80,6 @@ static void write_rules(struct json *json, const struct analysis *analysis)
     free(accounts);
 }
 
-static void write_counter(struct json *json, const struct counter *counter, struct time_range range)
-{
-    struct counter_summary summary;
-    if (!counter_summarize(counter, range, &summary))
-        return;
-
-    json_open_object(json, NULL);
-    json_text(json, "name", counter->name);
-    json_text(json, "unit", counter->unit.name);
-    json_integer(json, "samples", (int64_t)counter->sample_count);
-    json_integer(json, "runs", (int64_t)counter->runs.count);
-    json_literal(json, "first", counter_format_exact(counter, summary.first).text);
-    json_literal(json, "last", counter_format_exact(counter, summary.last).text);
-    json_literal(json, "min", counter_format_exact(counter, summary.lowest).text);
-    json_literal(json, "max", counter_format_exact(counter, summary.highest).text);
-    json_close_object(json);
-}
-
 void summary_write_json(struct analysis *analysis, FILE *out)
 {
     struct json json = { .out = out };
@@ -106,11 +89,7 @@ void summary_write_json(struct analysis *analysis, FILE *out)
     write_metrics(&json, analysis);
     write_rules(&json, analysis);
     summary_write_suspects_json(analysis, &json);
-
-    json_open_list(&json, "counters");
-    ARRAY_EACH (counter, analysis->trace->counters)
-        write_counter(&json, counter, analysis->range);
-    json_close_list(&json);
+    summary_write_counters_json(analysis, &json);
 
     string_list warnings = analysis_warnings(analysis);
     json_texts(&json, "warnings", &warnings);

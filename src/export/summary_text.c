@@ -1,10 +1,12 @@
 #include "analysis/account.h"
+#include "analysis/counters.h"
 #include "analysis/functions.h"
 #include "analysis/meaning.h"
 #include "analysis/time_range.h"
 #include "analysis/tracks.h"
 #include "export/summary.h"
 #include "facts.h"
+#include "summary_counters.h"
 #include "summary_suspects.h"
 
 enum {
@@ -144,8 +146,9 @@ void summary_write_text(struct analysis *analysis, FILE *out)
     write_facts(analysis, out);
     if (trace_base(analysis->trace))
         write_changes(analysis, out);
-    else
+    else if (!counters_stand_alone(analysis->trace))
         write_metrics(analysis, out);
+    summary_write_counters_text(analysis, out);
     write_functions(analysis, out);
     summary_write_suspects_text(analysis, out);
     write_rules(analysis, out);

@@ -3,6 +3,7 @@
 #include "analysis/comparison.h"
 
 #include <assert.h>
+#include <string.h>
 
 void table_write(const struct export_job *job, const struct table *table)
 {
@@ -19,8 +20,12 @@ void table_write(const struct export_job *job, const struct table *table)
 void table_start(struct table_cursor *cursor, const struct export_job *job,
                  const struct table *table)
 {
-    assert(table->column_count <= TABLE_COLUMN_LIMIT);
-    *cursor = (struct table_cursor){ .job = job, .table = table };
+    *cursor = (struct table_cursor){
+        .job = job,
+        .table = table,
+        .cells = NEW_ARRAY(struct cell, table->column_count),
+        .fields = NEW_ARRAY(struct field, table->column_count),
+    };
     for (size_t i = 0; i < table->column_count; i++) {
         const struct column *column = &table->columns[i];
         const char *title = job->audience == FOR_PEOPLE ? column->heading : column->key;
@@ -29,6 +34,12 @@ void table_start(struct table_cursor *cursor, const struct export_job *job,
                 .title = title, .is_number = column->type != COLUMN_TEXT, .column = i
             };
     }
+}
+
+void table_finish(struct table_cursor *cursor)
+{
+    free(cursor->cells);
+    free(cursor->fields);
 }
 
 /* "" where there is no whole. */
@@ -55,6 +66,8 @@ static struct amount_text format_number(const struct export_job *job, const stru
         return comparison_format(job->analysis, job->analysis->metric, number);
     if (column->is_change && !is_exact && trace_base(job->analysis->trace))
         return format_change(type == COLUMN_BYTES ? &UNIT_BYTES : &UNIT_COUNT, number);
+    if (type == COLUMN_READING)
+        return (is_exact ? counter_format_exact : counter_format)(column->counter, cell.reading);
     if (type == COLUMN_IDENTIFIER)
         return format_exact(&UNIT_COUNT, number);
     if (type == COLUMN_INTEGER)
@@ -75,15 +88,15 @@ bool table_next(struct table_cursor *cursor)
     if (cursor->rows_read == table->row_count || !export_is_wanted(cursor->job))
         return false;
 
-    struct cell cells[TABLE_COLUMN_LIMIT] = { 0 };
+    struct cell *cells = memset(cursor->cells, 0, table->column_count * sizeof *cells);
     table->read_row(cursor->job, table->rows, cursor->rows_read++, cells);
     for (struct field *field = cursor->fields; field < cursor->fields + cursor->count; field++) {
         struct cell cell = cells[field->column];
-        if (field->is_number)
+        if (field->is_number && !cell.is_unknown)
             field->digits = format_number(cursor->job, &table->columns[field->column], cell);
 
         const char *value = field->is_number ? field->digits.text : cell.text;
-        field->value = *value && !cell.is_unknown ? value : NULL;
+        field->value = !cell.is_unknown && *value ? value : NULL;
     }
     return true;
 }

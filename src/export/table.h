@@ -5,6 +5,7 @@
 #pragma once
 
 #include "job.h"
+#include "json.h"
 
 enum column_type {
     COLUMN_TEXT,
@@ -16,14 +17,16 @@ enum column_type {
     COLUMN_BYTES,
     COLUMN_PART,     /* shown as a percentage of the cell's own whole */
     COLUMN_POSITION, /* on an axis */
+    COLUMN_READING,  /* of a counter */
 };
 
 struct column {
     const char *key;     /* for programs; NULL if they do not get this column */
     const char *heading; /* the same for people */
     enum column_type type;
-    const struct unit *axis; /* of a position */
-    int64_t step;            /* between the positions of one row and the next */
+    const struct unit *axis;       /* of a position */
+    int64_t step;                  /* between the positions of one row and the next */
+    const struct counter *counter; /* of a reading */
     bool is_for_diffs;
     bool is_change; /* a count or bytes that in a diff is a difference, as COLUMN_CHANGE */
 };
@@ -32,11 +35,8 @@ struct cell {
     const char *text; /* "" for unknown */
     int64_t number;
     int64_t whole;
+    union counter_value reading;
     bool is_unknown; /* of a number */
-};
-
-enum {
-    TABLE_COLUMN_LIMIT = 16
 };
 
 struct table {
@@ -50,6 +50,9 @@ struct table {
     void (*read_row)(const struct export_job *job, const void *rows, size_t row,
                      struct cell *cells);
     const void *rows;
+
+    /* Adds members to the JSON object, before the list; optional. */
+    void (*describe_in_json)(const struct analysis *analysis, struct json *json);
 };
 
 /* In the job's format, with the facts. */
@@ -67,6 +70,7 @@ struct table_cursor {
     const struct export_job *job;
     const struct table *table;
     size_t rows_read;
+    struct cell *cells;
 
     size_t count;
     struct field {
@@ -75,11 +79,13 @@ struct table_cursor {
         const char *value; /* in the current row, as the audience reads it; NULL when unknown */
         size_t column;
         struct amount_text digits;
-    } fields[TABLE_COLUMN_LIMIT];
+    } * fields;
 };
 
 void table_start(struct table_cursor *cursor, const struct export_job *job,
                  const struct table *table);
+
+void table_finish(struct table_cursor *cursor);
 
 /* False after the last row, or once the export is no longer wanted. */
 bool table_next(struct table_cursor *cursor);

@@ -49,8 +49,10 @@ void table_write_csv(const struct export_job *job, const struct table *table)
 
     struct table_cursor cursor;
     table_start(&cursor, job, table);
-    for (size_t i = 0; i < cursor.count; i++)
-        fprintf(out, "%s%s", i > 0 ? "," : "", cursor.fields[i].title);
+    for (size_t i = 0; i < cursor.count; i++) {
+        fputs(i > 0 ? "," : "", out);
+        write_text(out, cursor.fields[i].title);
+    }
     fputs(warnings.count > 0 ? ",warnings\r\n" : "\r\n", out);
 
     while (table_next(&cursor)) {
@@ -61,6 +63,7 @@ void table_write_csv(const struct export_job *job, const struct table *table)
         }
         fputs("\r\n", out);
     }
+    table_finish(&cursor);
     free(all_warnings);
     string_list_free(&warnings);
 }

@@ -6,6 +6,8 @@ void table_write_json(const struct export_job *job, const struct table *table)
     struct json json = { .out = job->out };
     json_open_object(&json, NULL);
     facts_write_json(job, table->pruning, &json);
+    if (table->describe_in_json)
+        table->describe_in_json(job->analysis, &json);
     json_open_list(&json, table->name);
 
     struct table_cursor cursor;
@@ -22,6 +24,7 @@ void table_write_json(const struct export_job *job, const struct table *table)
         json_close_object(&json);
     }
 
+    table_finish(&cursor);
     json_close_list(&json);
     json_close_object(&json);
 }

@@ -15,6 +15,7 @@ static void measure(const struct export_job *job, const struct table *table, int
         for (size_t i = 0; i < cursor.count; i++)
             if (cursor.fields[i].is_number && cursor.fields[i].value)
                 widths[i] = MAX(widths[i], (int)strlen(cursor.fields[i].value));
+    table_finish(&cursor);
 }
 
 /* Texts after the first go in parentheses, since no column sets them apart. */
@@ -25,7 +26,9 @@ static void write_line(FILE *out, const struct table_cursor *cursor, const int *
         const struct field *field = &cursor->fields[i];
         const char *gap = i > 0 ? "  " : "";
         if (field->is_number) {
-            fprintf(out, "%s%*s", gap, widths[i], field->value ? field->value : "-");
+            const char *value = field->value ? field->value : "-";
+            fprintf(out, "%s%*s", gap, widths[i] - (int)strlen(value), "");
+            text_write_printable(out, value);
         } else if (field->value) {
             fprintf(out, "%s%s", gap, has_text ? "(" : "");
             text_write_printable(out, field->value);
@@ -38,7 +41,7 @@ static void write_line(FILE *out, const struct table_cursor *cursor, const int *
 
 void table_write_text(const struct export_job *job, const struct table *table)
 {
-    int widths[TABLE_COLUMN_LIMIT] = { 0 };
+    int *widths = NEW_ARRAY(int, table->column_count);
     measure(job, table, widths);
     facts_write_text(job, table->pruning);
 
@@ -49,4 +52,6 @@ void table_write_text(const struct export_job *job, const struct table *table)
     do
         write_line(job->out, &cursor, widths);
     while (table_next(&cursor));
+    table_finish(&cursor);
+    free(widths);
 }

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 void counter_add_sample(struct counter *counter, instant time, union counter_value value)
 {
@@ -17,6 +18,13 @@ void counter_free(struct counter *counter)
 {
     free(counter->name);
     ARRAY_FREE(counter->runs);
+}
+
+void counter_list_free(counter_list *counters)
+{
+    ARRAY_EACH (counter, *counters)
+        counter_free(counter);
+    ARRAY_FREE(*counters);
 }
 
 static bool is_below(enum counter_type type, union counter_value left, union counter_value right)
@@ -56,6 +64,8 @@ bool counter_summarize(const struct counter *counter, struct time_range range,
     *summary = (struct counter_summary){ value, value, value, value };
     for (; run < counter->runs.count && runs[run].start < range.to; run++) {
         summary->last = value = runs[run].value;
+        if (counter->type == COUNTER_REAL && isnan(summary->lowest.as_real))
+            summary->lowest = summary->highest = value;
         if (is_below(counter->type, value, summary->lowest))
             summary->lowest = value;
         if (is_below(counter->type, summary->highest, value))
@@ -64,11 +74,49 @@ bool counter_summarize(const struct counter *counter, struct time_range range,
     return true;
 }
 
+bool counter_summarize_starts(const struct counter *counter, struct time_range range,
+                              struct counter_summary *summary)
+{
+    size_t run = run_before(counter, range.from);
+    if (run < counter->runs.count && counter->runs.items[run].start < range.from)
+        run++;
+    if (run >= counter->runs.count || counter->runs.items[run].start >= range.to)
+        return false;
+    range.from = counter->runs.items[run].start;
+    return counter_summarize(counter, range, summary);
+}
+
+union counter_value counter_extreme(const struct counter *counter,
+                                    const struct counter_summary *summary)
+{
+    return -counter_quantity(counter, summary->lowest) > counter_quantity(counter, summary->highest)
+               ? summary->lowest
+               : summary->highest;
+}
+
 double counter_quantity(const struct counter *counter, union counter_value value)
 {
     if (counter->type == COUNTER_REAL)
         return value.as_real;
     return counter->type == COUNTER_SIGNED ? (double)value.as_signed : (double)value.as_unsigned;
+}
+
+struct amount_text counter_format_quantity(const struct counter *counter, double quantity)
+{
+    struct unit unit = counter->unit;
+    size_t length = strcspn(unit.name, "/");
+    const char *per = counter->unit.name + length;
+    unit.name[length] = '\0';
+
+    struct amount_text result;
+    snprintf(result.text, sizeof result.text, "%.35s%.4s", format_quantity(&unit, quantity).text,
+             text_equals(per, "/s") || text_equals(per, "/s/s") ? per : "");
+    return result;
+}
+
+struct amount_text counter_format(const struct counter *counter, union counter_value value)
+{
+    return counter_format_quantity(counter, counter_quantity(counter, value));
 }
 
 struct amount_text counter_format_exact(const struct counter *counter, union counter_value value)

@@ -22,8 +22,7 @@ void trace_free(struct trace *trace)
         free(metric->name);
         ARRAY_FREE(metric->costs);
     }
-    ARRAY_EACH (counter, trace->counters)
-        counter_free(counter);
+    counter_list_free(&trace->counters);
     ARRAY_EACH (recording, trace->recordings)
         free_recording(recording);
 
@@ -35,7 +34,6 @@ void trace_free(struct trace *trace)
     free(trace->tracks.items);
     free(trace->sites.items);
     free(trace->metrics.items);
-    free(trace->counters.items);
     free(trace->recordings.items);
     string_list_free(&trace->embedded_rules);
     string_list_free(&trace->builtin_rules);

@@ -279,7 +279,7 @@ void explorer_replace_analysis(struct explorer *explorer, struct analysis *fresh
     view_states_free(explorer);
     explorer->idle_work = NULL;
     if (!view_is_offered(explorer->view, fresh->trace))
-        explorer->view = &tree_view;
+        explorer->view = view_at_start(fresh->trace);
 
     explorer->analysis = fresh;
     query_free(&explorer->query);
@@ -297,7 +297,7 @@ struct explorer *explorer_new(struct analysis *analysis, struct progress *progre
     explorer->progress = progress;
     analysis->descent = progress;
     explorer->query = query_copy(&analysis->query);
-    explorer->view = &tree_view;
+    explorer->view = view_at_start(analysis->trace);
     explorer->cursor_line = INT16_MAX;
     explorer->page_height = 1;
     follow_analysis(explorer);

@@ -1,8 +1,10 @@
 #include "header.h"
 
 #include "analysis/comparison.h"
+#include "analysis/counters.h"
 #include "analysis/meaning.h"
 #include "analysis/series.h"
+#include "analysis/time_range.h"
 #include "analysis/tracks.h"
 #include "widgets/glyphs.h"
 
@@ -248,6 +250,12 @@ static void draw_status(struct explorer *explorer, struct canvas *canvas, struct
                         int height)
 {
     struct pen pen = next_row(canvas, area, height >= 4);
+    if (counters_stand_alone(explorer->analysis->trace)) {
+        char *range = time_range_describe(explorer->analysis->trace, explorer->analysis->range);
+        pen_text(&pen, ROLE_SOURCE, range);
+        free(range);
+        return;
+    }
     draw_account(explorer, &pen);
 
     string_list crumbs = list_crumbs(explorer);
@@ -276,5 +284,5 @@ void header_draw(struct explorer *explorer, struct canvas *canvas, struct area *
     if (warnings.count > 0)
         draw_warnings(next_row(canvas, area, height >= 2), &warnings);
     string_list_free(&warnings);
-    draw_view_tabs(explorer, next_row(canvas, area, height >= 10));
+    draw_view_tabs(explorer, next_row(canvas, area, height >= 10 && !counters_stand_alone(trace)));
 }

@@ -2,6 +2,8 @@
 #include "dialogs/dialogs.h"
 #include "header.h"
 
+#include "analysis/counters.h"
+
 enum {
     MESSAGE_ROWS = 4
 };
@@ -27,9 +29,19 @@ static bool is_way_out(const struct binding *binding)
     return binding->action == ACTION_HELP || binding->action == ACTION_QUIT;
 }
 
+static bool needs_stacks(const struct binding *binding)
+{
+    enum action action = binding->action;
+    return binding->scope != SCOPE_RULES && binding->scope != SCOPE_TRACKS &&
+           action != ACTION_MARK && action != ACTION_PEAK && action != ACTION_ZOOM_IN &&
+           action != ACTION_WRITE;
+}
+
 /* One kind of rule is hinted at: the leak rule, wherever it has something to act on. */
 static bool has_hint(const struct binding *binding, const struct trace *trace)
 {
+    if (counters_stand_alone(trace) && needs_stacks(binding))
+        return false;
     bool has_leaks = trace_metric_of_kind(trace, METRIC_LEAK) != NO_ID;
     return binding->hint && binding->action != (has_leaks ? ACTION_HIDE_RULE : ACTION_LEAK_RULE);
 }

@@ -76,7 +76,7 @@ void ask_for_time_range(struct explorer *explorer)
         .on_cancel = on_cancel,
     };
     const struct analysis *analysis = explorer->analysis;
-    if (time_is_known(analysis->trace) ||
+    if (time_is_charted(analysis->trace) ||
         metric_has_object_times(analysis->trace, analysis->metric))
         prompt_open(&explorer->prompt, &kind, NULL,
                     "Time: ", explorer->query.time ? explorer->query.time : "");

@@ -1,6 +1,7 @@
 /* Exporting the selection, through the same query and writers as the `export` command. */
 #include "dialogs.h"
 
+#include "analysis/counters.h"
 #include "analysis/meaning.h"
 #include "io/output.h"
 #include "model/names.h"
@@ -157,7 +158,8 @@ static char *suggest_name(struct explorer *explorer)
 {
     struct analysis *analysis = explorer->analysis;
     const struct outline_row *row = exported_row(explorer);
-    struct span subject = span_of(explorer->view->name);
+    struct span subject =
+        span_of(counters_stand_alone(analysis->trace) ? "counters" : explorer->view->name);
     if (row)
         subject =
             name_bare(label_short_name(&analysis->labels, tree_label(analysis->tree, row->node)));

@@ -38,6 +38,7 @@ extern const struct view threads_view;
 extern const struct view *const views[];
 
 bool view_is_offered(const struct view *view, const struct trace *trace);
+const struct view *view_at_start(const struct trace *trace);
 
 /* The view's own state, zeroed at first. */
 void *view_state(struct explorer *explorer, const struct view *view);

@@ -1,5 +1,7 @@
 #include "../explorer.h"
 
+#include "analysis/counters.h"
+
 const struct view *const views[] = {
     &tree_view,     &functions_view, &graph_view,   &flame_view, &timeline_view,
     &suspects_view, &sizes_view,     &threads_view, NULL,
@@ -19,7 +21,17 @@ static size_t tab_of(const struct view *view)
 
 bool view_is_offered(const struct view *view, const struct trace *trace)
 {
+    if (counters_stand_alone(trace))
+        return view == &timeline_view;
     return !view->is_offered || view->is_offered(trace);
+}
+
+const struct view *view_at_start(const struct trace *trace)
+{
+    const struct view *const *view = views;
+    while (!view_is_offered(*view, trace))
+        view++;
+    return *view;
 }
 
 void *view_state(struct explorer *explorer, const struct view *view)

@@ -68,7 +68,7 @@ static struct filling fill_cell(const struct chart *chart, int column, int level
     return filling;
 }
 
-static bool is_marked(const struct chart_axis *axis, int column)
+bool chart_is_marked(const struct chart_axis *axis, int column)
 {
     return column >= axis->first_marked && column <= axis->last_marked;
 }
@@ -77,7 +77,7 @@ static void draw_cell(struct pen *pen, const struct chart *chart, const struct c
                       int column, struct filling filling)
 {
     const struct style *style = &styles[chart->styles[filling.band]];
-    enum role role = is_marked(axis, column) ? style->role : ROLE_FAINT;
+    enum role role = chart_is_marked(axis, column) ? style->role : ROLE_FAINT;
     /* In ASCII the levels would pass for other bands' patterns. */
     bool has_levels = !pen->canvas->is_ascii || chart->band_count == 1;
     if (filling.eighths == 0 && column == axis->cursor)
@@ -154,7 +154,7 @@ void chart_draw_ruler(const struct chart_axis *axis, struct canvas *canvas, stru
 
         if (column == axis->cursor)
             pen_glyph(&line, ROLE_STRONG, GLYPH_POINTER);
-        else if (is_marked(axis, column) && !marks_all)
+        else if (chart_is_marked(axis, column) && !marks_all)
             pen_glyph(&line, ROLE_KEY, GLYPH_HEAVY_LINE);
         else
             pen_glyph(&line, ROLE_FAINT, has_tick ? GLYPH_JOINT_BELOW : GLYPH_HORIZONTAL);

@@ -35,6 +35,8 @@ struct chart {
     bool favours_first_band;  /* its outline shows even where it fills little of a cell */
 };
 
+bool chart_is_marked(const struct chart_axis *axis, int column);
+
 /* Scales the chart from zero to its highest column. */
 void chart_draw(const struct chart *chart, const struct chart_axis *axis, struct canvas *canvas,
                 struct area area);

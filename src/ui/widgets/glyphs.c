@@ -23,9 +23,10 @@ const char *glyph(const struct canvas *canvas, enum glyph glyph)
         [GLYPH_FIRST_BRANCH] = { "┌", "," }, [GLYPH_JOINT_ABOVE] = { "┴", "+" },
         [GLYPH_JOINT_BELOW] = { "┬", "+" },  [GLYPH_TICK_LEFT] = { "┤", "+" },
         [GLYPH_HEAVY_LINE] = { "━", "=" },   [GLYPH_POINTER] = { "▲", "^" },
-        [GLYPH_FILL_SOLID] = { "█", "#" },   [GLYPH_FILL_DARK] = { "▓", "%" },
-        [GLYPH_FILL_MEDIUM] = { "▒", "o" },  [GLYPH_FILL_LIGHT] = { "░", ":" },
-        [GLYPH_FILL_CHECKED] = { "▚", "x" }, [GLYPH_FILL_STRIPED] = { "≡", "=" },
+        [GLYPH_POINT] = { "•", "o" },        [GLYPH_FILL_SOLID] = { "█", "#" },
+        [GLYPH_FILL_DARK] = { "▓", "%" },    [GLYPH_FILL_MEDIUM] = { "▒", "o" },
+        [GLYPH_FILL_LIGHT] = { "░", ":" },   [GLYPH_FILL_CHECKED] = { "▚", "x" },
+        [GLYPH_FILL_STRIPED] = { "≡", "=" },
     };
     return choose(canvas, glyphs[glyph]);
 }

@@ -16,7 +16,7 @@ enum {
 static const struct timeline_bucket *bucket_at(const struct timeline *timeline,
                                                const struct chart_axis *axis, int column)
 {
-    static const struct timeline_bucket nothing = { .rss = UNKNOWN_RSS };
+    static const struct timeline_bucket nothing = { 0 };
     instant time = axis->from + column * axis->step;
     if (time < timeline->range.from || time >= timeline->range.to)
         return &nothing;
@@ -48,8 +48,6 @@ static void draw_caption(struct pen pen, const struct chart_data *data,
         return;
 
     const struct timeline_bucket *bucket = bucket_under_cursor(data, axis);
-    if (bucket && bucket->rss != UNKNOWN_RSS)
-        pen_right_print(&pen, ROLE_PLAIN, ", RSS %s", format_bytes(bucket->rss).text);
     if (bucket)
         pen_right_print(&pen, ROLE_PLAIN, "  %s %s", glyph(pen.canvas, GLYPH_POINTER),
                         format_amount(&data->unit, bucket->total).text);
@@ -74,25 +72,6 @@ static void draw_bands(const struct chart_data *data, size_t band_count, const c
     for (int column = 0; column < axis->columns; column++)
         memcpy(&values[(size_t)column * band_count],
                bucket_at(&data->timeline, axis, column)->bands, band_count * sizeof *values);
-    chart_draw(&chart, axis, canvas, area);
-    free(values);
-}
-
-static bool has_rss(const struct timeline *timeline)
-{
-    return timeline->bucket_count > 0 &&
-           timeline->buckets[timeline->bucket_count - 1].rss != UNKNOWN_RSS;
-}
-
-/* RSS is often many times the heap, and on one scale it would flatten it. */
-static void draw_rss(const struct timeline *timeline, const struct chart_axis *axis,
-                     struct canvas *canvas, struct area area)
-{
-    int64_t *values = NEW_ARRAY(int64_t, (size_t)axis->columns);
-    for (int column = 0; column < axis->columns; column++)
-        values[column] = bucket_at(timeline, axis, column)->rss;
-
-    struct chart chart = { .name = "RSS", .unit = &UNIT_BYTES, .values = values, .band_count = 1 };
     chart_draw(&chart, axis, canvas, area);
     free(values);
 }
@@ -144,9 +123,12 @@ static void draw_legend(const struct chart_data *data, const struct chart_axis *
     }
 }
 
-void chart_pane_draw(const struct chart_data *data, const struct chart_axis *axis,
-                     struct canvas *canvas, struct area *area)
+void chart_pane_draw(const struct analysis *analysis, struct timeline_state *state,
+                     const struct chart_axis *axis, struct canvas *canvas, struct area *area)
 {
+    const struct chart_data *data = &state->data;
+    bool is_timed = analysis_metric(analysis)->is_timed;
+
     /* The plot goes by the screen's height, so it keeps its size when the header gains a row. */
     int height = area->height;
     int plot_rows = MIN((canvas->height - 6) / 3, height / 3);
@@ -154,13 +136,19 @@ void chart_pane_draw(const struct chart_data *data, const struct chart_axis *axi
     if (plot_rows < 1)
         return;
 
+    /* Several counters borrow a row from the plot, or all its rows if it would be empty. */
+    int borrowed_rows = !is_timed && analysis->trace->counters.count > 0
+                            ? plot_rows
+                            : analysis->trace->counters.count > 1 && plot_rows > 4;
+    int counter_rows = (height >= HEIGHT_FOR_TRACKS ? MAX(height / 5, 2) : 0) + borrowed_rows;
+    plot_rows -= borrowed_rows;
+
     draw_caption(pen_at(canvas, area_inset(area_take_top(area, 1)), 0), data, axis);
     draw_bands(data, data->timeline.band_count, NULL, axis, canvas, area_take_top(area, plot_rows));
-    if (data->subject.is_of_selection)
+    if (data->subject.is_of_selection && is_timed)
         draw_bands(data, 1, "row", axis, canvas, area_take_top(area, track_rows));
-    if (has_rss(&data->timeline))
-        draw_rss(&data->timeline, axis, canvas, area_take_top(area, track_rows));
+    counter_tracks_draw(analysis, state, counter_rows, canvas, area);
     chart_draw_ruler(axis, canvas, area_take_top(area, 2));
-    if (height >= HEIGHT_FOR_LEGEND)
+    if (height >= HEIGHT_FOR_LEGEND && is_timed)
         draw_legend(data, axis, canvas, area);
 }

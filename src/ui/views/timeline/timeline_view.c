@@ -11,6 +11,12 @@ enum {
     ASSUMED_WIDTH = 80 - CHART_MARGIN - 1, /* for keys that come before the first drawing */
 };
 
+static bool takes_range(const struct analysis *analysis)
+{
+    struct error ignored;
+    return time_allows_range(analysis->trace, analysis->metric, &ignored);
+}
+
 /* Takes up a range that was set elsewhere: in the prompt, or by undo. */
 static struct timeline_state *state_of(struct explorer *explorer)
 {
@@ -24,14 +30,23 @@ static struct timeline_state *state_of(struct explorer *explorer)
         state->has_moved = state->is_moving = false;
         viewport_set_range(&state->viewport, analysis->range);
     }
+    if (state->is_detached && takes_range(analysis)) {
+        state->is_detached = false;
+        state->has_moved = true;
+    }
     return state;
 }
 
 /* Stays due when cancelled. */
 static void catch_up(struct explorer *explorer, struct timeline_state *state)
 {
+    const struct analysis *analysis = explorer->analysis;
     struct time_range range = viewport_range(&state->viewport);
     state->has_moved &= range.from < range.to && !time_ranges_equal(range, state->followed);
+    if (state->has_moved && analysis->trace->counters.count > 0 && !takes_range(analysis)) {
+        state->is_detached = true;
+        state->has_moved = false;
+    }
     if (!state->has_moved)
         return;
 
@@ -65,10 +80,16 @@ static void draw(struct explorer *explorer, struct canvas *canvas, struct area a
     state->viewport.width = MAX(area.width - CHART_MARGIN - 1, 1);
     struct chart_axis axis = viewport_axis(&state->viewport);
     axis.unit = time_axis(explorer->analysis->trace);
-    chart_pane_draw(&state->data, &axis, canvas, &area);
-    tree_rows_draw(explorer, canvas, area);
+    bool has_chart = !counters_fill_view(explorer->analysis, &state->counters);
+    if (has_chart) {
+        chart_pane_draw(explorer->analysis, state, &axis, canvas, &area);
+        tree_rows_draw(explorer, canvas, area);
+    } else {
+        counter_tracks_fill(explorer->analysis, state, &axis, canvas, area);
+    }
 
-    if (state->has_moved || !chart_data_is_of(&state->data, chart_subject_of(explorer, state)))
+    if (state->has_moved ||
+        (has_chart && !chart_data_is_of(&state->data, chart_subject_of(explorer, state))))
         explorer_request_idle_work(explorer, replay_what_is_due);
 }
 
@@ -126,6 +147,15 @@ static void jump_to_peak(struct explorer *explorer, struct timeline_state *state
     state->has_moved = true;
     catch_up(explorer, state);
     reveal_brief_peak(explorer, node, peak.value);
+}
+
+static void jump_to_counter_peak(struct explorer *explorer, struct timeline_state *state)
+{
+    instant peak = counters_find_peak(explorer->analysis, &state->counters);
+    viewport_set_range(&state->viewport,
+                       (struct time_range){ 0, MIN(peak + 1, state->viewport.duration) });
+    state->has_moved = true;
+    catch_up(explorer, state);
 }
 
 static bool move_cursor(struct viewport *viewport, enum action action)
@@ -186,11 +216,16 @@ static bool on_action(struct explorer *explorer, enum action action)
 
     catch_up(explorer, state);
     state->is_moving = false;
+    if (counters_on_action(explorer, &state->counters, action))
+        return true;
     if (action == ACTION_MARK) {
         state->viewport.anchor = state->viewport.cursor;
         explorer_tell(explorer, ROLE_PLAIN, "Move the cursor to the range's other end; Esc clears");
     } else if (action == ACTION_PEAK) {
-        jump_to_peak(explorer, state);
+        if (counters_fill_view(explorer->analysis, &state->counters))
+            jump_to_counter_peak(explorer, state);
+        else
+            jump_to_peak(explorer, state);
         state->is_moving = false;
     } else {
         return action == ACTION_CANCEL ? clear_range(explorer, state)
@@ -208,7 +243,7 @@ const struct view timeline_view = {
     .name = "Timeline",
     .scope = SCOPE_TIMELINE,
     .exported_as = VIEW_TIMELINE,
-    .is_offered = time_is_known,
+    .is_offered = time_is_charted,
     .draw = draw,
     .on_action = on_action,
     .state_size = sizeof(struct timeline_state),

@@ -29,12 +29,20 @@ struct chart_data {
     string_list names; /* by band */
 };
 
+struct counter_tracks {
+    size_t first;
+    size_t shown; /* how many there was room for */
+    bool are_enlarged;
+};
+
 struct timeline_state {
     struct viewport viewport;
     struct time_range followed; /* the analysis's range when the viewport last agreed with it */
     bool has_moved;             /* the query has yet to catch up with the cursor */
     bool is_moving;             /* the last step in the history was a move, which the next joins */
+    bool is_detached;           /* the cursor has moved while the metric took no range */
     bool shows_selection;
+    struct counter_tracks counters;
     struct chart_data data;
 };
 
@@ -49,5 +57,19 @@ void chart_data_replay(struct chart_data *data, struct explorer *explorer,
 void chart_data_free(struct chart_data *data);
 
 /* chart_pane.c: takes the rows that it uses off the area's top. */
-void chart_pane_draw(const struct chart_data *data, const struct chart_axis *axis,
-                     struct canvas *canvas, struct area *area);
+void chart_pane_draw(const struct analysis *analysis, struct timeline_state *state,
+                     const struct chart_axis *axis, struct canvas *canvas, struct area *area);
+
+/* counter_tracks.c: in at most so many rows off the area's top, or with a ruler in all of it. */
+void counter_tracks_draw(const struct analysis *analysis, struct timeline_state *state, int rows,
+                         struct canvas *canvas, struct area *area);
+void counter_tracks_fill(const struct analysis *analysis, struct timeline_state *state,
+                         const struct chart_axis *axis, struct canvas *canvas, struct area area);
+
+/* counter_keys.c */
+bool counters_fill_view(const struct analysis *analysis, const struct counter_tracks *tracks);
+bool counters_on_action(struct explorer *explorer, struct counter_tracks *tracks,
+                        enum action action);
+
+/* When the uppermost counter is first at its highest. */
+instant counters_find_peak(const struct analysis *analysis, const struct counter_tracks *tracks);

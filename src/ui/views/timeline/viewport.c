@@ -26,8 +26,7 @@ struct time_range viewport_range(const struct viewport *viewport)
                                 MAX(viewport->anchor, viewport->cursor) };
 }
 
-/* An instant in the cursor's column, which is the outermost one of the range. */
-static instant under_cursor(const struct viewport *viewport)
+instant viewport_cursor_time(const struct viewport *viewport)
 {
     bool is_start = viewport->cursor < viewport->anchor;
     return is_start ? viewport->cursor : MAX(viewport->cursor - 1, 0);
@@ -47,7 +46,7 @@ struct chart_axis viewport_axis(const struct viewport *viewport)
     axis.from = CLAMP(viewport->from / axis.step, 0, all_columns - axis.columns) * axis.step;
 
     struct time_range range = viewport_range(viewport);
-    axis.cursor = column_of(&axis, under_cursor(viewport));
+    axis.cursor = column_of(&axis, viewport_cursor_time(viewport));
     axis.first_marked = range.from < range.to ? column_of(&axis, range.from) : axis.cursor;
     axis.last_marked = range.from < range.to ? column_of(&axis, range.to - 1) : axis.cursor;
     return axis;
@@ -55,7 +54,7 @@ struct chart_axis viewport_axis(const struct viewport *viewport)
 
 static void put_cursor_in_column(struct viewport *viewport, int column)
 {
-    viewport->from = under_cursor(viewport) - column * step_of(viewport);
+    viewport->from = viewport_cursor_time(viewport) - column * step_of(viewport);
 }
 
 static void reveal_cursor(struct viewport *viewport)

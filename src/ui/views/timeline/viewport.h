@@ -23,6 +23,9 @@ struct chart_axis viewport_axis(const struct viewport *viewport);
 /* Empty while the cursor is on the anchor. */
 struct time_range viewport_range(const struct viewport *viewport);
 
+/* The instant of the range that is nearest to the cursor. */
+instant viewport_cursor_time(const struct viewport *viewport);
+
 /* These keep the cursor in sight. */
 void viewport_set_range(struct viewport *viewport, struct time_range range);
 void viewport_place_cursor(struct viewport *viewport, instant time);

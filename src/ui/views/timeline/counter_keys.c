@@ -1,0 +1,66 @@
+#include "timeline_view.h"
+
+#include "analysis/counters.h"
+
+bool counters_fill_view(const struct analysis *analysis, const struct counter_tracks *tracks)
+{
+    return counters_stand_alone(analysis->trace) ||
+           (tracks->are_enlarged && counters_are_charted(analysis->trace));
+}
+
+static void toggle_mode(struct explorer *explorer, enum counter_mode mode)
+{
+    struct query query = query_copy(&explorer->query);
+    query.counter_mode = query.counter_mode == mode ? COUNTERS_AS_RECORDED : mode;
+    explorer_change(explorer, &query);
+}
+
+/* Drawing keeps the last page full. */
+static bool scroll_tracks(struct counter_tracks *tracks, size_t count, enum action action)
+{
+    size_t step = action == ACTION_UP || action == ACTION_DOWN ? 1 : MAX(tracks->shown, 1);
+    size_t last = count - CLAMP(tracks->shown, 1, count);
+    if (action == ACTION_UP || action == ACTION_PAGE_UP)
+        tracks->first -= MIN(step, tracks->first);
+    else if (action == ACTION_DOWN || action == ACTION_PAGE_DOWN)
+        tracks->first = MIN(tracks->first + step, last);
+    else if (action == ACTION_FIRST || action == ACTION_LAST)
+        tracks->first = action == ACTION_FIRST ? 0 : last;
+    else
+        return false;
+    return true;
+}
+
+bool counters_on_action(struct explorer *explorer, struct counter_tracks *tracks,
+                        enum action action)
+{
+    size_t count = explorer->analysis->trace->counters.count;
+    bool is_scroll = action == ACTION_COUNTERS_UP || action == ACTION_COUNTERS_DOWN;
+    if (!is_scroll && action != ACTION_COUNTERS && action != ACTION_COUNTER_DELTA &&
+        action != ACTION_COUNTER_RATE)
+        return counters_fill_view(explorer->analysis, tracks) &&
+               scroll_tracks(tracks, count, action);
+
+    if (count == 0)
+        explorer_tell(explorer, ROLE_PLAIN,
+                      "This trace has no counters; 'stackdive record' polls them");
+    else if (is_scroll)
+        scroll_tracks(tracks, count, action == ACTION_COUNTERS_UP ? ACTION_UP : ACTION_DOWN);
+    else if (action == ACTION_COUNTERS)
+        tracks->are_enlarged = !tracks->are_enlarged;
+    else
+        toggle_mode(explorer,
+                    action == ACTION_COUNTER_RATE ? COUNTERS_AS_RATES : COUNTERS_AS_DIFFERENCES);
+    return true;
+}
+
+instant counters_find_peak(const struct analysis *analysis, const struct counter_tracks *tracks)
+{
+    const struct counter *counter = counters_get(analysis, tracks->first);
+    struct counter_summary summary;
+    if (counter_summarize(counter, WHOLE_RUN, &summary))
+        ARRAY_EACH (run, counter->runs)
+            if (run->value.as_unsigned == summary.highest.as_unsigned)
+                return run->start;
+    return 0;
+}
