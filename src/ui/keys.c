@@ -79,6 +79,13 @@ const struct binding bindings[] = {
     { SCOPE_THREADS, { 'b' }, ACTION_BARS, "bars", "Show each track's share as a bar, or time again" },
     { SCOPE_THREADS, { 'T' }, ACTION_TRACKS, "filter", "Choose the tracks" },
 
+    { SCOPE_OBJECTS, { PRESS_ENTER, PRESS_RIGHT, 'l' }, ACTION_ACCEPT, "open", "Open the type or the object" },
+    { SCOPE_OBJECTS, { PRESS_BACKSPACE, PRESS_LEFT, 'h' }, ACTION_BACK, "back", "Go back" },
+    { SCOPE_OBJECTS, { PRESS_ESCAPE }, ACTION_CANCEL, NULL, "Return to the types" },
+    { SCOPE_OBJECTS, { ' ' }, ACTION_TOGGLE, NULL, "Sort the types; on an object, go to the next part" },
+    { SCOPE_OBJECTS, { 'e' }, ACTION_SHOW_IN_TREE, "tree", "Go to the type's heaviest place in the tree" },
+    { SCOPE_OBJECTS, { '/' }, ACTION_SEARCH, "filter", "List only the types that match" },
+
     { SCOPE_ANYWHERE, { '/' }, ACTION_SEARCH, "search", "Search by regular expression, in closed branches too" },
     { SCOPE_ANYWHERE, { 'n' }, ACTION_NEXT_MATCH, NULL, "Next match" },
     { SCOPE_ANYWHERE, { 'N' }, ACTION_PREVIOUS_MATCH, NULL, "Previous match" },
@@ -191,6 +198,7 @@ const char *scope_title(enum scope scope)
         [SCOPE_GRAPH] = "In the graph",
         [SCOPE_FLAME] = "In the flame graph",
         [SCOPE_THREADS] = "In the threads view",
+        [SCOPE_OBJECTS] = "Among the objects",
         [SCOPE_TRACKS] = "In the tracks panel",
         [SCOPE_RULES] = "In the rules panel",
         [SCOPE_TIMELINE] = "In the timeline",

@@ -53,6 +53,7 @@ enum action {
     ACTION_DETAILS,
     ACTION_SOURCE,
     ACTION_EDITOR,
+    ACTION_SHOW_IN_TREE,
 
     ACTION_NEXT_VIEW,
     ACTION_PREVIOUS_VIEW,
@@ -144,6 +145,7 @@ enum scope {
     SCOPE_GRAPH,
     SCOPE_FLAME,
     SCOPE_THREADS,
+    SCOPE_OBJECTS,
     SCOPE_RULES,
     SCOPE_TRACKS,
     SCOPE_PROMPT, /* alone, since letters are text there */

@@ -33,6 +33,7 @@ extern const struct view timeline_view;
 extern const struct view suspects_view;
 extern const struct view sizes_view;
 extern const struct view threads_view;
+extern const struct view objects_view;
 
 /* In the order of their tabs, ending with NULL. */
 extern const struct view *const views[];

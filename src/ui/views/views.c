@@ -3,8 +3,8 @@
 #include "analysis/counters.h"
 
 const struct view *const views[] = {
-    &tree_view,     &functions_view, &graph_view,   &flame_view, &timeline_view,
-    &suspects_view, &sizes_view,     &threads_view, NULL,
+    &tree_view,     &functions_view, &graph_view,   &flame_view,   &timeline_view,
+    &suspects_view, &sizes_view,     &threads_view, &objects_view, NULL,
 };
 
 enum {

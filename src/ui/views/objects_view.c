@@ -1,0 +1,246 @@
+/* Who keeps memory alive: from the types to their instances, and on along references. */
+#include "objects_parts.h"
+
+enum {
+    INSTANCE_LIMIT = 10000,
+    PATH_ROWS_AT_FIRST = 9, /* so that a long path leaves the holders in sight */
+};
+
+static void close_pages(struct objects_state *state, size_t kept)
+{
+    for (; state->pages.count > kept; state->pages.count--)
+        ARRAY_FREE(ARRAY_LAST(state->pages).items);
+}
+
+static void free_state(void *argument)
+{
+    struct objects_state *state = argument;
+    close_pages(state, 0);
+    ARRAY_FREE(state->pages);
+    ARRAY_FREE(state->types);
+    free(state->filter);
+}
+
+static label_id selected_type(const struct objects_state *state)
+{
+    return state->list.selected < state->types.count
+               ? state->types.items[state->list.selected].label
+               : NO_ID;
+}
+
+/* The selection stays on its type if that is still listed. */
+static void list_types(struct objects_state *state, struct explorer *explorer)
+{
+    struct analysis *analysis = explorer->analysis;
+    struct regex *sought = explorer->search.regex;
+    label_id selected = selected_type(state);
+    ARRAY_FREE(state->types);
+    state->types = types_list(analysis, state->order);
+    state->list.selected = 0;
+
+    size_t kept = 0;
+    ARRAY_EACH (row, state->types) {
+        if (sought && !regex_matches(sought, label_get(&analysis->labels, row->label)->name))
+            continue;
+        if (row->label == selected)
+            state->list.selected = kept;
+        state->types.items[kept++] = *row;
+    }
+    state->types.count = kept;
+    state->revision = analysis->revision;
+    string_replace(&state->filter, string_copy(explorer->search.pattern));
+}
+
+/* NULL until the census has been taken. */
+static struct objects_state *current_state(struct explorer *explorer)
+{
+    const struct object_census *census = census_of(explorer->analysis);
+    if (!census)
+        return NULL;
+
+    struct objects_state *state = view_state(explorer, &objects_view);
+    if (state->census_revision != census->revision) {
+        state->census_revision = census->revision;
+        state->types.count = 0;
+        close_pages(state, 0);
+    }
+    if (state->revision != explorer->analysis->revision ||
+        !text_equals(state->filter, explorer->search.pattern))
+        list_types(state, explorer);
+    return state;
+}
+
+static void take_census(struct explorer *explorer)
+{
+    census_take(explorer->analysis, explorer->progress);
+}
+
+static void draw(struct explorer *explorer, struct canvas *canvas, struct area area)
+{
+    struct objects_state *state = current_state(explorer);
+    if (!state) {
+        explorer_request_idle_work(explorer, take_census);
+        canvas_wrap(canvas, area_inset(area), ROLE_FAINT, "Working out what each object retains");
+    } else if (state->pages.count > 0) {
+        objects_draw_page(explorer, &ARRAY_LAST(state->pages), canvas, area);
+    } else {
+        objects_draw_types(explorer, state, canvas, area);
+    }
+}
+
+static void open_type(struct objects_state *state, struct explorer *explorer, label_id type)
+{
+    struct objects_page page = { .type = type };
+    page.instance_count = instances_of_type(explorer->analysis, type, INSTANCE_LIMIT, &page.items);
+    if (page.items.count > 0)
+        ARRAY_PUSH(state->pages, page);
+    else
+        explorer_tell(explorer, ROLE_PLAIN, "Only the base has objects of this type");
+}
+
+static void open_object(struct objects_state *state, const struct analysis *analysis,
+                        struct instance object)
+{
+    static void (*const listers[])(const struct analysis *, struct instance, instance_list *) = {
+        [SECTION_PATH] = instance_path,
+        [SECTION_HOLDERS] = instance_holders,
+        [SECTION_HELD] = instance_held,
+    };
+    struct objects_page page = { .type = instance_type(analysis, object),
+                                 .is_object = true,
+                                 .object = object };
+    for (enum object_section section = 0; section < SECTION_COUNT; section++) {
+        page.headings[section] = page.items.count;
+        ARRAY_PUSH(page.items, (struct instance){ .object = NO_ID });
+        listers[section](analysis, object, &page.items);
+    }
+    page.list.selected = page.headings[SECTION_HOLDERS] - 1;
+    page.list.first = page.list.selected - MIN(page.list.selected, PATH_ROWS_AT_FIRST);
+    ARRAY_PUSH(state->pages, page);
+}
+
+/* Moves a selection that is on a heading to the next object that way, or else the other way. */
+static void leave_heading(struct objects_page *page, bool is_upwards)
+{
+    const instance_list *items = &page->items;
+    size_t above = page->list.selected;
+    size_t below = page->list.selected;
+    while (above > 0 && items->items[above].object == NO_ID)
+        above--;
+    while (below + 1 < items->count && items->items[below].object == NO_ID)
+        below++;
+
+    bool has_above = items->items[above].object != NO_ID;
+    bool has_below = items->items[below].object != NO_ID;
+    page->list.selected = has_above && (is_upwards || !has_below) ? above : below;
+    if (page->list.selected == 1)
+        page->list.first = 0;
+}
+
+static void select_next_section(struct objects_page *page)
+{
+    size_t before = page->list.selected;
+    enum object_section next = (section_of_item(page, before) + 1) % SECTION_COUNT;
+    page->list.selected = page->headings[next] + 1 < page->items.count ? page->headings[next] : 0;
+    leave_heading(page, false);
+}
+
+static bool on_page_action(struct explorer *explorer, struct objects_state *state,
+                           enum action action)
+{
+    struct objects_page *page = &ARRAY_LAST(state->pages);
+    struct instance selected = page->items.items[page->list.selected];
+    if (action == ACTION_BACK) {
+        close_pages(state, state->pages.count - 1);
+    } else if (action == ACTION_CANCEL) {
+        close_pages(state, 0);
+    } else if (action == ACTION_ACCEPT) {
+        if (page->is_object && selected.object == page->object.object)
+            explorer_tell(explorer, ROLE_PLAIN, "This is the object that is open");
+        else if (selected.object != NO_ID)
+            open_object(state, explorer->analysis, selected);
+    } else if (action == ACTION_TOGGLE) {
+        if (page->is_object)
+            select_next_section(page);
+    } else if (list_move(&page->list, action, page->items.count)) {
+        leave_heading(page, action == ACTION_UP || action == ACTION_PAGE_UP);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+static bool on_types_action(struct explorer *explorer, struct objects_state *state,
+                            enum action action)
+{
+    if (action == ACTION_TOGGLE) {
+        state->order = state->order == TYPES_BY_NAME ? TYPES_BY_RETAINED : state->order + 1;
+        list_types(state, explorer);
+        state->list = (struct list){ 0 };
+    } else if (action == ACTION_ACCEPT && state->types.count > 0) {
+        open_type(state, explorer, selected_type(state));
+    } else {
+        return list_move(&state->list, action, state->types.count);
+    }
+    return true;
+}
+
+/* Selects in the tree the type of the selected row. False, with a message, if it is not there. */
+static bool select_in_tree(struct explorer *explorer, const struct objects_state *state)
+{
+    label_id type = selected_type(state);
+    if (state->pages.count > 0) {
+        const struct objects_page *page = &ARRAY_LAST(state->pages);
+        struct instance selected = page->items.items[page->list.selected];
+        type = selected.object == NO_ID ? page->type : instance_type(explorer->analysis, selected);
+    }
+
+    node_id node = type == NO_ID ? NO_ID : type_heaviest_node(explorer->analysis, type);
+    if (node == NO_ID)
+        explorer_tell(explorer, ROLE_PLAIN, "The tree does not show this type now");
+    else
+        explorer_select_in_passing(explorer, node);
+    return node != NO_ID;
+}
+
+static bool takes_selected_row(enum action action)
+{
+    return action == ACTION_LEAK_RULE || action == ACTION_HIDE_RULE || action == ACTION_FOCUS ||
+           action == ACTION_MERGE || action == ACTION_COLLAPSE || action == ACTION_DETAILS;
+}
+
+static bool on_action(struct explorer *explorer, enum action action)
+{
+    /* Keys that were typed ahead wait for the census, but not those that lead elsewhere. */
+    if (action != ACTION_NEXT_VIEW && action != ACTION_PREVIOUS_VIEW && action != ACTION_QUIT)
+        take_census(explorer);
+    struct objects_state *state = current_state(explorer);
+    if (!state)
+        return false;
+
+    if (action == ACTION_SHOW_IN_TREE) {
+        if (select_in_tree(explorer, state)) {
+            explorer_select(explorer, explorer->selected);
+            explorer->view = &tree_view;
+        }
+        return true;
+    }
+    if (takes_selected_row(action))
+        return !select_in_tree(explorer, state);
+    if (action == ACTION_SEARCH)
+        close_pages(state, 0);
+    return state->pages.count > 0 ? on_page_action(explorer, state, action)
+                                  : on_types_action(explorer, state, action);
+}
+
+const struct view objects_view = {
+    .name = "Objects",
+    .scope = SCOPE_OBJECTS,
+    .exported_as = VIEW_OBJECTS,
+    .exports_everything = true,
+    .is_offered = objects_are_known,
+    .draw = draw,
+    .on_action = on_action,
+    .state_size = sizeof(struct objects_state),
+    .free_state = free_state,
+};

@@ -1,0 +1,146 @@
+/* The Objects view and its export, on a cache of two entries that share a text. */
+#include "support/files.h"
+#include "support/heaps.h"
+#include "support/random.h"
+#include "support/screen.h"
+#include "support/test.h"
+
+static const char heap[] = "root 0 cache=1 log=5\n"
+                           "Cache 100 first=2\n"
+                           "Entry 20 next=3 text=4\n"
+                           "Entry 20 text=4\n"
+                           "Text 500\n"
+                           "Log 7\n"
+                           "Garbage 9000 stale=4\n";
+
+static const char earlier_heap[] = "root 0 1 3 4\n"
+                                   "Cache 100 2\n"
+                                   "Entry 20\n"
+                                   "Log 7\n"
+                                   "Loader 30\n";
+
+static struct screen *open_objects_view(const char *base)
+{
+    struct screen *screen = screen_open(analysis_of_heaps(base, heap));
+    screen_play(screen, "<Shift-Tab>");
+    assert_ptr_equal(screen->explorer->view, &objects_view);
+    return screen;
+}
+
+static char *exported_csv(struct analysis *analysis)
+{
+    struct text_stream text;
+    struct error error;
+    struct export_options options = { .view = VIEW_OBJECTS, .format = FORMAT_CSV };
+    assert_true(export_write(analysis, &options, text_stream_open(&text), NULL, &error));
+    analysis_free(analysis);
+    return text_stream_close(&text);
+}
+
+TEST(nested_instances_count_once_and_garbage_not_at_all)
+{
+    assert_owned_text(exported_csv(analysis_of_heaps(NULL, heap)), "type,count,self,retained\r\n"
+                                                                   "Cache,1,100,640\r\n"
+                                                                   "Entry,2,40,540\r\n"
+                                                                   "Text,1,500,500\r\n"
+                                                                   "Log,1,7,7\r\n");
+}
+
+TEST(a_diff_lists_the_types_that_changed)
+{
+    assert_owned_text(exported_csv(analysis_of_heaps(earlier_heap, heap)),
+                      "type,count,self,retained,before,after\r\n"
+                      "Cache,0,0,520,120,640\r\n"
+                      "Entry,1,20,520,20,540\r\n"
+                      "Text,1,500,500,0,500\r\n"
+                      "Loader,-1,-30,-30,30,0\r\n");
+
+    struct screen *screen = open_objects_view(earlier_heap);
+    assert_shows(screen, "+520 B");
+    screen_play(screen, "G<Enter>");
+    assert_shows(screen, "Only the base has");
+    screen_close(screen);
+}
+
+TEST(a_trace_without_objects_has_no_such_view)
+{
+    struct screen *screen = screen_of_folded("main 1\r\n");
+    assert_lacks(screen, "Objects");
+    struct error error;
+    assert_false(export_write(screen->explorer->analysis,
+                              &(struct export_options){ .view = VIEW_OBJECTS }, stdout, NULL,
+                              &error));
+    assert_contains(error.message, "no objects");
+    screen_close(screen);
+}
+
+TEST(a_type_opens_to_an_instance_and_that_to_its_holders)
+{
+    struct screen *screen = open_objects_view(NULL);
+    assert_snapshot(screen, "objects_types");
+    screen_play(screen, " <Enter>");
+    assert_shows(screen, "INSTANCES OF Text (1)");
+    screen_play(screen, "<Enter>");
+    assert_snapshot(screen, "objects_instance");
+
+    screen_play(screen, "jj<Enter>");
+    assert_shows(screen, "next: Entry");
+    screen_play(screen, "<Backspace>");
+    assert_shows(screen, "THIS Text ALIVE");
+    screen_play(screen, "<Esc>");
+    assert_shows(screen, "TYPE (4)");
+    screen_close(screen);
+}
+
+TEST(the_search_filters_the_types_and_a_key_finds_one_in_the_tree)
+{
+    struct screen *screen = open_objects_view(NULL);
+    screen_play(screen, "/^(log|entry)<Enter>");
+    assert_shows(screen, "TYPE (2 matching");
+    screen_play(screen, "je");
+    assert_ptr_equal(screen->explorer->view, &tree_view);
+    assert_selected(screen, "Log");
+    screen_close(screen);
+}
+
+TEST(writing_saves_the_types_and_keeps_the_place)
+{
+    struct screen *screen = open_objects_view(NULL);
+    screen_play(screen, "<Enter><Enter>w<Ctrl-U>types.csv<Enter>");
+    assert_shows(screen, "THIS Cache ALIVE");
+    char *text = file_read("types.csv");
+    assert_contains(text, "Entry,2,40,540\r\n");
+    free(text);
+    screen_close(screen);
+}
+
+TEST(any_walk_can_be_drawn_at_any_size)
+{
+    static const key_code keys[] = { 'l', 'l', 'l', 'h', 'j', 'j', 'k', 'g', 'G', ' ', '<' };
+    static const int sizes[] = { 1, 2, 3, 11, 49, 80 };
+    struct random random = { 1 };
+    struct screen *screen = open_objects_view(NULL);
+    for (int step = 0; step < 3000; step++) {
+        screen->canvas.is_ascii = random_one_in(&random, 2);
+        int width = RANDOM_PICK(&random, sizes);
+        screen_resize(screen, width, RANDOM_PICK(&random, sizes));
+        screen_press(screen, RANDOM_PICK(&random, keys));
+        assert_lacks(screen, "Garbage");
+    }
+    screen_close(screen);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(nested_instances_count_once_and_garbage_not_at_all),
+        cmocka_unit_test(a_diff_lists_the_types_that_changed),
+        cmocka_unit_test(a_trace_without_objects_has_no_such_view),
+        cmocka_unit_test(a_type_opens_to_an_instance_and_that_to_its_holders),
+        cmocka_unit_test(the_search_filters_the_types_and_a_key_finds_one_in_the_tree),
+        cmocka_unit_test_setup_teardown(writing_saves_the_types_and_keeps_the_place, scratch_enter,
+                                        scratch_leave),
+        cmocka_unit_test(any_walk_can_be_drawn_at_any_size),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
