@@ -5,7 +5,7 @@
 #pragma once
 
 #include "analysis/analysis.h"
-#include "model/objects.h"
+#include "model/held.h"
 
 #define UNREACHED INT64_C(-1)
 
@@ -13,6 +13,7 @@ struct type_amounts {
     int64_t count;
     int64_t self;
     int64_t retained; /* an instance that another one retains is not counted again */
+    bool is_finalizable;
 };
 
 /* One recording's objects. */
@@ -30,8 +31,6 @@ struct object_census {
     size_t label_count;
     uint64_t revision; /* when it was taken, which tells it from that of another reading */
 };
-
-bool objects_are_known(const struct trace *trace);
 
 /* Takes the census unless the analysis has it. NULL when cancelled. */
 struct object_census *census_take(struct analysis *analysis, const struct progress *progress);
@@ -54,7 +53,7 @@ enum type_order {
     TYPES_BY_NAME,
 };
 
-/* The types that pass the query's list; in a diff, those that changed. The caller frees them. */
+/* The types that pass the interest filter; in a diff, those that changed. The caller frees them. */
 type_rows types_list(const struct analysis *analysis, enum type_order order);
 
 /* Where in the query's subtree the type costs most; NO_ID if it is not there. */

@@ -31,6 +31,7 @@ enum lumping {
 
 struct object_graph {
     enum lumping lumping;
+    bool has_ids; /* in the place of addresses */
 
     /* By object. */
     ARRAY(function_id) type; /* functions with the role FUNCTION_TYPE */

@@ -69,7 +69,7 @@ static struct pruning prune(const struct export_job *job, type_rows *rows)
 
 bool objects_table_write(const struct export_job *job, struct error *error)
 {
-    if (!objects_are_known(job->analysis->trace))
+    if (!trace_has_objects(job->analysis->trace))
         return error_set(error, "this trace has no objects; the objects view needs a V8 heap "
                                 "snapshot, or a CLR Profiler log with a heap dump");
     if (!census_take(job->analysis, job->progress))

@@ -1,5 +1,6 @@
 /* The Objects view and its export, on a cache of two entries that share a text. */
 #include "support/files.h"
+#include "support/folded.h"
 #include "support/heaps.h"
 #include "support/random.h"
 #include "support/screen.h"
@@ -44,6 +45,14 @@ TEST(nested_instances_count_once_and_garbage_not_at_all)
                                                                    "Entry,2,40,540\r\n"
                                                                    "Text,1,500,500\r\n"
                                                                    "Log,1,7,7\r\n");
+}
+
+TEST(a_list_of_types_narrows_the_rows_but_not_what_they_retain)
+{
+    struct analysis *analysis = analysis_of_heaps(NULL, heap);
+    analysis->query.shaping.interest.types = string_copy("Ent");
+    reapply(analysis);
+    assert_owned_text(exported_csv(analysis), "type,count,self,retained\r\nEntry,2,40,540\r\n");
 }
 
 TEST(a_diff_lists_the_types_that_changed)
@@ -134,6 +143,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nested_instances_count_once_and_garbage_not_at_all),
+        cmocka_unit_test(a_list_of_types_narrows_the_rows_but_not_what_they_retain),
         cmocka_unit_test(a_diff_lists_the_types_that_changed),
         cmocka_unit_test(a_trace_without_objects_has_no_such_view),
         cmocka_unit_test(a_type_opens_to_an_instance_and_that_to_its_holders),

@@ -3,14 +3,6 @@
 #include "analysis/objects.h"
 #include "dominators.h"
 
-bool objects_are_known(const struct trace *trace)
-{
-    ARRAY_EACH (recording, trace->recordings)
-        if (recording->objects)
-            return true;
-    return false;
-}
-
 static int64_t *sum_retained(const struct object_graph *graph, const struct dominators *tree)
 {
     int64_t *retained = NEW_ARRAY(int64_t, graph->type.count);
@@ -24,15 +16,19 @@ static int64_t *sum_retained(const struct object_graph *graph, const struct domi
 }
 
 /* A kind of root is no instance of anything, and would head the list with all that it holds. */
-static void count_object(struct dump *dump, object_id object, label_id type, bool is_nested)
+static void count_object(struct dump *dump, object_id object, const struct labels *labels,
+                         bool is_nested)
 {
     int64_t size = dump->graph->size.items[object];
     if (size == 0 && (dump->graph->flags.items[object] & OBJECT_PSEUDO))
         return;
 
-    struct type_amounts *amounts = &dump->types[type];
+    function_id type = dump->graph->type.items[object];
+    struct type_amounts *amounts = &dump->types[labels->of_function[type]];
     amounts->count++;
     amounts->self += size;
+    amounts->is_finalizable |= (dump->graph->flags.items[object] & OBJECT_FINALIZABLE) ||
+                               labels->trace->functions.items[type].is_finalizable;
     if (!is_nested)
         amounts->retained += dump->retained[object];
 }
@@ -56,7 +52,7 @@ static void sum_types(struct dump *dump, const struct dominators *tree, const st
             open_count[type]--;
             rank = tree->nearest[rank];
         } else {
-            count_object(dump, tree->object[child], type, open_count[type]++ > 0);
+            count_object(dump, tree->object[child], labels, open_count[type]++ > 0);
             next_child[rank] = sibling[child];
             rank = child;
         }

@@ -122,6 +122,7 @@ static void free_tables(struct snapshot *snapshot)
 static void import(struct snapshot *snapshot, bool is_cut_off)
 {
     snapshot->graph->lumping = LUMP_BY_TYPE;
+    snapshot->graph->has_ids = true;
     builder_add_track(snapshot->builder, (struct track){ .process = NO_PROCESS });
     snapshot_name_objects(snapshot);
     snapshot_date_objects(snapshot);

@@ -143,8 +143,10 @@ static void draw_object(struct pen pen, struct analysis *analysis, struct instan
     pen_column(&pen, ROLE_PLAIN, width >= NARROW ? AMOUNT_COLUMNS : 0,
                format_bytes(graph->size.items[item.object]).text);
     pen_skip(&pen, 2);
-    if (width >= WIDE && graph->address.items[item.object] != 0)
-        pen_right_print(&pen, ROLE_FAINT, "  0x%" PRIx64, graph->address.items[item.object]);
+
+    uint64_t address = graph->address.items[item.object];
+    if (width >= WIDE && address != 0)
+        pen_right_print(&pen, ROLE_FAINT, graph->has_ids ? "  @%" PRIu64 : "  0x%" PRIx64, address);
     draw_object_name(&pen, analysis, item, is_holder);
 }
 

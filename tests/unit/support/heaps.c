@@ -4,18 +4,16 @@
 #include "model/combine.h"
 #include "test.h"
 
-static void add_reference(struct builder *builder, const char *word)
+static void add_reference(struct builder *builder, struct object_graph *graph, const char *word)
 {
-    struct object_graph *graph = builder->recording->objects;
     const char *equals = strchr(word, '=');
     string_id name = equals ? builder_string(builder, span_between(word, equals)) : NO_STRING;
     ARRAY_PUSH(graph->name, name);
     ARRAY_PUSH(graph->target, (object_id)strtoul(equals ? equals + 1 : word, NULL, 10));
 }
 
-static void add_object(struct builder *builder, char *line)
+static void add_object(struct builder *builder, struct object_graph *graph, char *line)
 {
-    struct object_graph *graph = builder->recording->objects;
     struct function function = { .name = builder_string(builder, span_of(strsep(&line, " "))),
                                  .role = FUNCTION_TYPE };
     function_id type = builder_function(builder, function);
@@ -25,12 +23,8 @@ static void add_object(struct builder *builder, char *line)
     ARRAY_PUSH(graph->type, type);
     ARRAY_PUSH(graph->size, size);
     while (line)
-        add_reference(builder, strsep(&line, " "));
+        add_reference(builder, graph, strsep(&line, " "));
     ARRAY_PUSH(graph->first_reference, (reference_id)graph->target.count);
-
-    stack_id stack = builder_stack(builder, EMPTY_STACK,
-                                   builder_location(builder, (struct frame){ .function = type }));
-    builder_add_cost(builder, 0, builder_site(builder, (struct site){ stack, 0, NO_ID }), size);
 }
 
 static struct trace *trace_of_heap(const char *heap)
@@ -38,15 +32,15 @@ static struct trace *trace_of_heap(const char *heap)
     struct builder builder;
     builder_init(&builder, "heap");
     builder.recording->format = "test";
-    builder.recording->objects = NEW(struct object_graph);
-    ARRAY_PUSH(builder.recording->objects->first_reference, 0);
+    struct object_graph *graph = NEW(struct object_graph);
+    ARRAY_PUSH(graph->first_reference, 0);
     builder_add_track(&builder, (struct track){ .process = NO_PROCESS });
-    builder_add_metric(&builder, "size", UNIT_BYTES, METRIC_SUM);
 
     char *lines = string_copy(heap);
     for (char *rest = lines; rest && *rest;)
-        add_object(&builder, strsep(&rest, "\n"));
+        add_object(&builder, graph, strsep(&rest, "\n"));
     free(lines);
+    builder_add_objects(&builder, graph);
 
     struct error error;
     struct trace *trace = builder_finish(&builder, &error);

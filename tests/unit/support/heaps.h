@@ -4,8 +4,6 @@
  *
  *     root 0 cache=1
  *     Cache 16 2 next=1
- *
- * The tree has each type at its top.
  */
 #pragma once
 
