@@ -22,6 +22,18 @@ static bool check_donor(const struct trace *trace, const struct trace *donor, st
     return true;
 }
 
+/* heaptrack stops at an exec, and loses the end of its buffer to a fatal signal. */
+static void warn_of_overhang(struct trace *trace, const struct recording *source)
+{
+    instant duration = trace_duration(trace);
+    instant overhang = source->duration - duration;
+    if (duration > 0 && overhang > NANOSECONDS_PER_SECOND && overhang > duration / 10)
+        ARRAY_PUSH(trace->warnings,
+                   string_format("the trace ends %s before its counters, as when a program is "
+                                 "killed or runs another by exec; open %s alone to see them all",
+                                 format_duration(overhang).text, recording_name(source)));
+}
+
 bool trace_adopt_counters(struct trace *trace, struct trace *donor, struct error *error)
 {
     bool is_fit = check_donor(trace, donor, error);
@@ -33,6 +45,8 @@ bool trace_adopt_counters(struct trace *trace, struct trace *donor, struct error
         ARRAY_EACH (warning, donor->warnings)
             ARRAY_PUSH(trace->warnings, string_format("%s: %s", recording_name(source), *warning));
         string_list_add(&trace->counter_files, source->path);
+
+        warn_of_overhang(trace, source);
 
         /* A trace without a clock takes that of the counters, so that they can be charted. */
         if (trace_duration(trace) == 0)

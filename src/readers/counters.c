@@ -145,6 +145,9 @@ static bool read_version(struct input *input, struct error *error)
     while (line.length == 0 && input_next_line(input, &line))
         line = span_trim(line);
 
+    if (memchr(line.start, '\r', line.length))
+        return error_set(error, "its lines end in CR alone; convert them with tr '\\r' '\\n'");
+
     int64_t version;
     struct span fields = span_skip(line, strlen(SIGNATURE));
     if (!recognises(line) || !take_count(&fields, &version) || version == 0)

@@ -116,7 +116,8 @@ static bool parse_option(struct counter_definition *definition, struct span opti
     case 'b':
         return parse_number(value, 0, &definition->offset, error);
     case 's':
-        definition->separator = raw_value.length > 0 ? raw_value.start[0] : '\0';
+        if (raw_value.length > 0)
+            definition->separator = raw_value.start[0];
         return (raw_value.length > 0 && span_trim(span_skip(raw_value, 1)).length == 0) ||
                error_set(error,
                          "the separator is one character, and neither a comma nor a semicolon");

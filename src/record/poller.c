@@ -5,10 +5,13 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/magic.h>
 #include <string.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
 enum {
+    KEPT_DESCRIPTOR_LIMIT = 256,
     READ_SIZE = 64 * 1024,
     COUNTER_FILE_LIMIT = 16 * 1024 * 1024,
 };
@@ -27,18 +30,42 @@ static bool read_to_end(struct poller *poller, int descriptor, size_t limit, str
            error_set(error, "it is larger than the limit of %d MiB", COUNTER_FILE_LIMIT >> 20);
 }
 
-static bool read_file(struct poller *poller, const char *path, uint64_t offset, size_t limit,
-                      struct error *error)
+/* The kernel's own files are never replaced, and opening one costs about as much as reading it. */
+static bool is_worth_keeping(int descriptor)
 {
+    struct statfs system;
+    return descriptor < KEPT_DESCRIPTOR_LIMIT && fstatfs(descriptor, &system) == 0 &&
+           (system.f_type == PROC_SUPER_MAGIC || system.f_type == SYSFS_MAGIC ||
+            system.f_type == CGROUP_SUPER_MAGIC || system.f_type == CGROUP2_SUPER_MAGIC);
+}
+
+static void close_file(struct polled_counter *counter)
+{
+    if (counter->descriptor >= 0)
+        close(counter->descriptor);
+    counter->descriptor = -1;
+}
+
+static bool read_file(struct poller *poller, struct polled_counter *counter, uint64_t offset,
+                      size_t limit, struct error *error)
+{
+    /* Some files of a process go stale when it runs another program. */
     poller->content.count = 0;
-    int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC | O_NOCTTY);
-    if (descriptor < 0)
+    if (counter->descriptor >= 0 && lseek(counter->descriptor, (off_t)offset, SEEK_SET) >= 0 &&
+        read_to_end(poller, counter->descriptor, limit, error) && poller->content.count > 0)
+        return true;
+
+    close_file(counter);
+    poller->content.count = 0;
+    counter->descriptor = open(counter->path, O_RDONLY | O_NONBLOCK | O_CLOEXEC | O_NOCTTY);
+    if (counter->descriptor < 0)
         return error_set(error, "%s", strerror(errno));
 
-    bool is_read = offset > 0 && lseek(descriptor, (off_t)offset, SEEK_SET) < 0
+    bool is_read = offset > 0 && lseek(counter->descriptor, (off_t)offset, SEEK_SET) < 0
                        ? error_set(error, "%s", strerror(errno))
-                       : read_to_end(poller, descriptor, limit, error);
-    close(descriptor);
+                       : read_to_end(poller, counter->descriptor, limit, error);
+    if (!is_worth_keeping(counter->descriptor))
+        close_file(counter);
     return is_read;
 }
 
@@ -52,7 +79,9 @@ static char *cgroup_memory_file(struct poller *poller, pid_t pid)
 {
     char *path = string_format("/proc/%ld/cgroup", (long)pid);
     struct error ignored;
-    read_file(poller, path, 0, COUNTER_FILE_LIMIT, &ignored);
+    struct polled_counter groups = { .path = path, .descriptor = -1 };
+    read_file(poller, &groups, 0, COUNTER_FILE_LIMIT, &ignored);
+    close_file(&groups);
     string_replace(&path, string_copy("/sys/fs/cgroup/memory.current"));
 
     for (struct span rest = content_of(poller), line; span_next_line(&rest, &line);) {
@@ -91,13 +120,16 @@ void poller_init(struct poller *poller, const counter_definitions *definitions, 
     ARRAY_EACH (definition, *definitions)
         ARRAY_PUSH(poller->counters,
                    (struct polled_counter){ .definition = definition,
+                                            .descriptor = -1,
                                             .path = fill_in_path(poller, definition->path, pid) });
 }
 
 void poller_free(struct poller *poller)
 {
-    ARRAY_EACH (counter, poller->counters)
+    ARRAY_EACH (counter, poller->counters) {
+        close_file(counter);
         free(counter->path);
+    }
     ARRAY_FREE(poller->counters);
     ARRAY_FREE(poller->content);
 }
@@ -109,7 +141,7 @@ static bool read_counter(struct poller *poller, struct polled_counter *counter, 
     const struct counter_definition *definition = counter->definition;
     bool is_binary = definition->encoding == FIELD_BINARY;
     counter->has_value = (!is_binary && text_equals(*loaded, counter->path)) ||
-                         read_file(poller, counter->path, is_binary ? definition->offset : 0,
+                         read_file(poller, counter, is_binary ? definition->offset : 0,
                                    is_binary ? definition->width : COUNTER_FILE_LIMIT, error);
     *loaded = counter->has_value && !is_binary ? counter->path : NULL;
     counter->has_value =
@@ -162,6 +194,7 @@ void poller_follow(struct poller *poller, pid_t pid)
         if (!follows_program(counter))
             continue;
         string_replace(&counter->path, fill_in_path(poller, counter->definition->path, pid));
+        close_file(counter);
         counter->has_initial = false;
     }
 }

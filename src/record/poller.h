@@ -7,7 +7,8 @@
 
 struct polled_counter {
     const struct counter_definition *definition;
-    char *path; /* with {pid} and {cgroup} filled in */
+    char *path;     /* with {pid} and {cgroup} filled in */
+    int descriptor; /* of a file that stays open, or -1 */
     bool has_initial;
     union counter_value initial;
 
@@ -24,8 +25,9 @@ void poller_init(struct poller *poller, const counter_definitions *definitions, 
 void poller_free(struct poller *poller);
 
 /*
- * Files are opened anew each time, so one that is replaced is followed. False, with the first
- * cause, if a counter had no value; the others have theirs. A counter's first value is its initial.
+ * An ordinary file is opened anew each time, so one that is replaced is followed. False, with the
+ * first cause, if a counter had no value; the others have theirs. A counter's first value is its
+ * initial.
  */
 bool poller_read(struct poller *poller, struct error *error);
 

@@ -163,8 +163,9 @@ static void drop_empty_trace(const struct session *session)
         return;
     unlink(result->trace_path);
     string_replace(&result->trace_path, NULL);
-    string_list_add(&result->warnings, "heaptrack recorded nothing: the program is linked "
-                                       "statically, is set-user-ID, or was killed at once");
+    string_list_add(&result->warnings,
+                    "heaptrack recorded nothing: the program is linked "
+                    "statically, is set-user-ID, or ended at once by a signal, _exit or exec");
 }
 
 static bool check_written(const char *path, int failure, struct error *error)

@@ -86,3 +86,13 @@ class Counters(ProgramTest):
         summary = self.summary(*query)
         self.assertEqual(summary["metrics"][0]["total"], 3)
         self.assertIn("limits only the counters", summary["warnings"][0])
+
+    def test_counters_that_outlast_their_trace_are_pointed_out(self):
+        for milliseconds, expected in (10, 1), (4900, 0):
+            self.write("trace", heaptrack(f"+1 main\n@{milliseconds}"))
+            warnings = self.summary("--counters=run", "trace")["warnings"]
+            self.assertEqual(sum("open run alone" in warning for warning in warnings), expected)
+
+    def test_lines_that_end_in_a_bare_return_are_named_as_the_fault(self):
+        self.write("old", counter_file({"n": [1]}).replace("\n", "\r"))
+        self.assert_refused(["old"], "end in CR alone")

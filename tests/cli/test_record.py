@@ -177,6 +177,13 @@ class Running(RecordTest):
         counters = self.counters("run.counters")
         self.assertEqual((counters["pid"]["first"], counters["d"]["last"]), (int(result.text), 30))
 
+    def test_a_file_of_the_program_is_still_read_after_an_exec(self):
+        script = "sleep 0.2; exec sleep 0.4"
+        counters = "uint_hex@/proc/{pid}/maps+,threads"
+        self.record("--counters-only", "--counter", counters, "sh", "-c", script)
+        maps, threads = self.summary("run.counters")["counters"]
+        self.assertGreaterEqual(maps["samples"], threads["samples"] - 2)
+
     def test_a_signal_to_the_recorder_reaches_the_program(self):
         recorder = self.start_recording("--counters-only", "sleep", "100")
         wait_until(lambda: self.has_samples(1))

@@ -157,10 +157,15 @@ void counter_tracks_draw(const struct analysis *analysis, struct timeline_state 
                 area);
 }
 
+static void draw_key(struct pen *pen, char key, const char *hint)
+{
+    pen_right_print(pen, ROLE_PLAIN, " %s", hint);
+    pen_right_print(pen, ROLE_KEY, "  %c", key);
+}
+
 static void draw_heading(struct pen pen, const struct analysis *analysis,
                          const struct counter_tracks *tracks)
 {
-    static const char *const keys[][2] = { { "V", "rate" }, { "D", "delta" }, { "C", "back" } };
     size_t count = analysis->trace->counters.count;
     char *description = counters_describe(analysis);
     pen_text(&pen, ROLE_HEADING, description);
@@ -169,10 +174,10 @@ static void draw_heading(struct pen pen, const struct analysis *analysis,
         pen_print(&pen, ROLE_FAINT, "  %zu-%zu of %zu", tracks->first + 1,
                   tracks->first + tracks->shown, count);
 
-    for (size_t i = 0; i < COUNT_OF(keys) - counters_stand_alone(analysis->trace); i++) {
-        pen_right_print(&pen, ROLE_PLAIN, " %s", keys[i][1]);
-        pen_right_print(&pen, ROLE_KEY, "  %s", keys[i][0]);
-    }
+    draw_key(&pen, 'V', "rate");
+    draw_key(&pen, 'D', "delta");
+    if (!counters_stand_alone(analysis->trace))
+        draw_key(&pen, 'C', "back");
 }
 
 void counter_tracks_fill(const struct analysis *analysis, struct timeline_state *state,
