@@ -39,8 +39,16 @@ $(UNIT_RUNS): run-%: $(BUILD)/tests/unit/%
 snapshots:
 	@WRITE_SNAPSHOTS=1 $(MAKE) test-unit
 
-test-cli test-terminal: test-%: $(PROGRAM)
-	$(WITH_PROGRAM) $(PYTHON) -m unittest discover -s tests/$* -t tests
+# Each Python module is a goal, such as run-cli.test_output, so that `make -j` spreads them.
+python_runs = $(patsubst tests/$(1)/%.py,run-$(1).%,$(sort $(wildcard tests/$(1)/test_*.py)))
+PYTHON_RUNS := $(call python_runs,cli) $(call python_runs,terminal)
+.PHONY: $(PYTHON_RUNS)
+test-cli: $(call python_runs,cli)
+test-terminal: $(call python_runs,terminal)
+$(PYTHON_RUNS): run-%: $(PROGRAM)
+	@cd tests && $(WITH_PROGRAM) $(PYTHON) -m unittest $* >$(abspath $(BUILD))/$*.log 2>&1 || \
+		{ cat $(abspath $(BUILD))/$*.log; exit 1; }
+	@echo "  ok $*: $$(sed -n 's/^Ran //p; s/^OK //p' $(BUILD)/$*.log | xargs)"
 
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 test-sanitized:

@@ -1,11 +1,12 @@
 """The base of tests that run the binary."""
 
 import json
+import signal
 import tempfile
 import unittest
 from pathlib import Path
 
-from .program import run
+from .program import TIME_LIMIT, run
 
 
 class ProgramTest(unittest.TestCase):
@@ -14,6 +15,9 @@ class ProgramTest(unittest.TestCase):
     maxDiff = None
 
     def setUp(self):
+        signal.signal(signal.SIGALRM, lambda *_: self.fail("the test hangs"))
+        signal.alarm(2 * TIME_LIMIT)
+        self.addCleanup(signal.alarm, 0)
         folder = tempfile.TemporaryDirectory(prefix="stackdive-test-")
         self.addCleanup(folder.cleanup)
         self.folder = Path(folder.name)

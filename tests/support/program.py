@@ -1,6 +1,7 @@
 """Runs the binary that $STACKDIVE names, or else build/stackdive."""
 
 import os
+import signal
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +11,11 @@ PROGRAM = Path(os.environ.get("STACKDIVE") or PROJECT / "build" / "stackdive").r
 
 # Only there to turn a hang into a failure.
 TIME_LIMIT = 120
+
+# A background job or nohup ignores these, and the programs under test would inherit that.
+for inherited in signal.SIGINT, signal.SIGQUIT, signal.SIGHUP, signal.SIGTSTP:
+    if signal.getsignal(inherited) == signal.SIG_IGN:
+        signal.signal(inherited, lambda *_: None)
 
 
 @dataclass
