@@ -64,7 +64,7 @@ struct track {
 struct site {
     stack_id stack;
     track_id track;
-    function_id type; /* of the allocated object, shown below the innermost frame; or NO_ID */
+    function_id type; /* shown below the frames: what was allocated, or compiled; or NO_ID */
 };
 
 enum metric_kind {

@@ -14,6 +14,8 @@ enum {
     AFTER,
     FROM_MODULE,
     TO_MODULE,
+    FROM_SIGNATURE,
+    TO_SIGNATURE,
     CALL,
 };
 
@@ -29,6 +31,8 @@ static const struct column columns[] = {
     [AFTER] = { .key = "after", .heading = "AFTER", .type = COLUMN_AMOUNT, .is_for_diffs = true },
     [FROM_MODULE] = { .key = "from_module", .type = COLUMN_TEXT },
     [TO_MODULE] = { .key = "to_module", .type = COLUMN_TEXT },
+    [FROM_SIGNATURE] = { .key = "from_signature", .type = COLUMN_TEXT },
+    [TO_SIGNATURE] = { .key = "to_signature", .type = COLUMN_TEXT },
     [CALL] = { .heading = "CALLER -> CALLEE", .type = COLUMN_TEXT },
 };
 
@@ -47,10 +51,11 @@ static char *name_vertex(const struct export_job *job, const struct graph *graph
                                    : string_format("%s(%" PRIu32 ")", name, vertex->repetition);
 }
 
-static const char *module_of(const struct graph *graph, vertex_id vertex)
+/* The fixed vertices have no module or signature, and nor has the root's label. */
+static const struct label *label_of(const struct graph *graph, vertex_id vertex)
 {
     label_id label = graph->vertices.items[vertex].label;
-    return label == NO_ID ? "" : label_get(graph->labels, label)->module;
+    return label_get(graph->labels, label == NO_ID ? LABEL_ROOT : label);
 }
 
 static const char *keep_for_row(const struct edge_rows *rows, char *text)
@@ -69,8 +74,10 @@ static void read_row(const struct export_job *job, const void *context, size_t i
     cells[TO].text = keep_for_row(rows, name_vertex(job, rows->graph, edge->to));
     cells[CALL].text =
         keep_for_row(rows, string_format("%s -> %s", cells[FROM].text, cells[TO].text));
-    cells[FROM_MODULE].text = module_of(rows->graph, edge->from);
-    cells[TO_MODULE].text = module_of(rows->graph, edge->to);
+    cells[FROM_MODULE].text = label_of(rows->graph, edge->from)->module;
+    cells[TO_MODULE].text = label_of(rows->graph, edge->to)->module;
+    cells[FROM_SIGNATURE].text = label_of(rows->graph, edge->from)->signature;
+    cells[TO_SIGNATURE].text = label_of(rows->graph, edge->to)->signature;
     cells[WEIGHT].number = cells[PERCENT].number = edge->flow.total;
     cells[BEFORE].number = edge->flow.before;
     cells[AFTER].number = edge->flow.before + edge->flow.total;

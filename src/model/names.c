@@ -60,6 +60,13 @@ static const char *after_brackets(const char *name, const char *cursor)
     return cursor;
 }
 
+/* The C# compiler's `<Main>b__0`, which goes on after its brackets as no template does. */
+static bool opens_generated_name(const char *bracket)
+{
+    const char *end = bracket + 1 + strcspn(bracket + 1, "<>");
+    return *end == '>' && is_word_byte(end[1]);
+}
+
 /* Rust's `<T as Trait>::f` and placeholders like `<unknown>` have brackets that name no template.
  */
 static bool opens_template(const char *name, const char *cursor)
@@ -67,7 +74,7 @@ static bool opens_template(const char *name, const char *cursor)
     if (*cursor != '<' || cursor == name)
         return false;
     if (cursor[-1] == ':')
-        return !text_starts_with(cursor, "<impl ");
+        return !text_starts_with(cursor, "<impl ") && !opens_generated_name(cursor);
     if (cursor[-1] == ' ')
         return cursor - name >= 2 && cursor[-2] == '<';
     return is_word_byte(cursor[-1]) || strchr(")]}=+-*/%&|^!~,<>", cursor[-1]);
@@ -152,7 +159,8 @@ struct span name_class(const char *name)
         /* The type in `operator std::string` is no scope, and nor are Rust's `f::<T>`. */
         if (operator_length(name, cursor) > 0 && text_starts_with(cursor, "operator "))
             break;
-        if (text_starts_with(cursor, "::") && cursor[2] != '<')
+        if (text_starts_with(cursor, "::") &&
+            (cursor[2] != '<' || opens_generated_name(cursor + 2)))
             colons = cursor;
         if (*cursor == '.' && is_clone_suffix(cursor))
             break;

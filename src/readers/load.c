@@ -8,9 +8,9 @@
 
 /* Tried in this order. */
 static const struct reader *const readers[] = {
-    &heaptrack_reader, &counters_reader,    &massif_reader, &dhat_reader,    &hpctoolkit_reader,
-    &otf2_reader,      &perf_data_reader,   &v8_reader,     &firefox_reader, &old_pprof_reader,
-    &pprof_reader,     &perf_script_reader, &folded_reader,
+    &heaptrack_reader, &counters_reader,  &massif_reader,      &dhat_reader,   &hpctoolkit_reader,
+    &otf2_reader,      &perf_data_reader, &v8_reader,          &clr_reader,    &firefox_reader,
+    &old_pprof_reader, &pprof_reader,     &perf_script_reader, &folded_reader,
 };
 
 bool starts_as_text(struct span start)

@@ -27,6 +27,7 @@ extern const struct reader massif_reader;
 extern const struct reader dhat_reader;
 extern const struct reader hpctoolkit_reader;
 extern const struct reader v8_reader;
+extern const struct reader clr_reader;
 extern const struct reader firefox_reader;
 extern const struct reader otf2_reader;
 extern const struct reader perf_data_reader;

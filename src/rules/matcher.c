@@ -167,9 +167,11 @@ static void classify_sites(struct rule_matcher *matcher, const class_id *class_o
     for (site_id id = 0; id < trace->sites.count; id++) {
         struct site site = trace->sites.items[id];
         class_id class = class_of_stack[site.stack];
-        if (site.type != NO_ID)
-            class =
-                combine(matcher, class, class_of_string[trace->functions.items[site.type].name]);
+        if (site.type != NO_ID) {
+            const struct function *tail = &trace->functions.items[site.type];
+            class = combine(matcher, class, class_of_string[tail->name]);
+            class = combine(matcher, class, class_of_string[tail->module]);
+        }
         if (class != UNMATCHED)
             matcher->matches.class_of_site[id] = class;
     }

@@ -14,6 +14,7 @@ TEST(the_outermost_brackets_are_emptied)
         { "my_operator<int>()", "my_operator<>()" },
         { "cut<off", "cut<off" },
         { "<unknown>", "<unknown>" },
+        { "App.List<T>::<Sort>b__0", "App.List<>::<Sort>b__0" },
         { "<Vec<T, A> as Drop>::drop", "<Vec<> as Drop>::drop" },
         { "<<A as B>::C as D<E>>::f", "<<A as B>::C as D<>>::f" },
         { "core::ptr::drop_in_place::<Box<dyn Fn() -> u8>>", "core::ptr::drop_in_place::<>" },

@@ -6,7 +6,8 @@
  *     A I B T   callers and callees: A I B T   callees: I B T   callers or neither: rejected
  *     A I T     callers and callees: A I T     callees: I T     callers: A I T   neither: I T
  *
- * A dull type rejects its stack. The paths of a heap dump were filtered as objects, and pass whole.
+ * A dull type rejects its stack, and so does a dull function in the type's place, one that was
+ * compiled. The paths of a heap dump were filtered as objects, and pass whole.
  */
 #include "reshape.h"
 
@@ -107,6 +108,14 @@ static node_id sift_stack(struct sieve *sieve, node_id innermost, label_id tail)
     return shows_tail ? draft_child(&sieve->reshape.draft, image, tail) : image;
 }
 
+/* The same for a stack whose last node is what was allocated or compiled. */
+static node_id sift_product(struct sieve *sieve, node_id node)
+{
+    const struct call_tree *tree = sieve->reshape.old;
+    label_id label = tree->label[node];
+    return sieve->is_interesting[label] ? sift_stack(sieve, tree->parent[node], label) : NO_ID;
+}
+
 /* By slot, what becomes of the call stacks that end there. */
 static node_id *sift_stacks(struct sieve *sieve, const label_id *tails)
 {
@@ -119,8 +128,7 @@ static node_id *sift_stacks(struct sieve *sieve, const label_id *tails)
         if (label == LABEL_NO_STACK)
             images[slot] = sift_stack(sieve, ROOT_NODE, NO_ID);
         else if (is_type(sieve, label))
-            images[slot] =
-                sieve->is_interesting[label] ? sift_stack(sieve, tree->parent[node], label) : NO_ID;
+            images[slot] = sift_product(sieve, node);
         else if (tails && tails[label] != NO_ID)
             images[slot] = sift_stack(sieve, before_run[node], tails[label]);
         else
@@ -138,18 +146,26 @@ static node_id image_of_held(const struct sieve *sieve, slot_id slot)
     return tree->label[node] == LABEL_NO_STACK ? ROOT_NODE : sieve->reshape.image[node];
 }
 
-static node_id *place_sites(const struct sieve *sieve, const node_id *image_of_slot)
+static node_id *place_sites(struct sieve *sieve, const node_id *image_of_slot, bool has_tails)
 {
+    const struct trace *trace = sieve->labels->trace;
     const struct call_tree *tree = sieve->reshape.old;
     node_id *node_of_site = id_array_new(tree->site_count);
-    ARRAY_EACH (recording, sieve->labels->trace->recordings) {
+    ARRAY_EACH (recording, trace->recordings) {
         site_id first_held = recording_first_held_site(recording);
         site_id end = recording->first_site + recording->site_count;
         for (site_id site = recording->first_site; site < end; site++) {
             slot_id slot = tree->slot_of_site[site];
-            if (slot != NO_ID)
-                node_of_site[site] =
-                    site < first_held ? image_of_slot[slot] : image_of_held(sieve, slot);
+            if (slot == NO_ID)
+                continue;
+
+            /* A compiled function may share its slot with the calls to it. */
+            if (site >= first_held)
+                node_of_site[site] = image_of_held(sieve, slot);
+            else if (!has_tails && trace->sites.items[site].type != NO_ID)
+                node_of_site[site] = sift_product(sieve, tree->node_of_slot[slot]);
+            else
+                node_of_site[site] = image_of_slot[slot];
         }
     }
     return node_of_site;
@@ -170,7 +186,7 @@ struct call_tree *reshape_interest(const struct call_tree *tree, const struct la
 
     sift_frames(&sieve);
     node_id *image_of_slot = sift_stacks(&sieve, tails);
-    node_id *node_of_site = place_sites(&sieve, image_of_slot);
+    node_id *node_of_site = place_sites(&sieve, image_of_slot, tails != NULL);
     free(image_of_slot);
     free(sieve.reshape.image);
     free(sieve.is_interesting);

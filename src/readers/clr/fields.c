@@ -1,0 +1,161 @@
+#include "fields.h"
+
+#include "../words.h"
+
+#include <string.h>
+
+enum {
+    NO_DIGIT = 16,
+    ESCAPE_DIGITS = 4,
+    FIRST_HIGH_SURROGATE = 0xd800,
+    FIRST_LOW_SURROGATE = 0xdc00,
+    END_OF_SURROGATES = 0xe000,
+};
+
+static char lower_case(char byte)
+{
+    return (char)(byte >= 'A' && byte <= 'Z' ? byte - 'A' + 'a' : byte);
+}
+
+/* Of a lower-case digit. */
+static unsigned digit_value(char byte)
+{
+    if (is_decimal_digit(byte))
+        return (unsigned)(byte - '0');
+    return byte >= 'a' && byte <= 'f' ? (unsigned)(byte - 'a' + 10) : NO_DIGIT;
+}
+
+static bool has_hex_prefix(struct span text)
+{
+    return span_starts_with(text, "0x") || span_starts_with(text, "0X");
+}
+
+char clr_open_record(struct span line, struct clr_fields *fields)
+{
+    line = span_trim(line);
+    *fields = (struct clr_fields){ .text = span_skip(line, 1) };
+    if (line.length == 0)
+        return 0;
+    return lower_case(line.start[0]);
+}
+
+bool clr_has_field(const struct clr_fields *fields)
+{
+    return fields->text.length > 0;
+}
+
+uint64_t clr_take_number(struct clr_fields *fields)
+{
+    struct span word = take_first_word(&fields->text);
+    if (word.length == 0)
+        return CLR_ABSENT;
+
+    bool is_negative = word.start[0] == '-';
+    word = span_skip(word, is_negative);
+    unsigned base = has_hex_prefix(word) ? 16 : 10;
+    word = span_skip(word, base == 16 ? 2 : 0);
+
+    uint64_t value = 0;
+    bool is_good = word.length > 0;
+    for (size_t i = 0; is_good && i < word.length; i++) {
+        unsigned digit = digit_value(lower_case(word.start[i]));
+        is_good = digit < base && !__builtin_mul_overflow(value, base, &value) &&
+                  !__builtin_add_overflow(value, digit, &value);
+    }
+    fields->has_bad_number |= !is_good;
+    if (!is_good)
+        return CLR_ABSENT;
+    return is_negative ? -value : value;
+}
+
+static struct span take_bytes(struct clr_fields *fields, size_t count)
+{
+    struct span taken = { fields->text.start, MIN(count, fields->text.length) };
+    fields->text = span_skip(fields->text, taken.length);
+    return span_trim(taken);
+}
+
+struct span clr_take_function_name(struct clr_fields *fields)
+{
+    struct span text = fields->text = span_trim(fields->text);
+    size_t length = 0;
+    for (size_t depth = 0; length < text.length; length++) {
+        char byte = text.start[length];
+        if (byte == '\\')
+            length++;
+        else if (byte == '<')
+            depth++;
+        else if (byte == '>' && depth > 0)
+            depth--;
+        else if (is_blank(byte) && depth == 0)
+            break;
+    }
+    return take_bytes(fields, length);
+}
+
+struct span clr_take_signature(struct clr_fields *fields)
+{
+    struct span text = fields->text;
+    size_t length = 0;
+    while (length < text.length && text.start[length] != ')')
+        length += text.start[length] == '\\' ? 2 : 1;
+    return take_bytes(fields, length + 1);
+}
+
+struct span clr_take_module_path(struct clr_fields *fields)
+{
+    struct span text = fields->text;
+    for (size_t length = text.length; length-- > 0;)
+        if (is_blank(text.start[length]) && has_hex_prefix(span_skip(text, length + 1)))
+            return take_bytes(fields, length);
+    return take_bytes(fields, text.length);
+}
+
+/* Takes a `\u` escape off the front of the text, if there is one. */
+static bool take_unit(struct span *text, uint32_t *unit)
+{
+    if (!span_starts_with(*text, "\\u"))
+        return false;
+
+    struct span digits = span_skip(*text, 2);
+    size_t count = 0;
+    *unit = 0;
+    while (count < MIN(digits.length, ESCAPE_DIGITS) && digit_value(digits.start[count]) < NO_DIGIT)
+        *unit = *unit << 4 | digit_value(digits.start[count++]);
+    if (count > 0)
+        *text = span_skip(digits, count);
+    return count > 0;
+}
+
+/* The character that begins with a UTF-16 unit, whose other half may follow in the text. */
+static uint32_t complete_character(uint32_t unit, struct span *text)
+{
+    if (unit < FIRST_HIGH_SURROGATE || unit >= END_OF_SURROGATES)
+        return unit == 0 ? REPLACEMENT_CHARACTER : unit;
+
+    struct span rest = *text;
+    uint32_t low;
+    if (unit >= FIRST_LOW_SURROGATE || !take_unit(&rest, &low) || low < FIRST_LOW_SURROGATE ||
+        low >= END_OF_SURROGATES)
+        return REPLACEMENT_CHARACTER;
+    *text = rest;
+    return 0x10000 + ((unit - FIRST_HIGH_SURROGATE) << 10) + (low - FIRST_LOW_SURROGATE);
+}
+
+char *clr_unescape(struct span text)
+{
+    /* No character is longer than its escape; the spare room is for text_encode_character. */
+    char *plain = NEW_ARRAY(char, text.length + 5);
+    for (char *next = plain; text.length > 0;) {
+        uint32_t unit;
+        if (take_unit(&text, &unit)) {
+            text_encode_character(complete_character(unit, &text), next);
+            next += strlen(next);
+        } else {
+            size_t escape = text.start[0] == '\\' && text.length > 1;
+            *next++ = text.start[escape];
+            text = span_skip(text, escape + 1);
+        }
+    }
+    return plain;
+}
