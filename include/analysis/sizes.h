@@ -30,3 +30,13 @@ bool sizes_are_known(const struct trace *trace);
 /* Of a node's stacks. Only the first call for a range replays the log. False when cancelled. */
 bool sizes_of_node(struct analysis *analysis, node_id node, struct size_histogram *histogram,
                    struct progress *progress);
+
+struct size_tally {
+    int64_t size;
+    int64_t count;
+};
+
+typedef ARRAY(struct size_tally) size_tallies;
+
+/* Every size that the query's subtree allocated, smallest first. The caller frees them. */
+size_tallies sizes_exact(struct analysis *analysis);

@@ -23,6 +23,7 @@ enum export_format {
     FORMAT_SVG,
     FORMAT_DOT,
     FORMAT_PPROF,
+    FORMAT_MASSIF,
     FORMAT_LSAN, /* the leak rules rather than the tree */
 };
 

@@ -1,6 +1,8 @@
-/* The rows' sparklines, which every scroll and toggle asks for anew. */
+/* Live bytes from lists of changes, above all for the sparklines that every scroll asks for anew.
+ */
 #include "analysis/series.h"
 
+#include "analysis/time_range.h"
 #include "stages.h"
 
 #include <string.h>
@@ -19,34 +21,37 @@ static bool add_recording(struct level_census *census, const struct recording *r
     return census->changes.count < LEVEL_CHANGE_LIMIT;
 }
 
-static const struct level_census *take_census(const struct analysis *analysis, size_t bucket_count,
-                                              struct progress *progress)
+static void fill_census(struct level_census *census, const struct trace *trace,
+                        struct time_range range, size_t bucket_count, struct progress *progress)
 {
-    struct level_census *census = &analysis->stages->levels;
-    if (census->bucket_count == bucket_count && census->range.from == analysis->range.from &&
-        census->range.to == analysis->range.to)
-        return census;
-
-    census->range = analysis->range;
+    census->range = range;
     census->changes.count = 0;
     census->is_usable = true;
-    ARRAY_EACH (recording, analysis->trace->recordings)
+    ARRAY_EACH (recording, trace->recordings)
         if (census->is_usable && !recording->is_base)
             census->is_usable = add_recording(census, recording, bucket_count, progress);
 
     census->bucket_count = progress_is_cancelled(progress) ? 0 : bucket_count;
     if (!census->is_usable)
         ARRAY_FREE(census->changes);
+}
+
+static const struct level_census *take_census(const struct analysis *analysis, size_t bucket_count,
+                                              struct progress *progress)
+{
+    struct level_census *census = &analysis->stages->levels;
+    if (census->bucket_count != bucket_count || !time_ranges_equal(census->range, analysis->range))
+        fill_census(census, analysis->trace, analysis->range, bucket_count, progress);
     return census;
 }
 
 /* Fills zeroed values[bucket * groups.count + group]. */
-static bool levels_of_groups(const struct analysis *analysis, size_t bucket_count,
-                             struct site_groups groups, int64_t *values, struct progress *progress)
+static bool levels_of_groups(const struct analysis *analysis, const struct level_census *census,
+                             size_t bucket_count, struct site_groups groups, int64_t *values,
+                             struct progress *progress)
 {
-    const struct level_census *census = take_census(analysis, bucket_count, progress);
     if (!census->is_usable)
-        return series_of_groups(analysis, series_heap_metric(analysis->trace), analysis->range,
+        return series_of_groups(analysis, series_heap_metric(analysis->trace), census->range,
                                 bucket_count, groups, values, progress);
 
     ARRAY_EACH (change, census->changes)
@@ -55,6 +60,17 @@ static bool levels_of_groups(const struct analysis *analysis, size_t bucket_coun
     for (size_t i = groups.count; i < bucket_count * groups.count; i++)
         values[i] += values[i - groups.count];
     return true;
+}
+
+bool series_at_highest(const struct analysis *analysis, struct time_range range,
+                       struct site_groups groups, int64_t *levels, struct progress *progress)
+{
+    struct level_census census = { 0 };
+    fill_census(&census, analysis->trace, range, 1, progress);
+    memset(levels, 0, groups.count * sizeof *levels);
+    bool is_complete = levels_of_groups(analysis, &census, 1, groups, levels, progress);
+    ARRAY_FREE(census.changes);
+    return is_complete;
 }
 
 static bool holds_node(const struct tree *tree, node_id ancestor, node_id node)
@@ -73,7 +89,8 @@ bool series_of_nodes(const struct analysis *analysis, const node_id *nodes, size
     memcpy(listed + 1, nodes, count * sizeof *nodes);
     struct site_groups groups = site_groups_of_nodes(analysis, listed, count + 1);
     int64_t *values = NEW_ARRAY(int64_t, bucket_count * groups.count);
-    bool is_complete = levels_of_groups(analysis, bucket_count, groups, values, progress);
+    const struct level_census *census = take_census(analysis, bucket_count, progress);
+    bool is_complete = levels_of_groups(analysis, census, bucket_count, groups, values, progress);
 
     memset(levels, 0, count * bucket_count * sizeof *levels);
     for (size_t outer = 0; outer < count; outer++) {

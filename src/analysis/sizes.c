@@ -87,3 +87,32 @@ bool sizes_of_node(struct analysis *analysis, node_id node, struct size_histogra
     }
     return true;
 }
+
+static int compare_tallies(const void *left, const void *right)
+{
+    return COMPARE(((const struct size_tally *)left)->size,
+                   ((const struct size_tally *)right)->size);
+}
+
+size_tallies sizes_exact(struct analysis *analysis)
+{
+    take_census(analysis, NULL);
+    size_tallies tallies = { 0 };
+    struct id_map tally_of_size = { 0 };
+    struct site_groups groups = site_groups_of_nodes(analysis, &analysis->top, 1);
+    ARRAY_EACH (entry, analysis->stages->sizes.counts) {
+        if (groups.of_site[entry->site] == NO_ID)
+            continue;
+        uint32_t id = id_map_get(&tally_of_size, (uint64_t)entry->size);
+        if (id == NO_ID) {
+            id_map_set(&tally_of_size, (uint64_t)entry->size, (uint32_t)tallies.count);
+            ARRAY_PUSH(tallies, (struct size_tally){ entry->size, entry->count });
+        } else {
+            tallies.items[id].count += entry->count;
+        }
+    }
+    free(groups.of_site);
+    id_map_free(&tally_of_size);
+    ARRAY_SORT(tallies, compare_tallies);
+    return tallies;
+}

@@ -1,23 +1,24 @@
 #include "batch.h"
 
-#include "io/output.h"
 #include "readers/load.h"
 
 #include <limits.h>
 #include <signal.h>
 #include <unistd.h>
 
-/* The file that is being written, or "". Static, because a signal handler takes no argument. */
-static char unfinished_file[PATH_MAX];
+/* No command writes more files than print. Static, because a signal handler takes no argument. */
+static char unfinished_files[PRINT_FILE_COUNT][PATH_MAX];
+static size_t unfinished_count;
 
-static void remove_unfinished_file(void)
+static void remove_unfinished_files(void)
 {
-    unlink(unfinished_file);
+    for (size_t i = 0; i < unfinished_count; i++)
+        unlink(unfinished_files[i]);
 }
 
 static void on_termination(int signal_number)
 {
-    remove_unfinished_file();
+    remove_unfinished_files();
     signal(signal_number, SIG_DFL);
     raise(signal_number);
 }
@@ -26,8 +27,8 @@ static void on_termination(int signal_number)
 static void remove_if_interrupted(const char *path)
 {
     static const int signals[] = { SIGINT, SIGTERM, SIGHUP };
-    snprintf(unfinished_file, sizeof unfinished_file, "%s", path);
-    memory_on_exhaustion(remove_unfinished_file);
+    snprintf(unfinished_files[unfinished_count++], PATH_MAX, "%s", path);
+    memory_on_exhaustion(remove_unfinished_files);
     for (size_t i = 0; i < COUNT_OF(signals); i++)
         if (signal(signals[i], on_termination) == SIG_IGN)
             signal(signals[i], SIG_IGN);
@@ -40,15 +41,15 @@ void report(const char *kind, const char *message)
     free(printable);
 }
 
-static bool open_output(struct output *output, const struct request *request, struct error *error)
+bool batch_open_output(struct output *output, const struct query *query, const char *path,
+                       struct error *error)
 {
-    const char *path = request->output_path;
     if (!output_open(output, path, error))
         return false;
     if (!output->temporary)
         return true;
 
-    if (query_reads_file(&request->query, path)) {
+    if (query_reads_file(query, path)) {
         output_discard(output);
         return error_set(
             error, "%s is also an input, and would be overwritten; choose another name", path);
@@ -57,25 +58,27 @@ static bool open_output(struct output *output, const struct request *request, st
     return true;
 }
 
-static void report_warnings(const struct analysis *analysis)
+struct analysis *batch_load(const struct query *query, struct error *error)
 {
+    struct analysis *analysis = analysis_open(query, trace_load, NULL, error);
+    if (!analysis)
+        return NULL;
+
     string_list warnings = analysis_warnings(analysis);
     ARRAY_EACH (warning, warnings)
         report("warning: ", *warning);
     string_list_free(&warnings);
+    return analysis;
 }
 
 enum exit_status batch_run(const struct request *request, batch_writer *write_result,
                            struct error *error)
 {
     struct output output;
-    if (!open_output(&output, request, error))
+    if (!batch_open_output(&output, &request->query, request->output_path, error))
         return STATUS_UNUSABLE;
 
-    struct analysis *analysis = analysis_open(&request->query, trace_load, NULL, error);
-    if (analysis)
-        report_warnings(analysis);
-
+    struct analysis *analysis = batch_load(&request->query, error);
     enum exit_status status =
         analysis ? write_result(analysis, request, output.stream, error) : STATUS_UNUSABLE;
     if (status == STATUS_UNUSABLE)

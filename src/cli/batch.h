@@ -2,6 +2,7 @@
 #pragma once
 
 #include "command.h"
+#include "io/output.h"
 
 /* The error is for STATUS_UNUSABLE. */
 typedef enum exit_status batch_writer(struct analysis *analysis, const struct request *request,
@@ -10,6 +11,11 @@ typedef enum exit_status batch_writer(struct analysis *analysis, const struct re
 /* Opens the request's output first, so that a bad path does not cost the user a long load. */
 enum exit_status batch_run(const struct request *request, batch_writer *write_result,
                            struct error *error);
+
+/* Its two steps, for a command with several outputs. An interrupt leaves no half-written file. */
+bool batch_open_output(struct output *output, const struct query *query, const char *path,
+                       struct error *error);
+struct analysis *batch_load(const struct query *query, struct error *error);
 
 /* One line on standard error. `kind` is "" or, say, "warning: ". */
 void report(const char *kind, const char *message);

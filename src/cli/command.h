@@ -2,6 +2,7 @@
 #pragma once
 
 #include "export/export.h"
+#include "print.h"
 #include "record/record.h"
 
 enum exit_status {
@@ -25,6 +26,7 @@ struct request {
     string_list limits;
     struct record_options record;
     bool skips_explorer;
+    struct print_request print;
     const char *output_path; /* NULL for standard output */
 };
 
@@ -49,6 +51,10 @@ struct command {
     const struct command_option *options;
     bool takes_program; /* its operands are a program to run, not traces */
 
+    /* For a command with a syntax of its own, which takes no options but those in its list. */
+    bool (*parse_arguments)(int count, char **arguments, struct request *request,
+                            struct error *error);
+
     /* The error is for STATUS_UNUSABLE, and empty if that is the status of a program that was run.
      */
     enum exit_status (*run)(const struct request *request, struct error *error);
@@ -59,6 +65,7 @@ extern const struct command summary_command;
 extern const struct command export_command;
 extern const struct command check_command;
 extern const struct command record_command;
+extern const struct command print_command;
 
 /* Ends with NULL. */
 extern const struct command *const commands[];

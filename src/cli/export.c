@@ -81,7 +81,8 @@ static const struct example examples[] = {
 static const struct command_option options[] = {
     { "view", 0, "VIEW", "tree, functions, graph, timeline, threads, suspects, sizes or objects",
       set_view },
-    { "format", 0, "FORMAT", "text, markdown, json, csv, folded, svg, dot or pprof", set_format },
+    { "format", 0, "FORMAT", "text, markdown, json, csv, folded, svg, dot, pprof or massif",
+      set_format },
     { "output", 'o', "FILE", "write there, in the format of its extension", set_output },
     { "depth", 0, "N", "list only N levels of the tree", set_depth },
     { "min-percent", 0, "P", "prune below P%; 0.5 for people, 0 for programs", set_min_percent },

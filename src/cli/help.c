@@ -85,6 +85,16 @@ static void write_program_help(const struct command *command, FILE *out)
           out);
 }
 
+static void write_print_help(const struct command *command, FILE *out)
+{
+    fprintf(out, "\nUsage: stackdive %s [OPTION]... FILE\n\nOptions:\n", command->name);
+    write_command_options(out, command->options);
+    fputs("\nBOOL is 1, yes, on or true, which is also its meaning when left out, or else\n"
+          "0, no, off or false. A link named " PRINT_LINK_NAME " runs this command.\n"
+          "stackdive-print(1) lists the differences from the original.\n",
+          out);
+}
+
 void help_write(const struct command *command, FILE *out)
 {
     bool is_default = command == DEFAULT_COMMAND;
@@ -93,6 +103,10 @@ void help_write(const struct command *command, FILE *out)
     for (const struct example *example = command->examples; example->arguments; example++)
         fprintf(out, "  stackdive %s\n      %s\n", example->arguments, example->purpose);
 
+    if (command == &print_command) {
+        write_print_help(command, out);
+        return;
+    }
     if (command->takes_program) {
         write_program_help(command, out);
         return;

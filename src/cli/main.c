@@ -35,6 +35,10 @@ static enum exit_status run(int count, char **arguments, struct request *request
     const struct command *named = count > 1 ? find_command(arguments[1]) : NULL;
     const struct command *command = named ? named : DEFAULT_COMMAND;
     int skipped = named ? 1 : 0;
+    if (count > 0 && text_equals(text_base_name(arguments[0]), PRINT_LINK_NAME)) {
+        command = &print_command;
+        skipped = 0;
+    }
     if (!options_parse(command, count - skipped, arguments + skipped, request, error))
         return STATUS_UNUSABLE;
 

@@ -161,6 +161,11 @@ static bool check_files(const struct query *query, struct error *error)
 bool options_parse(const struct command *command, int count, char **arguments,
                    struct request *request, struct error *error)
 {
+    if (command->parse_arguments)
+        return command->parse_arguments(count, arguments, request, error) &&
+               (request->wants_help || request->wants_version ||
+                check_files(&request->query, error));
+
     struct parser parser = parser_for(command);
     bool is_good = true;
     while (is_good) {

@@ -34,6 +34,7 @@ static const struct format {
     [FORMAT_SVG] = { "svg", FOR_PEOPLE, { ".svg" } },
     [FORMAT_DOT] = { "dot", FOR_PEOPLE, { ".dot", ".gv" } },
     [FORMAT_PPROF] = { "pprof", FOR_PROGRAMS, { ".pb.gz", ".pprof" } },
+    [FORMAT_MASSIF] = { "massif", FOR_PEOPLE, { ".massif" } },
     [FORMAT_LSAN] = { "lsan", FOR_PROGRAMS, { ".lsan" } },
 };
 
@@ -47,6 +48,7 @@ static export_writer *const writers[COUNT_OF(views)][COUNT_OF(formats)] = {
         [FORMAT_FOLDED] = folded_write,
         [FORMAT_SVG] = svg_write,
         [FORMAT_PPROF] = pprof_write,
+        [FORMAT_MASSIF] = massif_write,
         [FORMAT_LSAN] = lsan_write,
     },
     [VIEW_FUNCTIONS] = {

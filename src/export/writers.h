@@ -13,6 +13,7 @@ export_writer tree_table_write;
 export_writer folded_write;
 export_writer svg_write;
 export_writer pprof_write;
+export_writer massif_write;
 export_writer lsan_write;
 export_writer functions_table_write;
 export_writer graph_table_write;
@@ -22,6 +23,9 @@ export_writer suspects_table_write;
 export_writer sizes_table_write;
 export_writer threads_table_write;
 export_writer objects_table_write;
+
+/* With a tree in every `interval`th snapshot, the peak and the last; in none for 0. */
+bool massif_write_snapshots(const struct export_job *job, size_t interval, struct error *error);
 
 /* The rows that the writers of the tree share. The listing must be freed even after a failure. */
 static inline bool export_list_tree(const struct export_job *job, struct listing *listing,

@@ -1,0 +1,114 @@
+/* The report's opening lines and its summary. */
+#include "report.h"
+
+#include "analysis/account.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+enum {
+    SUPPRESSION_COLUMN = 16
+};
+
+struct amount_text report_bytes(struct report *report, int64_t bytes)
+{
+    static const char prefixes[] = "BKMGT";
+    const char *prefix = prefixes;
+    double scaled = (double)bytes;
+    for (; prefix[1] && fabs(scaled) > 1000; prefix++)
+        scaled /= 1000;
+
+    bool is_rounded = prefix != prefixes;
+    report->has_rounded |= is_rounded;
+    struct amount_text shown;
+    snprintf(shown.text, sizeof shown.text, "%.*f%c", is_rounded ? 2 : 0, scaled, *prefix);
+    return shown;
+}
+
+static void write_opening(const struct report *report)
+{
+    ARRAY_EACH (recording, report->analysis->trace->recordings) {
+        if (!recording->command)
+            continue;
+        fputs("Debuggee command was: ", report->out);
+        text_write_printable(report->out, recording->command);
+        fputc('\n', report->out);
+    }
+    fputs("finished reading file, now analyzing data:\n\n", report->out);
+}
+
+static void write_suppressions(struct report *report)
+{
+    const struct rule_list *list = &report->analysis->query.rules;
+    struct rule_account *accounts = account_of_rules(report->analysis, ROOT_NODE);
+    fprintf(report->out, "Suppressions used:\n%*s %*s pattern\n", SUPPRESSION_COLUMN, "matches",
+            SUPPRESSION_COLUMN, "leaked");
+    for (rule_id id = 0; id < list->rules.count; id++) {
+        struct class_amount credited = accounts[id].effect.credited;
+        const struct rule *rule = &list->rules.items[id];
+        if (credited.stacks == 0 || rule_action_of(rule) == RULE_KEEP)
+            continue;
+
+        /* This table alone spells its units out: 3.22KB. */
+        struct amount_text bytes = report_bytes(report, credited.amount);
+        const char *ending = strchr(bytes.text, 'B') ? "" : "B";
+        fprintf(report->out, "%*" PRId64 " %*s%s ", SUPPRESSION_COLUMN, credited.stacks,
+                SUPPRESSION_COLUMN - (int)strlen(ending), bytes.text, ending);
+        size_t skipped = text_starts_with(rule->text, "leak:") ? strlen("leak:") : 0;
+        text_write_printable(report->out, rule->text + skipped);
+        fputc('\n', report->out);
+    }
+    free(accounts);
+}
+
+static void write_rate(FILE *out, const char *title, int64_t count, int64_t milliseconds)
+{
+    double per_second = (double)count * (milliseconds != 0 ? 1000.0 / (double)milliseconds : 1);
+    fprintf(out, "%s: %" PRId64 " (%" PRId64 "/s)\n", title, count, (int64_t)per_second);
+}
+
+static void write_bytes(struct report *report, const char *title, int64_t bytes)
+{
+    fprintf(report->out, "%s: %s\n", title, report_bytes(report, bytes).text);
+}
+
+static void write_summary(struct report *report)
+{
+    const struct trace *trace = report->analysis->trace;
+    const struct recording *base = trace_base(trace);
+    int64_t milliseconds =
+        (trace_duration(trace) - (base ? base->duration : 0)) / NANOSECONDS_PER_MILLISECOND;
+    struct metric_account totals[PRINT_COST_COUNT];
+    for (enum print_cost cost = 0; cost < PRINT_COST_COUNT; cost++)
+        totals[cost] = account_of_metric(report->analysis, print_metric(trace, cost), ROOT_NODE);
+
+    /* heaptrack_print has six decimals here until it has rounded something else. */
+    fprintf(report->out, "total runtime: %.*fs.\n", report->has_rounded ? 2 : 6,
+            (double)milliseconds / 1000);
+    write_rate(report->out, "calls to allocation functions", totals[PRINT_ALLOCATIONS].visible,
+               milliseconds);
+    write_rate(report->out, "temporary memory allocations", totals[PRINT_TEMPORARY].visible,
+               milliseconds);
+    write_bytes(report, "peak heap memory consumption", totals[PRINT_PEAK].visible);
+    write_bytes(report, "peak RSS (including heaptrack overhead)",
+                trace_peak_rss(trace) - (base ? base->peak_rss : 0));
+    write_bytes(report, "total memory leaked", totals[PRINT_LEAKED].visible);
+    if (totals[PRINT_LEAKED].suppressed == 0)
+        return;
+
+    write_bytes(report, "suppressed leaks", totals[PRINT_LEAKED].suppressed);
+    if (report->options->lists_suppressions)
+        write_suppressions(report);
+}
+
+bool print_report(struct analysis *analysis, const struct print_options *options, FILE *out,
+                  struct error *error)
+{
+    (void)error;
+    struct report report = { .analysis = analysis, .options = options, .out = out };
+    write_opening(&report);
+    report_write_sections(&report);
+    write_summary(&report);
+    return true;
+}
