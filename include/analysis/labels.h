@@ -43,6 +43,7 @@ struct labels {
     struct id_map groups;      /* from a label and a kind to the group of that kind */
     ARRAY(char *) short_names; /* by label; NULL until asked for */
     string_list owned_texts;
+    bool has_signatures;
 };
 
 void labels_init(struct labels *labels, const struct trace *trace);
@@ -51,6 +52,12 @@ void labels_free(struct labels *labels);
 static inline const struct label *label_get(const struct labels *labels, label_id id)
 {
     return &labels->all.items[id];
+}
+
+/* What tells overloads, or lumps of one type, apart; "" in most formats. */
+static inline const char *label_signature(const struct label *label)
+{
+    return label->kind == LABELS_LINE ? "" : label->signature;
 }
 
 /* The label with these texts, added if need be. They must outlive the table. */

@@ -12,3 +12,14 @@ struct meaning meaning_of(const struct analysis *analysis, metric_id metric);
 
 /* Of the chosen metric: "growth from 700 ms to 1.20 s". The caller frees it. */
 char *meaning_with_range(const struct analysis *analysis);
+
+/* What the rows of the chosen metric are: functions that call, or types that hold. */
+struct row_words {
+    const char *heading;
+    const char *caller;
+    const char *callee;
+    const char *edge_heading;
+    bool is_of_objects;
+};
+
+struct row_words meaning_of_rows(const struct analysis *analysis);

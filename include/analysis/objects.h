@@ -1,6 +1,7 @@
 /*
  * What keeps memory alive. An object retains itself and all that can be reached only through it.
- * Objects that the root does not reach are left out everywhere.
+ * Objects that the root does not reach are left out everywhere. One whose path the rules suppress
+ * has no size, and the lists of types and their instances have only the interesting ones.
  */
 #pragma once
 
@@ -13,29 +14,31 @@ struct type_amounts {
     int64_t count;
     int64_t self;
     int64_t retained; /* an instance that another one retains is not counted again */
-    bool is_finalizable;
 };
 
 /* One recording's objects. */
 struct dump {
     const struct recording *recording;
     const struct object_graph *graph;
+    struct dominators *dominators;
+    bool *is_listed;            /* by object */
     int64_t *retained;          /* by object, or UNREACHED */
     struct type_amounts *types; /* by label */
     object_id *holders;         /* as object_graph_holders; NULL until a path is asked for */
 };
 
-/* The dumps of a trace. No query changes them. */
+/* The dumps of a trace. A query changes their sums, but never their dominators. */
 struct object_census {
     ARRAY(struct dump) dumps;
     size_t label_count;
     uint64_t revision; /* when it was taken, which tells it from that of another reading */
+    uint64_t summed_revision;
 };
 
-/* Takes the census unless the analysis has it. NULL when cancelled. */
+/* Takes the census, or brings it up to the query, which is quick. NULL when cancelled. */
 struct object_census *census_take(struct analysis *analysis, const struct progress *progress);
 
-/* NULL until it has been taken. The functions below need it. */
+/* NULL until it has been taken. The functions below need it up to date. */
 struct object_census *census_of(const struct analysis *analysis);
 
 struct type_row {
@@ -53,7 +56,7 @@ enum type_order {
     TYPES_BY_NAME,
 };
 
-/* The types that pass the interest filter; in a diff, those that changed. The caller frees them. */
+/* The types that have listed objects; in a diff, those that changed. The caller frees them. */
 type_rows types_list(const struct analysis *analysis, enum type_order order);
 
 /* Where in the query's subtree the type costs most; NO_ID if it is not there. */

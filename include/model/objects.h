@@ -48,6 +48,9 @@ struct object_graph {
 
     /* By object: its frame on paths, NO_ID for the root. Readers leave this to the builder. */
     ARRAY(location_id) lump;
+
+    /* By object: which of the held sites has its size, counted from the first; or NO_ID. */
+    ARRAY(uint32_t) held_site;
 };
 
 /* The name of the metric that weighs each object's path from the root by the object's size. */

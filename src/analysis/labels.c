@@ -81,8 +81,10 @@ void labels_init(struct labels *labels, const struct trace *trace)
                         .name = fixed_names[i], .module = "", .signature = "", .function = NO_ID });
 
     labels->of_function = NEW_ARRAY(label_id, trace->functions.count);
-    for (function_id id = 0; id < trace->functions.count; id++)
+    for (function_id id = 0; id < trace->functions.count; id++) {
         labels->of_function[id] = intern_function(labels, id);
+        labels->has_signatures |= trace->functions.items[id].signature != NO_STRING;
+    }
 }
 
 void labels_free(struct labels *labels)

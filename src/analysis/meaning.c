@@ -38,3 +38,11 @@ char *meaning_with_range(const struct analysis *analysis)
     free(range);
     return text;
 }
+
+struct row_words meaning_of_rows(const struct analysis *analysis)
+{
+    const struct trace *trace = analysis->trace;
+    if (trace_has_objects(trace) && analysis->metric == trace_find_metric(trace, METRIC_HELD))
+        return (struct row_words){ "TYPE", "holder", "held type", "HOLDER -> HELD", true };
+    return (struct row_words){ "FUNCTION", "caller", "callee", "CALLER -> CALLEE", false };
+}

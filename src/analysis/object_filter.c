@@ -91,15 +91,27 @@ static enum object_showing showing_of(const struct judge *judge, object_id objec
     return judge->graph->flags.items[object] & OBJECT_PSEUDO ? SHOWING_ON_PATH : SHOWING_NONE;
 }
 
-static uint8_t *choose_objects(const void *context, const struct trace *trace,
-                               const struct object_graph *graph, const struct holder_tree *tree)
+static struct judge judge_new(const struct object_filter *filter, const struct trace *trace,
+                              const struct object_graph *graph)
 {
-    const struct object_filter *filter = context;
     struct judge judge = { trace, graph, filter, judge_lumps(trace, &filter->interest), { 0 } };
     struct error checked_before;
     address_list_parse(filter->interest.addresses, &judge.addresses, &checked_before);
     ARRAY_SORT(judge.addresses, compare_addresses);
+    return judge;
+}
 
+static void judge_free(struct judge *judge)
+{
+    free(judge->lump_passes);
+    ARRAY_FREE(judge->addresses);
+}
+
+static uint8_t *choose_objects(const void *context, const struct trace *trace,
+                               const struct object_graph *graph, const struct holder_tree *tree)
+{
+    const struct object_filter *filter = context;
+    struct judge judge = judge_new(filter, trace, graph);
     uint8_t *marks = NEW_ARRAY(uint8_t, graph->type.count);
     ARRAY_EACH (object, tree->order)
         marks[*object] = classify(&judge, *object);
@@ -109,9 +121,19 @@ static uint8_t *choose_objects(const void *context, const struct trace *trace,
     ARRAY_EACH (object, tree->order)
         showings[*object] = (uint8_t)showing_of(&judge, *object, marks[*object]);
     free(marks);
-    free(judge.lump_passes);
-    ARRAY_FREE(judge.addresses);
+    judge_free(&judge);
     return showings;
+}
+
+bool *object_filter_select(const struct object_filter *filter, const struct trace *trace,
+                           const struct object_graph *graph)
+{
+    struct judge judge = judge_new(filter, trace, graph);
+    bool *is_interesting = NEW_ARRAY(bool, graph->type.count);
+    for (object_id object = 0; object < graph->type.count; object++)
+        is_interesting[object] = classify(&judge, object) & MARK_INTERESTING;
+    judge_free(&judge);
+    return is_interesting;
 }
 
 static bool has_types(const struct trace *trace)

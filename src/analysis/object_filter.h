@@ -20,3 +20,7 @@ bool object_filter_check(const struct trace *trace, const struct interest *inter
  */
 bool object_filter_apply(struct object_filter *applied, struct trace *trace,
                          const struct interest *interest, struct time_range range);
+
+/* By object, whether it is interesting in itself. The caller frees the result. */
+bool *object_filter_select(const struct object_filter *filter, const struct trace *trace,
+                           const struct object_graph *graph);

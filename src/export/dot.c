@@ -101,6 +101,10 @@ static void write_name(const struct export_job *job, const struct vertex *vertex
         string_replace(&text, string_format("%s(%" PRIu32 ")", text, vertex->repetition));
     write_wrapped(job->out, text, wrapping);
     free(text);
+
+    const char *signature = label_signature(label_get(&job->analysis->labels, vertex->label));
+    if (*signature)
+        write_wrapped(job->out, signature, wrapping);
 }
 
 /* From 0 to 1. The square root keeps small amounts apart. */

@@ -1,5 +1,6 @@
 /* The flat profile. */
 #include "analysis/functions.h"
+#include "analysis/meaning.h"
 #include "table.h"
 #include "writers.h"
 
@@ -11,6 +12,7 @@ enum {
     SHOWN_BEFORE,
     SHOWN_AFTER,
     FUNCTION,
+    SIGNATURE,
     MODULE,
     SELF,
     TOTAL,
@@ -28,7 +30,8 @@ static const struct column columns[] = {
     [SHOWN_TOTAL_SHARE] = { .heading = "%", .type = COLUMN_SHARE },
     [SHOWN_BEFORE] = { .heading = "BEFORE", .type = COLUMN_AMOUNT, .is_for_diffs = true },
     [SHOWN_AFTER] = { .heading = "AFTER", .type = COLUMN_AMOUNT, .is_for_diffs = true },
-    [FUNCTION] = { .key = "function", .heading = "FUNCTION", .type = COLUMN_TEXT },
+    [FUNCTION] = { .key = "function", .heading = NAME_HEADING, .type = COLUMN_TEXT },
+    [SIGNATURE] = { .key = "signature", .heading = "SIGNATURE", .is_signature = true },
     [MODULE] = { .key = "module", .heading = "MODULE", .type = COLUMN_TEXT },
     [SELF] = { .key = "self", .type = COLUMN_AMOUNT },
     [TOTAL] = { .key = "total", .type = COLUMN_AMOUNT },
@@ -44,6 +47,7 @@ static void read_row(const struct export_job *job, const void *rows, size_t inde
     const struct function_row *row = (const struct function_row *)rows + index;
     const char *module = label_get(&job->analysis->labels, row->label)->module;
     cells[FUNCTION].text = export_name(job, row->label);
+    cells[SIGNATURE].text = label_signature(label_get(&job->analysis->labels, row->label));
     cells[MODULE].text = job->audience == FOR_PEOPLE ? text_base_name(module) : module;
     cells[SELF].number = row->self;
     cells[TOTAL].number = row->total;
@@ -54,7 +58,6 @@ static void read_row(const struct export_job *job, const void *rows, size_t inde
     cells[SHOWN_TOTAL] = cells[SHOWN_TOTAL_SHARE] = cells[PERCENT] = cells[TOTAL];
 }
 
-/* Totals overlap, so what is pruned is counted by self costs. */
 static struct pruning prune(const struct export_job *job, function_rows *rows)
 {
     struct analysis *analysis = job->analysis;
@@ -64,14 +67,9 @@ static struct pruning prune(const struct export_job *job, function_rows *rows)
 
     struct pruning pruning = { .singular = "function", .plural = "functions" };
     size_t kept = 0;
-    ARRAY_EACH (row, *rows) {
-        if ((double)MAX(amount_magnitude(row->total), amount_magnitude(row->self)) < threshold) {
-            pruning.amount += row->self;
-            pruning.count++;
-        } else {
+    ARRAY_EACH (row, *rows)
+        if (!pruning_takes(&pruning, threshold, row->total, row->self))
             rows->items[kept++] = *row;
-        }
-    }
     rows->count = kept;
     return pruning;
 }
@@ -86,6 +84,7 @@ bool functions_table_write(const struct export_job *job, struct error *error)
         .columns = columns,
         .column_count = COUNT_OF(columns),
         .row_count = rows.count,
+        .name_heading = meaning_of_rows(job->analysis).heading,
         .pruning = pruning,
         .read_row = read_row,
         .rows = rows.items,

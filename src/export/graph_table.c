@@ -1,5 +1,6 @@
 /* The call graph as a list of edges. */
 #include "analysis/graph.h"
+#include "analysis/meaning.h"
 #include "table.h"
 #include "writers.h"
 
@@ -14,9 +15,9 @@ enum {
     AFTER,
     FROM_MODULE,
     TO_MODULE,
+    CALL,
     FROM_SIGNATURE,
     TO_SIGNATURE,
-    CALL,
 };
 
 static const struct column columns[] = {
@@ -31,9 +32,9 @@ static const struct column columns[] = {
     [AFTER] = { .key = "after", .heading = "AFTER", .type = COLUMN_AMOUNT, .is_for_diffs = true },
     [FROM_MODULE] = { .key = "from_module", .type = COLUMN_TEXT },
     [TO_MODULE] = { .key = "to_module", .type = COLUMN_TEXT },
-    [FROM_SIGNATURE] = { .key = "from_signature", .type = COLUMN_TEXT },
-    [TO_SIGNATURE] = { .key = "to_signature", .type = COLUMN_TEXT },
-    [CALL] = { .heading = "CALLER -> CALLEE", .type = COLUMN_TEXT },
+    [CALL] = { .heading = NAME_HEADING, .type = COLUMN_TEXT },
+    [FROM_SIGNATURE] = { .key = "from_signature", .heading = "FROM", .is_signature = true },
+    [TO_SIGNATURE] = { .key = "to_signature", .heading = "TO", .is_signature = true },
 };
 
 struct edge_rows {
@@ -76,8 +77,8 @@ static void read_row(const struct export_job *job, const void *context, size_t i
         keep_for_row(rows, string_format("%s -> %s", cells[FROM].text, cells[TO].text));
     cells[FROM_MODULE].text = label_of(rows->graph, edge->from)->module;
     cells[TO_MODULE].text = label_of(rows->graph, edge->to)->module;
-    cells[FROM_SIGNATURE].text = label_of(rows->graph, edge->from)->signature;
-    cells[TO_SIGNATURE].text = label_of(rows->graph, edge->to)->signature;
+    cells[FROM_SIGNATURE].text = label_signature(label_of(rows->graph, edge->from));
+    cells[TO_SIGNATURE].text = label_signature(label_of(rows->graph, edge->to));
     cells[WEIGHT].number = cells[PERCENT].number = edge->flow.total;
     cells[BEFORE].number = edge->flow.before;
     cells[AFTER].number = edge->flow.before + edge->flow.total;
@@ -95,6 +96,7 @@ bool graph_table_write(const struct export_job *job, struct error *error)
         .columns = columns,
         .column_count = COUNT_OF(columns),
         .row_count = excerpt.edges.count,
+        .name_heading = meaning_of_rows(job->analysis).edge_heading,
         .pruning = pruning_of_excerpt(&excerpt),
         .read_row = read_row,
         .rows = &(struct edge_rows){ &graph, excerpt.edges.items, &texts },

@@ -44,25 +44,19 @@ static void read_row(const struct export_job *job, const void *rows, size_t inde
     cells[SHOWN_AFTER].number = cells[AFTER].number = row->before + row->amounts.retained;
 }
 
-/* Retained sizes overlap, so the whole and what is pruned are counted by own sizes. */
+/* Retained sizes overlap, so the whole is counted by own sizes. */
 static struct pruning prune(const struct export_job *job, type_rows *rows)
 {
     double whole = 0;
     ARRAY_EACH (row, *rows)
         whole += (double)amount_magnitude(row->amounts.self);
 
+    double threshold = whole * job->min_percent / 100;
     struct pruning pruning = { .singular = "type", .plural = "types", .unit = &UNIT_BYTES };
     size_t kept = 0;
-    ARRAY_EACH (row, *rows) {
-        int64_t size =
-            MAX(amount_magnitude(row->amounts.retained), amount_magnitude(row->amounts.self));
-        if ((double)size < whole * job->min_percent / 100) {
-            pruning.amount += row->amounts.self;
-            pruning.count++;
-        } else {
+    ARRAY_EACH (row, *rows)
+        if (!pruning_takes(&pruning, threshold, row->amounts.retained, row->amounts.self))
             rows->items[kept++] = *row;
-        }
-    }
     rows->count = kept;
     return pruning;
 }

@@ -91,7 +91,7 @@ static void write_functions(struct analysis *analysis, FILE *out)
 {
     function_rows rows = functions_list(analysis, BY_SELF);
     if (rows.count > 0) {
-        fprintf(out, "\n%10s  %10s  TOP FUNCTIONS by ", "SELF", "%");
+        fprintf(out, "\n%10s  %10s  TOP %sS by ", "SELF", "%", meaning_of_rows(analysis).heading);
         end_line_with(out, meaning_of(analysis, analysis->metric).phrase);
     }
 

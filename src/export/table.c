@@ -29,7 +29,10 @@ void table_start(struct table_cursor *cursor, const struct export_job *job,
     for (size_t i = 0; i < table->column_count; i++) {
         const struct column *column = &table->columns[i];
         const char *title = job->audience == FOR_PEOPLE ? column->heading : column->key;
-        if (title && (!column->is_for_diffs || trace_base(job->analysis->trace)))
+        if (table->name_heading && text_equals(title, NAME_HEADING))
+            title = table->name_heading;
+        if (title && (!column->is_for_diffs || trace_base(job->analysis->trace)) &&
+            (!column->is_signature || job->analysis->labels.has_signatures))
             cursor->fields[cursor->count++] = (struct field){
                 .title = title, .is_number = column->type != COLUMN_TEXT, .column = i
             };

@@ -20,6 +20,9 @@ enum column_type {
     COLUMN_READING,  /* of a counter */
 };
 
+/* The heading of a column of names, which the table supplies since it depends on the metric. */
+#define NAME_HEADING ""
+
 struct column {
     const char *key;     /* for programs; NULL if they do not get this column */
     const char *heading; /* the same for people */
@@ -28,7 +31,8 @@ struct column {
     int64_t step;                  /* between the positions of one row and the next */
     const struct counter *counter; /* of a reading */
     bool is_for_diffs;
-    bool is_change; /* a count or bytes that in a diff is a difference, as COLUMN_CHANGE */
+    bool is_signature; /* left out where the trace has none */
+    bool is_change;    /* a count or bytes that in a diff is a difference, as COLUMN_CHANGE */
 };
 
 struct cell {
@@ -44,6 +48,7 @@ struct table {
     const struct column *columns;
     size_t column_count;
     size_t row_count;
+    const char *name_heading; /* for the column whose heading is NAME_HEADING */
     struct pruning pruning;
 
     /* Fills a cell for each column. */

@@ -7,6 +7,7 @@
 enum {
     DEPTH,
     FUNCTION,
+    SIGNATURE,
     MODULE,
     SOURCE_FILE,
     SOURCE_LINE,
@@ -21,6 +22,7 @@ enum {
 static const struct column columns[] = {
     [DEPTH] = { .key = "depth", .type = COLUMN_INTEGER },
     [FUNCTION] = { .key = "function", .type = COLUMN_TEXT },
+    [SIGNATURE] = { .key = "signature", .is_signature = true },
     [MODULE] = { .key = "module", .type = COLUMN_TEXT },
     [SOURCE_FILE] = { .key = "file", .type = COLUMN_TEXT },
     [SOURCE_LINE] = { .key = "line", .type = COLUMN_INTEGER },
@@ -44,6 +46,7 @@ static void read_row(const struct export_job *job, const void *rows, size_t inde
 
     cells[DEPTH].number = row->depth;
     cells[FUNCTION].text = export_name(job, label);
+    cells[SIGNATURE].text = label_signature(label_get(&analysis->labels, label));
     cells[MODULE].text = label_get(&analysis->labels, label)->module;
     cells[SOURCE_FILE].text = place.file;
     cells[SOURCE_LINE] = (struct cell){ .number = place.line, .is_unknown = place.line == 0 };

@@ -9,6 +9,7 @@
  *     `- report
  */
 #include "analysis/comparison.h"
+#include "analysis/meaning.h"
 #include "analysis/node_frame.h"
 #include "facts.h"
 #include "markdown.h"
@@ -67,6 +68,10 @@ static void write_place(FILE *out, struct analysis *analysis, node_id node, uint
     const struct label *label = label_get(&analysis->labels, tree_label(analysis->tree, node));
     const char *module = is_full ? label->module : text_base_name(label->module);
     bool is_named_after_module = label->name[0] == '[' && strstr(label->name, module);
+    if (*label_signature(label)) {
+        fputs("  ", out);
+        text_write_printable(out, label_signature(label));
+    }
     if (*place) {
         fputs("  at ", out);
         text_write_printable(out, place);
@@ -128,7 +133,7 @@ static void draw_tree(const struct export_job *job, const struct listing *listin
         write_sides(out, "BEFORE", "AFTER", "CHANGE", "%", "");
     else
         write_amounts(out, "TOTAL", "%", "SELF");
-    fputs("FUNCTION\n", out);
+    fprintf(out, "%s\n", meaning_of_rows(job->analysis).heading);
 
     struct drawing drawing = { .out = out };
     push_ancestor(&drawing, &listing->root, 0);

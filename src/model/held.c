@@ -58,12 +58,15 @@ static stack_id extend_path(struct held_paths *paths, stack_id parent, location_
     return stack;
 }
 
-static void weigh_paths(struct held_paths *paths, const struct object_graph *graph,
+/* Leaves in graph->held_site the stack that each weighed object counts for. */
+static void weigh_paths(struct held_paths *paths, struct object_graph *graph,
                         object_chooser *choose, const void *context)
 {
     struct holder_tree tree = holder_tree_of(graph);
     uint8_t *showings = choose ? choose(context, paths->trace, graph, &tree) : NULL;
-    stack_id *path_of_object = NEW_ARRAY(stack_id, graph->type.count);
+    graph->held_site.count = 0;
+    ARRAY_EXTEND(graph->held_site, graph->type.count, NO_ID);
+    stack_id *path_of_object = graph->held_site.items;
     ARRAY_EACH (object, tree.order) {
         enum object_showing showing = showings ? showings[*object] : SHOWING_WEIGHED;
         stack_id path = EMPTY_STACK;
@@ -79,23 +82,26 @@ static void weigh_paths(struct held_paths *paths, const struct object_graph *gra
         else if (showing == SHOWING_WEIGHED)
             paths->sizes.items[path - paths->first] += graph->size.items[*object];
     }
-    free(path_of_object);
+    for (object_id object = 0; showings && object < graph->type.count; object++)
+        if (showings[object] != SHOWING_WEIGHED)
+            path_of_object[object] = NO_ID;
     free(showings);
     holder_tree_free(&tree);
     id_table_free(&paths->index);
     id_map_free(&paths->repeats);
 }
 
-static void add_held_site(struct trace *trace, struct recording *recording, metric_id held,
-                          stack_id stack, int64_t size)
+/* Gives its number among the held sites, or NO_ID if a path of that size needs none. */
+static uint32_t add_held_site(struct trace *trace, struct recording *recording, metric_id held,
+                              stack_id stack, int64_t size)
 {
     if (size == 0)
-        return;
+        return NO_ID;
     track_id last_track = recording->first_track + recording->track_count - 1;
     ARRAY_PUSH(trace->sites, (struct site){ stack, last_track, NO_ID });
     ARRAY_PUSH(trace->metrics.items[held].costs, recording->is_base ? -size : size);
     recording->site_count++;
-    recording->held_site_count++;
+    return recording->held_site_count++;
 }
 
 static void add_held_sites(struct trace *trace, struct recording *recording, object_chooser *choose,
@@ -105,9 +111,15 @@ static void add_held_sites(struct trace *trace, struct recording *recording, obj
     weigh_paths(&paths, recording->objects, choose, context);
 
     metric_id held = trace_find_metric(trace, METRIC_HELD);
-    add_held_site(trace, recording, held, EMPTY_STACK, paths.pathless_size);
+    uint32_t pathless = add_held_site(trace, recording, held, EMPTY_STACK, paths.pathless_size);
+    uint32_t *sites = id_array_new(paths.sizes.count);
     for (uint32_t i = 0; i < paths.sizes.count; i++)
-        add_held_site(trace, recording, held, paths.first + i, paths.sizes.items[i]);
+        sites[i] = add_held_site(trace, recording, held, paths.first + i, paths.sizes.items[i]);
+    ARRAY_EACH (place, recording->objects->held_site)
+        if (*place != NO_ID)
+            *place = *place == EMPTY_STACK ? pathless : sites[*place - paths.first];
+    free(sites);
+
     ARRAY_EACH (metric, trace->metrics)
         ARRAY_EXTEND(metric->costs, trace->sites.count, 0);
     ARRAY_FREE(paths.sizes);

@@ -220,6 +220,24 @@ class DumpTest(ClrTest):
         types = self.export_json("--view=objects", "app.log")["types"]
         self.assertEqual([(row["type"], row["retained"]) for row in types], [("Cache", 16)])
 
+    def test_the_list_of_types_follows_the_filters_and_the_rules(self):
+        log = START + "n 2 1 2 20\ni 1\n! 1 0x200 2\ni 5\n! 1 0x300 2\ni 9\ne 0x100 3 0 0\n"
+        self.write("app.log", log + "o 0x100 1 16 0x200\no 0x200 2 20 0x300\no 0x300 2 20 0x400\no 0x400 3 7\n")
+        for query, rows in (
+            (["--addresses", "300"], [["Node", 1, 20, 27]]),
+            (["--signatures", "Cache->"], [["Node", 1, 20, 47]]),
+            (["--time", "2ms.."], [["Node", 1, 20, 27]]),
+            (["--suppress", "leak:Char"], [["Cache", 1, 16, 56], ["Node", 2, 40, 40]]),
+        ):
+            types = self.export_json("--view=objects", "--metric=held", *query, "app.log")["types"]
+            self.assertEqual([list(row.values()) for row in types], rows)
+
+    def test_rows_are_called_types_and_show_their_signatures(self):
+        for view, heading in ("tree", "TYPE"), ("functions", "TYPE"), ("graph", "HOLDER -> HELD"):
+            text = self.export("text", "--view", view, self.write("app.log", START + DUMP))
+            self.assertIn(heading, text)
+            self.assertIn("Cache->Node->(Cache)", text)
+
     def test_a_long_list_is_squeezed(self):
         log = START + "e 8 1 0 0\n" + "".join(f"o {8 * n} 2 1 {8 * n + 8}\n" for n in range(1, 20000))
         stacks = self.costs(log + "o 160000 2 1\n", "held")

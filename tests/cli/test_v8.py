@@ -74,6 +74,20 @@ class V8Test(ProgramTest):
         text = "\ufeff\r\n" + json.dumps(cache(), indent=2).replace("\n", "\r\n")
         self.assertEqual(self.held(self.write("pretty.txt", text)), self.held(self.save(cache())))
 
+    def test_a_diff_ignores_the_engines_passing_roots_and_the_global_objects_tag(self):
+        def heap(name, engine_holds):
+            nodes = ("object", name, 8, [3]), ("synthetic", "(GC roots)", 0, engine_holds)
+            heap = snapshot(*nodes, ("object", "Cache", 16, [4]), ("object", "Map", 32, []))
+            heap["nodes"][cell(0, "edge_count")] += 1
+            heap["snapshot"]["edge_count"] += 1
+            heap["edges"][:0] = [0, 0, cell(2, "type")]
+            return json.dumps(heap)
+
+        before = self.write("before", heap("global", []))
+        after = self.write("after", heap("global / ", [4]))
+        self.assertEqual(self.stacks(after)["global;Cache;Map"], 32)
+        self.assertEqual(self.export_json("--diff", before, after)["nodes"], [])
+
     def test_allocation_stacks(self):
         heap = cache()
         heap["strings"] += ["fill", "app.js"]

@@ -2,7 +2,6 @@
 
 import gzip
 import json
-import re
 from collections import Counter
 
 REFUSED = {}
@@ -52,7 +51,7 @@ def class_figures(sample, expected):
 
         # Paths through the stack's roots are avoided, so such a one is not ours to match.
         path = [step.split(": ", 1)[1] for step in wanted["shortest_path_of_nearest"]]
-        path = [re.sub(" $", "_", step) for step in path]  # as folded stacks spell a last space
+        path = [step.removesuffix(" / ") for step in path]  # the reader drops an empty tag
         if "(Stack roots)" not in path:
             yield f"path to {name}", path if path in paths[name] else paths[name], path
 

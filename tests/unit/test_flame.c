@@ -145,7 +145,7 @@ TEST(modules_and_matches_have_their_colours)
     assert_equal(role_of_text(screen, "[render"), ROLE_BOX_MATCH);
     assert_int_not_equal(role_of_text(screen, "[serve"), ROLE_BOX_MATCH);
     screen_play(screen, "iw");
-    assert_shows(screen, "Callers below");
+    assert_shows(screen, "callers below");
     assert_shows(screen, "leaked-Flame.svg");
     screen_close(screen);
 }

@@ -55,6 +55,22 @@ TEST(a_list_of_types_narrows_the_rows_but_not_what_they_retain)
     assert_owned_text(exported_csv(analysis), "type,count,self,retained\r\nEntry,2,40,540\r\n");
 }
 
+TEST(a_suppressed_object_is_neither_listed_nor_retained)
+{
+    struct screen *screen = open_objects_view(NULL);
+    screen_play(screen, "jj");
+    screen_play(screen, "x<Enter>");
+    assert_shows(screen, "TYPE (3)");
+    assert_shows(screen, "140 B");
+
+    screen_play(screen, "g<Enter><Enter>");
+    assert_lacks(screen, "640 B");
+    screen_play(screen, "u");
+    assert_shows(screen, "THIS Cache ALIVE");
+    assert_shows(screen, "640 B");
+    screen_close(screen);
+}
+
 TEST(a_diff_lists_the_types_that_changed)
 {
     assert_owned_text(exported_csv(analysis_of_heaps(earlier_heap, heap)),
@@ -144,6 +160,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nested_instances_count_once_and_garbage_not_at_all),
         cmocka_unit_test(a_list_of_types_narrows_the_rows_but_not_what_they_retain),
+        cmocka_unit_test(a_suppressed_object_is_neither_listed_nor_retained),
         cmocka_unit_test(a_diff_lists_the_types_that_changed),
         cmocka_unit_test(a_trace_without_objects_has_no_such_view),
         cmocka_unit_test(a_type_opens_to_an_instance_and_that_to_its_holders),

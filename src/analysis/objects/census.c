@@ -3,39 +3,51 @@
 #include "analysis/objects.h"
 #include "dominators.h"
 
-static int64_t *sum_retained(const struct object_graph *graph, const struct dominators *tree)
+static bool is_suppressed(const struct analysis *analysis, const struct dump *dump,
+                          object_id object)
 {
-    int64_t *retained = NEW_ARRAY(int64_t, graph->type.count);
-    for (object_id object = 0; object < graph->type.count; object++)
-        retained[object] = UNREACHED;
-    for (rank_id rank = 0; rank < tree->count; rank++)
-        retained[tree->object[rank]] = graph->size.items[tree->object[rank]];
-    for (rank_id rank = tree->count - 1; rank > 0; rank--)
-        retained[tree->object[tree->nearest[rank]]] += retained[tree->object[rank]];
-    return retained;
+    uint32_t site = dump->graph->held_site.items[object];
+    return site != NO_ID &&
+           analysis->stages->hidden[recording_first_held_site(dump->recording) + site] &
+               HIDDEN_LEAKS;
 }
 
 /* A kind of root is no instance of anything, and would head the list with all that it holds. */
-static void count_object(struct dump *dump, object_id object, const struct labels *labels,
-                         bool is_nested)
+static void weigh_objects(const struct analysis *analysis, struct dump *dump)
 {
-    int64_t size = dump->graph->size.items[object];
-    if (size == 0 && (dump->graph->flags.items[object] & OBJECT_PSEUDO))
-        return;
+    const struct object_graph *graph = dump->graph;
+    const struct dominators *tree = dump->dominators;
+    free(dump->is_listed);
+    dump->is_listed =
+        object_filter_select(&analysis->stages->object_filter, analysis->trace, graph);
+    for (object_id object = 0; object < graph->type.count; object++)
+        dump->retained[object] = UNREACHED;
 
-    function_id type = dump->graph->type.items[object];
-    struct type_amounts *amounts = &dump->types[labels->of_function[type]];
+    for (rank_id rank = 0; rank < tree->count; rank++) {
+        object_id object = tree->object[rank];
+        int64_t size = graph->size.items[object];
+        bool is_hidden = is_suppressed(analysis, dump, object);
+        dump->retained[object] = is_hidden ? 0 : size;
+        if (is_hidden || (size == 0 && (graph->flags.items[object] & OBJECT_PSEUDO)))
+            dump->is_listed[object] = false;
+    }
+    for (rank_id rank = tree->count - 1; rank > 0; rank--)
+        dump->retained[tree->object[tree->nearest[rank]]] += dump->retained[tree->object[rank]];
+}
+
+static void count_object(struct dump *dump, object_id object, label_id type, bool is_nested)
+{
+    struct type_amounts *amounts = &dump->types[type];
     amounts->count++;
-    amounts->self += size;
-    amounts->is_finalizable |= (dump->graph->flags.items[object] & OBJECT_FINALIZABLE) ||
-                               labels->trace->functions.items[type].is_finalizable;
+    amounts->self += dump->graph->size.items[object];
     if (!is_nested)
         amounts->retained += dump->retained[object];
 }
 
-/* Walks the dominator tree depth-first, knowing how many of each type are above. */
-static void sum_types(struct dump *dump, const struct dominators *tree, const struct labels *labels)
+/* Walks the dominator tree depth-first, knowing how many listed ones of each type are above. */
+static void sum_types(struct dump *dump, const struct labels *labels)
 {
+    const struct dominators *tree = dump->dominators;
     rank_id *next_child = id_array_new(tree->count);
     rank_id *sibling = id_array_new(tree->count);
     for (rank_id rank = tree->count - 1; rank > 0; rank--) {
@@ -47,12 +59,14 @@ static void sum_types(struct dump *dump, const struct dominators *tree, const st
     uint32_t *open_count = NEW_ARRAY(uint32_t, labels->all.count);
     for (rank_id rank = 0; rank != 0 || next_child[0] != NO_ID;) {
         rank_id child = next_child[rank];
-        label_id type = labels->of_function[types[tree->object[child == NO_ID ? rank : child]]];
+        object_id object = tree->object[child == NO_ID ? rank : child];
+        label_id type = labels->of_function[types[object]];
         if (child == NO_ID) {
-            open_count[type]--;
+            open_count[type] -= dump->is_listed[object];
             rank = tree->nearest[rank];
         } else {
-            count_object(dump, tree->object[child], labels, open_count[type]++ > 0);
+            if (dump->is_listed[object])
+                count_object(dump, object, type, open_count[type]++ > 0);
             next_child[rank] = sibling[child];
             rank = child;
         }
@@ -63,7 +77,7 @@ static void sum_types(struct dump *dump, const struct dominators *tree, const st
 }
 
 static bool add_dump(struct object_census *census, const struct recording *recording,
-                     const struct labels *labels, const struct progress *progress)
+                     const struct progress *progress)
 {
     struct dominators tree;
     if (!dominators_find(&tree, recording->objects, progress))
@@ -72,30 +86,45 @@ static bool add_dump(struct object_census *census, const struct recording *recor
     struct dump dump = {
         .recording = recording,
         .graph = recording->objects,
-        .retained = sum_retained(recording->objects, &tree),
-        .types = NEW_ARRAY(struct type_amounts, census->label_count),
+        .dominators = NEW(struct dominators),
+        .retained = NEW_ARRAY(int64_t, recording->objects->type.count),
     };
-    sum_types(&dump, &tree, labels);
-    dominators_free(&tree);
+    *dump.dominators = tree;
     ARRAY_PUSH(census->dumps, dump);
     return true;
 }
 
-struct object_census *census_take(struct analysis *analysis, const struct progress *progress)
+static struct object_census *census_new(const struct analysis *analysis,
+                                        const struct progress *progress)
 {
-    if (analysis->stages->objects)
-        return analysis->stages->objects;
-
     struct object_census *census = NEW(struct object_census);
     census->label_count = analysis->labels.all.count;
     census->revision = analysis->revision;
     ARRAY_EACH (recording, analysis->trace->recordings) {
-        if (recording->objects && !add_dump(census, recording, &analysis->labels, progress)) {
+        if (recording->objects && !add_dump(census, recording, progress)) {
             census_free(census);
             return NULL;
         }
     }
-    return analysis->stages->objects = census;
+    return census;
+}
+
+struct object_census *census_take(struct analysis *analysis, const struct progress *progress)
+{
+    if (!analysis->stages->objects)
+        analysis->stages->objects = census_new(analysis, progress);
+    struct object_census *census = analysis->stages->objects;
+    if (!census || census->summed_revision == analysis->revision)
+        return census;
+
+    census->summed_revision = analysis->revision;
+    ARRAY_EACH (dump, census->dumps) {
+        free(dump->types);
+        dump->types = NEW_ARRAY(struct type_amounts, census->label_count);
+        weigh_objects(analysis, dump);
+        sum_types(dump, &analysis->labels);
+    }
+    return census;
 }
 
 struct object_census *census_of(const struct analysis *analysis)
@@ -109,6 +138,9 @@ void census_free(struct object_census *census)
         return;
 
     ARRAY_EACH (dump, census->dumps) {
+        dominators_free(dump->dominators);
+        free(dump->dominators);
+        free(dump->is_listed);
         free(dump->retained);
         free(dump->types);
         free(dump->holders);

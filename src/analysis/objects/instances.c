@@ -59,7 +59,8 @@ size_t instances_of_type(const struct analysis *analysis, label_id type, size_t 
         total += (size_t)dump->types[type].count;
         for (object_id object = ROOT_OBJECT + 1; object < dump->graph->type.count; object++) {
             struct instance instance = { dump->retained[object], index, object, NO_STRING, 0 };
-            if (instance.retained <= to_beat || instance_type(analysis, instance) != type)
+            if (instance.retained <= to_beat || !dump->is_listed[object] ||
+                instance_type(analysis, instance) != type)
                 continue;
 
             ARRAY_PUSH(*list, instance);

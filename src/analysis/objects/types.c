@@ -40,7 +40,6 @@ static struct type_row sum_dumps(const struct object_census *census, label_id la
         row.amounts.count += sign * amounts.count;
         row.amounts.self += sign * amounts.self;
         row.amounts.retained += sign * amounts.retained;
-        row.amounts.is_finalizable |= amounts.is_finalizable;
         if (dump->recording->is_base)
             row.before += amounts.retained;
     }
@@ -50,14 +49,11 @@ static struct type_row sum_dumps(const struct object_census *census, label_id la
 type_rows types_list(const struct analysis *analysis, enum type_order order)
 {
     const struct object_census *census = census_of(analysis);
-    const struct interest *interest = &analysis->query.shaping.interest;
     ARRAY(struct sortable_type) types = { 0 };
     for (label_id label = 0; label < census->label_count; label++) {
         struct type_row row = sum_dumps(census, label);
         const char *name = label_get(&analysis->labels, label)->name;
-        if (row.amounts.count == 0 && row.amounts.self == 0 && row.amounts.retained == 0)
-            continue;
-        if (interest_passes_type(interest, name, row.amounts.is_finalizable))
+        if (row.amounts.count != 0 || row.amounts.self != 0 || row.amounts.retained != 0)
             ARRAY_PUSH(types, (struct sortable_type){ sort_key(row.amounts, order), name, row });
     }
     ARRAY_SORT(types, compare_types);

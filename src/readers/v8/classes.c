@@ -58,10 +58,21 @@ static function_id class_in_parentheses(struct snapshot *snapshot, const char *l
     return class_named(snapshot, name);
 }
 
-/* Synthetic nodes without a size are the kinds of root. */
+/* With allocation tracking, `global` gets an empty tag, and would not match itself in a diff. */
+static string_id without_empty_tag(struct snapshot *snapshot, string_id name)
+{
+    bool is_tagged = text_equals(trace_text(snapshot->builder->trace, name), "global / ");
+    return is_tagged ? builder_string(snapshot->builder, span_of("global")) : name;
+}
+
+/*
+ * Synthetic nodes without a size are the kinds of root. What the engine's own roots point to
+ * changes from one moment to the next, so paths start at the global object wherever they can.
+ */
 static uint8_t flags_of_root(const char *name)
 {
-    bool is_passing = text_equals(name, "(Stack roots)") || text_equals(name, "(Handle scope)");
+    bool is_passing = text_equals(name, "(GC roots)") || text_equals(name, "(Stack roots)") ||
+                      text_equals(name, "(Handle scope)");
     return OBJECT_PSEUDO | (is_passing ? OBJECT_PASSING : 0);
 }
 
@@ -81,7 +92,7 @@ static void name_object(struct snapshot *snapshot, object_id object, struct kins
     if (object == ROOT_OBJECT) {
         class = class_in_parentheses(snapshot, "root");
     } else if (kin->type.naming == NAMING_CLASS && name != NO_STRING) {
-        class = class_named(snapshot, name);
+        class = class_named(snapshot, without_empty_tag(snapshot, name));
     } else {
         if (kin->lump == NO_ID)
             kin->lump =

@@ -1,5 +1,6 @@
 #include "dialogs.h"
 
+#include "analysis/meaning.h"
 #include "analysis/node_frame.h"
 
 enum {
@@ -33,6 +34,9 @@ void show_help(struct explorer *explorer)
 {
     enum scope current = scope_in_charge(explorer);
     pager_open(&explorer->pager, "Help: keys. The manual is stackdive(1).", KEYS_MARGIN);
+    if (meaning_of_rows(explorer->analysis).is_of_objects)
+        pager_add(&explorer->pager, ROLE_PLAIN, NULL,
+                  "Here a function is a type: its callers hold it, and it holds its callees.");
     add_scope(&explorer->pager, current);
     for (enum scope scope = 0; scope < SCOPE_COUNT; scope++)
         if (scope != current)
@@ -61,6 +65,8 @@ static void add_step(struct explorer *explorer, const struct outline_row *row)
 
     pager_add(&explorer->pager, ROLE_PLAIN,
               format_amount(&analysis_metric(analysis)->unit, total).text, "%s", label->name);
+    if (*label_signature(label))
+        pager_add(&explorer->pager, ROLE_SOURCE, "", "%s", label_signature(label));
     if (*place || *label->module)
         pager_add(&explorer->pager, ROLE_SOURCE, "", "%s%s%s%s", place, *place ? "  " : "",
                   *label->module ? "in " : "", label->module);

@@ -57,6 +57,8 @@ void detail_pane_draw(struct explorer *explorer, struct canvas *canvas, struct a
     pane = area_inset(pane);
     name_rows = canvas_rows_needed(canvas, label->name, pane.width, name_rows);
     canvas_wrap(canvas, area_take_top(&pane, name_rows), ROLE_STRONG, label->name);
-    draw_place(pen_at(canvas, pane, 0), node_source(analysis, row->node, row->depth),
-               label->module);
+    struct pen pen = pen_at(canvas, pane, 0);
+    if (*label_signature(label))
+        pen_print(&pen, ROLE_SOURCE, "%s  ", label_signature(label));
+    draw_place(pen, node_source(analysis, row->node, row->depth), label->module);
 }

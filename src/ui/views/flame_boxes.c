@@ -8,6 +8,7 @@
 #include "flame_parts.h"
 
 #include "../widgets/glyphs.h"
+#include "analysis/meaning.h"
 
 enum {
     SCROLL_MARGIN = 2,
@@ -103,7 +104,7 @@ static void draw_legend(struct pen pen, const struct flame_state *state,
     if (state->first_level > 0)
         pen_right_print(&pen, ROLE_FAINT, "  %s above", format_count(state->first_level).text);
     if (analysis->query.is_inverted)
-        pen_text(&pen, ROLE_PLAIN, "Callers below  ");
+        pen_print(&pen, ROLE_PLAIN, "%ss below  ", meaning_of_rows(analysis).caller);
     if (trace_base(analysis->trace))
         pen_text(&pen, ROLE_PLAIN, "Width: growth plus shrinkage  ");
 

@@ -3,6 +3,10 @@
 #include "../widgets/glyphs.h"
 #include "model/names.h"
 
+enum {
+    LEAST_SIGNATURE_COLUMNS = 8
+};
+
 static bool fits(const struct pen *pen, const char *name, const char *note)
 {
     int room = pen_room(pen);
@@ -37,5 +41,11 @@ void pen_function(struct pen *pen, struct explorer *explorer, enum role role, la
     if (fits(pen, name, note))
         pen_right(pen, ROLE_SOURCE, note);
     pen_highlighted(pen, role, name, match);
+
+    const char *signature = label_signature(label_get(&explorer->analysis->labels, label));
+    if (*signature && pen_room(pen) > LEAST_SIGNATURE_COLUMNS) {
+        pen_take_right(pen, 1);
+        pen_print(pen, ROLE_FAINT, "  %s", signature);
+    }
     free(brief);
 }

@@ -3,6 +3,7 @@
 
 #include "../widgets/glyphs.h"
 #include "analysis/functions.h"
+#include "analysis/meaning.h"
 
 enum {
     AMOUNT_COLUMNS = 10,
@@ -100,10 +101,10 @@ static void draw_titles(struct pen pen, const struct functions_state *state,
     draw_title(&pen, has_sides ? AMOUNT_COLUMNS : 0, "BEFORE", false);
     draw_title(&pen, has_sides ? AMOUNT_COLUMNS : 0, "AFTER", false);
     pen_skip(&pen, is_wide ? BAR_COLUMNS + 2 : 1);
-    pen_print(&pen, ROLE_HEADING, "%sFUNCTION (%s%s%s)",
+    pen_print(&pen, ROLE_HEADING, "%s%s (%s%s%s)",
               state->order == BY_NAME ? glyph(pen.canvas, GLYPH_OPEN) : " ",
-              format_count((int64_t)state->rows.count).text, state->filter ? " matching " : "",
-              state->filter ? state->filter : "");
+              meaning_of_rows(analysis).heading, format_count((int64_t)state->rows.count).text,
+              state->filter ? " matching " : "", state->filter ? state->filter : "");
 }
 
 static void draw_amount(struct pen *pen, struct analysis *analysis, int64_t amount,

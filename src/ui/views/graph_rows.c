@@ -10,6 +10,7 @@
 
 #include "../widgets/glyphs.h"
 #include "analysis/comparison.h"
+#include "analysis/meaning.h"
 
 #include <inttypes.h>
 
@@ -64,7 +65,7 @@ static void draw_titles(struct pen pen, const struct painter *painter)
     pen_column(&amounts, ROLE_HEADING, painter->side, "BEFORE");
     pen_column(&amounts, ROLE_HEADING, painter->side, "AFTER");
     pen_column(&amounts, ROLE_HEADING, painter->share, "SHARE");
-    pen_text(&pen, ROLE_HEADING, "FUNCTION");
+    pen_text(&pen, ROLE_HEADING, meaning_of_rows(analysis).heading);
 }
 
 static void draw_amounts(struct pen pen, const struct painter *painter, struct flow flow)
@@ -171,6 +172,7 @@ static void draw_caption(struct pen pen, const struct painter *painter, int dire
     for (size_t place = 0; place < count; place++)
         functions += fan_vertex(fan, &painter->shown->graph, place) >= FIRST_FUNCTION_VERTEX;
 
+    struct row_words words = meaning_of_rows(painter->explorer->analysis);
     struct pen lead = pen_take_left(&pen, columns_before_names(painter));
     enum glyph joint = direction < 0 ? GLYPH_JOINT_ABOVE : GLYPH_JOINT_BELOW;
     pen_rule(&lead);
@@ -178,7 +180,7 @@ static void draw_caption(struct pen pen, const struct painter *painter, int dire
     pen_glyph(&pen, ROLE_FAINT, GLYPH_HORIZONTAL);
     pen_print(&pen, ROLE_FAINT, " %s %s%s",
               functions > 0 ? format_count((int64_t)functions).text : "no",
-              fan->is_of_callers ? "caller" : "callee", text_plural(functions));
+              fan->is_of_callers ? words.caller : words.callee, text_plural(functions));
     if (count > fan->list.page)
         pen_print(&pen, ROLE_FAINT, ", rows %zu to %zu", fan->list.first + 1,
                   fan->list.first + fan->list.page);

@@ -91,7 +91,7 @@ void objects_draw_types(struct explorer *explorer, struct objects_state *state,
         canvas_wrap(canvas, area_inset(area), ROLE_PLAIN,
                     state->filter ? "No type matches. Esc ends the filter."
                     : is_diff     ? "No type that passes the filters has changed."
-                                  : "No live object has a type that passes the filters.");
+                                  : "No live object passes the filters and the rules.");
 }
 
 static const struct object_graph *graph_of(const struct analysis *analysis, struct instance item)

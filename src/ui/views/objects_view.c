@@ -51,19 +51,52 @@ static void list_types(struct objects_state *state, struct explorer *explorer)
     string_replace(&state->filter, string_copy(explorer->search.pattern));
 }
 
+static void list_page(struct objects_page *page, const struct analysis *analysis)
+{
+    static void (*const listers[])(const struct analysis *, struct instance, instance_list *) = {
+        [SECTION_PATH] = instance_path,
+        [SECTION_HOLDERS] = instance_holders,
+        [SECTION_HELD] = instance_held,
+    };
+    page->items.count = 0;
+    if (!page->is_object)
+        page->instance_count =
+            instances_of_type(analysis, page->type, INSTANCE_LIMIT, &page->items);
+    for (enum object_section section = 0; page->is_object && section < SECTION_COUNT; section++) {
+        page->headings[section] = page->items.count;
+        ARRAY_PUSH(page->items, (struct instance){ .object = NO_ID });
+        listers[section](analysis, page->object, &page->items);
+    }
+}
+
+/* For a new query. The page of a type that has no instances left closes, with those above it. */
+static void list_pages(struct objects_state *state, const struct analysis *analysis)
+{
+    for (size_t i = 0; i < state->pages.count; i++) {
+        struct objects_page *page = &state->pages.items[i];
+        list_page(page, analysis);
+        if (page->items.count == 0)
+            close_pages(state, i);
+        else
+            page->list.selected = MIN(page->list.selected, page->items.count - 1);
+    }
+}
+
 /* NULL until the census has been taken. */
 static struct objects_state *current_state(struct explorer *explorer)
 {
-    const struct object_census *census = census_of(explorer->analysis);
-    if (!census)
+    if (!census_of(explorer->analysis))
         return NULL;
 
+    const struct object_census *census = census_take(explorer->analysis, NULL);
     struct objects_state *state = view_state(explorer, &objects_view);
     if (state->census_revision != census->revision) {
         state->census_revision = census->revision;
         state->types.count = 0;
         close_pages(state, 0);
     }
+    if (state->revision != explorer->analysis->revision)
+        list_pages(state, explorer->analysis);
     if (state->revision != explorer->analysis->revision ||
         !text_equals(state->filter, explorer->search.pattern))
         list_types(state, explorer);
@@ -91,7 +124,7 @@ static void draw(struct explorer *explorer, struct canvas *canvas, struct area a
 static void open_type(struct objects_state *state, struct explorer *explorer, label_id type)
 {
     struct objects_page page = { .type = type };
-    page.instance_count = instances_of_type(explorer->analysis, type, INSTANCE_LIMIT, &page.items);
+    list_page(&page, explorer->analysis);
     if (page.items.count > 0)
         ARRAY_PUSH(state->pages, page);
     else
@@ -101,19 +134,10 @@ static void open_type(struct objects_state *state, struct explorer *explorer, la
 static void open_object(struct objects_state *state, const struct analysis *analysis,
                         struct instance object)
 {
-    static void (*const listers[])(const struct analysis *, struct instance, instance_list *) = {
-        [SECTION_PATH] = instance_path,
-        [SECTION_HOLDERS] = instance_holders,
-        [SECTION_HELD] = instance_held,
-    };
     struct objects_page page = { .type = instance_type(analysis, object),
                                  .is_object = true,
                                  .object = object };
-    for (enum object_section section = 0; section < SECTION_COUNT; section++) {
-        page.headings[section] = page.items.count;
-        ARRAY_PUSH(page.items, (struct instance){ .object = NO_ID });
-        listers[section](analysis, object, &page.items);
-    }
+    list_page(&page, analysis);
     page.list.selected = page.headings[SECTION_HOLDERS] - 1;
     page.list.first = page.list.selected - MIN(page.list.selected, PATH_ROWS_AT_FIRST);
     ARRAY_PUSH(state->pages, page);

@@ -13,6 +13,7 @@
 #include "tree_parts.h"
 
 #include "../widgets/glyphs.h"
+#include "analysis/meaning.h"
 #include "analysis/node_frame.h"
 
 enum {
@@ -186,8 +187,10 @@ void tree_rows_draw(struct explorer *explorer, struct canvas *canvas, struct are
     struct pen titles = pen_at(canvas, area_take_top(&area, area.height >= 3), 0);
     columns_draw_titles(&titles, explorer->analysis, columns);
     uint32_t budget = (uint32_t)MAX(pen_room(&titles) / 4, 2);
-    pen_text(&titles, ROLE_HEADING,
-             explorer->analysis->query.is_inverted ? "FUNCTION, then its callers" : "FUNCTION");
+    struct row_words words = meaning_of_rows(explorer->analysis);
+    pen_text(&titles, ROLE_HEADING, words.heading);
+    if (explorer->analysis->query.is_inverted)
+        pen_print(&titles, ROLE_HEADING, ", then its %ss", words.caller);
 
     explorer->page_height = MAX(area.height, 1);
     if (explorer->selected == NO_ID || area.height == 0) {
