@@ -54,6 +54,9 @@ void extremes_free(struct extremes *extremes);
 bool series_of_nodes(const struct analysis *analysis, const node_id *nodes, size_t count,
                      size_t bucket_count, int64_t *levels, struct progress *progress);
 
-/* Each group's live bytes at such an instant of one range. It suits millions of groups. */
-bool series_at_highest(const struct analysis *analysis, struct time_range range,
-                       struct site_groups groups, int64_t *levels, struct progress *progress);
+/*
+ * The same for just one of the buckets, at levels[group], which suits millions of groups. Bucket
+ * number `bucket_count` is the instant after the range.
+ */
+bool series_of_bucket(const struct analysis *analysis, size_t bucket_count, size_t bucket,
+                      struct site_groups groups, int64_t *levels, struct progress *progress);

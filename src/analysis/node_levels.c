@@ -46,12 +46,12 @@ static const struct level_census *take_census(const struct analysis *analysis, s
 }
 
 /* Fills zeroed values[bucket * groups.count + group]. */
-static bool levels_of_groups(const struct analysis *analysis, const struct level_census *census,
-                             size_t bucket_count, struct site_groups groups, int64_t *values,
-                             struct progress *progress)
+static bool levels_of_groups(const struct analysis *analysis, size_t bucket_count,
+                             struct site_groups groups, int64_t *values, struct progress *progress)
 {
+    const struct level_census *census = take_census(analysis, bucket_count, progress);
     if (!census->is_usable)
-        return series_of_groups(analysis, series_heap_metric(analysis->trace), census->range,
+        return series_of_groups(analysis, series_heap_metric(analysis->trace), analysis->range,
                                 bucket_count, groups, values, progress);
 
     ARRAY_EACH (change, census->changes)
@@ -62,15 +62,41 @@ static bool levels_of_groups(const struct analysis *analysis, const struct level
     return true;
 }
 
-bool series_at_highest(const struct analysis *analysis, struct time_range range,
-                       struct site_groups groups, int64_t *levels, struct progress *progress)
+static void sum_changes(const struct level_census *census, size_t last_bucket,
+                        struct site_groups groups, int64_t *levels)
+{
+    memset(levels, 0, groups.count * sizeof *levels);
+    ARRAY_EACH (change, census->changes)
+        if (change->bucket <= last_bucket && groups.of_site[change->site] != NO_ID)
+            levels[groups.of_site[change->site]] += change->amount;
+}
+
+/* A census of one bucket stays below the limit where one of many does not. */
+static void levels_in_range(const struct analysis *analysis, struct time_range range,
+                            struct site_groups groups, int64_t *levels, struct progress *progress)
 {
     struct level_census census = { 0 };
     fill_census(&census, analysis->trace, range, 1, progress);
-    memset(levels, 0, groups.count * sizeof *levels);
-    bool is_complete = levels_of_groups(analysis, &census, 1, groups, levels, progress);
+    if (census.is_usable)
+        sum_changes(&census, 0, groups, levels);
+    else
+        series_of_groups(analysis, series_heap_metric(analysis->trace), range, 1, groups, levels,
+                         progress);
     ARRAY_FREE(census.changes);
-    return is_complete;
+}
+
+bool series_of_bucket(const struct analysis *analysis, size_t bucket_count, size_t bucket,
+                      struct site_groups groups, int64_t *levels, struct progress *progress)
+{
+    const struct level_census *census = take_census(analysis, bucket_count, progress);
+    struct time_range range = analysis->range;
+    instant from = bucket_start(range, bucket_count, bucket);
+    instant to = bucket < bucket_count ? bucket_start(range, bucket_count, bucket + 1) : from + 1;
+    if (census->is_usable && bucket < bucket_count)
+        sum_changes(census, bucket, groups, levels);
+    else
+        levels_in_range(analysis, (struct time_range){ from, to }, groups, levels, progress);
+    return !progress_is_cancelled(progress);
 }
 
 static bool holds_node(const struct tree *tree, node_id ancestor, node_id node)
@@ -89,8 +115,7 @@ bool series_of_nodes(const struct analysis *analysis, const node_id *nodes, size
     memcpy(listed + 1, nodes, count * sizeof *nodes);
     struct site_groups groups = site_groups_of_nodes(analysis, listed, count + 1);
     int64_t *values = NEW_ARRAY(int64_t, bucket_count * groups.count);
-    const struct level_census *census = take_census(analysis, bucket_count, progress);
-    bool is_complete = levels_of_groups(analysis, census, bucket_count, groups, values, progress);
+    bool is_complete = levels_of_groups(analysis, bucket_count, groups, values, progress);
 
     memset(levels, 0, count * bucket_count * sizeof *levels);
     for (size_t outer = 0; outer < count; outer++) {

@@ -49,7 +49,6 @@ static void write_header(const struct export_job *job, struct clock clock)
 struct snapshot {
     size_t number;
     int64_t time; /* in ticks */
-    struct time_range range;
     int64_t total;
     bool is_peak;
     bool has_tree;
@@ -66,14 +65,10 @@ static void write_head(FILE *out, const struct snapshot *snapshot)
 }
 
 /* Takes the total from the stacks. One that has freed more than it allocated counts as empty. */
-static void write_measured(const struct export_job *job, struct snapshot *snapshot,
-                           struct site_groups groups, int64_t *levels)
+static void write_measured(const struct export_job *job, struct snapshot *snapshot, int64_t *levels)
 {
-    if (!series_at_highest(job->analysis, snapshot->range, groups, levels, job->progress))
-        return;
-
     snapshot->total = 0;
-    for (size_t slot = 0; slot < groups.count; slot++) {
+    for (size_t slot = 0; slot < job->analysis->tree->shape->slot_count; slot++) {
         levels[slot] = MAX(levels[slot], 0);
         snapshot->total += levels[slot];
     }
@@ -116,20 +111,17 @@ static void write_snapshots(const struct export_job *job, struct clock clock, si
     struct site_groups groups = group_by_slot(analysis);
     int64_t *levels = NEW_ARRAY(int64_t, groups.count);
     for (size_t i = 0; i < count && export_is_wanted(job); i++) {
-        bool is_end = i == bucket_count;
-        instant from = bucket_start(range, bucket_count, i);
         struct snapshot snapshot = {
             .number = i,
-            .time = (from + clock.tick - 1) / clock.tick,
-            .range = { from, is_end ? from + 1 : bucket_start(range, bucket_count, i + 1) },
+            .time = (bucket_start(range, bucket_count, i) + clock.tick - 1) / clock.tick,
             .total = totals[i],
             .is_peak = i == peak,
             .has_tree = interval > 0 && (i % interval == 0 || i == peak || i + 1 == count),
         };
-        if (snapshot.has_tree || is_end)
-            write_measured(job, &snapshot, groups, levels);
-        else
+        if (!snapshot.has_tree && i < bucket_count)
             write_head(job->out, &snapshot);
+        else if (series_of_bucket(analysis, bucket_count, i, groups, levels, job->progress))
+            write_measured(job, &snapshot, levels);
     }
     free(levels);
     free(groups.of_site);

@@ -11,7 +11,7 @@ enum {
     SUPPRESSION_COLUMN = 16
 };
 
-struct amount_text report_bytes(struct report *report, int64_t bytes)
+struct amount_text report_bytes(int64_t bytes)
 {
     static const char prefixes[] = "BKMGT";
     const char *prefix = prefixes;
@@ -19,10 +19,8 @@ struct amount_text report_bytes(struct report *report, int64_t bytes)
     for (; prefix[1] && fabs(scaled) > 1000; prefix++)
         scaled /= 1000;
 
-    bool is_rounded = prefix != prefixes;
-    report->has_rounded |= is_rounded;
     struct amount_text shown;
-    snprintf(shown.text, sizeof shown.text, "%.*f%c", is_rounded ? 2 : 0, scaled, *prefix);
+    snprintf(shown.text, sizeof shown.text, "%.*f%c", prefix == prefixes ? 0 : 2, scaled, *prefix);
     return shown;
 }
 
@@ -38,7 +36,7 @@ static void write_opening(const struct report *report)
     fputs("finished reading file, now analyzing data:\n\n", report->out);
 }
 
-static void write_suppressions(struct report *report)
+static void write_suppressions(const struct report *report)
 {
     const struct rule_list *list = &report->analysis->query.rules;
     struct rule_account *accounts = account_of_rules(report->analysis, ROOT_NODE);
@@ -51,7 +49,7 @@ static void write_suppressions(struct report *report)
             continue;
 
         /* This table alone spells its units out: 3.22KB. */
-        struct amount_text bytes = report_bytes(report, credited.amount);
+        struct amount_text bytes = report_bytes(credited.amount);
         const char *ending = strchr(bytes.text, 'B') ? "" : "B";
         fprintf(report->out, "%*" PRId64 " %*s%s ", SUPPRESSION_COLUMN, credited.stacks,
                 SUPPRESSION_COLUMN - (int)strlen(ending), bytes.text, ending);
@@ -68,12 +66,12 @@ static void write_rate(FILE *out, const char *title, int64_t count, int64_t mill
     fprintf(out, "%s: %" PRId64 " (%" PRId64 "/s)\n", title, count, (int64_t)per_second);
 }
 
-static void write_bytes(struct report *report, const char *title, int64_t bytes)
+static void write_bytes(FILE *out, const char *title, int64_t bytes)
 {
-    fprintf(report->out, "%s: %s\n", title, report_bytes(report, bytes).text);
+    fprintf(out, "%s: %s\n", title, report_bytes(bytes).text);
 }
 
-static void write_summary(struct report *report)
+static void write_summary(const struct report *report)
 {
     const struct trace *trace = report->analysis->trace;
     const struct recording *base = trace_base(trace);
@@ -83,21 +81,21 @@ static void write_summary(struct report *report)
     for (enum print_cost cost = 0; cost < PRINT_COST_COUNT; cost++)
         totals[cost] = account_of_metric(report->analysis, print_metric(trace, cost), ROOT_NODE);
 
-    /* heaptrack_print has six decimals here until it has rounded something else. */
-    fprintf(report->out, "total runtime: %.*fs.\n", report->has_rounded ? 2 : 6,
+    /* heaptrack_print has six decimals here unless it has listed something. */
+    fprintf(report->out, "total runtime: %.*fs.\n", report->has_entries ? 2 : 6,
             (double)milliseconds / 1000);
     write_rate(report->out, "calls to allocation functions", totals[PRINT_ALLOCATIONS].visible,
                milliseconds);
     write_rate(report->out, "temporary memory allocations", totals[PRINT_TEMPORARY].visible,
                milliseconds);
-    write_bytes(report, "peak heap memory consumption", totals[PRINT_PEAK].visible);
-    write_bytes(report, "peak RSS (including heaptrack overhead)",
+    write_bytes(report->out, "peak heap memory consumption", totals[PRINT_PEAK].visible);
+    write_bytes(report->out, "peak RSS (including heaptrack overhead)",
                 trace_peak_rss(trace) - (base ? base->peak_rss : 0));
-    write_bytes(report, "total memory leaked", totals[PRINT_LEAKED].visible);
+    write_bytes(report->out, "total memory leaked", totals[PRINT_LEAKED].visible);
     if (totals[PRINT_LEAKED].suppressed == 0)
         return;
 
-    write_bytes(report, "suppressed leaks", totals[PRINT_LEAKED].suppressed);
+    write_bytes(report->out, "suppressed leaks", totals[PRINT_LEAKED].suppressed);
     if (report->options->lists_suppressions)
         write_suppressions(report);
 }

@@ -7,10 +7,10 @@ struct report {
     struct analysis *analysis;
     const struct print_options *options;
     FILE *out;
-    bool has_rounded; /* some figure so far had two decimals */
+    bool has_entries; /* in any section so far */
 };
 
 /* As heaptrack_print has them: "1000B", "1.38K", "3.21M". */
-struct amount_text report_bytes(struct report *report, int64_t bytes);
+struct amount_text report_bytes(int64_t bytes);
 
 void report_write_sections(struct report *report);

@@ -31,7 +31,7 @@ struct section {
 static void write_amount(const struct section *section, int64_t amount)
 {
     if (section->cost == PRINT_PEAK || section->cost == PRINT_LEAKED)
-        fputs(report_bytes(section->report, amount).text, section->out);
+        fputs(report_bytes(amount).text, section->out);
     else
         fprintf(section->out, "%" PRId64, amount);
 }
@@ -43,16 +43,15 @@ static void write_heading(const struct section *section, struct costs costs, con
     write_amount(section, costs.of[section->cost]);
     fprintf(section->out, " %s ", words);
     if (section->cost == PRINT_ALLOCATIONS) {
-        fprintf(section->out, "with %s peak consumption",
-                report_bytes(section->report, costs.of[PRINT_PEAK]).text);
+        fprintf(section->out, "with %s peak consumption", report_bytes(costs.of[PRINT_PEAK]).text);
     } else if (section->cost == PRINT_TEMPORARY) {
         double percent = calls != 0 ? 100 * (double)costs.of[PRINT_TEMPORARY] / (double)calls : 0;
         fprintf(section->out, "of %" PRId64 " allocations in total (%.2f%%)", calls, percent);
-        section->report->has_rounded = true;
     } else {
         fprintf(section->out, "over %" PRId64 " calls", calls);
     }
     fputs(" from", section->out);
+    section->report->has_entries = true;
 }
 
 static void write_location(const struct section *section, location_id id, int indent)
