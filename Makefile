@@ -11,6 +11,8 @@ BUILD ?= build
 PREFIX ?= /usr/local
 BINDIR ?= $(PREFIX)/bin
 MANDIR ?= $(PREFIX)/share/man
+BASH_COMPLETION ?= $(PREFIX)/share/bash-completion/completions/stackdive
+ZSH_COMPLETION ?= $(PREFIX)/share/zsh/site-functions/_stackdive
 PKG_CONFIG ?= pkg-config
 CFLAGS ?= -O2 -g
 MAKEFLAGS += --no-print-directory --no-builtin-rules
@@ -110,12 +112,19 @@ demo: $(PROGRAM)
 
 installed_manual = "$(DESTDIR)$(MANDIR)/man$(subst .,,$(suffix $(1)))/$(notdir $(1))"
 
-install: $(PROGRAM)
+COMPLETIONS := $(BUILD)/completion.bash $(BUILD)/completion.zsh
+$(COMPLETIONS): $(BUILD)/completion.%: $(PROGRAM)
+	@$(PROGRAM) completions $* >$@
+
+install: $(PROGRAM) $(COMPLETIONS)
 	install -D -m 755 $(PROGRAM) "$(DESTDIR)$(BINDIR)/stackdive"
 	$(foreach page,$(MANUALS),install -D -m 644 $(page) $(call installed_manual,$(page)) &&) true
+	install -D -m 644 $(BUILD)/completion.bash "$(DESTDIR)$(BASH_COMPLETION)"
+	install -D -m 644 $(BUILD)/completion.zsh "$(DESTDIR)$(ZSH_COMPLETION)"
 
 uninstall:
 	rm -f "$(DESTDIR)$(BINDIR)/stackdive" $(foreach page,$(MANUALS),$(call installed_manual,$(page)))
+	rm -f "$(DESTDIR)$(BASH_COMPLETION)" "$(DESTDIR)$(ZSH_COMPLETION)"
 
 clean:
 	rm -rf $(BUILD)

@@ -69,6 +69,9 @@ const char *transform_name(enum transform_kind kind);
 /* "line", "function", "file", "class" or "module". */
 const char *grouping_name(enum label_kind grouping);
 
+/* Those that TRANSFORM_GROUP or TRANSFORM_TAIL takes. The caller frees the list. */
+string_list grouping_names(enum transform_kind kind);
+
 /* An expression that matches this name alone. The caller frees it. */
 char *transform_pattern_for(const char *name);
 

@@ -36,7 +36,11 @@ struct export_options {
     double min_percent;
 };
 
-/* The names are those of --view and --format. The error lists the choices. */
+/* The values of --view and --format. The caller frees the lists. */
+string_list export_view_names(void);
+string_list export_format_names(void);
+
+/* The error lists the choices. */
 bool export_view_named(const char *name, enum export_view *view, struct error *error);
 bool export_format_named(const char *name, enum export_format *format, struct error *error);
 

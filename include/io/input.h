@@ -56,5 +56,11 @@ bool input_next_line(struct input *input, struct span *line);
 /* False, with the cause, if the input has failed. */
 bool input_check(const struct input *input, struct error *error);
 
+/*
+ * Decodes a regular file's first bytes, and no more, into a buffer that has room for `wanted` of
+ * them and the padding. Empty for anything else: this never waits for a pipe or a device.
+ */
+struct span input_sample(const char *path, char *buffer, size_t wanted);
+
 /* Splits the first line off some text, as input_next_line does. False when none is left. */
 bool span_next_line(struct span *text, struct span *line);

@@ -40,3 +40,6 @@ typedef ARRAY(struct counter_definition) counter_definitions;
 /* Appends definitions and presets with commas between them. */
 bool definitions_parse(counter_definitions *definitions, const char *list, struct error *error);
 void definitions_free(counter_definitions *definitions);
+
+/* The caller frees the list. */
+string_list counter_preset_names(void);

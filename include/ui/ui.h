@@ -7,6 +7,7 @@ struct ui_options {
     trace_loader *load;
     const string_list *source_maps; /* each OLD=NEW */
     bool is_ascii;
+    const char *preferred_metric; /* optional; a trace that lacks it opens all the same */
 };
 
 /*

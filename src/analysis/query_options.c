@@ -116,9 +116,7 @@ TRANSFORM(add_group, TRANSFORM_GROUP)
 TRANSFORM(add_tail, TRANSFORM_TAIL)
 
 const struct query_option query_options[] = {
-    { "metric", "NAME",
-      "what to count, such as leaked, peak or cycles; 'stackdive summary' lists a trace's metrics",
-      set_metric },
+    { "metric", "METRIC", "leaked, peak, cycles or another that summary lists", set_metric },
     { "time", "FROM..TO", "count only this range: 500ms..2s, 1.5m.., ..10", set_time },
     { "at", "TIME", "the heap as it stood then", set_instant },
     { "threads", "PATTERN", "keep these tracks: PROCESS,THREAD or /REGEX/", show_tracks },
@@ -136,7 +134,7 @@ const struct query_option query_options[] = {
     { "collapse-module", "REGEX", "turn a module's frames into one node", add_module_collapse },
     { "squeeze", NULL, "remove repeated blocks of frames (recursion)", add_squeeze },
     { "group", "KIND", "a node is a line, function, file, class or module", add_group },
-    { "tail", "KIND", "group just the innermost class or module", add_tail },
+    { "tail", "SCOPE", "group just the innermost class or module", add_tail },
     { "match", "'a;~b'", "keep stacks with a function that starts so", set_match },
     { "types", "'a;~b'", "keep objects and allocations whose type starts so", set_types },
     { "signatures", "'a;~b'", "likewise by a function's or an object's signature", set_signatures },

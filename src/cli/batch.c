@@ -88,3 +88,15 @@ enum exit_status batch_run(const struct request *request, batch_writer *write_re
     analysis_free(analysis);
     return status;
 }
+
+enum exit_status batch_print(const struct request *request, batch_printer *print,
+                             struct error *error)
+{
+    struct output output;
+    if (!output_open(&output, NULL, error))
+        return STATUS_UNUSABLE;
+    if (print(request, output.stream, error))
+        return output_commit(&output, error) ? STATUS_SUCCESS : STATUS_UNUSABLE;
+    output_discard(&output);
+    return STATUS_UNUSABLE;
+}

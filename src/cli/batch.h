@@ -17,5 +17,10 @@ bool batch_open_output(struct output *output, const struct query *query, const c
                        struct error *error);
 struct analysis *batch_load(const struct query *query, struct error *error);
 
+/* For what needs no trace, and goes to standard output. */
+typedef bool batch_printer(const struct request *request, FILE *out, struct error *error);
+enum exit_status batch_print(const struct request *request, batch_printer *print,
+                             struct error *error);
+
 /* One line on standard error. `kind` is "" or, say, "warning: ". */
 void report(const char *kind, const char *message);

@@ -1,5 +1,6 @@
 #include "batch.h"
 #include "export/summary.h"
+#include "offer.h"
 #include "readers/load.h"
 #include "ui/ui.h"
 
@@ -35,20 +36,36 @@ static enum exit_status write_overview(struct analysis *analysis, const struct r
     return export_write(analysis, &export, out, NULL, error) ? STATUS_SUCCESS : STATUS_UNUSABLE;
 }
 
-static enum exit_status run(const struct request *request, struct error *error)
+bool explore_file(const struct request *request, const char *path, struct error *error)
 {
-    if (!isatty(STDOUT_FILENO))
-        return batch_run(request, write_overview, error);
+    string_list source_maps = string_list_copy(&request->source_maps);
+    ARRAY_EACH (map, request->defaults.source_maps)
+        string_list_add(&source_maps, *map);
+    struct ui_options options = {
+        .load = trace_load,
+        .source_maps = &source_maps,
+        .is_ascii = request->is_ascii,
+        .preferred_metric = request->query.metric ? NULL : request->defaults.metric,
+    };
 
-    struct ui_options options = { .load = trace_load,
-                                  .source_maps = &request->source_maps,
-                                  .is_ascii = request->is_ascii };
     struct query query = query_copy(&request->query);
+    if (path)
+        string_list_add(&query.files, path);
     if (query.shaping.folding == FOLDING_UNSET)
         query.shaping.folding = FOLDING_ON;
     bool has_run = ui_explore(&query, options, error);
     query_free(&query);
-    return has_run ? STATUS_SUCCESS : STATUS_UNUSABLE;
+    string_list_free(&source_maps);
+    return has_run;
+}
+
+static enum exit_status run(const struct request *request, struct error *error)
+{
+    if (request->query.files.count == 0)
+        return offer_traces(request, error);
+    if (!isatty(STDOUT_FILENO))
+        return batch_run(request, write_overview, error);
+    return explore_file(request, NULL, error) ? STATUS_SUCCESS : STATUS_UNUSABLE;
 }
 
 static const struct example examples[] = {
@@ -56,7 +73,6 @@ static const struct example examples[] = {
     { "--suppressions known.supp --invert app.zst",
       "start at the functions that allocate, without the known leaks" },
     { "--diff before.zst after.zst", "see what changed between two runs" },
-    { "app.zst | less", "with no terminal to draw on, print the summary and the tree" },
     { "export --subtree 'main;serve' -o leak.md app.zst", "write one subtree for a ticket" },
     { 0 },
 };
@@ -72,5 +88,6 @@ const struct command explore_command = {
     .purpose = "explore heap and call-stack traces in the terminal",
     .examples = examples,
     .options = options,
+    .opens_explorer = true,
     .run = run,
 };

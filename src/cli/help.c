@@ -1,6 +1,6 @@
-#include "help.h"
-
-#include "options.h"
+#include "base/choices.h"
+#include "batch.h"
+#include "option_table.h"
 
 #include <string.h>
 
@@ -9,30 +9,11 @@ enum {
     EXPLANATION_WIDTH = 80 - HELP_COLUMN,
 };
 
-#ifndef HAVE_LIBIBERTY
-#define HAVE_LIBIBERTY 0
-#endif
-#ifndef HAVE_YAJL
-#define HAVE_YAJL 0
-#endif
-#ifndef HAVE_EXPAT
-#define HAVE_EXPAT 0
-#endif
-#ifndef HAVE_OTF2
-#define HAVE_OTF2 0
-#endif
+#define QUERY_TOPIC "query"
 
-static const struct library {
-    const char *name;
-    bool is_built_in;
-    const char *gives;
-    const char *package;
-} libraries[] = {
-    { "libiberty", HAVE_LIBIBERTY, "C++ and Rust demangling", "libiberty-dev" },
-    { "yajl", HAVE_YAJL, "JSON formats", "libyajl-dev" },
-    { "expat", HAVE_EXPAT, "older HPCToolkit databases", "libexpat1-dev" },
-    { "otf2", HAVE_OTF2, "Score-P traces", "libotf2-trace-dev" },
-};
+/* The query is too long for every help to explain all of it. */
+static const char *const usual_options[] = { "metric", "invert", "subtree",
+                                             "time",   "diff",   "suppressions" };
 
 /* Ends a line of which `used` columns are written, or goes on to the next if they are too many. */
 static void write_explanation(FILE *out, int used, const char *explanation)
@@ -51,97 +32,155 @@ static void write_explanation(FILE *out, int used, const char *explanation)
     fprintf(out, "%*s%s\n", HELP_COLUMN - used, "", explanation);
 }
 
-static void write_option(FILE *out, char letter, const char *name, const char *argument,
-                         const char *help)
+static void write_option(FILE *out, const struct known_option *option)
 {
-    int used = letter ? fprintf(out, "  -%c, --%s", letter, name) : fprintf(out, "  --%s", name);
-    if (argument)
-        used += fprintf(out, " %s", argument);
-    write_explanation(out, used, help);
+    int used = option->letter ? fprintf(out, "  -%c, --%s", option->letter, option->name)
+                              : fprintf(out, "  --%s", option->name);
+    if (option->argument)
+        used += fprintf(out, " %s", option->argument);
+    write_explanation(out, used, option->help);
 }
 
-static void write_command_options(FILE *out, const struct command_option *options)
+static void write_options(const struct command *command, bool of_query, FILE *out)
 {
-    for (const struct command_option *option = options; option->name; option++)
-        write_option(out, option->letter, option->name, option->argument, option->help);
+    option_list options = options_of(command);
+    ARRAY_EACH (option, options)
+        if ((option->parse_query != NULL) == of_query)
+            write_option(out, option);
+    ARRAY_FREE(options);
+}
+
+static void write_usual_query(FILE *out)
+{
+    fputs("\nThe query, the same in every command ('stackdive help " QUERY_TOPIC
+          "' has all of it):\n",
+          out);
+    option_list options = options_of(DEFAULT_COMMAND);
+    for (size_t i = 0; i < COUNT_OF(usual_options); i++)
+        write_option(out, option_named(&options, usual_options[i]));
+    ARRAY_FREE(options);
 }
 
 static void write_commands(FILE *out)
 {
     fputs("\nCommands, each with its own --help:\n", out);
     for (const struct command *const *command = commands; *command; command++)
-        write_explanation(out, fprintf(out, "  %s", (*command)->name), (*command)->purpose);
+        if (*command != &help_command)
+            write_explanation(out, fprintf(out, "  %s", (*command)->name), (*command)->purpose);
 }
 
-static void write_program_help(const struct command *command, FILE *out)
-{
-    fprintf(out, "\nUsage: stackdive %s [OPTION]... -- PROGRAM [ARGUMENT]...\n\nOptions:\n",
-            command->name);
-    write_command_options(out, command->options);
-    write_command_options(out, common_options);
-    fputs("\nThe query options of 'stackdive --help' apply to the explorer that opens.\n"
-          "The exit status is the program's, or 2 if it could not be recorded.\n"
-          "Counters are described in stackdive-counters(5).\n",
-          out);
-}
-
-static void write_print_help(const struct command *command, FILE *out)
-{
-    fprintf(out, "\nUsage: stackdive %s [OPTION]... FILE\n\nOptions:\n", command->name);
-    write_command_options(out, command->options);
-    fputs("\nBOOL is 1, yes, on or true, which is also its meaning when left out, or else\n"
-          "0, no, off or false. A link named " PRINT_LINK_NAME " runs this command.\n"
-          "stackdive-print(1) lists the differences from the original.\n",
-          out);
-}
-
-void help_write(const struct command *command, FILE *out)
+static void write_opening(const struct command *command, FILE *out)
 {
     bool is_default = command == DEFAULT_COMMAND;
     fprintf(out, "stackdive%s%s: %s\n\nExamples:\n", is_default ? "" : " ",
             is_default ? "" : command->name, command->purpose);
     for (const struct example *example = command->examples; example->arguments; example++)
         fprintf(out, "  stackdive %s\n      %s\n", example->arguments, example->purpose);
+}
 
-    if (command == &print_command) {
-        write_print_help(command, out);
-        return;
-    }
-    if (command->takes_program) {
-        write_program_help(command, out);
-        return;
-    }
+static void write_program_usage(const struct command *command, FILE *out)
+{
+    fprintf(out, "\nUsage: stackdive %s [OPTION]... -- PROGRAM [ARGUMENT]...\n\nOptions:\n",
+            command->name);
+    write_options(command, false, out);
+    fputs("\nThe options of 'stackdive help " QUERY_TOPIC "' apply to the explorer that opens.\n"
+          "The exit status is the program's, or 2 if it could not be recorded.\n"
+          "Counters are described in stackdive-counters(5).\n",
+          out);
+}
 
-    fprintf(out, "\nUsage: stackdive %s [OPTION]... FILE...\n",
-            is_default ? "[COMMAND]" : command->name);
+static void write_print_usage(const struct command *command, FILE *out)
+{
+    fprintf(out, "\nUsage: stackdive %s [OPTION]... FILE\n\nOptions:\n", command->name);
+    write_options(command, false, out);
+    fputs("\nBOOL is 1, yes, on or true, which is also its meaning when left out, or else\n"
+          "0, no, off or false. A link named " PRINT_LINK_NAME " runs this command.\n"
+          "stackdive-print(1) lists the differences from the original.\n",
+          out);
+}
+
+static void write_word_usage(const struct command *command, FILE *out)
+{
+    string_list words = command->words();
+    char *listed = string_list_join(&words, "|");
+    fprintf(out, "\nUsage: stackdive %s\n  %s\n", command->name, listed);
+    free(listed);
+    string_list_free(&words);
+}
+
+static void write_trace_usage(const struct command *command, FILE *out)
+{
+    if (command == DEFAULT_COMMAND)
+        fputs("\nUsage: stackdive [COMMAND] [OPTION]... [FILE]...\n"
+              "Alone, it offers the traces in this directory. Into a pipe, it prints a report.\n",
+              out);
+    else
+        fprintf(out, "\nUsage: stackdive %s [OPTION]... FILE...\n", command->name);
     fputs("FILE is a trace, plain or compressed with gzip or zstd; - is standard input.\n"
           "Several files merge. stackdive-formats(7) lists the profilers that are read.\n",
           out);
-    if (is_default)
+    if (command == DEFAULT_COMMAND)
         write_commands(out);
 
     fputs("\nOptions:\n", out);
-    write_command_options(out, command->options);
-    write_command_options(out, common_options);
-
-    fputs("\nThe query, which means the same in every command:\n", out);
-    for (const struct query_option *option = query_options; option->name; option++)
-        write_option(out, 0, option->name, option->argument, option->help);
-
+    write_options(command, false, out);
+    write_usual_query(out);
     fputs("\nExit status: 0 on success, even with warnings; 1 if check finds a limit\n"
           "exceeded; 2 for bad usage or input. The manual is stackdive(1).\n",
           out);
 }
 
-void help_write_version(FILE *out)
+/* The default command's help is the program's, and also introduces the other commands. */
+static void write_command(const struct command *command, FILE *out)
 {
-    fputs("stackdive " VERSION "\n", out);
-    for (size_t i = 0; i < COUNT_OF(libraries); i++) {
-        const struct library *library = &libraries[i];
-        if (library->is_built_in)
-            fprintf(out, "with %s: %s\n", library->name, library->gives);
-        else
-            fprintf(out, "without %s: no %s; install %s and build again\n", library->name,
-                    library->gives, library->package);
-    }
+    write_opening(command, out);
+    if (command == &print_command)
+        write_print_usage(command, out);
+    else if (command->takes_program)
+        write_program_usage(command, out);
+    else if (command->words)
+        write_word_usage(command, out);
+    else
+        write_trace_usage(command, out);
 }
+
+static string_list topics(void)
+{
+    string_list names = command_names();
+    string_list_add(&names, QUERY_TOPIC);
+    return names;
+}
+
+static bool write_help(const struct request *request, FILE *out, struct error *error)
+{
+    const char *topic = request->word ? request->word : DEFAULT_COMMAND->name;
+    if (choice_find("help on", topic, topics(), error) == NO_ID)
+        return false;
+
+    if (text_equals(topic, QUERY_TOPIC)) {
+        fputs("The query, which means the same in every command and in the explorer:\n", out);
+        write_options(DEFAULT_COMMAND, true, out);
+    } else {
+        write_command(command_named(topic), out);
+    }
+    return true;
+}
+
+static enum exit_status run(const struct request *request, struct error *error)
+{
+    return batch_print(request, write_help, error);
+}
+
+static const struct example examples[] = {
+    { "help export", "the same as export --help" },
+    { "help " QUERY_TOPIC, "every option that chooses, filters or reshapes what is shown" },
+    { 0 },
+};
+
+const struct command help_command = {
+    .name = "help",
+    .purpose = "explain a command, or the query",
+    .examples = examples,
+    .words = topics,
+    .run = run,
+};

@@ -1,49 +1,31 @@
 #include "batch.h"
-#include "help.h"
-#include "io/output.h"
 #include "options.h"
+#include "version.h"
 
 #include <locale.h>
 #include <signal.h>
 
-/* NULL if there is none of that name. */
-static const struct command *find_command(const char *name)
-{
-    const struct command *const *command = commands;
-    while (*command && !text_equals((*command)->name, name))
-        command++;
-    return *command;
-}
-
-static bool describe(const struct command *command, const struct request *request,
-                     struct error *error)
-{
-    struct output output;
-    if (!output_open(&output, NULL, error))
-        return false;
-
-    if (request->wants_help)
-        help_write(command, output.stream);
-    else
-        help_write_version(output.stream);
-    return output_commit(&output, error);
-}
-
 static enum exit_status run(int count, char **arguments, struct request *request,
                             struct error *error)
 {
-    const struct command *named = count > 1 ? find_command(arguments[1]) : NULL;
-    const struct command *command = named ? named : DEFAULT_COMMAND;
+    const struct command *named = count > 1 ? command_named(arguments[1]) : NULL;
     int skipped = named ? 1 : 0;
     if (count > 0 && text_equals(text_base_name(arguments[0]), PRINT_LINK_NAME)) {
-        command = &print_command;
+        named = &print_command;
         skipped = 0;
     }
+    const struct command *command = named ? named : DEFAULT_COMMAND;
+    if (!named && count > 1 && !options_check_first_word(arguments[1], error))
+        return STATUS_UNUSABLE;
     if (!options_parse(command, count - skipped, arguments + skipped, request, error))
         return STATUS_UNUSABLE;
 
-    if (request->wants_help || request->wants_version)
-        return describe(command, request, error) ? STATUS_SUCCESS : STATUS_UNUSABLE;
+    if (request->wants_help) {
+        request->word = command->name;
+        return help_command.run(request, error);
+    }
+    if (request->wants_version)
+        return batch_print(request, version_write, error);
     return command->run(request, error);
 }
 
@@ -66,5 +48,7 @@ int main(int count, char **arguments)
     string_list_free(&request.record.command);
     definitions_free(&request.record.counters);
     string_list_free(&request.source_maps);
+    string_list_free(&request.defaults.source_maps);
+    free(request.defaults.metric);
     return (int)status;
 }

@@ -1,77 +1,41 @@
 #include "options.h"
 
+#include "base/nearest.h"
+#include "config.h"
+
 #include <getopt.h>
 #include <limits.h>
 #include <string.h>
 #include <unistd.h>
 
-static bool ask_for_help(struct request *request, const char *argument, struct error *error)
-{
-    (void)argument;
-    (void)error;
-    request->wants_help = true;
-    return true;
-}
-
-static bool ask_for_version(struct request *request, const char *argument, struct error *error)
-{
-    (void)argument;
-    (void)error;
-    request->wants_version = true;
-    return true;
-}
-
-const struct command_option common_options[] = {
-    { "help", 'h', NULL, "show this help", ask_for_help },
-    { "version", 'V', NULL, "show the version and the optional libraries", ask_for_version },
-    { 0 },
-};
-
-/* An option is either a command's or the query's. */
-struct handler {
-    const struct command_option *of_command;
-    const struct query_option *of_query;
-};
-
-/* The tables as getopt_long takes them. `handlers` runs parallel to `options`. */
+/* The options as getopt_long takes them. `known` runs parallel to `options`. */
 struct parser {
+    const struct command *command;
+    option_list known;
     ARRAY(struct option) options;
-    ARRAY(struct handler) handlers;
     ARRAY(char) letters;
 };
 
-static void add_option(struct parser *parser, const char *name, char letter, bool has_argument,
-                       struct handler handler)
-{
-    int code = letter ? letter : UCHAR_MAX + 1 + (int)parser->options.count;
-    ARRAY_PUSH(parser->options,
-               (struct option){ name, has_argument ? required_argument : no_argument, NULL, code });
-    ARRAY_PUSH(parser->handlers, handler);
-    if (letter)
-        ARRAY_PUSH(parser->letters, letter);
-    if (letter && has_argument)
-        ARRAY_PUSH(parser->letters, ':');
-}
-
-static void add_command_options(struct parser *parser, const struct command_option *options)
-{
-    for (const struct command_option *option = options; option->name; option++)
-        add_option(parser, option->name, option->letter, option->argument != NULL,
-                   (struct handler){ .of_command = option });
-}
-
 static struct parser parser_for(const struct command *command)
 {
-    struct parser parser = { 0 };
+    struct parser parser = { .command = command, .known = options_of(command) };
+    if (command->opens_explorer)
+        config_add_negations(&parser.known);
     if (command->takes_program)
         ARRAY_PUSH(parser.letters, '+'); /* the program's own options are not ours */
     ARRAY_PUSH(parser.letters, ':');     /* keeps getopt quiet, and tells a missing value apart */
-    add_command_options(&parser, command->options);
-    add_command_options(&parser, common_options);
-    for (const struct query_option *option = query_options; option->name; option++)
-        add_option(&parser, option->name, 0, option->argument != NULL,
-                   (struct handler){ .of_query = option });
 
+    ARRAY_EACH (option, parser.known) {
+        int code = option->letter ? option->letter : UCHAR_MAX + 1 + (int)parser.options.count;
+        ARRAY_PUSH(parser.options,
+                   (struct option){ option->name,
+                                    option->argument ? required_argument : no_argument, NULL,
+                                    code });
+        if (option->letter)
+            ARRAY_PUSH(parser.letters, option->letter);
+        if (option->letter && option->argument)
+            ARRAY_PUSH(parser.letters, ':');
+    }
     ARRAY_PUSH(parser.options, (struct option){ 0 });
     ARRAY_PUSH(parser.letters, '\0');
     return parser;
@@ -79,48 +43,105 @@ static struct parser parser_for(const struct command *command)
 
 static void parser_free(struct parser *parser)
 {
+    ARRAY_FREE(parser->known);
     ARRAY_FREE(parser->options);
-    ARRAY_FREE(parser->handlers);
     ARRAY_FREE(parser->letters);
 }
 
 /* NULL if no option has that code. */
-static const struct option *find_option(const struct parser *parser, int code)
+static const struct known_option *find_option(const struct parser *parser, int code)
 {
-    for (const struct option *option = parser->options.items; option->name; option++)
-        if (option->val == code)
-            return option;
+    for (size_t i = 0; i < parser->known.count; i++)
+        if (parser->options.items[i].val == code)
+            return &parser->known.items[i];
     return NULL;
 }
 
-/* `word` is the argument that getopt_long last stepped over. */
-static bool explain_refusal(const struct parser *parser, const struct command *command, int code,
-                            const char *word, struct error *error)
+static bool explain_refusal(const struct parser *parser, int code, const char *word,
+                            struct error *error)
 {
-    const struct option *known = find_option(parser, optopt);
+    const struct known_option *known = find_option(parser, optopt);
     if (known)
         return error_set(error, "--%s %s", known->name,
                          code == ':' ? "needs a value" : "takes no value");
 
-    const char letter[] = { '-', (char)optopt, '\0' };
-    bool is_named = command != DEFAULT_COMMAND;
-    return error_set(error, "unknown or ambiguous option '%s'; see 'stackdive %s%s--help'",
-                     optopt ? letter : word, is_named ? command->name : "", is_named ? " " : "");
+    return option_refuse_argument(parser->command, word, error);
 }
 
-static bool apply_option(const struct parser *parser, const struct option *option,
-                         struct request *request, struct error *error)
+/* The argument that getopt_long will read from next. */
+static const char *coming_word(int count, char **arguments)
 {
-    struct handler handler = parser->handlers.items[option - parser->options.items];
-    bool is_applied = handler.of_command ? handler.of_command->parse(request, optarg, error)
-                                         : handler.of_query->parse(&request->query, optarg, error);
-    return is_applied || error_prefix(error, "--%s", option->name);
+    for (int i = optind; i < count; i++)
+        if (arguments[i][0] == '-' && arguments[i][1] != '\0')
+            return arguments[i];
+    return "";
+}
+
+/* --no-invert also takes back an --invert before it, such as an alias's. */
+static void add_setting(setting_list *settings, struct setting added)
+{
+    size_t kept = 0;
+    ARRAY_EACH (setting, *settings)
+        if (!option_negates(added.option.name, setting->option.name))
+            settings->items[kept++] = *setting;
+    settings->count = kept;
+    ARRAY_PUSH(*settings, added);
+}
+
+/* Leaves optind at the first operand. */
+static bool read_settings(const struct command *command, int count, char **arguments,
+                          setting_list *settings, struct error *error)
+{
+    struct parser parser = parser_for(command);
+    bool is_good = true;
+    while (is_good) {
+        const char *word = coming_word(count, arguments);
+        int code = getopt_long(count, arguments, parser.letters.items, parser.options.items, NULL);
+        if (code == -1)
+            break;
+
+        const struct known_option *option = find_option(&parser, code);
+        if (option)
+            add_setting(settings, (struct setting){ *option, optarg });
+        else
+            is_good = explain_refusal(&parser, code, word, error);
+    }
+    parser_free(&parser);
+    return is_good;
+}
+
+/* Output that a script reads never depends on whose config it runs under. */
+static bool uses_config(const struct command *command, const setting_list *settings)
+{
+    return command->opens_explorer && isatty(STDOUT_FILENO) &&
+           !settings_have(settings, "no-config") && !settings_have(settings, "record-only");
+}
+
+static bool apply_settings(const struct command *command, const setting_list *settings,
+                           struct request *request, struct error *error)
+{
+    if (uses_config(command, settings) && !config_apply(settings, request, error))
+        return false;
+    ARRAY_EACH (setting, *settings)
+        if (!setting_apply(*setting, request, error))
+            return false;
+    return true;
 }
 
 /* What a mistyped or misplaced command looks like. */
 static bool is_stray_word(const char *argument)
 {
     return !strpbrk(argument, "./-") && access(argument, F_OK) != 0;
+}
+
+bool options_check_first_word(const char *word, struct error *error)
+{
+    string_list names = command_names();
+    const char *meant = is_stray_word(word) ? nearest_word(word, &names) : NULL;
+    if (meant)
+        error_format(error, "there is no command or file '%s' (did you mean '%s'?)", word, meant);
+    string_list_free(&names);
+    return !meant;
 }
 
 static size_t count_piped(const string_list *files)
@@ -158,6 +179,24 @@ static bool check_files(const struct query *query, struct error *error)
     return true;
 }
 
+static bool take_operands(const struct command *command, int count, char **operands,
+                          bool has_options, struct request *request, struct error *error)
+{
+    if (command->words) {
+        request->word = count > 0 ? operands[0] : NULL;
+        return count <= 1 || error_set(error, "%s takes one word; see 'stackdive %s --help'",
+                                       command->name, command->name);
+    }
+    for (int i = 0; i < count; i++)
+        string_list_add(command->takes_program ? &request->record.command : &request->query.files,
+                        operands[i]);
+
+    /* Options without a terminal or a file are a script whose variable was empty. */
+    bool offers_traces = command == DEFAULT_COMMAND && count == 0 && !request->query.base &&
+                         (!has_options || isatty(STDOUT_FILENO));
+    return command->takes_program || offers_traces || check_files(&request->query, error);
+}
+
 bool options_parse(const struct command *command, int count, char **arguments,
                    struct request *request, struct error *error)
 {
@@ -166,23 +205,14 @@ bool options_parse(const struct command *command, int count, char **arguments,
                (request->wants_help || request->wants_version ||
                 check_files(&request->query, error));
 
-    struct parser parser = parser_for(command);
-    bool is_good = true;
-    while (is_good) {
-        int code = getopt_long(count, arguments, parser.letters.items, parser.options.items, NULL);
-        if (code == -1)
-            break;
-
-        const struct option *option = find_option(&parser, code);
-        is_good = option ? apply_option(&parser, option, request, error)
-                         : explain_refusal(&parser, command, code, arguments[optind - 1], error);
-    }
-    parser_free(&parser);
-    if (!is_good || request->wants_help || request->wants_version)
-        return is_good;
-
-    for (int i = optind; i < count; i++)
-        string_list_add(command->takes_program ? &request->record.command : &request->query.files,
-                        arguments[i]);
-    return command->takes_program || check_files(&request->query, error);
+    setting_list settings = { 0 };
+    bool is_good = read_settings(command, count, arguments, &settings, error);
+    request->wants_help = settings_have(&settings, "help");
+    request->wants_version = settings_have(&settings, "version");
+    if (is_good && !request->wants_help && !request->wants_version)
+        is_good = apply_settings(command, &settings, request, error) &&
+                  take_operands(command, count - optind, arguments + optind, settings.count > 0,
+                                request, error);
+    ARRAY_FREE(settings);
+    return is_good;
 }

@@ -3,8 +3,8 @@
 
 #include "command.h"
 
-/* Those that every command takes besides the query's. Ends with a zeroed entry. */
-extern const struct command_option common_options[];
+/* False for a first argument that is no command, option or file, but close to a command. */
+bool options_check_first_word(const char *word, struct error *error);
 
 /* arguments[0] is skipped. The request's query must be freed even after a failure. */
 bool options_parse(const struct command *command, int count, char **arguments,

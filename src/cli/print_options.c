@@ -1,6 +1,8 @@
 /* What each of heaptrack_print's options means. An empty file name or filter is as good as none. */
 #include "print_options.h"
 
+#include "base/choices.h"
+
 #include <math.h>
 #include <strings.h>
 
@@ -102,14 +104,11 @@ static bool set_shortening(struct request *request, const char *text, struct err
 
 static bool set_flame_cost(struct request *request, const char *text, struct error *error)
 {
-    for (enum print_cost cost = 0; cost < PRINT_COST_COUNT; cost++) {
-        if (text_equals(text, print_cost_names[cost])) {
-            request->print.options.flame_cost = cost;
-            return true;
-        }
-    }
-    return error_set(
-        error, "there is no cost '%s'; choose from allocations, temporary, leaked, peak", text);
+    string_list names = string_list_of(print_cost_names, PRINT_COST_COUNT);
+    uint32_t cost = choice_find("cost", text, names, error);
+    if (cost != NO_ID)
+        request->print.options.flame_cost = (enum print_cost)cost;
+    return cost != NO_ID;
 }
 
 static bool set_threshold(struct request *request, const char *text, struct error *error)

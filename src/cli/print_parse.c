@@ -4,6 +4,8 @@
  */
 #include "print_options.h"
 
+#include "option_table.h"
+
 #include <string.h>
 #include <unistd.h>
 
@@ -93,8 +95,7 @@ static bool take_option(struct words *words, const struct command_option *option
 
 static bool refuse(struct words *words, const char *word)
 {
-    return error_set(words->error, "unknown or ambiguous option '%s'; see 'stackdive print --help'",
-                     word);
+    return option_refuse_argument(&print_command, word, words->error);
 }
 
 static bool take_long_option(struct words *words, const char *word)

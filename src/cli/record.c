@@ -78,12 +78,9 @@ static bool choose_counters(counter_definitions *counters, bool is_counters_only
 
 static void explore_result(const struct request *request, const char *path)
 {
-    struct request exploring = { .query = query_copy(&request->query) };
-    string_list_add(&exploring.query.files, path);
     struct error error;
-    if (explore_command.run(&exploring, &error) == STATUS_UNUSABLE)
+    if (!explore_file(request, path, &error))
         report("", error.message);
-    query_free(&exploring.query);
 }
 
 /* Nobody is there to explore after a hang-up or a request to stop, nor behind a background job. */
@@ -159,5 +156,6 @@ const struct command record_command = {
     .examples = examples,
     .options = options,
     .takes_program = true,
+    .opens_explorer = true,
     .run = run,
 };

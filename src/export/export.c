@@ -1,5 +1,7 @@
 #include "writers.h"
 
+#include "base/choices.h"
+
 #include <inttypes.h>
 #include <string.h>
 #include <unistd.h>
@@ -103,30 +105,36 @@ static void offer(struct error *error, const char *choice, bool is_first)
     error_format(error, "%s%s%s", so_far.message, is_first ? " " : ", ", choice);
 }
 
+string_list export_view_names(void)
+{
+    string_list names = { 0 };
+    for (size_t i = 0; i < COUNT_OF(views); i++)
+        string_list_add(&names, views[i].name);
+    return names;
+}
+
+string_list export_format_names(void)
+{
+    string_list names = { 0 };
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        string_list_add(&names, formats[i].name);
+    return names;
+}
+
 bool export_view_named(const char *name, enum export_view *view, struct error *error)
 {
-    error_format(error, "there is no view '%s'; choose from", name);
-    for (size_t i = 0; i < COUNT_OF(views); i++) {
-        if (strcmp(name, views[i].name) == 0) {
-            *view = (enum export_view)i;
-            return true;
-        }
-        offer(error, views[i].name, i == 0);
-    }
-    return false;
+    uint32_t place = choice_find("view", name, export_view_names(), error);
+    if (place != NO_ID)
+        *view = (enum export_view)place;
+    return place != NO_ID;
 }
 
 bool export_format_named(const char *name, enum export_format *format, struct error *error)
 {
-    error_format(error, "there is no format '%s'; choose from", name);
-    for (size_t i = 0; i < COUNT_OF(formats); i++) {
-        if (strcmp(name, formats[i].name) == 0) {
-            *format = (enum export_format)i;
-            return true;
-        }
-        offer(error, formats[i].name, i == 0);
-    }
-    return false;
+    uint32_t place = choice_find("format", name, export_format_names(), error);
+    if (place != NO_ID)
+        *format = (enum export_format)place;
+    return place != NO_ID;
 }
 
 bool export_format_of_path(const char *path, enum export_format *format)

@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <fnmatch.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 bool folder_has(const char *folder, const char *name)
@@ -31,4 +32,55 @@ string_list folder_list(const char *folder, const char *pattern)
     closedir(directory);
     ARRAY_SORT(names, compare_names);
     return names;
+}
+
+static int compare_ages(const void *left_entry, const void *right_entry)
+{
+    const struct folder_entry *left = left_entry;
+    const struct folder_entry *right = right_entry;
+    int order = COMPARE(right->modified.tv_sec, left->modified.tv_sec);
+    if (order == 0)
+        order = COMPARE(right->modified.tv_nsec, left->modified.tv_nsec);
+    return order != 0 ? order : strcmp(left->name, right->name);
+}
+
+struct folder_survey folder_survey(const char *folder)
+{
+    struct folder_survey survey = { 0 };
+    string_list names = folder_list(folder, "*");
+    ARRAY_EACH (name, names) {
+        struct stat status;
+        char *path = string_format("%s/%s", folder, *name);
+        if (stat(path, &status) == 0 && (S_ISREG(status.st_mode) || S_ISDIR(status.st_mode)))
+            ARRAY_PUSH(survey.entries,
+                       (struct folder_entry){ .name = string_copy(*name),
+                                              .is_directory = S_ISDIR(status.st_mode),
+                                              .size = status.st_size,
+                                              .modified = status.st_mtim });
+        free(path);
+    }
+    string_list_free(&names);
+    ARRAY_SORT(survey.entries, compare_ages);
+    return survey;
+}
+
+void folder_survey_free(struct folder_survey *survey)
+{
+    ARRAY_EACH (entry, survey->entries)
+        free(entry->name);
+    ARRAY_FREE(survey->entries);
+}
+
+struct amount_text folder_entry_time(const struct folder_entry *entry)
+{
+    struct amount_text time = { "" };
+    struct tm local;
+    if (localtime_r(&entry->modified.tv_sec, &local))
+        strftime(time.text, sizeof time.text, "%Y-%m-%d %H:%M", &local);
+    return time;
+}
+
+struct amount_text folder_entry_size(const struct folder_entry *entry)
+{
+    return entry->is_directory ? (struct amount_text){ "folder" } : format_bytes(entry->size);
 }

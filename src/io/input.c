@@ -17,6 +17,8 @@ enum {
     BLOCK_HEADROOM = 16 * 1024,
 };
 
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
 /* The unread end of one block is copied into the headroom of the next, so that it stays whole. */
 struct block {
     size_t length;
@@ -69,9 +71,8 @@ void input_open_descriptor(struct input *input, int descriptor, struct progress 
         channel_send(&buffers->empty, &buffers->blocks[i]);
     buffers->thread = thread_start(decode_blocks, buffers);
 
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
-    if (span_starts_with(input_peek(input, strlen(byte_order_mark)), byte_order_mark))
-        input->cursor += strlen(byte_order_mark);
+    if (span_starts_with(input_peek(input, strlen(BYTE_ORDER_MARK)), BYTE_ORDER_MARK))
+        input->cursor += strlen(BYTE_ORDER_MARK);
 }
 
 bool input_open(struct input *input, const char *path, struct progress *progress,
@@ -151,6 +152,22 @@ struct span input_peek(struct input *input, size_t wanted)
     while ((size_t)(input->end - input->cursor) < wanted && input_refill(input))
         continue;
     return span_between(input->cursor, input->end);
+}
+
+struct span input_sample(const char *path, char *buffer, size_t wanted)
+{
+    struct stat status;
+    bool is_regular = stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0;
+    int descriptor = is_regular ? open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC) : -1;
+    struct span start = { buffer, 0 };
+    if (descriptor >= 0) {
+        const atomic_bool abandoned = false;
+        struct decoder *decoder = decoder_new(descriptor, NULL, &abandoned);
+        start.length = decoder_read(decoder, buffer, wanted);
+        decoder_free(decoder);
+    }
+    memset(buffer + start.length, 0, INPUT_PADDING);
+    return span_skip(start, span_starts_with(start, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0);
 }
 
 bool span_next_line(struct span *text, struct span *line)

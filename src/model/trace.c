@@ -1,5 +1,7 @@
 #include "model/trace.h"
 
+#include "base/nearest.h"
+
 #include <string.h>
 
 static void free_recording(struct recording *recording)
@@ -62,7 +64,9 @@ metric_id trace_require_metric(const struct trace *trace, const char *name, stru
             string_list_add(&names, known->name);
         char *listed = string_list_join(&names, ", ");
         error_format(error, "there is no metric '%s'%s; this trace has %s", name,
-                     means_live ? " or other live memory, which --at also needs" : "", listed);
+                     means_live ? " or other live memory, which --at also needs"
+                                : suggestion_for(name, &names).text,
+                     listed);
         free(listed);
         string_list_free(&names);
     }

@@ -75,22 +75,37 @@ static void warn_of_early_end(const struct input *input, struct builder *builder
                          : "");
 }
 
+/* NULL if no reader knows it, here and below. */
+static const struct reader *reader_of_start(struct span start)
+{
+    for (size_t i = 0; i < COUNT_OF(readers); i++)
+        if (readers[i]->recognises && readers[i]->recognises(start))
+            return readers[i];
+    return NULL;
+}
+
+static const struct reader *reader_of_directory(const char *path)
+{
+    for (size_t i = 0; i < COUNT_OF(readers); i++)
+        if (readers[i]->recognises_directory && readers[i]->recognises_directory(path))
+            return readers[i];
+    return NULL;
+}
+
 static bool read_input(struct input *input, struct builder *builder, struct error *error)
 {
     struct span start = input_peek(input, RECOGNITION_LENGTH);
     if (!input_check(input, error))
         return false;
 
-    for (size_t i = 0; i < COUNT_OF(readers); i++) {
-        if (!readers[i]->recognises || !readers[i]->recognises(start))
-            continue;
+    const struct reader *reader = reader_of_start(start);
+    if (!reader)
+        return explain_unrecognised(input, start, error);
 
-        builder->recording->format = readers[i]->name;
-        bool is_read = readers[i]->read(input, builder, error);
-        warn_of_early_end(input, builder);
-        return input_check(input, error) && is_read;
-    }
-    return explain_unrecognised(input, start, error);
+    builder->recording->format = reader->name;
+    bool is_read = reader->read(input, builder, error);
+    warn_of_early_end(input, builder);
+    return input_check(input, error) && is_read;
 }
 
 static bool read_file(const char *path, struct builder *builder, struct error *error)
@@ -105,13 +120,23 @@ static bool read_file(const char *path, struct builder *builder, struct error *e
 
 static bool read_directory(const char *path, struct builder *builder, struct error *error)
 {
-    for (size_t i = 0; i < COUNT_OF(readers); i++) {
-        if (readers[i]->recognises_directory && readers[i]->recognises_directory(path)) {
-            builder->recording->format = readers[i]->name;
-            return readers[i]->read_directory(path, builder, error);
-        }
-    }
-    return error_set(error, "it is a directory, and no profiler's database; name a trace in it");
+    const struct reader *reader = reader_of_directory(path);
+    if (!reader)
+        return error_set(error,
+                         "it is a directory, and no profiler's database; name a trace in it");
+
+    builder->recording->format = reader->name;
+    return reader->read_directory(path, builder, error);
+}
+
+const char *trace_format(const char *path, bool is_directory)
+{
+    char *buffer = memory_resize(NULL, RECOGNITION_LENGTH + INPUT_PADDING, 1);
+    const struct reader *reader =
+        is_directory ? reader_of_directory(path)
+                     : reader_of_start(input_sample(path, buffer, RECOGNITION_LENGTH));
+    free(buffer);
+    return reader ? reader->name : NULL;
 }
 
 struct trace *trace_load(const char *path, struct progress *progress, struct error *error)

@@ -1,5 +1,6 @@
 #include "record/definition.h"
 
+#include "base/nearest.h"
 #include "base/text.h"
 
 #include <ctype.h>
@@ -56,6 +57,32 @@ static bool equals_in_any_case(struct span text, const char *name)
     return text.length == strlen(name) && strncasecmp(text.start, name, text.length) == 0;
 }
 
+/* Frees the names. */
+static struct suggestion suggest(struct span typed, string_list names)
+{
+    char *word = string_copy_span(typed.start, typed.length);
+    struct suggestion suggestion = suggestion_for(word, &names);
+    free(word);
+    string_list_free(&names);
+    return suggestion;
+}
+
+static string_list type_names(void)
+{
+    string_list names = { 0 };
+    for (size_t i = 0; i < COUNT_OF(field_types); i++)
+        string_list_add(&names, field_types[i].name);
+    return names;
+}
+
+string_list counter_preset_names(void)
+{
+    string_list names = { 0 };
+    for (size_t i = 0; i < COUNT_OF(presets); i++)
+        string_list_add(&names, presets[i].name);
+    return names;
+}
+
 static bool parse_type(struct counter_definition *definition, struct span name, struct error *error)
 {
     for (size_t i = 0; i < COUNT_OF(field_types); i++) {
@@ -66,10 +93,11 @@ static bool parse_type(struct counter_definition *definition, struct span name, 
             return true;
         }
     }
-    return error_set(error,
-                     "there is no type '%.*s'; choose int, uint, int_hex, uint_hex, float, double, "
-                     "int8_bin to int64_bin, uint8_bin to uint64_bin, float_bin or double_bin",
-                     (int)name.length, name.start);
+    return error_set(
+        error,
+        "there is no type '%.*s'%s; choose int, uint, int_hex, uint_hex, float, double, "
+        "int8_bin to int64_bin, uint8_bin to uint64_bin, float_bin or double_bin",
+        (int)name.length, name.start, suggest(name, type_names()).text);
 }
 
 static bool parse_number(struct span text, int base, uint64_t *number, struct error *error)
@@ -160,7 +188,10 @@ static bool parse_definition(struct counter_definition *definition, struct span 
         return error_set(
             error,
             "write [NAME:][TYPE@]PATH+[OPTION;...], with the + even without options, or a preset: "
-            "rss, cgroup, io, threads");
+            "rss, cgroup, io, threads%s",
+            memchr(rest.start, '/', rest.length)
+                ? ""
+                : suggest(span_trim(rest), counter_preset_names()).text);
 
     struct span name;
     struct span type;

@@ -1,5 +1,6 @@
 #include "rules/rule.h"
 
+#include "base/nearest.h"
 #include "base/regex.h"
 #include "stack_pattern.h"
 
@@ -68,12 +69,30 @@ static bool check_pattern(struct rule_parts parts, struct error *error)
     return is_sound || error_prefix(error, "bad expression");
 }
 
+static struct suggestion suggest_kind(struct span rule)
+{
+    const char *colon = rule.length > 0 ? memchr(rule.start, ':', rule.length) : NULL;
+    if (!colon)
+        return (struct suggestion){ "" };
+
+    string_list names = { 0 };
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        string_list_add(&names, kinds[i].name);
+
+    char *word = string_copy_span(rule.start, (size_t)(colon - rule.start));
+    struct suggestion suggestion = suggestion_for(word, &names);
+    free(word);
+    string_list_free(&names);
+    return suggestion;
+}
+
 char *rule_normalize(struct span typed, struct error *error)
 {
     struct rule_parts parts;
     if (!rule_split(typed, &parts)) {
         error_format(error,
-                     "a rule starts with leak:, hide:, keep:, leak-re:, hide-re: or keep-re:");
+                     "a rule starts with leak:, hide:, keep:, leak-re:, hide-re: or keep-re:%s",
+                     suggest_kind(typed).text);
         return NULL;
     }
     return check_pattern(parts, error) ? spell(parts) : NULL;

@@ -2,13 +2,35 @@
 
 #include "events.h"
 
+static bool prefer_metric(struct analysis *analysis, const char *metric, struct error *error)
+{
+    struct query query = query_copy(&analysis->query);
+    char *usual = query.metric;
+    query.metric = string_copy(metric);
+    bool is_applied = analysis_apply(analysis, &query, NULL, error);
+    string_replace(&query.metric, usual);
+
+    struct error unused; /* that query has just worked */
+    if (!is_applied)
+        analysis_apply(analysis, &query, NULL, &unused);
+    query_free(&query);
+    return is_applied;
+}
+
 static void load(struct worker *worker)
 {
     struct analysis *analysis =
         analysis_open(worker->query, worker->options.load, &worker->progress, &worker->error);
     if (!analysis)
         return;
+
+    struct error lack;
+    const char *preferred = worker->options.preferred_metric;
+    bool lacks_metric = preferred && !prefer_metric(analysis, preferred, &lack);
     worker->explorer = explorer_new(analysis, &worker->progress);
+    if (lacks_metric)
+        explorer_tell(worker->explorer, ROLE_PLAIN, "Showing %s, not the config's metric: %s",
+                      analysis_metric(analysis)->name, lack.message);
     worker->explorer->source.path_maps = worker->options.source_maps;
 }
 

@@ -12,6 +12,9 @@ PROGRAM = Path(os.environ.get("STACKDIVE") or PROJECT / "build" / "stackdive").r
 # Only there to turn a hang into a failure.
 TIME_LIMIT = 120
 
+# No file can lie below this, so no test sees the config of whoever runs it.
+os.environ["XDG_CONFIG_HOME"] = os.devnull
+
 # A background job or nohup ignores these, and the programs under test would inherit that.
 for inherited in signal.SIGINT, signal.SIGQUIT, signal.SIGHUP, signal.SIGTSTP:
     if signal.getsignal(inherited) == signal.SIG_IGN:

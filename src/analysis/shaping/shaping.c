@@ -1,5 +1,6 @@
 #include "analysis/shaping.h"
 
+#include "base/choices.h"
 #include "base/regex.h"
 #include "model/names.h"
 
@@ -80,21 +81,29 @@ const char *grouping_name(enum label_kind grouping)
     return names[grouping];
 }
 
+static enum label_kind first_grouping(enum transform_kind kind)
+{
+    return kind == TRANSFORM_TAIL ? LABELS_CLASS : LABELS_FUNCTION;
+}
+
+string_list grouping_names(enum transform_kind kind)
+{
+    string_list names = { 0 };
+    for (enum label_kind grouping = first_grouping(kind); grouping <= LABELS_MODULE; grouping++)
+        string_list_add(&names, grouping_name(grouping));
+    return names;
+}
+
 static bool parse_grouping(struct shaping *shaping, enum transform_kind kind, const char *name,
                            struct error *error)
 {
     if (shaping_find(shaping, kind) < shaping->transforms.count)
         return error_set(error, "give this option only once");
 
-    for (enum label_kind grouping = kind == TRANSFORM_TAIL ? LABELS_CLASS : LABELS_FUNCTION;
-         grouping <= LABELS_MODULE; grouping++) {
-        if (strcmp(name, grouping_name(grouping)) == 0) {
-            shaping_add(shaping, kind, NULL, grouping);
-            return true;
-        }
-    }
-    return error_set(error, "choose %sclass or module",
-                     kind == TRANSFORM_TAIL ? "" : "line, function, file, ");
+    uint32_t place = choice_find("kind", name, grouping_names(kind), error);
+    if (place != NO_ID)
+        shaping_add(shaping, kind, NULL, (enum label_kind)(first_grouping(kind) + place));
+    return place != NO_ID;
 }
 
 bool shaping_parse(struct shaping *shaping, enum transform_kind kind, const char *argument,

@@ -1,0 +1,173 @@
+#include "option_table.h"
+
+#include "base/nearest.h"
+
+#include <string.h>
+
+static void add_options(option_list *list, const struct command_option *options)
+{
+    for (const struct command_option *option = options; option && option->name; option++)
+        ARRAY_PUSH(*list, (struct known_option){ .name = option->name,
+                                                 .letter = option->letter,
+                                                 .argument = option->argument,
+                                                 .help = option->help,
+                                                 .parse = option->parse });
+}
+
+option_list options_of(const struct command *command)
+{
+    static const struct command_option for_explorer[] = {
+        { "no-config", 0, NULL, "ignore the defaults in ~/.config/stackdive/config", NULL },
+        { 0 },
+    };
+    static const struct command_option common[] = {
+        { "help", 'h', NULL, "show this help", NULL },
+        { "version", 'V', NULL, "show the version and the optional libraries", NULL },
+        { 0 },
+    };
+    option_list list = { 0 };
+    add_options(&list, command->options);
+    if (command->parse_arguments)
+        return list;
+
+    add_options(&list, command->opens_explorer ? for_explorer : NULL);
+    add_options(&list, common);
+    for (const struct query_option *option = query_options; option->name && !command->words;
+         option++)
+        ARRAY_PUSH(list, (struct known_option){ .name = option->name,
+                                                .argument = option->argument,
+                                                .help = option->help,
+                                                .parse_query = option->parse });
+    return list;
+}
+
+const struct known_option *option_named(const option_list *options, const char *name)
+{
+    ARRAY_EACH (option, *options)
+        if (text_equals(option->name, name))
+            return option;
+    return NULL;
+}
+
+/* Each with its dashes. */
+static string_list spellings(const struct command *command, const char *start)
+{
+    option_list options = options_of(command);
+    string_list spelled = { 0 };
+    ARRAY_EACH (option, options)
+        if (text_starts_with(option->name, start))
+            ARRAY_PUSH(spelled, string_format("--%s", option->name));
+    ARRAY_FREE(options);
+    return spelled;
+}
+
+/* The first other command that has the option; NULL if none has. */
+static const struct command *find_owner(const struct command *asked, const char *name)
+{
+    for (const struct command *const *command = commands; *command; command++) {
+        option_list options = options_of(*command);
+        bool has_option = option_named(&options, name);
+        ARRAY_FREE(options);
+        if (has_option && *command != asked)
+            return *command;
+    }
+    return NULL;
+}
+
+bool option_refuse(const struct command *command, const char *typed, struct error *error)
+{
+    const char *bare = typed + strspn(typed, "-");
+    char *dashed = string_format("--%.*s", (int)MIN(strcspn(bare, "="), 200), bare);
+    const char *name = dashed + 2;
+    string_list all = spellings(command, "");
+    string_list longer = spellings(command, name);
+    const struct command *owner = string_list_has(&all, dashed) ? NULL : find_owner(command, name);
+
+    if (owner) {
+        error_format(error, "%s is an option of 'stackdive %s'", dashed, owner->name);
+    } else if (longer.count > 1 && strlen(name) > 1 && !string_list_has(&all, dashed)) {
+        char *listed = string_list_join(&longer, " or ");
+        error_format(error, "'%.200s' could be %s", typed, listed);
+        free(listed);
+    } else {
+        error_format(error, "unknown option '%.200s'%s", typed, suggestion_for(dashed, &all).text);
+    }
+    string_list_free(&longer);
+    string_list_free(&all);
+    free(dashed);
+    return false;
+}
+
+bool option_refuse_argument(const struct command *command, const char *typed, struct error *error)
+{
+    struct error cause;
+    option_refuse(command, typed, &cause);
+    bool is_named = command != DEFAULT_COMMAND;
+    return error_set(error, "%s; see 'stackdive %s%s--help'", cause.message,
+                     is_named ? command->name : "", is_named ? " " : "");
+}
+
+/* Only a trace knows its metrics, so these are just the usual ones. */
+static string_list metric_names(const char *suffix)
+{
+    static const char *const usual[] = { "leaked", "peak", "allocations", "temporary",
+                                         "allocated" };
+    string_list names = { 0 };
+    for (size_t i = 0; i < COUNT_OF(usual); i++)
+        ARRAY_PUSH(names, string_format("%s%s", usual[i], suffix));
+    return names;
+}
+
+string_list option_choices(const struct known_option *option)
+{
+    const char *type = option->argument;
+    if (text_equals(type, "METRIC"))
+        return metric_names("");
+    if (text_equals(type, "METRIC=AMOUNT"))
+        return metric_names("=");
+    if (text_equals(type, "VIEW"))
+        return export_view_names();
+    if (text_equals(type, "FORMAT"))
+        return export_format_names();
+    if (text_equals(type, "KIND"))
+        return grouping_names(TRANSFORM_GROUP);
+    if (text_equals(type, "SCOPE"))
+        return grouping_names(TRANSFORM_TAIL);
+    if (text_equals(type, "SPEC"))
+        return counter_preset_names();
+    if (text_equals(type, "COST"))
+        return string_list_of(print_cost_names, PRINT_COST_COUNT);
+    if (text_equals(type, "[BOOL]"))
+        return string_list_of((const char *[]){ "yes", "no" }, 2);
+    return (string_list){ 0 };
+}
+
+bool option_needs_value(const struct known_option *option)
+{
+    return option->argument && option->argument[0] != '[';
+}
+
+bool option_takes_path(const struct known_option *option)
+{
+    const char *type = option->argument;
+    return text_equals(type, "FILE") || text_equals(type, "BASE") || text_equals(type, "NAME");
+}
+
+bool setting_apply(struct setting setting, struct request *request, struct error *error)
+{
+    const struct known_option *option = &setting.option;
+    bool is_applied = true;
+    if (option->parse)
+        is_applied = option->parse(request, setting.value, error);
+    else if (option->parse_query)
+        is_applied = option->parse_query(&request->query, setting.value, error);
+    return is_applied || error_prefix(error, "--%s", option->name);
+}
+
+bool settings_have(const setting_list *settings, const char *name)
+{
+    ARRAY_EACH (setting, *settings)
+        if (text_equals(setting->option.name, name))
+            return true;
+    return false;
+}

@@ -1,0 +1,6 @@
+/* What --version prints. */
+#pragma once
+
+#include "batch.h"
+
+batch_printer version_write;
