@@ -2,6 +2,7 @@
 #
 #   make test            test-unit, test-cli and test-terminal
 #   make test-sanitized  the same, built with AddressSanitizer and UndefinedBehaviorSanitizer
+#   make fuzz            fuzz each parser for FUZZ_SECONDS, or just those in FUZZ_TARGETS
 #   make snapshots       write the screens in tests/snapshots anew; read them before committing
 #   make conformance SAMPLES=FOLDER   compare with the known figures of a set of traces
 #   make lint            format, static analysis, warnings, layers and manual pages
@@ -71,3 +72,4 @@ bench: $(PROGRAM)
 
 -include $(TEST_OBJECTS:.o=.d)
 include tests/lint/lint.mk
+include tests/fuzz/fuzz.mk

@@ -52,10 +52,11 @@ void json_fail(struct json_reader *json, const char *format, ...)
     json->has_stopped = json->has_failed = true;
 }
 
-static struct span take_piece(struct json_reader *json, size_t wanted)
+/* Takes `needed` bytes if there are so many, and up to PIECE_LENGTH if they are at hand. */
+static struct span take_piece(struct json_reader *json, size_t needed)
 {
-    struct span piece = json->input ? input_peek(json->input, wanted) : json->text;
-    piece.length = MIN(piece.length, wanted);
+    struct span piece = json->input ? input_peek(json->input, needed) : json->text;
+    piece.length = MIN(piece.length, MAX(needed, PIECE_LENGTH));
     if (json->input)
         json->input->cursor += piece.length;
     else
@@ -82,8 +83,7 @@ static void feed_piece(struct json_reader *json)
         return;
     }
 
-    size_t wanted = CLAMP((size_t)unfinished, PIECE_LENGTH, JSON_TOKEN_LIMIT / 4);
-    struct span piece = take_piece(json, wanted);
+    struct span piece = take_piece(json, CLAMP((size_t)unfinished, 1, JSON_TOKEN_LIMIT / 4));
     if (piece.length == 0) {
         meet_end(json);
         return;

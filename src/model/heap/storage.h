@@ -5,8 +5,13 @@
 
 #include <zstd.h>
 
+/* The fuzzer sets a few, so that its small traces have many chunks. */
+#ifndef HEAP_CHUNK_WORDS
+#define HEAP_CHUNK_WORDS (64 * 1024)
+#endif
+
 enum {
-    CHUNK_WORDS = 64 * 1024,
+    CHUNK_WORDS = HEAP_CHUNK_WORDS,
     COUNTED_EVENTS = HEAP_CLOCK, /* the events before this one name a kind */
 };
 

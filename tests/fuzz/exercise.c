@@ -1,0 +1,129 @@
+#include "exercise.h"
+
+#include "export/export.h"
+#include "export/summary.h"
+#include "io/input.h"
+
+#include <math.h>
+#include <string.h>
+
+/* One option a line. */
+static const char *const variations[] = {
+    "",
+    "invert\nfull-names\nfull-stacks",
+    "fold-runtime\nsqueeze\ncounter-rate",
+    "group=class\ncounter-delta",
+    "group=line\ntime=1ms..",
+    "group=module\nsuppress=hide:b\nhide-threads=,1",
+    "tail=class\nmatch=~a\nno-callers\ntime=..2",
+    "types=~a\nmerge=e\ncollapse-module=l",
+};
+
+enum {
+    VIEW_COUNT = VIEW_OBJECTS + 1,
+    FORMAT_COUNT = FORMAT_LSAN + 1,
+    PAIR_COUNT = VIEW_COUNT * FORMAT_COUNT,
+};
+
+bool query_add_option(struct query *query, struct span option, struct error *error)
+{
+    char *name = string_copy_span(option.start, option.length);
+    char *equals = strchrnul(name, '=');
+    const char *argument = *equals ? equals + 1 : "";
+    *equals = '\0';
+
+    const struct query_option *known = query_options;
+    while (known->name && !text_equals(known->name, name))
+        known++;
+    bool opens_file = text_equals(known->argument, "FILE") || text_equals(known->argument, "BASE");
+    bool is_added = known->name && !opens_file ? known->parse(query, argument, error)
+                                               : error_set(error, "no such option");
+    free(name);
+    return is_added;
+}
+
+static void require(bool holds, const char *promise, const char *evidence)
+{
+    if (holds)
+        return;
+    fprintf(stderr, "ERROR: it is not true that %s:\n%s\n", promise, text_printable(evidence));
+    abort();
+}
+
+static void write_export(struct analysis *analysis, const struct export_options *options, FILE *out)
+{
+    struct error error = { "" };
+    struct text_stream export;
+    bool is_written = export_write(analysis, options, text_stream_open(&export), NULL, &error);
+    char *text = text_stream_close(&export);
+    require(is_written || *error.message, "a refusal has a cause", text);
+    require(options->format == FORMAT_PPROF || !memchr(text, '\033', export.length),
+            "an export sends no command to a terminal", text);
+    fputs(is_written ? text : error.message, out);
+    free(text);
+}
+
+static bool is_extreme(double number)
+{
+    return !(fabs(number) < 0x1p48);
+}
+
+/* Huge figures bring no new coverage, so the fuzzer will not come back to them for other views. */
+static bool has_extremes(const struct trace *trace)
+{
+    ARRAY_EACH (metric, trace->metrics)
+        ARRAY_EACH (cost, metric->costs)
+            if (is_extreme((double)*cost))
+                return true;
+    return is_extreme((double)trace_duration(trace));
+}
+
+static void write_exports(struct analysis *analysis, uint32_t round, FILE *out)
+{
+    struct export_options pairs[PAIR_COUNT];
+    size_t count = 0;
+    for (unsigned pair = 0; pair < PAIR_COUNT; pair++) {
+        struct error error;
+        pairs[count] =
+            (struct export_options){ .view = pair / FORMAT_COUNT, .format = pair % FORMAT_COUNT };
+        count += export_check(&pairs[count], &error);
+    }
+
+    size_t step = round == EVERY_ROUND ? 1 : has_extremes(analysis->trace) ? 4 : count;
+    for (size_t i = round % step; i < count; i += step)
+        write_export(analysis, &pairs[i], out);
+    if (round % step < 2) {
+        summary_write_text(analysis, out);
+        summary_write_json(analysis, out);
+    }
+}
+
+static void vary(struct analysis *analysis, const struct query *original, const char *variation,
+                 metric_id metric, uint32_t round, FILE *out)
+{
+    struct error error;
+    struct query query = query_copy(original);
+    if (!query.metric)
+        query.metric = string_copy(analysis->trace->metrics.items[metric].name);
+    struct span options = span_of(variation);
+    for (struct span option; span_next_line(&options, &option);)
+        if (!query_add_option(&query, option, &error))
+            fputs(error.message, out);
+
+    if (analysis_apply(analysis, &query, NULL, &error))
+        write_exports(analysis, round, out);
+    else
+        fputs(error.message, out);
+    query_free(&query);
+}
+
+void exercise(struct analysis *analysis, uint32_t round, FILE *out)
+{
+    struct query original = query_copy(&analysis->query);
+    uint32_t metric_count = (uint32_t)analysis->trace->metrics.count;
+    uint32_t choices = metric_count * (uint32_t)COUNT_OF(variations);
+    for (uint32_t i = 0; i < choices; i++)
+        if (round == EVERY_ROUND || (round >> 16) % choices == i)
+            vary(analysis, &original, variations[i / metric_count], i % metric_count, round, out);
+    query_free(&original);
+}
