@@ -4,7 +4,9 @@
 #   make demo       open a small recorded trace
 #   make install    into PREFIX (/usr/local), below DESTDIR; `make uninstall` undoes it
 #
-# The goals that test, lint and measure are listed in tests/checks.mk.
+# WITHOUT='libiberty yajl expat otf2' leaves optional libraries out.
+# The goals that make a static binary, a package and a tarball are in .packaging/goals.mk;
+# those that test, lint and measure are in tests/checks.mk.
 
 VERSION := 0.1.0
 BUILD ?= build
@@ -38,40 +40,61 @@ PACKAGES := ncursesw zlib libzstd libpcre2-8
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
 	-Wmissing-prototypes -Wwrite-strings -Wcast-qual -Wformat=2 -Wvla -Wundef
 
-# An optional library is used if its header is found, unless it is named in WITHOUT.
-has_header = $(shell $(CC) $(CPPFLAGS) -E -include $(1) -x c /dev/null >/dev/null 2>&1 && echo yes)
-wants = $(if $(filter $(1),$(WITHOUT)),,$(call has_header,$(2)))
-ifeq ($(call wants,libiberty,libiberty/demangle.h),yes)
+# A variant is a build with other optional libraries, or a static one. It has a folder of its own
+# for the few objects that test a HAVE_ macro, and for what is linked; all others are shared.
+VARIANT :=
+OUTPUT := $(BUILD)$(VARIANT:%=/%)
+STATIC := $(filter static,$(VARIANT))
+
+# An optional library is used if a program that uses it can be made, unless it is named in WITHOUT.
+can_use = $(shell echo 'int main(void) { return 0; }' | $(CC) $(CPPFLAGS) -include $(1) -x c - \
+	$(if $(STATIC),$(LDFLAGS) -static $(2),-E) -o /dev/null >/dev/null 2>&1 && echo yes)
+wants = $(if $(filter $(1),$(WITHOUT)),,$(call can_use,$(2),$(3)))
+package_libs = $(shell $(PKG_CONFIG) $(STATIC:%=--static) --libs $(1) 2>/dev/null)
+
+ifeq ($(call wants,libiberty,libiberty/demangle.h,-liberty),yes)
 FEATURES += -DHAVE_LIBIBERTY
 FEATURE_LIBS += -liberty
 endif
-ifeq ($(call wants,yajl,yajl/yajl_parse.h),yes)
+YAJL_LIBS := $(if $(STATIC),-lyajl_s,-lyajl)
+ifeq ($(call wants,yajl,yajl/yajl_parse.h,$(YAJL_LIBS)),yes)
 FEATURES += -DHAVE_YAJL
-FEATURE_LIBS += -lyajl
+FEATURE_LIBS += $(YAJL_LIBS)
 endif
-ifeq ($(call wants,expat,expat.h),yes)
+ifeq ($(call wants,expat,expat.h,-lexpat),yes)
 FEATURES += -DHAVE_EXPAT
 FEATURE_LIBS += -lexpat
 endif
 # The callbacks of OTF2 differ before version 3. Its header is often outside the usual places.
-ifeq ($(filter otf2,$(WITHOUT))$(shell $(PKG_CONFIG) --exists 'otf2 >= 3' 2>/dev/null && echo yes),yes)
-FEATURES += -DHAVE_OTF2
-PACKAGES += otf2
+OTF2 := 'otf2 >= 3'
+OTF2_SOURCES := src/readers/otf2/library/% tests/unit/test_otf2.c
+OTF2_FLAGS := $(shell $(PKG_CONFIG) --cflags $(OTF2) 2>/dev/null)
+OTF2_LIBS := $(call package_libs,$(OTF2))
+ifeq ($(and $(OTF2_LIBS),$(call wants,otf2,otf2/otf2.h $(OTF2_FLAGS),$(OTF2_LIBS))),yes)
+FEATURES += -DHAVE_OTF2 $(OTF2_FLAGS)
+FEATURE_LIBS += $(OTF2_LIBS)
 else
-LEFT_OUT := src/readers/otf2/library/% tests/unit/test_otf2.c
+LEFT_OUT := $(OTF2_SOURCES)
 endif
 
 PACKAGE_FLAGS := $(filter-out -D_XOPEN_SOURCE%,$(shell $(PKG_CONFIG) --cflags $(PACKAGES) 2>/dev/null))
 ALL_CPPFLAGS := -Iinclude -I$(BUILD)/generated -D_GNU_SOURCE -DVERSION=\"$(VERSION)\" \
-	$(FEATURES) $(PACKAGE_FLAGS) $(CPPFLAGS)
+	$(PACKAGE_FLAGS) $(CPPFLAGS)
 ALL_CFLAGS := -std=c11 -pthread $(WARNINGS) $(CFLAGS)
-LIBS = $(FEATURE_LIBS) $(shell $(PKG_CONFIG) --libs $(PACKAGES)) -lm
+ALL_LDFLAGS := $(if $(STATIC),-static -s) $(LDFLAGS)
+LIBS = $(FEATURE_LIBS) $(call package_libs,$(PACKAGES)) -lm
+
+# Only these files are told of the optional libraries, so no header may test a HAVE_ macro.
+FEATURE_SOURCES := $(OTF2_SOURCES) $(shell find src tests -name '*.c' -exec grep -l HAVE_ {} +)
+shared_objects = $(patsubst %.c,$(BUILD)/%.o,$(filter-out $(FEATURE_SOURCES),$(1)))
+feature_objects = $(patsubst %.c,$(OUTPUT)/%.feature.o,$(filter $(FEATURE_SOURCES),$(1)))
+objects = $(call shared_objects,$(1)) $(call feature_objects,$(1))
 
 SOURCES := $(filter-out $(LEFT_OUT),$(sort $(shell find src -name '*.c')))
-MAIN := $(BUILD)/src/cli/main.o
-OBJECTS := $(filter-out $(MAIN),$(SOURCES:%.c=$(BUILD)/%.o))
-LIBRARY := $(BUILD)/libstackdive.a
-PROGRAM := $(BUILD)/stackdive
+MAIN := $(call objects,src/cli/main.c)
+OBJECTS := $(filter-out $(MAIN),$(call objects,$(SOURCES)))
+LIBRARY := $(OUTPUT)/libstackdive.a
+PROGRAM := $(OUTPUT)/stackdive
 TERMINFO_HEADER := $(BUILD)/generated/terminfo.h
 MANUALS := $(wildcard man/*.[157])
 
@@ -79,24 +102,34 @@ all: $(PROGRAM)
 
 $(PROGRAM): $(MAIN) $(LIBRARY)
 	@echo "  LD $@"
-	@$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
+	@$(CC) $(ALL_CFLAGS) $(ALL_LDFLAGS) -o $@ $^ $(LIBS)
 
 $(LIBRARY): $(OBJECTS)
 	@rm -f $@
 	@$(AR) qcs $@ $^
 
-$(BUILD)/%.o: %.c $(BUILD)/flags
-	@mkdir -p $(@D)
-	@echo "  CC $<"
-	@$(CC) $(ALL_CPPFLAGS) $(LOCAL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
+define compile
+@mkdir -p $(@D)
+@echo "  CC $<"
+@$(CC) $(ALL_CPPFLAGS) $(LOCAL_CPPFLAGS) $(1) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
+endef
 
-# Touched only when the flags change, which then rebuilds everything.
+$(BUILD)/%.o: %.c $(BUILD)/flags
+	$(call compile)
+
+$(OUTPUT)/%.feature.o: %.c $(BUILD)/flags $(OUTPUT)/features
+	$(call compile,$(FEATURES))
+
+# These files are touched only when their text changes, which then rebuilds what depends on them.
+remember = mkdir -p $(@D) && echo '$(1)' | cmp -s - $@ || echo '$(1)' >$@
+
 $(BUILD)/flags: FORCE
 	@$(PKG_CONFIG) --print-errors --short-errors --exists $(PACKAGES) || \
 		{ echo 'A library is missing: run `make deps`.' >&2; exit 1; }
-	@mkdir -p $(@D)
-	@echo '$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) $(LDFLAGS)' >$@.new
-	@cmp -s $@.new $@ && rm $@.new || mv $@.new $@
+	@$(call remember,$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) $(LDFLAGS))
+
+$(OUTPUT)/features: FORCE
+	@$(call remember,$(FEATURES))
 
 # The description used for an unknown TERM. This entry has colours, an alternate screen and the
 # editing keys, but none of xterm's later additions, which its imitators get wrong.
@@ -130,6 +163,7 @@ clean:
 	rm -rf $(BUILD)
 
 -include $(OBJECTS:.o=.d) $(MAIN:.o=.d)
+include .packaging/goals.mk
 include tests/checks.mk
 
 endif

@@ -1,7 +1,11 @@
 # Included by the Makefile.
 #
 #   make test            test-unit, test-cli and test-terminal
+#   make test-ssh        the terminal tests that need an SSH server, which `make test` can skip
 #   make test-sanitized  the same, built with AddressSanitizer and UndefinedBehaviorSanitizer
+#   make test-minimal    the same, built with only the four required libraries
+#   make test-clang      the same, built with clang
+#   make test-install    try the package, the tarball, a clone and the static binary
 #   make fuzz            fuzz each parser for FUZZ_SECONDS, or just those in FUZZ_TARGETS
 #   make snapshots       write the screens in tests/snapshots anew; read them before committing
 #   make conformance SAMPLES=FOLDER   compare with the known figures of a set of traces
@@ -10,14 +14,15 @@
 #   make bench           measure against heaptrack_print; fails if a goal is missed
 
 .PHONY: test test-unit test-cli test-terminal test-sanitized snapshots conformance bench
+.PHONY: test-ssh test-minimal test-clang test-install
 
 PYTHON ?= python3
 WITH_PROGRAM = STACKDIVE=$(abspath $(PROGRAM))
 
 UNIT_SOURCES := $(filter-out $(LEFT_OUT),$(sort $(wildcard tests/unit/test_*.c)))
 SUPPORT_SOURCES := $(sort $(wildcard tests/unit/support/*.c))
-TEST_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(UNIT_SOURCES) $(SUPPORT_SOURCES))
-UNIT_PROGRAMS := $(UNIT_SOURCES:%.c=$(BUILD)/%)
+TEST_OBJECTS := $(call objects,$(UNIT_SOURCES) $(SUPPORT_SOURCES))
+UNIT_PROGRAMS := $(UNIT_SOURCES:%.c=$(OUTPUT)/%)
 UNIT_RUNS := $(UNIT_SOURCES:tests/unit/%.c=run-%)
 TEST_CPPFLAGS = -Isrc -Itests/unit -DTESTS_FOLDER='"$(CURDIR)/tests"' \
 	$(shell $(PKG_CONFIG) --cflags cmocka)
@@ -27,13 +32,15 @@ test: test-unit test-cli test-terminal
 $(TEST_OBJECTS): LOCAL_CPPFLAGS = $(TEST_CPPFLAGS)
 $(TEST_OBJECTS): $(TERMINFO_HEADER)
 
-$(UNIT_PROGRAMS): %: %.o $(SUPPORT_SOURCES:%.c=$(BUILD)/%.o) $(LIBRARY)
+.SECONDEXPANSION:
+$(UNIT_PROGRAMS): $(OUTPUT)/%: $$(call objects,$$*.c $(SUPPORT_SOURCES)) $(LIBRARY)
+	@mkdir -p $(@D)
 	@$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS) $(shell $(PKG_CONFIG) --libs cmocka)
 
 # `make run-test_NAME` runs one program. Its full report is shown only if it fails.
 .PHONY: $(UNIT_RUNS)
 test-unit: $(UNIT_RUNS)
-$(UNIT_RUNS): run-%: $(BUILD)/tests/unit/%
+$(UNIT_RUNS): run-%: $(OUTPUT)/tests/unit/%
 	@$< >$<.log 2>&1 || { cat $<.log; exit 1; }
 	@echo "  ok $*: $$(grep -c '^\[ *OK \]' $<.log) tests"
 
@@ -51,9 +58,22 @@ $(PYTHON_RUNS): run-%: $(PROGRAM)
 		{ cat $(abspath $(BUILD))/$*.log; exit 1; }
 	@echo "  ok $*: $$(sed -n 's/^Ran //p; s/^OK //p' $(BUILD)/$*.log | xargs)"
 
+test-ssh: $(PROGRAM)
+	$(WITH_PROGRAM) $(PYTHON) -m unittest discover -s tests/terminal -t tests -p test_ssh.py
+
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 test-sanitized:
 	@$(MAKE) test BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g $(SANITIZERS)'
+
+# The shared objects are made first, or two makes could write one at the same time.
+test-minimal: $(call shared_objects,$(SOURCES) $(UNIT_SOURCES) $(SUPPORT_SOURCES))
+	@$(MAKE) test VARIANT=minimal WITHOUT='libiberty yajl expat otf2'
+
+test-clang:
+	@$(MAKE) test BUILD=$(BUILD)/clang CC=clang CFLAGS='-O0 -Werror'
+
+test-install: static dist $(if $(shell command -v dpkg-shlibdeps),deb)
+	$(WITH_PROGRAM) $(PYTHON) -m unittest discover -s tests/install -t tests
 
 conformance: $(PROGRAM)
 	$(if $(SAMPLES),,$(error Name the folder of traces: make conformance SAMPLES=FOLDER))
@@ -64,6 +84,7 @@ bench: $(PROGRAM)
 	tests/bench/record $(BENCH_TRACES)
 	$(WITH_PROGRAM) $(PYTHON) tests/bench/perf_script.py
 	$(WITH_PROGRAM) $(PYTHON) tests/bench/polling.py
+	$(WITH_PROGRAM) $(PYTHON) tests/bench/screen_bytes.py
 	$(WITH_PROGRAM) $(PYTHON) tests/bench/bench.py $(BENCH_TRACES)
 	$(WITH_PROGRAM) $(PYTHON) tests/bench/tracks.py $(BENCH_TRACES)
 	$(WITH_PROGRAM) $(PYTHON) tests/bench/firefox_profile.py $(BENCH_TRACES)

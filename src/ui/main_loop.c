@@ -15,6 +15,7 @@
 enum {
     PROGRESS_MILLISECONDS = 100,
     PATIENCE_MILLISECONDS = 200, /* work that ends sooner shows no progress */
+    SCREENS_AHEAD = 2, /* with more on their way to the terminal, keys wait and share a screen */
 };
 
 struct main_loop {
@@ -25,6 +26,8 @@ struct main_loop {
     key_list typed; /* not yet given to the worker */
     struct canvas shown;
     bool needs_drawing;
+
+    int link_delay; /* milliseconds for which work is held back, at most */
 
     bool is_busy;
     enum job job;
@@ -49,10 +52,13 @@ static void begin(struct main_loop *loop, enum job job)
 static void give_work(struct main_loop *loop)
 {
     bool user_waits = loop->typed.count > 0 || loop->needs_drawing;
-    if (loop->is_busy) {
-        if (user_waits && loop->job == JOB_IDLE_WORK)
-            loop->worker.progress.cancelled = true;
-    } else if (user_waits) {
+    if (loop->is_busy && loop->job == JOB_IDLE_WORK && user_waits)
+        loop->worker.progress.cancelled = true;
+    loop->link_delay = pacing_delay(&loop->terminal.pacing, SCREENS_AHEAD);
+    if (loop->is_busy || loop->link_delay > 0)
+        return;
+
+    if (user_waits) {
         key_list emptied = loop->worker.keys;
         loop->worker.keys = loop->typed;
         loop->typed = emptied;
@@ -65,7 +71,7 @@ static void give_work(struct main_loop *loop)
 static void run_program(struct main_loop *loop, struct explorer *explorer)
 {
     struct error error;
-    terminal_leave();
+    terminal_leave(&loop->terminal);
     if (!foreground_run(&explorer->program, fileno(loop->terminal.keyboard), &error))
         explorer_tell(explorer, ROLE_WARNING, "%s", error.message);
     terminal_return(&loop->terminal);
@@ -85,7 +91,9 @@ static void take_result(struct main_loop *loop)
     }
 
     canvas_copy(&loop->shown, &loop->worker.canvas);
+    pacing_before_screen(&loop->terminal.pacing);
     terminal_present(&loop->terminal, &loop->shown);
+    pacing_after_screen(&loop->terminal.pacing);
     if (explorer->terminal_output)
         terminal_send(explorer->terminal_output);
     string_replace(&explorer->terminal_output, NULL);
@@ -147,7 +155,7 @@ static void take_event(struct main_loop *loop, int event)
         terminal_update_size(&loop->terminal);
         loop->needs_drawing = true;
     } else if (event == SIGTSTP) {
-        terminal_leave();
+        terminal_leave(&loop->terminal);
         events_raise_uncaught(SIGTSTP);
         terminal_return(&loop->terminal);
         loop->needs_drawing = true;
@@ -157,6 +165,14 @@ static void take_event(struct main_loop *loop, int event)
     }
 }
 
+/* In milliseconds; -1 is until something happens. */
+static int longest_sleep(const struct main_loop *loop)
+{
+    if (loop->is_busy && loop->job != JOB_IDLE_WORK)
+        return PROGRESS_MILLISECONDS;
+    return loop->link_delay > 0 ? loop->link_delay : -1;
+}
+
 static void wait_and_take(struct main_loop *loop)
 {
     struct pollfd sources[] = {
@@ -164,8 +180,7 @@ static void wait_and_take(struct main_loop *loop)
         { .fd = loop->events, .events = POLLIN },
         { .fd = STDOUT_FILENO },
     };
-    bool may_show_progress = loop->is_busy && loop->job != JOB_IDLE_WORK;
-    int ready = poll(sources, COUNT_OF(sources), may_show_progress ? PROGRESS_MILLISECONDS : -1);
+    int ready = poll(sources, COUNT_OF(sources), longest_sleep(loop));
     if (ready == 0 && shows_progress(loop))
         present_progress(loop);
 

@@ -22,12 +22,13 @@ lint-manuals:
 lint-code: $(LINT_STAMPS)
 
 $(BUILD)/lint/tests/%.ok: LOCAL_CPPFLAGS = $(TEST_CPPFLAGS)
-$(BUILD)/lint/%.ok: %.c .clang-tidy $(BUILD)/flags $(TERMINFO_HEADER)
+$(BUILD)/lint/%.ok: %.c .clang-tidy $(BUILD)/flags $(OUTPUT)/features $(TERMINFO_HEADER)
 	@mkdir -p $(@D)
 	@echo "  LINT $<"
-	@$(CC) $(ALL_CPPFLAGS) $(LOCAL_CPPFLAGS) $(ALL_CFLAGS) -g0 -Werror -MMD -MP -MT $@ \
-		-MF $(@:.ok=.d) -S -o /dev/null $<
-	@$(CLANG_TIDY) --quiet $< -- $(ALL_CPPFLAGS) $(LOCAL_CPPFLAGS) -std=c11 -fno-caret-diagnostics
+	@$(CC) $(ALL_CPPFLAGS) $(LOCAL_CPPFLAGS) $(FEATURES) $(ALL_CFLAGS) -g0 -Werror -MMD -MP \
+		-MT $@ -MF $(@:.ok=.d) -S -o /dev/null $<
+	@$(CLANG_TIDY) --quiet $< -- $(ALL_CPPFLAGS) $(LOCAL_CPPFLAGS) $(FEATURES) -std=c11 \
+		-fno-caret-diagnostics
 	@touch $@
 
 format:

@@ -1,4 +1,4 @@
-"""Two terminals to run the explorer on. Nothing here sleeps for a guessed time."""
+"""Terminals to run the explorer on. Nothing here sleeps for a guessed time."""
 
 import fcntl
 import os
@@ -82,15 +82,15 @@ class Tmux:
 
 
 class BareTerminal:
-    """A pseudo-terminal that keeps the bytes it is sent."""
+    """A pseudo-terminal that keeps the bytes it is sent, and replies to none."""
 
-    def __init__(self, folder, arguments, stdin=None, setup="", **variables):
+    def __init__(self, folder, arguments, stdin=None, setup="", program=PROGRAM, **variables):
         self._master, self._slave = os.openpty()
         fcntl.ioctl(self._master, termios.TIOCSWINSZ, struct.pack("4H", 24, 80, 0, 0))
         self.first_modes = self.modes()
         self.output = b""
         self.process = subprocess.Popen(
-            ["sh", "-c", f'ulimit -c 0\n{setup}\nexec "$@"', "sh", PROGRAM, *arguments],
+            ["sh", "-c", f'ulimit -c 0\n{setup}\nexec "$@"', "sh", program, *arguments],
             cwd=folder,
             env=clean_environment(**variables),
             stdin=self._slave if stdin is None else stdin,
@@ -110,8 +110,13 @@ class BareTerminal:
         """What comes until there is a silence this long."""
         start = len(self.output)
         while self._master is not None and select.select([self._master], [], [], seconds)[0]:
-            self.output += os.read(self._master, 65536)
+            self.take(65536)
         return self.output[start:]
+
+    def take(self, count):
+        """Reads no more than this many bytes, if any are waiting."""
+        if select.select([self._master], [], [], 0)[0]:
+            self.output += os.read(self._master, count)
 
     def expect(self, data, start=0):
         def has_come():
@@ -143,6 +148,19 @@ class BareTerminal:
         self.hang_up()
 
 
+class ReplyingTerminal(BareTerminal):
+    """Like a real one, it replies to a request for its status once it has read that far."""
+
+    REQUEST, REPLY = b"\x1b[5n", b"\x1b[0n"
+    replies = 0
+
+    def take(self, count):
+        super().take(count)
+        requests = self.output.count(self.REQUEST)
+        self.type(self.REPLY * (requests - self.replies))
+        self.replies = requests
+
+
 class TerminalTest(ProgramTest):
     """The folder starts with a small trace named `shop`."""
 
@@ -162,7 +180,7 @@ class TerminalTest(ProgramTest):
         tmux.expect("q quit")
         return tmux
 
-    def on_bare_terminal(self, *arguments, **options):
-        terminal = BareTerminal(self.folder, arguments, **options)
+    def on_bare_terminal(self, *arguments, kind=BareTerminal, **options):
+        terminal = kind(self.folder, arguments, **options)
         self.addCleanup(terminal.close)
         return terminal

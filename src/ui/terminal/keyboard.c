@@ -7,6 +7,10 @@ enum {
     ESCAPE_DELAY_MILLISECONDS = 50
 };
 
+enum {
+    RECEIPT_CODE = KEY_MAX
+};
+
 static const struct special_key {
     int curses_code;
     key_code key;
@@ -41,6 +45,7 @@ void keyboard_start(void)
         for (size_t k = 0; k < COUNT_OF(special_keys[i].sequences) && special_keys[i].sequences[k];
              k++)
             define_key(special_keys[i].sequences[k], special_keys[i].curses_code);
+    define_key(PACING_RECEIPT, RECEIPT_CODE);
 }
 
 /* The letters of a sequence that nobody knows must not be taken for commands. */
@@ -83,6 +88,8 @@ bool terminal_read_key(struct terminal *terminal, key_code *key)
                 return true;
             }
         }
+        if (code == RECEIPT_CODE)
+            pacing_take_receipt(&terminal->pacing);
         if (code > 0xff || (code == PRESS_ESCAPE && skip_unknown_sequence()))
             continue;
         if (complete_character(terminal, code, key))

@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <langinfo.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
@@ -78,20 +79,35 @@ bool terminal_open(struct terminal *terminal, bool is_ascii, struct error *error
     keyboard_start();
     idlok(stdscr, TRUE);
     terminal->has_colour = theme_start();
+    /* Terminfo lists no status report, but terminals that tell their cursor's place have one. */
+    terminal->pacing.should_probe = strcmp(capability("u7"), "\033[6n") == 0;
     terminal_update_size(terminal);
     return true;
 }
 
 void terminal_close(struct terminal *terminal)
 {
-    terminal_leave();
+    terminal_leave(terminal);
     delscreen(terminal->screen);
     if (terminal->keyboard != stdin)
         fclose(terminal->keyboard);
 }
 
-void terminal_leave(void)
+/* A receipt that came later would be typed into the next program. */
+static void collect_receipts(struct terminal *terminal)
 {
+    struct pollfd source = { .fd = fileno(terminal->keyboard), .events = POLLIN };
+    for (int delay; (delay = pacing_delay(&terminal->pacing, 0)) > 0;) {
+        if (poll(&source, 1, delay) > 0 && source.revents != POLLIN)
+            return;
+        key_code dropped;
+        terminal_read_key(terminal, &dropped);
+    }
+}
+
+void terminal_leave(struct terminal *terminal)
+{
+    collect_receipts(terminal);
     endwin();
     rescue_arm(NULL);
 }

@@ -4,6 +4,7 @@
 #include "../keys.h"
 #include "../widgets/canvas.h"
 #include "base/error.h"
+#include "pacing.h"
 
 struct terminal {
     FILE *keyboard;
@@ -12,6 +13,7 @@ struct terminal {
     int height;
     bool is_ascii;
     bool has_colour;
+    struct pacing pacing;
     char partial_character[5]; /* the bytes of a UTF-8 key so far */
 };
 
@@ -25,7 +27,7 @@ void terminal_repaint(void);
 void terminal_update_size(struct terminal *terminal);
 
 /* Hand the terminal back as it was, to the shell or another program, and take it again. */
-void terminal_leave(void);
+void terminal_leave(struct terminal *terminal);
 void terminal_return(struct terminal *terminal);
 
 /* False when no key is waiting. */
