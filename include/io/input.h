@@ -9,7 +9,7 @@
 #include "base/text.h"
 
 enum {
-    INPUT_PADDING = 64,
+    INPUT_PADDING = 128,
     INPUT_LINE_LIMIT = 64 * 1024 * 1024,
 };
 

@@ -55,6 +55,16 @@ static inline uint32_t heap_word(uint32_t operand, enum heap_event event)
     return operand << 2 | event;
 }
 
+static inline enum heap_event word_event(uint32_t word)
+{
+    return (enum heap_event)(word & 3);
+}
+
+static inline uint32_t word_operand(uint32_t word)
+{
+    return word >> 2;
+}
+
 static inline void heap_writer_add(struct heap_writer *writer, kind_id kind, enum heap_event event)
 {
     *writer->next++ = heap_word(kind, event);

@@ -1,4 +1,5 @@
 /* heaptrack's format, and the fast scan against the record functions. */
+#include "readers/heaptrack/heaptrack.h"
 #include "analysis/series.h"
 #include "readers/load.h"
 #include "support/files.h"
@@ -183,6 +184,65 @@ TEST(the_scan_agrees_with_the_record_functions)
     }
 }
 
+/* Long runs of events with numbers of every width, and now and then a wrong byte. */
+static char *random_events(struct random *random, kind_id kind_count)
+{
+    struct text_stream content;
+    FILE *out = text_stream_open(&content);
+    kind_id kind = 0;
+    for (uint32_t count = random_below(random, 100); count > 0; count--) {
+        if (random_one_in(random, 2))
+            kind = random_below(random, kind_count + 1) >> random_below(random, 3) * 12;
+        fprintf(out, "%c %x\n", random_one_in(random, 2) ? '+' : '-', kind);
+    }
+    size_t length = (size_t)ftell(out);
+    for (int i = 0; i < INPUT_PADDING; i++)
+        fputc('\0', out);
+
+    char *text = text_stream_close(&content);
+    if (length > 0 && random_one_in(random, 2))
+        text[random_below(random, length)] =
+            (char)(random_one_in(random, 4) ? '\n' : random_below(random, 256));
+    return text;
+}
+
+TEST(the_vector_scan_agrees_with_the_portable_one)
+{
+    event_scanner *scan_vector = vector_event_scanner();
+    if (!scan_vector) {
+        skip();
+        return;
+    }
+
+    struct digit_pairs *pairs = digit_pairs_new();
+    size_t vector_words = 0;
+    size_t all_words = 0;
+    for (uint64_t seed = 0; seed < 20000; seed++) {
+        struct random random = { seed };
+        kind_id kind_count = 2U << random_below(&random, 26);
+        char *text = random_events(&random, kind_count);
+        uint32_t expected[100];
+        uint32_t actual[100];
+        size_t room = 1 + random_below(&random, COUNT_OF(actual));
+        struct event_scan portable = { text, expected, expected + room, kind_count, 1 };
+        struct event_scan vector = { text, actual, actual + room, kind_count, 1 };
+
+        scan_events_portably(pairs, &portable);
+        scan_vector(&vector);
+        vector_words += (size_t)(vector.word - actual);
+        scan_events_portably(pairs, &vector);
+        all_words += (size_t)(vector.word - actual);
+
+        assert_ptr_equal(vector.cursor, portable.cursor);
+        assert_equal(vector.last_kind, portable.last_kind);
+        assert_equal(vector.word - actual, portable.word - expected);
+        assert_memory_equal(actual, expected, (size_t)(vector.word - actual) * sizeof *actual);
+        free(text);
+    }
+    assert_true(vector_words > all_words / 2);
+    free(pairs);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -197,6 +257,7 @@ int main(void)
                                         scratch_leave),
         cmocka_unit_test_setup_teardown(the_scan_agrees_with_the_record_functions, scratch_enter,
                                         scratch_leave),
+        cmocka_unit_test(the_vector_scan_agrees_with_the_portable_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

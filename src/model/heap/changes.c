@@ -23,10 +23,8 @@ static void note_start(struct pending *pending, struct heap_replay *replay, log_
 {
     struct heap_tally *tallies = tallies_new(replay->log);
     replay_tally(replay, 0, position, 1, tallies);
-    for (kind_id kind = 0; kind < replay->log->size_of_kind.count; kind++) {
-        tallies[kind].size = 1;
-        note_blocks(pending, kind, tally_live(&tallies[kind]));
-    }
+    for (kind_id kind = 0; kind < replay->log->size_of_kind.count; kind++)
+        note_blocks(pending, kind, tally_live_blocks(&tallies[kind]));
     free(tallies);
 }
 

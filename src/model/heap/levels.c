@@ -134,7 +134,7 @@ static int64_t live_before(struct heap_replay *replay, size_t chunk, const int64
     replay_tally(replay, 0, (log_position)chunk * CHUNK_WORDS, 1, tallies);
     int64_t live = 0;
     for (kind_id kind = 0; kind < log->size_of_kind.count; kind++)
-        live += group_sizes[kind] != 0 ? tally_live(&tallies[kind]) : 0;
+        live += tally_live_blocks(&tallies[kind]) * group_sizes[kind];
     free(tallies);
     return live;
 }

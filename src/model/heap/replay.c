@@ -105,10 +105,7 @@ struct heap_level replay_highest(struct heap_replay *replay, log_position from, 
 
 struct heap_tally *tallies_new(const struct heap_log *log)
 {
-    struct heap_tally *tallies = memory_resize(NULL, log->size_of_kind.count, sizeof *tallies);
-    for (kind_id kind = 0; kind < log->size_of_kind.count; kind++)
-        tallies[kind] = (struct heap_tally){ .size = log->size_of_kind.items[kind] };
-    return tallies;
+    return NEW_ARRAY(struct heap_tally, log->size_of_kind.count);
 }
 
 static void tally_words(struct heap_replay *replay, log_position from, log_position to,

@@ -38,9 +38,9 @@ int64_t replay_group_levels(struct heap_replay *replay, log_position position,
     struct heap_tally *tallies = tallies_new(replay->log);
     replay_tally(replay, 0, position, 1, tallies);
     for (kind_id kind = 0; kind < replay->log->size_of_kind.count; kind++) {
-        tallies[kind].size = kinds[kind].size;
-        levels[kinds[kind].group] += tally_live(&tallies[kind]);
-        sum += tally_live(&tallies[kind]);
+        int64_t live = tally_live_blocks(&tallies[kind]) * kinds[kind].size;
+        levels[kinds[kind].group] += live;
+        sum += live;
     }
     free(tallies);
     return sum;

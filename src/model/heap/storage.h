@@ -28,10 +28,9 @@ struct heap_chunk {
     log_position highest_at; /* where the chunk first reaches that */
 };
 
-/* How often each event has named a kind. With the size it fills half a cache line. */
+/* How often each event has named a kind. */
 struct heap_tally {
     int64_t count[COUNTED_EVENTS];
-    int64_t size;
 };
 
 /* The tallies of the kinds defined so far, kept every so often to bound a replay. */
@@ -54,26 +53,16 @@ struct heap_log {
 
 extern const struct event_log_ops heap_log_ops;
 
-static inline enum heap_event word_event(uint32_t word)
-{
-    return (enum heap_event)(word & 3);
-}
-
-static inline uint32_t word_operand(uint32_t word)
-{
-    return word >> 2;
-}
-
 /* What an allocation or a free does to the live bytes. */
 static inline int64_t word_change(uint32_t word, int64_t size)
 {
     return word_event(word) == HEAP_ALLOCATE ? size : -size;
 }
 
-static inline int64_t tally_live(const struct heap_tally *tally)
+static inline int64_t tally_live_blocks(const struct heap_tally *tally)
 {
     const int64_t *count = tally->count;
-    return (count[HEAP_ALLOCATE] - count[HEAP_FREE] - count[HEAP_FREE_TEMPORARY]) * tally->size;
+    return count[HEAP_ALLOCATE] - count[HEAP_FREE] - count[HEAP_FREE_TEMPORARY];
 }
 
 /* Reads a log, holding one chunk unpacked. */

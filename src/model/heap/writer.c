@@ -44,17 +44,17 @@ static void count_events(struct heap_packer *packer, const struct batch *batch,
                          struct heap_chunk *chunk)
 {
     struct heap_tally *tallies = packer->tallies.items;
+    const int64_t *sizes = packer->log->size_of_kind.items;
     int64_t live = packer->live;
     int64_t highest = live;
     size_t highest_after = 0;
-    for (size_t i = 0; i < batch->word_count; i++) {
+    for (size_t i = 0, count = batch->word_count; i < count; i++) {
         uint32_t word = batch->words[i];
         if (word_event(word) == HEAP_CLOCK)
             continue;
 
-        struct heap_tally *tally = &tallies[word_operand(word)];
-        tally->count[word_event(word)]++;
-        live = (int64_t)((uint64_t)live + (uint64_t)word_change(word, tally->size));
+        tallies[word_operand(word)].count[word_event(word)]++;
+        live = (int64_t)((uint64_t)live + (uint64_t)word_change(word, sizes[word_operand(word)]));
         if (live > highest) {
             highest = live;
             highest_after = i + 1;
@@ -86,7 +86,7 @@ static void adopt_kinds(struct heap_packer *packer, struct batch *batch)
     ARRAY_EACH (kind, batch->kinds) {
         ARRAY_PUSH(packer->log->size_of_kind, kind->size);
         ARRAY_PUSH(packer->log->site_of_kind, kind->site);
-        ARRAY_PUSH(packer->tallies, (struct heap_tally){ .size = kind->size });
+        ARRAY_PUSH(packer->tallies, (struct heap_tally){ 0 });
     }
     batch->kinds.count = 0;
 }
@@ -202,13 +202,14 @@ void heap_writer_abandon(struct heap_writer *writer)
 static bool amounts_fit(const struct heap_packer *packer)
 {
     int64_t room = COST_LIMIT;
-    ARRAY_EACH (tally, packer->tallies) {
+    for (kind_id kind = 0; kind < packer->tallies.count; kind++) {
+        int64_t size = packer->log->size_of_kind.items[kind];
         int64_t events = 0;
         for (size_t event = 0; event < COUNTED_EVENTS; event++)
-            events += tally->count[event];
+            events += packer->tallies.items[kind].count[event];
 
         int64_t bytes;
-        if (__builtin_mul_overflow(events, tally->size, &bytes) || bytes > room)
+        if (__builtin_mul_overflow(events, size, &bytes) || bytes > room)
             return false;
         room -= bytes;
     }
@@ -225,7 +226,7 @@ static void rewind_to_peak(struct heap_packer *packer)
         replay_tally(replay, peak, log->length, -1, packer->tallies.items);
     } else {
         ARRAY_EACH (tally, packer->tallies)
-            *tally = (struct heap_tally){ .size = tally->size };
+            *tally = (struct heap_tally){ 0 };
         replay_tally(replay, 0, peak, 1, packer->tallies.items);
     }
     replay_finish(replay);

@@ -4,7 +4,8 @@
 #include <string.h>
 
 enum {
-    FIRST_VERSION_WITH_LENGTHS = 3
+    FIRST_VERSION_WITH_LENGTHS = 3,
+    STACKS_AHEAD = 1024, /* filling a table in long steps spares a mispredicted loop for each site */
 };
 
 static const char *const entry_names[] = {
@@ -136,7 +137,8 @@ bool heaptrack_read_stack(struct heaptrack *reader, struct span fields)
 
 site_id heaptrack_site(struct heaptrack *reader, stack_id stack)
 {
-    ARRAY_EXTEND(reader->site_of_stack, (size_t)stack + 1, NO_ID);
+    if (stack >= reader->site_of_stack.count)
+        ARRAY_EXTEND(reader->site_of_stack, (size_t)stack + STACKS_AHEAD, NO_ID);
     site_id *site = &reader->site_of_stack.items[stack];
     if (*site == NO_ID)
         *site = builder_add_site(reader->builder, (struct site){ .stack = stack, .type = NO_ID });

@@ -12,12 +12,32 @@ struct digit_pairs {
     int16_t values[UINT16_MAX + 1];
 };
 
+/* A run of `+` and `-` records on its way from the text into the log's words. */
+struct event_scan {
+    const char *cursor;
+    uint32_t *word;
+    const uint32_t *limit;
+    kind_id kind_count;
+    kind_id last_kind;
+};
+
+/* The text was last in the cache of the decoder's core, and the words in the packer's. */
+static inline void event_scan_prefetch(const char *cursor, const uint32_t *word)
+{
+    __builtin_prefetch(cursor + 2048);
+    __builtin_prefetch(word + 256, 1);
+}
+
+/* Advances over some of the sound events at the cursor, or none. */
+typedef void event_scanner(struct event_scan *scan);
+
 struct heaptrack {
     struct input *input;
     struct builder *builder;
     struct error *error;
     struct damage damage;
     struct digit_pairs *digit_pairs;
+    event_scanner *scan_vector;
 
     uint64_t file_version;
     uint64_t page_size;
@@ -79,6 +99,10 @@ record_function heaptrack_read_rss;
 /* scan.c: consumes the commonest records for as long as they are whole and flawless. */
 void heaptrack_scan(struct heaptrack *reader);
 struct digit_pairs *digit_pairs_new(void);
+void scan_events_portably(const struct digit_pairs *pairs, struct event_scan *shared);
+
+/* scan_vector.c: NULL if there is none for this processor. */
+event_scanner *vector_event_scanner(void);
 
 static inline void heaptrack_add_stack(struct heaptrack *reader, location_id location,
                                        stack_id parent)

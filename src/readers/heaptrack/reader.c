@@ -91,6 +91,7 @@ static bool read_heaptrack(struct input *input, struct builder *builder, struct 
 {
     struct heaptrack reader = { .input = input, .builder = builder, .error = error };
     reader.digit_pairs = digit_pairs_new();
+    reader.scan_vector = vector_event_scanner();
     heap_writer_init(&reader.log, NANOSECONDS_PER_MILLISECOND);
     builder_add_track(builder, (struct track){ .process = NO_PROCESS });
     heaptrack_define_placeholders(&reader);

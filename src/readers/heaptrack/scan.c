@@ -59,36 +59,43 @@ static inline struct number scan_number(const struct digit_pairs *pairs, const c
     return (struct number){ value, text + length + 1 };
 }
 
-/* Returns what follows the run of events at the cursor. */
-static const char *scan_events(struct heaptrack *reader, const char *cursor)
+void scan_events_portably(const struct digit_pairs *pairs, struct event_scan *shared)
 {
-    const struct digit_pairs *pairs = reader->digit_pairs;
-    uint32_t *word = reader->log.next;
-    const uint32_t *limit = reader->log.limit;
-    kind_id kind_count = reader->log.kind_count;
-    kind_id last_kind = reader->last_kind;
-
-    while (word != limit) {
+    struct event_scan scan = *shared;
+    while (scan.word != scan.limit) {
         /* '+' and '-' are two apart. Arithmetic tells them apart, as a branch would often miss. */
-        uint32_t sign = (uint32_t)(cursor[0] - '+');
-        if ((sign & ~2U) != 0 || cursor[1] != ' ')
+        uint32_t sign = (uint32_t)(scan.cursor[0] - '+');
+        if ((sign & ~2U) != 0 || scan.cursor[1] != ' ')
             break;
-        struct number kind = scan_number(pairs, cursor + 2, '\n');
-        if (kind.value >= kind_count)
+        struct number kind = scan_number(pairs, scan.cursor + 2, '\n');
+        if (kind.value >= scan.kind_count)
             break;
 
         uint32_t is_free = sign / 2;
-        *word++ = heap_word(kind.value, (enum heap_event)(is_free << (kind.value == last_kind)));
-        last_kind = kind.value & (is_free - 1);
-        cursor = kind.next;
+        *scan.word++ =
+            heap_word(kind.value, (enum heap_event)(is_free << (kind.value == scan.last_kind)));
+        scan.last_kind = kind.value & (is_free - 1);
+        scan.cursor = kind.next;
     }
+    *shared = scan;
+}
 
-    reader->input->line += (uint64_t)(word - reader->log.next);
-    reader->last_kind = last_kind;
-    reader->log.next = word;
-    if (word == limit)
-        heap_writer_flush(&reader->log);
-    return cursor;
+/* Returns what follows the run of events at the cursor. */
+static const char *scan_events(struct heaptrack *reader, const char *cursor)
+{
+    struct heap_writer *log = &reader->log;
+    struct event_scan scan = { cursor, log->next, log->limit, log->kind_count, reader->last_kind };
+    if (reader->scan_vector)
+        reader->scan_vector(&scan);
+    if (scan.cursor == cursor)
+        scan_events_portably(reader->digit_pairs, &scan);
+
+    reader->input->line += (uint64_t)(scan.word - log->next);
+    reader->last_kind = scan.last_kind;
+    log->next = scan.word;
+    if (log->next == log->limit)
+        heap_writer_flush(log);
+    return scan.cursor;
 }
 
 /* Returns what follows the `t` or `a` record at the cursor, or the cursor itself. */
@@ -118,6 +125,7 @@ void heaptrack_scan(struct heaptrack *reader)
     const char *cursor = reader->input->cursor;
     for (const char *previous = NULL; cursor != previous;) {
         previous = cursor;
+        event_scan_prefetch(cursor, reader->log.next);
         if (*cursor == 't' || *cursor == 'a')
             cursor = scan_definition(reader, cursor);
         else
