@@ -1,5 +1,6 @@
 #include "option_table.h"
 
+#include "base/choices.h"
 #include "base/nearest.h"
 
 #include <string.h>

@@ -119,7 +119,7 @@ static void take_signal(struct picker *picker, int number)
     if (number == SIGWINCH) {
         terminal_update_size(&picker->terminal);
     } else if (number == SIGTSTP) {
-        terminal_leave();
+        terminal_leave(&picker->terminal);
         events_raise_uncaught(SIGTSTP);
         terminal_return(&picker->terminal);
     } else {

@@ -21,13 +21,6 @@ struct event_scan {
     kind_id last_kind;
 };
 
-/* The text was last in the cache of the decoder's core, and the words in the packer's. */
-static inline void event_scan_prefetch(const char *cursor, const uint32_t *word)
-{
-    __builtin_prefetch(cursor + 2048);
-    __builtin_prefetch(word + 256, 1);
-}
-
 /* Advances over some of the sound events at the cursor, or none. */
 typedef void event_scanner(struct event_scan *scan);
 

@@ -125,7 +125,6 @@ void heaptrack_scan(struct heaptrack *reader)
     const char *cursor = reader->input->cursor;
     for (const char *previous = NULL; cursor != previous;) {
         previous = cursor;
-        event_scan_prefetch(cursor, reader->log.next);
         if (*cursor == 't' || *cursor == 'a')
             cursor = scan_definition(reader, cursor);
         else

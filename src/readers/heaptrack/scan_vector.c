@@ -68,7 +68,8 @@ WITH_AVX2 static inline __m256i join_nibbles(__m256i nibbles)
                            _mm256_srli_epi64(quads, 32));
 }
 
-/* Every second line, one in a lane: twice its kind, plus one for a free. NO_KIND if it is neither. */
+/* Every second line, one in a lane: twice its kind, plus one for a free. NO_KIND if it is neither.
+ */
 WITH_AVX2 static inline __m256i read_four(const char *text, const unsigned *starts)
 {
     __m256i bytes =
@@ -132,7 +133,6 @@ WITH_AVX2 static void scan_with_avx2(struct event_scan *shared)
     struct event_scan scan = *shared;
     while (scan.limit - scan.word >= LINES) {
         struct lines lines;
-        event_scan_prefetch(scan.cursor, scan.word);
         find_lines(scan.cursor, &lines);
         unsigned sound =
             read_eight(scan.cursor, lines.starts, scan.kind_count, scan.last_kind, scan.word);
