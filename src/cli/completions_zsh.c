@@ -105,10 +105,11 @@ void completions_write_zsh(FILE *out)
     }
     fprintf(out,
             ")\n"
+            "    local -a names=(${described%%%%:*})\n"
             "    local command=%s result=1\n"
             "    if ((CURRENT == 2)) && [[ $PREFIX != -* ]]; then\n"
             "        _describe command described && result=0\n"
-            "    elif ((CURRENT > 2 && ${${described%%%%:*}[(Ie)$words[2]]})); then\n"
+            "    elif ((CURRENT > 2 && ${names[(Ie)$words[2]]})); then\n"
             "        command=$words[2]\n"
             "        shift words\n"
             "        ((CURRENT--))\n"

@@ -80,7 +80,6 @@ static enum exit_status run(const struct request *request, struct error *error)
 
 static const struct example examples[] = {
     { "print -l -n 3 heaptrack.app.1234.zst", "the top three of each list, with leaks" },
-    { "print -d before.zst after.zst", "what changed" },
     { "print -F stacks.txt -M massif.out app.zst", "files for flamegraph.pl and ms_print too" },
     { 0 },
 };

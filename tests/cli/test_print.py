@@ -206,7 +206,7 @@ class CommandLine(PrintTest):
             "shop -lp0": "'p0' is none of",
             "shop -n 1x": "--peak-limit: '1x'",
             "shop --print": "'--print'",
-            "shop --invert": "'--invert'",
+            "shop --invert": "--invert is an option of 'stackdive explore'",
             "shop -z": "'-z'",
             "shop -H": "needs a value",
             "shop -H -l": "needs a value",

@@ -74,6 +74,6 @@ class Reshaping(ProgramTest):
     def test_bad_arguments_are_explained(self):
         self.assert_refused(["export", "--focus", "a(", "app"], "--focus", "missing closing parenthesis")
         self.assert_refused(["export", "--merge", "", "app"], "empty")
-        self.assert_refused(["export", "--group", "thread", "app"], "line, function, file, class or module")
+        self.assert_refused(["export", "--group", "thread", "app"], "function, line, file, class, module")
         self.assert_refused(["export", "--tail", "line", "app"], "choose from class, module")
         self.assert_refused(["export", "--group", "file", "--group", "line", "app"], "only once")
