@@ -119,22 +119,31 @@ static void open_draft(struct explorer *explorer, string_list suggestions, rule_
     prompt_open(&explorer->prompt, &kind, draft, "Rule: ", text);
 }
 
+/* The type that ends an allocation's stack is no frame of it, but rules see its name. */
+static string_list suggest_rules(struct analysis *analysis, const struct outline_row *row,
+                                 enum rule_action action)
+{
+    const struct label *label = label_get(&analysis->labels, tree_label(analysis->tree, row->node));
+    const struct frame *frame = label->kind == LABELS_TYPE
+                                    ? &(struct frame){ .function = label->function }
+                                    : node_witness(analysis, row->node, row->depth).frame;
+    string_list rules = { 0 };
+    if (!frame)
+        return rules;
+
+    const struct function *function = &analysis->trace->functions.items[frame->function];
+    const string_id subjects[] = { function->name, frame->file, function->module };
+    for (size_t i = 0; i < COUNT_OF(subjects); i++)
+        if (subjects[i] != NO_STRING)
+            ARRAY_PUSH(rules, rule_for_text(action, trace_text(analysis->trace, subjects[i])));
+    return rules;
+}
+
 static void draft_from_selection(struct explorer *explorer, enum rule_action action)
 {
     const struct outline_row *row = explorer_selected_row(explorer);
-    const struct trace *trace = explorer->analysis->trace;
-    const struct frame *frame =
-        row ? node_witness(explorer->analysis, row->node, row->depth).frame : NULL;
-
-    string_list suggestions = { 0 };
-    if (frame) {
-        const struct function *function = &trace->functions.items[frame->function];
-        const string_id subjects[] = { function->name, frame->file, function->module };
-        for (size_t i = 0; i < COUNT_OF(subjects); i++)
-            if (subjects[i] != NO_STRING)
-                ARRAY_PUSH(suggestions, rule_for_text(action, trace_text(trace, subjects[i])));
-    }
-
+    string_list suggestions =
+        row ? suggest_rules(explorer->analysis, row, action) : (string_list){ 0 };
     if (suggestions.count > 0)
         open_draft(explorer, suggestions, NO_ID, suggestions.items[0]);
     else
