@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/progress.h"
 #include "base/text.h"
+#include "io/expansion.h"
 
 enum {
     INPUT_PADDING = 128,
@@ -33,6 +34,7 @@ struct input {
     enum input_end ending;
     bool has_partial_line; /* the last line lacked its line feed */
     struct error problem;  /* for INPUT_CORRUPT and INPUT_FAILED */
+    struct expansion_guard expansion;
     struct input_buffers *buffers;
 };
 

@@ -8,6 +8,11 @@
 /* The name of the counter that holds the resident set size. */
 #define COUNTER_RSS "rss"
 
+/* Of one recording by `record`, and so of one counter file. */
+enum {
+    RECORDED_COUNTER_LIMIT = 1000
+};
+
 enum counter_type {
     COUNTER_SIGNED,
     COUNTER_UNSIGNED,

@@ -129,6 +129,9 @@ void trace_free(struct trace *trace);
 metric_id trace_find_metric(const struct trace *trace, const char *name);
 const struct counter *trace_find_counter(const struct trace *trace, const char *name);
 
+/* The name, or "name (2)" and so on if a counter has it. The caller frees it. */
+char *trace_unused_counter_name(const struct trace *trace, const char *name);
+
 /* NO_ID, with an error that lists the choices. In any format, "leaked" means its leak metric. */
 metric_id trace_require_metric(const struct trace *trace, const char *name, struct error *error);
 

@@ -34,6 +34,11 @@ struct span span_trim(struct span span)
     return span;
 }
 
+struct span span_skip_byte_order_mark(struct span span)
+{
+    return span_skip(span, span_starts_with(span, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0);
+}
+
 bool span_equals(struct span span, const char *text)
 {
     return span.length == strlen(text) && span_starts_with(span, text);

@@ -1,5 +1,6 @@
 #include "writers.h"
 
+#include "analysis/counters.h"
 #include "base/choices.h"
 
 #include <inttypes.h>
@@ -219,6 +220,8 @@ bool export_write(struct analysis *analysis, const struct export_options *option
 {
     if (!export_check(options, error) || !export_check_stream(options, out, error))
         return false;
+    if (options->view != VIEW_TIMELINE && counters_stand_alone(analysis->trace))
+        return error_set(error, "a counter file has no stacks; export it with --view timeline");
 
     enum audience audience = formats[options->format].audience;
     double default_percent = audience == FOR_PEOPLE ? MIN_PERCENT_FOR_PEOPLE : 0;

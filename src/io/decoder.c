@@ -31,6 +31,7 @@ struct decoder {
     unsigned char raw[RAW_CAPACITY];
     size_t raw_used;
     size_t raw_length;
+    uint64_t raw_total;
     bool raw_ended;
 
     decode_function *decode;
@@ -63,6 +64,7 @@ static void read_raw(struct decoder *decoder)
                              RAW_CAPACITY - decoder->raw_length);
         if (count >= 0) {
             decoder->raw_length += (size_t)count;
+            decoder->raw_total += (uint64_t)count;
             decoder->raw_ended = count == 0;
             progress_advance(decoder->progress, (uint64_t)count);
             return;
@@ -177,6 +179,11 @@ size_t decoder_read(struct decoder *decoder, char *buffer, size_t capacity)
             read_raw(decoder);
     }
     return length;
+}
+
+uint64_t decoder_position(const struct decoder *decoder)
+{
+    return decoder->raw_total - (decoder->raw_length - decoder->raw_used);
 }
 
 enum input_end decoder_ending(const struct decoder *decoder, struct error *problem)

@@ -13,4 +13,7 @@ void decoder_free(struct decoder *decoder);
 /* Fills the buffer unless the input ends first, and returns the number of bytes. */
 size_t decoder_read(struct decoder *decoder, char *buffer, size_t capacity);
 
+/* How many of the descriptor's bytes have been decoded. */
+uint64_t decoder_position(const struct decoder *decoder);
+
 enum input_end decoder_ending(const struct decoder *decoder, struct error *problem);

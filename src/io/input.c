@@ -17,11 +17,10 @@ enum {
     BLOCK_HEADROOM = 16 * 1024,
 };
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
 /* The unread end of one block is copied into the headroom of the next, so that it stays whole. */
 struct block {
     size_t length;
+    uint64_t packed_end; /* in the file */
     char bytes[BLOCK_HEADROOM + BLOCK_CAPACITY + INPUT_PADDING];
 };
 
@@ -48,6 +47,7 @@ static void *decode_blocks(void *argument)
             decoder_read(buffers->decoder, block->bytes + BLOCK_HEADROOM, BLOCK_CAPACITY);
         if (block->length == 0)
             break;
+        block->packed_end = decoder_position(buffers->decoder);
         memset(block->bytes + BLOCK_HEADROOM + block->length, 0, INPUT_PADDING);
         channel_send(&buffers->filled, block);
     }
@@ -71,8 +71,7 @@ void input_open_descriptor(struct input *input, int descriptor, struct progress 
         channel_send(&buffers->empty, &buffers->blocks[i]);
     buffers->thread = thread_start(decode_blocks, buffers);
 
-    if (span_starts_with(input_peek(input, strlen(BYTE_ORDER_MARK)), BYTE_ORDER_MARK))
-        input->cursor += strlen(BYTE_ORDER_MARK);
+    input->cursor = span_skip_byte_order_mark(input_peek(input, strlen(BYTE_ORDER_MARK))).start;
 }
 
 bool input_open(struct input *input, const char *path, struct progress *progress,
@@ -130,6 +129,12 @@ bool input_refill(struct input *input)
         return false;
     }
 
+    struct span fresh = { block->bytes + BLOCK_HEADROOM, block->length };
+    if (!expansion_admit(&input->expansion, fresh, block->packed_end, &input->problem)) {
+        input->ending = INPUT_FAILED;
+        return false;
+    }
+
     size_t unread = (size_t)(input->end - input->cursor);
     if (unread <= BLOCK_HEADROOM) {
         char *start = block->bytes + BLOCK_HEADROOM - unread;
@@ -167,7 +172,7 @@ struct span input_sample(const char *path, char *buffer, size_t wanted)
         decoder_free(decoder);
     }
     memset(buffer + start.length, 0, INPUT_PADDING);
-    return span_skip(start, span_starts_with(start, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0);
+    return span_skip_byte_order_mark(start);
 }
 
 bool span_next_line(struct span *text, struct span *line)

@@ -2,10 +2,7 @@
 
 static void adopt(struct trace *trace, struct counter counter)
 {
-    char *name = string_copy(counter.name);
-    for (int number = 2; trace_find_counter(trace, name); number++)
-        string_replace(&name, string_format("%s (%d)", counter.name, number));
-    string_replace(&counter.name, name);
+    string_replace(&counter.name, trace_unused_counter_name(trace, counter.name));
     ARRAY_PUSH(trace->counters, counter);
 }
 

@@ -89,6 +89,20 @@ const struct counter *trace_find_counter(const struct trace *trace, const char *
     return NULL;
 }
 
+char *trace_unused_counter_name(const struct trace *trace, const char *name)
+{
+    char *numbered = string_format("%s (", name);
+    int number = 2;
+    ARRAY_EACH (counter, trace->counters)
+        number += text_starts_with(counter->name, numbered);
+    free(numbered);
+
+    char *unused = string_copy(name);
+    while (trace_find_counter(trace, unused))
+        string_replace(&unused, string_format("%s (%d)", name, number++));
+    return unused;
+}
+
 const struct recording *trace_subject(const struct trace *trace)
 {
     const struct recording *recording = trace->recordings.items;

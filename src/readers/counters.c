@@ -1,6 +1,7 @@
 /* Our own format, stackdive-counters(5): alone, or beside the trace that it was recorded with. */
 #include "model/combine.h"
 #include "reader.h"
+#include "words.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -56,10 +57,7 @@ static bool take_value(struct span *text, enum counter_type type, union counter_
 
 static bool take_count(struct span *text, int64_t *count)
 {
-    union counter_value value;
-    bool is_number = take_value(text, COUNTER_SIGNED, &value);
-    *count = value.as_signed;
-    return is_number && *count >= 0 && *count < COST_LIMIT;
+    return word_to_number(take_word(text), count) && *count < COST_LIMIT;
 }
 
 /* A counter keeps its place even if its line is bad, since entries go by number. */
@@ -70,6 +68,7 @@ static const char *read_declaration(struct builder *builder, struct span fields)
     struct span style = take_word(&fields);
     char *unit_name = string_copy_span(unit.start, unit.length);
     char *name = string_copy_span(fields.start, fields.length);
+    string_replace(&name, trace_unused_counter_name(builder->trace, name));
     struct counter *counter =
         builder_add_counter(builder, name, unit_named(unit_name, 0), COUNTER_REAL);
     free(unit_name);
@@ -177,6 +176,9 @@ static bool read_lines(struct counter_reader *reader, struct input *input, struc
         const char *problem = may_be_cut ? NULL : read_line(reader, line);
         if (problem)
             damage_note(&damage, input->line, problem);
+        if (builder->trace->counters.count > RECORDED_COUNTER_LIMIT)
+            return error_set(error, "it has more than the limit of %d counters; record fewer",
+                             RECORDED_COUNTER_LIMIT);
     }
     damage_report(&damage, builder);
     input->has_partial_line = false;

@@ -20,3 +20,10 @@ void damage_report(const struct damage *damage, struct builder *builder)
                  format_count((int64_t)damage->count).text, text_plural(damage->count),
                  damage->first_line, damage->first_cause);
 }
+
+bool check_stack_depth(size_t depth, struct error *error)
+{
+    return depth <= STACK_DEPTH_LIMIT ||
+           error_set(error, "a stack is deeper than the limit of %s frames; record fewer callers",
+                     format_count(STACK_DEPTH_LIMIT).text);
+}

@@ -18,13 +18,17 @@ bool starts_as_text(struct span start)
     enum {
         TELLING_LENGTH = 512
     };
-    return !memchr(start.start, '\0', MIN(start.length, TELLING_LENGTH));
+    struct span text = span_trim(start);
+    return !memchr(start.start, '\0', MIN(start.length, TELLING_LENGTH)) &&
+           (memchr(text.start, '\n', text.length) || !memchr(text.start, '\r', text.length));
 }
 
-static bool has_only_carriage_returns(struct span text)
+static bool has_lone_carriage_return(struct span text)
 {
-    return memchr(text.start, '\r', text.length) && !memchr(text.start, '\n', text.length) &&
-           !memchr(text.start, '\0', text.length);
+    for (size_t i = 0; i + 1 < text.length; i++)
+        if (text.start[i] == '\r' && text.start[i + 1] != '\n')
+            return !memchr(text.start, '\0', text.length);
+    return false;
 }
 
 static bool list_known_formats(struct error *error)
@@ -54,7 +58,7 @@ static bool explain_unrecognised(const struct input *input, struct span start, s
                          "the program normally and open the file again",
                          input->ending == INPUT_CUT_OFF ? "it is cut off before the first record"
                                                         : "it is empty");
-    if (has_only_carriage_returns(start))
+    if (has_lone_carriage_return(start))
         return error_set(error, "its lines end in carriage returns alone; if it is a trace, "
                                 "convert the text with tr '\\r' '\\n'");
     return foreign_check(start, error) && list_known_formats(error);

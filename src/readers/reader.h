@@ -36,7 +36,18 @@ extern const struct reader old_pprof_reader;
 extern const struct reader pprof_reader;
 extern const struct reader folded_reader;
 
-/* False for binary data, even an archive that holds text: a zero byte comes early in those. */
+/* For formats in which a frame, or a level of nesting, costs the file next to nothing. */
+enum {
+    STACK_DEPTH_LIMIT = 1000 * 1000
+};
+
+/* False, with an error, past that limit. */
+bool check_stack_depth(size_t depth, struct error *error);
+
+/*
+ * False for binary data, even an archive that holds text: a zero byte comes early in those. Also
+ * false for lines that end in CR alone, which would be taken for one.
+ */
 bool starts_as_text(struct span start);
 
 /* Lines that made no sense. They become one warning, which quotes the first. */

@@ -244,6 +244,9 @@ bool definitions_parse(counter_definitions *definitions, const char *list, struc
         has_more = take_until(&rest, ',', &text);
         if (!add_entry(definitions, text, error))
             return false;
+        if (definitions->count > RECORDED_COUNTER_LIMIT)
+            return error_set(error, "there are more counters than the limit of %d",
+                             RECORDED_COUNTER_LIMIT);
     }
     return true;
 }

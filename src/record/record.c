@@ -36,8 +36,11 @@ static string_list command_of_process(pid_t pid)
 
 static char *file_name(const struct session *session, const char *program, const char *extension)
 {
-    if (session->options->name)
-        return string_format("%s%s", session->options->name, extension);
+    const char *name = session->options->name;
+    if (name) {
+        size_t typed_extension = span_ends_with(span_of(name), ".zst") ? strlen(".zst") : 0;
+        return string_format("%.*s%s", (int)(strlen(name) - typed_extension), name, extension);
+    }
     return string_format("heaptrack.%s.%ld%s", text_base_name(program), (long)session->program,
                          extension);
 }
@@ -165,7 +168,8 @@ static void drop_empty_trace(const struct session *session)
     string_replace(&result->trace_path, NULL);
     string_list_add(&result->warnings,
                     "heaptrack recorded nothing: the program is linked "
-                    "statically, is set-user-ID, or ended at once by a signal, _exit or exec");
+                    "statically, is set-user-ID, or ended at once by a signal, _exit or exec. If "
+                    "it is a script, record the program that it starts");
 }
 
 static bool check_written(const char *path, int failure, struct error *error)

@@ -8,13 +8,21 @@ enum {
     RULE_FILE_LIMIT = 16 * 1024 * 1024
 };
 
+/* A line copied from a web page may be indented or padded with no-break spaces. */
+static struct span trim_line(struct span line)
+{
+    static const char no_break_space[] = "\xc2\xa0";
+    line = span_trim(span_skip_byte_order_mark(span_trim(line)));
+    while (span_starts_with(line, no_break_space))
+        line = span_trim(span_skip(line, strlen(no_break_space)));
+    while (span_ends_with(line, no_break_space))
+        line = span_trim((struct span){ line.start, line.length - strlen(no_break_space) });
+    return line;
+}
+
 struct rule_line rule_line_parse(struct span line, struct error *error)
 {
-    line = span_trim(line);
-    /* Joining files that were saved on Windows leaves their marks in the middle. */
-    if (span_starts_with(line, "\xef\xbb\xbf"))
-        line = span_trim(span_skip(line, 3));
-
+    line = trim_line(line);
     bool is_off = span_starts_with(line, SWITCHED_OFF) || span_starts_with(line, "#off\t");
     if (is_off)
         line = span_skip(line, strlen(SWITCHED_OFF));

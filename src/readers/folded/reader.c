@@ -3,6 +3,7 @@
 #include "../words.h"
 #include "sums.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 enum side {
@@ -69,6 +70,7 @@ static site_id site_of(struct folded *folded, struct span text)
         const char *separator = memchr(text.start, ';', text.length);
         struct span name = separator ? span_between(text.start, separator) : text;
         text = span_skip(text, name.length + 1);
+        name = span_trim(name);
         if (name.length == 0)
             continue;
 
@@ -180,28 +182,49 @@ static void warn_of_doubts(const struct folded *folded)
                      format_count((int64_t)folded->first_line_with_one).text);
 }
 
+/* Only a long line can be too deep, so that most need no counting. */
+static bool check_depth(struct span line, struct error *error)
+{
+    size_t depth = 1;
+    for (size_t i = 0; line.length > STACK_DEPTH_LIMIT && i < line.length; i++)
+        depth += line.start[i] == ';';
+    return check_stack_depth(depth, error);
+}
+
+static bool read_lines(struct folded *folded, struct error *error)
+{
+    struct input *input = folded->input;
+    for (struct span line; input_next_line(input, &line);) {
+        line = span_skip_byte_order_mark(line);
+        if (input->has_partial_line && is_cut_short(folded, line))
+            break;
+        input->has_partial_line = false;
+        if (!check_depth(line, error))
+            return error_prefix(error, "line %" PRIu64, input->line);
+        if (!folded_is_comment(line))
+            read_line(folded, line);
+    }
+    return input_check(input, error);
+}
+
 static bool read_folded(struct input *input, struct builder *builder, struct error *error)
 {
     struct folded folded = { .input = input, .builder = builder };
     builder_add_track(builder, (struct track){ .process = NO_PROCESS });
-    for (struct span line; input_next_line(input, &line);) {
-        if (input->has_partial_line && is_cut_short(&folded, line))
-            break;
-        input->has_partial_line = false;
-        if (!folded_is_comment(line))
-            read_line(&folded, line);
-    }
-    add_held_lines(&folded, SIDE_COUNT);
+    bool is_read = read_lines(&folded, error);
+    if (is_read)
+        add_held_lines(&folded, SIDE_COUNT);
     add_metrics(&folded);
     warn_of_doubts(&folded);
 
+    ARRAY_FREE(folded.held);
     ARRAY_FREE(folded.run);
     for (size_t side = 0; side < SIDE_COUNT; side++)
         ARRAY_FREE(folded.sums[side].of_site);
-    if (builder->trace->sites.count == 0)
+    if (is_read && builder->trace->sites.count == 0)
         return error_set(error, "this is not a trace: it starts as folded stacks do, but no line "
                                 "ends in a count");
-    return progress_check(builder->progress, error);
+    return is_read && progress_check(builder->progress, error);
 }
 
 const struct reader folded_reader = {

@@ -96,6 +96,10 @@ bool heaptrack_read_clock(struct heaptrack *reader, struct span fields)
     instant time = (instant)milliseconds * NANOSECONDS_PER_MILLISECOND;
     if (time < reader->log.now)
         return heaptrack_damaged(reader, "the clock runs backwards");
+
+    /* A tight loop of malloc and free packs as well as nonsense does, but its clock moves. */
+    if (time > reader->log.now)
+        expansion_excuse(&reader->input->expansion);
     heap_writer_set_time(&reader->log, time);
     return true;
 }

@@ -103,7 +103,8 @@ bool experiment_declare_column(struct experiment *experiment, struct xml_element
     id_map_set(&find_group(experiment, pattern)->quantity_of_column, xml_number(element, "db-id"),
                quantity_named(experiment, name_without_scope(element)));
     if (experiment->groups.count > GROUP_LIMIT)
-        return error_set(error, "it has more than %d groups of metric files", GROUP_LIMIT);
+        return error_set(error, "it has more than the limit of %d groups of metric files",
+                         GROUP_LIMIT);
     return true;
 }
 

@@ -1,5 +1,6 @@
 #include "xml.h"
 
+#include "../reader.h"
 #include "base/array.h"
 
 #include <ctype.h>
@@ -25,10 +26,17 @@ uint32_t xml_number(struct xml_element element, const char *name)
 
 #include <expat.h>
 
+/* expat holds an unfinished tag whole, and may scan it anew with each piece. */
+enum {
+    TAG_LIMIT = 4 * 1024 * 1024
+};
+
 struct parse {
     XML_Parser parser;
     struct xml_handler handler;
     struct error *error;
+    size_t depth;
+    size_t bytes_since_tag;
     bool is_refused;
 };
 
@@ -36,7 +44,9 @@ static void on_start(void *context, const char *name, const char **attributes)
 {
     struct parse *parse = context;
     struct xml_element element = { name, attributes };
-    if (!parse->handler.start(parse->handler.context, element, parse->error)) {
+    parse->bytes_since_tag = 0;
+    if (!check_stack_depth(++parse->depth, parse->error) ||
+        !parse->handler.start(parse->handler.context, element, parse->error)) {
         parse->is_refused = true;
         XML_StopParser(parse->parser, XML_FALSE);
     }
@@ -45,6 +55,8 @@ static void on_start(void *context, const char *name, const char **attributes)
 static void on_end(void *context, const char *name)
 {
     struct parse *parse = context;
+    parse->depth--;
+    parse->bytes_since_tag = 0;
     if (!parse->is_refused)
         parse->handler.end(parse->handler.context, name);
 }
@@ -53,8 +65,16 @@ static bool feed(struct parse *parse, struct input *input)
 {
     do {
         int length = (int)(input->end - input->cursor);
+        parse->bytes_since_tag += (size_t)length;
         if (XML_Parse(parse->parser, input->cursor, length, XML_FALSE) != XML_STATUS_OK)
             return false;
+        if (parse->bytes_since_tag > TAG_LIMIT) {
+            parse->is_refused = true;
+            return error_set(
+                parse->error,
+                "an XML tag or text is longer than the limit of %d MiB; run hpcprof again",
+                TAG_LIMIT >> 20);
+        }
         input->cursor = input->end;
     } while (input_refill(input));
     return XML_Parse(parse->parser, "", 0, XML_TRUE) == XML_STATUS_OK;
@@ -63,7 +83,9 @@ static bool feed(struct parse *parse, struct input *input)
 bool xml_read(struct input *input, struct xml_handler handler, bool *is_cut_off,
               struct error *error)
 {
-    struct parse parse = { memory_require(XML_ParserCreate(NULL)), handler, error, false };
+    struct parse parse = { .parser = memory_require(XML_ParserCreate(NULL)),
+                           .handler = handler,
+                           .error = error };
     XML_SetUserData(parse.parser, &parse);
     XML_SetElementHandler(parse.parser, on_start, on_end);
     bool is_whole = feed(&parse, input);

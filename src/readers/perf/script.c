@@ -4,6 +4,8 @@
 #include "chain.h"
 #include "model/sample_log.h"
 
+#include <inttypes.h>
+
 enum {
     EVENT_LIMIT = 1024 /* each costs memory for every stack */
 };
@@ -247,6 +249,8 @@ static bool read_lines(struct script *script, struct error *error)
             break;
         input->has_partial_line = false;
         read_line(script, line);
+        if (!check_stack_depth(script->chain.links.count, error))
+            return error_prefix(error, "line %" PRIu64, input->line);
         if (script->events.count > EVENT_LIMIT)
             return error_set(error, "it has more than the limit of %d events; record fewer",
                              EVENT_LIMIT);

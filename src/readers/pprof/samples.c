@@ -100,7 +100,8 @@ static bool read_sample(struct sampler *sampler)
     struct pprof *pprof = sampler->pprof;
     struct builder *builder = pprof->builder;
     struct site site = { .type = NO_ID };
-    if (!split_sample(sampler) || !read_stack(sampler, &site.stack))
+    if (!split_sample(sampler) || !check_stack_depth(sampler->locations.count, pprof->error) ||
+        !read_stack(sampler, &site.stack))
         return false;
     if (sampler->values.count != builder->trace->metrics.count)
         return pprof_fail(pprof, sampler->message.start,
