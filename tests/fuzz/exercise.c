@@ -1,5 +1,6 @@
 #include "exercise.h"
 
+#include "cli/print_options.h"
 #include "export/export.h"
 #include "export/summary.h"
 #include "io/input.h"
@@ -23,6 +24,7 @@ enum {
     VIEW_COUNT = VIEW_OBJECTS + 1,
     FORMAT_COUNT = FORMAT_LSAN + 1,
     PAIR_COUNT = VIEW_COUNT * FORMAT_COUNT,
+    PRINT_PERIOD = 8, /* in rounds; a power of two, so that EVERY_ROUND is one */
 };
 
 bool query_add_option(struct query *query, struct span option, struct error *error)
@@ -117,6 +119,16 @@ static void vary(struct analysis *analysis, const struct query *original, const 
     query_free(&query);
 }
 
+void exercise_print(struct analysis *analysis, const struct print_options *options, FILE *out)
+{
+    struct error error;
+    if (!print_check(analysis, &error) || !print_report(analysis, options, out, &error) ||
+        !print_histogram(analysis, options, out, &error) ||
+        !print_flame_graph(analysis, options, out, &error) ||
+        !print_massif(analysis, options, out, &error))
+        fputs(error.message, out);
+}
+
 void exercise(struct analysis *analysis, uint32_t round, FILE *out)
 {
     struct query original = query_copy(&analysis->query);
@@ -125,5 +137,10 @@ void exercise(struct analysis *analysis, uint32_t round, FILE *out)
     for (uint32_t i = 0; i < choices; i++)
         if (round == EVERY_ROUND || (round >> 16) % choices == i)
             vary(analysis, &original, variations[i / metric_count], i % metric_count, round, out);
+
+    struct error error;
+    if (round % PRINT_PERIOD == PRINT_PERIOD - 1 &&
+        analysis_apply(analysis, &original, NULL, &error))
+        exercise_print(analysis, &print_defaults, out);
     query_free(&original);
 }

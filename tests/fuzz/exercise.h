@@ -1,7 +1,7 @@
 /* What is done with whatever a parser has accepted: trees are built, and exported. */
 #pragma once
 
-#include "analysis/analysis.h"
+#include "export/print.h"
 
 /* A round picks one query, metric and export, which is quick enough for fuzzing. */
 #define PLAIN_ROUND 0 /* the first metric's tree as text, and the summary */
@@ -12,3 +12,6 @@ bool query_add_option(struct query *query, struct span option, struct error *err
 
 /* Varies the query that the analysis has, and writes exports and errors. */
 void exercise(struct analysis *analysis, uint32_t round, FILE *out);
+
+/* Writes all that `print` can. */
+void exercise_print(struct analysis *analysis, const struct print_options *options, FILE *out);

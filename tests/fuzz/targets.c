@@ -4,6 +4,7 @@
 #include "otf2_records.h"
 #include "readers/load.h"
 #include "record/field.h"
+#include "settings.h"
 
 /* Traces for rules and queries to work on. */
 static const char *const subjects[] = {
@@ -136,5 +137,7 @@ const struct target targets[] = {
     { .name = "rules", .run = run_rules },
     { .name = "definitions", .run = run_definitions },
     { .name = "query", .run = run_query },
+    { .name = "arguments", .run = run_arguments },
+    { .name = "config", .run = run_config },
     { 0 },
 };
