@@ -32,7 +32,10 @@ struct object_census {
     ARRAY(struct dump) dumps;
     size_t label_count;
     uint64_t revision; /* when it was taken, which tells it from that of another reading */
-    uint64_t summed_revision;
+
+    /* What the sums were made for. */
+    uint64_t site_revision;
+    uint8_t *summed_verdicts; /* by site */
 };
 
 /* Takes the census, or brings it up to the query, which is quick. NULL when cancelled. */

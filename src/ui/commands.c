@@ -4,15 +4,12 @@
 
 static void choose_metric(struct explorer *explorer, metric_id metric)
 {
-    const struct trace *trace = explorer->analysis->trace;
-    if (metric >= trace->metrics.count) {
-        explorer_tell(explorer, ROLE_PLAIN, "This trace has %zu metric%s", trace->metrics.count,
-                      text_plural(trace->metrics.count));
-    } else if (metric != explorer->analysis->metric) {
-        struct query query = query_copy(&explorer->query);
-        string_replace(&query.metric, string_copy(trace->metrics.items[metric].name));
-        explorer_change(explorer, &query);
-    }
+    size_t count = explorer->analysis->trace->metrics.count;
+    if (metric < count)
+        explorer_choose_metric(explorer, metric);
+    else
+        explorer_tell(explorer, ROLE_PLAIN, "This trace has %zu metric%s", count,
+                      text_plural(count));
 }
 
 static void next_metric(struct explorer *explorer)

@@ -1,6 +1,8 @@
 /* The explorer's state: the query with its history, and the selection that follows it. */
 #include "explorer.h"
 
+#include "analysis/meaning.h"
+
 enum {
     HISTORY_LIMIT = 200
 };
@@ -183,6 +185,22 @@ bool explorer_change(struct explorer *explorer, struct query *query)
     clear_stack(&explorer->redo);
     explorer->query = *query;
     return true;
+}
+
+void explorer_choose_metric(struct explorer *explorer, metric_id metric)
+{
+    const struct analysis *analysis = explorer->analysis;
+    if (metric == analysis->metric)
+        return;
+
+    bool was_of_objects = meaning_of_rows(analysis).is_of_objects;
+    struct query query = query_copy(&explorer->query);
+    string_replace(&query.metric, string_copy(analysis->trace->metrics.items[metric].name));
+
+    /* A heap dump shares no path with the call stacks, so the old place would be all zeros. */
+    if (explorer_change(explorer, &query) &&
+        meaning_of_rows(analysis).is_of_objects != was_of_objects)
+        explorer_select_hot_path(explorer);
 }
 
 /* Before the tree turns over: returns to where the user was, if they have not moved since. */

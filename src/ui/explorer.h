@@ -145,6 +145,7 @@ bool explorer_reshape(struct explorer *explorer, struct query *query);
 /* Takes over another reading of the same files, with the query applied, and keeps the place. */
 void explorer_replace_analysis(struct explorer *explorer, struct analysis *fresh);
 
+void explorer_choose_metric(struct explorer *explorer, metric_id metric);
 void explorer_invert(struct explorer *explorer);
 void explorer_undo(struct explorer *explorer);
 void explorer_redo(struct explorer *explorer);

@@ -12,6 +12,8 @@
 
 enum {
     HEAP_CAPTION_COLUMNS = 28,
+    KEY_COLUMNS = 2, /* before a metric's name */
+    TAB_GAP = 2,
     SEPARATOR_COLUMNS = 3, /* between crumbs */
 };
 
@@ -110,21 +112,37 @@ static char *metric_tab(struct analysis *analysis, metric_id id, bool has_total)
     return string_format("%s %s", word, comparison_format(analysis, id, total).text);
 }
 
-/* Draws tabs from `first` on while they fit whole, and returns the first one that did not. */
+/* What the tabs from `first` on take without their totals, counted no further than the pen's room.
+ */
+static int bare_tab_columns(const struct analysis *analysis, const struct pen *pen, metric_id first)
+{
+    int columns = 0;
+    for (metric_id id = first; id < analysis->trace->metrics.count && columns <= pen_room(pen);
+         id++)
+        columns += KEY_COLUMNS + TAB_GAP +
+                   canvas_measure(pen->canvas, meaning_of(analysis, id).word, pen_room(pen));
+    return columns;
+}
+
+/*
+ * Draws tabs from `first` on while they fit whole, and returns the first one that did not. A total
+ * gives way to the names after it, or a metric would go unnoticed.
+ */
 static metric_id draw_metric_tabs(struct analysis *analysis, struct pen pen, metric_id first)
 {
     pen_clear(&pen, ROLE_PLAIN);
     metric_id id = first;
     for (; id < analysis->trace->metrics.count; id++) {
+        int room = pen_room(&pen) - KEY_COLUMNS;
         char *tab = metric_tab(analysis, id, true);
-        if (canvas_measure(pen.canvas, tab, pen_room(&pen)) + 2 > pen_room(&pen))
+        if (canvas_measure(pen.canvas, tab, room) + bare_tab_columns(analysis, &pen, id + 1) > room)
             string_replace(&tab, metric_tab(analysis, id, false));
-        bool fits =
-            id == first || canvas_measure(pen.canvas, tab, pen_room(&pen)) + 2 <= pen_room(&pen);
+
+        bool fits = id == first || canvas_measure(pen.canvas, tab, room) <= room;
         if (fits) {
             pen_print(&pen, ROLE_KEY, "%c ", id < 9 ? (char)('1' + id) : ' ');
             pen_text(&pen, id == analysis->metric ? ROLE_CHOSEN : ROLE_PLAIN, tab);
-            pen_skip(&pen, 2);
+            pen_skip(&pen, TAB_GAP);
         }
         free(tab);
         if (!fits) {

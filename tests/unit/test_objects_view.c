@@ -139,6 +139,53 @@ TEST(writing_saves_the_types_and_keeps_the_place)
     screen_close(screen);
 }
 
+TEST(a_mistyped_filter_is_refused)
+{
+    struct screen *screen = open_objects_view(NULL);
+    screen_play(screen, "@--adresses 2<Enter>");
+    assert_shows(screen, "--finalizable at '--adresses 2'");
+    screen_play(screen, "<Ctrl-U>--finalizable Entry<Enter>");
+    assert_shows(screen, "--finalizable at 'Entry'");
+    screen_play(screen, "<Ctrl-U>--addresses=2<Enter>");
+    assert_shows(screen, "TYPE (1)");
+    screen_close(screen);
+}
+
+/* Two allocations by Main, at 5 and at 15 ms, and a dump in which the first holds the second. */
+static struct screen *open_log_with_dump(void)
+{
+    file_write("log", span_of("f 0 NATIVE FUNCTION ( UNKNOWN ARGUMENTS ) 0 0\nn 1 0\n"
+                              "t 1 0 Cache\nt 2 0 Entry\nm 0 App.exe 0x400000 1\n"
+                              "f 1 App::Main void () 0x500000 40 0 1\n"
+                              "n 2 1 1 16 1\nn 3 1 2 24 1\n"
+                              "i 5\n! 7 0x100 2\ni 15\n! 7 0x200 3\ni 20\n"
+                              "r 0x100\no 0x100 1 16 0x200\no 0x200 2 24\n"));
+    return screen_of_file("log");
+}
+
+TEST(a_type_is_found_in_the_dump_whatever_the_metric)
+{
+    struct screen *screen = open_log_with_dump();
+    assert_shows(screen, " held");
+    screen_play(screen, "<Shift-Tab>je");
+    assert_shows(screen, "held 40 B");
+    assert_shows(screen, "Cache->Entry\n");
+
+    screen_play(screen, "1");
+    assert_selected(screen, "App::Main;Entry");
+    screen_play(screen, "d<Enter>");
+    assert_shows(screen, "allocated 16 B");
+    screen_close(screen);
+}
+
+TEST(the_timeline_chooses_objects_by_when_they_were_allocated)
+{
+    struct screen *screen = open_log_with_dump();
+    screen_play(screen, "<Shift-Tab>e<Tab><Tab><Tab><Tab>{{{");
+    assert_shows(screen, "held, allocated 16 B");
+    screen_close(screen);
+}
+
 TEST(any_walk_can_be_drawn_at_any_size)
 {
     static const key_code keys[] = { 'l', 'l', 'l', 'h', 'j', 'j', 'k', 'g', 'G', ' ', '<' };
@@ -167,6 +214,11 @@ int main(void)
         cmocka_unit_test(the_search_filters_the_types_and_a_key_finds_one_in_the_tree),
         cmocka_unit_test_setup_teardown(writing_saves_the_types_and_keeps_the_place, scratch_enter,
                                         scratch_leave),
+        cmocka_unit_test(a_mistyped_filter_is_refused),
+        cmocka_unit_test_setup_teardown(a_type_is_found_in_the_dump_whatever_the_metric,
+                                        scratch_enter, scratch_leave),
+        cmocka_unit_test_setup_teardown(the_timeline_chooses_objects_by_when_they_were_allocated,
+                                        scratch_enter, scratch_leave),
         cmocka_unit_test(any_walk_can_be_drawn_at_any_size),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -3,6 +3,8 @@
 #include "analysis/objects.h"
 #include "dominators.h"
 
+#include <string.h>
+
 static bool is_suppressed(const struct analysis *analysis, const struct dump *dump,
                           object_id object)
 {
@@ -109,15 +111,26 @@ static struct object_census *census_new(const struct analysis *analysis,
     return census;
 }
 
+/* Most changes of a query, such as a transform, leave both the sites and their verdicts alone. */
+static bool is_summed(const struct object_census *census, const struct analysis *analysis)
+{
+    return census->summed_verdicts && census->site_revision == analysis->site_revision &&
+           memcmp(census->summed_verdicts, analysis->stages->hidden,
+                  analysis->trace->sites.count) == 0;
+}
+
 struct object_census *census_take(struct analysis *analysis, const struct progress *progress)
 {
     if (!analysis->stages->objects)
         analysis->stages->objects = census_new(analysis, progress);
     struct object_census *census = analysis->stages->objects;
-    if (!census || census->summed_revision == analysis->revision)
+    if (!census || is_summed(census, analysis))
         return census;
 
-    census->summed_revision = analysis->revision;
+    free(census->summed_verdicts);
+    census->summed_verdicts =
+        memory_copy(analysis->stages->hidden, analysis->trace->sites.count, 1);
+    census->site_revision = analysis->site_revision;
     ARRAY_EACH (dump, census->dumps) {
         free(dump->types);
         dump->types = NEW_ARRAY(struct type_amounts, census->label_count);
@@ -146,5 +159,6 @@ void census_free(struct object_census *census)
         free(dump->holders);
     }
     ARRAY_FREE(census->dumps);
+    free(census->summed_verdicts);
     free(census);
 }

@@ -1,25 +1,31 @@
 /* Typing the interest filter, while the tree shows what passes. */
 #include "dialogs.h"
 
-#include "model/held.h"
+#include "analysis/meaning.h"
 
 #include <string.h>
 
 struct filter_prompt {
-    void (*read)(struct interest *interest, const char *text);
+    bool (*read)(struct interest *interest, const char *text, struct error *error);
     const char *hint;
     bool hides_callers;
     bool hides_callees;
 };
 
-static char *list_or_null(const char *list)
+static char *list_or_null(struct span text)
 {
-    return name_list_is_empty(list) ? NULL : string_copy(list);
+    text = span_trim(text);
+    char *list = string_copy_span(text.start, text.length);
+    if (name_list_is_empty(list))
+        string_replace(&list, NULL);
+    return list;
 }
 
-static void read_functions(struct interest *interest, const char *text)
+static bool read_functions(struct interest *interest, const char *text, struct error *error)
 {
-    string_replace(&interest->functions, list_or_null(text));
+    (void)error;
+    string_replace(&interest->functions, list_or_null(span_of(text)));
+    return true;
 }
 
 /* The line about types is a list of them, and then the other filters as their options. */
@@ -27,27 +33,41 @@ static const char signatures_word[] = "--signatures";
 static const char addresses_word[] = "--addresses";
 static const char finalizable_word[] = "--finalizable";
 
-static char *list_before_option(const char *text)
+/* Takes the text up to the next option. */
+static char *take_list(const char **text)
 {
-    const char *option = strstr(text, "--");
-    struct span span = span_trim(option ? span_between(text, option) : span_of(text));
-    char *list = string_copy_span(span.start, span.length);
-    string_replace(&list, list_or_null(list));
-    return list;
+    const char *option = strstr(*text, "--");
+    struct span list = option ? span_between(*text, option) : span_of(*text);
+    *text += list.length;
+    return list_or_null(list);
 }
 
-static char *list_after(const char *text, const char *word)
+static bool take_word(const char **text, const char *word)
 {
-    const char *found = strstr(text, word);
-    return found ? list_before_option(found + strlen(word)) : NULL;
+    bool is_next = text_starts_with(*text, word) && strchr(" =", (*text)[strlen(word)]);
+    if (is_next)
+        *text += strlen(word) + strspn(*text + strlen(word), " =");
+    return is_next;
 }
 
-static void read_types(struct interest *interest, const char *text)
+static bool read_types(struct interest *interest, const char *text, struct error *error)
 {
-    string_replace(&interest->types, list_before_option(text));
-    string_replace(&interest->signatures, list_after(text, signatures_word));
-    string_replace(&interest->addresses, list_after(text, addresses_word));
-    interest->needs_finalizer = strstr(text, finalizable_word) != NULL;
+    string_replace(&interest->types, take_list(&text));
+    string_replace(&interest->signatures, NULL);
+    string_replace(&interest->addresses, NULL);
+    interest->needs_finalizer = false;
+    while (*text) {
+        if (take_word(&text, signatures_word))
+            string_replace(&interest->signatures, take_list(&text));
+        else if (take_word(&text, addresses_word))
+            string_replace(&interest->addresses, take_list(&text));
+        else if (take_word(&text, finalizable_word))
+            interest->needs_finalizer = true;
+        else
+            return error_set(error, "expected %s, %s or %s at '%s'", signatures_word,
+                             addresses_word, finalizable_word, text);
+    }
+    return true;
 }
 
 static char *write_types(const struct interest *interest)
@@ -66,41 +86,46 @@ static char *write_types(const struct interest *interest)
     return text;
 }
 
-static struct query query_with_filter(const struct explorer *explorer, const char *text)
+/* On failure there is no query to free. */
+static bool read_query(const struct explorer *explorer, const char *text, struct query *query,
+                       struct error *error)
 {
     const struct filter_prompt *state = explorer->prompt.state;
-    struct query query = query_copy(&explorer->query);
-    struct interest *interest = &query.shaping.interest;
-    state->read(interest, text);
+    *query = query_copy(&explorer->query);
+    struct interest *interest = &query->shaping.interest;
+    if (!state->read(interest, text, error)) {
+        query_free(query);
+        return false;
+    }
     bool sifts = interest_sifts_stacks(interest) || interest_sifts_objects(interest);
     interest->hides_callers = sifts && state->hides_callers;
     interest->hides_callees = sifts && state->hides_callees;
-    return query;
+    return true;
 }
 
-static void preview(struct explorer *explorer, const char *list)
+static void preview(struct explorer *explorer, const char *text)
 {
     const struct filter_prompt *state = explorer->prompt.state;
-    struct query query = query_with_filter(explorer, list);
-    string_replace(&query.subtree, NULL);
-
+    struct query query;
     struct error error;
-    if (explorer_preview(explorer, &query, &error))
+    bool is_read = read_query(explorer, text, &query, &error);
+    if (is_read)
+        string_replace(&query.subtree, NULL);
+    if (is_read && explorer_preview(explorer, &query, &error))
         prompt_note(&explorer->prompt, ROLE_STRONG, "%s Tab: callers %s, callees %s", state->hint,
                     state->hides_callers ? "off" : "on", state->hides_callees ? "off" : "on");
     else
         prompt_note(&explorer->prompt, ROLE_WARNING, "%s", error.message);
 }
 
-static void cancel(struct explorer *explorer)
+/* A line that cannot be read stays, under the preview's note. */
+static void accept(struct explorer *explorer, const char *text)
 {
-    explorer_end_preview(explorer);
-    prompt_close(&explorer->prompt);
-}
+    struct query query;
+    struct error error;
+    if (!read_query(explorer, text, &query, &error))
+        return;
 
-static void accept(struct explorer *explorer, const char *list)
-{
-    struct query query = query_with_filter(explorer, list);
     if (query.subtree)
         explorer_end_preview(explorer);
     prompt_close(&explorer->prompt);
@@ -121,7 +146,7 @@ static void ask(struct explorer *explorer, struct filter_prompt state, const cha
     static const struct prompt_kind kind = {
         .on_change = preview,
         .on_accept = accept,
-        .on_cancel = cancel,
+        .on_cancel = prompt_abandon_preview,
         .on_alternative = next_switches,
         .free_state = free,
     };
@@ -142,9 +167,7 @@ void ask_for_types(struct explorer *explorer)
 void ask_for_interest(struct explorer *explorer)
 {
     /* The paths of a heap dump have no functions. */
-    const struct analysis *analysis = explorer->analysis;
-    if (trace_has_objects(analysis->trace) &&
-        text_equals(analysis_metric(analysis)->name, METRIC_HELD)) {
+    if (meaning_of_rows(explorer->analysis).is_of_objects) {
         ask_for_types(explorer);
         return;
     }

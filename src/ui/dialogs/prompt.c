@@ -10,6 +10,12 @@ void prompt_close(struct prompt *prompt)
     *prompt = (struct prompt){ 0 };
 }
 
+void prompt_abandon_preview(struct explorer *explorer)
+{
+    explorer_end_preview(explorer);
+    prompt_close(&explorer->prompt);
+}
+
 void prompt_open(struct prompt *prompt, const struct prompt_kind *kind, void *state,
                  const char *label, const char *text)
 {

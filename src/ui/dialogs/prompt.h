@@ -33,6 +33,9 @@ struct prompt {
 void prompt_open(struct prompt *prompt, const struct prompt_kind *kind, void *state,
                  const char *label, const char *text);
 void prompt_close(struct prompt *prompt);
+
+/* The on_cancel of a prompt that previews a query. */
+void prompt_abandon_preview(struct explorer *explorer);
 void prompt_set_text(struct prompt *prompt, const char *text);
 void prompt_note(struct prompt *prompt, enum role role, const char *format, ...) PRINTF_LIKE(3, 4);
 

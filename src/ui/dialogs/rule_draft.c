@@ -89,12 +89,6 @@ static void accept(struct explorer *explorer, const char *typed)
     free(rule);
 }
 
-static void cancel(struct explorer *explorer)
-{
-    explorer_end_preview(explorer);
-    prompt_close(&explorer->prompt);
-}
-
 static void suggest_next(struct explorer *explorer)
 {
     struct rule_draft *draft = explorer->prompt.state;
@@ -110,7 +104,7 @@ static void open_draft(struct explorer *explorer, string_list suggestions, rule_
     static const struct prompt_kind kind = {
         .on_change = preview,
         .on_accept = accept,
-        .on_cancel = cancel,
+        .on_cancel = prompt_abandon_preview,
         .on_alternative = suggest_next,
         .free_state = free_draft,
     };

@@ -62,18 +62,12 @@ static void on_accept(struct explorer *explorer, const char *typed)
     prompt_close(&explorer->prompt);
 }
 
-static void on_cancel(struct explorer *explorer)
-{
-    explorer_end_preview(explorer);
-    prompt_close(&explorer->prompt);
-}
-
 void ask_for_time_range(struct explorer *explorer)
 {
     static const struct prompt_kind kind = {
         .on_change = on_change,
         .on_accept = on_accept,
-        .on_cancel = on_cancel,
+        .on_cancel = prompt_abandon_preview,
     };
     const struct analysis *analysis = explorer->analysis;
     if (time_is_charted(analysis->trace) ||

@@ -122,18 +122,12 @@ static void accept_pattern(struct explorer *explorer, const char *typed)
     explorer_change(explorer, &query);
 }
 
-static void cancel_pattern(struct explorer *explorer)
-{
-    explorer_end_preview(explorer);
-    prompt_close(&explorer->prompt);
-}
-
 static void ask_for_pattern(struct explorer *explorer, bool hides)
 {
     static const struct prompt_kind kind = {
         .on_change = change_pattern,
         .on_accept = accept_pattern,
-        .on_cancel = cancel_pattern,
+        .on_cancel = prompt_abandon_preview,
         .free_state = free,
     };
     prompt_open(&explorer->prompt, &kind, memory_copy(&hides, 1, sizeof hides),

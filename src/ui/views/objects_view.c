@@ -219,6 +219,7 @@ static bool select_in_tree(struct explorer *explorer, const struct objects_state
         type = selected.object == NO_ID ? page->type : instance_type(explorer->analysis, selected);
     }
 
+    explorer_choose_metric(explorer, trace_find_metric(explorer->analysis->trace, METRIC_HELD));
     node_id node = type == NO_ID ? NO_ID : type_heaviest_node(explorer->analysis, type);
     if (node == NO_ID)
         explorer_tell(explorer, ROLE_PLAIN, "The tree does not show this type now");

@@ -63,16 +63,21 @@ struct screen *screen_of_folded(const char *folded)
     return screen_open(analysis_from_folded(folded));
 }
 
-struct screen *screen_of_demo(void)
+struct screen *screen_of_file(const char *path)
 {
     struct query query = { 0 };
     struct error error;
-    string_list_add(&query.files, TESTS_FOLDER "/demo/demo.zst");
+    string_list_add(&query.files, path);
     struct analysis *analysis = analysis_open(&query, trace_load, NULL, &error);
     query_free(&query);
     if (!analysis)
         fail_msg("%s", error.message);
     return screen_open(analysis);
+}
+
+struct screen *screen_of_demo(void)
+{
+    return screen_of_file(TESTS_FOLDER "/demo/demo.zst");
 }
 
 void screen_close(struct screen *screen)

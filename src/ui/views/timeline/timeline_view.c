@@ -5,6 +5,7 @@
 #include "timeline_view.h"
 
 #include "analysis/time_range.h"
+#include "model/held.h"
 
 enum {
     LEAP_COLUMNS = 10,
@@ -14,7 +15,8 @@ enum {
 static bool takes_range(const struct analysis *analysis)
 {
     struct error ignored;
-    return time_allows_range(analysis->trace, analysis->metric, &ignored);
+    return time_allows_range(analysis->trace, analysis->metric, &ignored) ||
+           metric_has_object_times(analysis->trace, analysis->metric);
 }
 
 /* Takes up a range that was set elsewhere: in the prompt, or by undo. */
