@@ -2,7 +2,7 @@
 #pragma once
 
 #include "export/export.h"
-#include "print.h"
+#include "print/request.h"
 #include "record/record.h"
 
 enum exit_status {

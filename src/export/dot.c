@@ -1,6 +1,6 @@
 /* The call graph for Graphviz. Vertices are numbered, so text from a trace is only ever a label. */
 #include "analysis/comparison.h"
-#include "facts.h"
+#include "facts/facts.h"
 #include "model/names.h"
 #include "writers.h"
 

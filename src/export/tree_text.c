@@ -11,8 +11,8 @@
 #include "analysis/comparison.h"
 #include "analysis/meaning.h"
 #include "analysis/node_frame.h"
-#include "facts.h"
-#include "markdown.h"
+#include "facts/facts.h"
+#include "syntax/markdown.h"
 #include "writers.h"
 
 #include <inttypes.h>

@@ -1,6 +1,6 @@
 #include "exercise.h"
 
-#include "cli/print_options.h"
+#include "cli/print/options.h"
 #include "export/export.h"
 #include "export/summary.h"
 #include "io/input.h"

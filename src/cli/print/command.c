@@ -1,0 +1,94 @@
+#include "../batch.h"
+#include "options.h"
+
+static print_writer *const file_writers[PRINT_FILE_COUNT] = {
+    [PRINT_HISTOGRAM_FILE] = print_histogram,
+    [PRINT_FLAME_GRAPH_FILE] = print_flame_graph,
+    [PRINT_MASSIF_FILE] = print_massif,
+};
+
+/* The report goes first. */
+struct results {
+    struct result {
+        print_writer *write;
+        struct output output;
+    } items[1 + PRINT_FILE_COUNT];
+    size_t count;
+    size_t finished_count;
+};
+
+static bool add_result(struct results *results, const struct query *query, const char *path,
+                       print_writer *write, struct error *error)
+{
+    struct result *result = &results->items[results->count];
+    result->write = write;
+    if (!batch_open_output(&result->output, query, path, error))
+        return false;
+    results->count++;
+    return true;
+}
+
+static bool open_results(struct results *results, const struct request *request,
+                         struct error *error)
+{
+    bool are_open = add_result(results, &request->query, NULL, print_report, error);
+    for (enum print_file file = 0; file < PRINT_FILE_COUNT && are_open; file++)
+        if (request->print.paths[file])
+            are_open = add_result(results, &request->query, request->print.paths[file],
+                                  file_writers[file], error);
+    return are_open;
+}
+
+static void announce(const char *what, const char *path)
+{
+    printf("reading %s \"", what);
+    text_write_printable(stdout, path);
+    puts("\" - please wait, this might take some time...");
+    fflush(stdout);
+}
+
+static bool write_results(struct results *results, const struct request *request,
+                          struct error *error)
+{
+    announce("file", request->query.files.items[0]);
+    if (request->query.base)
+        announce("diff file", request->query.base);
+
+    struct analysis *analysis = batch_load(&request->query, error);
+    bool is_good = analysis && print_check(analysis, error);
+    while (is_good && results->finished_count < results->count) {
+        struct result *result = &results->items[results->finished_count];
+        is_good = result->write(analysis, &request->print.options, result->output.stream, error);
+        if (is_good) {
+            results->finished_count++;
+            is_good = output_commit(&result->output, error);
+        }
+    }
+    analysis_free(analysis);
+    return is_good;
+}
+
+static enum exit_status run(const struct request *request, struct error *error)
+{
+    struct results results = { 0 };
+    bool is_good =
+        open_results(&results, request, error) && write_results(&results, request, error);
+    for (size_t i = results.finished_count; i < results.count; i++)
+        output_discard(&results.items[i].output);
+    return is_good ? STATUS_SUCCESS : STATUS_UNUSABLE;
+}
+
+static const struct example examples[] = {
+    { "print -l -n 3 heaptrack.app.1234.zst", "the top three of each list, with leaks" },
+    { "print -F stacks.txt -M massif.out app.zst", "files for flamegraph.pl and ms_print too" },
+    { 0 },
+};
+
+const struct command print_command = {
+    .name = "print",
+    .purpose = "stand in for heaptrack_print, with its options",
+    .examples = examples,
+    .options = print_command_options,
+    .parse_arguments = print_parse_arguments,
+    .run = run,
+};

@@ -1,0 +1,65 @@
+#include "counters.h"
+
+#include "analysis/counters.h"
+
+#include <string.h>
+
+static void write_row(FILE *out, const struct counter *counter, struct time_range range)
+{
+    struct counter_summary summary = { 0 };
+    bool is_known = counter_summarize(counter, range, &summary);
+    const union counter_value values[] = { summary.first, summary.last, summary.lowest,
+                                           summary.highest };
+    for (size_t i = 0; i < COUNT_OF(values); i++)
+        fprintf(out, "%10s  ", is_known ? counter_format(counter, values[i]).text : "-");
+    text_write_printable(out, counter->name);
+    fputc('\n', out);
+}
+
+void summary_write_counters_text(const struct analysis *analysis, FILE *out)
+{
+    if (analysis->trace->counters.count == 0)
+        return;
+
+    char *description = counters_describe(analysis);
+    fprintf(out, "\n%10s  %10s  %10s  %10s  COUNTERS", "FIRST", "LAST", "MIN", "MAX");
+    text_write_printable(out, description + strlen("counters"));
+    fputc('\n', out);
+    free(description);
+    for (size_t i = 0; i < analysis->trace->counters.count; i++)
+        write_row(out, counters_get(analysis, i), analysis->range);
+}
+
+static void write_object(struct json *json, const struct analysis *analysis, size_t index)
+{
+    const struct counter *recorded = &analysis->trace->counters.items[index];
+    const struct counter *counter = counters_get(analysis, index);
+    struct counter_summary summary;
+    if (!counter_summarize(counter, analysis->range, &summary))
+        return;
+
+    json_open_object(json, NULL);
+    json_text(json, "name", counter->name);
+    json_text(json, "unit", counter->unit.name);
+    json_integer(json, "samples", (int64_t)recorded->sample_count);
+    json_integer(json, "runs", (int64_t)recorded->runs.count);
+    json_literal(json, "first", counter_format_exact(counter, summary.first).text);
+    json_literal(json, "last", counter_format_exact(counter, summary.last).text);
+    json_literal(json, "min", counter_format_exact(counter, summary.lowest).text);
+    json_literal(json, "max", counter_format_exact(counter, summary.highest).text);
+    json_close_object(json);
+}
+
+void summary_write_counters_json(const struct analysis *analysis, struct json *json)
+{
+    static const char *const modes[] = {
+        [COUNTERS_AS_RECORDED] = "value",
+        [COUNTERS_AS_DIFFERENCES] = "delta",
+        [COUNTERS_AS_RATES] = "rate",
+    };
+    json_text(json, "counter_mode", modes[analysis->query.counter_mode]);
+    json_open_list(json, "counters");
+    for (size_t i = 0; i < analysis->trace->counters.count; i++)
+        write_object(json, analysis, i);
+    json_close_list(json);
+}

@@ -1,0 +1,98 @@
+#include "../facts/facts.h"
+#include "analysis/account.h"
+#include "analysis/comparison.h"
+#include "analysis/tracks.h"
+#include "counters.h"
+#include "export/summary.h"
+#include "suspects.h"
+
+static void write_recording(struct json *json, const struct analysis *analysis)
+{
+    const struct trace *trace = analysis->trace;
+    const struct recording *recording = trace_subject(trace);
+    json_text(json, "format", recording->format);
+    json_text(json, "command", recording->command);
+    if (trace_base(trace))
+        json_text(json, "base", trace_base(trace)->path);
+
+    /* Six decimals turn the axis's nanoseconds into milliseconds. */
+    struct unit milliseconds = unit_named("milliseconds", 6);
+    if (trace_duration(trace) > 0 && unit_is_time(&recording->axis))
+        json_amount(json, "duration_ms", &milliseconds, trace_duration(trace));
+    else
+        json_null(json, "duration_ms");
+
+    if (tracks_peak_rss(analysis) > 0)
+        json_integer(json, "peak_rss", tracks_peak_rss(analysis));
+    else
+        json_null(json, "peak_rss");
+    json_integer(json, "tracks", (int64_t)analysis->tracks.of_row.count);
+    json_integer(json, "files", (int64_t)trace_merged_count(trace));
+}
+
+static void write_metrics(struct json *json, struct analysis *analysis)
+{
+    json_open_list(json, "metrics");
+    for (metric_id id = 0; id < analysis->trace->metrics.count; id++) {
+        const struct metric *metric = &analysis->trace->metrics.items[id];
+        struct metric_account account = account_of_metric(analysis, id, analysis->top);
+        json_open_object(json, NULL);
+        json_text(json, "name", metric->name);
+        json_text(json, "unit", metric->unit.name);
+        json_amount(json, "total", &metric->unit, account.visible);
+        if (trace_base(analysis->trace)) {
+            json_amount(json, "before", &metric->unit,
+                        comparison_total(analysis, id, SIDE_BEFORE, analysis->top));
+            json_amount(json, "after", &metric->unit,
+                        comparison_total(analysis, id, SIDE_AFTER, analysis->top));
+        }
+        json_amount(json, "suppressed", &metric->unit, account.suppressed);
+        json_close_object(json);
+    }
+    json_close_list(json);
+}
+
+static void write_rule(struct json *json, const struct rule *rule, const struct metric *metric,
+                       const struct rule_effect *effect)
+{
+    json_open_object(json, NULL);
+    json_text(json, "rule", rule->text);
+    json_text(json, "source", rule_source_name(rule->source));
+    json_boolean(json, "enabled", rule->is_enabled);
+    json_integer(json, "stacks", effect->credited.stacks);
+    json_amount(json, "suppressed", &metric->unit, effect->credited.amount);
+    json_integer(json, "matched_stacks", effect->matched.stacks);
+    json_text(json, "metric", metric->name);
+    json_amount(json, "only_this_rule", &metric->unit, effect->swing);
+    json_close_object(json);
+}
+
+static void write_rules(struct json *json, const struct analysis *analysis)
+{
+    const struct rule_list *list = &analysis->query.rules;
+    struct rule_account *accounts = account_of_rules(analysis, analysis->top);
+    json_open_list(json, "rules");
+    for (rule_id id = 0; id < list->rules.count; id++)
+        if (!list->rules.items[id].is_deleted)
+            write_rule(json, &list->rules.items[id],
+                       &analysis->trace->metrics.items[accounts[id].metric], &accounts[id].effect);
+    json_close_list(json);
+    free(accounts);
+}
+
+void summary_write_json(struct analysis *analysis, FILE *out)
+{
+    struct json json = { .out = out };
+    json_open_object(&json, NULL);
+    write_recording(&json, analysis);
+    facts_write_json_range(analysis, &json);
+    write_metrics(&json, analysis);
+    write_rules(&json, analysis);
+    summary_write_suspects_json(analysis, &json);
+    summary_write_counters_json(analysis, &json);
+
+    string_list warnings = analysis_warnings(analysis);
+    json_texts(&json, "warnings", &warnings);
+    string_list_free(&warnings);
+    json_close_object(&json);
+}

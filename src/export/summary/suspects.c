@@ -1,0 +1,64 @@
+#include "suspects.h"
+
+#include "analysis/suspects.h"
+
+enum {
+    SUSPECTS_LISTED = 5
+};
+
+void summary_write_suspects_text(struct analysis *analysis, FILE *out)
+{
+    struct suspects suspects;
+    suspects_rank(analysis, &suspects, NULL);
+    if (suspects.growing_count > 0)
+        fprintf(out, "\n%11s  %9s  SUSPECTS, which grow steadily\n", "GROWTH", "HELD");
+
+    for (size_t i = 0; i < MIN(suspects.growing_count, SUSPECTS_LISTED); i++) {
+        const struct suspect *suspect = &suspects.ranked.items[i];
+        char *place = source_place_format(suspect->source, false);
+        fprintf(out, "%11s  %9s  ", suspect_format_rate(analysis->trace, suspect).text,
+                format_bytes(suspect->trend.held).text);
+        text_write_printable(out, analysis_name(analysis, suspect->label));
+        fputs(*place ? "  " : "", out);
+        text_write_printable(out, place);
+        fputc('\n', out);
+        free(place);
+    }
+    if (suspects.growing_count > SUSPECTS_LISTED)
+        fprintf(out, "%24sand %zu more: export --view suspects\n", "",
+                suspects.growing_count - SUSPECTS_LISTED);
+    suspects_free(&suspects);
+}
+
+static void write_suspect(struct json *json, const struct analysis *analysis,
+                          const struct suspect *suspect)
+{
+    const struct label *label = label_get(&analysis->labels, suspect->label);
+    json_open_object(json, NULL);
+    json_text(json, "function", label->name);
+    json_text(json, "module", *label->module ? label->module : NULL);
+    json_text(json, "file", *suspect->source.file ? suspect->source.file : NULL);
+    if (suspect->source.line > 0)
+        json_integer(json, "line", suspect->source.line);
+    else
+        json_null(json, "line");
+    json_integer(json, suspects_period(analysis->trace).key, suspect->rate);
+    json_integer(json, "held", suspect->trend.held);
+    json_close_object(json);
+}
+
+void summary_write_suspects_json(struct analysis *analysis, struct json *json)
+{
+    if (!suspects_are_known(analysis->trace)) {
+        json_null(json, "suspects");
+        return;
+    }
+
+    struct suspects suspects;
+    suspects_rank(analysis, &suspects, NULL);
+    json_open_list(json, "suspects");
+    for (size_t i = 0; i < MIN(suspects.growing_count, SUSPECTS_LISTED); i++)
+        write_suspect(json, analysis, &suspects.ranked.items[i]);
+    json_close_list(json);
+    suspects_free(&suspects);
+}

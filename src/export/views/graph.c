@@ -1,0 +1,109 @@
+/* The call graph as a list of edges. */
+#include "analysis/graph.h"
+#include "../table/table.h"
+#include "../writers.h"
+#include "analysis/meaning.h"
+
+#include <inttypes.h>
+
+enum {
+    FROM,
+    TO,
+    WEIGHT,
+    PERCENT,
+    BEFORE,
+    AFTER,
+    FROM_MODULE,
+    TO_MODULE,
+    CALL,
+    FROM_SIGNATURE,
+    TO_SIGNATURE,
+};
+
+static const struct column columns[] = {
+    [FROM] = { .key = "from", .type = COLUMN_TEXT },
+    [TO] = { .key = "to", .type = COLUMN_TEXT },
+    [WEIGHT] = { .key = "weight", .heading = "WEIGHT", .type = COLUMN_CHANGE },
+    [PERCENT] = { .key = "percent", .heading = "%", .type = COLUMN_SHARE },
+    [BEFORE] = { .key = "before",
+                 .heading = "BEFORE",
+                 .type = COLUMN_AMOUNT,
+                 .is_for_diffs = true },
+    [AFTER] = { .key = "after", .heading = "AFTER", .type = COLUMN_AMOUNT, .is_for_diffs = true },
+    [FROM_MODULE] = { .key = "from_module", .type = COLUMN_TEXT },
+    [TO_MODULE] = { .key = "to_module", .type = COLUMN_TEXT },
+    [CALL] = { .heading = NAME_HEADING, .type = COLUMN_TEXT },
+    [FROM_SIGNATURE] = { .key = "from_signature", .heading = "FROM", .is_signature = true },
+    [TO_SIGNATURE] = { .key = "to_signature", .heading = "TO", .is_signature = true },
+};
+
+struct edge_rows {
+    const struct graph *graph;
+    const edge_id *edges;
+    string_list *texts; /* of the row that was read last */
+};
+
+static char *name_vertex(const struct export_job *job, const struct graph *graph, vertex_id id)
+{
+    const struct vertex *vertex = &graph->vertices.items[id];
+    const char *name =
+        vertex->label == NO_ID ? graph_fixed_name(id) : export_name(job, vertex->label);
+    return vertex->repetition == 0 ? string_copy(name)
+                                   : string_format("%s(%" PRIu32 ")", name, vertex->repetition);
+}
+
+/* The fixed vertices have no module or signature, and nor has the root's label. */
+static const struct label *label_of(const struct graph *graph, vertex_id vertex)
+{
+    label_id label = graph->vertices.items[vertex].label;
+    return label_get(graph->labels, label == NO_ID ? LABEL_ROOT : label);
+}
+
+static const char *keep_for_row(const struct edge_rows *rows, char *text)
+{
+    ARRAY_PUSH(*rows->texts, text);
+    return text;
+}
+
+static void read_row(const struct export_job *job, const void *context, size_t index,
+                     struct cell *cells)
+{
+    const struct edge_rows *rows = context;
+    const struct edge *edge = &rows->graph->edges.items[rows->edges[index]];
+    string_list_free(rows->texts);
+    cells[FROM].text = keep_for_row(rows, name_vertex(job, rows->graph, edge->from));
+    cells[TO].text = keep_for_row(rows, name_vertex(job, rows->graph, edge->to));
+    cells[CALL].text =
+        keep_for_row(rows, string_format("%s -> %s", cells[FROM].text, cells[TO].text));
+    cells[FROM_MODULE].text = label_of(rows->graph, edge->from)->module;
+    cells[TO_MODULE].text = label_of(rows->graph, edge->to)->module;
+    cells[FROM_SIGNATURE].text = label_signature(label_of(rows->graph, edge->from));
+    cells[TO_SIGNATURE].text = label_signature(label_of(rows->graph, edge->to));
+    cells[WEIGHT].number = cells[PERCENT].number = edge->flow.total;
+    cells[BEFORE].number = edge->flow.before;
+    cells[AFTER].number = edge->flow.before + edge->flow.total;
+}
+
+bool graph_table_write(const struct export_job *job, struct error *error)
+{
+    (void)error;
+    struct graph graph = { 0 };
+    graph_refresh(&graph, job->analysis);
+    struct graph_excerpt excerpt = graph_prune(&graph, job->min_percent);
+    string_list texts = { 0 };
+    struct table table = {
+        .name = "edges",
+        .columns = columns,
+        .column_count = COUNT_OF(columns),
+        .row_count = excerpt.edges.count,
+        .name_heading = meaning_of_rows(job->analysis).edge_heading,
+        .pruning = pruning_of_excerpt(&excerpt),
+        .read_row = read_row,
+        .rows = &(struct edge_rows){ &graph, excerpt.edges.items, &texts },
+    };
+    table_write(job, &table);
+    string_list_free(&texts);
+    ARRAY_FREE(excerpt.edges);
+    graph_free(&graph);
+    return true;
+}

@@ -1,0 +1,122 @@
+/* The ranking of leak suspects. */
+#include "analysis/suspects.h"
+#include "../table/table.h"
+#include "../writers.h"
+#include "analysis/path.h"
+
+enum {
+    FUNCTION,
+    MODULE,
+    FILE_NAME,
+    LINE,
+    SHAPE,
+    RATE,
+    HELD,
+    HIGHEST,
+    PATH,
+    DESCRIPTION,
+};
+
+struct rows {
+    struct suspects suspects;
+    string_list texts; /* by row: the path for programs, the description for people */
+};
+
+static void read_row(const struct export_job *job, const void *table_rows, size_t index,
+                     struct cell *cells)
+{
+    const struct rows *rows = table_rows;
+    const struct suspect *suspect = &rows->suspects.ranked.items[index];
+    cells[FUNCTION].text = export_name(job, suspect->label);
+    cells[MODULE].text = label_get(&job->analysis->labels, suspect->label)->module;
+    cells[FILE_NAME].text = suspect->source.file;
+    cells[LINE].number = suspect->source.line;
+    cells[LINE].is_unknown = suspect->source.line == 0;
+    cells[SHAPE].text = trend_shape_name(suspect->trend.shape);
+    cells[RATE].number = suspect->rate;
+    cells[RATE].is_unknown = suspect->trend.shape != TREND_GROWING;
+    cells[HELD].number = suspect->trend.held;
+    cells[HIGHEST].number = suspect->trend.highest;
+    cells[PATH].text = cells[DESCRIPTION].text = rows->texts.items[index];
+}
+
+static char *suspect_describe(struct analysis *analysis, const struct suspect *suspect)
+{
+    char *place = source_place_format(suspect->source, false);
+    char *text = string_format("%-8s  %s%s%s", trend_shape_name(suspect->trend.shape),
+                               analysis_name(analysis, suspect->label), *place ? "  " : "", place);
+    free(place);
+    return text;
+}
+
+/* What grows is never pruned, however small it still is. */
+static struct pruning prune(const struct export_job *job, struct suspects *suspects)
+{
+    double total = 0;
+    ARRAY_EACH (suspect, suspects->ranked)
+        total += (double)suspect_size(suspect);
+
+    struct pruning pruning = { .singular = "line", .plural = "lines", .unit = &UNIT_BYTES };
+    size_t kept = 0;
+    ARRAY_EACH (suspect, suspects->ranked) {
+        if (suspect->trend.shape == TREND_GROWING ||
+            (double)suspect_size(suspect) >= total * job->min_percent / 100) {
+            suspects->ranked.items[kept++] = *suspect;
+        } else {
+            pruning.amount += suspect_size(suspect);
+            pruning.count++;
+        }
+    }
+    suspects->ranked.count = kept;
+    return pruning;
+}
+
+static void write_rows(const struct export_job *job, struct rows *rows)
+{
+    struct analysis *analysis = job->analysis;
+    struct pruning pruning = prune(job, &rows->suspects);
+    ARRAY_EACH (suspect, rows->suspects.ranked)
+        ARRAY_PUSH(rows->texts, job->audience == FOR_PEOPLE
+                                    ? suspect_describe(analysis, suspect)
+                                    : path_format(analysis->tree, suspect_node(analysis, suspect)));
+
+    struct rate_period period = suspects_period(analysis->trace);
+    const struct column columns[] = {
+        [FUNCTION] = { .key = "function", .type = COLUMN_TEXT },
+        [MODULE] = { .key = "module", .type = COLUMN_TEXT },
+        [FILE_NAME] = { .key = "file", .type = COLUMN_TEXT },
+        [LINE] = { .key = "line", .type = COLUMN_INTEGER },
+        [SHAPE] = { .key = "shape", .type = COLUMN_TEXT },
+        [RATE] = { .key = period.key, .heading = period.heading, .type = COLUMN_BYTES },
+        [HELD] = { .key = "held", .heading = "HELD", .type = COLUMN_BYTES },
+        [HIGHEST] = { .key = "highest", .heading = "HIGHEST", .type = COLUMN_BYTES },
+        [PATH] = { .key = "path", .type = COLUMN_TEXT },
+        [DESCRIPTION] = { .heading = "SHAPE     FUNCTION", .type = COLUMN_TEXT },
+    };
+    struct table table = {
+        .name = "suspects",
+        .columns = columns,
+        .column_count = COUNT_OF(columns),
+        .row_count = rows->suspects.ranked.count,
+        .pruning = pruning,
+        .read_row = read_row,
+        .rows = rows,
+    };
+    table_write(job, &table);
+}
+
+bool suspects_table_write(const struct export_job *job, struct error *error)
+{
+    if (!suspects_are_known(job->analysis->trace))
+        return error_set(error, "suspects need live bytes over time, which this trace lacks");
+
+    struct rows rows = { 0 };
+    bool is_complete = suspects_rank(job->analysis, &rows.suspects, job->progress) &&
+                       (job->audience == FOR_PEOPLE ||
+                        suspects_locate(job->analysis, &rows.suspects, job->progress));
+    if (is_complete)
+        write_rows(job, &rows);
+    suspects_free(&rows.suspects);
+    string_list_free(&rows.texts);
+    return progress_check(job->progress, error);
+}

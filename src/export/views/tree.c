@@ -1,0 +1,81 @@
+/* The tree for programs: its nodes depth-first, each with its depth. */
+#include "../table/table.h"
+#include "../writers.h"
+#include "analysis/comparison.h"
+#include "analysis/node_frame.h"
+
+enum {
+    DEPTH,
+    FUNCTION,
+    SIGNATURE,
+    MODULE,
+    SOURCE_FILE,
+    SOURCE_LINE,
+    SELF,
+    TOTAL,
+    PERCENT,
+    BEFORE,
+    AFTER,
+    FATE,
+};
+
+static const struct column columns[] = {
+    [DEPTH] = { .key = "depth", .type = COLUMN_INTEGER },
+    [FUNCTION] = { .key = "function", .type = COLUMN_TEXT },
+    [SIGNATURE] = { .key = "signature", .is_signature = true },
+    [MODULE] = { .key = "module", .type = COLUMN_TEXT },
+    [SOURCE_FILE] = { .key = "file", .type = COLUMN_TEXT },
+    [SOURCE_LINE] = { .key = "line", .type = COLUMN_INTEGER },
+    [SELF] = { .key = "self", .type = COLUMN_AMOUNT },
+    [TOTAL] = { .key = "total", .type = COLUMN_AMOUNT },
+    [PERCENT] = { .key = "percent", .type = COLUMN_SHARE },
+    [BEFORE] = { .key = "before", .type = COLUMN_AMOUNT, .is_for_diffs = true },
+    [AFTER] = { .key = "after", .type = COLUMN_AMOUNT, .is_for_diffs = true },
+    [FATE] = { .key = "status", .type = COLUMN_TEXT, .is_for_diffs = true },
+};
+
+static void read_row(const struct export_job *job, const void *rows, size_t index,
+                     struct cell *cells)
+{
+    const struct listing *listing = rows;
+    const struct listing_row *row = &listing->rows.items[index];
+    struct analysis *analysis = job->analysis;
+    struct weights *weights = analysis_weights(analysis, analysis->metric);
+    label_id label = tree_label(analysis->tree, row->node);
+    struct source_place place = node_source(analysis, row->node, listing->top_depth + row->depth);
+
+    cells[DEPTH].number = row->depth;
+    cells[FUNCTION].text = export_name(job, label);
+    cells[SIGNATURE].text = label_signature(label_get(&analysis->labels, label));
+    cells[MODULE].text = label_get(&analysis->labels, label)->module;
+    cells[SOURCE_FILE].text = place.file;
+    cells[SOURCE_LINE] = (struct cell){ .number = place.line, .is_unknown = place.line == 0 };
+    cells[SELF].number = tree_self(analysis->tree, weights, row->node);
+    cells[TOTAL].number = tree_weight(analysis->tree, weights, row->node).total;
+    cells[PERCENT] = cells[TOTAL];
+    if (trace_base(analysis->trace)) {
+        cells[BEFORE].number = comparison_total(analysis, analysis->metric, SIDE_BEFORE, row->node);
+        cells[AFTER].number = cells[BEFORE].number + cells[TOTAL].number;
+        cells[FATE].text = fate_name(comparison_fate(analysis, row->node));
+    }
+}
+
+bool tree_table_write(const struct export_job *job, struct error *error)
+{
+    struct listing listing;
+    bool is_listed = export_list_tree(job, &listing, error);
+    if (is_listed) {
+        struct table table = {
+            .name = "nodes",
+            .columns = columns,
+            .column_count = COUNT_OF(columns),
+            .row_count = listing.rows.count,
+            .pruning = pruning_of_listing(&listing),
+            .read_row = read_row,
+            .rows = &listing,
+        };
+        table_write(job, &table);
+    }
+    listing_free(&listing);
+    return is_listed;
+}
