@@ -21,16 +21,6 @@ void explorer_request_idle_work(struct explorer *explorer, idle_work *work)
     explorer->idle_work = work;
 }
 
-bool explorer_has_idle_work(const struct explorer *explorer)
-{
-    return explorer->idle_work != NULL;
-}
-
-void explorer_do_idle_work(struct explorer *explorer)
-{
-    explorer->idle_work(explorer);
-}
-
 const struct outline_row *explorer_selected_row(const struct explorer *explorer)
 {
     return explorer->selected == NO_ID ? NULL : outline_get(&explorer->outline, explorer->selected);

@@ -101,7 +101,7 @@ struct explorer {
     enum role message_role;
 
     /* Requests to the main loop. */
-    idle_work *idle_work;
+    idle_work *idle_work; /* left for later by the last drawing; cancelling it loses only time */
     bool wants_to_quit;
     char *terminal_output; /* an escape sequence to send as it is */
     string_list program;   /* and its arguments, to run with the terminal */
@@ -115,10 +115,6 @@ void explorer_handle_key(struct explorer *explorer, key_code key);
 
 /* The canvas must be blank. */
 void explorer_draw(struct explorer *explorer, struct canvas *canvas);
-
-/* Work that the last drawing left for later. Cancelling it loses nothing but time. */
-bool explorer_has_idle_work(const struct explorer *explorer);
-void explorer_do_idle_work(struct explorer *explorer);
 
 /* For views and dialogs. Functions that take a query without const consume it. */
 

@@ -1,60 +1,60 @@
-/* The main thread: it carries keys to the worker and screens back, and sleeps when there are none.
- */
-#include "events.h"
-#include "foreground.h"
+/* The main thread: it carries keys to the worker and screens back, and otherwise sleeps. */
 #include "progress_screen.h"
-#include "terminal/terminal.h"
+#include "terminal/console.h"
+#include "terminal/foreground.h"
 #include "worker.h"
-
-#include <errno.h>
-#include <poll.h>
-#include <signal.h>
-#include <string.h>
-#include <unistd.h>
 
 enum {
     PROGRESS_MILLISECONDS = 100,
-    PATIENCE_MILLISECONDS = 200, /* work that ends sooner shows no progress */
     SCREENS_AHEAD = 2, /* with more on their way to the terminal, keys wait and share a screen */
 };
 
-struct main_loop {
-    struct terminal terminal;
-    struct worker worker;
-    int events;
+/* Work that ends sooner shows no progress. */
+static const int64_t patience_milliseconds[] = {
+    [JOB_LOAD] = 100,
+    [JOB_KEYS] = 200,
+    [JOB_IDLE_WORK] = 500,
+};
 
+struct main_loop {
+    struct console console;
+    struct worker worker;
     key_list typed; /* not yet given to the worker */
     struct canvas shown;
-    bool needs_drawing;
-
     int link_delay; /* milliseconds for which work is held back, at most */
 
     bool is_busy;
     enum job job;
     int64_t job_start;
-
-    bool has_ended;
-    bool has_failed;
-    int fatal_signal;
+    int64_t progress_due;
+    bool shows_progress;
 };
 
 static void begin(struct main_loop *loop, enum job job)
 {
-    loop->worker.canvas.is_ascii = loop->terminal.is_ascii;
-    canvas_reset(&loop->worker.canvas, loop->terminal.width, loop->terminal.height);
-    loop->needs_drawing = false;
+    const struct terminal *terminal = &loop->console.terminal;
+    loop->worker.canvas.is_ascii = terminal->is_ascii;
+    canvas_reset(&loop->worker.canvas, terminal->width, terminal->height);
+    loop->console.needs_drawing = false;
     loop->is_busy = true;
     loop->job = job;
     loop->job_start = clock_nanoseconds();
+    loop->progress_due = loop->job_start + patience_milliseconds[job] * NANOSECONDS_PER_MILLISECOND;
+    loop->shows_progress = false;
     worker_begin(&loop->worker, job);
+}
+
+static bool is_doing(const struct main_loop *loop, enum job job)
+{
+    return loop->is_busy && loop->job == job;
 }
 
 static void give_work(struct main_loop *loop)
 {
-    bool user_waits = loop->typed.count > 0 || loop->needs_drawing;
-    if (loop->is_busy && loop->job == JOB_IDLE_WORK && user_waits)
+    bool user_waits = loop->typed.count > 0 || loop->console.needs_drawing;
+    if (is_doing(loop, JOB_IDLE_WORK) && user_waits)
         loop->worker.progress.cancelled = true;
-    loop->link_delay = pacing_delay(&loop->terminal.pacing, SCREENS_AHEAD);
+    loop->link_delay = pacing_delay(&loop->console.terminal.pacing, SCREENS_AHEAD);
     if (loop->is_busy || loop->link_delay > 0)
         return;
 
@@ -63,20 +63,34 @@ static void give_work(struct main_loop *loop)
         loop->worker.keys = loop->typed;
         loop->typed = emptied;
         begin(loop, JOB_KEYS);
-    } else if (explorer_has_idle_work(loop->worker.explorer)) {
+    } else if (loop->worker.explorer->idle_work) {
         begin(loop, JOB_IDLE_WORK);
     }
 }
 
-static void run_program(struct main_loop *loop, struct explorer *explorer)
+static void run_program(struct console *console, struct explorer *explorer)
 {
     struct error error;
-    terminal_leave(&loop->terminal);
-    if (!foreground_run(&explorer->program, fileno(loop->terminal.keyboard), &error))
+    terminal_leave(&console->terminal);
+    if (!foreground_run(&explorer->program, fileno(console->terminal.keyboard), &error))
         explorer_tell(explorer, ROLE_WARNING, "%s", error.message);
-    terminal_return(&loop->terminal);
+    terminal_return(&console->terminal);
     string_list_free(&explorer->program);
-    loop->needs_drawing = true;
+    console->needs_drawing = true;
+}
+
+static void present_screen(struct main_loop *loop, struct explorer *explorer)
+{
+    struct terminal *terminal = &loop->console.terminal;
+    canvas_copy(&loop->shown, &loop->worker.canvas);
+    pacing_before_screen(&terminal->pacing);
+    terminal_present(terminal, &loop->shown);
+    pacing_after_screen(&terminal->pacing);
+    if (explorer->terminal_output)
+        terminal_send(explorer->terminal_output);
+    string_replace(&explorer->terminal_output, NULL);
+    if (explorer->program.count > 0)
+        run_program(&loop->console, explorer);
 }
 
 static void take_result(struct main_loop *loop)
@@ -84,61 +98,52 @@ static void take_result(struct main_loop *loop)
     worker_collect(&loop->worker);
     loop->is_busy = false;
     struct explorer *explorer = loop->worker.explorer;
-    if (!explorer || explorer->wants_to_quit) {
-        loop->has_ended = true;
-        loop->has_failed = !explorer;
-        return;
-    }
-
-    canvas_copy(&loop->shown, &loop->worker.canvas);
-    pacing_before_screen(&loop->terminal.pacing);
-    terminal_present(&loop->terminal, &loop->shown);
-    pacing_after_screen(&loop->terminal.pacing);
-    if (explorer->terminal_output)
-        terminal_send(explorer->terminal_output);
-    string_replace(&explorer->terminal_output, NULL);
-    if (explorer->program.count > 0)
-        run_program(loop, explorer);
-}
-
-static bool shows_progress(const struct main_loop *loop)
-{
-    int64_t patience =
-        loop->job == JOB_LOAD ? 0 : PATIENCE_MILLISECONDS * NANOSECONDS_PER_MILLISECOND;
-    return loop->is_busy && loop->job != JOB_IDLE_WORK &&
-           clock_nanoseconds() - loop->job_start >= patience;
+    if (!explorer || explorer->wants_to_quit)
+        loop->console.has_ended = true;
+    else if (loop->job == JOB_IDLE_WORK)
+        loop->console.needs_drawing = true;
+    else
+        present_screen(loop, explorer);
 }
 
 static void present_progress(struct main_loop *loop)
 {
-    struct canvas canvas = { .is_ascii = loop->terminal.is_ascii };
+    const struct terminal *terminal = &loop->console.terminal;
+    struct canvas canvas = { .is_ascii = terminal->is_ascii };
     int64_t elapsed = clock_nanoseconds() - loop->job_start;
     if (loop->job == JOB_LOAD) {
-        canvas_reset(&canvas, loop->terminal.width, loop->terminal.height);
-        const string_list *files = &loop->worker.query->files;
-        char *name = files->count > 1 ? string_format("%zu files", files->count)
-                                      : string_copy(files->items[0]);
-        draw_loading(&canvas, name, &loop->worker.progress, elapsed);
-        free(name);
-    } else {
+        canvas_reset(&canvas, terminal->width, terminal->height);
+        draw_loading(&canvas, &loop->worker.query->files, &loop->worker.progress, elapsed);
+    } else if (loop->job == JOB_KEYS) {
         canvas_copy(&canvas, &loop->shown);
         draw_working(&canvas, &loop->worker.progress, elapsed);
+    } else {
+        canvas_copy(&canvas, &loop->shown);
+        draw_updating(&canvas, elapsed);
     }
-    terminal_present(&loop->terminal, &canvas);
+    terminal_present(terminal, &canvas);
     canvas_free(&canvas);
+}
+
+/* Goes by the clock, so a held key cannot put it off. Returns the milliseconds to the next time. */
+static int keep_progress_current(struct main_loop *loop)
+{
+    int64_t wait = (loop->progress_due - clock_nanoseconds()) / NANOSECONDS_PER_MILLISECOND;
+    if (wait > 0)
+        return (int)wait;
+
+    if (loop->link_delay == 0)
+        present_progress(loop);
+    loop->shows_progress = true;
+    loop->progress_due = clock_nanoseconds() + PROGRESS_MILLISECONDS * NANOSECONDS_PER_MILLISECOND;
+    return PROGRESS_MILLISECONDS;
 }
 
 static void take_key(struct main_loop *loop, key_code key)
 {
-    bool is_loading = loop->is_busy && loop->job == JOB_LOAD;
-    if (key == CONTROL('z')) {
-        kill(0, SIGTSTP);
-    } else if (key == CONTROL('l')) {
-        terminal_repaint();
-        loop->needs_drawing = true;
-    } else if (is_loading && (key == CONTROL('c') || key == 'q')) {
-        loop->has_ended = true;
-    } else if (!is_loading && shows_progress(loop) &&
+    if (is_doing(loop, JOB_LOAD) && (key == CONTROL('c') || key == 'q')) {
+        loop->console.has_ended = true;
+    } else if (is_doing(loop, JOB_KEYS) && loop->shows_progress &&
                (key == CONTROL('c') || key == PRESS_ESCAPE)) {
         loop->worker.progress.cancelled = true;
         loop->typed.count = 0;
@@ -147,79 +152,40 @@ static void take_key(struct main_loop *loop, key_code key)
     }
 }
 
-static void take_event(struct main_loop *loop, int event)
-{
-    if (event == EVENT_WORK_DONE) {
-        take_result(loop);
-    } else if (event == SIGWINCH) {
-        terminal_update_size(&loop->terminal);
-        loop->needs_drawing = true;
-    } else if (event == SIGTSTP) {
-        terminal_leave(&loop->terminal);
-        events_raise_uncaught(SIGTSTP);
-        terminal_return(&loop->terminal);
-        loop->needs_drawing = true;
-    } else {
-        loop->has_ended = true;
-        loop->fatal_signal = event;
-    }
-}
-
-/* In milliseconds; -1 is until something happens. */
-static int longest_sleep(const struct main_loop *loop)
-{
-    if (loop->is_busy && loop->job != JOB_IDLE_WORK)
-        return PROGRESS_MILLISECONDS;
-    return loop->link_delay > 0 ? loop->link_delay : -1;
-}
-
 static void wait_and_take(struct main_loop *loop)
 {
-    struct pollfd sources[] = {
-        { .fd = fileno(loop->terminal.keyboard), .events = POLLIN },
-        { .fd = loop->events, .events = POLLIN },
-        { .fd = STDOUT_FILENO },
-    };
-    int ready = poll(sources, COUNT_OF(sources), longest_sleep(loop));
-    if (ready == 0 && shows_progress(loop))
-        present_progress(loop);
+    if (loop->is_busy)
+        console_wait(&loop->console, keep_progress_current(loop));
+    else
+        console_wait(&loop->console, loop->link_delay > 0 ? loop->link_delay : -1);
 
-    /* A hang-up shows here even when no SIGHUP is sent or it is blocked. */
-    if ((sources[0].revents | sources[2].revents) & (POLLHUP | POLLERR | POLLNVAL)) {
-        loop->has_ended = true;
-        return;
-    }
-    for (key_code key; sources[0].revents && terminal_read_key(&loop->terminal, &key);)
+    for (key_code key; console_take_key(&loop->console, &key);)
         take_key(loop, key);
-    for (int event; !loop->has_ended && events_take(&event);)
-        take_event(loop, event);
+    if (console_take_events(&loop->console))
+        take_result(loop);
 }
 
 bool ui_explore(const struct query *query, struct ui_options options, struct error *error)
 {
-    struct main_loop loop = { .events = events_open() };
-    if (loop.events < 0)
-        return error_set(error, "cannot start the explorer: %s", strerror(errno));
-    if (!terminal_open(&loop.terminal, options.is_ascii, error)) {
-        events_close();
+    struct main_loop loop = { 0 };
+    if (!console_open(&loop.console, options.is_ascii, error))
         return false;
-    }
 
     worker_start(&loop.worker, query, options);
     begin(&loop, JOB_LOAD);
-    while (!loop.has_ended) {
+    while (!loop.console.has_ended) {
         give_work(&loop);
         wait_and_take(&loop);
     }
+    bool has_failed = !loop.is_busy && !loop.worker.explorer;
 
-    terminal_close(&loop.terminal);
+    /* The worker may take a moment to stop, and it posts events until then. */
+    terminal_leave(&loop.console.terminal);
     worker_stop(&loop.worker);
-    events_close();
     canvas_free(&loop.shown);
     ARRAY_FREE(loop.typed);
-    if (loop.fatal_signal != 0)
-        raise(loop.fatal_signal);
-    if (loop.has_failed)
+    console_close(&loop.console);
+    if (has_failed)
         *error = loop.worker.error;
-    return !loop.has_failed;
+    return !has_failed;
 }

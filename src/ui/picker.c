@@ -1,14 +1,7 @@
 #include "ui/picker.h"
 
-#include "events.h"
-#include "terminal/terminal.h"
+#include "terminal/console.h"
 #include "widgets/list.h"
-
-#include <errno.h>
-#include <poll.h>
-#include <signal.h>
-#include <string.h>
-#include <unistd.h>
 
 enum {
     GAP = 2,
@@ -18,10 +11,8 @@ enum {
 
 struct picker {
     struct picking *picking;
-    struct terminal terminal;
+    struct console console;
     struct list list;
-    bool has_ended;
-    int fatal_signal;
 };
 
 struct row {
@@ -70,7 +61,7 @@ static void draw_list(struct picker *picker, struct canvas *canvas, struct area 
 static void draw(struct picker *picker, struct canvas *canvas)
 {
     const struct picking *picking = picker->picking;
-    struct area area = { .width = canvas->width, .height = canvas->height };
+    struct area area = canvas_area(canvas);
     size_t count = picking->survey->entries.count;
 
     struct pen pen = pen_at(canvas, area_take_top(&area, area.height >= 4), 0);
@@ -79,10 +70,8 @@ static void draw(struct picker *picker, struct canvas *canvas)
               text_plural(count));
 
     pen = pen_at(canvas, area_inset(area_take_bottom(&area, area.height >= 2)), 0);
-    pen_text(&pen, ROLE_KEY, "Enter");
-    pen_text(&pen, ROLE_PLAIN, " open  ");
-    pen_text(&pen, ROLE_KEY, "q");
-    pen_text(&pen, ROLE_PLAIN, " quit");
+    pen_hint(&pen, "Enter", "open");
+    pen_hint(&pen, "q", "quit");
 
     if (picking->note) {
         int rows = canvas_rows_needed(canvas, picking->note, area_inset(area).width, NOTE_ROWS);
@@ -94,74 +83,39 @@ static void draw(struct picker *picker, struct canvas *canvas)
 
 static void present(struct picker *picker)
 {
-    struct canvas canvas = { .is_ascii = picker->terminal.is_ascii };
-    canvas_reset(&canvas, picker->terminal.width, picker->terminal.height);
+    struct canvas canvas = { .is_ascii = picker->console.terminal.is_ascii };
+    canvas_reset(&canvas, picker->console.terminal.width, picker->console.terminal.height);
     draw(picker, &canvas);
-    terminal_present(&picker->terminal, &canvas);
+    terminal_present(&picker->console.terminal, &canvas);
     canvas_free(&canvas);
 }
 
 static void take_key(struct picker *picker, key_code key)
 {
     enum action action = action_of_key(SCOPE_TREE, key);
-    if (key == CONTROL('z')) {
-        kill(0, SIGTSTP);
-    } else if (key == CONTROL('l')) {
-        terminal_repaint();
-    } else if (!list_move(&picker->list, action, picker->picking->survey->entries.count)) {
+    if (!list_move(&picker->list, action, picker->picking->survey->entries.count)) {
         picker->picking->is_chosen = action == ACTION_ACCEPT;
-        picker->has_ended = action == ACTION_ACCEPT || action == ACTION_QUIT;
+        picker->console.has_ended = action == ACTION_ACCEPT || action == ACTION_QUIT;
     }
 }
 
-static void take_signal(struct picker *picker, int number)
-{
-    if (number == SIGWINCH) {
-        terminal_update_size(&picker->terminal);
-    } else if (number == SIGTSTP) {
-        terminal_leave(&picker->terminal);
-        events_raise_uncaught(SIGTSTP);
-        terminal_return(&picker->terminal);
-    } else {
-        picker->has_ended = true;
-        picker->fatal_signal = number;
-    }
-}
-
-/* Keys typed after Enter are left for the explorer. */
-static void wait_and_take(struct picker *picker, int events)
-{
-    struct pollfd sources[] = {
-        { .fd = fileno(picker->terminal.keyboard), .events = POLLIN },
-        { .fd = STDOUT_FILENO },
-        { .fd = events, .events = POLLIN },
-    };
-    poll(sources, COUNT_OF(sources), -1);
-    picker->has_ended = (sources[0].revents | sources[1].revents) & (POLLHUP | POLLERR | POLLNVAL);
-    for (key_code key; !picker->has_ended && terminal_read_key(&picker->terminal, &key);)
-        take_key(picker, key);
-    for (int number; events_take(&number);)
-        take_signal(picker, number);
-}
-
+/* Screens are not paced: waiting for a receipt would swallow the keys typed ahead of the explorer.
+ */
 bool ui_pick(struct picking *picking, struct error *error)
 {
     struct picker picker = { .picking = picking, .list.selected = picking->selected };
-    int events = events_open();
-    if (events < 0)
-        return error_set(error, "cannot list the traces: %s", strerror(errno));
-
     picking->is_chosen = false;
-    bool is_open = terminal_open(&picker.terminal, picking->is_ascii, error);
-    while (is_open && !picker.has_ended) {
+    if (!console_open(&picker.console, picking->is_ascii, error))
+        return false;
+
+    while (!picker.console.has_ended) {
         present(&picker);
-        wait_and_take(&picker, events);
+        console_wait(&picker.console, -1);
+        for (key_code key; console_take_key(&picker.console, &key);)
+            take_key(&picker, key);
+        console_take_events(&picker.console);
     }
-    if (is_open)
-        terminal_close(&picker.terminal);
-    events_close();
-    if (picker.fatal_signal != 0)
-        raise(picker.fatal_signal);
+    console_close(&picker.console);
     picking->selected = picker.list.selected;
-    return is_open;
+    return true;
 }

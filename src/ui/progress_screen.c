@@ -4,7 +4,8 @@
 #include "widgets/glyphs.h"
 
 enum {
-    BAR_COLUMNS = 60
+    BAR_COLUMNS = 60,
+    UPDATING_COLUMNS = 26, /* enough to cover the format and the duration */
 };
 
 static void draw_bar(struct pen *pen, int columns, uint64_t done, uint64_t total)
@@ -29,36 +30,45 @@ static void draw_rate(struct pen pen, uint64_t done, uint64_t total, int64_t nan
         pen_print(&pen, ROLE_PLAIN, ", %.0f s left", MAX((double)(total - done) / rate, 1));
 }
 
-void draw_loading(struct canvas *canvas, const char *path, const struct progress *progress,
+void draw_loading(struct canvas *canvas, const string_list *files, const struct progress *progress,
                   int64_t nanoseconds)
 {
     uint64_t done = progress->done;
     uint64_t total = progress->total;
-    struct area area =
-        area_inset((struct area){ .width = canvas->width, .height = canvas->height });
+    struct area area = area_inset(canvas_area(canvas));
     area_take_top(&area, (area.height - 5) / 2);
 
     struct pen pen = pen_at(canvas, area, 0);
-    pen_print(&pen, ROLE_STRONG, "Loading %s", text_equals(path, "-") ? "standard input" : path);
+    if (files->count > 1)
+        pen_print(&pen, ROLE_STRONG, "Loading %zu files", files->count);
+    else
+        pen_print(&pen, ROLE_STRONG, "Loading %s",
+                  text_equals(files->items[0], "-") ? "standard input" : files->items[0]);
     pen = pen_at(canvas, area, 1);
     draw_bar(&pen, CLAMP(area.width - 10, 1, BAR_COLUMNS), done, total);
     if (progress->counts_bytes)
         draw_rate(pen_at(canvas, area, 2), done, total, nanoseconds);
     pen = pen_at(canvas, area, 4);
-    pen_text(&pen, ROLE_KEY, "q");
-    pen_text(&pen, ROLE_PLAIN, " cancel");
+    pen_hint(&pen, "q", "cancel");
 }
 
 void draw_working(struct canvas *canvas, const struct progress *progress, int64_t nanoseconds)
 {
-    struct area screen = { .width = canvas->width, .height = canvas->height };
-    struct pen pen = pen_at(canvas, screen, screen.height - 1);
+    struct pen pen = pen_at(canvas, canvas_area(canvas), canvas->height - 1);
     canvas->cursor_x = -1;
     pen_clear(&pen, ROLE_PLAIN);
     pen_print(&pen, ROLE_STRONG, " Working, %.1f s  ",
               (double)nanoseconds / (double)NANOSECONDS_PER_SECOND);
     if (progress->done < progress->total) /* else the part that counts its steps is over */
         draw_bar(&pen, BAR_COLUMNS / 3, progress->done, progress->total);
-    pen_text(&pen, ROLE_KEY, "Esc");
-    pen_text(&pen, ROLE_PLAIN, " cancel");
+    pen_hint(&pen, "Esc", "cancel");
+}
+
+void draw_updating(struct canvas *canvas, int64_t nanoseconds)
+{
+    struct pen pen = pen_at(canvas, canvas_area(canvas), 0);
+    pen = pen_take_right(&pen, UPDATING_COLUMNS);
+    pen_clear(&pen, ROLE_TITLE);
+    pen_right_print(&pen, ROLE_WARNING, "updating, %.1f s ",
+                    (double)nanoseconds / (double)NANOSECONDS_PER_SECOND);
 }

@@ -19,9 +19,7 @@ static void draw_hint(struct pen *pen, const struct binding *binding)
     if (hint_columns(pen->canvas, binding) >
         pen_room(pen) + (binding->action == ACTION_QUIT ? 2 : 0))
         return;
-    pen_text(pen, ROLE_KEY, key_label(binding->keys[0]).text);
-    pen_print(pen, ROLE_PLAIN, " %s", binding->hint);
-    pen_skip(pen, 2);
+    pen_hint(pen, key_label(binding->keys[0]).text, binding->hint);
 }
 
 static bool is_way_out(const struct binding *binding)
@@ -81,7 +79,7 @@ static void draw_overlay(struct canvas *canvas, struct area area, enum role role
     canvas_wrap(canvas, area_inset(area), role, text);
 }
 
-static void draw_prompt(const struct explorer *explorer, struct canvas *canvas, struct area screen)
+static void draw_prompt(struct explorer *explorer, struct canvas *canvas, struct area screen)
 {
     const struct prompt *prompt = &explorer->prompt;
     struct area line = area_take_bottom(&screen, 1);
@@ -90,6 +88,8 @@ static void draw_prompt(const struct explorer *explorer, struct canvas *canvas, 
     pen = pen_at(canvas, area_inset(line), 0);
     pen_text(&pen, ROLE_STRONG, prompt->label);
     line_editor_draw(&prompt->editor, pen);
+    if (prompt->has_unreported_change)
+        explorer_request_idle_work(explorer, prompt_report_change);
 
     if (explorer->message)
         draw_overlay(canvas, screen, explorer->message_role, explorer->message);
@@ -99,9 +99,8 @@ static void draw_prompt(const struct explorer *explorer, struct canvas *canvas, 
 
 void explorer_draw(struct explorer *explorer, struct canvas *canvas)
 {
-    const struct area screen = { .width = canvas->width, .height = canvas->height };
+    const struct area screen = canvas_area(canvas);
     explorer->idle_work = NULL;
-    prompt_settle(explorer);
     if (explorer->pager.title) {
         pager_draw(&explorer->pager, canvas, screen);
         return;

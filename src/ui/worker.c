@@ -1,6 +1,6 @@
 #include "worker.h"
 
-#include "events.h"
+#include "terminal/events.h"
 
 static bool prefer_metric(struct analysis *analysis, const char *metric, struct error *error)
 {
@@ -52,9 +52,9 @@ static void *run_jobs(void *argument)
         else if (worker->job == JOB_KEYS)
             handle_keys(worker);
         else
-            explorer_do_idle_work(worker->explorer);
+            worker->explorer->idle_work(worker->explorer);
 
-        if (worker->explorer)
+        if (worker->explorer && worker->job != JOB_IDLE_WORK)
             explorer_draw(worker->explorer, &worker->canvas);
         channel_send(&worker->results, worker);
         events_post(EVENT_WORK_DONE);

@@ -12,7 +12,7 @@
 enum job {
     JOB_LOAD,
     JOB_KEYS,
-    JOB_IDLE_WORK,
+    JOB_IDLE_WORK, /* draws nothing, as any key may cancel it */
 };
 
 typedef ARRAY(key_code) key_list;
@@ -27,7 +27,7 @@ struct worker {
 
     enum job job;
     key_list keys;        /* for JOB_KEYS */
-    struct canvas canvas; /* every job draws the screen, at the size that it was given */
+    struct canvas canvas; /* the screen, drawn at the size that it was given */
 
     struct explorer *explorer; /* NULL until JOB_LOAD succeeds */
     struct error error;        /* if it does not */

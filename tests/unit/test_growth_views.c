@@ -24,7 +24,7 @@ static bool key_leaves_work(struct screen *screen, key_code key)
     explorer_handle_key(screen->explorer, key);
     canvas_reset(&screen->canvas, screen->canvas.width, screen->canvas.height);
     explorer_draw(screen->explorer, &screen->canvas);
-    return explorer_has_idle_work(screen->explorer);
+    return screen->explorer->idle_work != NULL;
 }
 
 TEST(only_new_rows_are_replayed)

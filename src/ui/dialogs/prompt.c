@@ -40,14 +40,27 @@ void prompt_note(struct prompt *prompt, enum role role, const char *format, ...)
     prompt->note_role = role;
 }
 
-void prompt_settle(struct explorer *explorer)
+void prompt_report_change(struct explorer *explorer)
 {
     struct prompt *prompt = &explorer->prompt;
-    if (!prompt->has_unreported_change)
-        return;
-    prompt->has_unreported_change = false;
-    if (prompt->kind->on_change)
+    if (prompt->has_unreported_change && prompt->kind->on_change)
         prompt->kind->on_change(explorer, prompt->editor.text);
+
+    /* Work that a key cut short is due again, and its complaint is no fault of the text. */
+    prompt->has_unreported_change = progress_is_cancelled(explorer->progress);
+    if (prompt->has_unreported_change)
+        prompt_note(prompt, ROLE_FAINT, " ");
+}
+
+static void accept(struct explorer *explorer)
+{
+    prompt_report_change(explorer);
+    if (explorer->prompt.has_unreported_change)
+        return;
+
+    char *text = string_copy(explorer->prompt.editor.text);
+    explorer->prompt.kind->on_accept(explorer, text);
+    free(text);
 }
 
 void prompt_handle_key(struct explorer *explorer, key_code key)
@@ -64,10 +77,7 @@ void prompt_handle_key(struct explorer *explorer, key_code key)
     } else if (kind->on_answer) {
         kind->on_answer(explorer, key >= 'A' && key <= 'Z' ? key - 'A' + 'a' : key);
     } else if (action == ACTION_ACCEPT) {
-        prompt_settle(explorer);
-        char *text = string_copy(prompt->editor.text);
-        kind->on_accept(explorer, text);
-        free(text);
+        accept(explorer);
     } else if (action == ACTION_ALTERNATIVE && kind->on_alternative) {
         kind->on_alternative(explorer);
     } else {

@@ -5,7 +5,7 @@
 
 struct explorer;
 
-/* All are optional. A handler may close the prompt or open another. */
+/* All are optional. Any handler but on_change may close the prompt or open another. */
 struct prompt_kind {
     /* The text has changed. When keys come quickly, only the last change is reported. */
     void (*on_change)(struct explorer *explorer, const char *text);
@@ -41,8 +41,8 @@ void prompt_note(struct prompt *prompt, enum role role, const char *format, ...)
 
 void prompt_handle_key(struct explorer *explorer, key_code key);
 
-/* Reports a change that is still waiting. */
-void prompt_settle(struct explorer *explorer);
+/* Calls on_change if that is due. It is idle work, so typing never waits for a preview. */
+void prompt_report_change(struct explorer *explorer);
 
 /* What a shell would make of a typed path's leading `~/`. The caller frees it. */
 char *prompt_path(const char *typed);

@@ -49,8 +49,6 @@ static void search_as_typed(struct explorer *explorer, const char *pattern)
         jump_to(explorer, best);
         prompt_note(prompt, ROLE_PLAIN, "%zu matching function%s", search->function_count,
                     text_plural(search->function_count));
-    } else if (progress_is_cancelled(explorer->progress)) {
-        prompt_note(prompt, ROLE_WARNING, "Cancelled");
     } else if (*pattern) {
         prompt_note(prompt, ROLE_WARNING, "No match");
     } else {

@@ -26,6 +26,9 @@ static void restore(void)
     ssize_t ignored = write(STDOUT_FILENO, saved.reset, (size_t)saved.reset_length);
     (void)ignored;
     tcsetattr(STDOUT_FILENO, TCSANOW, &saved.modes);
+
+    /* Keys that were meant for the explorer must not become a shell's command. */
+    tcflush(STDOUT_FILENO, TCIFLUSH);
 }
 
 /* The handler has been reset, so the same signal ends the process and the exit status is true. */

@@ -87,7 +87,8 @@ bool terminal_open(struct terminal *terminal, bool is_ascii, struct error *error
 
 void terminal_close(struct terminal *terminal)
 {
-    terminal_leave(terminal);
+    if (!isendwin())
+        terminal_leave(terminal);
     delscreen(terminal->screen);
     if (terminal->keyboard != stdin)
         fclose(terminal->keyboard);

@@ -176,6 +176,13 @@ void pen_print(struct pen *pen, enum role role, const char *format, ...)
     free(text);
 }
 
+void pen_hint(struct pen *pen, const char *key, const char *effect)
+{
+    pen_text(pen, ROLE_KEY, key);
+    pen_print(pen, ROLE_PLAIN, " %s", effect);
+    pen_skip(pen, 2);
+}
+
 void pen_column(struct pen *pen, enum role role, int columns, const char *text)
 {
     struct pen column = pen_take_left(pen, columns);

@@ -68,6 +68,11 @@ void canvas_reset(struct canvas *canvas, int width, int height);
 void canvas_copy(struct canvas *copy, const struct canvas *canvas);
 void canvas_free(struct canvas *canvas);
 
+static inline struct area canvas_area(const struct canvas *canvas)
+{
+    return (struct area){ .width = canvas->width, .height = canvas->height };
+}
+
 /* The columns that a pen would take for the text; anything past `limit` counts as limit + 1. */
 int canvas_measure(const struct canvas *canvas, const char *text, int limit);
 
@@ -112,6 +117,9 @@ void pen_print(struct pen *pen, enum role role, const char *format, ...) PRINTF_
 
 /* As pen_text, with a part of the text in ROLE_MATCH. */
 void pen_highlighted(struct pen *pen, enum role role, const char *text, struct span match);
+
+/* A key and what it does, with a gap after them. */
+void pen_hint(struct pen *pen, const char *key, const char *effect);
 
 /* Right-aligned in the next columns. */
 void pen_column(struct pen *pen, enum role role, int columns, const char *text);

@@ -76,10 +76,8 @@ void pager_draw(struct pager *pager, struct canvas *canvas, struct area area)
 
     pen_clear(&title, ROLE_TITLE);
     pen_print(&title, ROLE_TITLE, " %s", pager->title);
-    if (pager->first_row + area.height < row_count) {
-        pen_text(&footer, ROLE_KEY, " Space");
-        pen_text(&footer, ROLE_PLAIN, " more ");
-    }
-    pen_text(&footer, ROLE_KEY, " Esc");
-    pen_text(&footer, ROLE_PLAIN, " close");
+    pen_skip(&footer, 1);
+    if (pager->first_row + area.height < row_count)
+        pen_hint(&footer, "Space", "more");
+    pen_hint(&footer, "Esc", "close");
 }

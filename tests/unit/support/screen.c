@@ -40,9 +40,9 @@ void screen_resize(struct screen *screen, int width, int height)
     for (;;) {
         canvas_reset(&screen->canvas, width, height);
         explorer_draw(screen->explorer, &screen->canvas);
-        if (!explorer_has_idle_work(screen->explorer))
+        if (!screen->explorer->idle_work)
             break;
-        explorer_do_idle_work(screen->explorer);
+        screen->explorer->idle_work(screen->explorer);
     }
     string_replace(&screen->text, canvas_text(&screen->canvas, false));
 }

@@ -4,6 +4,5 @@
 #include "base/array.h"
 #include "base/error.h"
 
-/* Waits for it to end. Its input is `keyboard`. Meanwhile Ctrl-C is its alone, and Ctrl-Z stops
- * both. */
+/* Waits for its end. Its input is `keyboard`. Ctrl-C is its alone, and Ctrl-Z stops both. */
 bool foreground_run(const string_list *arguments, int keyboard, struct error *error);
