@@ -4,28 +4,10 @@
  */
 #pragma once
 
-#include <stdbool.h>
+#include "base/span.h"
+
 #include <stdint.h>
 #include <stdio.h>
-
-/* Bytes that someone else owns; not terminated. */
-struct span {
-    const char *start;
-    size_t length;
-};
-
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
-struct span span_of(const char *text);
-struct span span_between(const char *start, const char *end);
-struct span span_skip(struct span span, size_t count);
-struct span span_trim(struct span span);
-
-/* Joining files that were saved on Windows leaves such marks at the start of any line. */
-struct span span_skip_byte_order_mark(struct span span);
-bool span_equals(struct span span, const char *text);
-bool span_starts_with(struct span span, const char *prefix);
-bool span_ends_with(struct span span, const char *suffix);
 
 bool text_starts_with(const char *text, const char *prefix);
 

@@ -1,5 +1,4 @@
-/* Amounts as people read them, and exactly, as programs do. Prefixes are decimal: 1 kB is 1000 B.
- */
+/* Amounts as people read them, and exactly, as programs do. 1 kB is 1000 B. */
 #pragma once
 
 #include "base/text.h"
@@ -7,15 +6,20 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#define NANOSECONDS_PER_MICROSECOND INT64_C(1000)
 #define NANOSECONDS_PER_MILLISECOND INT64_C(1000000)
 #define NANOSECONDS_PER_SECOND INT64_C(1000000000)
+
+enum {
+    MOST_DECIMALS = 18
+};
 
 /* A stored amount of v means v / 10^decimals of the named unit. */
 struct unit {
     /* "bytes", "seconds", "milliseconds", "microseconds" and "nanoseconds" are shown with the
      * prefix that suits the amount; any other name is shown as a plain number. */
     char name[32];
-    int decimals; /* 0 to 18 */
+    int decimals; /* 0 to MOST_DECIMALS */
 };
 
 extern const struct unit UNIT_BYTES;
@@ -23,6 +27,10 @@ extern const struct unit UNIT_COUNT;
 extern const struct unit UNIT_NANOSECONDS;
 
 struct unit unit_named(const char *name, int decimals);
+
+/* The same for a name that a profiler may have abbreviated, such as "ms" or "B". */
+struct unit unit_spelt(const char *text, int decimals);
+
 bool unit_is_bytes(const struct unit *unit);
 bool unit_is_time(const struct unit *unit);
 

@@ -63,6 +63,3 @@ bool input_check(const struct input *input, struct error *error);
  * them and the padding. Empty for anything else: this never waits for a pipe or a device.
  */
 struct span input_sample(const char *path, char *buffer, size_t wanted);
-
-/* Splits the first line off some text, as input_next_line does. False when none is left. */
-bool span_next_line(struct span *text, struct span *line);

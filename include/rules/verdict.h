@@ -1,5 +1,4 @@
-/* What the rules, as now switched, do to each class of sites, and what each rule is credited with.
- */
+/* What the rules, as now switched, do to each class of sites, and what each is credited with. */
 #pragma once
 
 #include "rules/matcher.h"

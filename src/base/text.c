@@ -4,58 +4,6 @@
 
 #include <string.h>
 
-struct span span_of(const char *text)
-{
-    return (struct span){ text, strlen(text) };
-}
-
-struct span span_between(const char *start, const char *end)
-{
-    return (struct span){ start, (size_t)(end - start) };
-}
-
-struct span span_skip(struct span span, size_t count)
-{
-    count = MIN(count, span.length);
-    return (struct span){ span.start + count, span.length - count };
-}
-
-static bool is_space(char byte)
-{
-    return byte == ' ' || (byte >= '\t' && byte <= '\r');
-}
-
-struct span span_trim(struct span span)
-{
-    while (span.length > 0 && is_space(span.start[0]))
-        span = span_skip(span, 1);
-    while (span.length > 0 && is_space(span.start[span.length - 1]))
-        span.length--;
-    return span;
-}
-
-struct span span_skip_byte_order_mark(struct span span)
-{
-    return span_skip(span, span_starts_with(span, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0);
-}
-
-bool span_equals(struct span span, const char *text)
-{
-    return span.length == strlen(text) && span_starts_with(span, text);
-}
-
-bool span_starts_with(struct span span, const char *prefix)
-{
-    size_t length = strlen(prefix);
-    return length == 0 || (span.length >= length && memcmp(span.start, prefix, length) == 0);
-}
-
-bool span_ends_with(struct span span, const char *suffix)
-{
-    size_t length = strlen(suffix);
-    return span.length >= length && span_starts_with(span_skip(span, span.length - length), suffix);
-}
-
 bool text_starts_with(const char *text, const char *prefix)
 {
     return strncmp(text, prefix, strlen(prefix)) == 0;

@@ -41,6 +41,23 @@ struct unit unit_named(const char *name, int decimals)
     return unit;
 }
 
+struct unit unit_spelt(const char *text, int decimals)
+{
+    static const char *const spellings[][4] = {
+        { "count", "", "#" },
+        { "bytes", "byte", "b" },
+        { "nanoseconds", "nanosecond", "nsec", "ns" },
+        { "microseconds", "microsecond", "usec", "us" },
+        { "milliseconds", "millisecond", "msec", "ms" },
+        { "seconds", "second", "sec", "s" },
+    };
+    for (size_t i = 0; i < COUNT_OF(spellings); i++)
+        for (size_t k = 0; k < COUNT_OF(spellings[i]) && spellings[i][k]; k++)
+            if (span_equals_in_any_case(span_of(text), spellings[i][k]))
+                return unit_named(spellings[i][0], decimals);
+    return unit_named(text, decimals);
+}
+
 double unit_nanoseconds(const struct unit *unit)
 {
     static const char *const names[] = { "nanoseconds", "microseconds", "milliseconds", "seconds" };

@@ -175,19 +175,6 @@ struct span input_sample(const char *path, char *buffer, size_t wanted)
     return span_skip_byte_order_mark(start);
 }
 
-bool span_next_line(struct span *text, struct span *line)
-{
-    if (text->length == 0)
-        return false;
-
-    const char *line_feed = memchr(text->start, '\n', text->length);
-    *line = line_feed ? span_between(text->start, line_feed) : *text;
-    *text = span_skip(*text, line->length + 1);
-    if (line->length > 0 && line->start[line->length - 1] == '\r')
-        line->length--;
-    return true;
-}
-
 /* Refills until a line feed is unread or the input ends. False if the line is too long. */
 static bool complete_line(struct input *input)
 {

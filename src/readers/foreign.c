@@ -101,8 +101,20 @@ static bool has_mark(struct span head, const struct mark *mark)
     return there.length >= bytes.length && memcmp(there.start, bytes.start, bytes.length) == 0;
 }
 
+static bool has_lone_carriage_return(struct span text)
+{
+    for (size_t i = 0; i + 1 < text.length; i++)
+        if (text.start[i] == '\r' && text.start[i + 1] != '\n')
+            return !memchr(text.start, '\0', text.length);
+    return false;
+}
+
 bool foreign_check(struct span start, struct error *error)
 {
+    if (has_lone_carriage_return(start))
+        return error_set(error, "its lines end in carriage returns alone; if it is a trace, "
+                                "convert the text with tr '\\r' '\\n'");
+
     struct span head = { start.start, MIN(start.length, HEAD_LENGTH) };
     for (const struct foreign_format *format = formats; format < formats + COUNT_OF(formats);
          format++)

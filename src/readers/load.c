@@ -1,7 +1,7 @@
 #include "readers/load.h"
 
+#include "counters/counters.h"
 #include "foreign.h"
-#include "reader.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -12,24 +12,6 @@ static const struct reader *const readers[] = {
     &otf2_reader,      &perf_data_reader, &v8_reader,          &clr_reader,    &firefox_reader,
     &old_pprof_reader, &pprof_reader,     &perf_script_reader, &folded_reader,
 };
-
-bool starts_as_text(struct span start)
-{
-    enum {
-        TELLING_LENGTH = 512
-    };
-    struct span text = span_trim(start);
-    return !memchr(start.start, '\0', MIN(start.length, TELLING_LENGTH)) &&
-           (memchr(text.start, '\n', text.length) || !memchr(text.start, '\r', text.length));
-}
-
-static bool has_lone_carriage_return(struct span text)
-{
-    for (size_t i = 0; i + 1 < text.length; i++)
-        if (text.start[i] == '\r' && text.start[i + 1] != '\n')
-            return !memchr(text.start, '\0', text.length);
-    return false;
-}
 
 static bool list_known_formats(struct error *error)
 {
@@ -58,9 +40,6 @@ static bool explain_unrecognised(const struct input *input, struct span start, s
                          "the program normally and open the file again",
                          input->ending == INPUT_CUT_OFF ? "it is cut off before the first record"
                                                         : "it is empty");
-    if (has_lone_carriage_return(start))
-        return error_set(error, "its lines end in carriage returns alone; if it is a trace, "
-                                "convert the text with tr '\\r' '\\n'");
     return foreign_check(start, error) && list_known_formats(error);
 }
 
@@ -158,6 +137,10 @@ struct trace *trace_load(const char *path, struct progress *progress, struct err
     else
         builder_abandon(&builder);
 
+    if (trace && !check_inlining(trace, error)) {
+        trace_free(trace);
+        trace = NULL;
+    }
     if (trace)
         counters_add_beside(trace, path);
     else

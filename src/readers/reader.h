@@ -44,6 +44,9 @@ enum {
 /* False, with an error, past that limit. */
 bool check_stack_depth(size_t depth, struct error *error);
 
+/* A few bytes can name a location again, and each of its inlined frames becomes a call node. */
+bool check_inlining(const struct trace *trace, struct error *error);
+
 /*
  * False for binary data, even an archive that holds text: a zero byte comes early in those. Also
  * false for lines that end in CR alone, which would be taken for one.
@@ -60,6 +63,3 @@ struct damage {
 /* The cause must be a constant. */
 void damage_note(struct damage *damage, uint64_t line, const char *cause);
 void damage_report(const struct damage *damage, struct builder *builder);
-
-/* Adds NAME.counters, if there is one, to the trace from NAME.zst. A fault in it is a warning. */
-void counters_add_beside(struct trace *trace, const char *trace_path);

@@ -1,25 +1,7 @@
 #include "readers/survey.h"
 
+#include "counters/counters.h"
 #include "readers/load.h"
-
-#include <string.h>
-
-/* NAME.counters comes with NAME.zst by itself, and so is no choice of its own. */
-static bool accompanies_trace(const char *path)
-{
-    static const char *const extensions[] = { ".zst", ".gz" };
-    if (!span_ends_with(span_of(path), ".counters"))
-        return false;
-
-    bool has_trace = false;
-    for (size_t i = 0; i < COUNT_OF(extensions) && !has_trace; i++) {
-        char *beside =
-            string_format("%.*s%s", (int)(strrchr(path, '.') - path), path, extensions[i]);
-        has_trace = trace_format(beside, false) != NULL;
-        free(beside);
-    }
-    return has_trace;
-}
 
 struct folder_survey traces_survey(const char *folder, int64_t nanoseconds)
 {
@@ -30,7 +12,7 @@ struct folder_survey traces_survey(const char *folder, int64_t nanoseconds)
         char *path = string_format("%s/%s", folder, entry->name);
         if (clock_nanoseconds() >= deadline)
             survey.unexamined_count++;
-        else if (!accompanies_trace(path))
+        else if (!counters_accompany_trace(path))
             entry->format = trace_format(path, entry->is_directory);
         free(path);
 

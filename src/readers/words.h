@@ -13,9 +13,13 @@ static inline bool is_decimal_digit(char byte)
     return byte >= '0' && byte <= '9';
 }
 
-static inline const char *span_end(struct span span)
+/* Of a hex digit in either case; UINT8_MAX for any other byte. */
+static inline unsigned digit_value(char byte)
 {
-    return span.start + span.length;
+    if (is_decimal_digit(byte))
+        return (unsigned)(byte - '0');
+    unsigned letter = (unsigned)((byte | ('a' - 'A')) - 'a');
+    return letter < 6 ? letter + 10 : UINT8_MAX;
 }
 
 /* Takes the first word off the text. It is empty when none is left. */
@@ -57,11 +61,36 @@ static inline bool word_to_number(struct span word, int64_t *number)
     return word.length > 0;
 }
 
-/* Removes the suffix, if the text has it. */
-static inline bool take_suffix(struct span *text, const char *suffix)
+/* Likewise, without a sign, in base 10 or 16. */
+static inline bool word_to_unsigned(struct span word, unsigned base, uint64_t *number)
 {
-    bool has_suffix = span_ends_with(*text, suffix);
-    if (has_suffix)
-        text->length -= span_of(suffix).length;
-    return has_suffix;
+    uint64_t value = 0;
+    for (size_t i = 0; i < word.length; i++) {
+        unsigned digit = digit_value(word.start[i]);
+        if (digit >= base || __builtin_mul_overflow(value, base, &value) ||
+            __builtin_add_overflow(value, digit, &value))
+            return false;
+    }
+    *number = value;
+    return word.length > 0;
+}
+
+/* Takes a last group in parentheses, which may nest, off the text if it stands apart. */
+static inline bool take_last_group(struct span *text, struct span *group)
+{
+    if (!span_ends_with(*text, ")"))
+        return false;
+
+    size_t depth = 0;
+    for (size_t i = text->length; i-- > 0;) {
+        depth += text->start[i] == ')';
+        if (text->start[i] != '(' || --depth > 0)
+            continue;
+        if (i > 0 && !is_blank(text->start[i - 1]))
+            return false;
+        *group = span_between(text->start + i + 1, span_end(*text) - 1);
+        *text = span_trim((struct span){ text->start, i });
+        return true;
+    }
+    return false;
 }

@@ -6,7 +6,6 @@
 #include <ctype.h>
 #include <errno.h>
 #include <string.h>
-#include <strings.h>
 
 static const struct field_type {
     const char *name;
@@ -42,25 +41,10 @@ static const struct preset {
     { "threads", { "threads:uint@/proc/{pid}/status+k=Threads" } },
 };
 
-/* Takes what stands before the first `mark` off the text. False if there is no such mark. */
-static bool take_until(struct span *text, char mark, struct span *taken)
-{
-    const char *found = memchr(text->start, mark, text->length);
-    *taken = found ? span_between(text->start, found) : *text;
-    if (found)
-        *text = span_skip(*text, taken->length + 1);
-    return found != NULL;
-}
-
-static bool equals_in_any_case(struct span text, const char *name)
-{
-    return text.length == strlen(name) && strncasecmp(text.start, name, text.length) == 0;
-}
-
 /* Frees the names. */
 static struct suggestion suggest(struct span typed, string_list names)
 {
-    char *word = string_copy_span(typed.start, typed.length);
+    char *word = span_copy(typed);
     struct suggestion suggestion = suggestion_for(word, &names);
     free(word);
     string_list_free(&names);
@@ -86,7 +70,7 @@ string_list counter_preset_names(void)
 static bool parse_type(struct counter_definition *definition, struct span name, struct error *error)
 {
     for (size_t i = 0; i < COUNT_OF(field_types); i++) {
-        if (equals_in_any_case(name, field_types[i].name)) {
+        if (span_equals_in_any_case(name, field_types[i].name)) {
             definition->type = field_types[i].type;
             definition->encoding = field_types[i].encoding;
             definition->width = field_types[i].width;
@@ -102,7 +86,7 @@ static bool parse_type(struct counter_definition *definition, struct span name, 
 
 static bool parse_number(struct span text, int base, uint64_t *number, struct error *error)
 {
-    char *digits = string_copy_span(text.start, text.length);
+    char *digits = span_copy(text);
     char *end;
     errno = 0;
     *number = strtoull(digits, &end, base);
@@ -115,7 +99,7 @@ static bool parse_number(struct span text, int base, uint64_t *number, struct er
 static bool parse_unit(struct counter_definition *definition, struct span name, struct error *error)
 {
     /* The kernel's kB is 1024 bytes. */
-    if (equals_in_any_case(name, "B") || equals_in_any_case(name, "kB"))
+    if (span_equals_in_any_case(name, "B") || span_equals_in_any_case(name, "kB"))
         definition->bytes_per_unit = name.length == 1 ? 1 : 1024;
     else
         return error_set(error, "the unit is B or kB");
@@ -126,10 +110,8 @@ static bool parse_unit(struct counter_definition *definition, struct span name, 
 static bool parse_option(struct counter_definition *definition, struct span option,
                          struct error *error)
 {
-    struct span name;
-    struct span raw_value = option;
-    if (!take_until(&raw_value, '=', &name))
-        raw_value.length = 0;
+    struct span name, raw_value;
+    span_split(option, '=', &name, &raw_value);
     struct span value = span_trim(raw_value);
 
     int letter = tolower((unsigned char)span_trim(option).start[0]);
@@ -173,7 +155,7 @@ static bool parse_options(struct counter_definition *definition, struct span opt
 {
     for (bool has_more = true; has_more;) {
         struct span option;
-        has_more = take_until(&options, ';', &option);
+        has_more = span_split(options, ';', &option, &options);
         if (span_trim(option).length > 0 && !parse_option(definition, option, error))
             return error_prefix(error, "option '%.*s'", (int)option.length, option.start);
     }
@@ -184,41 +166,39 @@ static bool parse_definition(struct counter_definition *definition, struct span 
                              struct error *error)
 {
     struct span head;
-    if (!take_until(&rest, '+', &head))
+    if (!span_split(rest, '+', &head, &rest))
         return error_set(
             error,
             "write [NAME:][TYPE@]PATH+[OPTION;...], with the + even without options, or a preset: "
             "rss, cgroup, io, threads%s",
-            memchr(rest.start, '/', rest.length)
-                ? ""
-                : suggest(span_trim(rest), counter_preset_names()).text);
+            span_contains(head, "/") ? "" : suggest(span_trim(head), counter_preset_names()).text);
 
-    struct span name;
+    struct span name = span_of("");
+    if (span_contains(head, ":"))
+        span_split(head, ':', &name, &head);
     struct span type;
-    if (!take_until(&head, ':', &name))
-        name.length = 0;
-    if (take_until(&head, '@', &type) && !parse_type(definition, span_trim(type), error))
+    if (span_contains(head, "@") && span_split(head, '@', &type, &head) &&
+        !parse_type(definition, span_trim(type), error))
         return false;
 
     struct span path = span_trim(head);
     if (path.length == 0)
         return error_set(error, "the path is missing");
-    definition->path = string_copy_span(path.start, path.length);
+    definition->path = span_copy(path);
     if (!parse_options(definition, rest, error))
         return false;
 
     name = span_trim(name);
     if (name.length == 0)
         name = span_of(definition->key ? definition->key : text_base_name(definition->path));
-    definition->name = string_copy_span(name.start, name.length);
+    definition->name = span_copy(name);
     return true;
 }
 
 static bool add_definition(counter_definitions *definitions, struct span text, struct error *error)
 {
     ARRAY_PUSH(*definitions,
-               (struct counter_definition){ .text = string_copy_span(text.start, text.length),
-                                            .separator = ' ' });
+               (struct counter_definition){ .text = span_copy(text), .separator = ' ' });
     struct counter_definition *definition = &ARRAY_LAST(*definitions);
     return parse_definition(definition, text, error) ||
            error_prefix(error, "counter '%s'", definition->text);
@@ -227,7 +207,7 @@ static bool add_definition(counter_definitions *definitions, struct span text, s
 static bool add_entry(counter_definitions *definitions, struct span text, struct error *error)
 {
     for (size_t i = 0; i < COUNT_OF(presets); i++) {
-        if (!equals_in_any_case(span_trim(text), presets[i].name))
+        if (!span_equals_in_any_case(span_trim(text), presets[i].name))
             continue;
         for (size_t k = 0; k < COUNT_OF(presets[i].definitions) && presets[i].definitions[k]; k++)
             add_definition(definitions, span_of(presets[i].definitions[k]), error);
@@ -241,7 +221,7 @@ bool definitions_parse(counter_definitions *definitions, const char *list, struc
     struct span rest = span_of(list);
     for (bool has_more = true; has_more;) {
         struct span text;
-        has_more = take_until(&rest, ',', &text);
+        has_more = span_split(rest, ',', &text, &rest);
         if (!add_entry(definitions, text, error))
             return false;
         if (definitions->count > RECORDED_COUNTER_LIMIT)

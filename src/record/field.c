@@ -79,14 +79,14 @@ static bool find_column(const struct counter_definition *definition, struct span
     return error_set(
         error, "there is no column %" PRIu64 " in '%.*s': it has %" PRIu64 ", counted from 0%s",
         definition->column, (int)MIN(line.length, 80), line.start, column,
-        memchr(line.start, '\t', line.length) ? ", and a tab is no blank" : "");
+        span_contains(line, "\t") ? ", and a tab is no blank" : "");
 }
 
 /* The longest numeric start counts, so `12kB` is 12. */
 static bool decode_text(const struct counter_definition *definition, struct span field,
                         union counter_value *value, struct error *error)
 {
-    char *text = string_copy_span(field.start, field.length);
+    char *text = span_copy(field);
     char *end;
     int base = definition->encoding == FIELD_HEX ? 16 : 0;
     if (definition->type == COUNTER_REAL)

@@ -1,7 +1,7 @@
 #include "heaptrack_tools.h"
 
 #include "io/input.h"
-#include "launch.h"
+#include "io/launch.h"
 
 #include <fcntl.h>
 #include <string.h>
@@ -76,7 +76,8 @@ bool heaptrack_start_interpreter(const struct heaptrack_tools *tools, int input,
 {
     string_list arguments = { 0 };
     ARRAY_PUSH(arguments, string_format("%s/heaptrack_interpret", tools->programs));
-    bool is_started = spawn_tool(&arguments, input, output, pid, error);
+    bool is_started =
+        spawn_tool(&arguments, (struct tool_streams){ input, output, -1 }, pid, error);
     string_list_free(&arguments);
     return is_started;
 }
@@ -117,14 +118,14 @@ static char *loading_expression(const struct heaptrack_tools *tools, struct erro
     string_list_add(&arguments, "dlopen");
     ARRAY_PUSH(arguments, string_format("%s/libheaptrack_inject.so", tools->libraries));
     pid_t pid;
-    bool is_started = spawn_tool(&arguments, -1, ends[1], &pid, error);
+    bool is_started = spawn_tool(&arguments, (struct tool_streams){ -1, ends[1], -1 }, &pid, error);
     string_list_free(&arguments);
     close(ends[1]);
 
     struct input input;
     input_open_descriptor(&input, ends[0], NULL);
     struct span answer = span_trim(input_peek(&input, SCRIPT_LENGTH));
-    char *expression = is_started ? string_copy_span(answer.start, answer.length) : NULL;
+    char *expression = is_started ? span_copy(answer) : NULL;
     input_close(&input);
     if (is_started)
         wait_for_exit(pid);
@@ -152,7 +153,7 @@ static bool run_debugger(pid_t pid, const char *const *commands, struct error *e
     }
 
     pid_t debugger;
-    bool is_started = spawn_tool(&arguments, -1, -1, &debugger, error);
+    bool is_started = spawn_tool(&arguments, (struct tool_streams){ -1, -1, -1 }, &debugger, error);
     string_list_free(&arguments);
     if (!is_started)
         return error_prefix(error, "attaching needs the package gdb");

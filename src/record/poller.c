@@ -86,9 +86,9 @@ static char *cgroup_memory_file(struct poller *poller, pid_t pid)
 
     for (struct span rest = content_of(poller), line; span_next_line(&rest, &line);) {
         const char *controller = memmem(line.start, line.length, ":memory:", strlen(":memory:"));
-        struct span group =
-            controller ? span_between(controller + strlen(":memory:"), line.start + line.length)
-                       : span_skip(line, strlen("0::"));
+        struct span group = controller
+                                ? span_between(controller + strlen(":memory:"), span_end(line))
+                                : span_skip(line, strlen("0::"));
         if (controller || span_starts_with(line, "0::"))
             string_replace(&path,
                            string_format("/sys/fs/cgroup%s%.*s/%s", controller ? "/memory" : "",

@@ -2,8 +2,8 @@
 #include "session.h"
 
 #include "io/input.h"
+#include "io/launch.h"
 #include "io/output.h"
-#include "launch.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -23,7 +23,7 @@ static string_list command_of_process(pid_t pid)
     struct error ignored;
     if (input_open(&input, path, NULL, &ignored)) {
         for (struct span rest = input_peek(&input, COMMAND_LINE_LENGTH); rest.length > 0;) {
-            ARRAY_PUSH(words, string_copy_span(rest.start, rest.length));
+            ARRAY_PUSH(words, span_copy(rest));
             rest = span_skip(rest, strlen(ARRAY_LAST(words)) + 1);
         }
         input_close(&input);

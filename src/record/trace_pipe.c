@@ -1,6 +1,6 @@
 #include "trace_pipe.h"
 
-#include "launch.h"
+#include "io/launch.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,5 +1,4 @@
-/* The way of a trace: from the program through a FIFO to heaptrack's interpreter, and on to zstd.
- */
+/* A trace's way: from the program through a FIFO to heaptrack's interpreter, and on to zstd. */
 #pragma once
 
 #include "heaptrack_tools.h"

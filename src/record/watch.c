@@ -1,7 +1,7 @@
 #include "session.h"
 
 #include "base/progress.h"
-#include "launch.h"
+#include "io/launch.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -91,8 +91,7 @@ static bool has_attached_process_ended(const struct session *session)
     return has_ended;
 }
 
-/* The interpreter may be far behind, and a forked child may hold the FIFO. A signal ends the wait.
- */
+/* The interpreter may lag, and a forked child may hold the FIFO. A signal ends the wait. */
 static void drain(struct session *session)
 {
     trace_pipe_let_go(&session->pipe);

@@ -10,20 +10,10 @@ struct glob {
 
 static struct glob without_anchors(struct span pattern)
 {
-    struct glob glob = { .anchors_start = span_starts_with(pattern, "^") };
-    glob.body = span_skip(pattern, glob.anchors_start);
-    glob.anchors_end = span_ends_with(glob.body, "$");
-    glob.body.length -= glob.anchors_end;
+    struct glob glob = { .body = pattern };
+    glob.anchors_start = span_take_prefix(&glob.body, "^");
+    glob.anchors_end = span_take_suffix(&glob.body, "$");
     return glob;
-}
-
-/* Takes the text before the next star. False if it was the last piece. */
-static bool take_piece(struct span *body, struct span *piece)
-{
-    const char *star = memchr(body->start, '*', body->length);
-    *piece = star ? span_between(body->start, star) : *body;
-    *body = span_skip(*body, piece->length + 1);
-    return star != NULL;
 }
 
 bool glob_matches(struct span pattern, const char *text)
@@ -37,7 +27,7 @@ bool glob_matches(struct span pattern, const char *text)
     struct glob glob = without_anchors(pattern);
     for (bool is_fixed = glob.anchors_start, has_more = true; has_more; is_fixed = false) {
         struct span piece;
-        has_more = take_piece(&glob.body, &piece);
+        has_more = span_split(glob.body, '*', &piece, &glob.body);
         if (piece.length > rest.length)
             return false;
 
@@ -46,7 +36,7 @@ bool glob_matches(struct span pattern, const char *text)
         const char *found = memmem(window.start, window.length, piece.start, piece.length);
         if (!found || (is_fixed && found != rest.start))
             return false;
-        rest = span_between(found + piece.length, rest.start + rest.length);
+        rest = span_between(found + piece.length, span_end(rest));
     }
     return true;
 }
@@ -57,7 +47,7 @@ struct span glob_longest_literal(struct span pattern)
     struct span longest = { body.start, 0 };
     for (bool has_more = true; has_more;) {
         struct span piece;
-        has_more = take_piece(&body, &piece);
+        has_more = span_split(body, '*', &piece, &body);
         if (piece.length > longest.length)
             longest = piece;
     }

@@ -6,7 +6,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 static const struct rule_kind {
     const char *name;
@@ -21,19 +20,17 @@ static const struct rule_kind {
 
 bool rule_split(struct span text, struct rule_parts *parts)
 {
-    const char *colon = text.length > 0 ? memchr(text.start, ':', text.length) : NULL;
-    if (!colon)
+    struct span name, pattern;
+    if (!span_split(text, ':', &name, &pattern))
         return false;
 
-    struct span name = span_trim(span_between(text.start, colon));
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
-        if (name.length != strlen(kinds[i].name) ||
-            strncasecmp(name.start, kinds[i].name, name.length) != 0)
+        if (!span_equals_in_any_case(span_trim(name), kinds[i].name))
             continue;
         *parts = (struct rule_parts){
             .action = kinds[i].action,
             .syntax = kinds[i].syntax,
-            .pattern = span_trim(span_between(colon + 1, text.start + text.length)),
+            .pattern = span_trim(pattern),
         };
         return true;
     }
@@ -53,15 +50,14 @@ static bool check_pattern(struct rule_parts parts, struct error *error)
     if (parts.pattern.length == 0)
         return error_set(error, "the pattern is empty and would match everything; name a "
                                 "function, file or module after the colon");
-    if (memchr(parts.pattern.start, '\n', parts.pattern.length) ||
-        memchr(parts.pattern.start, '\r', parts.pattern.length))
+    if (span_contains(parts.pattern, "\n") || span_contains(parts.pattern, "\r"))
         return error_set(error, "a rule is one line; give each rule separately");
     if (parts.syntax == RULE_GLOB)
         return true;
     if (parts.syntax == RULE_STACK)
         return stack_pattern_check(parts.pattern, error);
 
-    char *pattern = string_copy_span(parts.pattern.start, parts.pattern.length);
+    char *pattern = span_copy(parts.pattern);
     struct regex *regex = regex_compile(pattern, REGEX_MATCH_CASE, error);
     bool is_sound = regex != NULL;
     regex_free(regex);
@@ -71,15 +67,15 @@ static bool check_pattern(struct rule_parts parts, struct error *error)
 
 static struct suggestion suggest_kind(struct span rule)
 {
-    const char *colon = rule.length > 0 ? memchr(rule.start, ':', rule.length) : NULL;
-    if (!colon)
+    struct span kind, pattern;
+    if (!span_split(rule, ':', &kind, &pattern))
         return (struct suggestion){ "" };
 
     string_list names = { 0 };
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
         string_list_add(&names, kinds[i].name);
 
-    char *word = string_copy_span(rule.start, (size_t)(colon - rule.start));
+    char *word = span_copy(kind);
     struct suggestion suggestion = suggestion_for(word, &names);
     free(word);
     string_list_free(&names);

@@ -2,6 +2,10 @@
 
 #include <string.h>
 
+enum {
+    RULE_LIMIT = 20000
+};
+
 struct rule_list rule_list_copy(const struct rule_list *list)
 {
     struct rule_list copy = {
@@ -75,6 +79,12 @@ rule_id rule_list_add(struct rule_list *list, const char *text, enum rule_source
     return id;
 }
 
+bool rule_list_check_room(const struct rule_list *list, struct error *error)
+{
+    return list->rules.count < RULE_LIMIT ||
+           error_set(error, "there are more rules than the limit of %d; load fewer", RULE_LIMIT);
+}
+
 void rule_list_load(struct rule_list *list, const char *text, enum rule_source source,
                     uint32_t file, bool is_enabled)
 {
@@ -89,8 +99,7 @@ void rule_list_load(struct rule_list *list, const char *text, enum rule_source s
         list->rules.items[id].file = file;
     }
 
-    /* A file's `#off` outranks the trace and the built-ins: that is how their switches are saved.
-     */
+    /* A file's `#off` outranks the trace and the built-ins: so their switches are saved. */
     struct rule *rule = &list->rules.items[id];
     if (rule->source == RULE_FROM_FILE && source != RULE_FROM_FILE)
         return;

@@ -50,10 +50,8 @@ static bool load_line(struct rule_list *list, struct line_source *from, struct s
 {
     from->line++;
     struct rule_line line = rule_line_parse(text, error);
-    if (line.kind == LINE_RULE && list->rules.count >= RULE_LIMIT) {
+    if (line.kind == LINE_RULE && !rule_list_check_room(list, error))
         line.kind = LINE_BAD_RULE;
-        error_format(error, "there are more rules than the limit of %d", RULE_LIMIT);
-    }
 
     if (line.kind == LINE_RULE) {
         warn_of_likely_slips(list, from, line.rule);

@@ -61,8 +61,7 @@ static void update_line(struct saving *saving, struct span text, struct span end
     free(line.rule);
 }
 
-/* The trace's rules and the built-ins come back by themselves, so only a changed switch is saved.
- */
+/* Embedded and built-in rules come back by themselves, so only a changed switch is saved. */
 static bool belongs_in_file(const struct rule *rule)
 {
     if (rule->source == RULE_FROM_TRACE || rule->source == RULE_BUILT_IN)

@@ -9,20 +9,18 @@ enum {
 };
 
 /* A line copied from a web page may be indented or padded with no-break spaces. */
-static struct span trim_line(struct span line)
+struct span rule_line_trim(struct span line)
 {
     static const char no_break_space[] = "\xc2\xa0";
     line = span_trim(span_skip_byte_order_mark(span_trim(line)));
-    while (span_starts_with(line, no_break_space))
-        line = span_trim(span_skip(line, strlen(no_break_space)));
-    while (span_ends_with(line, no_break_space))
-        line = span_trim((struct span){ line.start, line.length - strlen(no_break_space) });
+    while (span_take_prefix(&line, no_break_space) || span_take_suffix(&line, no_break_space))
+        line = span_trim(line);
     return line;
 }
 
 struct rule_line rule_line_parse(struct span line, struct error *error)
 {
-    line = trim_line(line);
+    line = rule_line_trim(line);
     bool is_off = span_starts_with(line, SWITCHED_OFF) || span_starts_with(line, "#off\t");
     if (is_off)
         line = span_skip(line, strlen(SWITCHED_OFF));
@@ -56,7 +54,7 @@ char *rule_text_read(const char *path, struct error *error)
     if (input_open(&input, path, NULL, error)) {
         struct span content = input_peek(&input, RULE_FILE_LIMIT + 1);
         if (input_check(&input, error) && check_is_text(content, error))
-            text = string_copy_span(content.start, content.length);
+            text = span_copy(content);
         input_close(&input);
     }
     if (!text)

@@ -5,10 +5,6 @@
 
 #define SWITCHED_OFF "#off "
 
-enum {
-    RULE_LIMIT = 20000
-};
-
 enum rule_line_kind {
     LINE_COMMENT, /* or blank */
     LINE_RULE,
@@ -22,6 +18,8 @@ struct rule_line {
     bool is_enabled;
 };
 
+struct span rule_line_trim(struct span line);
+
 /* The error is set for LINE_BAD_RULE and LINE_UNKNOWN. */
 struct rule_line rule_line_parse(struct span line, struct error *error);
 
@@ -30,6 +28,9 @@ char *rule_text_read(const char *path, struct error *error);
 
 /* Splits off a line and, apart from it, its LF, CRLF or CR. False when none is left. */
 bool rule_text_next_line(const char **text, struct span *line, struct span *ending);
+
+/* False, with an error, if the list is full. */
+bool rule_list_check_room(const struct rule_list *list, struct error *error);
 
 /* Notes that a source other than the user's typing mentions a rule. */
 void rule_list_load(struct rule_list *list, const char *text, enum rule_source source,

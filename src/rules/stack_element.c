@@ -2,7 +2,6 @@
 
 #include "model/names.h"
 
-#include <fnmatch.h>
 #include <string.h>
 
 /* What Valgrind writes where it has no name. */
@@ -15,9 +14,26 @@ static const char *const allocators[] = {
     "aligned_alloc", "valloc", "_Znwm",   "_Znam",        "_Znwj",    "_Znaj",
 };
 
+/* Only `*` and `?` are special: fnmatch would take `[vdso]` for one letter. */
 static bool wildcard_matches(const char *pattern, const char *text)
 {
-    return fnmatch(pattern, text, FNM_NOESCAPE) == 0;
+    const char *after_star = NULL;
+    const char *retry = NULL;
+    while (*text) {
+        if (*pattern == '*') {
+            after_star = ++pattern;
+            retry = text;
+        } else if (*pattern == '?' || *pattern == *text) {
+            pattern++;
+            text++;
+        } else if (after_star) {
+            pattern = after_star;
+            text = ++retry;
+        } else {
+            return false;
+        }
+    }
+    return pattern[strspn(pattern, "*")] == '\0';
 }
 
 bool name_is_allocator(const char *name)
@@ -76,7 +92,7 @@ bool element_parse(struct span line, struct element *element, struct error *erro
             continue;
 
         element->kind = kind;
-        element->text = string_copy_span(text.start, text.length);
+        element->text = span_copy(text);
         if (kind == ELEMENT_SOURCE)
             prepare_source(element);
         element->is_allocator = matches_allocator(element);
@@ -108,12 +124,11 @@ bool element_may_match(const struct element *element, const struct trace *trace)
         return true;
 
     const char *literal = element->text + strspn(element->text, "*?");
-    struct span needle = { literal, strcspn(literal, "*?[") };
+    struct span needle = { literal, strcspn(literal, "*?") };
     return needle.length == 0 || string_table_search(&trace->strings, NO_STRING, needle) != NO_ID;
 }
 
-/* Debug information calls `strdup` `__GI___strdup`, and Valgrind calls an inlined `a::f(int)` `f`.
- */
+/* Valgrind's `strdup` is our `__GI___strdup`, and its `f` our inlined `a::f(int)`. */
 static bool matches_other_name(const char *pattern, const char *name, bool is_inlined)
 {
     if (text_starts_with(name, "__GI_"))
@@ -129,7 +144,7 @@ static bool matches_other_name(const char *pattern, const char *name, bool is_in
     struct span class = name_class(name);
     if (class.length < bare.length)
         bare = span_skip(bare, class.length + strlen("::"));
-    char *unqualified = string_copy_span(bare.start, bare.length);
+    char *unqualified = span_copy(bare);
     bool matches = wildcard_matches(pattern, unqualified);
     free(unqualified);
     return matches;

@@ -21,8 +21,7 @@ struct element {
 /* The caller frees the text, also after a failure. */
 bool element_parse(struct span line, struct element *element, struct error *error);
 
-/* False if the trace has no name that could match. That is quick, and spares most rules the rest.
- */
+/* False if the trace has no name that could match. That quickly settles most rules. */
 bool element_may_match(const struct element *element, const struct trace *trace);
 bool element_matches(const struct element *element, const struct trace *trace,
                      const struct frame *frame, bool is_inlined);

@@ -39,9 +39,8 @@ static bool pattern_parse(struct span text, struct pattern *pattern, struct erro
 {
     *pattern = (struct pattern){ .end = 1 };
     while (text.length > 0) {
-        const char *semicolon = memchr(text.start, ';', text.length);
-        struct span line = semicolon ? span_between(text.start, semicolon) : text;
-        text = span_skip(text, line.length + 1);
+        struct span line;
+        span_split(text, ';', &line, &text);
         if (pattern->elements.count == ELEMENT_LIMIT)
             return error_set(error,
                              "it has more frames than the limit of %d; the first few are enough",

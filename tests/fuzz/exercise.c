@@ -29,7 +29,7 @@ enum {
 
 bool query_add_option(struct query *query, struct span option, struct error *error)
 {
-    char *name = string_copy_span(option.start, option.length);
+    char *name = span_copy(option);
     char *equals = strchrnul(name, '=');
     const char *argument = *equals ? equals + 1 : "";
     *equals = '\0';

@@ -65,7 +65,7 @@ static bool parse_record(struct span line, struct record *record)
     if (kind == COUNT_OF(shapes) || (kind > RECORD_DONE && is_in_events != (kind >= RECORD_BEGIN)))
         return false;
 
-    char *text = string_copy_span(line.start, line.length);
+    char *text = span_copy(line);
     char *cursor = text + strlen(shapes[kind].name);
     record->kind = kind;
     record->field_count = strlen(shapes[kind].fields);

@@ -17,7 +17,7 @@
 /* Parsing opens rule files, which must then be among the bundle's. */
 static bool may_leave_folder(struct span text)
 {
-    return memchr(text.start, '/', text.length) || memchr(text.start, '~', text.length);
+    return span_contains(text, "/") || span_contains(text, "~");
 }
 
 static void free_request(struct request *request)
@@ -72,7 +72,7 @@ void run_arguments(const struct bundle *bundle, uint32_t round, FILE *out)
         return;
     string_list words = { 0 };
     for (struct span line; span_next_line(&text, &line);)
-        ARRAY_PUSH(words, string_copy_span(line.start, line.length));
+        ARRAY_PUSH(words, span_copy(line));
 
     const struct command *named = command_named(words.items[0]);
     const struct command *command = named ? named : DEFAULT_COMMAND;

@@ -106,7 +106,7 @@ static void run_definitions(const struct bundle *bundle, uint32_t round, FILE *o
 
     struct error error;
     counter_definitions definitions = { 0 };
-    char *list = string_copy_span(line.start, line.length);
+    char *list = span_copy(line);
     fputs(definitions_parse(&definitions, list, &error) ? ACCEPTED : error.message, out);
     ARRAY_EACH (definition, definitions) {
         union counter_value value;

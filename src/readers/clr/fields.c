@@ -2,28 +2,15 @@
 
 #include "../words.h"
 
+#include <ctype.h>
 #include <string.h>
 
 enum {
-    NO_DIGIT = 16,
     ESCAPE_DIGITS = 4,
     FIRST_HIGH_SURROGATE = 0xd800,
     FIRST_LOW_SURROGATE = 0xdc00,
     END_OF_SURROGATES = 0xe000,
 };
-
-static char lower_case(char byte)
-{
-    return (char)(byte >= 'A' && byte <= 'Z' ? byte - 'A' + 'a' : byte);
-}
-
-/* Of a lower-case digit. */
-static unsigned digit_value(char byte)
-{
-    if (is_decimal_digit(byte))
-        return (unsigned)(byte - '0');
-    return byte >= 'a' && byte <= 'f' ? (unsigned)(byte - 'a' + 10) : NO_DIGIT;
-}
 
 static bool has_hex_prefix(struct span text)
 {
@@ -36,7 +23,7 @@ char clr_open_record(struct span line, struct clr_fields *fields)
     *fields = (struct clr_fields){ .text = span_skip(line, 1) };
     if (line.length == 0)
         return 0;
-    return lower_case(line.start[0]);
+    return (char)tolower((unsigned char)line.start[0]);
 }
 
 bool clr_has_field(const struct clr_fields *fields)
@@ -50,18 +37,10 @@ uint64_t clr_take_number(struct clr_fields *fields)
     if (word.length == 0)
         return CLR_ABSENT;
 
-    bool is_negative = word.start[0] == '-';
-    word = span_skip(word, is_negative);
-    unsigned base = has_hex_prefix(word) ? 16 : 10;
-    word = span_skip(word, base == 16 ? 2 : 0);
-
-    uint64_t value = 0;
-    bool is_good = word.length > 0;
-    for (size_t i = 0; is_good && i < word.length; i++) {
-        unsigned digit = digit_value(lower_case(word.start[i]));
-        is_good = digit < base && !__builtin_mul_overflow(value, base, &value) &&
-                  !__builtin_add_overflow(value, digit, &value);
-    }
+    bool is_negative = span_take_prefix(&word, "-");
+    uint64_t value;
+    bool is_good = has_hex_prefix(word) ? word_to_unsigned(span_skip(word, 2), 16, &value)
+                                        : word_to_unsigned(word, 10, &value);
     fields->has_bad_number |= !is_good;
     if (!is_good)
         return CLR_ABSENT;
@@ -111,6 +90,12 @@ struct span clr_take_module_path(struct clr_fields *fields)
     return take_bytes(fields, text.length);
 }
 
+/* The writer does not pad an escape, so a capital letter may follow a short one. */
+static bool is_escape_digit(char byte)
+{
+    return is_decimal_digit(byte) || (byte >= 'a' && byte <= 'f');
+}
+
 /* Takes a `\u` escape off the front of the text, if there is one. */
 static bool take_unit(struct span *text, uint32_t *unit)
 {
@@ -120,7 +105,7 @@ static bool take_unit(struct span *text, uint32_t *unit)
     struct span digits = span_skip(*text, 2);
     size_t count = 0;
     *unit = 0;
-    while (count < MIN(digits.length, ESCAPE_DIGITS) && digit_value(digits.start[count]) < NO_DIGIT)
+    while (count < MIN(digits.length, ESCAPE_DIGITS) && is_escape_digit(digits.start[count]))
         *unit = *unit << 4 | digit_value(digits.start[count++]);
     if (count > 0)
         *text = span_skip(digits, count);

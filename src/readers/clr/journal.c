@@ -1,6 +1,6 @@
 #include "journal.h"
 
-#include "model/heap_log.h"
+#include "../kind_table.h"
 #include "model/sample_log.h"
 
 enum {
@@ -65,28 +65,6 @@ instant journal_instant(const struct journal *journal, size_t event)
                : journal->readings.items[earlier - 1].milliseconds * NANOSECONDS_PER_MILLISECOND;
 }
 
-/* A kind is a site and a size; the first event that had them stands for it. */
-struct kinds {
-    ARRAY(struct clr_event) examples;
-    struct id_table index;
-};
-
-static kind_id kind_of(struct kinds *kinds, struct heap_writer *writer, struct clr_event event)
-{
-    uint64_t hash = hash_mix(hash_mix(0, event.site), (uint64_t)event.amount);
-    struct id_probe probe = id_table_probe(&kinds->index, hash);
-    while (kinds->examples.items && id_probe_next(&probe)) {
-        const struct clr_event *example = &kinds->examples.items[probe.id];
-        if (example->site == event.site && example->amount == event.amount)
-            return probe.id;
-    }
-
-    kind_id kind = heap_writer_add_kind(writer, event.site, event.amount);
-    ARRAY_PUSH(kinds->examples, event);
-    id_table_insert(&kinds->index, hash, kind);
-    return kind;
-}
-
 static void write_heap(const struct journal *journal, struct builder *builder)
 {
     struct heap_metrics metrics = { .temporary = NO_ID };
@@ -95,7 +73,7 @@ static void write_heap(const struct journal *journal, struct builder *builder)
     metrics.live = builder_add_metric(builder, "leaked", UNIT_BYTES, METRIC_LEAK);
     metrics.peak = builder_add_metric(builder, "peak", UNIT_BYTES, METRIC_PEAK);
 
-    struct kinds kinds = { 0 };
+    struct kind_table kinds = { 0 };
     struct heap_writer writer;
     heap_writer_init(&writer, is_clocked(journal) ? NANOSECONDS_PER_MILLISECOND : 1);
     for (size_t i = 0; i < journal->events.count; i++) {
@@ -103,12 +81,11 @@ static void write_heap(const struct journal *journal, struct builder *builder)
         if (event.type != CLR_ALLOCATION && event.type != CLR_DEATH)
             continue;
         heap_writer_set_time(&writer, journal_instant(journal, i));
-        heap_writer_add(&writer, kind_of(&kinds, &writer, event),
+        heap_writer_add(&writer, kind_table_write(&kinds, &writer, event.site, event.amount),
                         event.type == CLR_DEATH ? HEAP_FREE : HEAP_ALLOCATE);
     }
     heap_writer_finish(&writer, metrics, builder);
-    ARRAY_FREE(kinds.examples);
-    id_table_free(&kinds.index);
+    kind_table_free(&kinds);
 }
 
 static void write_sums(const struct journal *journal, struct builder *builder)

@@ -2,8 +2,8 @@
  * A native allocation with an address goes into the heap log, and so does the free that matches it.
  * Everything else here merely adds up, as samples do.
  */
+#include "../kind_table.h"
 #include "import.h"
-#include "model/heap_log.h"
 
 struct timed_event {
     instant time;
@@ -12,15 +12,9 @@ struct timed_event {
     enum heap_event event;
 };
 
-struct block_kind {
-    site_id site;
-    int64_t size;
-};
-
 struct heap_events {
     ARRAY(struct timed_event) events;
-    ARRAY(struct block_kind) kinds;
-    struct id_table kind_index;
+    struct kind_table table;
     struct heap_metrics metrics;
 };
 
@@ -64,20 +58,6 @@ static struct heap_events *require_heap(struct import *import)
     return import->heap;
 }
 
-static kind_id kind_of(struct heap_events *heap, site_id site, int64_t size)
-{
-    uint64_t hash = hash_mix(hash_mix(0, site), (uint64_t)size);
-    struct id_probe probe = id_table_probe(&heap->kind_index, hash);
-    while (id_probe_next(&probe))
-        if (heap->kinds.items[probe.id].site == site && heap->kinds.items[probe.id].size == size)
-            return probe.id;
-
-    kind_id kind = (kind_id)heap->kinds.count;
-    ARRAY_PUSH(heap->kinds, (struct block_kind){ site, size });
-    id_table_insert(&heap->kind_index, hash, kind);
-    return kind;
-}
-
 static uint32_t add_event(struct heap_events *heap, instant time, kind_id kind,
                           enum heap_event event)
 {
@@ -91,7 +71,7 @@ static void release(struct import *import, uint32_t allocation, instant time)
 {
     struct heap_events *heap = import->heap;
     struct timed_event allocated = heap->events.items[allocation];
-    struct block_kind block = heap->kinds.items[allocated.kind];
+    struct block_kind block = heap->table.kinds.items[allocated.kind];
     time = MAX(time, allocated.time);
     add_event(heap, time, allocated.kind, HEAP_FREE);
     charge(import, "released", UNIT_BYTES, block.site, time, block.size);
@@ -116,7 +96,8 @@ static void import_native_row(const struct scope *scope, size_t row, struct id_m
             release(import, earlier, time);
         bool is_kept = size >= 0 && site != NO_ID;
         id_map_set(blocks, key,
-                   is_kept ? add_event(heap, time, kind_of(heap, site, size), HEAP_ALLOCATE)
+                   is_kept ? add_event(heap, time, kind_table_intern(&heap->table, site, size),
+                                       HEAP_ALLOCATE)
                            : NO_ID);
     } else if (size >= 0) {
         charge(import, "allocations", UNIT_COUNT, site, time, 1);
@@ -151,7 +132,7 @@ static void write_heap_log(struct import *import, struct heap_events *heap)
     };
     struct heap_writer writer;
     heap_writer_init(&writer, MAX((instant)import->instants_per_unit / TICKS_PER_UNIT, 1));
-    ARRAY_EACH (kind, heap->kinds)
+    ARRAY_EACH (kind, heap->table.kinds)
         heap_writer_add_kind(&writer, kind->site, kind->size);
 
     ARRAY_SORT(heap->events, compare_events);
@@ -170,7 +151,6 @@ void import_finish_heap(struct import *import)
     if (!import->has_failed)
         write_heap_log(import, heap);
     ARRAY_FREE(heap->events);
-    ARRAY_FREE(heap->kinds);
-    id_table_free(&heap->kind_index);
+    kind_table_free(&heap->table);
     free(heap);
 }

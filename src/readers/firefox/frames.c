@@ -13,14 +13,10 @@ static string_id intern(const struct scope *scope, struct span text)
 static string_id intern_file(const struct scope *scope, struct span file)
 {
     struct span parts[4];
-    struct span rest = file;
-    for (size_t i = 0; i < COUNT_OF(parts) - 1; i++) {
-        const char *colon = rest.length > 0 ? memchr(rest.start, ':', rest.length) : NULL;
-        if (!colon)
+    parts[0] = file;
+    for (size_t i = 0; i < COUNT_OF(parts) - 1; i++)
+        if (!span_split(parts[i], ':', &parts[i], &parts[i + 1]))
             return intern(scope, file);
-        parts[i] = span_between(rest.start, colon);
-        parts[i + 1] = rest = span_skip(rest, parts[i].length + 1);
-    }
     if (span_equals(parts[0], "git") || span_equals(parts[0], "hg") || span_equals(parts[0], "s3"))
         return intern(scope, parts[2]);
     if (!span_equals(parts[0], "cargo"))

@@ -18,22 +18,14 @@ static bool split_at_last(struct span text, const char *separator, struct span *
     return false;
 }
 
-static bool drop_suffix(struct span *text, const char *suffix)
-{
-    bool has_suffix = span_ends_with(*text, suffix);
-    if (has_suffix)
-        text->length -= strlen(suffix);
-    return has_suffix;
-}
-
 /* Takes a separator and the digits after it off the end of the text. */
 static bool drop_number(struct span *text, const char *separator, uint32_t *number)
 {
     struct span rest = *text;
     while (rest.length > 0 && isdigit((unsigned char)rest.start[rest.length - 1]))
         rest.length--;
-    const char *digits = rest.start + rest.length;
-    if (rest.length == text->length || !drop_suffix(&rest, separator))
+    const char *digits = span_end(rest);
+    if (rest.length == text->length || !span_take_suffix(&rest, separator))
         return false;
 
     unsigned long long value = strtoull(digits, NULL, 10);
@@ -49,7 +41,8 @@ static bool split_native(struct span text, struct named_frame *frame)
     uint32_t offset;
     struct span library, place;
     drop_number(&text, " + ", &offset);
-    if (!drop_suffix(&text, ")") || !split_at_last(text, " (in ", &frame->name, &frame->module))
+    if (!span_take_suffix(&text, ")") ||
+        !split_at_last(text, " (in ", &frame->name, &frame->module))
         return false;
 
     if (split_at_last(frame->module, ") (", &library, &place)) {
@@ -69,10 +62,10 @@ static bool split_script(struct span text, struct named_frame *frame)
 {
     uint32_t source;
     struct span bare = text, loader;
-    if (drop_suffix(&bare, "]") && drop_number(&bare, "[", &source))
+    if (span_take_suffix(&bare, "]") && drop_number(&bare, "[", &source))
         text = bare;
 
-    bool has_name = drop_suffix(&text, ")");
+    bool has_name = span_take_suffix(&text, ")");
     if (!drop_number(&text, ":", &frame->line))
         return false;
     drop_number(&text, ":", &frame->line);

@@ -22,7 +22,7 @@ void rows_free(struct rows *rows)
     rows->count = 0;
 }
 
-void code_free(struct code *code)
+static void code_free(struct code *code)
 {
     struct column *const columns[] = {
         &code->stacks.frame,    &code->stacks.parent,      &code->stacks.parent_offset,

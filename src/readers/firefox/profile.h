@@ -119,7 +119,6 @@ void profile_free(struct profile *profile);
 struct process *profile_add_process(struct profile *profile);
 
 void rows_free(struct rows *rows);
-void code_free(struct code *code);
 void thread_free(struct thread *thread);
 
 static inline const char *profile_text(const struct profile *profile, text_id id)

@@ -52,8 +52,7 @@ static stack_id add_stack(const struct scope *scope, stack_id parent, uint32_t s
     return builder_add_stack(scope->import->builder, (struct stack){ parent, *location });
 }
 
-/* Gathers the stack and its callers up to the first that is mapped, and returns what that became.
- */
+/* Gathers the stack and its callers up to the first mapped one; returns what that became. */
 static stack_id climb(const struct scope *scope, uint32_t stack, id_list *unmapped)
 {
     const struct stack_table *stacks = &scope->code->stacks;

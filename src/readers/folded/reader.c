@@ -39,7 +39,7 @@ static string_id take_module(struct builder *builder, struct span *name)
 {
     if (span_end(*name)[-1] == ']')
         for (size_t i = 0; i < COUNT_OF(marks); i++)
-            if (take_suffix(name, marks[i].suffix))
+            if (span_take_suffix(name, marks[i].suffix))
                 return builder_string(builder, span_of(marks[i].module));
     return NO_STRING;
 }
@@ -67,14 +67,12 @@ static site_id site_of(struct folded *folded, struct span text)
     stack_id stack = EMPTY_STACK;
     struct function function = { 0 };
     for (text = span_trim(text); text.length > 0;) {
-        const char *separator = memchr(text.start, ';', text.length);
-        struct span name = separator ? span_between(text.start, separator) : text;
-        text = span_skip(text, name.length + 1);
-        name = span_trim(name);
+        struct span name;
+        span_split(text, ';', &name, &text);
         if (name.length == 0)
             continue;
 
-        if (!take_suffix(&name, "_[i]")) {
+        if (!span_take_suffix(&name, "_[i]")) {
             stack = push_run(folded, stack);
             function.module = take_module(builder, &name);
         }

@@ -35,12 +35,10 @@ static int64_t billionths_of(struct span decimals)
 /* Profilers write no minus sign, but our export of a signed metric does. */
 static bool parse_count(struct span word, struct folded_count *count)
 {
-    int sign = span_starts_with(word, "-") ? -1 : 1;
-    word = span_skip(word, sign < 0);
-    const char *point = memchr(word.start, '.', word.length);
-    struct span whole = point ? span_between(word.start, point) : word;
-    struct span decimals = span_skip(word, whole.length + 1);
-    if (!is_all_digits(whole) || (point && !is_all_digits(decimals)))
+    int sign = span_take_prefix(&word, "-") ? -1 : 1;
+    struct span whole, decimals;
+    bool has_point = span_split(word, '.', &whole, &decimals);
+    if (!is_all_digits(whole) || (has_point && !is_all_digits(decimals)))
         return false;
 
     int64_t magnitude;
@@ -76,12 +74,12 @@ static bool is_function_name(struct span name)
     if (is_decimal_digit(name.start[0]) || strchr("#\"-=", name.start[0]))
         return false;
 
-    take_suffix(&name, " const");
+    span_take_suffix(&name, " const");
     if (strchr(")]>", span_end(name)[-1]))
         return true;
     for (size_t i = 0; i < name.length; i++)
         if (strchr(" \t=,", name.start[i]))
-            return name.start[0] == '<' && memmem(name.start, name.length, ">::", strlen(">::"));
+            return name.start[0] == '<' && span_contains(name, ">::");
     return span_end(name)[-1] != ':';
 }
 
@@ -101,7 +99,7 @@ bool folded_recognises(struct span start)
         if (may_go_on && start.length == 0 && lines == 0)
             return joins_frames(line) && !memchr(line.start, '"', line.length);
 
-        if (memchr(span_trim(line).start, '\r', span_trim(line).length))
+        if (span_contains(span_trim(line), "\r"))
             return false; /* many lines, with line ends that we do not split at */
 
         lines++;

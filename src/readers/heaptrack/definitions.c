@@ -5,7 +5,8 @@
 
 enum {
     FIRST_VERSION_WITH_LENGTHS = 3,
-    STACKS_AHEAD = 1024, /* filling a table in long steps spares a mispredicted loop for each site */
+    STACKS_AHEAD =
+        1024, /* filling a table in long steps spares a mispredicted loop for each site */
 };
 
 static const char *const entry_names[] = {
@@ -61,7 +62,7 @@ bool heaptrack_read_string(struct heaptrack *reader, struct span fields)
 bool heaptrack_read_suppression(struct heaptrack *reader, struct span fields)
 {
     struct span text = take_text(reader, fields);
-    ARRAY_PUSH(reader->builder->trace->embedded_rules, string_copy_span(text.start, text.length));
+    ARRAY_PUSH(reader->builder->trace->embedded_rules, span_copy(text));
     return true;
 }
 
@@ -147,6 +148,8 @@ site_id heaptrack_site(struct heaptrack *reader, stack_id stack)
 
 bool heaptrack_read_kind(struct heaptrack *reader, struct span fields)
 {
+    if (reader->file_version == 0)
+        return heaptrack_damaged(reader, "a record that file version 0 does not have");
     if (reader->log.kind_count == HEAP_KIND_LIMIT)
         return error_set(reader->error, "it has more than 2^30 kinds of allocation");
 

@@ -3,23 +3,6 @@
 /* Ten years; a later clock is damage. */
 #define LATEST_MILLISECOND (UINT64_C(10) * 366 * 24 * 60 * 60 * 1000)
 
-static kind_id kind_of(struct heaptrack *reader, uint64_t size, site_id site)
-{
-    uint32_t size_id = id_map_get(&reader->size_ids, size);
-    if (size_id == NO_ID) {
-        size_id = (uint32_t)reader->size_ids.entries.count;
-        id_map_set(&reader->size_ids, size, size_id);
-    }
-
-    uint64_t key = (uint64_t)size_id << 32 | site;
-    kind_id kind = id_map_get(&reader->kind_of_size_and_site, key);
-    if (kind == NO_ID) {
-        kind = heap_writer_add_kind(&reader->log, site, (int64_t)size);
-        id_map_set(&reader->kind_of_size_and_site, key, kind);
-    }
-    return kind;
-}
-
 /* Version 0: size, stack, address. */
 static bool read_block_allocation(struct heaptrack *reader, struct span fields)
 {
@@ -29,7 +12,8 @@ static bool read_block_allocation(struct heaptrack *reader, struct span fields)
         reader->log.kind_count == HEAP_KIND_LIMIT)
         return heaptrack_damaged(reader, "an allocation with an unreadable size or stack");
 
-    kind_id kind = kind_of(reader, numbers[0], heaptrack_site(reader, (stack_id)numbers[1]));
+    site_id site = heaptrack_site(reader, (stack_id)numbers[1]);
+    kind_id kind = kind_table_write(&reader->kinds, &reader->log, site, (int64_t)numbers[0]);
     id_map_set(&reader->kind_of_block, numbers[2], kind);
     reader->last_block = numbers[2];
     heap_writer_add(&reader->log, kind, HEAP_ALLOCATE);

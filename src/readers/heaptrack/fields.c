@@ -1,34 +1,12 @@
+#include "../words.h"
 #include "heaptrack.h"
-
-static int hex_digit(char byte)
-{
-    if (byte >= '0' && byte <= '9')
-        return byte - '0';
-    int lower = byte | 0x20;
-    return lower >= 'a' && lower <= 'f' ? lower - 'a' + 10 : -1;
-}
-
-static bool is_blank(char byte)
-{
-    return byte == ' ' || byte == '\t';
-}
 
 bool take_hex(struct span *fields, uint64_t *value)
 {
-    const char *cursor = fields->start;
-    const char *end = cursor + fields->length;
-    while (cursor < end && is_blank(*cursor))
-        cursor++;
-    if (cursor == end)
+    struct span rest = *fields;
+    if (!word_to_unsigned(take_first_word(&rest), 16, value))
         return false;
-
-    for (*value = 0; cursor < end && !is_blank(*cursor); cursor++) {
-        int digit = hex_digit(*cursor);
-        if (digit < 0 || *value >> 60 != 0)
-            return false;
-        *value = *value << 4 | (uint64_t)digit;
-    }
-    *fields = span_between(cursor, end);
+    *fields = rest;
     return true;
 }
 

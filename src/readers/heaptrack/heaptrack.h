@@ -4,8 +4,8 @@
  */
 #pragma once
 
+#include "../kind_table.h"
 #include "../reader.h"
-#include "model/heap_log.h"
 
 /* What two bytes are worth as hex digits, or -1. The first byte is the low one of the index. */
 struct digit_pairs {
@@ -48,8 +48,7 @@ struct heaptrack {
     kind_id last_kind; /* what a free must name to count as temporary */
 
     /* Version 0 names blocks rather than kinds. */
-    struct id_map size_ids;
-    struct id_map kind_of_size_and_site;
+    struct kind_table kinds;
     struct id_map kind_of_block;
     uint64_t last_block;
 };

@@ -36,7 +36,7 @@ static bool read_record(struct heaptrack *reader, struct span line)
     if (trimmed.length == 0 || trimmed.start[0] == '#')
         return true;
 
-    line = span_between(trimmed.start, line.start + line.length);
+    line = span_between(trimmed.start, span_end(line));
     const struct record_type *type = &record_types[(unsigned char)line.start[0]];
     if (!type->read || (line.length > 1 && line.start[1] != ' '))
         return heaptrack_damaged(reader, "not a record");
@@ -51,8 +51,7 @@ static bool read_records(struct heaptrack *reader)
         if (reader->file_version > 0 && reader->has_body)
             heaptrack_scan(reader);
 
-        /* A last line without its line feed may have lost digits, and would name the wrong thing.
-         */
+        /* A last line without its line feed may have lost digits. */
         struct span line;
         if (!input_next_line(input, &line))
             return true;
@@ -102,8 +101,7 @@ static bool read_heaptrack(struct input *input, struct builder *builder, struct 
     ARRAY_FREE(reader.locations);
     ARRAY_FREE(reader.frames);
     ARRAY_FREE(reader.site_of_stack);
-    id_map_free(&reader.size_ids);
-    id_map_free(&reader.kind_of_size_and_site);
+    kind_table_free(&reader.kinds);
     id_map_free(&reader.kind_of_block);
 
     if (is_read)

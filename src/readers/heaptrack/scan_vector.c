@@ -68,8 +68,7 @@ WITH_AVX2 static inline __m256i join_nibbles(__m256i nibbles)
                            _mm256_srli_epi64(quads, 32));
 }
 
-/* Every second line, one in a lane: twice its kind, plus one for a free. NO_KIND if it is neither.
- */
+/* Every second line, one in a lane: twice its kind, plus one for a free; else NO_KIND. */
 WITH_AVX2 static inline __m256i read_four(const char *text, const unsigned *starts)
 {
     __m256i bytes =

@@ -4,8 +4,7 @@
 #include <string.h>
 
 enum {
-    ROOT_NODE_ID = 1,
-    NANOSECONDS_PER_MICROSECOND = 1000,
+    ROOT_NODE_ID = 1
 };
 
 enum stage {

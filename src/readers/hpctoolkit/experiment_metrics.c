@@ -17,19 +17,11 @@ enum source {
     SOURCE_THREAD_FILES,
 };
 
-static bool strip_suffix(struct span *name, const char *suffix)
-{
-    bool has_suffix = span_ends_with(*name, suffix);
-    if (has_suffix)
-        name->length -= strlen(suffix);
-    return has_suffix;
-}
-
 static struct span name_without_scope(struct xml_element element)
 {
     struct span name = span_of(xml_attribute(element, "n"));
-    if (!strip_suffix(&name, " (I)"))
-        strip_suffix(&name, " (E)");
+    if (!span_take_suffix(&name, " (I)"))
+        span_take_suffix(&name, " (E)");
     return name;
 }
 
@@ -68,7 +60,7 @@ static quantity_id quantity_named(struct experiment *experiment, struct span nam
 void experiment_declare_metric(struct experiment *experiment, struct xml_element element)
 {
     struct span name = name_without_scope(element);
-    if (!strip_suffix(&name, ":Sum") && is_statistic(element, name))
+    if (!span_take_suffix(&name, ":Sum") && is_statistic(element, name))
         return;
 
     struct xml_metric metric = {

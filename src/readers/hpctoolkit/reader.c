@@ -63,16 +63,11 @@ static bool read_directory(const char *folder, struct builder *builder, struct e
     return is_read;
 }
 
-static bool contains(struct span text, const char *part)
-{
-    return memmem(text.start, text.length, part, strlen(part)) != NULL;
-}
-
 static bool is_xml(struct span start)
 {
     return span_starts_with(span_trim(start), "<") &&
-           (contains(start, "<HPCToolkitExperiment") ||
-            contains(start, "<!DOCTYPE HPCToolkitExperiment"));
+           (span_contains(start, "<HPCToolkitExperiment") ||
+            span_contains(start, "<!DOCTYPE HPCToolkitExperiment"));
 }
 
 /* A merged file has no magic of its own, but its first part has, just after the index. */

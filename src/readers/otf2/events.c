@@ -187,7 +187,7 @@ static bool follow_events(struct walk *walk, struct relay *relay)
         } else if (record.kind == RECORD_DONE) {
             return true;
         } else if (record.kind == RECORD_FAULT) {
-            walk->fault = string_copy_span(record.text.start, record.text.length);
+            walk->fault = span_copy(record.text);
             return true;
         } else if (record.kind == RECORD_BEGIN) {
             walk->has_own_definitions = record.fields[0];

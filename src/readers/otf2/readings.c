@@ -3,33 +3,16 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <strings.h>
 
 enum {
-    FRACTION_DECIMALS = 6,
-    MOST_DECIMALS = 18,
+    FRACTION_DECIMALS = 6
 };
 
 static struct unit unit_of(const struct archive *archive, const struct readings *readings,
                            int decimals)
 {
-    static const struct {
-        const char *written;
-        const char *meant;
-    } spellings[] = {
-        { "", "count" },          { "#", "count" },
-        { "B", "bytes" },         { "byte", "bytes" },
-        { "bytes", "bytes" },     { "s", "seconds" },
-        { "sec", "seconds" },     { "ms", "milliseconds" },
-        { "us", "microseconds" }, { "usec", "microseconds" },
-        { "ns", "nanoseconds" },
-    };
-    const char *name = trace_text(archive->builder->trace,
-                                  archive_string(archive, readings->member.fields[MEMBER_UNIT]));
-    for (size_t i = 0; i < COUNT_OF(spellings); i++)
-        if (strcasecmp(name, spellings[i].written) == 0)
-            return unit_named(spellings[i].meant, decimals);
-    return unit_named(name, decimals);
+    string_id name = archive_string(archive, readings->member.fields[MEMBER_UNIT]);
+    return unit_spelt(trace_text(archive->builder->trace, name), decimals);
 }
 
 static int64_t exponent_of(const struct readings *readings)

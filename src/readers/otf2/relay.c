@@ -1,15 +1,15 @@
 #include "relay.h"
 
+#include "io/launch.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/prctl.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
-/* The child must end without a trace: no handler that restores the terminal, no message, no core.
- */
+/* The child must end quietly: no handler that restores the terminal, no message, no core. */
 static void detach_from_parent(void)
 {
     for (int number = 1; number < NSIG; number++)
@@ -87,6 +87,5 @@ void relay_stop(struct relay *relay)
 {
     kill(relay->process, SIGKILL);
     input_close(&relay->input);
-    while (waitpid(relay->process, NULL, 0) < 0 && errno == EINTR)
-        continue;
+    wait_for_exit(relay->process);
 }

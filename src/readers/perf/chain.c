@@ -22,8 +22,7 @@ static void learn_function(struct chain *chain, struct span symbol, struct span 
 
 static bool is_compiled_at_run_time(struct span object)
 {
-    return span_ends_with(object, ".map") ||
-           memmem(object.start, object.length, "jitted-", strlen("jitted-"));
+    return span_ends_with(object, ".map") || span_contains(object, "jitted-");
 }
 
 /* Java's maps pack inlined calls into one symbol: outer->middle->inner. */
@@ -31,7 +30,7 @@ static bool take_inlined_call(struct span *symbol, struct span *inner)
 {
     for (size_t end = symbol->length; end-- > strlen("->");) {
         struct span outer = { symbol->start, end };
-        if (take_suffix(&outer, "->") && !span_ends_with(outer, "operator") &&
+        if (span_take_suffix(&outer, "->") && !span_ends_with(outer, "operator") &&
             !span_ends_with(outer, " ")) {
             *inner = span_skip(*symbol, end);
             *symbol = outer;

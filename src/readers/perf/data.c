@@ -1,12 +1,13 @@
 /* perf.data. Only perf can name its addresses, so we read what `perf script` makes of it. */
 #include "../reader.h"
 #include "../words.h"
+#include "base/choices.h"
+#include "io/launch.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
-#include <spawn.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -45,50 +46,29 @@ static bool is_plain_file(const char *path, struct stat *status)
     return recognises_data((struct span){ magic, length });
 }
 
-/* Returns 0 or an errno. */
-static int spawn(struct perf *perf, char *path, int output)
-{
-    /* This thread blocks signals, and the program ignores some; perf must inherit neither. */
-    sigset_t all;
-    sigset_t none;
-    sigfillset(&all);
-    sigemptyset(&none);
-    posix_spawnattr_t attributes;
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setsigdefault(&attributes, &all);
-    posix_spawnattr_setsigmask(&attributes, &none);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK);
-
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, perf->messages, STDERR_FILENO);
-    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-
-    char *arguments[] = { (char[]){ "perf" }, (char[]){ "script" }, (char[]){ "-i" }, path, NULL };
-    int cause = posix_spawnp(&perf->id, arguments[0], &actions, &attributes, arguments, environ);
-    posix_spawn_file_actions_destroy(&actions);
-    posix_spawnattr_destroy(&attributes);
-    return cause;
-}
-
-static bool start_perf(struct perf *perf, char *path, struct error *error)
+static bool start_perf(struct perf *perf, const char *path, struct error *error)
 {
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0)
         return error_set(error, "cannot run perf: %s", strerror(errno));
     perf->output = ends[0];
-    int cause = spawn(perf, path, ends[1]);
+
+    const char *const words[] = { "perf", "script", "-i", path };
+    string_list arguments = string_list_of(words, COUNT_OF(words));
+    struct error cause;
+    bool is_started = spawn_tool(&arguments, (struct tool_streams){ -1, ends[1], perf->messages },
+                                 &perf->id, &cause);
+    string_list_free(&arguments);
     close(ends[1]);
-    if (cause == 0)
+    if (is_started)
         return true;
 
     close(perf->output);
     return error_set(error,
-                     "reading perf.data takes perf, which cannot be run (%s). Install the package "
-                     "linux-perf (linux-tools-generic on Ubuntu, perf elsewhere), or open the "
-                     "output of 'perf script' from the machine that recorded it",
-                     strerror(cause));
+                     "reading perf.data takes perf (%s). Install the package linux-perf "
+                     "(linux-tools-generic on Ubuntu, perf elsewhere), or open the output of "
+                     "'perf script' from the machine that recorded it",
+                     cause.message);
 }
 
 /* Whether perf succeeded. It is killed as soon as its work is not wanted. */
@@ -150,7 +130,7 @@ static bool read_output(const struct perf *perf, struct builder *builder, struct
 static bool read_data(struct input *input, struct builder *builder, struct error *error)
 {
     (void)input;
-    char *path = builder->recording->path;
+    const char *path = builder->recording->path;
     struct stat status;
     if (!is_plain_file(path, &status))
         return error_set(error, "it is perf.data, but compressed or in a pipe; open it as a plain "

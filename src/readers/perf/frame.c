@@ -23,30 +23,10 @@ static bool parse_address(struct span word, uint64_t *address)
     return word.length > 0 && word.length <= LONGEST_ADDRESS;
 }
 
-/* Takes a last group in parentheses, which may nest, off the text if it stands apart. */
-static bool take_group(struct span *text, struct span *group)
-{
-    if (!span_ends_with(*text, ")"))
-        return false;
-
-    size_t depth = 0;
-    for (size_t i = text->length; i-- > 0;) {
-        depth += text->start[i] == ')';
-        if (text->start[i] != '(' || --depth > 0)
-            continue;
-        if (i > 0 && !is_blank(text->start[i - 1]))
-            return false;
-        *group = span_between(text->start + i + 1, span_end(*text) - 1);
-        *text = span_trim((struct span){ text->start, i });
-        return true;
-    }
-    return false;
-}
-
 static bool has_object(struct span code)
 {
     struct span object;
-    return take_group(&code, &object);
+    return take_last_group(&code, &object);
 }
 
 static struct span without_offset(struct span name)
@@ -68,7 +48,7 @@ static struct span known_name(struct span text)
 struct perf_code perf_parse_code(struct span code)
 {
     struct span group = span_of("");
-    take_group(&code, &group);
+    take_last_group(&code, &group);
     bool is_inlined = span_equals(group, "inlined");
     return (struct perf_code){
         .symbol = known_name(code),
@@ -111,14 +91,14 @@ bool perf_parse_source_line(struct span line, struct perf_source_line *source)
 {
     struct span text = span_trim(line);
     *source = (struct perf_source_line){ .file = span_of("") };
-    for (struct span remark; take_group(&text, &remark);)
+    for (struct span remark; take_last_group(&text, &remark);)
         source->is_inlined |= span_equals(remark, "inlined");
 
     /* Code without debugging information: libc.so.6[27b25] or main+18. */
     uint64_t offset;
     struct span unbracketed = text;
     const char *opening =
-        memrchr(text.start, take_suffix(&unbracketed, "]") ? '[' : '+', text.length);
+        memrchr(text.start, span_take_suffix(&unbracketed, "]") ? '[' : '+', text.length);
     if (opening && parse_address(span_between(opening + 1, span_end(unbracketed)), &offset))
         return true;
 

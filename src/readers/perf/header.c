@@ -19,15 +19,11 @@ enum {
 /* Old simpleperf does not pad its microseconds: 7.8374 comes just after 6.999999. */
 static bool parse_time(struct span word, instant *time)
 {
-    const char *point = memchr(word.start, '.', word.length);
-    if (!point)
-        return false;
-
-    struct span decimals = span_between(point + 1, span_end(word));
+    struct span whole, decimals;
+    span_split(word, '.', &whole, &decimals);
     int64_t seconds;
     int64_t fraction;
-    if (decimals.length > NANOSECOND_DECIMALS ||
-        !word_to_number(span_between(word.start, point), &seconds) ||
+    if (decimals.length > NANOSECOND_DECIMALS || !word_to_number(whole, &seconds) ||
         !word_to_number(decimals, &fraction) || seconds >= COST_LIMIT / NANOSECONDS_PER_SECOND)
         return false;
 
@@ -46,7 +42,7 @@ static bool parse_id(struct span word, int64_t *id)
 static bool is_processor(struct span word)
 {
     int64_t number;
-    return span_starts_with(word, "[") && take_suffix(&word, "]") &&
+    return span_starts_with(word, "[") && span_take_suffix(&word, "]") &&
            parse_id(span_skip(word, 1), &number);
 }
 
@@ -67,11 +63,11 @@ static bool parse_thread(struct span text, struct perf_header *header)
     if (is_processor(word))
         word = take_last_word(&text);
 
-    const char *slash = memchr(word.start, '/', word.length);
+    struct span first, second;
+    bool has_both = span_split(word, '/', &first, &second);
     int64_t process = NO_PROCESS;
     int64_t thread;
-    if ((slash && !parse_id(span_between(word.start, slash), &process)) ||
-        !parse_id(slash ? span_between(slash + 1, span_end(word)) : word, &thread))
+    if ((has_both && !parse_id(first, &process)) || !parse_id(has_both ? second : first, &thread))
         return false;
 
     header->thread_name = span_trim(text);
@@ -93,7 +89,7 @@ static void parse_after_time(struct span text, struct perf_header *header)
     header->has_period =
         (is_narrow || span_ends_with(second, ":")) && word_to_number(first, &header->period);
     struct span event = header->has_period ? second : first;
-    if (take_suffix(&event, ":")) {
+    if (span_take_suffix(&event, ":")) {
         header->event = event;
         header->tail = header->has_period ? after_second : after_first;
     } else {

@@ -78,8 +78,7 @@ static struct event event_of(struct script *script, const struct perf_header *he
     return script->events.items[index];
 }
 
-/* A thread is renamed as it runs, and its last name says most. Without ids, names are all we have.
- */
+/* A thread is renamed as it runs, and its last name says most. Without ids, names must do. */
 static track_id track_of(struct script *script, const struct perf_header *header)
 {
     struct builder *builder = script->builder;
@@ -205,8 +204,7 @@ static void read_comment(struct script *script, struct span comment)
     static const char label[] = "# cmdline : ";
     if (span_starts_with(comment, label)) {
         struct span command = span_skip(comment, sizeof label - 1);
-        string_replace(&script->builder->recording->command,
-                       string_copy_span(command.start, command.length));
+        string_replace(&script->builder->recording->command, span_copy(command));
     }
 }
 

@@ -2,11 +2,9 @@
 #include "pprof.h"
 
 #include <string.h>
-#include <strings.h>
 
 enum {
-    METRIC_LIMIT = 4096,
-    MOST_DECIMALS = 18,
+    METRIC_LIMIT = 4096
 };
 
 struct description {
@@ -14,24 +12,6 @@ struct description {
     enum metric_kind kind;
     int exponent;
 };
-
-/* Units are free text, and writers abbreviate. */
-static struct unit unit_from(const char *text)
-{
-    static const char *const spellings[][3] = {
-        { "count", "", "" },
-        { "bytes", "byte", "b" },
-        { "nanoseconds", "nanosecond", "ns" },
-        { "microseconds", "microsecond", "us" },
-        { "milliseconds", "millisecond", "ms" },
-        { "seconds", "second", "s" },
-    };
-    for (size_t i = 0; i < COUNT_OF(spellings); i++)
-        for (size_t j = 0; j < COUNT_OF(spellings[i]); j++)
-            if (strcasecmp(text, spellings[i][j]) == 0)
-                return unit_named(spellings[i][0], 0);
-    return unit_named(text, 0);
-}
 
 /* Leaves the description alone unless the text is as PPROF_NOTE_METRIC lays down. */
 static void parse_note(const char *text, struct description *description)
@@ -54,7 +34,7 @@ static void parse_note(const char *text, struct description *description)
 static struct description describe(const struct pprof *pprof, const char *name, const char *unit)
 {
     struct description description = {
-        .unit = unit_from(unit),
+        .unit = unit_spelt(unit, 0),
         .kind = text_starts_with(name, "inuse_") ? METRIC_LEAK : METRIC_SUM,
     };
 

@@ -1,14 +1,8 @@
 /* Samples: a stack, a value for each metric, and labels. */
 #include "pprof.h"
 
-/* One byte of a sample can stand for any number of inlined frames, each of them a call node. */
-enum {
-    FRAME_LIMIT = 100 * 1000 * 1000
-};
-
 struct sampler {
     struct pprof *pprof;
-    uint64_t frame_count; /* of the distinct stacks so far */
 
     /* Of the current sample. */
     struct span message;
@@ -53,16 +47,6 @@ static bool find_location(const struct sampler *sampler, uint64_t id, struct ppr
                                            "it refers to a location that is not in the file");
 }
 
-static stack_id extend_stack(struct sampler *sampler, stack_id stack, location_id location)
-{
-    const struct trace *trace = sampler->pprof->builder->trace;
-    size_t known = trace->stacks.count;
-    stack_id longer = builder_stack(sampler->pprof->builder, stack, location);
-    if (longer == known)
-        sampler->frame_count += trace->locations.items[location].frame_count;
-    return longer;
-}
-
 /* drop_frames acts only inside a frame that it does not match, so that no stack is emptied. */
 static bool read_stack(struct sampler *sampler, stack_id *stack)
 {
@@ -73,12 +57,7 @@ static bool read_stack(struct sampler *sampler, stack_id *stack)
         if (!find_location(sampler, sampler->locations.items[i], &location))
             return false;
         if (!can_drop || location.dropping != DROP_LOCATION)
-            *stack = extend_stack(sampler, *stack, location.location);
-        if (sampler->frame_count > FRAME_LIMIT)
-            return error_set(
-                sampler->pprof->error,
-                "its stacks have more than the limit of %s frames; record a shorter run",
-                format_count(FRAME_LIMIT).text);
+            *stack = builder_stack(sampler->pprof->builder, *stack, location.location);
         if (can_drop && location.dropping != DROP_NOTHING)
             break;
         can_drop |= location.dropping == DROP_NOTHING;

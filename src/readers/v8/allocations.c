@@ -1,10 +1,6 @@
 /* Where and when objects were allocated, which a snapshot tells if tracking was on. */
 #include "snapshot.h"
 
-enum {
-    NANOSECONDS_PER_MICROSECOND = 1000
-};
-
 void snapshot_read_functions(struct snapshot *snapshot)
 {
     if (!layout_enter_table(&snapshot->layout, TABLE_FUNCTIONS, snapshot->json))

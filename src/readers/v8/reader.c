@@ -8,7 +8,7 @@ static bool recognises(struct span start)
 {
     static const char *const keys[] = { "snapshot", NULL };
     static const char mark[] = "\"node_fields\"";
-    return json_has_any_key(start, keys) && memmem(start.start, start.length, mark, strlen(mark));
+    return json_has_any_key(start, keys) && span_contains(start, mark);
 }
 
 static void read_header(struct snapshot *snapshot)

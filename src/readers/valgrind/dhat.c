@@ -14,8 +14,7 @@ enum quantity {
     QUANTITY_TIME,
 };
 
-/* `mb` and `mbk` are left out: each stack's own maximum is at another moment, so they do not add.
- */
+/* `mb` and `mbk` are left out: the stacks' maxima are at different moments, and do not add. */
 static const struct field {
     const char *key;
     const char *metric;
@@ -110,7 +109,7 @@ static void read_text(struct dhat *reader, char **slot)
 {
     struct span text;
     if (json_read_string(reader->json, &text))
-        string_replace(slot, string_copy_span(text.start, text.length));
+        string_replace(slot, span_copy(text));
 }
 
 static void read_member(struct dhat *reader, struct span key)
@@ -209,7 +208,7 @@ static bool build(struct dhat *reader, struct error *error)
                                  reader->points.items[point].values[field]);
     }
 
-    int64_t instants_per_tick = counts_microseconds(reader) ? 1000 : 1;
+    int64_t instants_per_tick = counts_microseconds(reader) ? NANOSECONDS_PER_MICROSECOND : 1;
     builder->recording->duration =
         CLAMP(reader->end_time, 0, COST_LIMIT / instants_per_tick) * instants_per_tick;
     if (!counts_microseconds(reader))

@@ -1,42 +1,30 @@
 #include "frame_label.h"
 
+#include "../words.h"
+
 #include <string.h>
 
 #define UNKNOWN "???"
 
 bool take_decimal(struct span *text, int64_t *value)
 {
-    size_t length = 0;
-    for (*value = 0;
-         length < text->length && text->start[length] >= '0' && text->start[length] <= '9';
-         length++) {
-        if (*value >= COST_LIMIT / 10)
-            return false;
-        *value = *value * 10 + (text->start[length] - '0');
-    }
-    *text = span_skip(*text, length);
-    return length > 0;
+    struct span digits = { text->start, 0 };
+    while (digits.length < text->length && is_decimal_digit(text->start[digits.length]))
+        digits.length++;
+    *text = span_skip(*text, digits.length);
+    int64_t number;
+    if (!word_to_number(digits, &number) || number >= COST_LIMIT)
+        return false;
+    *value = number;
+    return true;
 }
 
 static struct span without_address(struct span label)
 {
-    const char *colon =
-        span_starts_with(label, "0x") ? memchr(label.start, ':', label.length) : NULL;
-    return colon ? span_trim(span_skip(label, (size_t)(colon + 1 - label.start))) : label;
-}
-
-/* The inside of a last group in round brackets that has a space before it; empty if there is none.
- */
-static struct span last_group(struct span label)
-{
-    size_t depth = 0;
-    for (size_t i = span_ends_with(label, ")") ? label.length : 0; i-- > 1;) {
-        depth += label.start[i] == ')';
-        if (label.start[i] == '(' && --depth == 0)
-            return (struct span){ label.start + i + 1,
-                                  label.start[i - 1] == ' ' ? label.length - i - 2 : 0 };
-    }
-    return (struct span){ label.start, 0 };
+    struct span address, rest;
+    return span_starts_with(label, "0x") && span_split(label, ':', &address, &rest)
+               ? span_trim(rest)
+               : label;
 }
 
 /* Takes `:DIGITS` off the end. */
@@ -63,20 +51,21 @@ location_id frame_label_read(struct builder *builder, struct span label)
     struct function function = { 0 };
     struct frame frame = { 0 };
     struct span name = without_address(span_trim(label));
-    struct span group = last_group(name);
-    struct span place = group;
+    struct span before_place = name;
+    struct span place = span_of("");
+    take_last_group(&before_place, &place);
 
-    if (span_starts_with(group, "in ")) {
-        function.module = known_text(builder, span_skip(group, strlen("in ")));
-        name = span_between(name.start, group.start - 1);
+    if (span_take_prefix(&place, "in ")) {
+        function.module = known_text(builder, place);
+        name = before_place;
     } else if (take_last_number(&place, &frame.line)) {
         /* With two numbers, the first was a column. */
         take_last_number(&place, &frame.line);
         frame.file = known_text(builder, place);
-        name = span_between(name.start, group.start - 1);
+        name = before_place;
     }
 
-    function.name = builder_demangle(builder, known_text(builder, span_trim(name)));
+    function.name = builder_demangle(builder, known_text(builder, name));
     frame.function = builder_function(builder, function);
     return builder_location(builder, frame);
 }

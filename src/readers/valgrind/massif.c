@@ -48,9 +48,9 @@ struct massif {
 
 static bool take_key(struct span *line, const char *key)
 {
-    if (!span_starts_with(*line, key))
+    if (!span_take_prefix(line, key))
         return false;
-    *line = span_trim(span_skip(*line, strlen(key)));
+    *line = span_trim(*line);
     return true;
 }
 
@@ -92,7 +92,7 @@ static void read_header(struct massif *reader)
             string_replace(command,
                            string_format("%s\n%.*s", *command, (int)line.length, line.start));
         else if (take_key(&line, "cmd:"))
-            *command = string_copy_span(line.start, line.length);
+            *command = span_copy(line);
         else if (take_key(&line, "desc:"))
             reader->is_xtree |= span_starts_with(line, "xtree.");
     }
@@ -208,6 +208,21 @@ static const char *read_line(struct massif *reader, struct span line)
     return read_tree_line(reader, line);
 }
 
+/* The tree is inverted, so each line can start a stack of its own that is as long as it is deep. */
+static bool check_growth(const struct massif *reader, struct error *error)
+{
+    enum {
+        HARMLESS_FRAMES = 2 * 1000 * 1000,
+        FRAMES_PER_LINE_LIMIT = 100,
+    };
+    size_t frames = reader->builder->trace->stacks.count;
+    return frames <= MAX(HARMLESS_FRAMES, FRAMES_PER_LINE_LIMIT * reader->input->line) ||
+           error_set(error,
+                     "its trees make more than the limit of %d frames a line; record with a "
+                     "smaller --depth",
+                     FRAMES_PER_LINE_LIMIT);
+}
+
 static bool read_snapshots(struct massif *reader, struct error *error)
 {
     struct input *input = reader->input;
@@ -227,6 +242,8 @@ static bool read_snapshots(struct massif *reader, struct error *error)
             may_be_cut || line.length == 0 || line.start[0] == '#' ? NULL : read_line(reader, line);
         if (problem)
             damage_note(&reader->damage, input->line, problem);
+        if (!check_growth(reader, error))
+            return false;
     }
     input->has_partial_line |= !end_snapshot(reader);
     return reader->has_snapshots ||

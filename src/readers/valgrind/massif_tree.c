@@ -26,8 +26,7 @@ bool tree_line_parse(struct span text, struct tree_line *line)
 static location_id read_label(struct builder *builder, struct span label)
 {
     static const char threshold[] = "below massif's threshold";
-    bool is_summary = span_starts_with(label, "in ") &&
-                      memmem(label.start, label.length, threshold, strlen(threshold));
+    bool is_summary = span_starts_with(label, "in ") && span_contains(label, threshold);
     return frame_label_read(builder, is_summary ? span_of("(below threshold)") : label);
 }
 

@@ -1,12 +1,10 @@
-/* Our own format, stackdive-counters(5): alone, or beside the trace that it was recorded with. */
-#include "model/combine.h"
-#include "reader.h"
-#include "words.h"
+/* Our own format, stackdive-counters(5). */
+#include "../words.h"
+#include "counters.h"
 
 #include <errno.h>
 #include <inttypes.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #define SIGNATURE "stackdive-counters "
 
@@ -25,20 +23,10 @@ static bool recognises(struct span start)
     return span_starts_with(span_trim(start), SIGNATURE);
 }
 
-static struct span take_word(struct span *text)
-{
-    *text = span_trim(*text);
-    struct span word = { text->start, 0 };
-    while (word.length < text->length && !strchr(" \t", word.start[word.length]))
-        word.length++;
-    *text = span_trim(span_skip(*text, word.length));
-    return word;
-}
-
 static bool take_value(struct span *text, enum counter_type type, union counter_value *value)
 {
-    struct span word = take_word(text);
-    char *digits = string_copy_span(word.start, word.length);
+    struct span word = take_first_word(text);
+    char *digits = span_copy(word);
     char *end;
     errno = 0;
     if (type == COUNTER_REAL)
@@ -57,17 +45,17 @@ static bool take_value(struct span *text, enum counter_type type, union counter_
 
 static bool take_count(struct span *text, int64_t *count)
 {
-    return word_to_number(take_word(text), count) && *count < COST_LIMIT;
+    return word_to_number(take_first_word(text), count) && *count < COST_LIMIT;
 }
 
 /* A counter keeps its place even if its line is bad, since entries go by number. */
 static const char *read_declaration(struct builder *builder, struct span fields)
 {
-    struct span type = take_word(&fields);
-    struct span unit = take_word(&fields);
-    struct span style = take_word(&fields);
-    char *unit_name = string_copy_span(unit.start, unit.length);
-    char *name = string_copy_span(fields.start, fields.length);
+    struct span type = take_first_word(&fields);
+    struct span unit = take_first_word(&fields);
+    struct span style = take_first_word(&fields);
+    char *unit_name = span_copy(unit);
+    char *name = span_copy(span_trim(fields));
     string_replace(&name, trace_unused_counter_name(builder->trace, name));
     struct counter *counter =
         builder_add_counter(builder, name, unit_named(unit_name, 0), COUNTER_REAL);
@@ -78,7 +66,8 @@ static const char *read_declaration(struct builder *builder, struct span fields)
     if (span_equals(type, "int") || span_equals(type, "uint"))
         counter->type = span_equals(type, "int") ? COUNTER_SIGNED : COUNTER_UNSIGNED;
     bool is_sound = (counter->type != COUNTER_REAL || span_equals(type, "double")) &&
-                    (counter->is_points || span_equals(style, "line")) && fields.length > 0;
+                    (counter->is_points || span_equals(style, "line")) &&
+                    span_trim(fields).length > 0;
     return is_sound ? NULL : "a counter needs a type, a unit, line or points, and a name";
 }
 
@@ -93,7 +82,7 @@ static const char *read_entry(struct trace *trace, struct span fields)
 
     struct counter *counter = &trace->counters.items[index];
     union counter_value value;
-    if (!take_value(&fields, counter->type, &value) || fields.length > 0)
+    if (!take_value(&fields, counter->type, &value) || span_trim(fields).length > 0)
         return "a value that is no number of its counter's type";
     if (time < counter->last_sample)
         return "the time runs backwards";
@@ -120,7 +109,7 @@ static const char *read_totals(struct trace *trace, struct span fields)
 static const char *read_line(struct counter_reader *reader, struct span line)
 {
     struct span fields = line;
-    struct span keyword = take_word(&fields);
+    struct span keyword = take_first_word(&fields);
     if (span_equals(keyword, "counter"))
         return read_declaration(reader->builder, fields);
     if (span_equals(keyword, "live") || span_equals(keyword, "done")) {
@@ -129,8 +118,7 @@ static const char *read_line(struct counter_reader *reader, struct span line)
     }
 
     if (span_equals(keyword, "command"))
-        string_replace(&reader->builder->recording->command,
-                       string_copy_span(fields.start, fields.length));
+        string_replace(&reader->builder->recording->command, span_copy(span_trim(fields)));
     else if (span_equals(keyword, "alone"))
         reader->stands_alone = true;
     else if (keyword.length > 0 && keyword.start[0] != '#')
@@ -144,7 +132,7 @@ static bool read_version(struct input *input, struct error *error)
     while (line.length == 0 && input_next_line(input, &line))
         line = span_trim(line);
 
-    if (memchr(line.start, '\r', line.length))
+    if (span_contains(line, "\r"))
         return error_set(error, "its lines end in CR alone; convert them with tr '\\r' '\\n'");
 
     int64_t version;
@@ -159,21 +147,23 @@ static bool read_version(struct input *input, struct error *error)
     return true;
 }
 
-static bool read_lines(struct counter_reader *reader, struct input *input, struct error *error)
+bool counters_read(struct input *input, struct builder *builder, bool *stands_alone,
+                   struct error *error)
 {
-    struct builder *builder = reader->builder;
+    struct counter_reader reader = { .builder = builder };
     struct damage damage = { 0 };
     if (!read_version(input, error))
         return false;
 
     for (struct span line; input_next_line(input, &line);) {
+        line = span_trim(span_skip_byte_order_mark(line));
         if (span_starts_with(line, SIGNATURE))
             return error_set(error,
                              "line %" PRIu64
                              ": a second counter file starts here; open the original files instead",
                              input->line);
         bool may_be_cut = input->has_partial_line && !span_starts_with(line, "done");
-        const char *problem = may_be_cut ? NULL : read_line(reader, line);
+        const char *problem = may_be_cut ? NULL : read_line(&reader, line);
         if (problem)
             damage_note(&damage, input->line, problem);
         if (builder->trace->counters.count > RECORDED_COUNTER_LIMIT)
@@ -182,7 +172,8 @@ static bool read_lines(struct counter_reader *reader, struct input *input, struc
     }
     damage_report(&damage, builder);
     input->has_partial_line = false;
-    if (!reader->is_done)
+    *stands_alone = reader.stands_alone;
+    if (!reader.is_done)
         builder_warn(
             builder,
             "the recording was cut off, or is still going on: it is read as far as it goes");
@@ -198,7 +189,8 @@ static bool read_lines(struct counter_reader *reader, struct input *input, struc
 static bool read_counters(struct input *input, struct builder *builder, struct error *error)
 {
     string_list_add(&builder->trace->counter_files, builder->recording->path);
-    return read_lines(&(struct counter_reader){ .builder = builder }, input, error);
+    bool stands_alone;
+    return counters_read(input, builder, &stands_alone, error);
 }
 
 const struct reader counters_reader = {
@@ -206,36 +198,3 @@ const struct reader counters_reader = {
     .recognises = recognises,
     .read = read_counters,
 };
-
-static bool adopt_file(struct trace *trace, const char *path, struct error *error)
-{
-    struct input input;
-    if (!input_open(&input, path, NULL, error))
-        return false;
-
-    struct builder builder;
-    builder_init(&builder, path);
-    struct counter_reader reader = { .builder = &builder };
-    bool is_read = read_lines(&reader, &input, error);
-    input_close(&input);
-    if (!is_read || reader.stands_alone || builder.trace->counters.count == 0) {
-        builder_abandon(&builder);
-        return is_read;
-    }
-    struct trace *donor = builder_finish(&builder, error);
-    return donor && trace_adopt_counters(trace, donor, error);
-}
-
-void counters_add_beside(struct trace *trace, const char *trace_path)
-{
-    const char *extension = strrchr(text_base_name(trace_path), '.');
-    if (!text_equals(extension, ".zst") && !text_equals(extension, ".gz"))
-        return;
-
-    char *path = string_format("%.*s.counters", (int)(extension - trace_path), trace_path);
-    struct stat status;
-    struct error error;
-    if (stat(path, &status) == 0 && S_ISREG(status.st_mode) && !adopt_file(trace, path, &error))
-        ARRAY_PUSH(trace->warnings, string_format("%s is left out: %s", path, error.message));
-    free(path);
-}

@@ -11,8 +11,15 @@
 bool spawn_command(const string_list *arguments, const string_list *environment,
                    const sigset_t *mask, pid_t *pid, struct error *error);
 
-/* A tool of ours, out of reach of Ctrl-C. Descriptors of -1, and its messages, go to /dev/null. */
-bool spawn_tool(const string_list *arguments, int input, int output, pid_t *pid,
+/* Descriptors for a tool's standard streams; -1 is /dev/null. */
+struct tool_streams {
+    int input;
+    int output;
+    int messages;
+};
+
+/* A tool that works for us, out of reach of Ctrl-C: it ends when its streams do. */
+bool spawn_tool(const string_list *arguments, struct tool_streams streams, pid_t *pid,
                 struct error *error);
 
 /* As a shell reports it: 128 and the signal's number for a process that one ended. */

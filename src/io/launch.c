@@ -1,4 +1,4 @@
-#include "launch.h"
+#include "io/launch.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -59,11 +59,13 @@ bool spawn_command(const string_list *arguments, const string_list *environment,
     return is_started;
 }
 
-bool spawn_tool(const string_list *arguments, int input, int output, pid_t *pid,
+bool spawn_tool(const string_list *arguments, struct tool_streams streams, pid_t *pid,
                 struct error *error)
 {
     const int sources[] = {
-        [STDIN_FILENO] = input, [STDOUT_FILENO] = output, [STDERR_FILENO] = -1
+        [STDIN_FILENO] = streams.input,
+        [STDOUT_FILENO] = streams.output,
+        [STDERR_FILENO] = streams.messages,
     };
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);

@@ -1,0 +1,44 @@
+/* Bytes that someone else owns, and that are not terminated. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+struct span {
+    const char *start;
+    size_t length;
+};
+
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+struct span span_of(const char *text);
+struct span span_between(const char *start, const char *end);
+struct span span_skip(struct span span, size_t count);
+struct span span_trim(struct span span);
+
+/* Joining files that were saved on Windows leaves such marks at the start of any line. */
+struct span span_skip_byte_order_mark(struct span span);
+
+static inline const char *span_end(struct span span)
+{
+    return span.start + span.length;
+}
+
+/* A terminated copy, which the caller frees. */
+char *span_copy(struct span span);
+
+bool span_equals(struct span span, const char *text);
+bool span_equals_in_any_case(struct span span, const char *text);
+bool span_starts_with(struct span span, const char *prefix);
+bool span_ends_with(struct span span, const char *suffix);
+bool span_contains(struct span span, const char *part);
+
+/* These remove the text from the span, if it is there. */
+bool span_take_prefix(struct span *span, const char *prefix);
+bool span_take_suffix(struct span *span, const char *suffix);
+
+/* Splits at the first mark, which goes into neither part. Without one, `before` is everything. */
+bool span_split(struct span span, char mark, struct span *before, struct span *after);
+
+/* Takes the first line off the text, and gives it without LF or CRLF. False when none is left. */
+bool span_next_line(struct span *text, struct span *line);

@@ -1,0 +1,61 @@
+#include "counters.h"
+#include "model/combine.h"
+#include "readers/load.h"
+
+#include <sys/stat.h>
+
+#define EXTENSION ".counters"
+
+static const char *const trace_extensions[] = { ".zst", ".gz" };
+
+/* The caller frees it. NULL if the path lacks the old extension. */
+static char *with_extension(const char *path, const char *old, const char *new)
+{
+    struct span stem = span_of(path);
+    if (!span_take_suffix(&stem, old))
+        return NULL;
+    return string_format("%.*s%s", (int)stem.length, stem.start, new);
+}
+
+static bool adopt_file(struct trace *trace, const char *path, struct error *error)
+{
+    struct input input;
+    if (!input_open(&input, path, NULL, error))
+        return false;
+
+    struct builder builder;
+    builder_init(&builder, path);
+    bool stands_alone;
+    bool is_read = counters_read(&input, &builder, &stands_alone, error);
+    input_close(&input);
+    if (!is_read || stands_alone || builder.trace->counters.count == 0) {
+        builder_abandon(&builder);
+        return is_read;
+    }
+    struct trace *donor = builder_finish(&builder, error);
+    return donor && trace_adopt_counters(trace, donor, error);
+}
+
+void counters_add_beside(struct trace *trace, const char *trace_path)
+{
+    for (size_t i = 0; i < COUNT_OF(trace_extensions); i++) {
+        char *path = with_extension(trace_path, trace_extensions[i], EXTENSION);
+        struct stat status;
+        struct error error;
+        if (path && stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
+            !adopt_file(trace, path, &error))
+            ARRAY_PUSH(trace->warnings, string_format("%s is left out: %s", path, error.message));
+        free(path);
+    }
+}
+
+bool counters_accompany_trace(const char *path)
+{
+    bool has_trace = false;
+    for (size_t i = 0; i < COUNT_OF(trace_extensions) && !has_trace; i++) {
+        char *trace_path = with_extension(path, EXTENSION, trace_extensions[i]);
+        has_trace = trace_path && trace_format(trace_path, false);
+        free(trace_path);
+    }
+    return has_trace;
+}

@@ -1,0 +1,14 @@
+/* Counter files, which open alone or join the trace that they were recorded with. */
+#pragma once
+
+#include "../reader.h"
+
+/* `stands_alone` tells that no trace was recorded with it. */
+bool counters_read(struct input *input, struct builder *builder, bool *stands_alone,
+                   struct error *error);
+
+/* Adds NAME.counters, if there is one, to the trace from NAME.zst. A fault in it is a warning. */
+void counters_add_beside(struct trace *trace, const char *trace_path);
+
+/* Whether this is such a NAME.counters. */
+bool counters_accompany_trace(const char *path);

@@ -1,0 +1,62 @@
+#include "reader.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+bool starts_as_text(struct span start)
+{
+    enum {
+        TELLING_LENGTH = 512
+    };
+    struct span text = span_trim(start);
+    return !memchr(start.start, '\0', MIN(start.length, TELLING_LENGTH)) &&
+           (span_contains(text, "\n") || !span_contains(text, "\r"));
+}
+
+void damage_note(struct damage *damage, uint64_t line, const char *cause)
+{
+    if (damage->count++ > 0)
+        return;
+    damage->first_line = line;
+    damage->first_cause = cause;
+}
+
+void damage_report(const struct damage *damage, struct builder *builder)
+{
+    if (damage->count == 0)
+        return;
+    builder_warn(builder,
+                 "the trace is damaged, so figures may be wrong: %s bad line%s, the first "
+                 "being line %" PRIu64 " (%s)",
+                 format_count((int64_t)damage->count).text, text_plural(damage->count),
+                 damage->first_line, damage->first_cause);
+}
+
+bool check_stack_depth(size_t depth, struct error *error)
+{
+    return depth <= STACK_DEPTH_LIMIT ||
+           error_set(error, "a stack is deeper than the limit of %s frames; record fewer callers",
+                     format_count(STACK_DEPTH_LIMIT).text);
+}
+
+bool check_inlining(const struct trace *trace, struct error *error)
+{
+    enum {
+        HARMLESS_FRAMES = 10 * 1000 * 1000,
+        FRAMES_PER_CALL_LIMIT = 64,
+    };
+    uint32_t deepest = 0;
+    ARRAY_EACH (location, trace->locations)
+        deepest = MAX(deepest, location->frame_count);
+    if (deepest <= FRAMES_PER_CALL_LIMIT)
+        return true;
+
+    uint64_t frames = 0;
+    for (stack_id id = EMPTY_STACK + 1; id < trace->stacks.count; id++)
+        frames += trace->locations.items[trace->stacks.items[id].location].frame_count;
+    return frames <= MAX(HARMLESS_FRAMES, FRAMES_PER_CALL_LIMIT * (uint64_t)trace->stacks.count) ||
+           error_set(error,
+                     "its calls have more than the limit of %d inlined frames on average, so it is "
+                     "probably damaged; record it again",
+                     FRAMES_PER_CALL_LIMIT);
+}
