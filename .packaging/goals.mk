@@ -13,9 +13,11 @@ static: $(call shared_objects,$(SOURCES))
 	@$(BUILD)/stackdive-static --version | sed -n 's/^without \([^;]*\).*/  no static \1/p'
 
 DEB_FOLDER := $(BUILD)/deb
+# Debian's zsh looks for a package's functions in vendor-completions, not site-functions.
 deb: $(PROGRAM)
 	@rm -rf $(DEB_FOLDER)
-	@umask 022 && $(MAKE) -s install DESTDIR=$(DEB_FOLDER)/debian/stackdive PREFIX=/usr
+	@umask 022 && $(MAKE) -s install DESTDIR=$(DEB_FOLDER)/debian/stackdive PREFIX=/usr \
+		ZSH_COMPLETION=/usr/share/zsh/vendor-completions/_stackdive
 	@.packaging/deb $(VERSION) $(DEB_FOLDER) $(BUILD)
 
 RELEASE := stackdive-$(VERSION)

@@ -92,8 +92,15 @@ class Routes(TerminalTest):
         depends = self.call("dpkg-deb", "--field", package, "Depends").strip()
         self.call("dpkg-checkbuilddeps", "-I", "-d", depends, os.devnull)
         libraries = re.findall(r"NEEDED +(\S+)", self.call("objdump", "-p", program))
-        owners = {self.call("dpkg", "--search", f"*/{name}").split(":")[0] for name in libraries}
+        folder = self.call("dpkg-architecture", "--query", "DEB_HOST_MULTIARCH").strip()
+        found = [self.call("dpkg", "--search", f"*/{folder}/{name}") for name in libraries]
+        owners = {line.split(":")[0] for line in found}
         self.assertEqual({need.split()[0] for need in depends.split(",")}, owners)
+
+        if shutil.which("zsh"):
+            (script,) = root.rglob("_stackdive")
+            searched = self.call("zsh", "-fc", "print -l $fpath").splitlines()
+            self.assertIn(f"/{script.parent.relative_to(root)}", searched)
 
         self.assert_does_the_main_job(program)
         self.call(*dpkg, "--purge", "stackdive")
