@@ -1,5 +1,4 @@
-/* A trace on one page: the totals of the query's subtree in every metric, and what each rule did.
- */
+/* A trace on one page: the subtree's total in every metric, and what each rule did. */
 #pragma once
 
 #include "analysis/analysis.h"

@@ -3,6 +3,7 @@
 #include "config_line.h"
 #include "io/input.h"
 #include "io/output.h"
+#include "unknown_option.h"
 
 #include <string.h>
 #include <sys/stat.h>

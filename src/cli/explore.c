@@ -1,10 +1,11 @@
+#include "explore.h"
+
+#include "analysis/counters.h"
 #include "batch.h"
 #include "export/summary.h"
 #include "offer.h"
 #include "readers/load.h"
 #include "ui/ui.h"
-
-#include "analysis/counters.h"
 
 #include <string.h>
 #include <unistd.h>

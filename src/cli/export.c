@@ -1,6 +1,8 @@
 #include "batch.h"
+#include "model/held.h"
 
 #include <ctype.h>
+#include <string.h>
 
 static bool set_view(struct request *request, const char *name, struct error *error)
 {
@@ -20,8 +22,6 @@ static bool set_output(struct request *request, const char *path, struct error *
         return error_set(error, "the file name is empty");
 
     request->output_path = path;
-    if (!request->has_format && !export_format_of_path(path, &request->export.format))
-        request->export.format = FORMAT_TEXT;
     return true;
 }
 
@@ -48,9 +48,37 @@ static bool set_min_percent(struct request *request, const char *text, struct er
     return true;
 }
 
+/* The rows of the objects view are the heap dump's, so its heading should be too. */
+static bool choose_held(struct analysis *analysis, struct error *error)
+{
+    struct query query = query_copy(&analysis->query);
+    string_replace(&query.metric, string_copy(METRIC_HELD));
+    bool is_applied = analysis_apply(analysis, &query, NULL, error);
+    query_free(&query);
+    return is_applied;
+}
+
+/* Whoever asks for app.png or app.html does not expect text. */
+static void warn_of_extension(const char *path)
+{
+    enum export_format format;
+    if (export_format_of_path(path, &format) || !strchr(text_base_name(path), '.'))
+        return;
+
+    char *message = string_format(
+        "%s will be plain text, since no format has its extension; choose one with --format", path);
+    report("warning: ", message);
+    free(message);
+}
+
 static enum exit_status write_export(struct analysis *analysis, const struct request *request,
                                      FILE *out, struct error *error)
 {
+    if (request->output_path && !request->has_format)
+        warn_of_extension(request->output_path);
+    if (request->export.view == VIEW_OBJECTS && !request->query.metric &&
+        trace_has_objects(analysis->trace) && !choose_held(analysis, error))
+        return STATUS_UNUSABLE;
     return export_write(analysis, &request->export, out, NULL, error) ? STATUS_SUCCESS
                                                                       : STATUS_UNUSABLE;
 }
@@ -58,8 +86,10 @@ static enum exit_status write_export(struct analysis *analysis, const struct req
 static enum exit_status run(const struct request *request, struct error *error)
 {
     struct request completed = *request;
+    if (!request->has_format && request->output_path)
+        export_format_of_path(request->output_path, &completed.export.format);
     if (!request->has_view)
-        completed.export.view = export_view_of_format(request->export.format);
+        completed.export.view = export_view_of_format(completed.export.format);
     if (!export_check(&completed.export, error))
         return STATUS_UNUSABLE;
     if (!request->output_path && !export_check_stream(&completed.export, stdout, error))
@@ -81,7 +111,7 @@ static const struct example examples[] = {
 static const struct command_option options[] = {
     { "view", 0, "VIEW", "tree, functions, graph, timeline, threads, suspects, sizes or objects",
       set_view },
-    { "format", 0, "FORMAT", "text, markdown, json, csv, folded, svg, dot, pprof or massif",
+    { "format", 0, "FORMAT", "text, markdown, json, csv, folded, svg, dot, pprof, massif or lsan",
       set_format },
     { "output", 'o', "FILE", "write there, in the format of its extension", set_output },
     { "depth", 0, "N", "list only N levels of the tree", set_depth },

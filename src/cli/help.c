@@ -78,25 +78,12 @@ static void write_opening(const struct command *command, FILE *out)
         fprintf(out, "  stackdive %s\n      %s\n", example->arguments, example->purpose);
 }
 
-static void write_program_usage(const struct command *command, FILE *out)
+static void write_own_usage(const struct command *command, FILE *out)
 {
-    fprintf(out, "\nUsage: stackdive %s [OPTION]... -- PROGRAM [ARGUMENT]...\n\nOptions:\n",
-            command->name);
+    fprintf(out, "\nUsage: stackdive %s [OPTION]... %s\n\nOptions:\n", command->name,
+            command->operands);
     write_options(command, false, out);
-    fputs("\nThe options of 'stackdive help " QUERY_TOPIC "' apply to the explorer that opens.\n"
-          "The exit status is the program's, or 2 if it could not be recorded.\n"
-          "Counters are described in stackdive-counters(5).\n",
-          out);
-}
-
-static void write_print_usage(const struct command *command, FILE *out)
-{
-    fprintf(out, "\nUsage: stackdive %s [OPTION]... FILE\n\nOptions:\n", command->name);
-    write_options(command, false, out);
-    fputs("\nBOOL is 1, yes, on or true, which is also its meaning when left out, or else\n"
-          "0, no, off or false. A link named " PRINT_LINK_NAME " runs this command.\n"
-          "stackdive-print(1) lists the differences from the original.\n",
-          out);
+    fprintf(out, "\n%s", command->notes);
 }
 
 static void write_word_usage(const struct command *command, FILE *out)
@@ -134,10 +121,8 @@ static void write_trace_usage(const struct command *command, FILE *out)
 static void write_command(const struct command *command, FILE *out)
 {
     write_opening(command, out);
-    if (command == &print_command)
-        write_print_usage(command, out);
-    else if (command->takes_program)
-        write_program_usage(command, out);
+    if (command->operands)
+        write_own_usage(command, out);
     else if (command->words)
         write_word_usage(command, out);
     else

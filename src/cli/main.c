@@ -1,4 +1,5 @@
 #include "batch.h"
+#include "operands.h"
 #include "options.h"
 #include "version.h"
 
@@ -15,7 +16,7 @@ static enum exit_status run(int count, char **arguments, struct request *request
         skipped = 0;
     }
     const struct command *command = named ? named : DEFAULT_COMMAND;
-    if (!named && count > 1 && !options_check_first_word(arguments[1], error))
+    if (!named && count > 1 && !operands_check_first_word(arguments[1], error))
         return STATUS_UNUSABLE;
     if (!options_parse(command, count - skipped, arguments + skipped, request, error))
         return STATUS_UNUSABLE;
@@ -43,12 +44,6 @@ int main(int count, char **arguments)
     enum exit_status status = run(count, arguments, &request, &error);
     if (status == STATUS_UNUSABLE && *error.message)
         report("", error.message);
-    query_free(&request.query);
-    string_list_free(&request.limits);
-    string_list_free(&request.record.command);
-    definitions_free(&request.record.counters);
-    string_list_free(&request.source_maps);
-    string_list_free(&request.defaults.source_maps);
-    free(request.defaults.metric);
+    request_free(&request);
     return (int)status;
 }

@@ -1,6 +1,7 @@
 #include "offer.h"
 
 #include "batch.h"
+#include "explore.h"
 #include "io/output.h"
 #include "readers/survey.h"
 #include "ui/picker.h"

@@ -1,5 +1,4 @@
-/* All that a command takes, as one list for the parser, the config, the help and the completions.
- */
+/* All that a command takes, as one list for its parser, config, help and completions. */
 #pragma once
 
 #include "command.h"
@@ -30,14 +29,7 @@ option_list options_of(const struct command *command);
 /* NULL if there is none of that name. */
 const struct known_option *option_named(const option_list *options, const char *name);
 
-/* Says what an unknown name may have meant. Returns false. */
-bool option_refuse(const struct command *command, const char *typed, struct error *error);
-
-/* The same for the command line, which is also pointed to the command's help. */
-bool option_refuse_argument(const struct command *command, const char *typed, struct error *error);
-
-/* An argument's placeholder is also its type. The list is empty for free text; the caller frees it.
- */
+/* These go by the argument's placeholder. Free text has no choices; the caller frees the list. */
 string_list option_choices(const struct known_option *option);
 bool option_needs_value(const struct known_option *option);
 bool option_takes_path(const struct known_option *option);

@@ -1,4 +1,5 @@
 #include "batch.h"
+#include "explore.h"
 
 #include <limits.h>
 #include <signal.h>
@@ -155,6 +156,10 @@ const struct command record_command = {
     .purpose = "record a program's heap, and counters beside it",
     .examples = examples,
     .options = options,
+    .operands = "-- PROGRAM [ARGUMENT]...",
+    .notes = "The options of 'stackdive help query' apply to the explorer that opens.\n"
+             "The exit status is the program's, or 2 if it could not be recorded.\n"
+             "Counters are described in stackdive-counters(5).\n",
     .takes_program = true,
     .opens_explorer = true,
     .run = run,

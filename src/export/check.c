@@ -2,6 +2,7 @@
 
 #include "analysis/comparison.h"
 #include "analysis/stacks.h"
+#include "syntax/line.h"
 
 #include <string.h>
 
@@ -77,9 +78,7 @@ static void write_frames(struct analysis *analysis, const stack_steps *steps, FI
         char *place = source_place_format(steps->items[i].place, analysis->query.has_full_names);
         fprintf(out, "%*s", i == 0 ? 2 : 14, "");
         text_write_printable(out, analysis_name(analysis, steps->items[i].label));
-        fputs(*place ? "  at " : "", out);
-        text_write_printable(out, place);
-        fputc('\n', out);
+        line_write(out, *place ? "  at " : "", place);
         free(place);
     }
     if (steps->count > FRAMES_LISTED)

@@ -6,7 +6,6 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <string.h>
 
 enum {
     EDGE_LIMIT = 600, /* past this, a layout takes long and nobody can follow it */
@@ -69,21 +68,17 @@ static void write_wrapped(FILE *out, const char *text, struct wrapping wrapping)
 /* Each fact goes into a comment as it is, to be copied, and wrapped into the picture's caption. */
 static void write_facts(const struct export_job *job, struct pruning pruning)
 {
-    struct text_stream stream;
-    struct export_job aside = *job;
-    aside.out = text_stream_open(&stream);
-    facts_write_text(&aside, pruning);
-    char *facts = text_stream_close(&stream);
-
+    fact_list facts = facts_of_export(job, pruning);
     fputs("  label=\n", job->out);
-    char *rest = facts;
-    for (char *line; (line = strsep(&rest, "\n")) && *line;) {
+    ARRAY_EACH (fact, facts) {
+        char *line = fact_line(fact);
         fprintf(job->out, "    // %s\n    ", line);
         write_wrapped(job->out, line, (struct wrapping){ FACT_COLUMNS, FACT_LINES, "\\l" });
         fputc('\n', job->out);
+        free(line);
     }
     fputs("    \" \";\n", job->out);
-    free(facts);
+    fact_list_free(&facts);
 }
 
 static void write_name(const struct export_job *job, const struct vertex *vertex)

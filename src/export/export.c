@@ -2,6 +2,7 @@
 
 #include "analysis/counters.h"
 #include "base/choices.h"
+#include "table/table.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -11,99 +12,54 @@
 
 static const struct view {
     const char *name;
+    export_writer *write_table;
     bool has_levels;
     bool is_one_sided;
 } views[] = {
-    [VIEW_TREE] = { .name = "tree", .has_levels = true },
-    [VIEW_FUNCTIONS] = { .name = "functions" },
-    [VIEW_GRAPH] = { .name = "graph" },
-    [VIEW_TIMELINE] = { .name = "timeline", .is_one_sided = true },
-    [VIEW_SUSPECTS] = { .name = "suspects", .is_one_sided = true },
-    [VIEW_SIZES] = { .name = "sizes", .is_one_sided = true },
-    [VIEW_THREADS] = { .name = "threads" },
-    [VIEW_OBJECTS] = { .name = "objects" },
+    [VIEW_TREE] = { "tree", tree_table_write, .has_levels = true },
+    [VIEW_FUNCTIONS] = { "functions", .write_table = functions_table_write },
+    [VIEW_GRAPH] = { "graph", .write_table = graph_table_write },
+    [VIEW_TIMELINE] = { "timeline", timeline_table_write, .is_one_sided = true },
+    [VIEW_SUSPECTS] = { "suspects", suspects_table_write, .is_one_sided = true },
+    [VIEW_SIZES] = { "sizes", sizes_table_write, .is_one_sided = true },
+    [VIEW_THREADS] = { "threads", .write_table = threads_table_write },
+    [VIEW_OBJECTS] = { "objects", .write_table = objects_table_write },
 };
 
+/* A format draws one view in its own way, or holds any view as a table, or does both. */
 static const struct format {
     const char *name;
     enum audience audience;
     const char *extensions[2];
+    enum export_view own_view;
+    export_writer *write_own; /* optional */
 } formats[] = {
-    [FORMAT_TEXT] = { "text", FOR_PEOPLE, { ".txt", ".text" } },
-    [FORMAT_MARKDOWN] = { "markdown", FOR_PEOPLE, { ".md", ".markdown" } },
-    [FORMAT_JSON] = { "json", FOR_PROGRAMS, { ".json" } },
-    [FORMAT_CSV] = { "csv", FOR_PROGRAMS, { ".csv" } },
-    [FORMAT_FOLDED] = { "folded", FOR_PROGRAMS, { ".folded", ".collapsed" } },
-    [FORMAT_SVG] = { "svg", FOR_PEOPLE, { ".svg" } },
-    [FORMAT_DOT] = { "dot", FOR_PEOPLE, { ".dot", ".gv" } },
-    [FORMAT_PPROF] = { "pprof", FOR_PROGRAMS, { ".pb.gz", ".pprof" } },
-    [FORMAT_MASSIF] = { "massif", FOR_PEOPLE, { ".massif" } },
-    [FORMAT_LSAN] = { "lsan", FOR_PROGRAMS, { ".lsan" } },
+    [FORMAT_TEXT] = { "text", FOR_PEOPLE, { ".txt", ".text" }, VIEW_TREE, tree_text_write },
+    [FORMAT_MARKDOWN] = { "markdown",
+                          FOR_PEOPLE,
+                          { ".md", ".markdown" },
+                          VIEW_TREE,
+                          tree_markdown_write },
+    [FORMAT_JSON] = { "json", FOR_PROGRAMS, { ".json" }, VIEW_TREE, NULL },
+    [FORMAT_CSV] = { "csv", FOR_PROGRAMS, { ".csv" }, VIEW_TREE, NULL },
+    [FORMAT_FOLDED] = { "folded",
+                        FOR_PROGRAMS,
+                        { ".folded", ".collapsed" },
+                        VIEW_TREE,
+                        folded_write },
+    [FORMAT_SVG] = { "svg", FOR_PEOPLE, { ".svg" }, VIEW_TREE, svg_write },
+    [FORMAT_DOT] = { "dot", FOR_PEOPLE, { ".dot", ".gv" }, VIEW_GRAPH, dot_write },
+    [FORMAT_PPROF] = { "pprof", FOR_PROGRAMS, { ".pb.gz", ".pprof" }, VIEW_TREE, pprof_write },
+    [FORMAT_MASSIF] = { "massif", FOR_PEOPLE, { ".massif" }, VIEW_TREE, massif_write },
+    [FORMAT_LSAN] = { "lsan", FOR_PROGRAMS, { ".lsan" }, VIEW_TREE, lsan_write },
 };
 
-/* A pair without a writer makes no sense. */
-static export_writer *const writers[COUNT_OF(views)][COUNT_OF(formats)] = {
-    [VIEW_TREE] = {
-        [FORMAT_TEXT] = tree_text_write,
-        [FORMAT_MARKDOWN] = tree_markdown_write,
-        [FORMAT_JSON] = tree_table_write,
-        [FORMAT_CSV] = tree_table_write,
-        [FORMAT_FOLDED] = folded_write,
-        [FORMAT_SVG] = svg_write,
-        [FORMAT_PPROF] = pprof_write,
-        [FORMAT_MASSIF] = massif_write,
-        [FORMAT_LSAN] = lsan_write,
-    },
-    [VIEW_FUNCTIONS] = {
-        [FORMAT_TEXT] = functions_table_write,
-        [FORMAT_MARKDOWN] = functions_table_write,
-        [FORMAT_JSON] = functions_table_write,
-        [FORMAT_CSV] = functions_table_write,
-    },
-    [VIEW_GRAPH] = {
-        [FORMAT_TEXT] = graph_table_write,
-        [FORMAT_MARKDOWN] = graph_table_write,
-        [FORMAT_JSON] = graph_table_write,
-        [FORMAT_CSV] = graph_table_write,
-        [FORMAT_DOT] = dot_write,
-    },
-    [VIEW_TIMELINE] = {
-        [FORMAT_TEXT] = timeline_table_write,
-        [FORMAT_MARKDOWN] = timeline_table_write,
-        [FORMAT_JSON] = timeline_table_write,
-        [FORMAT_CSV] = timeline_table_write,
-    },
-    [VIEW_SUSPECTS] = {
-        [FORMAT_TEXT] = suspects_table_write,
-        [FORMAT_MARKDOWN] = suspects_table_write,
-        [FORMAT_JSON] = suspects_table_write,
-        [FORMAT_CSV] = suspects_table_write,
-    },
-    [VIEW_SIZES] = {
-        [FORMAT_TEXT] = sizes_table_write,
-        [FORMAT_MARKDOWN] = sizes_table_write,
-        [FORMAT_JSON] = sizes_table_write,
-        [FORMAT_CSV] = sizes_table_write,
-    },
-    [VIEW_THREADS] = {
-        [FORMAT_TEXT] = threads_table_write,
-        [FORMAT_MARKDOWN] = threads_table_write,
-        [FORMAT_JSON] = threads_table_write,
-        [FORMAT_CSV] = threads_table_write,
-    },
-    [VIEW_OBJECTS] = {
-        [FORMAT_TEXT] = objects_table_write,
-        [FORMAT_MARKDOWN] = objects_table_write,
-        [FORMAT_JSON] = objects_table_write,
-        [FORMAT_CSV] = objects_table_write,
-    },
-};
-
-/* Adds a choice to the list that ends an error message. */
-static void offer(struct error *error, const char *choice, bool is_first)
+/* NULL for a pair that makes no sense. */
+static export_writer *writer_for(enum export_view view, enum export_format format)
 {
-    struct error so_far = *error;
-    error_format(error, "%s%s%s", so_far.message, is_first ? " " : ", ", choice);
+    if (formats[format].write_own && formats[format].own_view == view)
+        return formats[format].write_own;
+    return table_can_be_written_as(format) ? views[view].write_table : NULL;
 }
 
 string_list export_view_names(void)
@@ -156,19 +112,31 @@ bool export_format_of_path(const char *path, enum export_format *format)
 
 enum export_view export_view_of_format(enum export_format format)
 {
-    size_t view = 0;
-    while (view + 1 < COUNT_OF(views) && !writers[view][format])
-        view++;
-    return (enum export_view)view;
+    return formats[format].own_view;
 }
 
 string_list export_extensions(enum export_view view)
 {
     string_list extensions = { 0 };
-    for (size_t i = 0; i < COUNT_OF(formats); i++)
-        if (writers[view][i] && i != FORMAT_LSAN)
-            string_list_add(&extensions, formats[i].extensions[0]);
+    for (enum export_format format = 0; format < COUNT_OF(formats); format++)
+        if (writer_for(view, format) && format != FORMAT_LSAN)
+            string_list_add(&extensions, formats[format].extensions[0]);
     return extensions;
+}
+
+static bool refuse_pair(const struct export_options *options, struct error *error)
+{
+    string_list fitting = { 0 };
+    for (enum export_format format = 0; format < COUNT_OF(formats); format++)
+        if (writer_for(options->view, format))
+            string_list_add(&fitting, formats[format].name);
+
+    char *listed = string_list_join(&fitting, ", ");
+    error_format(error, "the %s view cannot be written as %s; choose from %s",
+                 views[options->view].name, formats[options->format].name, listed);
+    free(listed);
+    string_list_free(&fitting);
+    return false;
 }
 
 bool export_check(const struct export_options *options, struct error *error)
@@ -179,15 +147,7 @@ bool export_check(const struct export_options *options, struct error *error)
     if (options->format == FORMAT_PPROF && (options->depth > 0 || options->min_percent > 0))
         return error_set(error, "pprof holds whole stacks, so --depth and --min-percent do not "
                                 "apply; shorten them with --collapse");
-    if (writers[options->view][options->format])
-        return true;
-
-    error_format(error, "the %s view cannot be written as %s; choose from", view->name,
-                 formats[options->format].name);
-    for (size_t i = 0, offered = 0; i < COUNT_OF(formats); i++)
-        if (writers[options->view][i])
-            offer(error, formats[i].name, offered++ == 0);
-    return false;
+    return writer_for(options->view, options->format) || refuse_pair(options, error);
 }
 
 bool export_check_stream(const struct export_options *options, FILE *out, struct error *error)
@@ -236,7 +196,7 @@ bool export_write(struct analysis *analysis, const struct export_options *option
         .out = out,
         .progress = progress,
     };
-    bool is_written = writers[options->view][options->format](&job, error);
+    bool is_written = writer_for(options->view, options->format)(&job, error);
     free(reproduce);
     return is_written && progress_check(progress, error);
 }

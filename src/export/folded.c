@@ -7,15 +7,14 @@
 
 #include <string.h>
 
-struct folder {
+struct stack_line {
     const struct export_job *job;
     char **names;        /* by label; NULL until needed */
     ARRAY(char) path;    /* of the current row, each name followed by a semicolon */
     ARRAY(size_t) start; /* by depth: where in the path that name begins */
 };
 
-/* Readers would take `worker 12` to end in a count, `# x` for a comment and `a;b` for two frames.
- */
+/* Readers would see a count in `worker 12`, a comment in `# x` and two frames in `a;b`. */
 static void disambiguate(char *name)
 {
     char *space = strrchr(name, ' ');
@@ -27,28 +26,28 @@ static void disambiguate(char *name)
         *name = ':';
 }
 
-static const char *folded_name(struct folder *folder, label_id label)
+static const char *folded_name(struct stack_line *line, label_id label)
 {
-    if (!folder->names[label]) {
-        folder->names[label] = text_printable(export_name(folder->job, label));
-        disambiguate(folder->names[label]);
+    if (!line->names[label]) {
+        line->names[label] = text_printable(export_name(line->job, label));
+        disambiguate(line->names[label]);
     }
-    return folder->names[label];
+    return line->names[label];
 }
 
-static void step_to(struct folder *folder, const struct listing_row *row)
+static void step_to(struct stack_line *line, const struct listing_row *row)
 {
-    if (row->depth < folder->start.count)
-        folder->path.count = folder->start.items[row->depth];
-    folder->start.count = row->depth;
-    ARRAY_PUSH(folder->start, folder->path.count);
+    if (row->depth < line->start.count)
+        line->path.count = line->start.items[row->depth];
+    line->start.count = row->depth;
+    ARRAY_PUSH(line->start, line->path.count);
 
-    const char *name = folded_name(folder, tree_label(folder->job->analysis->tree, row->node));
+    const char *name = folded_name(line, tree_label(line->job->analysis->tree, row->node));
     size_t length = strlen(name);
-    ARRAY_RESERVE(folder->path, folder->path.count + length + 1);
-    memcpy(folder->path.items + folder->path.count, name, length);
-    folder->path.count += length;
-    ARRAY_PUSH(folder->path, ';');
+    ARRAY_RESERVE(line->path, line->path.count + length + 1);
+    memcpy(line->path.items + line->path.count, name, length);
+    line->path.count += length;
+    ARRAY_PUSH(line->path, ';');
 }
 
 static void write_line(const struct export_job *job, struct span path,
@@ -66,19 +65,19 @@ static void write_line(const struct export_job *job, struct span path,
 static void write_stacks(const struct export_job *job, const struct listing *listing)
 {
     size_t label_count = job->analysis->labels.all.count;
-    struct folder folder = { .job = job, .names = NEW_ARRAY(char *, label_count) };
+    struct stack_line line = { .job = job, .names = NEW_ARRAY(char *, label_count) };
     for (size_t i = 0; i < listing->rows.count && export_is_wanted(job); i++) {
         const struct listing_row *row = &listing->rows.items[i];
-        step_to(&folder, row);
-        write_line(job, (struct span){ folder.path.items, folder.path.count - 1 }, row);
+        step_to(&line, row);
+        write_line(job, (struct span){ line.path.items, line.path.count - 1 }, row);
     }
     write_line(job, span_of("(pruned)"), &listing->root);
 
     for (size_t label = 0; label < label_count; label++)
-        free(folder.names[label]);
-    free(folder.names);
-    ARRAY_FREE(folder.path);
-    ARRAY_FREE(folder.start);
+        free(line.names[label]);
+    free(line.names);
+    ARRAY_FREE(line.path);
+    ARRAY_FREE(line.start);
 }
 
 /* The format has no comments, but its readers skip a line that does not end in a number. */

@@ -28,26 +28,6 @@ struct export_job {
     struct progress *progress;
 };
 
-/* What --depth and --min-percent left out. */
-struct pruning {
-    int64_t amount;
-    size_t count;
-    const char *singular; /* of what is counted */
-    const char *plural;
-    const struct unit *unit; /* of the amount; NULL for the chosen metric's */
-};
-
-/* Counts a row that is too small to keep. Totals overlap, so it is counted by its own cost. */
-static inline bool pruning_takes(struct pruning *pruning, double threshold, int64_t total,
-                                 int64_t self)
-{
-    if ((double)MAX(amount_magnitude(total), amount_magnitude(self)) >= threshold)
-        return false;
-    pruning->amount += self;
-    pruning->count++;
-    return true;
-}
-
 /* Long loops ask this, so that a closed pipe or a cancel ends them at once. */
 static inline bool export_is_wanted(const struct export_job *job)
 {

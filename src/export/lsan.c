@@ -2,13 +2,7 @@
 #include "writers.h"
 
 #include "analysis/account.h"
-
-static void write_comment(FILE *out, const char *label, const char *text)
-{
-    fprintf(out, "# %s", label);
-    text_write_printable(out, text);
-    fputc('\n', out);
-}
+#include "syntax/line.h"
 
 /* It takes any `$` for the end of the name, and cannot spell a control character. */
 static void write_exact_rule(FILE *out, const char *name)
@@ -22,9 +16,9 @@ static void write_exact_rule(FILE *out, const char *name)
 static void write_expansion(const struct export_job *job, rule_id id, const char *rule)
 {
     string_list names = account_of_names(job->analysis, id);
-    write_comment(job->out,
-                  names.count > 0 ? "the names in this trace for " : "no name in this trace for ",
-                  rule);
+    line_write(job->out,
+               names.count > 0 ? "# the names in this trace for " : "# no name in this trace for ",
+               rule);
     ARRAY_EACH (name, names)
         write_exact_rule(job->out, *name);
     string_list_free(&names);
@@ -33,10 +27,10 @@ static void write_expansion(const struct export_job *job, rule_id id, const char
 bool lsan_write(const struct export_job *job, struct error *error)
 {
     (void)error;
-    write_comment(job->out, "For LSAN_OPTIONS=suppressions=FILE. Written by: ", job->reproduce);
+    line_write(job->out, "# For LSAN_OPTIONS=suppressions=FILE. Written by: ", job->reproduce);
     string_list warnings = analysis_warnings(job->analysis);
     ARRAY_EACH (warning, warnings)
-        write_comment(job->out, "warning: ", *warning);
+        line_write(job->out, "# warning: ", *warning);
     string_list_free(&warnings);
 
     const struct rule_list *list = &job->analysis->query.rules;
@@ -47,7 +41,7 @@ bool lsan_write(const struct export_job *job, struct error *error)
             continue;
 
         if (parts.action != RULE_LEAK || parts.syntax == RULE_STACK)
-            write_comment(job->out, "left out, as LeakSanitizer has no such rule: ", rule->text);
+            line_write(job->out, "# left out, as LeakSanitizer has no such rule: ", rule->text);
         else if (parts.syntax == RULE_REGEX)
             write_expansion(job, id, rule->text);
         else

@@ -1,7 +1,6 @@
 /* The writers that export.c chooses from. One that fails has written nothing. */
 #pragma once
 
-#include "analysis/graph.h"
 #include "analysis/listing.h"
 #include "job.h"
 
@@ -33,20 +32,4 @@ static inline bool export_list_tree(const struct export_job *job, struct listing
 {
     struct listing_limits limits = { job->options->depth, job->min_percent };
     return listing_make(listing, job->analysis, limits, job->progress, error);
-}
-
-static inline struct pruning pruning_of_listing(const struct listing *listing)
-{
-    return (struct pruning){ .amount = listing->pruned,
-                             .count = listing->pruned_branches,
-                             .singular = "branch",
-                             .plural = "branches" };
-}
-
-static inline struct pruning pruning_of_excerpt(const struct graph_excerpt *excerpt)
-{
-    return (struct pruning){ .amount = excerpt->pruned,
-                             .count = excerpt->pruned_edges,
-                             .singular = "edge",
-                             .plural = "edges" };
 }

@@ -120,6 +120,11 @@ class RecordsTest(ClrTest):
             },
         )
 
+    def test_an_edge_has_each_signature_beside_its_name(self):
+        graph = self.export("text", "--view=graph", self.write("app.log", PROGRAM))
+        self.assertIn(f"  <root> -> {MAIN}  static void ()\n", graph)
+        self.assertIn(f"  {MAIN}  static void () -> System.Char []\n", graph)
+
     def test_a_stack_shares_at_most_the_frames_that_there_are(self):
         log = PROGRAM + "n 8 400 3 1\nn 9 2 2\nn 10 1 2 20\n! 7 0x2000 10\nc 7 8\nc 7 9\n"
         stacks = self.costs(log, "calls")
@@ -237,6 +242,11 @@ class DumpTest(ClrTest):
             text = self.export("text", "--view", view, self.write("app.log", START + DUMP))
             self.assertIn(heading, text)
             self.assertIn("Cache->Node->(Cache)", text)
+
+    def test_the_list_of_types_is_headed_by_the_total_of_the_dump(self):
+        listed = self.export_json("--view=objects", self.write("app.log", PROGRAM + DUMP))
+        self.assertEqual((listed["metric"], listed["total"]), ("held", 36))
+        self.assertEqual(sum(row["self"] for row in listed["types"]), 36)
 
     def test_a_long_list_is_squeezed(self):
         log = START + "e 8 1 0 0\n" + "".join(f"o {8 * n} 2 1 {8 * n + 8}\n" for n in range(1, 20000))

@@ -72,6 +72,10 @@ class Rows(DiffTest):
         self.assertEqual(functions[0], ("legacy", 300, 0, "gone"))
         self.assertEqual(functions[-1], ("main", 504, 251, None))
 
+    def test_what_is_pruned_is_a_change_with_its_sign(self):
+        pair = self.pair("+1 main;a\n+1 main;b", "+9000 main;a\n+3 main;b")
+        self.assertIn("pruned      +2 B in 1 branch", self.export("text", *pair))
+
     def test_folded_has_both_counts(self):
         self.assertEqual(self.sides(*self.diff)["main;parse"], (100, 150))
         self.assertEqual(self.sides("--depth=1", *self.diff), {"main": (440, 187)})

@@ -31,6 +31,12 @@ class Output(ProgramTest):
                 self.assertEqual(self.succeed("export", "-o", name, "trace").output, b"")
                 self.assertEqual(self.read(name), self.export(format_name, "trace"))
 
+    def test_an_extension_of_no_format_gets_a_warning(self):
+        self.assertIn("plain text", self.succeed("export", "-o", "out.png", "trace").messages)
+        self.assertEqual(self.read("out.png"), self.export("text", "trace"))
+        for options in ["-o", "./out"], ["-o", "out.txt"], ["-o", "out.png", "--format=text"]:
+            self.assertEqual(self.succeed("export", *options, "trace").messages, "")
+
     def test_the_format_option_outranks_the_extension(self):
         for options in (["-o", "out.json", "--format=csv"], ["--format=csv", "-o", "out.json"]):
             self.succeed("export", *options, "trace")

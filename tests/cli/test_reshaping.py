@@ -71,6 +71,9 @@ class Reshaping(ProgramTest):
         again = subprocess.check_output(command, shell=True, cwd=self.folder, env=environment(), text=True)
         self.assertEqual(again, text)
 
+    def test_the_summary_names_the_filter_that_its_totals_passed(self):
+        self.assertIn("reshaped    focus load", self.succeed("summary", "--focus", "load", "app").text)
+
     def test_bad_arguments_are_explained(self):
         self.assert_refused(["export", "--focus", "a(", "app"], "--focus", "missing closing parenthesis")
         self.assert_refused(["export", "--merge", "", "app"], "empty")

@@ -56,6 +56,13 @@ class Usage(ProgramTest):
         for command in set(self.help_topics()) - {"query"}:
             self.assertIn(f"\n.Ss {command}\n", manual)
 
+    def test_the_help_of_export_has_every_view_and_format(self):
+        text = self.succeed("export", "--help").text
+        for option in "--view", "--format":
+            choices = self.stackdive("export", option, "?").messages.split("choose from ")[1]
+            explained = re.search(rf"^  {option} \w+(.*?)^  -", text, re.M | re.S).group(1)
+            self.assertCountEqual(re.findall(r"\w+", explained), [*re.findall(r"\w+", choices), "or"])
+
     def test_a_slip_gets_the_nearest_word(self):
         for arguments, meant in {
             "--invret trace": "--invert",

@@ -24,7 +24,7 @@ COMPLETED = {
     "--tail li": "--tail li!",
     "check --max le": "check --max leaked=!",
     "record --counter cg": "record --counter cgroup !",
-    "record -- stackdiv": "record -- stackdive !",
+    "record -- our-prog": "record -- our-program !",
     "record -- ./app sho": "record -- ./app shop !",
     "print --disable-bu": "print --disable-builtin-suppressions !",
     "print -l sho": "print -l shop !",
@@ -38,7 +38,9 @@ COMPLETED = {
 class Completions(TerminalTest):
     def assert_completes(self, command):
         self.write("my trace", "")
-        tmux = self.in_tmux(f"HOME=$PWD/home HISTFILE= {command}")
+        (self.folder / ".bin").mkdir()
+        (self.folder / ".bin" / "our-program").touch(0o755)
+        tmux = self.in_tmux(f"PATH=$PATH:$PWD/.bin HOME=$PWD/home HISTFILE= {command}")
         tmux.expect("ready>")
         for typed, line in COMPLETED.items():
             tmux.press("C-u", f"stackdive {typed}", "Tab", "!")

@@ -89,6 +89,10 @@ const struct command print_command = {
     .purpose = "stand in for heaptrack_print, with its options",
     .examples = examples,
     .options = print_command_options,
+    .operands = "FILE",
+    .notes = "BOOL is 1, yes, on or true, which is also its meaning when left out, or else\n"
+             "0, no, off or false. A link named " PRINT_LINK_NAME " runs this command.\n"
+             "stackdive-print(1) lists the differences from the original.\n",
     .parse_arguments = print_parse_arguments,
     .run = run,
 };

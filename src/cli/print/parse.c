@@ -4,7 +4,7 @@
  */
 #include "options.h"
 
-#include "../option_table.h"
+#include "../unknown_option.h"
 
 #include <string.h>
 #include <unistd.h>

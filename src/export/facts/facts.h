@@ -5,7 +5,12 @@
 #pragma once
 
 #include "../job.h"
+#include "../pruning.h"
 #include "../syntax/json.h"
+#include "list.h"
+
+/* The last is the command that reproduces the export. The caller frees the list. */
+fact_list facts_of_export(const struct export_job *job, struct pruning pruning);
 
 /* These two end with an empty line. */
 void facts_write_text(const struct export_job *job, struct pruning pruning);
@@ -14,11 +19,6 @@ void facts_write_markdown(const struct export_job *job, struct pruning pruning);
 /* As members of the open object. */
 void facts_write_json(const struct export_job *job, struct pruning pruning, struct json *json);
 
-/* The member "range", which is null for the whole run. */
+/* Two of those members, which the summary has too. "range" is null for the whole run. */
 void facts_write_json_range(const struct analysis *analysis, struct json *json);
-
-/* One fact in plain text: a label, and its value in a second column. */
-void fact_write_line(FILE *out, const char *label, const char *value);
-
-/* The files merged and the tracks kept; NULL for a trace of one track. The caller frees it. */
-char *facts_describe_tracks(const struct analysis *analysis);
+void facts_write_json_warnings(const struct analysis *analysis, struct json *json);

@@ -2,6 +2,7 @@
  * The live heap over time, as Valgrind's massif writes it. Each snapshot is the highest instant of
  * an equal share of the time, so one of them is the peak. One more has what is live at the end.
  */
+#include "../syntax/line.h"
 #include "../writers.h"
 #include "analysis/series.h"
 #include "analysis/time_range.h"
@@ -26,24 +27,17 @@ static struct clock clock_of(const struct unit *axis)
     return (struct clock){ unit_is_bytes(axis) ? "B" : "i", 1 };
 }
 
-static void write_field(FILE *out, const char *key, const char *text)
-{
-    fprintf(out, "%s: ", key);
-    text_write_printable(out, text);
-    fputc('\n', out);
-}
-
 static void write_header(const struct export_job *job, struct clock clock)
 {
-    write_field(job->out, "desc", job->reproduce);
+    line_write(job->out, "desc: ", job->reproduce);
     string_list warnings = analysis_warnings(job->analysis);
     ARRAY_EACH (warning, warnings)
-        write_field(job->out, "desc: warning", *warning);
+        line_write(job->out, "desc: warning: ", *warning);
     string_list_free(&warnings);
 
     const char *command = trace_subject(job->analysis->trace)->command;
-    write_field(job->out, "cmd", command ? command : "(unknown)");
-    write_field(job->out, "time_unit", clock.unit);
+    line_write(job->out, "cmd: ", command ? command : "(unknown)");
+    line_write(job->out, "time_unit: ", clock.unit);
 }
 
 struct snapshot {

@@ -1,5 +1,4 @@
-/* Each frame of the tree becomes a location of one line, so inlined calls stay as they are shown.
- */
+/* Each frame of the tree becomes a location of one line, so inlined calls stay as shown. */
 #include "analysis/node_frame.h"
 #include "draft.h"
 

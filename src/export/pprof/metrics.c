@@ -1,5 +1,4 @@
-/* pprof's values are whole numbers, so a metric with decimals goes in a finer unit. None is
- * rounded. */
+/* pprof's values are whole numbers, so a metric with decimals goes unrounded in a finer unit. */
 #include "draft.h"
 
 /* Stored amounts, times ten to the exponent, are amounts of the named unit. */

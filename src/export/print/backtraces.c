@@ -133,8 +133,7 @@ void backtrace_unwind(const struct trace *trace, site_id site, id_list *location
     }
 }
 
-/* Numbers sequences of values: the result stands for `prefix` and then `value`. 0 is the empty one.
- */
+/* The number that stands for the sequence `prefix` and then `value`. 0 is the empty sequence. */
 static uint32_t extend_sequence(struct id_map *sequences, uint32_t prefix, uint32_t value)
 {
     uint64_t key = (uint64_t)prefix << 32 | value;

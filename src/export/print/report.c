@@ -1,6 +1,7 @@
 /* The report's opening lines and its summary. */
 #include "report.h"
 
+#include "../syntax/line.h"
 #include "analysis/account.h"
 
 #include <inttypes.h>
@@ -24,15 +25,16 @@ struct amount_text report_bytes(int64_t bytes)
     return shown;
 }
 
+static void write_command(FILE *out, const struct recording *recording)
+{
+    if (recording && recording->command)
+        line_write(out, "Debuggee command was: ", recording->command);
+}
+
 static void write_opening(const struct report *report)
 {
-    ARRAY_EACH (recording, report->analysis->trace->recordings) {
-        if (!recording->command)
-            continue;
-        fputs("Debuggee command was: ", report->out);
-        text_write_printable(report->out, recording->command);
-        fputc('\n', report->out);
-    }
+    write_command(report->out, trace_subject(report->analysis->trace));
+    write_command(report->out, trace_base(report->analysis->trace));
     fputs("finished reading file, now analyzing data:\n\n", report->out);
 }
 
@@ -54,8 +56,7 @@ static void write_suppressions(const struct report *report)
         fprintf(report->out, "%*" PRId64 " %*s%s ", SUPPRESSION_COLUMN, credited.stacks,
                 SUPPRESSION_COLUMN - (int)strlen(ending), bytes.text, ending);
         size_t skipped = text_starts_with(rule->text, "leak:") ? strlen("leak:") : 0;
-        text_write_printable(report->out, rule->text + skipped);
-        fputc('\n', report->out);
+        line_write(report->out, "", rule->text + skipped);
     }
     free(accounts);
 }

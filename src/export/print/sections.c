@@ -1,4 +1,5 @@
 /* The report's lists of backtraces, one for each cost. */
+#include "../syntax/line.h"
 #include "ranking.h"
 #include "report.h"
 
@@ -74,8 +75,7 @@ static void write_location(const struct section *section, location_id id, int in
         if (i == 0) {
             string_id module = trace->functions.items[frame->function].module;
             fprintf(out, "%*sin ", indent + INDENT, "");
-            text_write_printable(out, module == NO_STRING ? "??" : trace_text(trace, module));
-            fputc('\n', out);
+            line_write(out, "", module == NO_STRING ? "??" : trace_text(trace, module));
         }
     }
 }

@@ -1,5 +1,6 @@
 #include "counters.h"
 
+#include "../syntax/line.h"
 #include "analysis/counters.h"
 
 #include <string.h>
@@ -12,8 +13,7 @@ static void write_row(FILE *out, const struct counter *counter, struct time_rang
                                            summary.highest };
     for (size_t i = 0; i < COUNT_OF(values); i++)
         fprintf(out, "%10s  ", is_known ? counter_format(counter, values[i]).text : "-");
-    text_write_printable(out, counter->name);
-    fputc('\n', out);
+    line_write(out, "", counter->name);
 }
 
 void summary_write_counters_text(const struct analysis *analysis, FILE *out)
@@ -23,8 +23,7 @@ void summary_write_counters_text(const struct analysis *analysis, FILE *out)
 
     char *description = counters_describe(analysis);
     fprintf(out, "\n%10s  %10s  %10s  %10s  COUNTERS", "FIRST", "LAST", "MIN", "MAX");
-    text_write_printable(out, description + strlen("counters"));
-    fputc('\n', out);
+    line_write(out, "", description + strlen("counters"));
     free(description);
     for (size_t i = 0; i < analysis->trace->counters.count; i++)
         write_row(out, counters_get(analysis, i), analysis->range);

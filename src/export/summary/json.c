@@ -90,9 +90,6 @@ void summary_write_json(struct analysis *analysis, FILE *out)
     write_rules(&json, analysis);
     summary_write_suspects_json(analysis, &json);
     summary_write_counters_json(analysis, &json);
-
-    string_list warnings = analysis_warnings(analysis);
-    json_texts(&json, "warnings", &warnings);
-    string_list_free(&warnings);
+    facts_write_json_warnings(analysis, &json);
     json_close_object(&json);
 }

@@ -1,5 +1,6 @@
 #include "suspects.h"
 
+#include "../syntax/line.h"
 #include "analysis/suspects.h"
 
 enum {
@@ -19,9 +20,7 @@ void summary_write_suspects_text(struct analysis *analysis, FILE *out)
         fprintf(out, "%11s  %9s  ", suspect_format_rate(analysis->trace, suspect).text,
                 format_bytes(suspect->trend.held).text);
         text_write_printable(out, analysis_name(analysis, suspect->label));
-        fputs(*place ? "  " : "", out);
-        text_write_printable(out, place);
-        fputc('\n', out);
+        line_write(out, *place ? "  " : "", place);
         free(place);
     }
     if (suspects.growing_count > SUSPECTS_LISTED)

@@ -1,4 +1,5 @@
-#include "../facts/facts.h"
+#include "../facts/list.h"
+#include "../syntax/line.h"
 #include "analysis/account.h"
 #include "analysis/counters.h"
 #include "analysis/functions.h"
@@ -13,44 +14,36 @@ enum {
     FUNCTIONS_LISTED = 10
 };
 
-static void end_line_with(FILE *out, const char *text)
-{
-    text_write_printable(out, text);
-    fputc('\n', out);
-}
-
 static void write_facts(const struct analysis *analysis, FILE *out)
 {
     const struct trace *trace = analysis->trace;
     const struct recording *recording = trace_subject(trace);
-    if (recording->command)
-        fact_write_line(out, "command", recording->command);
+    fact_list facts = { 0 };
+    facts_add_command(&facts, analysis);
     if (trace_base(trace))
-        fact_write_line(out, "base", recording_name(trace_base(trace)));
-    fact_write_line(out, "format", recording->format);
+        fact_add(&facts, "base", "%s", recording_name(trace_base(trace)));
+    fact_add(&facts, "format", "%s", recording->format);
     if (trace_duration(trace) > 0)
-        fact_write_line(out, "duration",
-                        format_with_unit(&recording->axis, trace_duration(trace)).text);
+        fact_add(&facts, "duration", "%s",
+                 format_with_unit(&recording->axis, trace_duration(trace)).text);
     if (tracks_peak_rss(analysis) > 0)
-        fact_write_line(out, "peak RSS", format_bytes(tracks_peak_rss(analysis)).text);
-    char *tracks = facts_describe_tracks(analysis);
-    if (tracks)
-        fact_write_line(out, "tracks", tracks);
-    free(tracks);
+        fact_add(&facts, "peak RSS", "%s", format_bytes(tracks_peak_rss(analysis)).text);
+    facts_add_tracks(&facts, analysis);
+
     if (analysis->query.time) {
         char *range = time_range_describe(trace, analysis->range);
-        fact_write_line(out, "range", range);
+        fact_add(&facts, "range", "%s", range);
         free(range);
     }
+    facts_add_reshaping(&facts, analysis);
     if (analysis->query.subtree)
-        fact_write_line(out, "subtree", analysis->query.subtree);
+        fact_add(&facts, "subtree", "%s", analysis->query.subtree);
     if (analysis->query.hidden_by)
-        fact_write_line(out, "hidden by", analysis->query.hidden_by);
+        fact_add(&facts, "hidden by", "%s", analysis->query.hidden_by);
+    facts_add_warnings(&facts, analysis);
 
-    string_list warnings = analysis_warnings(analysis);
-    ARRAY_EACH (warning, warnings)
-        fact_write_line(out, "warning", *warning);
-    string_list_free(&warnings);
+    fact_list_write(&facts, out);
+    fact_list_free(&facts);
 }
 
 static void write_metrics(const struct analysis *analysis, FILE *out)
@@ -61,7 +54,7 @@ static void write_metrics(const struct analysis *analysis, FILE *out)
         struct metric_account account = account_of_metric(analysis, id, analysis->top);
         fprintf(out, "%10s  %10s  ", format_amount(&metric->unit, account.visible).text,
                 format_amount(&metric->unit, account.suppressed).text);
-        end_line_with(out, meaning_of(analysis, id).phrase);
+        line_write(out, "", meaning_of(analysis, id).phrase);
     }
 }
 
@@ -80,7 +73,7 @@ static void write_changes(struct analysis *analysis, FILE *out)
                 format_change(unit, change.visible).text,
                 format_percent(change.visible, before).text,
                 format_change(unit, change.suppressed).text);
-        end_line_with(out, metric->name);
+        line_write(out, "", metric->name);
         is_even = is_even && comparison_is_even(analysis, id);
     }
     if (is_even)
@@ -91,15 +84,15 @@ static void write_functions(struct analysis *analysis, FILE *out)
 {
     function_rows rows = functions_list(analysis, BY_SELF);
     if (rows.count > 0) {
-        fprintf(out, "\n%10s  %10s  TOP %sS by ", "SELF", "%", meaning_of_rows(analysis).heading);
-        end_line_with(out, meaning_of(analysis, analysis->metric).phrase);
+        fprintf(out, "\n%10s  %10s  TOP %sS", "SELF", "%", meaning_of_rows(analysis).heading);
+        line_write(out, " by ", meaning_of(analysis, analysis->metric).phrase);
     }
 
     for (size_t i = 0; i < MIN(rows.count, FUNCTIONS_LISTED) && rows.items[i].self != 0; i++) {
         const struct function_row *row = &rows.items[i];
         fprintf(out, "%10s  %10s  ", comparison_format(analysis, analysis->metric, row->self).text,
                 format_percent(row->self, analysis_whole(analysis)).text);
-        end_line_with(out, analysis_name(analysis, row->label));
+        line_write(out, "", analysis_name(analysis, row->label));
     }
     ARRAY_FREE(rows);
 }
@@ -110,7 +103,7 @@ static void write_rule(FILE *out, const struct rule *rule, const struct unit *un
     const char *state = !rule->is_enabled ? "off" : effect->matched.stacks > 0 ? "on" : "unused";
     fprintf(out, "%10s  %10s  %-6s  %-8s  ", format_amount(unit, effect->credited.amount).text,
             format_count(effect->matched.stacks).text, state, rule_source_name(rule->source));
-    end_line_with(out, rule->text);
+    line_write(out, "", rule->text);
 }
 
 /* Built-in rules that match nothing are only counted: the user never asked for them. */

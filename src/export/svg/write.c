@@ -23,7 +23,6 @@ enum {
     TITLE_LETTERS = 100,
     LEGEND_LETTERS = 20,
     SHORTEST_CAPTION = 3,
-    FACT_INDENT = 12,
     DEFAULT_LEVELS = 1000, /* renderers refuse a picture more than 32,767 pixels high */
     FIRST_WIDE_CHARACTER = 0x2e80,
 };
@@ -102,11 +101,13 @@ static void write_heading(struct page *page, const char *title)
 }
 
 /* A long fact wraps within one element, so that it can be copied in one piece. */
-static void write_fact(struct page *page, struct span line)
+static void write_fact(struct page *page, const struct fact *fact)
 {
+    char *text = fact_line(fact);
+    struct span line = span_of(text);
     fprintf(page->out, "<text class=\"%s\">",
-            span_starts_with(line, "warning") ? "warning" : "fact");
-    for (size_t indent = 0; line.length > 0; indent = FACT_INDENT) {
+            text_equals(fact->label, "warning") ? "warning" : "fact");
+    for (size_t indent = 0; line.length > 0; indent = FACT_VALUE_COLUMN) {
         struct span part = fitting_part(line, LINE_LETTERS - indent);
         fprintf(page->out, "<tspan x=\"%s\" y=\"%zu\">", pixels((double)indent * LETTER_WIDTH).text,
                 page->y + BASELINE);
@@ -116,25 +117,18 @@ static void write_fact(struct page *page, struct span line)
         page->y += LINE_HEIGHT;
     }
     fputs("</text>\n", page->out);
+    free(text);
 }
 
 static void write_facts(struct page *page)
 {
-    struct text_stream stream;
-    struct export_job job = *page->job;
-    job.out = text_stream_open(&stream);
-    facts_write_text(&job, (struct pruning){ .amount = page->flame->pruned,
-                                             .count = page->flame->pruned_branches,
-                                             .singular = "branch",
-                                             .plural = "branches" });
-    if (trace_base(job.analysis->trace))
-        fact_write_line(job.out, "widths", "growth plus shrinkage; the colour is the net change");
-
-    char *text = text_stream_close(&stream);
-    for (const char *line = text, *end; (end = strchr(line, '\n')); line = end + 1)
-        if (end > line)
-            write_fact(page, span_between(line, end));
-    free(text);
+    fact_list facts = facts_of_export(
+        page->job, pruning_of_branches(page->flame->pruned, page->flame->pruned_branches));
+    if (trace_base(page->job->analysis->trace))
+        fact_add(&facts, "widths", "growth plus shrinkage; the colour is the net change");
+    ARRAY_EACH (fact, facts)
+        write_fact(page, fact);
+    fact_list_free(&facts);
 }
 
 static void write_legend(struct page *page)
@@ -222,8 +216,7 @@ static void write_opening(FILE *out, const char *title, size_t height)
           out);
 }
 
-/* The height stands first in the file, so what is above the graph is set in memory to measure it.
- */
+/* The height stands first in the file, so what is above the graph is measured in memory. */
 static void write_page(const struct export_job *job, const struct flame *flame)
 {
     struct text_stream stream;

@@ -1,20 +1,39 @@
 #include "table.h"
 
-#include "analysis/comparison.h"
-
 #include <assert.h>
 #include <string.h>
 
+static void (*const writers[])(const struct export_job *, const struct table *) = {
+    [FORMAT_TEXT] = table_write_text,
+    [FORMAT_MARKDOWN] = table_write_markdown,
+    [FORMAT_JSON] = table_write_json,
+    [FORMAT_CSV] = table_write_csv,
+};
+
+bool table_can_be_written_as(enum export_format format)
+{
+    return format < COUNT_OF(writers) && writers[format];
+}
+
 void table_write(const struct export_job *job, const struct table *table)
 {
-    static void (*const writers[])(const struct export_job *, const struct table *) = {
-        [FORMAT_TEXT] = table_write_text,
-        [FORMAT_MARKDOWN] = table_write_markdown,
-        [FORMAT_JSON] = table_write_json,
-        [FORMAT_CSV] = table_write_csv,
-    };
-    assert(job->options->format < COUNT_OF(writers));
+    assert(table_can_be_written_as(job->options->format));
     writers[job->options->format](job, table);
+}
+
+/* Adds no field for a column that the audience does not get, or that the trace leaves empty. */
+static void add_field(struct table_cursor *cursor, size_t index)
+{
+    const struct export_job *job = cursor->job;
+    const struct column *column = &cursor->table->columns[index];
+    const char *title = job->audience == FOR_PEOPLE ? column->heading : column->key;
+    if (text_equals(title, NAME_HEADING))
+        title = cursor->table->name_heading;
+    if (title && (!column->is_for_diffs || trace_base(job->analysis->trace)) &&
+        (!column->is_signature || job->analysis->labels.has_signatures))
+        cursor->fields[cursor->count++] = (struct field){ .title = title,
+                                                          .is_number = column->type != COLUMN_TEXT,
+                                                          .column = index };
 }
 
 void table_start(struct table_cursor *cursor, const struct export_job *job,
@@ -26,17 +45,13 @@ void table_start(struct table_cursor *cursor, const struct export_job *job,
         .cells = NEW_ARRAY(struct cell, table->column_count),
         .fields = NEW_ARRAY(struct field, table->column_count),
     };
-    for (size_t i = 0; i < table->column_count; i++) {
-        const struct column *column = &table->columns[i];
-        const char *title = job->audience == FOR_PEOPLE ? column->heading : column->key;
-        if (table->name_heading && text_equals(title, NAME_HEADING))
-            title = table->name_heading;
-        if (title && (!column->is_for_diffs || trace_base(job->analysis->trace)) &&
-            (!column->is_signature || job->analysis->labels.has_signatures))
-            cursor->fields[cursor->count++] = (struct field){
-                .title = title, .is_number = column->type != COLUMN_TEXT, .column = i
-            };
-    }
+    bool are_texts_last = job->audience == FOR_PEOPLE;
+    for (size_t i = 0; i < table->column_count; i++)
+        if (!are_texts_last || table->columns[i].type != COLUMN_TEXT)
+            add_field(cursor, i);
+    for (size_t i = 0; i < table->column_count && are_texts_last; i++)
+        if (table->columns[i].type == COLUMN_TEXT)
+            add_field(cursor, i);
 }
 
 void table_finish(struct table_cursor *cursor)
@@ -55,6 +70,20 @@ static struct amount_text format_exact_percent(int64_t part, int64_t whole)
     return result;
 }
 
+static const struct unit *unit_of_column(const struct export_job *job, const struct column *column)
+{
+    switch (column->type) {
+    case COLUMN_AMOUNT:
+        return &analysis_metric(job->analysis)->unit;
+    case COLUMN_BYTES:
+        return &UNIT_BYTES;
+    case COLUMN_POSITION:
+        return column->axis;
+    default:
+        return &UNIT_COUNT;
+    }
+}
+
 static struct amount_text format_number(const struct export_job *job, const struct column *column,
                                         struct cell cell)
 {
@@ -65,24 +94,17 @@ static struct amount_text format_number(const struct export_job *job, const stru
         int64_t whole = type == COLUMN_PART ? cell.whole : analysis_whole(job->analysis);
         return is_exact ? format_exact_percent(number, whole) : format_percent(number, whole);
     }
-    if (type == COLUMN_CHANGE && !is_exact)
-        return comparison_format(job->analysis, job->analysis->metric, number);
-    if (column->is_change && !is_exact && trace_base(job->analysis->trace))
-        return format_change(type == COLUMN_BYTES ? &UNIT_BYTES : &UNIT_COUNT, number);
     if (type == COLUMN_READING)
         return (is_exact ? counter_format_exact : counter_format)(column->counter, cell.reading);
-    if (type == COLUMN_IDENTIFIER)
-        return format_exact(&UNIT_COUNT, number);
-    if (type == COLUMN_INTEGER)
-        return is_exact ? format_exact(&UNIT_COUNT, number) : format_count(number);
 
+    const struct unit *unit = unit_of_column(job, column);
+    if (is_exact || type == COLUMN_IDENTIFIER)
+        return format_exact(unit, number);
+    if (column->is_change && trace_base(job->analysis->trace))
+        return format_change(unit, number);
     if (type == COLUMN_POSITION)
-        return is_exact ? format_exact(column->axis, number)
-                        : format_position(column->axis, number, column->step);
-
-    const struct unit *unit =
-        type == COLUMN_BYTES ? &UNIT_BYTES : &analysis_metric(job->analysis)->unit;
-    return is_exact ? format_exact(unit, number) : format_amount(unit, number);
+        return format_position(unit, number, column->step);
+    return type == COLUMN_INTEGER ? format_count(number) : format_amount(unit, number);
 }
 
 bool table_next(struct table_cursor *cursor)

@@ -1,10 +1,12 @@
 /*
  * Rows of typed cells. A view that describes itself so can be written as text, Markdown, JSON and
  * CSV. Rows are read one at a time and in order, so a table of millions takes no memory.
+ * Programs get the columns in their order; people get the numbers first, where they line up.
  */
 #pragma once
 
 #include "../job.h"
+#include "../pruning.h"
 #include "../syntax/json.h"
 
 enum column_type {
@@ -12,7 +14,6 @@ enum column_type {
     COLUMN_INTEGER,
     COLUMN_IDENTIFIER, /* a number that names something, so its digits are never grouped */
     COLUMN_AMOUNT,     /* of the chosen metric */
-    COLUMN_CHANGE,     /* the same, but a difference in a diff, where people get its sign */
     COLUMN_SHARE,      /* such an amount, shown as a percentage of the whole tree */
     COLUMN_BYTES,
     COLUMN_PART,     /* shown as a percentage of the cell's own whole */
@@ -32,7 +33,7 @@ struct column {
     const struct counter *counter; /* of a reading */
     bool is_for_diffs;
     bool is_signature; /* left out where the trace has none */
-    bool is_change;    /* a count or bytes that in a diff is a difference, as COLUMN_CHANGE */
+    bool is_change;    /* in a diff a difference, whose sign people get */
 };
 
 struct cell {
@@ -59,6 +60,8 @@ struct table {
     /* Adds members to the JSON object, before the list; optional. */
     void (*describe_in_json)(const struct analysis *analysis, struct json *json);
 };
+
+bool table_can_be_written_as(enum export_format format);
 
 /* In the job's format, with the facts. */
 void table_write(const struct export_job *job, const struct table *table);

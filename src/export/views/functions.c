@@ -5,16 +5,11 @@
 #include "analysis/meaning.h"
 
 enum {
-    SHOWN_SELF,
-    SHOWN_SELF_SHARE,
-    SHOWN_TOTAL,
-    SHOWN_TOTAL_SHARE,
-    SHOWN_BEFORE,
-    SHOWN_AFTER,
     FUNCTION,
     SIGNATURE,
     MODULE,
     SELF,
+    SELF_PERCENT,
     TOTAL,
     PERCENT,
     BEFORE,
@@ -22,23 +17,17 @@ enum {
     FATE,
 };
 
-/* People get the amounts before the name, and programs after it. */
 static const struct column columns[] = {
-    [SHOWN_SELF] = { .heading = "SELF", .type = COLUMN_CHANGE },
-    [SHOWN_SELF_SHARE] = { .heading = "%", .type = COLUMN_SHARE },
-    [SHOWN_TOTAL] = { .heading = "TOTAL", .type = COLUMN_CHANGE },
-    [SHOWN_TOTAL_SHARE] = { .heading = "%", .type = COLUMN_SHARE },
-    [SHOWN_BEFORE] = { .heading = "BEFORE", .type = COLUMN_AMOUNT, .is_for_diffs = true },
-    [SHOWN_AFTER] = { .heading = "AFTER", .type = COLUMN_AMOUNT, .is_for_diffs = true },
-    [FUNCTION] = { .key = "function", .heading = NAME_HEADING, .type = COLUMN_TEXT },
-    [SIGNATURE] = { .key = "signature", .heading = "SIGNATURE", .is_signature = true },
-    [MODULE] = { .key = "module", .heading = "MODULE", .type = COLUMN_TEXT },
-    [SELF] = { .key = "self", .type = COLUMN_AMOUNT },
-    [TOTAL] = { .key = "total", .type = COLUMN_AMOUNT },
-    [PERCENT] = { .key = "percent", .type = COLUMN_SHARE },
-    [BEFORE] = { .key = "before", .type = COLUMN_AMOUNT, .is_for_diffs = true },
-    [AFTER] = { .key = "after", .type = COLUMN_AMOUNT, .is_for_diffs = true },
-    [FATE] = { .key = "status", .heading = "STATUS", .type = COLUMN_TEXT, .is_for_diffs = true },
+    [FUNCTION] = { "function", NAME_HEADING, .type = COLUMN_TEXT },
+    [SIGNATURE] = { "signature", "SIGNATURE", COLUMN_TEXT, .is_signature = true },
+    [MODULE] = { "module", "MODULE", .type = COLUMN_TEXT },
+    [SELF] = { "self", "SELF", COLUMN_AMOUNT, .is_change = true },
+    [SELF_PERCENT] = { .heading = "%", .type = COLUMN_SHARE },
+    [TOTAL] = { "total", "TOTAL", COLUMN_AMOUNT, .is_change = true },
+    [PERCENT] = { "percent", "%", .type = COLUMN_SHARE },
+    [BEFORE] = { "before", "BEFORE", COLUMN_AMOUNT, .is_for_diffs = true },
+    [AFTER] = { "after", "AFTER", COLUMN_AMOUNT, .is_for_diffs = true },
+    [FATE] = { "status", "STATUS", COLUMN_TEXT, .is_for_diffs = true },
 };
 
 static void read_row(const struct export_job *job, const void *rows, size_t index,
@@ -49,13 +38,11 @@ static void read_row(const struct export_job *job, const void *rows, size_t inde
     cells[FUNCTION].text = export_name(job, row->label);
     cells[SIGNATURE].text = label_signature(label_get(&job->analysis->labels, row->label));
     cells[MODULE].text = job->audience == FOR_PEOPLE ? text_base_name(module) : module;
-    cells[SELF].number = row->self;
-    cells[TOTAL].number = row->total;
-    cells[SHOWN_BEFORE].number = cells[BEFORE].number = row->before;
-    cells[SHOWN_AFTER].number = cells[AFTER].number = row->before + row->total;
+    cells[SELF].number = cells[SELF_PERCENT].number = row->self;
+    cells[TOTAL].number = cells[PERCENT].number = row->total;
+    cells[BEFORE].number = row->before;
+    cells[AFTER].number = row->before + row->total;
     cells[FATE].text = fate_name(row->fate);
-    cells[SHOWN_SELF] = cells[SHOWN_SELF_SHARE] = cells[SELF];
-    cells[SHOWN_TOTAL] = cells[SHOWN_TOTAL_SHARE] = cells[PERCENT] = cells[TOTAL];
 }
 
 static struct pruning prune(const struct export_job *job, function_rows *rows)

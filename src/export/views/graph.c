@@ -23,18 +23,15 @@ enum {
 static const struct column columns[] = {
     [FROM] = { .key = "from", .type = COLUMN_TEXT },
     [TO] = { .key = "to", .type = COLUMN_TEXT },
-    [WEIGHT] = { .key = "weight", .heading = "WEIGHT", .type = COLUMN_CHANGE },
-    [PERCENT] = { .key = "percent", .heading = "%", .type = COLUMN_SHARE },
-    [BEFORE] = { .key = "before",
-                 .heading = "BEFORE",
-                 .type = COLUMN_AMOUNT,
-                 .is_for_diffs = true },
-    [AFTER] = { .key = "after", .heading = "AFTER", .type = COLUMN_AMOUNT, .is_for_diffs = true },
+    [WEIGHT] = { "weight", "WEIGHT", COLUMN_AMOUNT, .is_change = true },
+    [PERCENT] = { "percent", "%", .type = COLUMN_SHARE },
+    [BEFORE] = { "before", "BEFORE", COLUMN_AMOUNT, .is_for_diffs = true },
+    [AFTER] = { "after", "AFTER", COLUMN_AMOUNT, .is_for_diffs = true },
     [FROM_MODULE] = { .key = "from_module", .type = COLUMN_TEXT },
     [TO_MODULE] = { .key = "to_module", .type = COLUMN_TEXT },
     [CALL] = { .heading = NAME_HEADING, .type = COLUMN_TEXT },
-    [FROM_SIGNATURE] = { .key = "from_signature", .heading = "FROM", .is_signature = true },
-    [TO_SIGNATURE] = { .key = "to_signature", .heading = "TO", .is_signature = true },
+    [FROM_SIGNATURE] = { .key = "from_signature", .is_signature = true },
+    [TO_SIGNATURE] = { .key = "to_signature", .is_signature = true },
 };
 
 struct edge_rows {
@@ -65,6 +62,15 @@ static const char *keep_for_row(const struct edge_rows *rows, char *text)
     return text;
 }
 
+/* Each signature stands beside its own name, since just one of the ends may have one. */
+static char *describe_call(const struct cell *cells)
+{
+    const char *from = cells[FROM_SIGNATURE].text;
+    const char *to = cells[TO_SIGNATURE].text;
+    return string_format("%s%s%s -> %s%s%s", cells[FROM].text, *from ? "  " : "", from,
+                         cells[TO].text, *to ? "  " : "", to);
+}
+
 static void read_row(const struct export_job *job, const void *context, size_t index,
                      struct cell *cells)
 {
@@ -73,12 +79,11 @@ static void read_row(const struct export_job *job, const void *context, size_t i
     string_list_free(rows->texts);
     cells[FROM].text = keep_for_row(rows, name_vertex(job, rows->graph, edge->from));
     cells[TO].text = keep_for_row(rows, name_vertex(job, rows->graph, edge->to));
-    cells[CALL].text =
-        keep_for_row(rows, string_format("%s -> %s", cells[FROM].text, cells[TO].text));
     cells[FROM_MODULE].text = label_of(rows->graph, edge->from)->module;
     cells[TO_MODULE].text = label_of(rows->graph, edge->to)->module;
     cells[FROM_SIGNATURE].text = label_signature(label_of(rows->graph, edge->from));
     cells[TO_SIGNATURE].text = label_signature(label_of(rows->graph, edge->to));
+    cells[CALL].text = keep_for_row(rows, describe_call(cells));
     cells[WEIGHT].number = cells[PERCENT].number = edge->flow.total;
     cells[BEFORE].number = edge->flow.before;
     cells[AFTER].number = edge->flow.before + edge->flow.total;

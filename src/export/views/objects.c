@@ -4,11 +4,6 @@
 #include "../writers.h"
 
 enum {
-    SHOWN_COUNT,
-    SHOWN_SELF,
-    SHOWN_RETAINED,
-    SHOWN_BEFORE,
-    SHOWN_AFTER,
     TYPE,
     COUNT,
     SELF,
@@ -17,19 +12,13 @@ enum {
     AFTER,
 };
 
-/* People get the amounts before the name, and programs after it. */
 static const struct column columns[] = {
-    [SHOWN_COUNT] = { .heading = "COUNT", .type = COLUMN_INTEGER, .is_change = true },
-    [SHOWN_SELF] = { .heading = "SELF", .type = COLUMN_BYTES, .is_change = true },
-    [SHOWN_RETAINED] = { .heading = "RETAINED", .type = COLUMN_BYTES, .is_change = true },
-    [SHOWN_BEFORE] = { .heading = "BEFORE", .type = COLUMN_BYTES, .is_for_diffs = true },
-    [SHOWN_AFTER] = { .heading = "AFTER", .type = COLUMN_BYTES, .is_for_diffs = true },
-    [TYPE] = { .key = "type", .heading = "TYPE", .type = COLUMN_TEXT },
-    [COUNT] = { .key = "count", .type = COLUMN_INTEGER },
-    [SELF] = { .key = "self", .type = COLUMN_BYTES },
-    [RETAINED] = { .key = "retained", .type = COLUMN_BYTES },
-    [BEFORE] = { .key = "before", .type = COLUMN_BYTES, .is_for_diffs = true },
-    [AFTER] = { .key = "after", .type = COLUMN_BYTES, .is_for_diffs = true },
+    [TYPE] = { "type", "TYPE", .type = COLUMN_TEXT },
+    [COUNT] = { "count", "COUNT", COLUMN_INTEGER, .is_change = true },
+    [SELF] = { "self", "SELF", COLUMN_BYTES, .is_change = true },
+    [RETAINED] = { "retained", "RETAINED", COLUMN_BYTES, .is_change = true },
+    [BEFORE] = { "before", "BEFORE", COLUMN_BYTES, .is_for_diffs = true },
+    [AFTER] = { "after", "AFTER", COLUMN_BYTES, .is_for_diffs = true },
 };
 
 static void read_row(const struct export_job *job, const void *rows, size_t index,
@@ -37,11 +26,11 @@ static void read_row(const struct export_job *job, const void *rows, size_t inde
 {
     const struct type_row *row = (const struct type_row *)rows + index;
     cells[TYPE].text = export_name(job, row->label);
-    cells[SHOWN_COUNT].number = cells[COUNT].number = row->amounts.count;
-    cells[SHOWN_SELF].number = cells[SELF].number = row->amounts.self;
-    cells[SHOWN_RETAINED].number = cells[RETAINED].number = row->amounts.retained;
-    cells[SHOWN_BEFORE].number = cells[BEFORE].number = row->before;
-    cells[SHOWN_AFTER].number = cells[AFTER].number = row->before + row->amounts.retained;
+    cells[COUNT].number = row->amounts.count;
+    cells[SELF].number = row->amounts.self;
+    cells[RETAINED].number = row->amounts.retained;
+    cells[BEFORE].number = row->before;
+    cells[AFTER].number = row->before + row->amounts.retained;
 }
 
 /* Retained sizes overlap, so the whole is counted by own sizes. */

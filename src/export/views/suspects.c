@@ -40,7 +40,7 @@ static void read_row(const struct export_job *job, const void *table_rows, size_
     cells[PATH].text = cells[DESCRIPTION].text = rows->texts.items[index];
 }
 
-static char *suspect_describe(struct analysis *analysis, const struct suspect *suspect)
+static char *describe_suspect(struct analysis *analysis, const struct suspect *suspect)
 {
     char *place = source_place_format(suspect->source, false);
     char *text = string_format("%-8s  %s%s%s", trend_shape_name(suspect->trend.shape),
@@ -77,7 +77,7 @@ static void write_rows(const struct export_job *job, struct rows *rows)
     struct pruning pruning = prune(job, &rows->suspects);
     ARRAY_EACH (suspect, rows->suspects.ranked)
         ARRAY_PUSH(rows->texts, job->audience == FOR_PEOPLE
-                                    ? suspect_describe(analysis, suspect)
+                                    ? describe_suspect(analysis, suspect)
                                     : path_format(analysis->tree, suspect_node(analysis, suspect)));
 
     struct rate_period period = suspects_period(analysis->trace);

@@ -1,0 +1,43 @@
+/* What the command line and the config ask for. */
+#pragma once
+
+#include "export/export.h"
+#include "print/request.h"
+#include "record/record.h"
+
+/* What the config asks of the explorer that cannot simply be applied before the command line. */
+struct defaults {
+    char *metric;            /* for the traces that have it */
+    string_list source_maps; /* tried after the command line's */
+};
+
+/* A zeroed request asks for the defaults. */
+struct request {
+    bool wants_help;
+    bool wants_version;
+    struct query query;
+    const char *word; /* the operand of a command with `words`; optional */
+
+    /* The explorer's. */
+    bool is_ascii;
+    string_list source_maps;
+    struct defaults defaults;
+
+    /* summary's and check's. */
+    bool is_json;
+    string_list limits;
+
+    /* export's. */
+    struct export_options export;
+    bool has_view;
+    bool has_format;
+    const char *output_path; /* NULL for standard output */
+
+    /* record's. */
+    struct record_options record;
+    bool skips_explorer;
+
+    struct print_request print;
+};
+
+void request_free(struct request *request);

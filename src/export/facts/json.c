@@ -1,0 +1,72 @@
+/* The facts for programs. */
+#include "analysis/time_range.h"
+#include "facts.h"
+#include "tally.h"
+
+static void write_rules(const struct tally *tally, struct json *json)
+{
+    json_open_list(json, "rules");
+    ARRAY_EACH (rule, tally->rules) {
+        json_open_object(json, NULL);
+        json_text(json, "rule", rule->text);
+        json_text(json, "metric", rule->metric->name);
+        json_integer(json, "stacks", rule->effect.stacks);
+        json_amount(json, rule->keeps ? "kept" : "suppressed", &rule->metric->unit,
+                    rule->effect.amount);
+        json_close_object(json);
+    }
+    json_close_list(json);
+    json_integer(json, "idle_rules", (int64_t)tally->idle_rule_count);
+}
+
+void facts_write_json_range(const struct analysis *analysis, struct json *json)
+{
+    if (!analysis->query.time) {
+        json_text(json, "range", NULL);
+        return;
+    }
+
+    const struct unit *axis = time_axis(analysis->trace);
+    json_open_object(json, "range");
+    json_text(json, "unit", axis->name);
+    json_amount(json, "from", axis, analysis->range.from);
+    json_amount(json, "to", axis, analysis->range.to);
+    json_close_object(json);
+}
+
+void facts_write_json_warnings(const struct analysis *analysis, struct json *json)
+{
+    string_list warnings = analysis_warnings(analysis);
+    json_texts(json, "warnings", &warnings);
+    string_list_free(&warnings);
+}
+
+void facts_write_json(const struct export_job *job, struct pruning pruning, struct json *json)
+{
+    struct tally tally = tally_take(job);
+    const struct unit *unit = &tally.metric->unit;
+    json_text(json, "metric", tally.metric->name);
+    json_text(json, "unit", unit->name);
+    json_amount(json, "total", unit, tally.account.visible);
+    if (tally.base) {
+        json_text(json, "base", tally.base->path);
+        json_amount(json, "before", unit, tally.before);
+        json_amount(json, "after", unit, tally.before + tally.account.visible);
+    }
+    json_amount(json, "suppressed", unit, tally.account.suppressed);
+    json_amount(json, "whole", unit, tally.whole);
+    json_amount(json, "pruned", unit, pruning.amount);
+    for (size_t i = 0; i < job->figure_count; i++)
+        json_amount(json, job->figures[i].name, unit, job->figures[i].amount);
+
+    json_text(json, "meaning", tally.meaning);
+    facts_write_json_range(job->analysis, json);
+    json_text(json, "command", trace_subject(job->analysis->trace)->command);
+    json_boolean(json, "inverted", job->analysis->query.is_inverted);
+    json_text(json, "hidden_by", job->analysis->query.hidden_by);
+    json_texts(json, "path", &tally.path);
+    write_rules(&tally, json);
+    facts_write_json_warnings(job->analysis, json);
+    json_text(json, "reproduce", job->reproduce);
+    tally_free(&tally);
+}

@@ -1,0 +1,77 @@
+#include "list.h"
+
+#include "analysis/tracks.h"
+
+void fact_add(fact_list *facts, const char *label, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    ARRAY_PUSH(*facts, (struct fact){ label, string_vformat(format, arguments) });
+    va_end(arguments);
+}
+
+void fact_list_free(fact_list *facts)
+{
+    ARRAY_EACH (fact, *facts)
+        free(fact->value);
+    ARRAY_FREE(*facts);
+}
+
+/* Frees the values. */
+static void add_each(fact_list *facts, const char *label, string_list values)
+{
+    ARRAY_EACH (value, values)
+        fact_add(facts, label, "%s", *value);
+    string_list_free(&values);
+}
+
+void facts_add_command(fact_list *facts, const struct analysis *analysis)
+{
+    const char *command = trace_subject(analysis->trace)->command;
+    if (command)
+        fact_add(facts, "command", "%s", command);
+}
+
+void facts_add_tracks(fact_list *facts, const struct analysis *analysis)
+{
+    const struct trace *trace = analysis->trace;
+    if (!tracks_are_several(trace))
+        return;
+
+    char *kept = tracks_describe(analysis);
+    bool has_peak = trace_metric_of_kind(trace, METRIC_PEAK) != NO_ID;
+    if (trace_merged_count(trace) > 1)
+        fact_add(facts, "tracks", "%s, from %zu files%s", kept, trace_merged_count(trace),
+                 has_peak ? "; a peak is the sum of each file's own" : "");
+    else
+        fact_add(facts, "tracks", "%s", kept);
+    free(kept);
+}
+
+void facts_add_reshaping(fact_list *facts, const struct analysis *analysis)
+{
+    string_list steps = { 0 };
+    shaping_describe(&analysis->query.shaping, &steps);
+    add_each(facts, "reshaped", steps);
+}
+
+void facts_add_warnings(fact_list *facts, const struct analysis *analysis)
+{
+    add_each(facts, "warning", analysis_warnings(analysis));
+}
+
+char *fact_line(const struct fact *fact)
+{
+    char *line = text_printable(fact->value);
+    string_replace(&line, string_format("%-*s%s", FACT_VALUE_COLUMN, fact->label, line));
+    return line;
+}
+
+void fact_list_write(const fact_list *facts, FILE *out)
+{
+    ARRAY_EACH (fact, *facts) {
+        char *line = fact_line(fact);
+        fprintf(out, "%s\n", line);
+        free(line);
+    }
+}

@@ -1,0 +1,58 @@
+#include "tally.h"
+
+#include "analysis/comparison.h"
+#include "analysis/meaning.h"
+#include "analysis/path.h"
+
+static void gather_rules(struct tally *tally, const struct analysis *analysis)
+{
+    const struct rule_list *list = &analysis->query.rules;
+    struct rule_account *accounts = account_of_rules(analysis, analysis->top);
+    for (rule_id id = 0; id < list->rules.count; id++) {
+        const struct rule *rule = &list->rules.items[id];
+        if (!rule->is_enabled)
+            continue;
+
+        bool keeps = rule_action_of(rule) == RULE_KEEP;
+        struct active_rule active = {
+            .text = rule->text,
+            .keeps = keeps,
+            .metric = &analysis->trace->metrics.items[accounts[id].metric],
+            .effect = keeps ? accounts[id].effect.matched : accounts[id].effect.credited,
+        };
+        if (active.effect.amount != 0)
+            ARRAY_PUSH(tally->rules, active);
+        else
+            tally->idle_rule_count++;
+    }
+    free(accounts);
+}
+
+struct tally tally_take(const struct export_job *job)
+{
+    struct analysis *analysis = job->analysis;
+    struct tally tally = {
+        .metric = analysis_metric(analysis),
+        .meaning = meaning_with_range(analysis),
+        .account = account_of_metric(analysis, analysis->metric, analysis->top),
+        .whole = analysis_whole(analysis),
+        .base = trace_base(analysis->trace),
+    };
+    if (tally.base)
+        tally.before = comparison_total(analysis, analysis->metric, SIDE_BEFORE, analysis->top);
+    gather_rules(&tally, analysis);
+
+    label_path path = { 0 };
+    path_of_node(analysis->tree, analysis->top, &path);
+    ARRAY_EACH (label, path)
+        string_list_add(&tally.path, export_name(job, *label));
+    ARRAY_FREE(path);
+    return tally;
+}
+
+void tally_free(struct tally *tally)
+{
+    free(tally->meaning);
+    string_list_free(&tally->path);
+    ARRAY_FREE(tally->rules);
+}
