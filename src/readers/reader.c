@@ -39,6 +39,12 @@ bool check_stack_depth(size_t depth, struct error *error)
                      format_count(STACK_DEPTH_LIMIT).text);
 }
 
+bool check_metric_count(size_t count, struct error *error)
+{
+    return count <= METRIC_LIMIT ||
+           error_set(error, "it has more than the limit of %d metrics; record fewer", METRIC_LIMIT);
+}
+
 bool check_inlining(const struct trace *trace, struct error *error)
 {
     enum {

@@ -36,13 +36,14 @@ extern const struct reader old_pprof_reader;
 extern const struct reader pprof_reader;
 extern const struct reader folded_reader;
 
-/* For formats in which a frame, or a level of nesting, costs the file next to nothing. */
 enum {
-    STACK_DEPTH_LIMIT = 1000 * 1000
+    STACK_DEPTH_LIMIT = 1000 * 1000, /* for formats in which a frame costs next to nothing */
+    METRIC_LIMIT = 4096,             /* each costs memory for every stack */
 };
 
-/* False, with an error, past that limit. */
+/* False, with an error, past those limits. */
 bool check_stack_depth(size_t depth, struct error *error);
+bool check_metric_count(size_t count, struct error *error);
 
 /* A few bytes can name a location again, and each of its inlined frames becomes a call node. */
 bool check_inlining(const struct trace *trace, struct error *error);

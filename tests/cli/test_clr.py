@@ -283,3 +283,13 @@ class DamageTest(ClrTest):
 
     def test_a_log_without_events_is_refused(self):
         self.assert_refused(["summary", self.write("app.log", START)], "no allocations, calls")
+
+
+class AsSaved(ProgramTest):
+    def test_two_joined_logs_are_pointed_out(self):
+        warnings = self.summary(self.write("both.log", PROGRAM + "\ufeff" + PROGRAM))["warnings"]
+        self.assertIn("a second log starts here", warnings[0])
+
+    def test_lines_that_end_in_a_bare_return_are_named_as_the_fault(self):
+        log = self.write("old.log", PROGRAM.replace("\n", "\r"))
+        self.assert_refused(["summary", log], "carriage returns alone")

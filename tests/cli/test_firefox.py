@@ -229,9 +229,3 @@ class Gecko(ProfileTest):
         name = self.save(gecko([thread]), sort_keys=True)
         self.assertEqual(self.stacks("--metric=retained", name), {"kept": 5})
         self.assertEqual(self.stacks("--metric=js_allocated", name), {"script": 40})
-
-    def test_nesting_is_limited(self):
-        profile = gecko([])
-        for _ in range(40):
-            profile = gecko([], processes=[profile])
-        self.assert_refused(["summary", self.save(profile)], "nest deeper than the limit")

@@ -57,13 +57,17 @@ class Valgrind(ProgramTest):
             with self.subTest(frames):
                 self.assertEqual(self.suppressed(block(*frames.split())), expected)
 
+    def test_a_bracket_is_no_wildcard(self):
+        self.write("app", heaptrack("+1 main;name[abi:cxx11]()\n+2 main;namea()"))
+        self.assertEqual(self.suppressed(block("fun:name[abi:cxx11]*")), 1)
+
     def test_a_mangled_name_matches_exactly(self):
         if "libiberty" not in self.succeed("--version").text:
             self.skipTest("built without a demangler")
         self.assertEqual(self.suppressed(block("fun:_Znwm", "fun:_ZN2ns5Cache3addEPc")), 4)
 
     def test_it_reads_as_people_save_it(self):
-        content = "\ufeff# known\n\n==7== 1 bytes in 1 blocks\n" + block("fun:malloc  ", "# why", "\tfun:g_malloc")
+        content = "\ufeff# known\n\n==7== 1 bytes in 1 blocks\n" + block("fun:malloc  ", "# why", "\t\u00a0fun:g_malloc")
         self.assertEqual(self.suppressed(content.replace("\n", "\r\n")), 3)
 
     def test_what_cannot_apply_is_reported(self):

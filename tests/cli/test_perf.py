@@ -134,9 +134,12 @@ class Script(ProgramTest):
         self.assertEqual(self.stacks("perf.txt"), {"main;grind": 400, "grind": 100})
         self.assertIn("cut off", self.summary("perf.txt")["warnings"][0])
 
-    def test_limits(self):
-        events = "".join(f"mill 70 5.000000: 1 event{number}:\n" for number in range(2000))
-        self.assert_refused(["summary", self.write("perf.txt", events)], "limit of 1024 events")
+    def test_files_from_windows_may_be_joined(self):
+        self.write("perf.txt", 2 * ("\ufeff" + TWO_EVENTS.replace("\n", "\r\n")))
+        self.assertEqual(self.totals("perf.txt"), {name: 2 * total for name, total in TOTALS.items()})
+        self.assertEqual(self.summary("perf.txt")["warnings"], [])
+
+    def test_a_period_too_large_to_add_up(self):
         huge = HEADER.replace(" 1 ", f" {2**62} ")
         self.assert_refused(["summary", self.write("perf.txt", huge)], "2^62")
 

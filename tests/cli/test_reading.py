@@ -1,9 +1,8 @@
 """Reading heaptrack traces: sound ones in every wrapping, broken ones, and extreme ones."""
 
 import gzip
-import struct
 
-from support import Frame, HeaptrackTrace, ProgramTest, heaptrack
+from support import Frame, HeaptrackTrace, ProgramTest, heaptrack, zstd
 
 # The heap is highest, at 1,600 bytes, once `render` has allocated.
 RUN = """
@@ -24,22 +23,12 @@ TOTALS = {"leaked": 160, "peak": 1600, "allocations": 5, "temporary": 1, "alloca
 PLAIN = bytes(heaptrack(RUN))
 
 
-def zstd_frame(data, block_size=64):
-    """A frame of stored blocks, which needs no compressor."""
-    frame = struct.pack("<IBB", 0xFD2FB528, 0, 0x38)
-    for start in range(0, len(data), block_size):
-        block = data[start : start + block_size]
-        is_last = start + block_size >= len(data)
-        frame += (len(block) << 3 | is_last).to_bytes(3, "little") + block
-    return frame
-
-
 WRAPPINGS = {
     "plain": PLAIN,
     "gzip": gzip.compress(PLAIN),
-    "zstd": zstd_frame(PLAIN),
+    "zstd": zstd.stored(PLAIN),
     "gzip members": gzip.compress(PLAIN[:77]) + gzip.compress(PLAIN[77:]),
-    "zstd frames": zstd_frame(PLAIN[:77]) + zstd_frame(PLAIN[77:]),
+    "zstd frames": zstd.stored(PLAIN[:77]) + zstd.stored(PLAIN[77:]),
 }
 
 
@@ -188,7 +177,7 @@ class Warnings(ProgramTest):
         longer = PLAIN + b"# padding\n" * 50 + b"+ 0\n"
         for wrapping, data in {
             "gzip": gzip.compress(longer, compresslevel=0),
-            "zstd": zstd_frame(longer),
+            "zstd": zstd.stored(longer),
         }.items():
             with self.subTest(wrapping):
                 self.assertEqual(self.assert_warns(data[:-100], "cut off"), TOTALS)

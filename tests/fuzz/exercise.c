@@ -129,6 +129,17 @@ void exercise_print(struct analysis *analysis, const struct print_options *optio
         fputs(error.message, out);
 }
 
+/* `print` has no option that reshapes a tree. */
+static void print_plainly(struct analysis *analysis, const struct query *original, FILE *out)
+{
+    struct query plain = { .files = original->files,
+                           .base = original->base,
+                           .rules = original->rules };
+    struct error error;
+    if (analysis_apply(analysis, &plain, NULL, &error))
+        exercise_print(analysis, &print_defaults, out);
+}
+
 void exercise(struct analysis *analysis, uint32_t round, FILE *out)
 {
     struct query original = query_copy(&analysis->query);
@@ -137,10 +148,7 @@ void exercise(struct analysis *analysis, uint32_t round, FILE *out)
     for (uint32_t i = 0; i < choices; i++)
         if (round == EVERY_ROUND || (round >> 16) % choices == i)
             vary(analysis, &original, variations[i / metric_count], i % metric_count, round, out);
-
-    struct error error;
-    if (round % PRINT_PERIOD == PRINT_PERIOD - 1 &&
-        analysis_apply(analysis, &original, NULL, &error))
-        exercise_print(analysis, &print_defaults, out);
+    if (round % PRINT_PERIOD == PRINT_PERIOD - 1)
+        print_plainly(analysis, &original, out);
     query_free(&original);
 }

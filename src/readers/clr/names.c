@@ -82,6 +82,8 @@ const char *clr_read_function(struct clr *clr, struct clr_fields *fields)
         return CLR_BAD_NUMBER;
 
     struct clr_function *function = clr_function_numbered(clr, number);
+    if (number == NATIVE_FUNCTION && function->is_defined)
+        return "a second log starts here, and its ids replace those of the first";
     function->is_defined = true;
     function->name = intern_escaped(clr, clr_take_function_name(fields));
     function->signature = intern_escaped(clr, clr_take_signature(fields));

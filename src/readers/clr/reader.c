@@ -18,6 +18,9 @@ static clr_record_reader *const record_readers[UCHAR_MAX + 1] = {
 /* Every log starts by defining function 0. */
 static bool recognises_clr(struct span start)
 {
+    if (!starts_as_text(start))
+        return false;
+
     struct clr_fields fields;
     char kind = 0;
     for (struct span line; kind == 0 && span_next_line(&start, &line);)
@@ -59,7 +62,7 @@ static void read_records(struct clr *clr, struct input *input)
     struct damage damage = { 0 };
     for (struct span line; input_next_line(input, &line) && !input->has_partial_line;) {
         struct clr_fields fields;
-        char kind = clr_open_record(line, &fields);
+        char kind = clr_open_record(span_skip_byte_order_mark(line), &fields);
         if (kind == 0)
             continue;
 

@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "../reader.h"
 #include "model/sample_log.h"
 
 typedef uint32_t context_id;

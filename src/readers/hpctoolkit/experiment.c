@@ -56,7 +56,8 @@ static bool start_tree(struct document *document, struct error *error)
     document->stage = STAGE_TREE;
     ARRAY_PUSH(document->open_nodes, (struct open_node){ .context = ROOT_CONTEXT });
     id_map_set(&document->experiment->context_of_node, ROOT_NODE_ID, ROOT_CONTEXT);
-    if (!experiment_find_thread_files(document->experiment, error))
+    if (!check_metric_count(document->experiment->database->quantities.count, error) ||
+        !experiment_find_thread_files(document->experiment, error))
         return false;
     experiment_choose_metrics(document->experiment);
     return true;

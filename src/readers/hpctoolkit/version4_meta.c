@@ -243,7 +243,8 @@ bool version4_read_meta(struct version4 *reader, struct error *error)
                          .builder = reader->database->builder };
     read_names(&meta);
     read_metrics(&meta);
-    bool is_read = read_tree(&meta, error);
+    bool is_read =
+        check_metric_count(reader->database->quantities.count, error) && read_tree(&meta, error);
     id_map_free(&meta.string_at_offset);
     ARRAY_FREE(meta.pending);
     return is_read;

@@ -246,7 +246,7 @@ static bool read_lines(struct script *script, struct error *error)
         if (input->has_partial_line && !is_whole(line))
             break;
         input->has_partial_line = false;
-        read_line(script, line);
+        read_line(script, span_skip_byte_order_mark(line));
         if (!check_stack_depth(script->chain.links.count, error))
             return error_prefix(error, "line %" PRIu64, input->line);
         if (script->events.count > EVENT_LIMIT)

@@ -3,10 +3,6 @@
 
 #include <string.h>
 
-enum {
-    METRIC_LIMIT = 4096
-};
-
 struct description {
     struct unit unit;
     enum metric_kind kind;
@@ -85,10 +81,8 @@ bool pprof_read_metrics(struct pprof *pprof)
     if (types->count == 0)
         return pprof_fail(pprof, pprof->file.start + pprof->file.length,
                           "it ends without a sample type");
-    if (types->count > METRIC_LIMIT)
-        return error_set(pprof->error,
-                         "it has more than the limit of %d sample types; record fewer",
-                         METRIC_LIMIT);
+    if (!check_metric_count(types->count, pprof->error))
+        return false;
     ARRAY_EACH (type, *types)
         if (!read_sample_type(pprof, *type))
             return false;
