@@ -17,7 +17,7 @@ enum field_encoding {
 struct counter_definition {
     char *text; /* as given, for messages */
     char *name;
-    char *path; /* may hold {pid} and {cgroup} */
+    char *path; /* may hold {pid}; {cgroup} alone is the file of that preset */
     enum counter_type type;
     enum field_encoding encoding;
 

@@ -27,6 +27,13 @@ static void write_lines(struct counter_file *file, struct text_stream *lines, co
     free(text);
 }
 
+/* The difference of two unsigned numbers wraps below zero, and has the bits of the signed one. */
+static enum counter_type stored_type(const struct counter_definition *definition)
+{
+    bool may_fall = definition->is_difference && definition->type == COUNTER_UNSIGNED;
+    return may_fall ? COUNTER_SIGNED : definition->type;
+}
+
 void counter_file_start(struct counter_file *file, int descriptor, const struct poller *poller,
                         const char *command, bool has_trace)
 {
@@ -43,7 +50,7 @@ void counter_file_start(struct counter_file *file, int descriptor, const struct 
     fputs(has_trace ? "\n" : "\nalone\n", out);
     ARRAY_EACH (counter, poller->counters) {
         const struct counter_definition *definition = counter->definition;
-        fprintf(out, "counter %s %s %s ", type_names[definition->type],
+        fprintf(out, "counter %s %s %s ", type_names[stored_type(definition)],
                 definition->bytes_per_unit > 0 ? UNIT_BYTES.name : UNIT_COUNT.name,
                 definition->is_points ? "points" : "line");
         text_write_printable(out, definition->name);
@@ -55,9 +62,9 @@ void counter_file_start(struct counter_file *file, int descriptor, const struct 
 static void write_entry(FILE *out, size_t index, instant time, const struct polled_counter *counter)
 {
     fprintf(out, "%zu %" PRId64 " ", index, time);
-    if (counter->definition->type == COUNTER_REAL)
+    if (stored_type(counter->definition) == COUNTER_REAL)
         fprintf(out, "%.17g\n", counter->value.as_real);
-    else if (counter->definition->type == COUNTER_SIGNED)
+    else if (stored_type(counter->definition) == COUNTER_SIGNED)
         fprintf(out, "%" PRId64 "\n", counter->value.as_signed);
     else
         fprintf(out, "%" PRIu64 "\n", counter->value.as_unsigned);

@@ -36,10 +36,11 @@ static string_list command_of_process(pid_t pid)
 
 static char *file_name(const struct session *session, const char *program, const char *extension)
 {
-    const char *name = session->options->name;
-    if (name) {
-        size_t typed_extension = span_ends_with(span_of(name), ".zst") ? strlen(".zst") : 0;
-        return string_format("%.*s%s", (int)(strlen(name) - typed_extension), name, extension);
+    if (session->options->name) {
+        struct span name = span_of(session->options->name);
+        if (!span_take_suffix(&name, ".zst"))
+            span_take_suffix(&name, ".counters");
+        return string_format("%.*s%s", (int)name.length, name.start, extension);
     }
     return string_format("heaptrack.%s.%ld%s", text_base_name(program), (long)session->program,
                          extension);

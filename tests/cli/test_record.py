@@ -118,6 +118,15 @@ class Definitions(RecordTest):
                     content = b"x" * offset + struct.pack(f"={code}", number)
                     self.assertEqual(self.value(content, f"{kind}_bin@file+b={offset:#x}"), number)
 
+    def test_a_difference_may_fall_below_zero(self):
+        self.write("file", "100")
+        self.record("--counters-only", "--counter", "n:uint@file+d", "sh", "-c", "echo 95 >file")
+        self.assertEqual(self.counters("run.counters")["n"]["last"], -5)
+
+    def test_the_name_may_be_given_with_its_extension(self):
+        self.succeed("record", "--counters-only", "-o", "run.counters", "true")
+        self.assertEqual(self.file_names(), ["run.counters"])
+
     def test_a_bad_definition_is_refused_before_the_program_starts(self):
         self.write("file", "abc 1\nThreads:\t1\n")
         for definition, phrase in {

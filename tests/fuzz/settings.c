@@ -20,17 +20,6 @@ static bool may_leave_folder(struct span text)
     return span_contains(text, "/") || span_contains(text, "~");
 }
 
-static void free_request(struct request *request)
-{
-    query_free(&request->query);
-    string_list_free(&request->limits);
-    string_list_free(&request->record.command);
-    definitions_free(&request->record.counters);
-    string_list_free(&request->source_maps);
-    string_list_free(&request->defaults.source_maps);
-    free(request->defaults.metric);
-}
-
 static struct analysis *open_subject(struct query *query, struct error *error)
 {
     string_list_free(&query->files);
@@ -82,7 +71,7 @@ void run_arguments(const struct bundle *bundle, uint32_t round, FILE *out)
     bool is_done = options_parse(command, (int)words.count, words.items, &request, &error) &&
                    carry_out(command, &request, round, out, &error);
     fputs(is_done ? ACCEPTED : error.message, out);
-    free_request(&request);
+    request_free(&request);
     string_list_free(&words);
 }
 
@@ -103,7 +92,7 @@ void run_config(const struct bundle *bundle, uint32_t round, FILE *out)
     bool is_done = config_apply(&(setting_list){ 0 }, &request, &error) &&
                    carry_out(&explore_command, &request, round, out, &error);
     fputs(is_done ? ACCEPTED : error.message, out);
-    free_request(&request);
+    request_free(&request);
     unlink("stackdive");
     unlink("config");
 }
