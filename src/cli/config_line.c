@@ -19,7 +19,7 @@ static char *take_text(struct span *line, size_t length)
 {
     struct span taken = span_trim((struct span){ line->start, length });
     *line = span_trim(span_skip(*line, length));
-    return string_copy_span(taken.start, taken.length);
+    return span_copy(taken);
 }
 
 static bool take_quoted(struct span *line, char **value, struct error *error)
@@ -29,7 +29,7 @@ static bool take_quoted(struct span *line, char **value, struct error *error)
         return error_set(error, "the quote is not closed");
 
     struct span inside = span_between(line->start + 1, end);
-    *value = string_copy_span(inside.start, inside.length);
+    *value = span_copy(inside);
     *line = span_trim(span_skip(*line, inside.length + 2));
     return line->length == 0 || starts_anew(*line) ||
            error_set(error, "text follows the closing quote; give each value its own line");

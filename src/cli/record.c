@@ -16,7 +16,8 @@
 static bool set_name(struct request *request, const char *name, struct error *error)
 {
     request->record.name = name;
-    return *text_base_name(name) || error_set(error, "give a name for the files, such as run1");
+    return (*text_base_name(name) && !text_equals(name, "-")) ||
+           error_set(error, "give a name for the files, such as run1");
 }
 
 static bool set_process(struct request *request, const char *number, struct error *error)

@@ -48,7 +48,7 @@ static bool parse_limit(const struct trace *trace, const char *text, struct limi
                         struct error *error)
 {
     struct span name = span_trim(span_between(text, strrchr(text, '=')));
-    char *metric = string_copy_span(name.start, name.length);
+    char *metric = span_copy(name);
     limit->metric = trace_require_metric(trace, metric, error);
     free(metric);
     if (limit->metric == NO_ID)

@@ -91,7 +91,7 @@ static void write_name(const struct export_job *job, const struct vertex *vertex
         name = name_bare(whole);
     }
 
-    char *text = string_copy_span(name.start, name.length);
+    char *text = span_copy(name);
     if (vertex->repetition > 0)
         string_replace(&text, string_format("%s(%" PRIu32 ")", text, vertex->repetition));
     write_wrapped(job->out, text, wrapping);

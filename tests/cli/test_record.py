@@ -175,6 +175,7 @@ class Running(RecordTest):
         self.assert_refused(["record", "/bin/true"], "package heaptrack", env=environment(PATH="/no"))
         self.assert_refused(["record", "-o", "absent/run", "true"], "cannot write absent/run")
         self.assert_refused(["record"], "name either a program")
+        self.assert_refused(["record", "-o", "-", "true"], "give a name for the files")
         self.assertEqual(self.file_names(), ["run.zst"])
         self.assertEqual((self.folder / "run.zst").read_text(), "old")
 

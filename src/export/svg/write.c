@@ -61,7 +61,7 @@ static struct span fitting_part(struct span text, size_t letters)
 
 static void write_shortened(FILE *out, struct span text, size_t letters)
 {
-    char *raw = string_copy_span(text.start, text.length);
+    char *raw = span_copy(text);
     char *printable = text_printable(raw);
     struct span whole = span_of(printable);
     bool fits = fitting_part(whole, letters).length == whole.length;

@@ -22,7 +22,7 @@ static const char *reference_for(uint32_t character)
 
 void xml_write_text(FILE *out, struct span text)
 {
-    char *raw = string_copy_span(text.start, text.length);
+    char *raw = span_copy(text);
     char *printable = text_printable(raw);
     for (const char *cursor = printable; *cursor;) {
         const char *start = cursor;
