@@ -86,7 +86,7 @@ class BareTerminal:
 
     def __init__(self, folder, arguments, stdin=None, setup="", program=PROGRAM, **variables):
         self._master, self._slave = os.openpty()
-        fcntl.ioctl(self._master, termios.TIOCSWINSZ, struct.pack("4H", 24, 80, 0, 0))
+        self.resize(80, 24)
         self.first_modes = self.modes()
         self.output = b""
         self.process = subprocess.Popen(
@@ -99,6 +99,9 @@ class BareTerminal:
             start_new_session=True,
             preexec_fn=lambda: fcntl.ioctl(1, termios.TIOCSCTTY, 0),
         )
+
+    def resize(self, width, height):
+        fcntl.ioctl(self._master, termios.TIOCSWINSZ, struct.pack("4H", height, width, 0, 0))
 
     def modes(self):
         return termios.tcgetattr(self._master)

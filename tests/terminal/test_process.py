@@ -1,15 +1,24 @@
-"""Signals, job control, idling and hanging up."""
+"""Signals, job control, idling, hanging up and running out of memory."""
 
+import resource
 import signal
+import subprocess
+import unittest
 from pathlib import Path
 
-from support import heaptrack
+from support import PROGRAM, heaptrack
 
 from .terminals import TerminalTest, wait_until
 
+ENTER_ALTERNATE_SCREEN = b"\x1b[?1049h"
 LEAVE_ALTERNATE_SCREEN = b"\x1b[?1049l"
+HIDE_CURSOR = b"\x1b[?25l"
 SHOW_CURSOR = b"\x1b[?25h"
 QUIET_SECONDS = 0.3
+
+needs_real_malloc = unittest.skipIf(
+    b"__sanitizer" in Path(PROGRAM).read_bytes(), "a sanitizer cannot work under ulimit -v"
+)
 
 
 def activity(process):
@@ -32,9 +41,9 @@ class Process(TerminalTest):
 
     def assert_restored(self, terminal):
         self.assertEqual(terminal.modes(), terminal.first_modes)
-        ending = terminal.output[terminal.output.rindex(b"quit") :]
+        ending = terminal.output[terminal.output.rindex(ENTER_ALTERNATE_SCREEN) :]
         self.assertIn(LEAVE_ALTERNATE_SCREEN, ending)
-        self.assertIn(SHOW_CURSOR, ending)
+        self.assertGreater(ending.rfind(SHOW_CURSOR), ending.rfind(HIDE_CURSOR))
 
     def test_quitting_restores_the_terminal(self):
         terminal = self.started()
@@ -81,18 +90,52 @@ class Process(TerminalTest):
         terminal.hang_up()
         self.assertIn(terminal.exit_status(), (0, -signal.SIGHUP))
 
-    def test_long_work_can_be_cancelled(self):
+    def assert_ran_out_of_memory(self, terminal):
+        self.assertEqual(terminal.exit_status(), 2)
+        self.assert_restored(terminal)
+        self.assertIn(b"out of memory", terminal.output.split(LEAVE_ALTERNATE_SCREEN)[-1])
+
+    @needs_real_malloc
+    def test_running_out_of_memory_while_loading(self):
+        """Every line names a new function, without end."""
+        endless = ["awk", 'BEGIN { for (;;) printf "main;f%0999d 1\\n", count++ }']
+        with subprocess.Popen(endless, stdout=subprocess.PIPE) as source:
+            terminal = self.on_bare_terminal("-", stdin=source.stdout, setup="ulimit -v 80000")
+            self.assert_ran_out_of_memory(terminal)
+
+    @needs_real_malloc
+    def test_running_out_of_memory_later(self):
+        """The cells of a huge screen need more than any memory that is mapped already."""
+        terminal = self.started()
+        resource.prlimit(terminal.process.pid, resource.RLIMIT_AS, (1, 1))
+        terminal.resize(2000, 2000)
+        self.assert_ran_out_of_memory(terminal)
+
+    def write_deep_recursion(self):
         """Opening every caller of a recursion that allocates at each level is quadratic."""
         trace = heaptrack("+8 start;recurse")
         deepest = 100_000
         for node in range(3, deepest + 1):
             size = 0xFFFF if node == deepest else 8
             trace.record(f"t 2 {node - 1:x}\na {size:x} {node:x}\n+ {node - 2:x}")
-        self.write("deep", trace)
+        return self.write("deep", trace)
 
+    def test_progress_shows_while_a_key_is_held(self):
+        terminal = self.started(self.write_deep_recursion())
+        terminal.type(b"ie")
+
+        def shows_progress():
+            terminal.type(b"j")
+            terminal.read()
+            return b"Working" in terminal.output
+
+        wait_until(shows_progress, lambda: "the progress line")
+
+    def test_long_work_can_be_cancelled(self):
+        trace = self.write_deep_recursion()
         for keys in (["g", "i"], ["i", "e"], ["i", "/recurse", "Enter", "N"]):
             with self.subTest(keys):
-                tmux = self.explore("deep")
+                tmux = self.explore(trace)
                 tmux.press(*keys)
                 tmux.expect("Working")
                 tmux.press("Escape")
