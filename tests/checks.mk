@@ -1,11 +1,13 @@
 # Included by the Makefile.
 #
 #   make test            test-unit, test-cli and test-terminal
-#   make test-ssh        the terminal tests that need an SSH server, which `make test` can skip
 #   make test-sanitized  the same, built with AddressSanitizer and UndefinedBehaviorSanitizer
 #   make test-minimal    the same, built with only the four required libraries
 #   make test-clang      the same, built with clang
+#   make test-threads    the tests that run several threads, built with ThreadSanitizer
+#   make test-ssh        the terminal tests that need an SSH server, which `make test` can skip
 #   make test-install    try the package, the tarball, a clone and the static binary
+#   make coverage        the share of lines in src that `make test` runs; fails below 90%
 #   make fuzz            fuzz each parser for FUZZ_SECONDS, or just those in FUZZ_TARGETS
 #   make snapshots       write the screens in tests/snapshots anew; read them before committing
 #   make conformance SAMPLES=FOLDER   compare with the known figures of a set of traces
@@ -14,7 +16,7 @@
 #   make bench           measure against heaptrack_print; fails if a goal is missed
 
 .PHONY: test test-unit test-cli test-terminal test-sanitized snapshots conformance bench
-.PHONY: test-ssh test-minimal test-clang test-install
+.PHONY: test-ssh test-minimal test-clang test-threads test-install coverage
 
 PYTHON ?= python3
 WITH_PROGRAM = STACKDIVE=$(abspath $(PROGRAM))
@@ -72,6 +74,21 @@ test-minimal: $(call shared_objects,$(SOURCES) $(UNIT_SOURCES) $(SUPPORT_SOURCES
 test-clang:
 	@$(MAKE) test BUILD=$(BUILD)/clang CC=clang CFLAGS='-O0 -Werror'
 
+# These decode, pack and replay on helper threads, load files side by side, or run the worker.
+THREADED_RUNS := test_io test_heap_log test_time cli.test_merging cli.test_diff cli.test_time \
+	terminal.test_loading terminal.test_main_job terminal.test_comparing terminal.test_picker
+test-threads:
+	@TSAN_OPTIONS=halt_on_error=1 $(MAKE) $(THREADED_RUNS:%=run-%) BUILD=$(BUILD)/threads \
+		CFLAGS='-O0 -g -fsanitize=thread'
+
+COVERAGE := $(BUILD)/coverage
+coverage:
+	@mkdir -p $(COVERAGE) && find $(COVERAGE) -name '*.gcda' -delete
+	@$(MAKE) test BUILD=$(COVERAGE) CC=gcc CFLAGS='-O0 -g --coverage -fprofile-update=atomic'
+	@gcovr --root . --filter src/ --filter include/ $(COVERAGE)/src --print-summary \
+		--fail-under-line 90 --output $(COVERAGE)/report.txt
+	@echo "  Each file's lines are in $(COVERAGE)/report.txt"
+
 test-install: static dist $(if $(shell command -v dpkg-shlibdeps),deb)
 	$(WITH_PROGRAM) $(PYTHON) -m unittest discover -s tests/install -t tests
 
@@ -80,16 +97,17 @@ conformance: $(PROGRAM)
 	$(WITH_PROGRAM) tests/conformance/run $(SAMPLES)
 
 BENCH_TRACES ?= $(BUILD)/bench
-bench: $(PROGRAM)
-	tests/bench/record $(BENCH_TRACES)
-	$(WITH_PROGRAM) $(PYTHON) tests/bench/perf_script.py
-	$(WITH_PROGRAM) $(PYTHON) tests/bench/polling.py
-	$(WITH_PROGRAM) $(PYTHON) tests/bench/screen_bytes.py
-	$(WITH_PROGRAM) $(PYTHON) tests/bench/bench.py $(BENCH_TRACES)
-	$(WITH_PROGRAM) $(PYTHON) tests/bench/tracks.py $(BENCH_TRACES)
-	$(WITH_PROGRAM) $(PYTHON) tests/bench/firefox_profile.py $(BENCH_TRACES)
-	$(WITH_PROGRAM) $(PYTHON) tests/bench/against_pprof.py $(BENCH_TRACES)
-	$(WITH_PROGRAM) $(PYTHON) tests/bench/against_node.py $(BENCH_TRACES)
+ENLARGE := $(BUILD)/tests/bench/enlarge
+$(ENLARGE): $(ENLARGE).o
+	@$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^
+
+# Each script runs even if an earlier one has missed a goal.
+BENCHMARKS ?= bench scale screen_bytes polling tracks perf_script firefox_profile against_pprof \
+	against_node
+bench: $(PROGRAM) $(ENLARGE)
+	@tests/bench/record $(BENCH_TRACES)
+	@status=0; for script in $(BENCHMARKS); do $(WITH_PROGRAM) ENLARGE=$(ENLARGE) \
+		$(PYTHON) tests/bench/$$script.py $(BENCH_TRACES) || status=1; done; exit $$status
 
 -include $(TEST_OBJECTS:.o=.d)
 include tests/lint/lint.mk
