@@ -10,7 +10,7 @@
 #include "analysis/search.h"
 #include "dialogs/prompt.h"
 #include "source_file.h"
-#include "views/sparklines.h"
+#include "views/tree/sparklines.h"
 #include "views/view.h"
 #include "widgets/list.h"
 #include "widgets/pager.h"
@@ -62,9 +62,8 @@ struct figures {
     struct rule_account *rules;
 };
 
-/* The header's sparkline. It is replayed while the user is idle, and the old one shows meanwhile.
- */
-struct heap_outline {
+/* The header's chart. It is replayed as idle work, and the old one shows meanwhile. */
+struct heap_line {
     ARRAY(int64_t) values;
     uint64_t revision;
     size_t wanted_count;
@@ -95,7 +94,7 @@ struct explorer {
     struct prompt prompt;
     struct pager pager;
     struct figures figures;
-    struct heap_outline heap;
+    struct heap_line heap;
     struct sparklines sparklines;
     char *message; /* stands in the hint bar until the next key */
     enum role message_role;
@@ -116,7 +115,8 @@ void explorer_handle_key(struct explorer *explorer, key_code key);
 /* The canvas must be blank. */
 void explorer_draw(struct explorer *explorer, struct canvas *canvas);
 
-/* For views and dialogs. Functions that take a query without const consume it. */
+/* Takes over another reading of the same files, with the query applied, and keeps the place. */
+void explorer_replace_analysis(struct explorer *explorer, struct analysis *fresh);
 
 void explorer_tell(struct explorer *explorer, enum role role, const char *format, ...)
     PRINTF_LIKE(3, 4);
@@ -124,41 +124,45 @@ void explorer_tell(struct explorer *explorer, enum role role, const char *format
 /* While drawing: asks for work to be done once no key is waiting. The last request goes first. */
 void explorer_request_idle_work(struct explorer *explorer, idle_work *work);
 
+/* history.c. Functions that take a query consume it. */
+
 /* Shows a query without adopting it. On failure the adopted one shows. */
 bool explorer_preview(struct explorer *explorer, struct query *query, struct error *error);
 void explorer_end_preview(struct explorer *explorer);
 
-/* Adopts a query as a step that can be undone. On failure, tells the user and changes nothing. */
-bool explorer_change(struct explorer *explorer, struct query *query);
-
 /* Adopts the query that is being previewed, as a new step or as a part of the last one. */
 void explorer_adopt_preview(struct explorer *explorer, bool joins_last_step);
 
-/* As explorer_change, for a query that changes the tree's paths. The focus moves to what became of
- * it. */
-bool explorer_reshape(struct explorer *explorer, struct query *query);
+/* Adopts a query as a step that can be undone. On failure, tells the user and changes nothing. */
+bool explorer_change(struct explorer *explorer, struct query *query);
 
-/* Takes over another reading of the same files, with the query applied, and keeps the place. */
-void explorer_replace_analysis(struct explorer *explorer, struct analysis *fresh);
+/* The same for a query that changes the tree's paths. The top moves to what became of it. */
+bool explorer_reshape(struct explorer *explorer, struct query *query);
 
 void explorer_choose_metric(struct explorer *explorer, metric_id metric);
 void explorer_invert(struct explorer *explorer);
 void explorer_undo(struct explorer *explorer);
 void explorer_redo(struct explorer *explorer);
 
+/* Brings the figures and the selection up to the query that the analysis has applied. */
+void explorer_follow_analysis(struct explorer *explorer);
+void query_stack_free(query_stack *stack);
+
+/* selection.c */
+
+/* NULL and NO_ID when nothing is listed. */
+const struct outline_row *explorer_selected_row(const struct explorer *explorer);
+label_id explorer_selected_label(const struct explorer *explorer);
+
 /* Opens the way to a row and selects it. NO_ID does nothing. */
 void explorer_select(struct explorer *explorer, row_id row);
-
-/* Selects a node and closes the way to the last one selected so, lest a list open the whole tree.
- */
-void explorer_select_in_passing(struct explorer *explorer, node_id node);
 void explorer_select_hot_path(struct explorer *explorer);
+
+/* Selects a node and closes the way to the last one selected so, lest a list open everything. */
+void explorer_select_in_passing(struct explorer *explorer, node_id node);
+
+/* Shows the selection in the Tree view, and keeps the way to it open for good. */
+void explorer_go_to_tree(struct explorer *explorer);
 
 /* Finds the selection again after the outline's rows have been dropped. */
 void explorer_restore_selection(struct explorer *explorer);
-
-/* NULL when nothing is listed. */
-const struct outline_row *explorer_selected_row(const struct explorer *explorer);
-
-/* NO_ID when nothing is listed. */
-label_id explorer_selected_label(const struct explorer *explorer);

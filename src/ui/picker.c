@@ -47,12 +47,9 @@ static void draw_list(struct picker *picker, struct canvas *canvas, struct area 
              (struct row){ "MODIFIED", "SIZE", "FORMAT", "TRACE" });
 
     list_fit(&picker->list, survey->entries.count, area.height);
-    for (size_t i = picker->list.first;
-         i < MIN(survey->entries.count, picker->list.first + picker->list.page); i++) {
+    for (size_t i = picker->list.first; i < picker->list.end; i++) {
         const struct folder_entry *entry = &survey->entries.items[i];
-        struct pen pen = pen_at(canvas, area, (int)(i - picker->list.first));
-        pen.is_selected = i == picker->list.selected;
-        draw_row(pen, ROLE_PLAIN,
+        draw_row(list_pen(&picker->list, i, canvas, area), ROLE_PLAIN,
                  (struct row){ folder_entry_time(entry).text, folder_entry_size(entry).text,
                                entry->format, entry->name });
     }
@@ -99,8 +96,7 @@ static void take_key(struct picker *picker, key_code key)
     }
 }
 
-/* Screens are not paced: waiting for a receipt would swallow the keys typed ahead of the explorer.
- */
+/* Screens are not paced: the wait for receipts would swallow keys typed for the explorer. */
 bool ui_pick(struct picking *picking, struct error *error)
 {
     struct picker picker = { .picking = picking, .list.selected = picking->selected };

@@ -1,5 +1,4 @@
-/* Reading the files again, as for a recording that is still growing, without losing the user's
- * place. */
+/* Reading the files again, as for a recording that is still growing, and keeping the place. */
 #include "reload.h"
 
 static void tell_outcome(struct explorer *explorer, instant old_duration)

@@ -1,71 +1,11 @@
 /* The layout of the whole screen, and its bottom line. */
 #include "dialogs/dialogs.h"
-#include "header.h"
-
-#include "analysis/counters.h"
+#include "header/header.h"
+#include "hint_bar.h"
 
 enum {
     MESSAGE_ROWS = 4
 };
-
-static int hint_columns(const struct canvas *canvas, const struct binding *binding)
-{
-    return canvas_measure(canvas, key_label(binding->keys[0]).text, canvas->width) + 1 +
-           canvas_measure(canvas, binding->hint, canvas->width) + 2;
-}
-
-static void draw_hint(struct pen *pen, const struct binding *binding)
-{
-    if (hint_columns(pen->canvas, binding) >
-        pen_room(pen) + (binding->action == ACTION_QUIT ? 2 : 0))
-        return;
-    pen_hint(pen, key_label(binding->keys[0]).text, binding->hint);
-}
-
-static bool is_way_out(const struct binding *binding)
-{
-    return binding->action == ACTION_HELP || binding->action == ACTION_QUIT;
-}
-
-static bool needs_stacks(const struct binding *binding)
-{
-    enum action action = binding->action;
-    return binding->scope != SCOPE_RULES && binding->scope != SCOPE_TRACKS &&
-           action != ACTION_MARK && action != ACTION_PEAK && action != ACTION_ZOOM_IN &&
-           action != ACTION_WRITE;
-}
-
-/* One kind of rule is hinted at: the leak rule, wherever it has something to act on. */
-static bool has_hint(const struct binding *binding, const struct trace *trace)
-{
-    if (counters_stand_alone(trace) && needs_stacks(binding))
-        return false;
-    bool has_leaks = trace_metric_of_kind(trace, METRIC_LEAK) != NO_ID;
-    return binding->hint && binding->action != (has_leaks ? ACTION_HIDE_RULE : ACTION_LEAK_RULE);
-}
-
-/* The scope's own hints come first; help and quit show however little room there is. */
-static void draw_hints(struct pen pen, enum scope scope, const struct trace *trace)
-{
-    int reserved = 0;
-    for (const struct binding *binding = bindings; binding->action != ACTION_NONE; binding++)
-        reserved += is_way_out(binding) ? hint_columns(pen.canvas, binding) : 0;
-
-    struct pen others = pen;
-    pen_take_right(&others, reserved - 2);
-    const enum scope scopes[] = { scope, SCOPE_ANYWHERE };
-    for (size_t i = 0; i < (scope == SCOPE_RULES || scope == SCOPE_TRACKS ? 1 : COUNT_OF(scopes));
-         i++)
-        for (const struct binding *binding = bindings; binding->action != ACTION_NONE; binding++)
-            if (binding->scope == scopes[i] && has_hint(binding, trace) && !is_way_out(binding) &&
-                (i == 0 || !key_is_bound_in(scope, binding->keys[0])))
-                draw_hint(&others, binding);
-
-    pen_skip(&pen, others.x - pen.x);
-    for (const struct binding *binding = bindings; binding->action != ACTION_NONE; binding++)
-        if (is_way_out(binding))
-            draw_hint(&pen, binding);
-}
 
 /* Covers as many of the area's last rows as the text needs, so that nothing else moves. */
 static void draw_overlay(struct canvas *canvas, struct area area, enum role role, const char *text)
@@ -120,6 +60,6 @@ void explorer_draw(struct explorer *explorer, struct canvas *canvas)
     else if (explorer->message)
         draw_overlay(canvas, screen, explorer->message_role, explorer->message);
     else
-        draw_hints(pen_at(canvas, area_inset(footer), 0), scope_in_charge(explorer),
-                   explorer->analysis->trace);
+        hint_bar_draw(pen_at(canvas, area_inset(footer), 0), scope_in_charge(explorer),
+                      explorer->analysis->trace);
 }

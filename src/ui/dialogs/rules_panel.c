@@ -209,11 +209,8 @@ void rules_panel_draw(struct explorer *explorer, struct canvas *canvas, struct a
     list_fit(list, listed.count, area.height);
     draw_caption(caption, list, listed.count);
 
-    for (size_t i = list->first; i < MIN(listed.count, list->first + list->page); i++) {
-        struct pen pen = pen_at(canvas, area, (int)(i - list->first));
-        pen.is_selected = i == list->selected;
-        draw_rule(explorer, pen, listed.items[i]);
-    }
+    for (size_t i = list->first; i < list->end; i++)
+        draw_rule(explorer, list_pen(list, i, canvas, area), listed.items[i]);
     if (listed.count == 0)
         canvas_wrap(canvas, area_inset(area), ROLE_FAINT, "No rules yet; a adds one");
     ARRAY_FREE(listed);

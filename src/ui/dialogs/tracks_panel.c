@@ -228,9 +228,6 @@ void tracks_panel_draw(struct explorer *explorer, struct canvas *canvas, struct 
     int64_t largest = 1;
     for (track_id track = 0; track < count; track++)
         largest = MAX(largest, amount_magnitude(costs[track]));
-    for (size_t i = list->first; i < MIN(count, list->first + list->page); i++) {
-        struct pen pen = pen_at(canvas, area, (int)(i - list->first));
-        pen.is_selected = i == list->selected;
-        draw_track(explorer, pen, (track_id)i, largest);
-    }
+    for (size_t i = list->first; i < list->end; i++)
+        draw_track(explorer, list_pen(list, i, canvas, area), (track_id)i, largest);
 }

@@ -1,4 +1,4 @@
-#include "tree_parts.h"
+#include "shared_parts.h"
 
 #include "../widgets/glyphs.h"
 #include "model/names.h"

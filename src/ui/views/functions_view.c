@@ -1,5 +1,5 @@
 /* The flat profile. A search filters it, and its selection is the tree's selected function. */
-#include "tree_parts.h"
+#include "shared_parts.h"
 
 #include "../widgets/glyphs.h"
 #include "analysis/functions.h"
@@ -74,14 +74,6 @@ static struct functions_state *current_state(struct explorer *explorer)
     return state;
 }
 
-static void draw_title(struct pen *pen, int columns, const char *title, bool is_sorted_by)
-{
-    struct pen column = pen_take_left(pen, columns);
-    pen_right(&column, ROLE_HEADING, title);
-    if (is_sorted_by)
-        pen_right(&column, ROLE_HEADING, glyph(pen->canvas, GLYPH_OPEN));
-}
-
 /* In a diff, the totals before and after take the place of the percentages and the bar. */
 static bool shows_sides(const struct pen *pen, const struct analysis *analysis)
 {
@@ -94,17 +86,15 @@ static void draw_titles(struct pen pen, const struct functions_state *state,
     bool has_sides = shows_sides(&pen, analysis);
     bool is_wide = pen_room(&pen) >= WIDE && !has_sides;
     pen_clear(&pen, ROLE_HEADING);
-    draw_title(&pen, AMOUNT_COLUMNS, "SELF", state->order == BY_SELF);
-    draw_title(&pen, is_wide ? PERCENT_COLUMNS : 0, "%", false);
-    draw_title(&pen, AMOUNT_COLUMNS, "TOTAL", state->order == BY_TOTAL);
-    draw_title(&pen, is_wide ? PERCENT_COLUMNS : 0, "%", false);
-    draw_title(&pen, has_sides ? AMOUNT_COLUMNS : 0, "BEFORE", false);
-    draw_title(&pen, has_sides ? AMOUNT_COLUMNS : 0, "AFTER", false);
+    pen_sortable_title(&pen, AMOUNT_COLUMNS, "SELF", state->order == BY_SELF);
+    pen_sortable_title(&pen, is_wide ? PERCENT_COLUMNS : 0, "%", false);
+    pen_sortable_title(&pen, AMOUNT_COLUMNS, "TOTAL", state->order == BY_TOTAL);
+    pen_sortable_title(&pen, is_wide ? PERCENT_COLUMNS : 0, "%", false);
+    pen_sortable_title(&pen, has_sides ? AMOUNT_COLUMNS : 0, "BEFORE", false);
+    pen_sortable_title(&pen, has_sides ? AMOUNT_COLUMNS : 0, "AFTER", false);
     pen_skip(&pen, is_wide ? BAR_COLUMNS + 2 : 1);
-    pen_print(&pen, ROLE_HEADING, "%s%s (%s%s%s)",
-              state->order == BY_NAME ? glyph(pen.canvas, GLYPH_OPEN) : " ",
-              meaning_of_rows(analysis).heading, format_count((int64_t)state->rows.count).text,
-              state->filter ? " matching " : "", state->filter ? state->filter : "");
+    pen_names_title(&pen, meaning_of_rows(analysis).heading, state->rows.count, state->filter,
+                    state->order == BY_NAME);
 }
 
 static void draw_amount(struct pen *pen, struct analysis *analysis, int64_t amount,
@@ -158,9 +148,8 @@ static void draw(struct explorer *explorer, struct canvas *canvas, struct area a
                 explorer->analysis);
     list_fit(&state->list, state->rows.count, area.height);
 
-    for (size_t i = state->list.first;
-         i < MIN(state->rows.count, state->list.first + state->list.page); i++) {
-        struct pen pen = pen_at(canvas, area, (int)(i - state->list.first));
+    for (size_t i = state->list.first; i < state->list.end; i++) {
+        struct pen pen = list_pen(&state->list, i, canvas, area);
         pen.is_selected = state->rows.items[i].label == explorer_selected_label(explorer) &&
                           !explorer->panel.is_open;
         draw_row(pen, explorer, state->order, state->rows.items[i]);
@@ -181,8 +170,7 @@ static bool on_action(struct explorer *explorer, enum action action)
     } else if (action == ACTION_ACCEPT && state->rows.count > 0) {
         label_id label = state->rows.items[state->list.selected].label;
         explorer_select_in_passing(explorer, function_heaviest_node(explorer->analysis, label));
-        explorer_select(explorer, explorer->selected);
-        explorer->view = &tree_view;
+        explorer_go_to_tree(explorer);
     } else if (!list_move(&state->list, action, state->rows.count)) {
         return false;
     }

@@ -1,5 +1,5 @@
 /* The tree, and under it the histogram of the selected subtree's allocation sizes. */
-#include "tree_parts.h"
+#include "shared_parts.h"
 
 #include "../widgets/glyphs.h"
 #include "analysis/sizes.h"

@@ -2,7 +2,7 @@
  * The ranking of leak suspects. Its cursor follows the shared selection where that is a suspect,
  * and moves it only when the user acts, so that passing through this view disturbs nothing.
  */
-#include "tree_parts.h"
+#include "shared_parts.h"
 
 #include "../widgets/glyphs.h"
 #include "analysis/suspects.h"
@@ -175,9 +175,9 @@ static void draw(struct explorer *explorer, struct canvas *canvas, struct area a
     bool has_pane = area.height >= 3 * PANE_ROWS && !explorer->panel.is_open;
     struct area pane = area_take_bottom(&area, has_pane ? PANE_ROWS : 0);
     list_fit(&state->list, count, area.height);
-    for (size_t i = state->list.first; i < MIN(count, state->list.first + state->list.page); i++) {
-        struct pen pen = pen_at(canvas, area, (int)(i - state->list.first));
-        pen.is_selected = i == state->list.selected && !explorer->panel.is_open;
+    for (size_t i = state->list.first; i < state->list.end; i++) {
+        struct pen pen = list_pen(&state->list, i, canvas, area);
+        pen.is_selected &= !explorer->panel.is_open;
         draw_row(pen, explorer, &state->suspects.ranked.items[i], area.width);
     }
     draw_pane(explorer, canvas, pane, &state->suspects.ranked.items[state->list.selected]);

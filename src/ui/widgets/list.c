@@ -42,4 +42,12 @@ void list_fit(struct list *list, size_t count, int height)
     list->first = MIN(list->first, list->selected);
     if (list->selected >= list->first + list->page)
         list->first = list->selected + 1 - list->page;
+    list->end = MIN(count, list->first + list->page);
+}
+
+struct pen list_pen(const struct list *list, size_t item, struct canvas *canvas, struct area area)
+{
+    struct pen pen = pen_at(canvas, area, (int)(item - list->first));
+    pen.is_selected = item == list->selected;
+    return pen;
 }

@@ -1,7 +1,7 @@
 /* The Timeline view: a chart above the tree's rows, with a cursor that sets the query's range. */
 #pragma once
 
-#include "../tree_parts.h"
+#include "../shared_parts.h"
 #include "analysis/timeline.h"
 #include "viewport.h"
 

@@ -170,14 +170,8 @@ static bool on_action(struct explorer *explorer, enum action action)
     case ACTION_RIGHT:
         move_sideways(explorer, action == ACTION_RIGHT);
         return true;
-    case ACTION_ACCEPT:
-        zoom_to_selection(explorer);
-        return true;
-    case ACTION_BACK:
-        zoom_out(explorer);
-        return true;
     default:
-        return false;
+        return zoom_on_action(explorer, action);
     }
 }
 

@@ -1,6 +1,6 @@
-#include "tree_parts.h"
+#include "../shared_parts.h"
 
-#include "../widgets/glyphs.h"
+#include "../../widgets/glyphs.h"
 #include "analysis/comparison.h"
 #include "analysis/meaning.h"
 #include "analysis/series.h"

@@ -1,7 +1,7 @@
 #include "objects_parts.h"
 
-#include "../widgets/glyphs.h"
-#include "tree_parts.h"
+#include "../../widgets/glyphs.h"
+#include "../shared_parts.h"
 
 #include <inttypes.h>
 
@@ -27,18 +27,14 @@ static void draw_type_titles(struct pen pen, const struct objects_state *state, 
         [TYPES_BY_COUNT] = "COUNT",
     };
     int width = pen_room(&pen);
-    const char *mark = glyph(pen.canvas, GLYPH_OPEN);
     pen_clear(&pen, ROLE_HEADING);
-    for (enum type_order column = 0; column < TYPES_BY_NAME; column++) {
-        struct pen title = pen_take_left(&pen, type_column_width(width, column, state->order));
-        pen_right(&title, ROLE_HEADING, titles[column]);
-        pen_right(&title, ROLE_HEADING, column == state->order ? mark : "");
-    }
+    for (enum type_order column = 0; column < TYPES_BY_NAME; column++)
+        pen_sortable_title(&pen, type_column_width(width, column, state->order), titles[column],
+                           column == state->order);
     if (width >= WIDE)
         pen_column(&pen, ROLE_HEADING, AMOUNT_COLUMNS, is_diff ? "AFTER" : "");
-    pen_print(&pen, ROLE_HEADING, " %sTYPE (%s%s%s)", state->order == TYPES_BY_NAME ? mark : " ",
-              format_count((int64_t)state->types.count).text, state->filter ? " matching " : "",
-              state->filter ? state->filter : "");
+    pen_skip(&pen, 1);
+    pen_names_title(&pen, "TYPE", state->types.count, state->filter, state->order == TYPES_BY_NAME);
 }
 
 static void draw_type(struct pen pen, struct explorer *explorer, enum type_order order,
@@ -82,9 +78,9 @@ void objects_draw_types(struct explorer *explorer, struct objects_state *state,
 
     struct list *list = &state->list;
     list_fit(list, state->types.count, area.height);
-    for (size_t i = list->first; i < MIN(state->types.count, list->first + list->page); i++) {
-        struct pen pen = pen_at(canvas, area, (int)(i - list->first));
-        pen.is_selected = i == list->selected && !explorer->panel.is_open;
+    for (size_t i = list->first; i < list->end; i++) {
+        struct pen pen = list_pen(list, i, canvas, area);
+        pen.is_selected &= !explorer->panel.is_open;
         draw_type(pen, explorer, state->order, state->types.items[i], largest);
     }
     if (state->types.count == 0)
@@ -192,9 +188,9 @@ void objects_draw_page(struct explorer *explorer, struct objects_page *page, str
 
     struct list *list = &page->list;
     list_fit(list, page->items.count, area.height);
-    for (size_t i = list->first; i < MIN(page->items.count, list->first + list->page); i++) {
-        struct pen pen = pen_at(canvas, area, (int)(i - list->first));
-        pen.is_selected = i == list->selected && !explorer->panel.is_open;
+    for (size_t i = list->first; i < list->end; i++) {
+        struct pen pen = list_pen(list, i, canvas, area);
+        pen.is_selected &= !explorer->panel.is_open;
         if (page->items.items[i].object == NO_ID)
             draw_heading(pen, page, i);
         else

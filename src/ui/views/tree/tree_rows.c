@@ -10,9 +10,9 @@
  *
  * Where even the forks are too many, the indentation scrolls sideways with the selection.
  */
-#include "tree_parts.h"
+#include "../shared_parts.h"
 
-#include "../widgets/glyphs.h"
+#include "../../widgets/glyphs.h"
 #include "analysis/meaning.h"
 #include "analysis/node_frame.h"
 
@@ -55,8 +55,7 @@ bool tree_rows_move(struct explorer *explorer, enum action action)
     return true;
 }
 
-/* The rows on screen. The selection keeps its line unless that would leave the screen part empty.
- */
+/* The selection keeps its line on screen, unless that would leave the screen part empty. */
 static id_list rows_around_selection(struct explorer *explorer, int height)
 {
     struct outline *outline = &explorer->outline;

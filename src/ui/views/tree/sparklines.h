@@ -1,7 +1,7 @@
 /* The live bytes of each row over the query's range, replayed while the user is idle. */
 #pragma once
 
-#include "../widgets/canvas.h"
+#include "../../widgets/canvas.h"
 #include "analysis/outline.h"
 
 struct explorer;
@@ -15,8 +15,7 @@ struct sparkline {
     int64_t levels[SPARKLINE_LEVELS];
 };
 
-/* Kept by path, so that after a change of the query the old line shows until the new one is ready.
- */
+/* Kept by path, so that an old line shows until the one for a changed query is ready. */
 struct sparklines {
     struct id_map of_path;
     ARRAY(struct sparkline) lines;
@@ -31,6 +30,5 @@ void sparklines_request(struct explorer *explorer, const id_list *rows);
 void sparklines_draw(struct pen *pen, const struct sparklines *sparklines,
                      const struct outline_row *row, int columns);
 
-/* Draws levels in fewer columns, keeping the highest of each. `columns` divides SPARKLINE_LEVELS.
- */
+/* Keeps the highest level of each column. `columns` divides SPARKLINE_LEVELS. */
 void pen_levels(struct pen *pen, enum role role, const int64_t *levels, size_t count, int columns);

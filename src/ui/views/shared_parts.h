@@ -1,4 +1,4 @@
-/* The pieces of the tree view, which other views put beside their own. */
+/* What several views are made of, most of it the tree's. */
 #pragma once
 
 #include "../explorer.h"
@@ -10,6 +10,11 @@
 void pen_function(struct pen *pen, struct explorer *explorer, enum role role, label_id label,
                   const char *note);
 
+/* The titles of a list that can be sorted and filtered. The filter may be NULL. */
+void pen_sortable_title(struct pen *pen, int columns, const char *title, bool is_sorted_by);
+void pen_names_title(struct pen *pen, const char *title, size_t count, const char *filter,
+                     bool is_sorted_by);
+
 /* The column titles and the rows around the selection. */
 void tree_rows_draw(struct explorer *explorer, struct canvas *canvas, struct area area);
 
@@ -19,9 +24,8 @@ bool tree_rows_move(struct explorer *explorer, enum action action);
 /* Why nothing is listed. */
 const char *tree_explain_emptiness(const struct explorer *explorer);
 
-/* Makes the selection, which must exist, the top; and goes back to the top before. */
-void zoom_to_selection(struct explorer *explorer);
-void zoom_out(struct explorer *explorer);
+/* Makes the selection, which must exist, the top, or goes back. False for any other action. */
+bool zoom_on_action(struct explorer *explorer, enum action action);
 
 /* Takes rows off the area's bottom, if it can spare them, to describe the selection. */
 void detail_pane_draw(struct explorer *explorer, struct canvas *canvas, struct area *area);

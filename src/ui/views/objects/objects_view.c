@@ -245,8 +245,7 @@ static bool on_action(struct explorer *explorer, enum action action)
 
     if (action == ACTION_SHOW_IN_TREE) {
         if (select_in_tree(explorer, state)) {
-            explorer_select(explorer, explorer->selected);
-            explorer->view = &tree_view;
+            explorer_go_to_tree(explorer);
         }
         return true;
     }

@@ -1,5 +1,5 @@
 /* Changing the top, which all views share. */
-#include "tree_parts.h"
+#include "../shared_parts.h"
 
 static void set_top(struct explorer *explorer, char *subtree)
 {
@@ -8,7 +8,7 @@ static void set_top(struct explorer *explorer, char *subtree)
     explorer_change(explorer, &query);
 }
 
-void zoom_to_selection(struct explorer *explorer)
+static void zoom_to_selection(struct explorer *explorer)
 {
     outline_set_open(&explorer->outline, explorer->selected, true);
     if (explorer->selected != explorer->outline.top)
@@ -17,7 +17,7 @@ void zoom_to_selection(struct explorer *explorer)
 }
 
 /* The latest top in the history that lies above this one; failing that, the whole tree. */
-void zoom_out(struct explorer *explorer)
+static void zoom_out(struct explorer *explorer)
 {
     const char *current = explorer->query.subtree;
     const char *earlier = NULL;
@@ -32,4 +32,13 @@ void zoom_out(struct explorer *explorer)
             earlier = query->subtree;
     }
     set_top(explorer, string_copy(earlier));
+}
+
+bool zoom_on_action(struct explorer *explorer, enum action action)
+{
+    if (action == ACTION_ACCEPT)
+        zoom_to_selection(explorer);
+    else if (action == ACTION_BACK)
+        zoom_out(explorer);
+    return action == ACTION_ACCEPT || action == ACTION_BACK;
 }

@@ -1,9 +1,9 @@
 /* The tree, and under it one row a track: its share of the selected node, and its course. */
-#include "../widgets/glyphs.h"
+#include "../../widgets/glyphs.h"
+#include "../shared_parts.h"
 #include "analysis/time_range.h"
 #include "analysis/tracks.h"
 #include "lane_chart.h"
-#include "tree_parts.h"
 
 enum {
     AMOUNT_COLUMNS = 9,

@@ -1,7 +1,7 @@
 /* The pages of the Objects view: the types, a type's instances, and one object. */
 #pragma once
 
-#include "../explorer.h"
+#include "../../explorer.h"
 #include "analysis/objects.h"
 
 /* The parts of an object's page. Each starts with a heading, an item whose object is NO_ID. */

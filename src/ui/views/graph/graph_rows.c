@@ -8,7 +8,7 @@
  */
 #include "graph_parts.h"
 
-#include "../widgets/glyphs.h"
+#include "../../widgets/glyphs.h"
 #include "analysis/comparison.h"
 #include "analysis/meaning.h"
 
@@ -115,8 +115,7 @@ static void draw_name(struct pen pen, const struct painter *painter, enum role r
         return;
     }
 
-    /* The number is all that tells this vertex from the function's others, so the name gives way.
-     */
+    /* Only the number tells this vertex from the function's others, so the name gives way. */
     char *number = string_format("(%" PRIu32 ")", vertex->repetition);
     struct pen name = pen;
     pen_take_right(&name, canvas_measure(pen.canvas, number, pen_room(&pen)));

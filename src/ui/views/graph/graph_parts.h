@@ -1,8 +1,8 @@
 /* The graph view: one vertex, and a fan of edges on either side of it. */
 #pragma once
 
+#include "../shared_parts.h"
 #include "analysis/graph.h"
-#include "tree_parts.h"
 
 /* The edges on one side, heaviest first and so nearest to the centre. */
 struct fan {

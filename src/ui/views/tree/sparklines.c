@@ -1,7 +1,7 @@
 #include "sparklines.h"
 
-#include "../explorer.h"
-#include "../widgets/glyphs.h"
+#include "../../explorer.h"
+#include "../../widgets/glyphs.h"
 #include "analysis/series.h"
 
 enum {

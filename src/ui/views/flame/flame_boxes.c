@@ -7,7 +7,7 @@
  */
 #include "flame_parts.h"
 
-#include "../widgets/glyphs.h"
+#include "../../widgets/glyphs.h"
 #include "analysis/meaning.h"
 
 enum {

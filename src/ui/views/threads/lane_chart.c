@@ -1,6 +1,6 @@
 #include "lane_chart.h"
 
-#include "tree_parts.h"
+#include "../shared_parts.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "tree_parts.h"
+#include "../shared_parts.h"
 
 static void draw(struct explorer *explorer, struct canvas *canvas, struct area area)
 {
@@ -69,14 +69,8 @@ static bool on_action(struct explorer *explorer, enum action action)
         explorer_select(explorer, outline_set_subtree_open(outline, explorer->selected,
                                                            action == ACTION_OPEN_ALL));
         return true;
-    case ACTION_ACCEPT:
-        zoom_to_selection(explorer);
-        return true;
-    case ACTION_BACK:
-        zoom_out(explorer);
-        return true;
     default:
-        return false;
+        return zoom_on_action(explorer, action);
     }
 }
 

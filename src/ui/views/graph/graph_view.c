@@ -235,8 +235,7 @@ static bool act(struct explorer *explorer, struct graph_state *state, enum actio
         if (shown->cursor != 0) {
             walk_to(explorer, state, vertex_of_cursor(shown));
         } else {
-            explorer_select(explorer, explorer->selected);
-            explorer->view = &tree_view;
+            explorer_go_to_tree(explorer);
         }
         return true;
     case ACTION_LEFT:

@@ -1,7 +1,7 @@
 /* Tracks over time, as cells. Each function has a letter as well as a colour. */
 #pragma once
 
-#include "../explorer.h"
+#include "../../explorer.h"
 #include "analysis/lanes.h"
 
 /* The lanes last replayed. They show until the wanted ones are ready. */

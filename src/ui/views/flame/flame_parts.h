@@ -1,8 +1,8 @@
 /* What the flame view's keys and its drawing share. */
 #pragma once
 
+#include "../shared_parts.h"
 #include "analysis/flame.h"
-#include "tree_parts.h"
 
 struct flame_state {
     uint32_t first_level; /* on screen */

@@ -1,0 +1,116 @@
+#include "header.h"
+
+#include "analysis/comparison.h"
+#include "analysis/counters.h"
+#include "analysis/meaning.h"
+#include "analysis/series.h"
+#include "analysis/time_range.h"
+#include "header_parts.h"
+
+#include <string.h>
+
+static void draw_title(struct explorer *explorer, struct pen pen)
+{
+    const struct trace *trace = explorer->analysis->trace;
+    const struct recording *recording = trace_subject(trace);
+    instant duration = trace_duration(trace);
+    char *facts =
+        string_format("  %s%s%s ", recording->format, duration > 0 ? "  " : "",
+                      duration > 0 ? format_with_unit(&recording->axis, duration).text : "");
+
+    pen_clear(&pen, ROLE_TITLE);
+    pen_text(&pen, ROLE_TITLE, " stackdive  ");
+    if (pen_room(&pen) > 2 * (int)strlen(facts))
+        pen_right(&pen, ROLE_TITLE, facts);
+    if (trace_merged_count(trace) > 1)
+        pen_print(&pen, ROLE_TITLE, "%zu files: ", trace_merged_count(trace));
+    pen_text(&pen, ROLE_TITLE, recording->command ? recording->command : recording->path);
+    free(facts);
+}
+
+static void draw_account(struct explorer *explorer, struct pen *pen)
+{
+    const struct analysis *analysis = explorer->analysis;
+    struct metric_account account = explorer->figures.chosen;
+    size_t rule_count = 0;
+    for (rule_id id = 0; id < analysis->query.rules.rules.count; id++)
+        rule_count += explorer->figures.rules[id].metric == analysis->metric &&
+                      explorer->figures.rules[id].effect.credited.amount != 0;
+
+    pen_print(pen, ROLE_STRONG, "%s %s", meaning_of(analysis, analysis->metric).word,
+              comparison_format(analysis, analysis->metric, account.visible).text);
+    if (account.suppressed != 0 && !analysis->query.hidden_by)
+        pen_print(pen, ROLE_PLAIN, ", %s suppressed",
+                  comparison_format(analysis, analysis->metric, account.suppressed).text);
+    if (rule_count > 0 && !analysis->query.hidden_by)
+        pen_print(pen, ROLE_PLAIN, " (%zu)", rule_count);
+    pen_skip(pen, 2);
+}
+
+static void draw_base(struct analysis *analysis, struct pen pen)
+{
+    const struct recording *base = trace_base(analysis->trace);
+    const char *name = recording_name(base);
+    pen_right(&pen, ROLE_PLAIN,
+              format_amount(&analysis_metric(analysis)->unit, analysis_whole(analysis)).text);
+    pen_right(&pen, ROLE_FAINT, "  % of its ");
+    pen_text(&pen, ROLE_FAINT, "change since ");
+    bool fits = canvas_measure(pen.canvas, name, pen_room(&pen)) < pen_room(&pen);
+    pen_text(&pen, ROLE_SOURCE, fits ? name : text_base_name(name));
+}
+
+static void draw_warnings(struct pen pen, const string_list *warnings)
+{
+    if (warnings->count > 1 ||
+        canvas_measure(pen.canvas, warnings->items[0], pen_room(&pen)) + 9 > pen_room(&pen))
+        pen_right(&pen, ROLE_KEY, " ! more");
+    pen_print(&pen, ROLE_WARNING, "warning: %s", warnings->items[0]);
+}
+
+/* A pen that writes nothing unless the row is wanted. */
+static struct pen next_row(struct canvas *canvas, struct area *area, bool is_wanted)
+{
+    return pen_at(canvas, area_inset(area_take_top(area, is_wanted)), 0);
+}
+
+/* The breadcrumb stands beside the account if it fits there, and otherwise below. */
+static void draw_status(struct explorer *explorer, struct canvas *canvas, struct area *area,
+                        int height)
+{
+    struct pen pen = next_row(canvas, area, height >= 4);
+    if (counters_stand_alone(explorer->analysis->trace)) {
+        char *range = time_range_describe(explorer->analysis->trace, explorer->analysis->range);
+        pen_text(&pen, ROLE_SOURCE, range);
+        free(range);
+        return;
+    }
+    draw_account(explorer, &pen);
+
+    string_list crumbs = crumbs_list(explorer->analysis);
+    int columns = crumbs_measure(canvas, &crumbs);
+    if (crumbs.count > 0)
+        crumbs_draw(columns <= pen_room(&pen) ? pen_take_right(&pen, columns)
+                                              : next_row(canvas, area, height >= 7),
+                    &crumbs);
+    string_list_free(&crumbs);
+}
+
+void header_draw(struct explorer *explorer, struct canvas *canvas, struct area *area)
+{
+    const struct trace *trace = explorer->analysis->trace;
+    int height = area->height;
+    bool has_heap = series_heap_metric(trace) != NO_ID && trace_duration(trace) > 0;
+    draw_title(explorer, pen_at(canvas, area_take_top(area, height >= 8), 0));
+    heap_line_draw(explorer, next_row(canvas, area, has_heap && height >= 16));
+    if (trace->metrics.count > 1 && height >= 12)
+        metric_tabs_draw(explorer, next_row(canvas, area, true));
+    draw_status(explorer, canvas, area, height);
+    if (trace_base(trace))
+        draw_base(explorer->analysis, next_row(canvas, area, height >= 10));
+
+    string_list warnings = analysis_warnings(explorer->analysis);
+    if (warnings.count > 0)
+        draw_warnings(next_row(canvas, area, height >= 2), &warnings);
+    string_list_free(&warnings);
+    view_tabs_draw(explorer, next_row(canvas, area, height >= 10 && !counters_stand_alone(trace)));
+}

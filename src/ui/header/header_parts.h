@@ -1,0 +1,15 @@
+/* The header's rows that have a file of their own. */
+#pragma once
+
+#include "../explorer.h"
+
+void heap_line_draw(struct explorer *explorer, struct pen pen);
+void metric_tabs_draw(struct explorer *explorer, struct pen pen);
+void view_tabs_draw(const struct explorer *explorer, struct pen pen);
+
+/* What the query does besides choosing a metric and applying rules. The caller frees the list. */
+string_list crumbs_list(struct analysis *analysis);
+int crumbs_measure(const struct canvas *canvas, const string_list *crumbs);
+
+/* There must be at least one. */
+void crumbs_draw(struct pen pen, const string_list *crumbs);

@@ -1,0 +1,64 @@
+#include "hint_bar.h"
+
+#include "analysis/counters.h"
+
+static int hint_columns(const struct canvas *canvas, const struct binding *binding)
+{
+    return canvas_measure(canvas, key_label(binding->keys[0]).text, canvas->width) + 1 +
+           canvas_measure(canvas, binding->hint, canvas->width) + 2;
+}
+
+static void draw_hint(struct pen *pen, const struct binding *binding)
+{
+    if (hint_columns(pen->canvas, binding) >
+        pen_room(pen) + (binding->action == ACTION_QUIT ? 2 : 0))
+        return;
+    pen_hint(pen, key_label(binding->keys[0]).text, binding->hint);
+}
+
+static bool is_way_out(const struct binding *binding)
+{
+    return binding->action == ACTION_HELP || binding->action == ACTION_QUIT;
+}
+
+static bool is_of_panel(enum scope scope)
+{
+    return scope == SCOPE_RULES || scope == SCOPE_TRACKS;
+}
+
+static bool needs_stacks(const struct binding *binding)
+{
+    enum action action = binding->action;
+    return !is_of_panel(binding->scope) && action != ACTION_MARK && action != ACTION_PEAK &&
+           action != ACTION_ZOOM_IN && action != ACTION_WRITE;
+}
+
+/* One kind of rule is hinted at: the leak rule, wherever it has something to act on. */
+static bool has_hint(const struct binding *binding, const struct trace *trace)
+{
+    if (counters_stand_alone(trace) && needs_stacks(binding))
+        return false;
+    bool has_leaks = trace_metric_of_kind(trace, METRIC_LEAK) != NO_ID;
+    return binding->hint && binding->action != (has_leaks ? ACTION_HIDE_RULE : ACTION_LEAK_RULE);
+}
+
+void hint_bar_draw(struct pen pen, enum scope scope, const struct trace *trace)
+{
+    int reserved = 0;
+    for (const struct binding *binding = bindings; binding->action != ACTION_NONE; binding++)
+        reserved += is_way_out(binding) ? hint_columns(pen.canvas, binding) : 0;
+
+    struct pen others = pen;
+    pen_take_right(&others, reserved - 2);
+    const enum scope scopes[] = { scope, SCOPE_ANYWHERE };
+    for (size_t i = 0; i < (is_of_panel(scope) ? 1 : COUNT_OF(scopes)); i++)
+        for (const struct binding *binding = bindings; binding->action != ACTION_NONE; binding++)
+            if (binding->scope == scopes[i] && has_hint(binding, trace) && !is_way_out(binding) &&
+                (i == 0 || !key_is_bound_in(scope, binding->keys[0])))
+                draw_hint(&others, binding);
+
+    pen_skip(&pen, others.x - pen.x);
+    for (const struct binding *binding = bindings; binding->action != ACTION_NONE; binding++)
+        if (is_way_out(binding))
+            draw_hint(&pen, binding);
+}

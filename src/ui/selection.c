@@ -1,0 +1,79 @@
+/* The selected row, which all views share. */
+#include "explorer.h"
+
+const struct outline_row *explorer_selected_row(const struct explorer *explorer)
+{
+    return explorer->selected == NO_ID ? NULL : outline_get(&explorer->outline, explorer->selected);
+}
+
+void explorer_select(struct explorer *explorer, row_id row)
+{
+    if (row == NO_ID || row == ROOT_ROW)
+        return;
+    outline_reveal(&explorer->outline, row);
+    explorer->selected = row;
+    bookmark_set(&explorer->selection, explorer->analysis,
+                 outline_get(&explorer->outline, row)->node);
+    bookmark_free(&explorer->other_direction.selection);
+    explorer->passing.opened_nodes.count = 0;
+}
+
+label_id explorer_selected_label(const struct explorer *explorer)
+{
+    const struct outline_row *row = explorer_selected_row(explorer);
+    return row ? tree_label(explorer->analysis->tree, row->node) : NO_ID;
+}
+
+void explorer_select_in_passing(struct explorer *explorer, node_id node)
+{
+    struct outline *outline = &explorer->outline;
+    struct passing_selection *passing = &explorer->passing;
+    row_id row = node == NO_ID ? ROOT_ROW : outline_row_of(outline, node);
+    if (!outline_is_under_top(outline, row))
+        return;
+
+    /* The opened nodes are ancestors of the selection, the innermost first. */
+    size_t closed =
+        passing->revision == explorer->analysis->revision ? 0 : passing->opened_nodes.count;
+    for (row_id above = explorer->selected; above != NO_ID && closed < passing->opened_nodes.count;
+         above = outline_get(outline, above)->parent) {
+        if (outline_get(outline, above)->node == passing->opened_nodes.items[closed]) {
+            outline_set_open(outline, above, false);
+            closed++;
+        }
+    }
+
+    id_list opened = { 0 };
+    for (row_id above = row; (above = outline_get(outline, above)->parent) != NO_ID;)
+        if (!outline_get(outline, above)->is_open)
+            ARRAY_PUSH(opened, outline_get(outline, above)->node);
+    explorer_select(explorer, row);
+    explorer->cursor_line = explorer->page_height / 2;
+    ARRAY_FREE(passing->opened_nodes);
+    *passing = (struct passing_selection){ opened, explorer->analysis->revision };
+}
+
+void explorer_select_hot_path(struct explorer *explorer)
+{
+    row_id first = outline_first(&explorer->outline);
+    if (first != NO_ID)
+        explorer_select(explorer, outline_open_hot_path(&explorer->outline, first));
+}
+
+void explorer_restore_selection(struct explorer *explorer)
+{
+    struct outline *outline = &explorer->outline;
+    outline_reset(outline, explorer->analysis);
+    row_id row = outline_row_of(outline, bookmark_find(&explorer->selection, explorer->analysis));
+    if (outline_is_under_top(outline, row))
+        outline_reveal(outline, row);
+    else
+        row = outline_first(outline);
+    explorer->selected = row;
+}
+
+void explorer_go_to_tree(struct explorer *explorer)
+{
+    explorer_select(explorer, explorer->selected);
+    explorer->view = &tree_view;
+}
