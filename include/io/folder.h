@@ -32,7 +32,7 @@ void folder_survey_free(struct folder_survey *survey);
 enum {
     ENTRY_TIME_COLUMNS = 16,
     ENTRY_SIZE_COLUMNS = 8,
-    ENTRY_FORMAT_COLUMNS = 11,
+    ENTRY_FORMAT_COLUMNS = 15,
 };
 
 struct amount_text folder_entry_time(const struct folder_entry *entry);

@@ -80,6 +80,16 @@ void id_map_set(struct id_map *map, uint64_t key, uint32_t id)
     ARRAY_PUSH(map->entries, (struct id_map_entry){ .key = key, .id = id });
 }
 
+uint32_t id_map_number(struct id_map *map, uint64_t key)
+{
+    uint32_t number = id_map_get(map, key);
+    if (number == NO_ID) {
+        number = (uint32_t)map->entries.count + 1;
+        id_map_set(map, key, number);
+    }
+    return number;
+}
+
 void id_map_free(struct id_map *map)
 {
     ARRAY_FREE(map->entries);

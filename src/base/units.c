@@ -197,6 +197,9 @@ struct amount_text format_percent(int64_t part, int64_t whole)
     if (fabs(percent) >= 9999.5)
         return percent > 0 ? (struct amount_text){ ">9999%" } : (struct amount_text){ "<-999%" };
 
+    if (fabs(percent) < 0.05)
+        return (struct amount_text){ "0.0%" }; /* never with a minus sign */
+
     struct amount_text result;
     snprintf(result.text, sizeof result.text, "%.*f%%", fabs(percent) < 99.95, percent);
     return result;

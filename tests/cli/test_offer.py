@@ -24,7 +24,7 @@ class Offer(ProgramTest):
         (self.folder / "link").symlink_to("pipe")
 
         lines = self.succeed(env=environment(TZ="UTC")).text.splitlines()
-        self.assertEqual(lines[0], "1970-01-01 00:03      16 B  folded       'new one'")
+        self.assertEqual(lines[0], "1970-01-01 00:03      16 B  folded           'new one'")
         rest = [line.split()[-2:] for line in lines[1:]]
         self.assertEqual(rest, [["heaptrack", r"$'\x1b[2J'"], ["heaptrack", "old.txt"]])
 

@@ -97,6 +97,7 @@ TEST(exact_amounts_keep_every_digit)
 TEST(percentages_fit_their_column)
 {
     assert_string_equal(format_percent(1, 8).text, "12.5%");
+    assert_string_equal(format_percent(-1, 10000).text, "0.0%");
     assert_string_equal(format_percent(9999, 10000).text, "100%");
     assert_string_equal(format_percent(1, 0).text, "-");
     assert_string_equal(format_percent(1000, 1).text, ">9999%");

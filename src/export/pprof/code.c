@@ -5,12 +5,9 @@
 /* Gives the key's id, and tells whether it is new. */
 static bool assign_id(struct id_map *ids, uint64_t key, uint32_t *id)
 {
-    *id = id_map_get(ids, key);
-    if (*id != NO_ID)
-        return false;
-    *id = (uint32_t)ids->entries.count + 1;
-    id_map_set(ids, key, *id);
-    return true;
+    size_t known = ids->entries.count;
+    *id = id_map_number(ids, key);
+    return *id > known;
 }
 
 /* The flags keep pprof from looking for the binary. */

@@ -136,13 +136,7 @@ void backtrace_unwind(const struct trace *trace, site_id site, id_list *location
 /* The number that stands for the sequence `prefix` and then `value`. 0 is the empty sequence. */
 static uint32_t extend_sequence(struct id_map *sequences, uint32_t prefix, uint32_t value)
 {
-    uint64_t key = (uint64_t)prefix << 32 | value;
-    uint32_t id = id_map_get(sequences, key);
-    if (id == NO_ID) {
-        id = (uint32_t)sequences->entries.count + 1;
-        id_map_set(sequences, key, id);
-    }
-    return id;
+    return id_map_number(sequences, (uint64_t)prefix << 32 | value);
 }
 
 static uint32_t number_frames(const struct backtraces *backtraces, location_id id,

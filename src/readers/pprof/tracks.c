@@ -104,13 +104,7 @@ static track_id add_track(struct pprof *pprof)
 
 static uint32_t trie_step(struct id_map *trie, uint32_t node, string_id string)
 {
-    uint64_t key = (uint64_t)node << 32 | string;
-    uint32_t next = id_map_get(trie, key);
-    if (next == NO_ID) {
-        next = (uint32_t)trie->entries.count + 1;
-        id_map_set(trie, key, next);
-    }
-    return next;
+    return id_map_number(trie, (uint64_t)node << 32 | string);
 }
 
 track_id pprof_take_track(struct pprof *pprof)
