@@ -313,29 +313,3 @@ const char *analysis_name(struct analysis *analysis, label_id label)
     return analysis->query.has_full_names ? label_get(&analysis->labels, label)->name
                                           : label_short_name(&analysis->labels, label);
 }
-
-static bool has_own_leak_rule(const struct rule_list *list)
-{
-    ARRAY_EACH (rule, list->rules)
-        if (rule->is_enabled && rule->source != RULE_BUILT_IN && rule->source != RULE_FROM_TRACE &&
-            rule_action_of(rule) == RULE_LEAK)
-            return true;
-    return false;
-}
-
-string_list analysis_warnings(const struct analysis *analysis)
-{
-    string_list warnings = string_list_copy(&analysis->trace->warnings);
-    ARRAY_EACH (warning, analysis->query.rules.warnings)
-        string_list_add(&warnings, *warning);
-    if (trace_metric_of_kind(analysis->trace, METRIC_LEAK) == NO_ID &&
-        has_own_leak_rule(&analysis->query.rules))
-        string_list_add(&warnings, "leak rules do nothing, as this trace measures no leaks; "
-                                   "hide:PATTERN takes stacks out of any metric");
-    if (analysis->query.time && !analysis_metric(analysis)->is_timed &&
-        !metric_has_object_times(analysis->trace, analysis->metric) &&
-        !counters_stand_alone(analysis->trace))
-        string_list_add(&warnings,
-                        "the stacks have no times, so the range limits only the counters");
-    return warnings;
-}

@@ -74,7 +74,7 @@ bool label_covers(const struct labels *labels, label_id id, const struct frame *
     label_id member = labels->of_function[frame->function];
     if (kind == LABELS_LINE || (kind == LABELS_FILE && labels->of_line))
         member = labels->of_line[frame - labels->trace->frames.items];
-    if (kind == LABELS_FUNCTION || kind == LABELS_LINE)
+    if (kind == LABELS_FUNCTION || kind == LABELS_LINE || kind == LABELS_TYPE)
         return member == id;
     return id_map_get(&labels->groups, group_key(member, kind)) == id;
 }

@@ -248,6 +248,12 @@ class DumpTest(ClrTest):
         self.assertEqual((listed["metric"], listed["total"]), ("held", 36))
         self.assertEqual(sum(row["self"] for row in listed["types"]), 36)
 
+    def test_addresses_outside_the_dump_are_said_to_do_nothing(self):
+        query = "--addresses=100", self.write("app.log", PROGRAM + DUMP)
+        self.assertEqual(self.summary("--metric=held", *query)["warnings"], [])
+        (warning,) = self.summary("--metric=allocated", *query)["warnings"]
+        self.assertIn("only on the metric held", warning)
+
     def test_a_long_list_is_squeezed(self):
         log = START + "e 8 1 0 0\n" + "".join(f"o {8 * n} 2 1 {8 * n + 8}\n" for n in range(1, 20000))
         stacks = self.costs(log + "o 160000 2 1\n", "held")

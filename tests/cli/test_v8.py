@@ -88,6 +88,20 @@ class V8Test(ProgramTest):
         self.assertEqual(self.stacks(after)["global;Cache;Map"], 32)
         self.assertEqual(self.export_json("--diff", before, after)["nodes"], [])
 
+    def test_a_diff_names_the_metrics_that_one_side_lacks(self):
+        tracked = cache()
+        tracked.update(trace_function_infos=[0, 0, 0], trace_tree=[1, 0, 1, 100, []])
+        names = self.write("plain", json.dumps(cache())), self.save(tracked)
+        for base, subject in names, reversed(names):
+            (warning,) = self.summary("--diff", base, subject)["warnings"]
+            self.assertRegex(warning, "^plain: .* counts as zero: .*allocated")
+
+    def test_filters_with_nothing_to_act_on_say_so(self):
+        self.held(self.save(cache()))
+        for option in "--signatures=x", "--finalizable":
+            (warning,) = self.summary(option, "heap")["warnings"]
+            self.assertIn(option.split("=")[0], warning)
+
     def test_allocation_stacks(self):
         heap = cache()
         heap["strings"] += ["fill", "app.js"]

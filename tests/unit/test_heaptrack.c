@@ -1,6 +1,6 @@
 /* heaptrack's format, and the fast scan against the record functions. */
-#include "readers/heaptrack/heaptrack.h"
 #include "analysis/series.h"
+#include "readers/heaptrack/heaptrack.h"
 #include "readers/load.h"
 #include "support/files.h"
 #include "support/test.h"

@@ -2,6 +2,7 @@
 #include "support/test.h"
 #include "support/trees.h"
 
+#include "analysis/node_frame.h"
 #include "model/builder.h"
 #include "model/combine.h"
 #include "model/held.h"
@@ -118,6 +119,16 @@ TEST(a_list_of_a_million_is_one_node)
     struct analysis *analysis = analysis_of(cache_of(LUMP_BY_TYPE, 1000000));
     assert_equal(analysis->trace->stacks.count, 5);
     assert_equal(analysis_whole(analysis), 20000048);
+    analysis_free(analysis);
+}
+
+TEST(a_type_leads_back_to_its_frame)
+{
+    struct analysis *analysis = analysis_of(cache_of(LUMP_BY_TYPE, 1));
+    const struct trace *trace = analysis->trace;
+    const struct frame *frame = node_witness(analysis, node_at(analysis, "Handle;Cache"), 2).frame;
+    assert_non_null(frame);
+    assert_string_equal(trace_text(trace, trace->functions.items[frame->function].name), "Cache");
     analysis_free(analysis);
 }
 
@@ -472,6 +483,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_switches_add_the_holders_and_the_held),
         cmocka_unit_test(a_list_of_a_million_is_one_node),
+        cmocka_unit_test(a_type_leads_back_to_its_frame),
         cmocka_unit_test(a_diff_shows_the_path_that_grew_under_any_filter),
         cmocka_unit_test(rules_match_the_filtered_paths),
         cmocka_unit_test(a_reference_that_leads_nowhere_fails_the_trace),

@@ -25,7 +25,8 @@ void heap_log_charge_peak(const struct heap_log *log, const struct heap_tally *t
                           int64_t *const *costs)
 {
     for (kind_id kind = 0; kind < log->site_of_kind.count; kind++)
-        charge(costs, log->metrics.peak, log->site_of_kind.items[kind], tally_live_blocks(&tallies[kind]) * log->size_of_kind.items[kind]);
+        charge(costs, log->metrics.peak, log->site_of_kind.items[kind],
+               tally_live_blocks(&tallies[kind]) * log->size_of_kind.items[kind]);
 }
 
 static bool add_costs(const struct event_log *base, struct time_range range, int64_t *const *costs,
@@ -55,7 +56,8 @@ static bool list_sizes(const struct event_log *base, struct time_range range, si
     log_position from = replay_seek(replay, range.from);
     replay_tally(replay, from, replay_seek(replay, range.to), 1, tallies);
     for (kind_id kind = 0; kind < log->site_of_kind.count; kind++) {
-        struct size_count entry = { log->size_of_kind.items[kind], tallies[kind].count[HEAP_ALLOCATE],
+        struct size_count entry = { log->size_of_kind.items[kind],
+                                    tallies[kind].count[HEAP_ALLOCATE],
                                     log->site_of_kind.items[kind] };
         if (entry.count != 0)
             ARRAY_PUSH(*counts, entry);

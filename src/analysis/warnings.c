@@ -1,0 +1,97 @@
+/* What makes figures doubtful: faults of the input, and parts of the query that can do nothing. */
+#include "analysis/analysis.h"
+#include "analysis/counters.h"
+#include "analysis/meaning.h"
+#include "analysis/time_range.h"
+#include "model/held.h"
+
+static bool has_own_leak_rule(const struct rule_list *list)
+{
+    ARRAY_EACH (rule, list->rules)
+        if (rule->is_enabled && rule->source != RULE_BUILT_IN && rule->source != RULE_FROM_TRACE &&
+            rule_action_of(rule) == RULE_LEAK)
+            return true;
+    return false;
+}
+
+static void warn_of_rules(const struct analysis *analysis, string_list *warnings)
+{
+    ARRAY_EACH (warning, analysis->query.rules.warnings)
+        string_list_add(warnings, *warning);
+    if (trace_metric_of_kind(analysis->trace, METRIC_LEAK) == NO_ID &&
+        has_own_leak_rule(&analysis->query.rules))
+        string_list_add(warnings, "leak rules do nothing, as this trace measures no leaks; "
+                                  "hide:PATTERN takes stacks out of any metric");
+}
+
+static void warn_of_range(const struct analysis *analysis, string_list *warnings)
+{
+    if (analysis->query.time && !analysis_metric(analysis)->is_timed &&
+        !metric_has_object_times(analysis->trace, analysis->metric) &&
+        !counters_stand_alone(analysis->trace))
+        string_list_add(warnings,
+                        "the stacks have no times, so the range limits only the counters");
+}
+
+static bool has_signatures(const struct trace *trace)
+{
+    ARRAY_EACH (function, trace->functions)
+        if (function->signature != NO_STRING)
+            return true;
+    return false;
+}
+
+static bool has_finalizers(const struct trace *trace)
+{
+    ARRAY_EACH (function, trace->functions)
+        if (function->is_finalizable)
+            return true;
+    ARRAY_EACH (recording, trace->recordings) {
+        if (!recording->objects)
+            continue;
+        ARRAY_EACH (flags, recording->objects->flags)
+            if (*flags & OBJECT_FINALIZABLE)
+                return true;
+    }
+    return false;
+}
+
+static void warn_of_interest(const struct analysis *analysis, string_list *warnings)
+{
+    const struct interest *interest = &analysis->query.shaping.interest;
+    if (!name_list_is_empty(interest->signatures) && !has_signatures(analysis->trace))
+        string_list_add(warnings, "--signatures does nothing, as this trace has none");
+    if (interest->needs_finalizer && !has_finalizers(analysis->trace))
+        string_list_add(warnings, "--finalizable finds nothing, as this trace has no finalizers");
+    if (!name_list_is_empty(interest->addresses) && !meaning_of_rows(analysis).is_of_objects)
+        string_list_add(warnings, "--addresses acts only on the metric " METRIC_HELD);
+}
+
+/* In a diff, such a metric would look as if all of it had come or gone. */
+static void warn_of_lacking_metrics(const struct trace *trace, string_list *warnings)
+{
+    ARRAY_EACH (recording, trace->recordings) {
+        string_list lacking = { 0 };
+        for (metric_id metric = 0; metric < trace->metrics.count; metric++)
+            if (recording_own_metric(recording, metric) == NO_ID)
+                string_list_add(&lacking, trace->metrics.items[metric].name);
+
+        char *names = string_list_join(&lacking, ", ");
+        if (lacking.count > 0)
+            ARRAY_PUSH(*warnings, string_format("%s: what it does not measure counts as zero: %s",
+                                                recording_name(recording), names));
+        free(names);
+        string_list_free(&lacking);
+    }
+}
+
+string_list analysis_warnings(const struct analysis *analysis)
+{
+    string_list warnings = string_list_copy(&analysis->trace->warnings);
+    if (trace_base(analysis->trace))
+        warn_of_lacking_metrics(analysis->trace, &warnings);
+    warn_of_rules(analysis, &warnings);
+    warn_of_range(analysis, &warnings);
+    warn_of_interest(analysis, &warnings);
+    return warnings;
+}
