@@ -67,9 +67,6 @@ row_id outline_row_of(struct outline *outline, node_id node);
 /* Whether a row is the top or lies under it. */
 bool outline_is_under_top(const struct outline *outline, row_id row);
 
-/* The row itself if it is listed, else the closed ancestor that hides it. */
-row_id outline_nearest_listed(const struct outline *outline, row_id row);
-
 void outline_set_open(struct outline *outline, row_id row, bool is_open);
 
 /* Opens or closes everything from a row down. Row ids change; this returns the row's new one. */

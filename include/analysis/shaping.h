@@ -66,9 +66,6 @@ void shaping_write_options(const struct shaping *shaping, FILE *out);
 /* The option without its dashes, such as "collapse-module". */
 const char *transform_name(enum transform_kind kind);
 
-/* "line", "function", "file", "class" or "module". */
-const char *grouping_name(enum label_kind grouping);
-
 /* Those that TRANSFORM_GROUP or TRANSFORM_TAIL takes. The caller frees the list. */
 string_list grouping_names(enum transform_kind kind);
 

@@ -25,11 +25,7 @@ static inline bool time_ranges_equal(struct time_range left, struct time_range r
     return left.from == right.from && left.to == right.to;
 }
 
-/* Reads FROM..TO into a range that is not empty and ends within the trace. */
-bool time_range_parse(const struct trace *trace, const char *text, struct time_range *range,
-                      struct error *error);
-
-/* The same with the end as typed, since the base of a diff may last longer. */
+/* Reads FROM..TO into a range that is not empty. It may end late, as a diff's base may. */
 bool time_range_read(const struct trace *trace, const char *text, struct time_range *range,
                      struct error *error);
 

@@ -184,17 +184,6 @@ bool outline_is_under_top(const struct outline *outline, row_id row)
     return row != ROOT_ROW && row >= outline->top;
 }
 
-row_id outline_nearest_listed(const struct outline *outline, row_id row)
-{
-    row_id listed = row;
-    while (row != outline->top) {
-        row = outline_get(outline, row)->parent;
-        if (!outline_get(outline, row)->is_open)
-            listed = row;
-    }
-    return listed;
-}
-
 void outline_set_open(struct outline *outline, row_id row, bool is_open)
 {
     if (row == ROOT_ROW || outline_get(outline, row)->is_open == is_open)

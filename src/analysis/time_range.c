@@ -88,15 +88,6 @@ bool time_range_read(const struct trace *trace, const char *text, struct time_ra
     return true;
 }
 
-bool time_range_parse(const struct trace *trace, const char *text, struct time_range *range,
-                      struct error *error)
-{
-    if (!time_range_read(trace, text, range, error))
-        return false;
-    range->to = MIN(range->to, trace_duration(trace));
-    return true;
-}
-
 char *time_range_format(const struct trace *trace, struct time_range range)
 {
     const struct unit *axis = time_axis(trace);

@@ -123,7 +123,6 @@ static void check_movement(struct outline *outline)
         assert_equal(outline_next(outline, row), i + 1 < rows.count ? rows.items[i + 1] : NO_ID);
         assert_equal(outline_previous(outline, row), i > 0 ? rows.items[i - 1] : NO_ID);
         assert_equal(outline_row_of(outline, outline_get(outline, row)->node), row);
-        assert_equal(outline_nearest_listed(outline, row), row);
         assert_true(outline_is_under_top(outline, row));
     }
     ARRAY_FREE(rows);

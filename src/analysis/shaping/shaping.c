@@ -72,7 +72,7 @@ const char *transform_name(enum transform_kind kind)
     return names[kind];
 }
 
-const char *grouping_name(enum label_kind grouping)
+static const char *grouping_name(enum label_kind grouping)
 {
     static const char *const names[] = {
         [LABELS_FUNCTION] = "function", [LABELS_LINE] = "line",     [LABELS_FILE] = "file",
