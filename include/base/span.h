@@ -1,4 +1,4 @@
-/* Bytes that someone else owns, and that are not terminated. */
+/* Bytes that someone else owns, and that are not terminated. A zeroed span is empty. */
 #pragma once
 
 #include <stdbool.h>
@@ -21,7 +21,7 @@ struct span span_skip_byte_order_mark(struct span span);
 
 static inline const char *span_end(struct span span)
 {
-    return span.start + span.length;
+    return span.length > 0 ? span.start + span.length : span.start;
 }
 
 /* A terminated copy, which the caller frees. */

@@ -18,7 +18,7 @@ struct span span_between(const char *start, const char *end)
 struct span span_skip(struct span span, size_t count)
 {
     count = MIN(count, span.length);
-    return (struct span){ span.start + count, span.length - count };
+    return count > 0 ? (struct span){ span.start + count, span.length - count } : span;
 }
 
 static bool is_space(char byte)
@@ -43,7 +43,7 @@ struct span span_skip_byte_order_mark(struct span span)
 
 char *span_copy(struct span span)
 {
-    return string_copy_span(span.start, span.length);
+    return string_copy_span(span.length > 0 ? span.start : "", span.length);
 }
 
 bool span_equals(struct span span, const char *text)
@@ -53,7 +53,8 @@ bool span_equals(struct span span, const char *text)
 
 bool span_equals_in_any_case(struct span span, const char *text)
 {
-    return span.length == strlen(text) && strncasecmp(span.start, text, span.length) == 0;
+    return span.length == strlen(text) &&
+           (span.length == 0 || strncasecmp(span.start, text, span.length) == 0);
 }
 
 bool span_starts_with(struct span span, const char *prefix)
