@@ -16,7 +16,7 @@ class Picker(TerminalTest):
 
     def test_the_newest_is_selected(self):
         tmux = self.in_tmux("stackdive")
-        tmux.expect("2 traces", "heaptrack    shop")
+        self.assertRegex(tmux.expect("2 traces", "q quit"), "heaptrack +shop")
         tmux.press("Enter")
         tmux.expect("./newer", "serve")
         tmux.press("q")

@@ -37,7 +37,8 @@ def screens_behind(terminal):
     hold_page_down(terminal)
     released = len(terminal.output)
     terminal.type(b"w")
-    terminal.expect(b"Write to", released)
+    # On a busy machine the line read "Working" before, and its first letter is not sent again.
+    terminal.expect(b"rite to", released)
     return (len(terminal.output) - released) / screen_size
 
 

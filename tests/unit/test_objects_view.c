@@ -139,6 +139,26 @@ TEST(writing_saves_the_types_and_keeps_the_place)
     screen_close(screen);
 }
 
+TEST(typing_shows_before_its_preview_and_may_cut_it_short)
+{
+    struct screen *screen = open_objects_view(NULL);
+    struct explorer *explorer = screen->explorer;
+    screen_play(screen, "@");
+    uint64_t revision = explorer->analysis->revision;
+    explorer_handle_key(explorer, 'L');
+    canvas_reset(&screen->canvas, 80, 24);
+    explorer_draw(explorer, &screen->canvas);
+    assert_equal(explorer->analysis->revision, revision);
+
+    screen->progress.cancelled = true;
+    explorer->idle_work(explorer);
+    screen->progress.cancelled = false;
+    screen_resize(screen, 80, 24);
+    assert_shows(screen, "TYPE (1)");
+    assert_shows(screen, "callers on");
+    screen_close(screen);
+}
+
 TEST(a_mistyped_filter_is_refused)
 {
     struct screen *screen = open_objects_view(NULL);
@@ -186,6 +206,37 @@ TEST(the_timeline_chooses_objects_by_when_they_were_allocated)
     screen_close(screen);
 }
 
+/* Random types defeat the squeeze, so the tree is nearly as deep as the list is long. */
+TEST(a_long_list_of_mixed_types_goes_through_every_view)
+{
+    enum {
+        LINKS = 100000
+    };
+    struct random random = { 1 };
+    struct text_stream text;
+    FILE *out = text_stream_open(&text);
+    fputs("root 0 1\n", out);
+    for (int link = 1; link < LINKS; link++)
+        fprintf(out, "Link%u 10 next=%d\n", random_below(&random, 5), link + 1);
+    fputs("Tail 10\n", out);
+    char *list = text_stream_close(&text);
+    struct screen *screen = screen_open(analysis_of_heaps(NULL, list));
+    free(list);
+
+    screen_play(screen, "/Tail<Enter><Esc>");
+    assert_true(explorer_selected_row(screen->explorer)->depth > LINKS / 2);
+    for (int view = 0; view < 4; view++) {
+        assert_shows(screen, "Tail");
+        screen_play(screen, "<Tab>");
+    }
+    screen_play(screen, "G<Enter><Enter>");
+    assert_shows(screen, "THIS Tail ALIVE");
+    screen_play(screen, "ei");
+    assert_selected(screen, "Tail");
+    assert_shows(screen, "held 1.00 MB");
+    screen_close(screen);
+}
+
 TEST(any_walk_can_be_drawn_at_any_size)
 {
     static const key_code keys[] = { 'l', 'l', 'l', 'h', 'j', 'j', 'k', 'g', 'G', ' ', '<' };
@@ -214,11 +265,13 @@ int main(void)
         cmocka_unit_test(the_search_filters_the_types_and_a_key_finds_one_in_the_tree),
         cmocka_unit_test_setup_teardown(writing_saves_the_types_and_keeps_the_place, scratch_enter,
                                         scratch_leave),
+        cmocka_unit_test(typing_shows_before_its_preview_and_may_cut_it_short),
         cmocka_unit_test(a_mistyped_filter_is_refused),
         cmocka_unit_test_setup_teardown(a_type_is_found_in_the_dump_whatever_the_metric,
                                         scratch_enter, scratch_leave),
         cmocka_unit_test_setup_teardown(the_timeline_chooses_objects_by_when_they_were_allocated,
                                         scratch_enter, scratch_leave),
+        cmocka_unit_test(a_long_list_of_mixed_types_goes_through_every_view),
         cmocka_unit_test(any_walk_can_be_drawn_at_any_size),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
