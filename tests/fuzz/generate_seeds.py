@@ -46,7 +46,7 @@ def bundle(files, main=b""):
 def heap_profile(**options):
     profile = pprof.Profile("alloc_objects/count", "inuse_space/bytes", **options)
     profile.add("main at a.c:3;load+ns::Table<int>::add(char) at b.h:9;malloc", 2, 64, bytes=32)
-    profile.add("main at a.c:4;walk;walk;?", 1, -8, thread="io")
+    profile.add("main at a.c:4;walk;walk;?", 1, -8, thread="io", pid=7, region="eu")
     return profile.set(pprof.COMMENT, "a note").set(pprof.DEFAULT_SAMPLE_TYPE, "inuse_space")
 
 
@@ -107,6 +107,23 @@ def gecko_profile():
     return gecko([thread], libs=[library], processes=[child], counters=[counter])
 
 
+def wrapped_profile():
+    """The older and rarer shapes: DevTools' wrapper, a child as a string, groups of samples."""
+    tables = Tables()
+    sample = gecko_table("time stack", [[1, tables.stack("git:r:a.js:1 -> b.js:4")]])
+    payload = {"type": "JS allocation", "stack": {"samples": sample}, "size": 8}
+    markers = gecko_table("name time data", [[0, 2, payload], [0, 1, payload]])
+    thread = gecko_thread(tables, ["0x5010"], markers=markers)
+    libraries = [{"name": "b", "start": 0x7000, "end": 0x8000}, {"start": 0x5000, "end": 0x6000}]
+    counter = {
+        "category": "power",
+        "display": {"graphType": "line-rate", "unit": "pWh"},
+        "sample_groups": [{"samples": gecko_table("time count", [[1, 5], [2, 7]])}],
+    }
+    child = json.dumps({"meta": {"version": 5}})
+    return {"profile": gecko([thread, child], libs=libraries, counters=[counter])}
+
+
 def generated():
     for version in range(4):
         yield f"heaptrack/{version}", bytes(heaptrack(HEAP, version=version))
@@ -118,6 +135,7 @@ def generated():
     yield "firefox/symbols", with_symbols()
     yield "firefox/slabs", slabs()
     yield "firefox/gecko", compact(gecko_profile())
+    yield "firefox/wrapped", compact(wrapped_profile())
     yield "hpctoolkit-4/traced", bundle(version4(THREADS))
     threads = [Thread(thread.identity, thread.costs, thread.trace[:2]) for thread in THREADS]
     yield "hpctoolkit-xml/apart", bundle(older(threads))
