@@ -212,6 +212,11 @@ class Counts(Capped):
         self.require("yajl")
         self.assert_stopped(endless(b'{"meta":{},"threads":[', b"{},"), "limit of 200000")
 
+    def test_v8_kinds(self):
+        self.require("yajl")
+        header = (V8 % 1).replace(b'"object"', b",".join([b'"object"'] * 256))
+        self.assert_stopped(header + b"]}", "limit of 255 types")
+
     def test_sums(self):
         self.assert_stopped(f"main;a {2**61}\nmain;b {2**61}\nmain;c 1\n", "2^62")
 
