@@ -15,7 +15,7 @@ static void renew_patience(struct pacing *pacing)
     pacing->give_up_at = clock_nanoseconds() + PATIENCE_MILLISECONDS * NANOSECONDS_PER_MILLISECOND;
 }
 
-/* The first request goes ahead of its screen, so the reply precedes any key typed at that screen. */
+/* The first request goes ahead of its screen, so the reply precedes any key typed at it. */
 void pacing_before_screen(struct pacing *pacing)
 {
     if (pacing->should_probe)
