@@ -60,6 +60,8 @@ YAJL_LIBS := $(if $(STATIC),-lyajl_s,-lyajl)
 ifeq ($(call wants,yajl,yajl/yajl_parse.h,$(YAJL_LIBS)),yes)
 FEATURES += -DHAVE_YAJL
 FEATURE_LIBS += $(YAJL_LIBS)
+else
+LEFT_OUT += tests/unit/test_firefox.c tests/unit/test_v8.c
 endif
 ifeq ($(call wants,expat,expat.h,-lexpat),yes)
 FEATURES += -DHAVE_EXPAT
@@ -74,7 +76,7 @@ ifeq ($(and $(OTF2_LIBS),$(call wants,otf2,otf2/otf2.h $(OTF2_FLAGS),$(OTF2_LIBS
 FEATURES += -DHAVE_OTF2 $(OTF2_FLAGS)
 FEATURE_LIBS += $(OTF2_LIBS)
 else
-LEFT_OUT := $(OTF2_SOURCES)
+LEFT_OUT += $(OTF2_SOURCES)
 endif
 
 PACKAGE_FLAGS := $(filter-out -D_XOPEN_SOURCE%,$(shell $(PKG_CONFIG) --cflags $(PACKAGES) 2>/dev/null))

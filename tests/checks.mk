@@ -68,11 +68,11 @@ test-sanitized:
 	@$(MAKE) test BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g $(SANITIZERS)'
 
 # The shared objects are made first, or two makes could write one at the same time.
-test-minimal: $(call shared_objects,$(SOURCES) $(UNIT_SOURCES) $(SUPPORT_SOURCES))
+test-minimal: $(call shared_objects,$(SOURCES) $(UNIT_SOURCES) $(SUPPORT_SOURCES)) $$(FUZZ_OBJECTS)
 	@$(MAKE) test VARIANT=minimal WITHOUT='libiberty yajl expat otf2'
 
 test-clang:
-	@$(MAKE) test BUILD=$(BUILD)/clang CC=clang CFLAGS='-O0 -Werror'
+	@$(MAKE) test BUILD=$(BUILD)/clang CC=clang CFLAGS='-O1 -Werror'
 
 # These decode, pack and replay on helper threads, load files side by side, or run the worker.
 THREADED_RUNS := test_io test_heap_log test_time cli.test_merging cli.test_diff cli.test_time \

@@ -16,6 +16,10 @@ def simple(version=70, **columns):
 
 
 class ProfileTest(ProgramTest):
+    def setUp(self):
+        super().setUp()
+        self.require("yajl")
+
     def save(self, profile, name="profile.json", **options):
         return self.write(name, json.dumps(profile, **options))
 

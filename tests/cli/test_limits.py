@@ -51,10 +51,6 @@ class Capped(ProgramTest):
 
         return super().stackdive(*arguments, preexec_fn=cap, **options)
 
-    def require(self, library):
-        if f"with {library}" not in self.succeed("--version").text:
-            self.skipTest(f"built without {library}")
-
     def assert_stopped(self, content, phrase):
         self.assert_refused(["summary", self.write("input", content)], "input: ", phrase)
 

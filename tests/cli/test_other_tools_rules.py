@@ -62,8 +62,7 @@ class Valgrind(ProgramTest):
         self.assertEqual(self.suppressed(block("fun:name[abi:cxx11]*")), 1)
 
     def test_a_mangled_name_matches_exactly(self):
-        if "libiberty" not in self.succeed("--version").text:
-            self.skipTest("built without a demangler")
+        self.require("libiberty")
         self.assertEqual(self.suppressed(block("fun:_Znwm", "fun:_ZN2ns5Cache3addEPc")), 4)
 
     def test_it_reads_as_people_save_it(self):

@@ -119,8 +119,7 @@ class Stacks(ProgramTest):
         )
 
     def test_cpp_and_rust_names_are_demangled(self):
-        if "with libiberty" not in self.succeed("--version").text:
-            self.skipTest("built without libiberty")
+        self.require("libiberty")
         description = "+1 _ZN4shop5auditEi\n+2 _RNvCs1234_5words4load\n+3 a::b::h0123456789abcdef"
         self.assertEqual(
             self.stacks_of(description), {"shop::audit(int)": 1, "words::load": 2, "a::b": 3}

@@ -52,6 +52,10 @@ def cell(node, field):
 
 
 class V8Test(ProgramTest):
+    def setUp(self):
+        super().setUp()
+        self.require("yajl")
+
     def save(self, heap):
         return self.write("heap", json.dumps(heap))
 

@@ -116,8 +116,7 @@ DHAT = {
 class Dhat(ProgramTest):
     def setUp(self):
         super().setUp()
-        if "without yajl" in self.succeed("--version").text:
-            self.skipTest("built without JSON")
+        self.require("yajl")
 
     def test_metrics_are_those_whose_keys_are_there(self):
         self.write("app", json.dumps(DHAT))

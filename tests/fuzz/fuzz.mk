@@ -19,8 +19,8 @@ $(SEEDS): $(wildcard tests/fuzz/*.py tests/support/*.py) $(shell find tests/fuzz
 	@rm -rf $@
 	@PYTHONPATH=tests $(PYTHON) tests/fuzz/generate_seeds.py $@
 
-$(BUILD)/tests/unit/test_fuzz_inputs: $(FUZZ_OBJECTS) | $(SEEDS)
-$(BUILD)/tests/unit/test_fuzz_inputs: LIBS := $(LIBRARY) $(LIBS) $(FUZZ_LDFLAGS)
+$(OUTPUT)/tests/unit/test_fuzz_inputs: $(FUZZ_OBJECTS) | $(SEEDS)
+$(OUTPUT)/tests/unit/test_fuzz_inputs: LIBS := $(LIBRARY) $(LIBS) $(FUZZ_LDFLAGS)
 
 $(BUILD)/fuzzer: $(FUZZ_MAIN) $(FUZZ_OBJECTS) $(LIBRARY) | $(SEEDS)
 	@$(CC) $(ALL_CFLAGS) $(LDFLAGS) -fsanitize=fuzzer $(FUZZ_LDFLAGS) -o $@ $^ $(LIBS)

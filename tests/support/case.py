@@ -1,6 +1,7 @@
 """The base of tests that run the binary."""
 
 import json
+import re
 import signal
 import tempfile
 import unittest
@@ -38,6 +39,12 @@ class ProgramTest(unittest.TestCase):
         result = self.stackdive(*arguments, **options)
         self.assertEqual(result.status, 0, result.messages)
         return result
+
+    def require(self, library):
+        """Skips the test in a build without this optional library."""
+        listed = re.search(rf"^with(out)? {library}\b", self.succeed("--version").text, re.M)
+        if listed[1]:
+            self.skipTest(f"built without {library}")
 
     def assert_refused(self, arguments, *phrases, **options):
         """Exit status 2, no output, and one line that has all the phrases."""

@@ -131,8 +131,7 @@ bool json_tokens_feed(struct json_tokens *tokens, struct span piece, struct erro
 {
     (void)tokens;
     (void)piece;
-    return error_set(error, "it is JSON, and this stackdive was built without yajl; install "
-                            "libyajl-dev and build again");
+    return error_set(error, "this build reads no JSON: install libyajl-dev and build again");
 }
 
 void json_tokens_free(struct json_tokens *tokens)
