@@ -19,6 +19,9 @@ void *memory_zeroed(size_t count, size_t size) __attribute__((returns_nonnull));
 void *memory_resize(void *block, size_t count, size_t size) __attribute__((returns_nonnull));
 void *memory_copy(const void *block, size_t count, size_t size) __attribute__((returns_nonnull));
 
+/* Call first. Large blocks then grow in place, and go back to the system when they are freed. */
+void memory_map_large_blocks(void);
+
 /* Passes through the result of a library's allocating call, which is NULL when memory ran out. */
 void *memory_require(void *block) __attribute__((returns_nonnull));
 

@@ -61,8 +61,9 @@ static bool *find_own_code(const struct labels *labels)
     bool *is_own = NEW_ARRAY(bool, labels->all.count);
     string_id *file_tried = id_array_new(trace->functions.count);
     ARRAY_EACH (frame, trace->frames) {
-        if (file_tried[frame->function] != frame->file && !function_is_runtime(trace, frame))
-            is_own[labels->of_function[frame->function]] = true;
+        bool *known = &is_own[labels->of_function[frame->function]];
+        if (!*known && file_tried[frame->function] != frame->file)
+            *known = !function_is_runtime(trace, frame);
         file_tried[frame->function] = frame->file;
     }
     free(file_tried);

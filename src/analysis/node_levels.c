@@ -1,5 +1,4 @@
-/* Live bytes from lists of changes, above all for the sparklines that every scroll asks for anew.
- */
+/* Live bytes from lists of changes, above all for the sparklines that each scroll asks for. */
 #include "analysis/series.h"
 
 #include "analysis/time_range.h"
@@ -26,7 +25,7 @@ static void fill_census(struct level_census *census, const struct trace *trace,
 {
     census->range = range;
     census->changes.count = 0;
-    census->is_usable = true;
+    census->is_usable = bucket_count <= 1 << LEVEL_BUCKET_BITS;
     ARRAY_EACH (recording, trace->recordings)
         if (census->is_usable && !recording->is_base)
             census->is_usable = add_recording(census, recording, bucket_count, progress);
@@ -56,7 +55,8 @@ static bool levels_of_groups(const struct analysis *analysis, size_t bucket_coun
 
     ARRAY_EACH (change, census->changes)
         if (groups.of_site[change->site] != NO_ID)
-            values[change->bucket * groups.count + groups.of_site[change->site]] += change->amount;
+            values[change->bucket * groups.count + groups.of_site[change->site]] +=
+                level_change_amount(*change);
     for (size_t i = groups.count; i < bucket_count * groups.count; i++)
         values[i] += values[i - groups.count];
     return true;
@@ -68,7 +68,7 @@ static void sum_changes(const struct level_census *census, size_t last_bucket,
     memset(levels, 0, groups.count * sizeof *levels);
     ARRAY_EACH (change, census->changes)
         if (change->bucket <= last_bucket && groups.of_site[change->site] != NO_ID)
-            levels[groups.of_site[change->site]] += change->amount;
+            levels[groups.of_site[change->site]] += level_change_amount(*change);
 }
 
 /* A census of one bucket stays below the limit where one of many does not. */

@@ -1,5 +1,6 @@
 #include "base/memory.h"
 
+#include <malloc.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,6 +14,14 @@ enum {
 };
 
 static void (*clean_up_before_exit)(void);
+
+/* glibc would raise this threshold as blocks are freed, then copy large ones to grow them. */
+void memory_map_large_blocks(void)
+{
+#ifdef M_MMAP_THRESHOLD
+    mallopt(M_MMAP_THRESHOLD, HUGE_PAGE);
+#endif
+}
 
 void memory_on_exhaustion(void (*clean_up)(void))
 {

@@ -32,6 +32,8 @@ static enum exit_status run(int count, char **arguments, struct request *request
 
 int main(int count, char **arguments)
 {
+    memory_map_large_blocks();
+
     /* Only the terminal's encoding follows the locale; numbers are the same everywhere. */
     setlocale(LC_CTYPE, "");
 

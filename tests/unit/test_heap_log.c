@@ -257,9 +257,26 @@ static void check_level_changes(const struct run *run, struct time_range range)
     assert_true(run->log->ops->list_level_changes(run->log, range, MOST_BUCKETS, &changes, NULL));
     ARRAY_EACH (change, changes)
         for (size_t bucket = change->bucket; bucket < MOST_BUCKETS; bucket++)
-            actual[bucket][group_of_site[change->site]] += change->amount;
+            actual[bucket][group_of_site[change->site]] += level_change_amount(*change);
     assert_memory_equal(actual, expected, sizeof expected);
     ARRAY_FREE(changes);
+}
+
+TEST(level_changes_add_up_to_any_amount)
+{
+    struct random random = { 5 };
+    for (int i = 0; i < 1000; i++) {
+        int64_t amount = (COST_LIMIT >> random_below(&random, 63)) - random_below(&random, 3) + 1;
+        amount = MIN(amount, COST_LIMIT) * (i % 2 ? -1 : 1);
+        level_changes changes = { 0 };
+        level_changes_add(&changes, 7, UINT8_MAX, amount);
+        ARRAY_EACH (change, changes) {
+            assert_true(change->site == 7 && change->bucket == UINT8_MAX);
+            amount -= level_change_amount(*change);
+        }
+        assert_equal(amount, 0);
+        ARRAY_FREE(changes);
+    }
 }
 
 static void check_run(struct random *random, size_t words, int range_count)
@@ -323,6 +340,7 @@ TEST(each_instant_lies_in_its_bucket)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(level_changes_add_up_to_any_amount),
         cmocka_unit_test(short_runs_agree_with_a_replay),
         cmocka_unit_test(runs_that_end_around_a_chunk_agree),
         cmocka_unit_test(a_run_with_checkpoints_agrees),

@@ -2,20 +2,17 @@
 
 /* The net number of blocks of each kind since the last sampled instant. */
 struct pending {
-    struct pending_kind {
-        int64_t blocks;
-        bool is_listed;
-    } * of_kind;
+    int64_t *blocks;
+    bool *is_touched;
     id_list touched;
 };
 
 static inline void note_blocks(struct pending *pending, kind_id kind, int64_t blocks)
 {
-    struct pending_kind *noted = &pending->of_kind[kind];
-    if (!noted->is_listed)
+    if (!pending->is_touched[kind])
         ARRAY_PUSH(pending->touched, kind);
-    noted->is_listed = true;
-    noted->blocks += blocks;
+    pending->is_touched[kind] = true;
+    pending->blocks[kind] += blocks;
 }
 
 /* By way of the checkpoints, since a range may start late in a long log. */
@@ -37,15 +34,15 @@ static void note_events(struct pending *pending, struct heap_replay *replay, log
                 note_blocks(pending, word_operand(*word), word_change(*word, 1));
 }
 
-static void list_pending(struct pending *pending, const struct heap_log *log, uint32_t bucket,
+static void list_pending(struct pending *pending, const struct heap_log *log, uint8_t bucket,
                          level_changes *changes)
 {
     ARRAY_EACH (kind, pending->touched) {
-        int64_t amount = pending->of_kind[*kind].blocks * log->size_of_kind.items[*kind];
-        if (amount != 0)
-            ARRAY_PUSH(*changes,
-                       (struct level_change){ log->site_of_kind.items[*kind], bucket, amount });
-        pending->of_kind[*kind] = (struct pending_kind){ 0 };
+        if (pending->blocks[*kind] != 0)
+            level_changes_add(changes, log->site_of_kind.items[*kind], bucket,
+                              pending->blocks[*kind] * log->size_of_kind.items[*kind]);
+        pending->blocks[*kind] = 0;
+        pending->is_touched[*kind] = false;
     }
     pending->touched.count = 0;
 }
@@ -56,23 +53,27 @@ bool heap_log_list_level_changes(const struct event_log *base, struct time_range
 {
     const struct heap_log *log = (const struct heap_log *)base;
     struct heap_replay *replay = replay_new(log, progress);
-    struct pending pending = { .of_kind = NEW_ARRAY(struct pending_kind, log->size_of_kind.count) };
+    struct pending pending = {
+        .blocks = NEW_ARRAY(int64_t, log->size_of_kind.count),
+        .is_touched = NEW_ARRAY(bool, log->size_of_kind.count),
+    };
     log_position from = replay_seek(replay, range.from);
     log_position sampled = from;
     if (from > 0)
         note_start(&pending, replay, from);
 
-    for (uint32_t bucket = 0; bucket < bucket_count; bucket++) {
+    for (size_t bucket = 0; bucket < bucket_count; bucket++) {
         if (changes->count >= LEVEL_CHANGE_LIMIT || progress_is_cancelled(progress))
             break;
         log_position to = replay_seek(replay, bucket_start(range, bucket_count, bucket + 1));
         log_position highest = replay_highest(replay, from, to).position;
         note_events(&pending, replay, sampled, highest);
-        list_pending(&pending, log, bucket, changes);
+        list_pending(&pending, log, (uint8_t)bucket, changes);
         sampled = highest;
         from = to;
     }
-    free(pending.of_kind);
+    free(pending.blocks);
+    free(pending.is_touched);
     ARRAY_FREE(pending.touched);
     return replay_finish(replay);
 }
