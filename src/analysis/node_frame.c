@@ -70,8 +70,12 @@ static struct frame_finder *finder_of(struct analysis *analysis)
     finder->heaviest_of_slot = tournament + shape->slot_count;
     for (site_id site = 0; site < shape->site_count; site++) {
         slot_id slot = shape->slot_of_site[site];
-        if (slot != NO_ID)
-            finder->heaviest_of_slot[slot] = heavier(finder, finder->heaviest_of_slot[slot], site);
+        if (slot == NO_ID)
+            continue;
+        /* Most sites cost nothing in a metric, and outside a diff they then beat no earlier one. */
+        site_id *heaviest = &finder->heaviest_of_slot[slot];
+        if (*heaviest == NO_ID || finder->changes || site_column_cost(finder->column, site) != 0)
+            *heaviest = heavier(finder, *heaviest, site);
     }
     for (size_t i = shape->slot_count; i-- > 1;)
         tournament[i] = heavier(finder, tournament[2 * i], tournament[2 * i + 1]);
