@@ -84,9 +84,9 @@ def prepare(path, busy_function, runs):
 
 def loading(trace):
     ours, peer = trace.first_tree, trace.peer
-    yield Figure("start to first tree", "s", ours.seconds, peer.seconds, goal=5)
+    yield Figure("start to first tree", "s", ours.seconds, peer.seconds, goal=7)
     yield Figure("CPU time", "s", ours.cpu_seconds, peer.cpu_seconds)
-    yield Figure("peak memory", "MB", ours.megabytes, peer.megabytes, goal=1.5)
+    yield Figure("peak memory", "MB", ours.megabytes, peer.megabytes, goal=1)
 
 
 def require_busy_function(trace):
@@ -105,7 +105,7 @@ def rule_toggles(trace):
             ui.press("s")
             seconds = [ui.press(" ") for _ in range(2 * trace.runs)]
         slower_direction = max(median(seconds[0::2]), median(seconds[1::2]))
-        yield Figure(f"toggle a {kind} rule", "s", slower_direction, trace.peer.seconds, goal=25)
+        yield Figure(f"toggle a {kind} rule", "s", slower_direction, trace.peer.seconds, goal=50)
 
 
 def time_ranges(trace):
