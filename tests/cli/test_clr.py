@@ -80,6 +80,11 @@ class RecordsTest(ClrTest):
             self.assertEqual(self.costs(PROGRAM, metric), stacks, metric)
         self.assert_warns(PROGRAM)
 
+    def test_the_summary_says_whether_it_ranks_types_or_functions(self):
+        self.write("app.log", PROGRAM)
+        for metric, heading in ("allocated", "TOP TYPES"), ("calls", "TOP FUNCTIONS"):
+            self.assertIn(heading, self.succeed("summary", "--metric", metric, "app.log").text)
+
     def test_threads_are_tracks(self):
         self.assertEqual(self.costs(PROGRAM, "calls", "--threads", ",8"), {LAMBDA: 2})
         self.assertEqual(self.summary("app.log")["tracks"], 2)

@@ -84,7 +84,10 @@ static void write_functions(struct analysis *analysis, FILE *out)
 {
     function_rows rows = functions_list(analysis, BY_SELF);
     if (rows.count > 0) {
-        fprintf(out, "\n%10s  %10s  TOP %sS", "SELF", "%", meaning_of_rows(analysis).heading);
+        /* Where allocations have types, all of a stack's own cost is its type's. */
+        bool are_types = label_get(&analysis->labels, rows.items[0].label)->kind == LABELS_TYPE;
+        fprintf(out, "\n%10s  %10s  TOP %sS", "SELF", "%",
+                are_types ? "TYPE" : meaning_of_rows(analysis).heading);
         line_write(out, " by ", meaning_of(analysis, analysis->metric).phrase);
     }
 
