@@ -39,6 +39,9 @@ WRAP(struct span, input_peek, (struct input * input, size_t wanted))
 WRAP(bool, input_open,
      (struct input * input, const char *path, struct progress *progress, struct error *error))
 {
+    /* An option may name standard input, which is not the test's to read. */
+    if (text_equals(path, "-"))
+        path = "/dev/null";
     if (feeding == FEED_BYTE_BY_BYTE)
         copy_start(path);
     if (feeding != FEED_FROM_MEMORY || access(path, R_OK) != 0)
