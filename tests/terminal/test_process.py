@@ -24,12 +24,13 @@ needs_real_malloc = unittest.skipIf(
 def activity(process):
     """Each thread's state, and how often it has been on a processor."""
     words = ("State", "voluntary_ctxt_switches", "nonvoluntary_ctxt_switches")
-    return [
-        line
-        for status in sorted(Path(f"/proc/{process.pid}/task").glob("*/status"))
-        for line in status.read_text().splitlines()
-        if line.startswith(words)
-    ]
+    lines = []
+    for thread in sorted(Path(f"/proc/{process.pid}/task").iterdir()):
+        try:
+            lines += (thread / "status").read_text().splitlines()
+        except (FileNotFoundError, ProcessLookupError):
+            lines.append("State: was running, and has just ended")
+    return [line for line in lines if line.startswith(words)]
 
 
 class Process(TerminalTest):
