@@ -27,7 +27,7 @@ def main(folder):
         return f"{path} has only {megabytes:.0f} MB: raise the counts in {WORKLOAD}."
 
     peer = run_batch(*NODE, "-e", PARSE, path)
-    ours = open_explorer(path)
+    ours = open_explorer(path, column_title=b"TYPE")
     memory = Figure("memory to file size", "MB", ours.megabytes, megabytes, goal=2)
     print(f"{'heap snapshot':<22}{'stackdive':>17}{'JSON.parse':>17}")
     print(Figure("start to first tree", "s", ours.seconds, peer.seconds))

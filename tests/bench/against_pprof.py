@@ -10,7 +10,7 @@ from statistics import median
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from bench import STACKDIVE, Figure
-from programs import Run, run_batch
+from programs import Run, run_apart, run_batch
 from support.pprof import Profile
 
 SAMPLES, FUNCTIONS, WORKERS, RUNS = 200_000, 20_000, 64, 3
@@ -37,7 +37,7 @@ def main(folder):
         return "The comparison with pprof needs go: run `make deps bench`."
     path = Path(folder) / "generated.pb.gz"
     if not path.exists():
-        generate(path)
+        run_apart(generate, path)
 
     commands = (
         [STACKDIVE, "export", "--view=functions", path],

@@ -68,8 +68,8 @@ class Figure(NamedTuple):
         return line
 
 
-def open_explorer(*arguments):
-    with Explorer(STACKDIVE, *arguments) as explorer:
+def open_explorer(*arguments, **options):
+    with Explorer(STACKDIVE, *arguments, **options) as explorer:
         pass
     return explorer.run
 

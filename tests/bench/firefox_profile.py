@@ -4,11 +4,11 @@ import argparse
 import json
 import random
 import sys
-from multiprocessing import Process
 from pathlib import Path
 from statistics import median
 
 from bench import Figure, open_explorer
+from programs import run_apart
 
 SIZE = 100_000_000
 FUNCTIONS, FRAMES, STACKS = 30_000, 100_000, 500_000
@@ -72,10 +72,7 @@ def generate(path, marker_count):
 
 def measure(name, path, marker_count, runs, goal=None):
     if not path.exists():
-        # A child's peak counts from its parent's size at the fork, so this process stays small.
-        writer = Process(target=generate, args=(path, marker_count))
-        writer.start()
-        writer.join()
+        run_apart(generate, path, marker_count)
     megabytes = median(open_explorer(str(path)).megabytes for _ in range(runs))
     return Figure(name, "MB", megabytes, path.stat().st_size / 1e6, goal)
 

@@ -9,6 +9,7 @@ import struct
 import subprocess
 import termios
 import time
+from multiprocessing import Process
 from typing import NamedTuple
 
 ROWS, COLUMNS = 40, 120
@@ -39,11 +40,21 @@ def run_batch(*command):
     return Run(time.perf_counter() - start, *usage)
 
 
+def run_apart(function, *arguments):
+    """For work that takes much memory: a child's peak counts from its parent's size at the fork."""
+    process = Process(target=function, args=arguments)
+    process.start()
+    process.join()
+    if process.exitcode != 0:
+        raise RuntimeError(f"{function.__name__} ended with {process.exitcode}")
+
+
 class Explorer:
     """Starts the explorer and waits for its first tree. `run` is set when the block is left."""
 
-    def __init__(self, *command):
+    def __init__(self, *command, column_title=b"FUNCTION"):
         self.command = command
+        self.column_title = column_title
 
     def __enter__(self):
         environment = dict(os.environ, TERM="xterm-256color", LC_ALL="C.UTF-8")
@@ -58,7 +69,7 @@ class Explorer:
                 os._exit(127)
 
         output = b""
-        while b"FUNCTION" not in output:
+        while self.column_title not in output:
             output += self._expect_output()
         self.seconds_to_tree = time.perf_counter() - start
         self._settle()
