@@ -5,13 +5,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
-enum {
-    HUGE_PAGE = 2 * 1024 * 1024,
-    HEADER_ROOM = 64,
-};
+enum { LARGE_BLOCK = 2 * 1024 * 1024 };
 
 static void (*clean_up_before_exit)(void);
 
@@ -19,7 +15,7 @@ static void (*clean_up_before_exit)(void);
 void memory_map_large_blocks(void)
 {
 #ifdef M_MMAP_THRESHOLD
-    mallopt(M_MMAP_THRESHOLD, HUGE_PAGE);
+    mallopt(M_MMAP_THRESHOLD, LARGE_BLOCK);
 #endif
 }
 
@@ -40,40 +36,23 @@ void *memory_require(void *block)
     _exit(2);
 }
 
-/*
- * Page faults are a sixth of the time that a large trace takes to load, and huge pages avoid most.
- * They need a block that fills whole ones together with malloc's header, and advice that covers the
- * whole mapping: a mapping that is split in two can no longer grow in place.
- */
-static size_t padded_size(size_t count, size_t size)
+/* Never 0, for which realloc would free the block and return NULL. */
+static size_t block_size(size_t count, size_t size)
 {
     size_t bytes;
     if (__builtin_mul_overflow(MAX(count, 1), MAX(size, 1), &bytes) || bytes > PTRDIFF_MAX)
         memory_require(NULL);
-    if (bytes < HUGE_PAGE)
-        return bytes;
-    return (bytes + HEADER_ROOM + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE - HEADER_ROOM;
-}
-
-static void *with_huge_pages(void *block, size_t bytes)
-{
-    if (bytes >= HUGE_PAGE) {
-        size_t offset = (uintptr_t)block % (size_t)sysconf(_SC_PAGESIZE);
-        madvise((char *)block - offset, offset + bytes, MADV_HUGEPAGE);
-    }
-    return block;
+    return bytes;
 }
 
 void *memory_zeroed(size_t count, size_t size)
 {
-    size_t bytes = padded_size(count, size);
-    return with_huge_pages(memory_require(calloc(bytes, 1)), bytes);
+    return memory_require(calloc(block_size(count, size), 1));
 }
 
 void *memory_resize(void *block, size_t count, size_t size)
 {
-    size_t bytes = padded_size(count, size);
-    return with_huge_pages(memory_require(realloc(block, bytes)), bytes);
+    return memory_require(realloc(block, block_size(count, size)));
 }
 
 void *memory_copy(const void *block, size_t count, size_t size)

@@ -6,7 +6,6 @@
 #include <err.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/prctl.h>
 
 int LLVMFuzzerInitialize(const int *count, char ***words);
 int LLVMFuzzerTestOneInput(const char *bytes, size_t length);
@@ -25,9 +24,6 @@ int LLVMFuzzerInitialize(const int *count, char ***words)
             errx(2, "FUZZ_TARGET names no target");
     feeding = target->needs_decoding ? FEED_AS_USUAL : FEED_FROM_MEMORY;
     nowhere = memory_require(fopen("/dev/null", "w"));
-
-    /* Clearing a huge page takes longer than most runs. */
-    prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0);
     return 0;
 }
 
