@@ -100,12 +100,17 @@ def require_busy_function(trace):
 
 def rule_toggles(trace):
     require_busy_function(trace)
+
+    def slower_direction(ui, until_quiet):
+        seconds = [ui.press(" ", until_quiet=until_quiet) for _ in range(2 * trace.runs)]
+        return max(median(seconds[0::2]), median(seconds[1::2]))
+
     for kind in "leak", "hide":
         with Explorer(STACKDIVE, f"--suppress={kind}:{trace.busy_function}", trace.path) as ui:
             ui.press("s")
-            seconds = [ui.press(" ") for _ in range(2 * trace.runs)]
-        slower_direction = max(median(seconds[0::2]), median(seconds[1::2]))
-        yield Figure(f"toggle a {kind} rule", "s", slower_direction, trace.peer.seconds, goal=50)
+            finished, tree = slower_direction(ui, True), slower_direction(ui, False)
+        yield Figure(f"toggle a {kind} rule", "s", finished, trace.peer.seconds, goal=50)
+        yield Figure("  the tree alone", "s", tree, trace.peer.seconds)
 
 
 def time_ranges(trace):

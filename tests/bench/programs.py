@@ -52,9 +52,10 @@ def run_apart(function, *arguments):
 class Explorer:
     """Starts the explorer and waits for its first tree. `run` is set when the block is left."""
 
-    def __init__(self, *command, column_title=b"FUNCTION"):
+    def __init__(self, *command, column_title=b"FUNCTION", quiet_seconds=QUIET_SECONDS):
         self.command = command
         self.column_title = column_title
+        self.quiet_seconds = quiet_seconds
 
     def __enter__(self):
         environment = dict(os.environ, TERM="xterm-256color", LC_ALL="C.UTF-8")
@@ -109,6 +110,6 @@ class Explorer:
 
     def _settle(self):
         last_output = time.perf_counter()
-        while self._read(QUIET_SECONDS):
+        while self._read(self.quiet_seconds):
             last_output = time.perf_counter()
         return last_output

@@ -22,6 +22,8 @@ ADDING_METRICS = "leaked", "allocations", "allocated"
 FEW_RULES, MANY_RULES = 500, 5000
 # Caches hold less of a larger input, and short runs are noisy. Anything quadratic is far beyond.
 TOLERANCE = 1.25
+# The chart of a large trace follows its tree after a silence, which must not pass for the end.
+QUIET_SECONDS = 4
 
 
 class Growth(NamedTuple):
@@ -80,7 +82,7 @@ def loading(small, large, of_input, runs):
 
 
 def time_toggle(arguments, runs):
-    with Explorer(STACKDIVE, *arguments) as ui:
+    with Explorer(STACKDIVE, *arguments, quiet_seconds=QUIET_SECONDS) as ui:
         ui.press("s")
         return median(ui.press(" ") for _ in range(2 * runs))
 
