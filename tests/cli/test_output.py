@@ -4,6 +4,7 @@ import os
 import resource
 import signal
 import subprocess
+import tempfile
 import unittest
 
 from support import PROGRAM, ProgramTest, heaptrack
@@ -67,10 +68,17 @@ class Output(ProgramTest):
         def limit_file_size():
             resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
 
+        # The limit would also cut the counter files of a coverage build.
+        elsewhere = tempfile.TemporaryDirectory()
+        self.addCleanup(elsewhere.cleanup)
+        uncounted = dict(os.environ, GCOV_PREFIX=elsewhere.name, GCOV_ERROR_FILE=os.devnull)
         self.write("out.csv", "old")
         self.assert_refused(["export", "-o", "out.csv", "--subtree=absent", "trace"], "'main'")
         self.assert_refused(
-            ["export", "-o", "out.csv", "trace"], "too large", preexec_fn=limit_file_size
+            ["export", "-o", "out.csv", "trace"],
+            "too large",
+            preexec_fn=limit_file_size,
+            env=uncounted,
         )
         self.assertEqual(self.read("out.csv"), "old")
         self.assertEqual(self.file_names(), ["out.csv", "trace"])
