@@ -7,7 +7,9 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { LARGE_BLOCK = 2 * 1024 * 1024 };
+enum {
+    LARGE_BLOCK = 2 * 1024 * 1024
+};
 
 static void (*clean_up_before_exit)(void);
 
