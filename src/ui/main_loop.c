@@ -4,6 +4,9 @@
 #include "terminal/foreground.h"
 #include "worker.h"
 
+#include <poll.h>
+#include <unistd.h>
+
 enum {
     PROGRESS_MILLISECONDS = 100,
     SCREENS_AHEAD = 2, /* with more on their way to the terminal, keys wait and share a screen */
@@ -62,6 +65,8 @@ static void give_work(struct main_loop *loop)
         key_list emptied = loop->worker.keys;
         loop->worker.keys = loop->typed;
         loop->typed = emptied;
+        if (loop->worker.keys.count > 0)
+            pacing_take_key(&loop->console.terminal.pacing);
         begin(loop, JOB_KEYS);
     } else if (loop->worker.explorer->idle_work) {
         begin(loop, JOB_IDLE_WORK);
@@ -165,8 +170,16 @@ static void wait_and_take(struct main_loop *loop)
         take_result(loop);
 }
 
+/* Until it writes, the source of a pipe may need the terminal, as ssh does for a password. */
+static void await_standard_input(const string_list *files)
+{
+    if (string_list_has(files, "-") && !isatty(STDIN_FILENO))
+        poll(&(struct pollfd){ .fd = STDIN_FILENO, .events = POLLIN }, 1, -1);
+}
+
 bool ui_explore(const struct query *query, struct ui_options options, struct error *error)
 {
+    await_standard_input(&query->files);
     struct main_loop loop = { 0 };
     if (!console_open(&loop.console, options.is_ascii, error))
         return false;

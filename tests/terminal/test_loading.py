@@ -19,6 +19,13 @@ class Loading(TerminalTest):
                 self.assertEqual(terminal.exit_status(), 0)
                 self.assertEqual(terminal.modes(), terminal.first_modes)
 
+    def test_the_source_of_a_pipe_can_ask_for_a_password(self):
+        source = 'sleep 0.3; printf "Password: " >&2; read -r word; [ "$word" = quiet ] && cat shop'
+        tmux = self.in_tmux(f"({source}) | stackdive -")
+        tmux.expect("Password:", without=["Loading"])
+        tmux.press("quiet", "Enter")
+        tmux.expect("leaked 10.0 kB")
+
     def test_a_stalled_perf_stays_off_the_screen_and_ends_on_cancelling(self):
         self.write("perf.data", "PERFILE2")
         self.write("perf", "#!/bin/sh\necho $$ >pid\necho chatter >&2\necho '#'\nexec sleep 100\n")

@@ -74,6 +74,15 @@ class SlowLink(TerminalTest):
         terminal.type(b"typed\n")
         terminal.expect(b"read <typed>")
 
+    def test_in_a_pipeline_nothing_is_asked_before_a_key(self):
+        """The source may be ssh, which would race for the reply and then swallow a key."""
+        script = "cat long | stackdive -"
+        terminal = self.on_bare_terminal("-c", script, program="sh", kind=ReplyingTerminal)
+        await_first_screen(terminal)
+        self.assertNotIn(ReplyingTerminal.REQUEST, terminal.output)
+        terminal.type(b"j")
+        terminal.expect(ReplyingTerminal.REQUEST)
+
     def test_a_terminal_that_does_not_reply_is_asked_once(self):
         terminal = self.on_bare_terminal("long")
         screens_behind(terminal)

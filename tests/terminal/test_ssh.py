@@ -20,6 +20,10 @@ def is_running(pid):
         return False
 
 
+def leaving_its_id(command):
+    return shlex.join(["sh", "-c", 'echo $$ >local.pid; exec "$@"', "sh", *command])
+
+
 @unittest.skipUnless(SSHD, "there is no sshd: make deps test-ssh")
 class OverSsh(TerminalTest):
     def setUp(self):
@@ -33,8 +37,7 @@ class OverSsh(TerminalTest):
     def connect(self, command):
         """The processes at both ends leave their ids in files."""
         remote = self.ssh(f"echo $$ >remote.pid; {command}", "-t")
-        local = ["sh", "-c", 'echo $$ >local.pid; exec "$@"', "sh", *remote]
-        tmux = self.in_tmux(shlex.join(local))
+        tmux = self.in_tmux(leaving_its_id(remote))
         tmux.expect("q quit")
         return tmux
 
@@ -68,8 +71,9 @@ class OverSsh(TerminalTest):
 
     def test_a_remote_trace_through_a_pipe(self):
         subprocess.run(["zstd", "-q", "shop"], cwd=self.folder, check=True)
-        tmux = self.in_tmux(f"{shlex.join(self.ssh('cat shop.zst'))} | stackdive -")
+        tmux = self.in_tmux(f"{leaving_its_id(self.ssh('cat shop.zst'))} | stackdive -")
         tmux.expect("leaked 10.0 kB", "audit")
+        wait_until(lambda: not is_running(self.pid("local")), lambda: "ssh to let go of the keys")
         tmux.press("Down", "Right")
         tmux.expect("format_row")
         tmux.press("q")

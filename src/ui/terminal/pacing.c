@@ -18,8 +18,9 @@ static void renew_patience(struct pacing *pacing)
 /* The first request goes ahead of its screen, so the reply precedes any key typed at it. */
 void pacing_before_screen(struct pacing *pacing)
 {
-    if (pacing->should_probe)
-        terminal_send(REQUEST);
+    if (!pacing->should_probe || pacing->may_have_rival)
+        return;
+    terminal_send(REQUEST);
     pacing->should_probe = false;
 }
 
@@ -38,6 +39,12 @@ void pacing_take_receipt(struct pacing *pacing)
     if (pacing->awaited > 0)
         pacing->awaited--;
     renew_patience(pacing);
+}
+
+/* A rival that lost the race for a reply would sleep in its read, and take the next key. */
+void pacing_take_key(struct pacing *pacing)
+{
+    pacing->may_have_rival = false;
 }
 
 int pacing_delay(struct pacing *pacing, int allowed)

@@ -81,6 +81,7 @@ bool terminal_open(struct terminal *terminal, bool is_ascii, struct error *error
     terminal->has_colour = theme_start();
     /* Terminfo lists no status report, but terminals that tell their cursor's place have one. */
     terminal->pacing.should_probe = strcmp(capability("u7"), "\033[6n") == 0;
+    terminal->pacing.may_have_rival = terminal->keyboard != stdin;
     terminal_update_size(terminal);
     return true;
 }
