@@ -171,15 +171,15 @@ static void wait_and_take(struct main_loop *loop)
 }
 
 /* Until it writes, the source of a pipe may need the terminal, as ssh does for a password. */
-static void await_standard_input(const string_list *files)
+static void await_standard_input(const struct query *query)
 {
-    if (string_list_has(files, "-") && !isatty(STDIN_FILENO))
+    if (!isatty(STDIN_FILENO) && query_reads_file(query, "/dev/stdin"))
         poll(&(struct pollfd){ .fd = STDIN_FILENO, .events = POLLIN }, 1, -1);
 }
 
 bool ui_explore(const struct query *query, struct ui_options options, struct error *error)
 {
-    await_standard_input(&query->files);
+    await_standard_input(query);
     struct main_loop loop = { 0 };
     if (!console_open(&loop.console, options.is_ascii, error))
         return false;

@@ -21,10 +21,12 @@ class Loading(TerminalTest):
 
     def test_the_source_of_a_pipe_can_ask_for_a_password(self):
         source = 'sleep 0.3; printf "Password: " >&2; read -r word; [ "$word" = quiet ] && cat shop'
-        tmux = self.in_tmux(f"({source}) | stackdive -")
-        tmux.expect("Password:", without=["Loading"])
-        tmux.press("quiet", "Enter")
-        tmux.expect("leaked 10.0 kB")
+        for arguments, opened in ("-", "leaked 10.0 kB"), ("--diff - shop", "q quit"):
+            with self.subTest(arguments=arguments):
+                tmux = self.in_tmux(f"({source}) | stackdive {arguments}")
+                tmux.expect("Password:", without=["Loading"])
+                tmux.press("quiet", "Enter")
+                tmux.expect(opened)
 
     def test_a_stalled_perf_stays_off_the_screen_and_ends_on_cancelling(self):
         self.write("perf.data", "PERFILE2")
