@@ -79,3 +79,5 @@ void builder_add_log(struct builder *builder, struct event_log *log);
 void builder_add_objects(struct builder *builder, struct object_graph *graph);
 
 void builder_warn(struct builder *builder, const char *format, ...) PRINTF_LIKE(2, 3);
+/* For a fault that leaves costs missing or wrong, so that no verdict can rest on the recording. */
+void builder_warn_incomplete(struct builder *builder, const char *format, ...) PRINTF_LIKE(2, 3);

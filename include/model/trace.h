@@ -91,6 +91,7 @@ struct recording {
     instant duration; /* 0 when unknown; every event comes before it */
     ARRAY(struct event_log *) logs;
     struct object_graph *objects; /* NULL without a heap dump */
+    bool is_incomplete;           /* cut off or damaged, as one of the warnings explains */
 
     /* Its place in the trace. The logs count sites from first_site, and have their own metrics. */
     bool is_base; /* its costs are subtracted, and stored so; those in its logs are not */

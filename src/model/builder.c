@@ -243,3 +243,12 @@ void builder_warn(struct builder *builder, const char *format, ...)
     ARRAY_PUSH(builder->trace->warnings, string_vformat(format, arguments));
     va_end(arguments);
 }
+
+void builder_warn_incomplete(struct builder *builder, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    ARRAY_PUSH(builder->trace->warnings, string_vformat(format, arguments));
+    va_end(arguments);
+    builder->recording->is_incomplete = true;
+}

@@ -46,16 +46,17 @@ static bool explain_unrecognised(const struct input *input, struct span start, s
 static void warn_of_early_end(const struct input *input, struct builder *builder)
 {
     if (input->ending == INPUT_CORRUPT)
-        builder_warn(builder,
-                     "the trace is damaged, so figures may be wrong: it is read up to a fault in "
-                     "its compressed data (%s)",
-                     input->problem.message);
+        builder_warn_incomplete(
+            builder,
+            "the trace is damaged, so figures may be wrong: it is read up to a fault in "
+            "its compressed data (%s)",
+            input->problem.message);
     else if (input->ending == INPUT_CUT_OFF || input->has_partial_line)
-        builder_warn(builder,
-                     "the trace is cut off, or still being written: it is read as far as it goes%s",
-                     trace_metric_of_kind(builder->trace, METRIC_LEAK) != NO_ID
-                         ? ", and memory freed later counts as leaked"
-                         : "");
+        builder_warn_incomplete(
+            builder, "the trace is cut off, or still being written: it is read as far as it goes%s",
+            trace_metric_of_kind(builder->trace, METRIC_LEAK) != NO_ID
+                ? ", and memory freed later counts as leaked"
+                : "");
 }
 
 /* NULL if no reader knows it, here and below. */

@@ -25,11 +25,12 @@ void damage_report(const struct damage *damage, struct builder *builder)
 {
     if (damage->count == 0)
         return;
-    builder_warn(builder,
-                 "the trace is damaged, so figures may be wrong: %s bad line%s, the first "
-                 "being line %" PRIu64 " (%s)",
-                 format_count((int64_t)damage->count).text, text_plural(damage->count),
-                 damage->first_line, damage->first_cause);
+    builder_warn_incomplete(
+        builder,
+        "the trace is damaged, so figures may be wrong: %s bad line%s, the first "
+        "being line %" PRIu64 " (%s)",
+        format_count((int64_t)damage->count).text, text_plural(damage->count), damage->first_line,
+        damage->first_cause);
 }
 
 bool check_stack_depth(size_t depth, struct error *error)

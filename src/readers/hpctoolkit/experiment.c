@@ -197,8 +197,9 @@ static bool read_document(struct experiment *experiment, struct input *input, st
                                     ? "it is cut off before its call tree; copy it again"
                                     : "it has no call paths; record with hpcrun, then run hpcprof");
     if (is_cut_off)
-        builder_warn(document.builder, "experiment.xml is cut off: it is read as far as it goes, "
-                                       "and what is missing is charged to its callers");
+        builder_warn_incomplete(document.builder,
+                                "experiment.xml is cut off: it is read as far as it goes, "
+                                "and what is missing is charged to its callers");
     return true;
 }
 

@@ -99,9 +99,9 @@ static bool read_files(struct experiment *experiment, const struct metric_group 
             return false;
     }
     if (fault_count > 0)
-        builder_warn(builder, "the %s of %zu thread%s are incomplete: %s",
-                     group ? "values" : "traces", fault_count, text_plural(fault_count),
-                     first_fault.message);
+        builder_warn_incomplete(builder, "the %s of %zu thread%s are incomplete: %s",
+                                group ? "values" : "traces", fault_count, text_plural(fault_count),
+                                first_fault.message);
     return true;
 }
 

@@ -115,8 +115,8 @@ static bool read_merged_index(struct search *search, struct binary *file, const 
     if (has_footer && index.count > 0)
         ARRAY_LAST(*search->files).end = file->bytes.length - MERGED_FOOTER_SIZE;
     if (!has_footer)
-        builder_warn(search->experiment->database->builder,
-                     "%s is cut off: it is read as far as it goes", name);
+        builder_warn_incomplete(search->experiment->database->builder,
+                                "%s is cut off: it is read as far as it goes", name);
     return true;
 }
 

@@ -84,9 +84,9 @@ static bool read_file(struct version4 *reader, const char *folder, const struct 
     if (!is_read)
         return error_prefix(error, "%s", kind->name);
     if (reader->is_cut_off)
-        builder_warn(reader->database->builder,
-                     "%s is cut off, or still being written: it is read as far as it goes",
-                     kind->name);
+        builder_warn_incomplete(
+            reader->database->builder,
+            "%s is cut off, or still being written: it is read as far as it goes", kind->name);
     return true;
 }
 

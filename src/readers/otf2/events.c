@@ -238,9 +238,9 @@ static void warn_of_faults(const struct archive *archive, const struct faults *f
 {
     struct builder *builder = archive->builder;
     if (faults->count > 0)
-        builder_warn(builder, "events are read as far as they go on %zu location%s: %s%s",
-                     faults->count, text_plural(faults->count), faults->first,
-                     faults->count > 1 ? ", for one" : "");
+        builder_warn_incomplete(
+            builder, "events are read as far as they go on %zu location%s: %s%s", faults->count,
+            text_plural(faults->count), faults->first, faults->count > 1 ? ", for one" : "");
     if (faults->mapped_count > 0 && faults->unmapped_count > 0)
         builder_warn(builder,
                      "names and times may be wrong on %zu location%s without the .def file that "
@@ -250,10 +250,10 @@ static void warn_of_faults(const struct archive *archive, const struct faults *f
         builder_warn(builder, "events name what the archive does not define: such regions have no "
                               "name, and such metrics are left out");
     if (archive->unmatched_count > 0)
-        builder_warn(builder,
-                     "stacks may be wrong: a region that is not the innermost is left %" PRIu64
-                     " time%s",
-                     archive->unmatched_count, text_plural(archive->unmatched_count));
+        builder_warn_incomplete(
+            builder,
+            "stacks may be wrong: a region that is not the innermost is left %" PRIu64 " time%s",
+            archive->unmatched_count, text_plural(archive->unmatched_count));
 }
 
 bool archive_read_events(struct archive *archive, struct relay_job job, struct error *error)

@@ -33,7 +33,8 @@ static bool read_definitions(struct archive *archive, struct relay_job job, stru
 
     if (archive->ticks_per_second > 0 && archive->definitions[RECORD_LOCATION].fields.count > 0) {
         if (!is_whole)
-            builder_warn(builder, "%s: names and whole threads may be lacking", cause.message);
+            builder_warn_incomplete(builder, "%s: names and whole threads may be lacking",
+                                    cause.message);
         return true;
     }
     if (is_whole)

@@ -119,8 +119,9 @@ static bool read_output(const struct perf *perf, struct builder *builder, struct
         error_format(error, "'perf script' could not read it: %s",
                      *said ? said : "it gave no cause");
     else if (!has_succeeded)
-        builder_warn(builder, "'perf script' failed part-way, so samples may be missing%s%s",
-                     *said ? ": " : "", said);
+        builder_warn_incomplete(builder,
+                                "'perf script' failed part-way, so samples may be missing%s%s",
+                                *said ? ": " : "", said);
     else if (*said)
         builder_warn(builder, "'perf script' said: %s", said);
     free(said);

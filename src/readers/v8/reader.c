@@ -67,9 +67,9 @@ static void compare_counts(struct builder *builder, const char *claim, int64_t c
                            const char *rows, uint64_t found)
 {
     if ((uint64_t)claimed != found)
-        builder_warn(builder,
-                     "the snapshot is damaged, so figures may be wrong: %s %s %s, but it has %s",
-                     claim, format_count(claimed).text, rows, format_count((int64_t)found).text);
+        builder_warn_incomplete(
+            builder, "the snapshot is damaged, so figures may be wrong: %s %s %s, but it has %s",
+            claim, format_count(claimed).text, rows, format_count((int64_t)found).text);
 }
 
 static void check_counts(const struct snapshot *snapshot)
