@@ -80,6 +80,8 @@ struct activity {
 
 typedef void activity_visitor(void *context, const struct activity *activity);
 
+typedef ARRAY(instant) instant_list;
+
 struct event_log;
 
 struct event_log_ops {
@@ -107,6 +109,14 @@ struct event_log_ops {
     /* In any order, clipped to the range. NULL for a log that does not tell what ran when. */
     bool (*visit_activity)(const struct event_log *log, struct time_range range,
                            activity_visitor *visit, void *context, struct progress *progress);
+
+    /*
+     * Appends the instants at which the levels were measured by site, rising and without repeats.
+     * The costs of a range that ends just after one are that breakdown's. Between two, the sites
+     * keep their old levels, and what the whole has moved is charged to sites for which
+     * trace_site_is_untracked holds. NULL for a log that knows every level at all times.
+     */
+    void (*list_breakdown_times)(const struct event_log *log, instant_list *times);
 
     void (*free)(struct event_log *log);
 };

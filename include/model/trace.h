@@ -16,8 +16,9 @@
 
 enum function_role {
     FUNCTION_PLAIN,
-    FUNCTION_ENTRY, /* such as main: views cut a stack above the innermost one */
-    FUNCTION_TYPE,  /* no code, but the type of a site */
+    FUNCTION_ENTRY,     /* such as main: views cut a stack above the innermost one */
+    FUNCTION_TYPE,      /* no code, but the type of a site */
+    FUNCTION_UNTRACKED, /* no code, but what a total differs by from a breakdown of another time */
 };
 
 struct function {
@@ -159,6 +160,9 @@ instant trace_duration(const struct trace *trace);
 
 /* The highest resident set size in bytes; 0 when unknown. */
 int64_t trace_peak_rss(const struct trace *trace);
+
+/* Whether its stack is a function with the role FUNCTION_UNTRACKED. Its cost may be negative. */
+bool trace_site_is_untracked(const struct trace *trace, site_id site);
 
 static inline const char *trace_text(const struct trace *trace, string_id id)
 {

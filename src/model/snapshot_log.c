@@ -124,6 +124,16 @@ static bool add_series(const struct event_log *base, const struct series_request
     return !progress_is_cancelled(progress);
 }
 
+static void list_breakdown_times(const struct event_log *base, instant_list *times)
+{
+    const struct snapshot_log *log = (const struct snapshot_log *)base;
+    size_t first = times->count;
+    ARRAY_EACH (snapshot, log->snapshots)
+        if (snapshot->head.has_breakdown &&
+            (times->count == first || ARRAY_LAST(*times) != snapshot->head.time))
+            ARRAY_PUSH(*times, snapshot->head.time);
+}
+
 static void free_log(struct event_log *base)
 {
     struct snapshot_log *log = (struct snapshot_log *)base;
@@ -137,6 +147,7 @@ struct snapshot_log *snapshot_log_new(struct builder *builder, metric_id last, m
 {
     static const struct event_log_ops ops = { .add_costs = add_costs,
                                               .add_series = add_series,
+                                              .list_breakdown_times = list_breakdown_times,
                                               .free = free_log };
     struct snapshot_log *log = NEW(struct snapshot_log);
     *log = (struct snapshot_log){ .base.ops = &ops, .last = last, .peak = peak };

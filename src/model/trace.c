@@ -167,3 +167,10 @@ const struct frame *frame_walk_next(struct frame_walk *walk)
     }
     return frame;
 }
+
+bool trace_site_is_untracked(const struct trace *trace, site_id site)
+{
+    struct frame_walk walk = trace_walk_frames(trace, trace->sites.items[site].stack);
+    const struct frame *frame = frame_walk_next(&walk);
+    return frame && trace->functions.items[frame->function].role == FUNCTION_UNTRACKED;
+}
