@@ -24,7 +24,7 @@ static bool subtract_exactly(const struct counter *counter, union counter_value 
 static double subtract(const struct counter *counter, union counter_value value,
                        union counter_value base)
 {
-    int64_t exact;
+    int64_t exact = 0;
     return subtract_exactly(counter, value, base, &exact)
                ? (double)exact
                : counter_quantity(counter, value) - counter_quantity(counter, base);
