@@ -8,7 +8,7 @@
  */
 #pragma once
 
-#include "analysis/labels.h"
+#include "analysis/code_kinds.h"
 
 typedef uint32_t node_id;
 typedef uint32_t slot_id;
@@ -28,12 +28,17 @@ struct call_tree {
 
     uint32_t site_count;
     slot_id *slot_of_site; /* NO_ID for a site that a filter has dropped */
+
+    bool has_folded_runtime; /* whether that cut any stack short */
 };
 
 struct call_tree_options {
     bool has_full_stacks; /* otherwise each stack starts at its innermost entry */
     bool folds_runtime;   /* a stack ends at its innermost frame of the user's own, if it has one */
     bool has_lines;       /* nodes are lines rather than functions */
+
+    /* By label, lines included; NULL if nothing folds. Named allocators always do. */
+    const enum code_kind *kinds;
 };
 
 /* Expands inlined frames. */

@@ -24,6 +24,7 @@ struct query {
     char *time; /* FROM..TO as typed, since only the trace knows its axis; NULL for the whole run */
     bool is_inverted;
     bool has_full_names;
+    bool has_full_command; /* with its secrets; read only when the files are loaded */
     enum counter_mode counter_mode;
     struct track_filter tracks;
     struct shaping shaping;

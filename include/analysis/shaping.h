@@ -23,19 +23,21 @@ struct transform {
 };
 
 enum runtime_folding {
-    FOLDING_UNSET, /* the explorer takes this as on, other commands as off */
+    FOLDING_UNSET,      /* off, but the explorer makes it the next */
+    FOLDING_FOR_MEMORY, /* on or off by the metric; analysis_apply settles which */
     FOLDING_ON,
     FOLDING_OFF,
 };
 
 /*
- * Stacks are cut and the runtime is folded first, and then the transforms apply in order. The
- * interest filter acts together with the tail transform or, without one, before all transforms.
- * A zeroed shaping changes nothing.
+ * Stacks are cut and allocators and the runtime are folded first, and then the transforms apply in
+ * order. The interest filter acts together with the tail transform or, without one, before all
+ * transforms. A zeroed shaping changes nothing.
  */
 struct shaping {
     bool has_full_stacks;
     enum runtime_folding folding;
+    string_list allocators; /* expressions; these fold even if the runtime does not */
     struct interest interest;
     ARRAY(struct transform) transforms; /* at most one group and one tail */
 };
@@ -50,6 +52,8 @@ void shaping_add(struct shaping *shaping, enum transform_kind kind, const char *
 /* Adds a transform from its option's argument. */
 bool shaping_parse(struct shaping *shaping, enum transform_kind kind, const char *argument,
                    struct error *error);
+
+bool shaping_parse_allocator(struct shaping *shaping, const char *pattern, struct error *error);
 
 /* Keeps just the first transforms. */
 void shaping_truncate(struct shaping *shaping, size_t count);

@@ -5,3 +5,6 @@
 
 /* Goes by the function's name and module, and by the source file of this frame of it. */
 bool function_is_runtime(const struct trace *trace, const struct frame *frame);
+
+/* Whether a name says no more than "allocate": malloc, and wrappers such as zmalloc. */
+bool name_says_allocate(const char *name);

@@ -1,7 +1,5 @@
 #include "tree_draft.h"
 
-#include "model/runtime.h"
-
 /* A location as a tree sees it: labels from the outermost frame inwards. */
 struct location_labels {
     uint32_t first;
@@ -54,42 +52,49 @@ static node_id *merge_stacks(struct tree_draft *draft, struct labels *labels,
     return node_of_stack;
 }
 
-/* By label. One frame in a file of the user's makes the whole function theirs. */
-static bool *find_own_code(const struct labels *labels)
-{
-    const struct trace *trace = labels->trace;
-    bool *is_own = NEW_ARRAY(bool, labels->all.count);
-    string_id *file_tried = id_array_new(trace->functions.count);
-    ARRAY_EACH (frame, trace->frames) {
-        bool *known = &is_own[labels->of_function[frame->function]];
-        if (!*known && file_tried[frame->function] != frame->file)
-            *known = !function_is_runtime(trace, frame);
-        file_tried[frame->function] = frame->file;
-    }
-    free(file_tried);
+/* Where the stacks that end at a node are charged; NO_ID leaves them there. */
+struct charge {
+    node_id node;
+    bool is_in_allocator;
+};
 
-    for (label_id id = 0; id < labels->all.count; id++)
-        if (label_get(labels, id)->kind == LABELS_LINE)
-            is_own[id] = is_own[labels->of_function[label_get(labels, id)->function]];
-    return is_own;
-}
-
-static void fold_runtime(const struct tree_draft *draft, const struct labels *labels,
-                         node_id *node_of_site)
+/* By node. With `parse` the user's and `sort` the runtime's, parse;sort;xmalloc;grow gives parse.
+ */
+static struct charge *find_charges(const struct tree_draft *draft, const enum code_kind *kinds,
+                                   bool folds_runtime)
 {
-    bool *is_own = find_own_code(labels);
-    node_id *innermost_own = memory_resize(NULL, draft->nodes.count, sizeof *innermost_own);
-    innermost_own[ROOT_NODE] = NO_ID;
+    struct charge *charges = memory_resize(NULL, draft->nodes.count, sizeof *charges);
+    charges[ROOT_NODE] = (struct charge){ .node = NO_ID };
     for (node_id node = ROOT_NODE + 1; node < draft->nodes.count; node++) {
         struct draft_node made = draft->nodes.items[node];
-        innermost_own[node] = is_own[made.label] ? node : innermost_own[made.parent];
-    }
+        enum code_kind kind = kinds[made.label];
+        if (!folds_runtime && kind != CODE_NAMED_ALLOCATOR)
+            kind = CODE_OWN;
 
-    for (site_id site = 0; site < labels->trace->sites.count; site++)
-        if (innermost_own[node_of_site[site]] != NO_ID)
-            node_of_site[site] = innermost_own[node_of_site[site]];
-    free(innermost_own);
-    free(is_own);
+        struct charge charge = charges[made.parent];
+        charge.is_in_allocator |= code_is_allocator(kind);
+        if (kind == CODE_OWN && !charge.is_in_allocator)
+            charge.node = node;
+        charges[node] = charge;
+    }
+    return charges;
+}
+
+/* Returns whether any site moved. */
+static bool fold(const struct tree_draft *draft, const enum code_kind *kinds, bool folds_runtime,
+                 node_id *node_of_site, size_t site_count)
+{
+    struct charge *charges = find_charges(draft, kinds, folds_runtime);
+    bool has_moved = false;
+    for (site_id site = 0; site < site_count; site++) {
+        node_id charged = charges[node_of_site[site]].node;
+        if (charged != NO_ID && charged != node_of_site[site]) {
+            node_of_site[site] = charged;
+            has_moved = true;
+        }
+    }
+    free(charges);
+    return has_moved;
 }
 
 struct call_tree *call_tree_build(struct labels *labels, struct call_tree_options options)
@@ -105,14 +110,18 @@ struct call_tree *call_tree_build(struct labels *labels, struct call_tree_option
         node_of_site[site] = node_of_stack[trace->sites.items[site].stack];
     free(node_of_stack);
 
-    if (options.folds_runtime)
-        fold_runtime(&draft, labels, node_of_site);
+    if (options.kinds)
+        fold(&draft, options.kinds, false, node_of_site, trace->sites.count);
+    bool has_folded_runtime = options.folds_runtime &&
+                              fold(&draft, options.kinds, true, node_of_site, trace->sites.count);
     for (site_id site = 0; site < trace->sites.count; site++) {
         function_id type = trace->sites.items[site].type;
         if (type != NO_ID)
             node_of_site[site] = draft_child(&draft, node_of_site[site], labels->of_function[type]);
     }
-    return draft_finish(&draft, node_of_site, (uint32_t)trace->sites.count);
+    struct call_tree *tree = draft_finish(&draft, node_of_site, (uint32_t)trace->sites.count);
+    tree->has_folded_runtime = has_folded_runtime;
+    return tree;
 }
 
 void call_tree_free(struct call_tree *tree)

@@ -101,6 +101,11 @@ static bool set_hidden_by(struct query *query, const char *typed, struct error *
     return query->hidden_by != NULL;
 }
 
+static bool add_allocator(struct query *query, const char *pattern, struct error *error)
+{
+    return shaping_parse_allocator(&query->shaping, pattern, error);
+}
+
 /* Defines the parser of a transform that takes an argument. */
 #define TRANSFORM(function, kind)                                                                  \
     static bool function(struct query *query, const char *argument, struct error *error)           \
@@ -128,6 +133,7 @@ const struct query_option query_options[] = {
     { "full-stacks", NULL, "do not cut heaptrack's stacks above main", set_full_stacks },
     { "fold-runtime", NULL, "charge allocators and standard libraries to callers", fold_runtime },
     { "no-fold-runtime", NULL, "start the explorer without that", keep_runtime },
+    { "allocator", "REGEX", "these are allocators too: charge their callers", add_allocator },
     { "focus", "REGEX", "re-root at a function, dropping stacks without it", add_focus },
     { "merge", "REGEX", "remove a function, charging its caller", add_merge },
     { "collapse", "REGEX", "fold a function's callees into it", add_collapse },

@@ -36,6 +36,7 @@ static const struct default_option {
     DEFAULT("full-stacks", REPLACED),
     DEFAULT("fold-runtime", REPLACED),
     { "no-fold-runtime", "fold-runtime", REPLACED },
+    DEFAULT("allocator", ADDED_TO),
     DEFAULT("focus", REPLACED),
     DEFAULT("merge", ADDED_TO),
     DEFAULT("collapse", ADDED_TO),

@@ -18,17 +18,6 @@ static const char *const name_prefixes[] = {
     "__libc_",     "__GI_",       "__interceptor_", "tcmalloc::",   "_rjem_", NULL,
 };
 
-static const char *const allocator_names[] = {
-    "malloc",      "calloc",         "realloc",       "reallocarray",
-    "memalign",    "posix_memalign", "aligned_alloc", "valloc",
-    "pvalloc",     "strdup",         "strndup",       "xmalloc",
-    "xcalloc",     "xrealloc",       "xstrdup",       "g_malloc",
-    "g_malloc0",   "g_malloc_n",     "g_malloc0_n",   "g_realloc",
-    "g_realloc_n", "g_strdup",       "g_slice_alloc", "g_slice_alloc0",
-    "tc_malloc",   "tc_new",         "mi_malloc",     "je_malloc",
-    NULL,
-};
-
 /* Inlined frames often have a bare name, such as `allocate`, and only their file tells. */
 static const char *const source_directories[] = {
     "/include/c++/",     "/library/core/src/", "/library/alloc/src/",
@@ -70,11 +59,7 @@ static bool is_runtime_name(const char *name)
     if (name[0] == '<')
         return is_runtime_implementation(name);
 
-    struct span bare = name_bare(name);
-    for (const char *const *allocator = allocator_names; *allocator; allocator++)
-        if (span_equals(bare, *allocator))
-            return true;
-    return starts_with_any(bare.start, name_prefixes);
+    return name_says_allocate(name) || starts_with_any(name_bare(name).start, name_prefixes);
 }
 
 bool function_is_runtime(const struct trace *trace, const struct frame *frame)

@@ -60,6 +60,7 @@ static void (*const commands[ACTION_COUNT])(struct explorer *explorer) = {
     [ACTION_SQUEEZE] = toggle_squeeze,
     [ACTION_DROP_TRANSFORM] = drop_last_transform,
     [ACTION_FOLD_RUNTIME] = toggle_runtime_folding,
+    [ACTION_ALLOCATOR] = make_allocator,
     [ACTION_GROUP] = next_grouping,
     [ACTION_TAIL] = next_tail,
     [ACTION_MATCH] = ask_for_interest,

@@ -109,6 +109,7 @@ const struct binding bindings[] = {
     { SCOPE_ANYWHERE, { 'r' }, ACTION_SQUEEZE, NULL, "Squeeze recursion, or stop doing so" },
     { SCOPE_ANYWHERE, { 'z' }, ACTION_DROP_TRANSFORM, NULL, "Take back the last transform" },
     { SCOPE_ANYWHERE, { 'F' }, ACTION_FOLD_RUNTIME, NULL, "Fold or show allocators and standard libraries" },
+    { SCOPE_ANYWHERE, { 'A' }, ACTION_ALLOCATOR, NULL, "Take this function for an allocator: charge callers" },
     { SCOPE_ANYWHERE, { 'o' }, ACTION_GROUP, NULL, "Group by line, file, class, module or function" },
     { SCOPE_ANYWHERE, { 'O' }, ACTION_TAIL, NULL, "Group just the innermost class or module" },
     { SCOPE_ANYWHERE, { '&' }, ACTION_MATCH, NULL, "Keep the stacks with interesting functions" },

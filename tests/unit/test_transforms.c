@@ -3,6 +3,7 @@
 
 #include "analysis/bookmark.h"
 #include "model/names.h"
+#include "model/runtime.h"
 
 #include <string.h>
 
@@ -213,6 +214,79 @@ TEST(the_runtime_folds_into_the_innermost_function_of_the_user)
     assert_becomes("std::init;malloc", "fold-runtime", NULL, "std::init malloc");
 }
 
+TEST(a_wrapper_is_known_by_a_name_that_says_only_how_it_allocates)
+{
+    static const char *const wrappers[] = {
+        "malloc",
+        "posix_memalign",
+        "reallocarray",
+        "zmalloc",
+        "ztrycalloc_usable",
+        "ztrymalloc_usable_internal",
+        "zrealloc.part.0",
+        "zstrdup",
+        "ngx_alloc",
+        "ngx_pnalloc",
+        "ngx_palloc_block",
+        "ngx_slab_alloc_locked",
+        "xmalloc(unsigned long)",
+        "xstrndup",
+        "g_malloc0_n",
+        "g_try_malloc",
+        "g_slice_alloc0",
+        "_PyObject_Malloc",
+        "PyMem_RawCalloc",
+        "pymalloc_alloc",
+        "sqlite3Malloc",
+        "sqlite3_malloc64",
+        "sqlite3DbMallocRawNN",
+        "CRYPTO_zalloc",
+        "palloc0",
+        "MemoryContextAllocZero",
+        "AllocSetAlloc",
+        "apr_pcalloc",
+        "_emalloc",
+        "ruby_xmalloc2",
+        "malloc_or_die",
+        "malloc@plt",
+        "tc_new",
+        "je_mallocx",
+    };
+    static const char *const others[] = {
+        "leak_malloc",
+        "test_realloc",
+        "malloc_big",
+        "alloc_node",
+        "alloc",
+        "dealloc",
+        "prealloc",
+        "allocate",
+        "small_alloc",
+        "ngx_alloc_chain_link",
+        "Cache::realloc",
+        "palloc.Run",
+        "dup",
+        "xmalloc_failed",
+        "renew",
+        "",
+    };
+    for (size_t i = 0; i < COUNT_OF(wrappers); i++)
+        if (!name_says_allocate(wrappers[i]))
+            fail_msg("%s is an allocator", wrappers[i]);
+    for (size_t i = 0; i < COUNT_OF(others); i++)
+        if (name_says_allocate(others[i]))
+            fail_msg("%s is no allocator", others[i]);
+}
+
+TEST(an_allocator_folds_with_all_that_it_calls)
+{
+    assert_becomes("main;palloc;new_block;malloc", "fold-runtime", NULL, "main");
+    assert_becomes("main;std::sort;take;refill;take;malloc", "allocator", "^take$",
+                   "main std::sort");
+    assert_becomes("main;zmalloc;malloc", "allocator", "^take$", "main zmalloc malloc");
+    assert_becomes("take;malloc", "allocator", "^take$", "take malloc");
+}
+
 TEST(a_bookmark_follows_its_function)
 {
     static const char *const cases[][3] = {
@@ -382,6 +456,8 @@ int main(void)
         cmocka_unit_test(neighbours_in_one_group_merge),
         cmocka_unit_test(classes_are_found_in_every_language),
         cmocka_unit_test(the_runtime_folds_into_the_innermost_function_of_the_user),
+        cmocka_unit_test(a_wrapper_is_known_by_a_name_that_says_only_how_it_allocates),
+        cmocka_unit_test(an_allocator_folds_with_all_that_it_calls),
         cmocka_unit_test(a_bookmark_follows_its_function),
         cmocka_unit_test(transforms_agree_with_naive_ones_on_lists_of_names),
     };

@@ -12,9 +12,7 @@ static bool label_matches(struct labels *labels, label_id id, struct regex *rege
            regex_matches(regex, label_get(labels, labels->of_function[label->function])->name);
 }
 
-/* By label; NULL on failure. */
-static bool *match_labels(struct labels *labels, const struct transform *transform,
-                          struct error *error)
+bool *match_labels(struct labels *labels, const struct transform *transform, struct error *error)
 {
     struct regex *regex = regex_compile(transform->pattern, REGEX_MATCH_CASE, error);
     if (!regex)
@@ -116,18 +114,30 @@ static bool filters_first(const struct shaping *shaping)
            shaping_find(shaping, TRANSFORM_TAIL) == shaping->transforms.count;
 }
 
-static struct call_tree *build_start(struct labels *labels, const struct shaping *shaping)
+static struct call_tree *build_start(struct labels *labels, const struct shaping *shaping,
+                                     struct error *error)
 {
     struct call_tree_options options = {
         .has_full_stacks = shaping->has_full_stacks,
         .folds_runtime = shaping->folding == FOLDING_ON,
         .has_lines = needs_lines(shaping),
     };
+    if (options.has_lines)
+        labels_of_lines(labels); /* so that they get kinds too */
+
+    enum code_kind *kinds = NULL;
+    if (options.folds_runtime || shaping->allocators.count > 0) {
+        options.kinds = kinds = code_kinds_find(labels, shaping, error);
+        if (!kinds)
+            return NULL;
+    }
     struct call_tree *tree = call_tree_build(labels, options);
+    free(kinds);
     if (!filters_first(shaping))
         return tree;
 
     struct call_tree *filtered = reshape_interest(tree, labels, &shaping->interest, NULL);
+    filtered->has_folded_runtime = tree->has_folded_runtime;
     call_tree_free(tree);
     return filtered;
 }
@@ -140,7 +150,10 @@ struct call_tree *shape_tree(struct labels *labels, const struct shaping *shapin
                              earlier_shaping->transforms.count < shaping->transforms.count &&
                              needs_lines(earlier_shaping) == needs_lines(shaping) &&
                              filters_first(earlier_shaping) == filters_first(shaping);
-    struct call_tree *tree = builds_on_earlier ? NULL : build_start(labels, shaping);
+    struct call_tree *tree = builds_on_earlier ? NULL : build_start(labels, shaping, error);
+    if (!builds_on_earlier && !tree)
+        return NULL;
+    bool has_folded_runtime = (tree ? tree : earlier)->has_folded_runtime;
 
     progress_restart(progress, shaping->transforms.count);
     for (size_t place = builds_on_earlier ? earlier_shaping->transforms.count : 0;
@@ -152,6 +165,7 @@ struct call_tree *shape_tree(struct labels *labels, const struct shaping *shapin
         tree = next;
         if (!tree)
             return NULL;
+        tree->has_folded_runtime = has_folded_runtime;
         progress_advance(progress, 1);
     }
     return tree;

@@ -18,6 +18,9 @@ struct reshape {
 struct reshape reshape_start(const struct call_tree *old);
 struct call_tree *reshape_finish(struct reshape *reshape);
 
+/* By label, whether a transform's pattern is aimed at it; NULL on failure. */
+bool *match_labels(struct labels *labels, const struct transform *transform, struct error *error);
+
 /* `matches` says for each label whether the transform is aimed at it. */
 struct call_tree *reshape_focus(const struct call_tree *tree, const bool *matches);
 struct call_tree *reshape_merge(const struct call_tree *tree, const bool *matches);

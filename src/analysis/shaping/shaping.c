@@ -11,6 +11,7 @@ struct shaping shaping_copy(const struct shaping *shaping)
     struct shaping copy = {
         .has_full_stacks = shaping->has_full_stacks,
         .folding = shaping->folding,
+        .allocators = string_list_copy(&shaping->allocators),
         .interest = interest_copy(&shaping->interest),
     };
     ARRAY_EACH (transform, shaping->transforms)
@@ -22,6 +23,7 @@ void shaping_free(struct shaping *shaping)
 {
     shaping_truncate(shaping, 0);
     free(shaping->transforms.items);
+    string_list_free(&shaping->allocators);
     interest_free(&shaping->interest);
     *shaping = (struct shaping){ 0 };
 }
@@ -51,7 +53,10 @@ bool shaping_continues(const struct shaping *shorter, const struct shaping *long
     bool continues = shorter->has_full_stacks == longer->has_full_stacks &&
                      (shorter->folding == FOLDING_ON) == (longer->folding == FOLDING_ON) &&
                      interests_are_equal(&shorter->interest, &longer->interest) &&
-                     shorter->transforms.count <= longer->transforms.count;
+                     shorter->transforms.count <= longer->transforms.count &&
+                     shorter->allocators.count == longer->allocators.count;
+    for (size_t i = 0; continues && i < shorter->allocators.count; i++)
+        continues = text_equals(shorter->allocators.items[i], longer->allocators.items[i]);
     for (size_t i = 0; continues && i < shorter->transforms.count; i++) {
         const struct transform *left = &shorter->transforms.items[i];
         const struct transform *right = &longer->transforms.items[i];
@@ -106,19 +111,34 @@ static bool parse_grouping(struct shaping *shaping, enum transform_kind kind, co
     return place != NO_ID;
 }
 
+static bool check_pattern(const char *pattern, struct error *error)
+{
+    if (!*pattern)
+        return error_set(error, "the expression is empty and would match everything");
+
+    struct regex *regex = regex_compile(pattern, REGEX_MATCH_CASE, error);
+    if (!regex)
+        return error_prefix(error, "bad expression");
+    regex_free(regex);
+    return true;
+}
+
 bool shaping_parse(struct shaping *shaping, enum transform_kind kind, const char *argument,
                    struct error *error)
 {
     if (kind == TRANSFORM_GROUP || kind == TRANSFORM_TAIL)
         return parse_grouping(shaping, kind, argument, error);
-    if (!*argument)
-        return error_set(error, "the expression is empty and would match everything");
-
-    struct regex *regex = regex_compile(argument, REGEX_MATCH_CASE, error);
-    if (!regex)
-        return error_prefix(error, "bad expression");
-    regex_free(regex);
+    if (!check_pattern(argument, error))
+        return false;
     shaping_add(shaping, kind, argument, LABELS_FUNCTION);
+    return true;
+}
+
+bool shaping_parse_allocator(struct shaping *shaping, const char *pattern, struct error *error)
+{
+    if (!check_pattern(pattern, error))
+        return false;
+    string_list_add(&shaping->allocators, pattern);
     return true;
 }
 
@@ -133,6 +153,10 @@ void shaping_write_options(const struct shaping *shaping, FILE *out)
 {
     fputs(shaping->has_full_stacks ? " --full-stacks" : "", out);
     fputs(shaping->folding == FOLDING_ON ? " --fold-runtime" : "", out);
+    ARRAY_EACH (pattern, shaping->allocators) {
+        fputs(" --allocator ", out);
+        text_write_shell_word(out, *pattern);
+    }
     interest_write_options(&shaping->interest, out);
 
     ARRAY_EACH (transform, shaping->transforms) {
@@ -192,6 +216,11 @@ void shaping_describe(const struct shaping *shaping, string_list *crumbs)
         string_list_add(crumbs, "full stacks");
     if (shaping->folding == FOLDING_ON)
         string_list_add(crumbs, "runtime folded");
+    ARRAY_EACH (pattern, shaping->allocators) {
+        char *name = readable_pattern(*pattern, false);
+        ARRAY_PUSH(*crumbs, string_format("allocator %s", name));
+        free(name);
+    }
     char *filter = interest_describe(&shaping->interest);
     if (filter)
         ARRAY_PUSH(*crumbs, string_format("%s (filters)", filter));

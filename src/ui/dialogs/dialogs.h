@@ -15,6 +15,7 @@ void collapse_function(struct explorer *explorer);
 void collapse_module(struct explorer *explorer);
 void toggle_squeeze(struct explorer *explorer);
 void drop_last_transform(struct explorer *explorer);
+void make_allocator(struct explorer *explorer);
 void toggle_runtime_folding(struct explorer *explorer);
 void toggle_full_stacks(struct explorer *explorer);
 void next_grouping(struct explorer *explorer);

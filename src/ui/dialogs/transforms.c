@@ -46,6 +46,32 @@ void collapse_module(struct explorer *explorer)
     transform_selection(explorer, TRANSFORM_COLLAPSE_MODULE);
 }
 
+void make_allocator(struct explorer *explorer)
+{
+    label_id selected = explorer_selected_label(explorer);
+    if (selected == NO_ID)
+        return;
+
+    const struct labels *labels = &explorer->analysis->labels;
+    const struct label *label = label_get(labels, selected);
+    if (label->kind == LABELS_LINE)
+        label = label_get(labels, labels->of_function[label->function]);
+    if (label->kind != LABELS_FUNCTION || label->function == NO_ID) {
+        explorer_tell(explorer, ROLE_WARNING, "This row is no function");
+        return;
+    }
+
+    char *pattern = transform_pattern_for(label->name);
+    if (string_list_has(&explorer->query.shaping.allocators, pattern)) {
+        explorer_tell(explorer, ROLE_WARNING, "This allocator has no caller to charge");
+    } else {
+        struct query query = query_copy(&explorer->query);
+        string_list_add(&query.shaping.allocators, pattern);
+        explorer_reshape(explorer, &query);
+    }
+    free(pattern);
+}
+
 void drop_last_transform(struct explorer *explorer)
 {
     if (explorer->query.shaping.transforms.count == 0) {
