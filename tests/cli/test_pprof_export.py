@@ -87,7 +87,7 @@ class RoundTrip(PprofExportTest):
         self.assertEqual(self.stacks(self.reduce("--threads=1", *reduced)), {"main;parse": 9})
 
     def test_warnings_travel_with_the_file(self):
-        cut = self.write("cut", bytes(heaptrack(APP))[:-1])
+        cut = self.write("cut", heaptrack(APP).unfinished())
         self.assertIn("cut off", self.succeed("summary", self.reduce(cut)).messages)
 
     def test_it_is_gzip_and_the_same_each_time(self):

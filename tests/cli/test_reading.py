@@ -172,6 +172,17 @@ class Warnings(ProgramTest):
     def test_half_a_last_line_is_not_read(self):
         self.assertEqual(self.assert_warns(PLAIN + b"+ 1", "cut off"), TOTALS)
 
+    def test_without_its_closing_comments_a_trace_is_cut_off(self):
+        for version in (2, 3):
+            data = heaptrack(RUN, version=version).unfinished()
+            self.assertEqual(self.assert_warns(data, "cut off"), TOTALS)
+            self.assertEqual(self.assert_warns(gzip.compress(data), "cut off"), TOTALS)
+
+    def test_the_oldest_versions_need_no_closing_comments(self):
+        for version in (0, 1):
+            name = self.write("trace", heaptrack(RUN, version=version).unfinished())
+            self.assertEqual(self.summary(name)["warnings"], [])
+
     def test_cut_off_compressed_data_loads_as_far_as_it_goes(self):
         longer = PLAIN + b"# padding\n" * 50 + b"+ 0\n"
         for wrapping, data in {

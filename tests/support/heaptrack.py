@@ -55,6 +55,11 @@ class HeaptrackTrace:
         self._live_blocks = {}
 
     def __bytes__(self):
+        counts = len(self._numbers["s"]), len(self._numbers["i"])
+        return self.unfinished() + b"\n# strings: %d\n# ips: %d\n" % counts
+
+    def unfinished(self):
+        """The file as a killed recorder may leave it: whole lines, but no closing comments."""
         return b"\n".join(self.lines) + b"\n"
 
     def record(self, line):

@@ -17,7 +17,8 @@ static const char shop[] = "v 10500 3\n"
                            "i 10 1 2 5 a\ni 20 1 4 5 b 3 5 c\ni 30 1 6\n"
                            "t 1 0\nt 2 1\nt 3 2\n"
                            "a 10 1\na 64 3\n"
-                           "+ 0\n+ 1\n+ 1\n- 1\nc a\nR 3\n";
+                           "+ 0\n+ 1\n+ 1\n- 1\nc a\nR 3\n"
+                           "\n# strings: 6\n# ips: 3\n";
 
 static struct trace *try_load(struct span content, struct error *error)
 {
@@ -108,15 +109,17 @@ TEST(unusable_files_are_refused_with_the_cause)
     }
 }
 
-TEST(a_cut_inside_any_line_is_reported)
+TEST(a_cut_anywhere_is_reported)
 {
-    for (size_t cut = strlen("v 1"); cut < strlen(shop); cut++) {
+    /* An editor may drop the last line feed. */
+    for (size_t cut = strlen("v 1"); cut <= strlen(shop); cut++) {
         struct error error;
         struct trace *trace = try_load((struct span){ shop, cut }, &error);
         assert_non_null(trace);
-        if (shop[cut - 1] != '\n')
-            assert_contains(trace->warnings.count > 0 ? ARRAY_LAST(trace->warnings) : "",
-                            "cut off");
+        bool is_cut = cut < strlen(shop) - 1;
+        assert_equal(trace->recordings.items[0].is_incomplete, is_cut);
+        if (is_cut)
+            assert_contains(ARRAY_LAST(trace->warnings), "cut off");
         trace_free(trace);
     }
 }
@@ -253,8 +256,7 @@ int main(void)
         cmocka_unit_test_setup_teardown(version_0_follows_pointers, scratch_enter, scratch_leave),
         cmocka_unit_test_setup_teardown(unusable_files_are_refused_with_the_cause, scratch_enter,
                                         scratch_leave),
-        cmocka_unit_test_setup_teardown(a_cut_inside_any_line_is_reported, scratch_enter,
-                                        scratch_leave),
+        cmocka_unit_test_setup_teardown(a_cut_anywhere_is_reported, scratch_enter, scratch_leave),
         cmocka_unit_test_setup_teardown(the_scan_agrees_with_the_record_functions, scratch_enter,
                                         scratch_leave),
         cmocka_unit_test(the_vector_scan_agrees_with_the_portable_one),

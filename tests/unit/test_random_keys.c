@@ -201,6 +201,7 @@ static void write_heaptrack(FILE *out, struct random *random)
         if (random_one_in(random, 3))
             fprintf(out, "- %x\n", kind);
     }
+    fprintf(out, "# strings: %zu\n# ips: %zu\n", COUNT_OF(names) + 1, COUNT_OF(names));
 }
 
 static void write_perf_script(FILE *out, struct random *random)

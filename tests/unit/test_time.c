@@ -62,6 +62,7 @@ static void record_at_random(struct run *run, struct random *random)
         *event = (struct event){ clock * NANOSECONDS_PER_MILLISECOND, kind % FUNCTIONS,
                                  (frees ? -1 : 1) * (int64_t)(kind + 1) };
     }
+    fprintf(out, "# strings: %d\n# ips: %d\n", FUNCTIONS + 1, FUNCTIONS);
     fclose(out);
 
     struct error error;

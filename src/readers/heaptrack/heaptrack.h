@@ -37,6 +37,7 @@ struct heaptrack {
     bool has_version;
     bool has_body; /* a record other than the header's has been read */
     bool is_attached;
+    bool is_closed; /* the closing comments have been read */
 
     ARRAY(string_id) strings;     /* by the file's number */
     ARRAY(location_id) locations; /* by the file's number; NO_ID for operator new */

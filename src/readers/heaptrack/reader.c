@@ -2,6 +2,10 @@
 
 #include <limits.h>
 
+/* From this file version on, a whole trace ends with "# strings: N" and then "# ips: N". */
+#define FIRST_CLOSED_VERSION 2
+#define LAST_COMMENT "# ips: "
+
 static const struct record_type {
     record_function *read;
     bool is_body;
@@ -30,13 +34,17 @@ static const char *const builtin_rules[] = {
     "leak:g_thread_self",
 };
 
-static bool read_record(struct heaptrack *reader, struct span line)
+/* False for a record. Blank lines count as comments. */
+static bool take_comment(struct heaptrack *reader, struct span line)
 {
     struct span trimmed = span_trim(line);
-    if (trimmed.length == 0 || trimmed.start[0] == '#')
-        return true;
+    reader->is_closed |= span_starts_with(trimmed, LAST_COMMENT);
+    return trimmed.length == 0 || trimmed.start[0] == '#';
+}
 
-    line = span_between(trimmed.start, span_end(line));
+static bool read_record(struct heaptrack *reader, struct span line)
+{
+    line = span_between(span_trim(line).start, span_end(line));
     const struct record_type *type = &record_types[(unsigned char)line.start[0]];
     if (!type->read || (line.length > 1 && line.start[1] != ' '))
         return heaptrack_damaged(reader, "not a record");
@@ -55,12 +63,11 @@ static bool read_records(struct heaptrack *reader)
         struct span line;
         if (!input_next_line(input, &line))
             return true;
-        if (input->has_partial_line) {
-            struct span trimmed = span_trim(line);
-            input->has_partial_line = trimmed.length > 0 && trimmed.start[0] != '#';
+        if (take_comment(reader, line))
+            input->has_partial_line = false;
+        else if (input->has_partial_line)
             return true;
-        }
-        if (!read_record(reader, line))
+        else if (!read_record(reader, line))
             return false;
     }
 }
@@ -96,6 +103,7 @@ static bool read_heaptrack(struct input *input, struct builder *builder, struct 
     heaptrack_define_placeholders(&reader);
 
     bool is_read = read_records(&reader) && input_check(input, error);
+    input->has_partial_line |= reader.file_version >= FIRST_CLOSED_VERSION && !reader.is_closed;
     free(reader.digit_pairs);
     ARRAY_FREE(reader.strings);
     ARRAY_FREE(reader.locations);
