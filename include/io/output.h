@@ -5,6 +5,9 @@
 
 #include <stdio.h>
 
+/* Added to the name of a file that is kept when another takes its place. */
+#define FORMER_SUFFIX ".old"
+
 struct output {
     FILE *stream;
     char *path;      /* as the user gave it; NULL for standard output */

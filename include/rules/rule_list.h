@@ -4,7 +4,8 @@
  */
 #pragma once
 
-#include "base/array.h"
+#include "base/id_table.h"
+#include "base/progress.h"
 #include "rules/rule.h"
 
 typedef uint32_t rule_id;
@@ -31,6 +32,7 @@ struct rule {
 /* A zeroed list is empty. */
 struct rule_list {
     ARRAY(struct rule) rules;
+    struct id_table file_rules; /* by text. They come first and are never erased, so never move. */
     string_list files;
     string_list warnings;
     bool disables_builtin;
@@ -70,13 +72,21 @@ void rule_list_complete(struct rule_list *list, const string_list *embedded,
 bool rule_list_has_unsaved(const struct rule_list *list);
 
 /*
- * Brings a rule file up to date, creating it if need be: its lines keep their order and comments,
- * and the user's own rules that it lacks are appended. The list then counts it among its files.
+ * Applies the user's changes to a rule file as it is now, creating it if need be. The list then
+ * counts it among its files, and has what others changed in them. A failure leaves the list as it
+ * is.
  */
-bool rule_list_save(struct rule_list *list, const char *path, struct error *error);
+bool rule_list_save(struct rule_list *list, const char *path, struct progress *progress,
+                    struct error *error);
 
-/* Restates a list in terms of the files as a later list saved them. Its active rules stay. */
-void rule_list_rebase(struct rule_list *list, const struct rule_list *saved);
+bool rule_list_has_file(const struct rule_list *list, const char *path);
+
+/*
+ * Saving turned `unsaved` into `saved`. Restates `list` in terms of the files as they are now: it
+ * keeps what sets it apart from `unsaved`, and takes all else from `saved`.
+ */
+void rule_list_rebase(struct rule_list *list, const struct rule_list *unsaved,
+                      const struct rule_list *saved);
 
 /* Writes the options that give the same active rules, each after a space. */
 void rule_list_write_options(const struct rule_list *list, FILE *out);

@@ -33,6 +33,9 @@ struct request {
     bool has_format;
     const char *output_path; /* NULL for standard output */
 
+    /* export's and print's. */
+    bool is_forced;
+
     /* record's. */
     struct record_options record;
     bool skips_explorer;

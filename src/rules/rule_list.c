@@ -6,6 +6,17 @@ enum {
     RULE_LIMIT = 20000
 };
 
+static uint64_t hash_text(const char *text)
+{
+    return hash_bytes(text, strlen(text));
+}
+
+static void index_rule(struct rule_list *list, rule_id id)
+{
+    if (list->rules.items[id].source == RULE_FROM_FILE)
+        id_table_insert(&list->file_rules, hash_text(list->rules.items[id].text), id);
+}
+
 struct rule_list rule_list_copy(const struct rule_list *list)
 {
     struct rule_list copy = {
@@ -22,6 +33,7 @@ struct rule_list rule_list_copy(const struct rule_list *list)
         ARRAY_PUSH(copy.rules, *rule);
         ARRAY_LAST(copy.rules).text = string_copy(rule->text);
         ARRAY_LAST(copy.rules).replaces = string_copy(rule->replaces);
+        index_rule(&copy, (rule_id)copy.rules.count - 1);
     }
     return copy;
 }
@@ -33,6 +45,7 @@ void rule_list_free(struct rule_list *list)
         free(rule->replaces);
     }
     ARRAY_FREE(list->rules);
+    id_table_free(&list->file_rules);
     string_list_free(&list->files);
     string_list_free(&list->warnings);
     string_list_free(&list->to_disable);
@@ -43,7 +56,12 @@ void rule_list_free(struct rule_list *list)
 
 rule_id rule_list_find(const struct rule_list *list, const char *text)
 {
-    for (rule_id id = 0; id < list->rules.count; id++)
+    struct id_probe probe = id_table_probe(&list->file_rules, hash_text(text));
+    while (id_probe_next(&probe))
+        if (strcmp(list->rules.items[probe.id].text, text) == 0)
+            return probe.id;
+
+    for (rule_id id = (rule_id)list->file_rules.count; id < list->rules.count; id++)
         if (strcmp(list->rules.items[id].text, text) == 0)
             return id;
     return NO_ID;
@@ -58,6 +76,7 @@ static rule_id insert(struct rule_list *list, const char *text, enum rule_source
     for (; id > 0 && list->rules.items[id - 1].source > source; id--)
         list->rules.items[id] = list->rules.items[id - 1];
     list->rules.items[id] = rule;
+    index_rule(list, id);
     return id;
 }
 
@@ -184,22 +203,4 @@ const char *rule_source_name(enum rule_source source)
         [RULE_BUILT_IN] = "builtin",
     };
     return names[source];
-}
-
-void rule_list_rebase(struct rule_list *list, const struct rule_list *saved)
-{
-    struct rule_list rebased = rule_list_copy(saved);
-    ARRAY_EACH (rule, rebased.rules) {
-        rule_id id = rule_list_find(list, rule->text);
-        rule->is_deleted = id == NO_ID || list->rules.items[id].is_deleted;
-        rule->is_enabled = id != NO_ID && list->rules.items[id].is_enabled;
-    }
-    ARRAY_EACH (rule, list->rules) {
-        if (rule->is_deleted || rule_list_find(&rebased, rule->text) != NO_ID)
-            continue;
-        rule_id id = rule_list_add(&rebased, rule->text, RULE_FROM_KEYBOARD);
-        rebased.rules.items[id].is_enabled = rule->is_enabled;
-    }
-    rule_list_free(list);
-    *list = rebased;
 }

@@ -67,7 +67,7 @@ static void run_rules(const struct bundle *bundle, uint32_t round, FILE *out)
         analyse(&query, subjects[0], round, out);
     if (is_sound && round != PLAIN_ROUND && query.rules.rules.count > 0) {
         query.rules.rules.items[round % query.rules.rules.count].is_enabled ^= true;
-        is_sound = rule_list_save(&query.rules, MAIN_FILE, &error);
+        is_sound = rule_list_save(&query.rules, MAIN_FILE, NULL, &error);
     }
     if (!is_sound)
         fputs(error.message, out);

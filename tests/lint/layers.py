@@ -12,7 +12,7 @@ USES = {
     "readers": ["io", "model"],
     "rules": ["io", "model"],
     "analysis": ["model", "rules"],
-    "export": ["io", "analysis"],
+    "export": ["readers", "analysis"],
     "record": ["io", "model"],
     "ui": ["analysis", "export"],
     "cli": ["readers", "record", "ui"],

@@ -56,7 +56,7 @@ static struct rule *rule_named(struct rule_list *list, const char *text)
 static void save(struct rule_list *list, const char *path)
 {
     struct error error;
-    if (!rule_list_save(list, path, &error))
+    if (!rule_list_save(list, path, NULL, &error))
         fail_msg("%s", error.message);
 }
 
@@ -121,7 +121,7 @@ TEST(saving_spares_a_file_of_another_kind)
     struct query query = start_with("--suppress leak:one");
     struct error error;
     file_write("trace", span_of("v 10500 3\n"));
-    assert_false(rule_list_save(&query.rules, "trace", &error));
+    assert_false(rule_list_save(&query.rules, "trace", NULL, &error));
     assert_contains(error.message, "not a rule file");
     assert_owned_text(file_read("trace"), "v 10500 3\n");
     query_free(&query);

@@ -1,4 +1,5 @@
 #include "counters.h"
+#include "io/output.h"
 #include "model/combine.h"
 #include "readers/load.h"
 
@@ -8,13 +9,14 @@
 
 static const char *const trace_extensions[] = { ".zst", ".gz" };
 
-/* The caller frees it. NULL if the path lacks the old extension. */
+/* The caller frees it. NULL if the path lacks the old extension. Former files pair up too. */
 static char *with_extension(const char *path, const char *old, const char *new)
 {
     struct span stem = span_of(path);
+    const char *age = span_take_suffix(&stem, FORMER_SUFFIX) ? FORMER_SUFFIX : "";
     if (!span_take_suffix(&stem, old))
         return NULL;
-    return string_format("%.*s%s", (int)stem.length, stem.start, new);
+    return string_format("%.*s%s%s", (int)stem.length, stem.start, new, age);
 }
 
 static bool adopt_file(struct trace *trace, const char *path, struct error *error)

@@ -1,8 +1,6 @@
 /* Saving the rules, and making sure that quitting loses none. */
 #include "dialogs.h"
 
-#include "io/output.h"
-
 #include <unistd.h>
 
 #define DEFAULT_RULE_FILE "stackdive.supp"
@@ -21,28 +19,64 @@ static void free_saving(void *state)
     free(saving);
 }
 
-/* The file has changed under every step of the history, too. */
-static void rebase_history(query_stack *history, const struct rule_list *saved)
+static void ask_again(struct explorer *explorer, const struct error *error)
 {
-    ARRAY_EACH (query, *history)
-        rule_list_rebase(&query->rules, saved);
+    const struct saving *saving = explorer->prompt.state;
+    ask_for_path(explorer, saving->quits_afterwards, saving->path);
+    prompt_note(&explorer->prompt, ROLE_WARNING, "%s", error->message);
+}
+
+/* Someone else may have deleted the rule whose effect is on show. */
+static void forget_lost_rule(struct query *query)
+{
+    if (query->hidden_by && rule_list_find(&query->rules, query->hidden_by) == NO_ID)
+        string_replace(&query->hidden_by, NULL);
+}
+
+/* The file has changed under every step of the history, too. */
+static void rebase_history(query_stack *history, const struct rule_list *unsaved,
+                           const struct rule_list *saved)
+{
+    ARRAY_EACH (query, *history) {
+        rule_list_rebase(&query->rules, unsaved, saved);
+        forget_lost_rule(query);
+    }
+}
+
+static bool save_to(struct explorer *explorer, const char *path, struct error *error)
+{
+    struct rule_list *rules = &explorer->query.rules;
+    struct rule_list unsaved = rule_list_copy(rules);
+    bool is_saved = rule_list_save(rules, path, explorer->progress, error);
+    if (is_saved) {
+        forget_lost_rule(&explorer->query);
+        rebase_history(&explorer->undo, &unsaved, rules);
+        rebase_history(&explorer->redo, &unsaved, rules);
+        explorer_end_preview(explorer);
+
+        /* An Esc that came after the file was written has cancelled nothing. */
+        explorer->progress->cancelled = false;
+    }
+    rule_list_free(&unsaved);
+    return is_saved;
 }
 
 static void save_now(struct explorer *explorer)
 {
     const struct saving *saving = explorer->prompt.state;
+    const struct rule_list *rules = &explorer->query.rules;
+    bool is_one_of_several = rules->files.count > 1 && rule_list_has_file(rules, saving->path);
     struct error error;
-    if (!rule_list_save(&explorer->query.rules, saving->path, &error)) {
-        ask_for_path(explorer, saving->quits_afterwards, saving->path);
-        prompt_note(&explorer->prompt, ROLE_WARNING, "%s", error.message);
+    if (!save_to(explorer, saving->path, &error)) {
+        ask_again(explorer, &error);
         return;
     }
 
-    rebase_history(&explorer->undo, &explorer->query.rules);
-    rebase_history(&explorer->redo, &explorer->query.rules);
-    explorer_end_preview(explorer);
-    explorer_tell(explorer, ROLE_PLAIN, "Saved the rules; next time, pass --suppressions %s",
-                  saving->path);
+    if (is_one_of_several)
+        explorer_tell(explorer, ROLE_PLAIN, "Saved your changes to %s", saving->path);
+    else
+        explorer_tell(explorer, ROLE_PLAIN, "Saved the rules; next time, pass --suppressions %s",
+                      saving->path);
     explorer->wants_to_quit = saving->quits_afterwards;
     prompt_close(&explorer->prompt);
 }
@@ -56,14 +90,6 @@ static void answer_update(struct explorer *explorer, key_code key)
         ask_for_path(explorer, saving->quits_afterwards, saving->path);
 }
 
-static bool is_loaded(const struct rule_list *rules, const char *path)
-{
-    ARRAY_EACH (file, rules->files)
-        if (paths_are_same_file(*file, path))
-            return true;
-    return false;
-}
-
 static void accept_path(struct explorer *explorer, const char *typed)
 {
     static const struct prompt_kind question = { .on_answer = answer_update,
@@ -72,7 +98,8 @@ static void accept_path(struct explorer *explorer, const char *typed)
     string_replace(&saving->path, prompt_path(typed));
     if (!*saving->path)
         return;
-    if (access(saving->path, F_OK) != 0 || is_loaded(&explorer->query.rules, saving->path)) {
+    if (access(saving->path, F_OK) != 0 ||
+        rule_list_has_file(&explorer->query.rules, saving->path)) {
         save_now(explorer);
         return;
     }
