@@ -32,6 +32,14 @@ static const struct field {
     { "tl", "lifetime", QUANTITY_TIME, METRIC_SUM },
 };
 
+/* What file version 1 calls things. */
+static const struct {
+    const char *former;
+    const char *present;
+} renamed_keys[] = {
+    { "aps", "pps" }, { "ei", "te" }, { "fb", "eb" }, { "fbk", "ebk" }, { "tli", "tl" },
+};
+
 struct point {
     int64_t values[COUNT_OF(fields)];
     size_t frames_end; /* its frames, innermost first, follow those of the point before */
@@ -48,6 +56,7 @@ struct dhat {
     char *time_unit;
 
     bool has_field[COUNT_OF(fields)];
+    bool has_point_list;
     ARRAY(struct point) points;
     ARRAY(int64_t) frames;
     ARRAY(location_id) locations; /* by the file's frame number */
@@ -57,6 +66,16 @@ static bool recognises(struct span start)
 {
     static const char *const keys[] = { "dhatFileVersion", "pps", "ftbl", "bklt", NULL };
     return json_has_any_key(start, keys);
+}
+
+static bool next_key(struct dhat *reader, struct span *key)
+{
+    if (!json_next_key(reader->json, key))
+        return false;
+    for (size_t i = 0; i < COUNT_OF(renamed_keys); i++)
+        if (span_equals(*key, renamed_keys[i].former))
+            *key = span_of(renamed_keys[i].present);
+    return true;
 }
 
 static void read_frame_numbers(struct dhat *reader)
@@ -74,7 +93,7 @@ static void read_point(struct dhat *reader)
     if (!json_enter_object(reader->json))
         return;
 
-    for (struct span key; json_next_key(reader->json, &key);) {
+    for (struct span key; next_key(reader, &key);) {
         size_t field = 0;
         while (field < COUNT_OF(fields) && !span_equals(key, fields[field].key))
             field++;
@@ -114,6 +133,7 @@ static void read_text(struct dhat *reader, char **slot)
 
 static void read_member(struct dhat *reader, struct span key)
 {
+    reader->has_point_list |= span_equals(key, "pps");
     if (span_equals(key, "pps"))
         read_each(reader, read_point);
     else if (span_equals(key, "ftbl"))
@@ -186,6 +206,12 @@ static bool build_stack(struct dhat *reader, size_t point, stack_id *stack, stru
 
 static bool build(struct dhat *reader, struct error *error)
 {
+    if (!reader->has_point_list && !json_has_stopped(reader->json))
+        return error_set(
+            error,
+            "it lacks pps, the list of stacks of DHAT's file versions up to %d; record it again",
+            NEWEST_FILE_VERSION);
+
     struct builder *builder = reader->builder;
     metric_id metrics[COUNT_OF(fields)];
     for (size_t field = 0; field < COUNT_OF(fields); field++)
@@ -225,7 +251,7 @@ static bool read_dhat(struct input *input, struct builder *builder, struct error
                            .builder = builder,
                            .process = NO_PROCESS };
     if (json_enter_object(reader.json))
-        for (struct span key; json_next_key(reader.json, &key);)
+        for (struct span key; next_key(&reader, &key);)
             read_member(&reader, key);
 
     bool is_built = build(&reader, error);
