@@ -1,12 +1,13 @@
 """V8 heap snapshots, sound and damaged."""
 
 import json
+import subprocess
 
 from support import ProgramTest
 
 NODE_FIELDS = ["type", "name", "id", "self_size", "edge_count", "trace_node_id"]
-NODE_TYPES = ["hidden", "string", "object", "code", "synthetic"]
-EDGE_TYPES = ["element", "property", "weak"]
+NODE_TYPES = ["hidden", "string", "object", "code", "synthetic", "array"]
+EDGE_TYPES = ["element", "property", "weak", "internal"]
 
 
 def snapshot(*nodes):
@@ -51,6 +52,40 @@ def cell(node, field):
     return node * len(NODE_FIELDS) + NODE_FIELDS.index(field)
 
 
+def weak_map(pair, owner_holds):
+    """The table, whose id is 7, is nearer to the root than the key."""
+    heap = snapshot(
+        ("object", "global", 10, [2, 4]),
+        ("object", "WeakMap", 20, [3]),
+        ("array", "", 30, [7]),
+        ("object", "Owner", 50, owner_holds),
+        ("object", "Slot", 0, [6]),
+        ("object", "Key", 40, [7]),
+        ("object", "Payload", 100_000, []),
+    )
+    for edge in range(0, len(heap["edges"]), 3):
+        if heap["edges"][edge + 2] == cell(7, "type"):
+            heap["edges"][edge : edge + 2] = EDGE_TYPES.index("internal"), len(heap["strings"])
+            heap["strings"].append(f"{edge} / {pair}")
+    return heap
+
+
+PAIR = "part of key (Key @13) -> value (Payload @15) pair in WeakMap (table @7)"
+UNFILLED_PAIR = "part of key (%s @%u) -> value (%s @%u) pair in WeakMap (table @%u)"
+
+WEAK_MAP_PROGRAM = """
+class Key {}
+class Payload { data = new Array(250000).fill(1.5) }
+class Owner { key = new Key() }
+class TextOwner { key = new Key() }
+globalThis.cache = new WeakMap()
+globalThis.app = { owners: [new Owner(), new TextOwner()] }
+cache.set(app.owners[0].key, new Payload())
+cache.set(app.owners[1].key, Buffer.alloc(500000, "x").toString("latin1"))
+setTimeout(() => require("v8").writeHeapSnapshot("real"))
+"""
+
+
 class V8Test(ProgramTest):
     def setUp(self):
         super().setUp()
@@ -73,6 +108,33 @@ class V8Test(ProgramTest):
             self.held(self.save(cache())),
             {"Cache": 100, "(string)": 50, "(system)": 8, "(compiled code)": 64},
         )
+
+    def retained(self, name):
+        types = self.export_json("--view=objects", name)["types"]
+        return {row["type"]: row["retained"] for row in types}
+
+    def test_a_weak_maps_value_belongs_to_its_key(self):
+        for pair in PAIR, UNFILLED_PAIR:
+            name = self.save(weak_map(pair, [5]))
+            retained = self.retained(name)
+            self.assertEqual([retained[kind] for kind in ("Owner", "Key", "WeakMap")], [100_090, 100_040, 50])
+            self.assertEqual(self.stacks(name)["global;Owner;Slot;Key;Payload"], 100_000)
+
+    def test_the_weak_maps_of_node(self):
+        subprocess.run(["node", "-e", WEAK_MAP_PROGRAM], cwd=self.folder, check=True)
+        retained = self.retained("real")
+        self.assertAlmostEqual(retained["Owner"], 8 * 250_000, delta=2000)
+        self.assertAlmostEqual(retained["TextOwner"], 500_000, delta=2000)
+        stacks = self.stacks("real")
+        self.assertIn(";Owner;Key;Payload;", max(stacks, key=stacks.get))
+
+    def test_what_no_root_reaches_is_told_everywhere(self):
+        name = self.save(weak_map(PAIR, []))
+        told = "no root reaches 100 kB of 100 kB (2 objects)"
+        self.assertEqual(sum(self.held(name, told).values()), 110)
+        self.assertIn(told, self.succeed("summary", name).text)
+        for format_name in "text", "markdown", "json", "csv", "folded", "svg", "dot":
+            self.assertIn("no root reaches 100 kB", self.export(format_name, name), format_name)
 
     def test_a_reformatted_file_reads_the_same(self):
         text = "\ufeff\r\n" + json.dumps(cache(), indent=2).replace("\n", "\r\n")
@@ -125,7 +187,7 @@ class V8Test(ProgramTest):
     def test_references_that_lead_nowhere_are_left_out(self):
         heap = cache()
         heap["edges"][5::3] = [-6, 19, 6 * 10**12, 30]
-        held = self.held(self.save(heap), "lead nowhere are left out (3 in")
+        held = self.held(self.save(heap), "lead nowhere are left out (3 in", "no root reaches 58 B")
         self.assertEqual((held["Cache"], held["(compiled code)"]), (100, 64))
 
     def test_a_header_that_claims_too_much_is_not_believed(self):
@@ -135,10 +197,13 @@ class V8Test(ProgramTest):
         self.assertEqual(sum(held.values()), 222)
 
     def test_nodes_that_claim_other_edges_than_there_are(self):
-        for claimed, warning in (3, "claim 4 edges, but it has 5"), (10**9, "1,000,000,001 edges"):
+        for claimed, *warnings in (
+            (3, "claim 4 edges, but it has 5", "no root reaches 64 B"),
+            (10**9, "1,000,000,001 edges"),
+        ):
             heap = cache()
             heap["nodes"][cell(1, "edge_count")] = claimed
-            self.assertEqual(self.held(self.save(heap), warning)["(string)"], 50)
+            self.assertEqual(self.held(self.save(heap), *warnings)["(string)"], 50)
 
     def test_unknown_types_and_strings(self):
         heap = cache()

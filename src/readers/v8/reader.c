@@ -99,10 +99,33 @@ static void report_faults(const struct snapshot *snapshot, bool is_cut_off)
     };
     for (enum fault fault = 0; fault < FAULT_COUNT; fault++) {
         bool follows_from_cut = is_cut_off && fault == FAULT_CALL;
+        bool loses_costs = fault == FAULT_TARGET || fault == FAULT_TYPE || fault == FAULT_CALL;
         if (snapshot->faults[fault] > 0 && !follows_from_cut)
-            builder_warn(snapshot->builder, "%s (%s in the snapshot)", descriptions[fault],
-                         format_count((int64_t)snapshot->faults[fault]).text);
+            (loses_costs ? builder_warn_incomplete : builder_warn)(
+                snapshot->builder, "%s (%s in the snapshot)", descriptions[fault],
+                format_count((int64_t)snapshot->faults[fault]).text);
     }
+}
+
+/* With every object weighed, one that has a size and no site is on no path. */
+static void report_unreached(struct builder *builder, const struct object_graph *graph)
+{
+    int64_t whole = 0;
+    int64_t unreached = 0;
+    size_t count = 0;
+    for (object_id object = 0; object < graph->held_site.count; object++) {
+        int64_t size = graph->size.items[object];
+        whole += size;
+        if (size > 0 && graph->held_site.items[object] == NO_ID) {
+            unreached += size;
+            count++;
+        }
+    }
+    if (count > 0)
+        builder_warn(builder,
+                     "no root reaches %s of %s (%s object%s), which " METRIC_HELD " leaves out",
+                     format_bytes(unreached).text, format_bytes(whole).text,
+                     format_count((int64_t)count).text, text_plural(count));
 }
 
 /* Frees all but the graph. */
@@ -125,6 +148,7 @@ static void import(struct snapshot *snapshot, bool is_cut_off)
     snapshot->graph->has_ids = true;
     builder_add_track(snapshot->builder, (struct track){ .process = NO_PROCESS });
     snapshot_name_objects(snapshot);
+    snapshot_give_values_to_keys(snapshot);
     snapshot_date_objects(snapshot);
     snapshot_add_allocations(snapshot);
     if (!is_cut_off)
@@ -152,6 +176,7 @@ static bool read_snapshot(struct input *input, struct builder *builder, struct e
         return false;
     }
     builder_add_objects(builder, snapshot.graph);
+    report_unreached(builder, snapshot.graph);
     builder->trace->default_metric = trace_find_metric(builder->trace, METRIC_HELD);
     return true;
 }

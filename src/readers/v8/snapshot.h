@@ -98,6 +98,9 @@ void snapshot_list_namings(const struct snapshot *snapshot,
 /* Completes the graph with its types, titles, flags and reference names. */
 void snapshot_name_objects(struct snapshot *snapshot);
 
+/* Drops the references from the tables of WeakMaps to their values. It needs the names. */
+void snapshot_give_values_to_keys(struct snapshot *snapshot);
+
 /* These do nothing unless allocations were tracked. */
 void snapshot_date_objects(struct snapshot *snapshot);
 void snapshot_add_allocations(struct snapshot *snapshot);
