@@ -3,6 +3,7 @@
 #include "analysis/counters.h"
 #include "analysis/meaning.h"
 #include "analysis/time_range.h"
+#include "analysis/untracked.h"
 #include "model/held.h"
 
 static bool has_own_leak_rule(const struct rule_list *list)
@@ -31,6 +32,19 @@ static void warn_of_range(const struct analysis *analysis, string_list *warnings
         !counters_stand_alone(analysis->trace))
         string_list_add(warnings,
                         "the stacks have no times, so the range limits only the counters");
+}
+
+/* The total of a metric that is not chosen is true as long as it has all the stacks. */
+static void warn_of_borrowed_stacks(const struct analysis *analysis, string_list *warnings)
+{
+    for (metric_id metric = 0; metric < analysis->trace->metrics.count; metric++) {
+        struct untracked untracked = untracked_of(analysis, metric);
+        if (untracked.row && (metric == analysis->metric || untracked.taints_visible))
+            ARRAY_PUSH(*warnings,
+                       string_format("%s: that snapshot has no tree, so the row %s makes up its "
+                                     "total; record with --detailed-freq=1",
+                                     analysis->trace->metrics.items[metric].name, untracked.row));
+    }
 }
 
 static bool has_signatures(const struct trace *trace)
@@ -92,6 +106,7 @@ string_list analysis_warnings(const struct analysis *analysis)
         warn_of_lacking_metrics(analysis->trace, &warnings);
     warn_of_rules(analysis, &warnings);
     warn_of_range(analysis, &warnings);
+    warn_of_borrowed_stacks(analysis, &warnings);
     warn_of_interest(analysis, &warnings);
     return warnings;
 }

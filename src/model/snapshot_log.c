@@ -7,9 +7,18 @@ struct share {
     int64_t amount;
 };
 
+struct breakdown {
+    ARRAY(struct share) shares;
+    int64_t sum;
+    site_id untracked; /* has the rest of each total that is shown with these shares */
+};
+
 struct snapshot {
     struct snapshot_head head;
-    ARRAY(struct share) shares;
+    struct breakdown own;
+
+    /* The latest one, or `nothing` if the heap has been empty since. Set at the finish. */
+    const struct breakdown *standing;
 };
 
 struct snapshot_log {
@@ -17,18 +26,31 @@ struct snapshot_log {
     metric_id last;
     metric_id peak;
     ARRAY(struct snapshot) snapshots;
+    struct breakdown nothing;
 };
 
-static void charge(const struct snapshot *snapshot, int64_t *costs)
+static void charge(int64_t total, const struct breakdown *breakdown, int64_t *costs)
 {
-    if (snapshot && costs)
-        ARRAY_EACH (share, snapshot->shares)
-            costs[share->site] += share->amount;
+    if (!costs)
+        return;
+    ARRAY_EACH (share, breakdown->shares)
+        costs[share->site] += share->amount;
+    if (total != breakdown->sum)
+        costs[breakdown->untracked] += total - breakdown->sum;
 }
 
-static bool outranks(const struct snapshot_head *head, const struct snapshot *best)
+static bool is_higher(const struct snapshot_head *head, const struct snapshot *best)
 {
-    return !best || head->is_peak || (!best->head.is_peak && head->total > best->head.total);
+    if (!best || head->total != best->head.total)
+        return !best || head->total > best->head.total;
+    return head->is_peak || (head->has_breakdown && !best->head.has_breakdown);
+}
+
+/* A peak that counts the stacks too may be marked where the heap is empty. */
+static bool shows_peak_better(const struct snapshot_head *head, const struct snapshot *best)
+{
+    return head->has_breakdown && head->total > 0 &&
+           (!best || head->is_peak || (!best->head.is_peak && head->total > best->head.total));
 }
 
 static bool add_costs(const struct event_log *base, struct time_range range, int64_t *const *costs,
@@ -36,22 +58,36 @@ static bool add_costs(const struct event_log *base, struct time_range range, int
 {
     const struct snapshot_log *log = (const struct snapshot_log *)base;
     const struct snapshot *last = NULL;
-    const struct snapshot *peak = NULL;
+    const struct snapshot *highest = NULL;
+    const struct snapshot *lender = NULL;
     ARRAY_EACH (snapshot, log->snapshots) {
-        if (!snapshot->head.has_breakdown || snapshot->head.time >= range.to)
-            continue;
+        if (snapshot->head.time >= range.to)
+            break;
         last = snapshot;
-        if (snapshot->head.time >= range.from && outranks(&snapshot->head, peak))
-            peak = snapshot;
+        if (snapshot->head.time < range.from)
+            continue;
+        if (is_higher(&snapshot->head, highest))
+            highest = snapshot;
+        if (shows_peak_better(&snapshot->head, lender))
+            lender = snapshot;
     }
-    charge(last, costs[log->last]);
-    charge(peak ? peak : last, costs[log->peak]);
+
+    if (last) {
+        if (!highest)
+            highest = last;
+        if (!lender || highest->head.has_breakdown)
+            lender = highest;
+        charge(last->head.total, last->standing, costs[log->last]);
+        charge(highest->head.total, lender->standing, costs[log->peak]);
+    }
     return !progress_is_cancelled(progress);
 }
 
 /* Levels by group: as they stand, and the extremes of the bucket at hand. */
 struct sweep {
     const struct series_request *request;
+    const struct breakdown *breakdown; /* the one in the levels */
+    int64_t untracked;
     int64_t *levels;
     int64_t sum;
     int64_t *highest;
@@ -59,26 +95,40 @@ struct sweep {
     int64_t *lowest;
 };
 
-static void move_to(struct sweep *sweep, const struct snapshot *snapshot)
+static void raise_level(struct sweep *sweep, site_id site, int64_t amount)
 {
-    const struct series_request *request = sweep->request;
-    if (!request->group_of_site) {
-        sweep->levels[0] = sweep->sum = snapshot->head.total;
-    } else if (snapshot->head.has_breakdown) {
-        memset(sweep->levels, 0, request->group_count * sizeof *sweep->levels);
-        sweep->sum = 0;
-        ARRAY_EACH (share, snapshot->shares) {
-            if (request->group_of_site[share->site] == NO_ID)
-                continue;
-            sweep->levels[request->group_of_site[share->site]] += share->amount;
-            sweep->sum += share->amount;
-        }
+    uint32_t group = amount != 0 ? sweep->request->group_of_site[site] : NO_ID;
+    if (group != NO_ID) {
+        sweep->levels[group] += amount;
+        sweep->sum += amount;
     }
 }
 
-static void note_extremes(struct sweep *sweep, bool starts_bucket)
+static void move_to(struct sweep *sweep, const struct snapshot *snapshot)
 {
-    bool is_highest = starts_bucket || sweep->sum > sweep->highest_sum;
+    if (!sweep->request->group_of_site) {
+        sweep->levels[0] = sweep->sum = snapshot->head.total;
+        return;
+    }
+
+    const struct breakdown *breakdown = snapshot->standing;
+    if (breakdown != sweep->breakdown) {
+        memset(sweep->levels, 0, sweep->request->group_count * sizeof *sweep->levels);
+        sweep->sum = sweep->untracked = 0;
+        sweep->breakdown = breakdown;
+        ARRAY_EACH (share, breakdown->shares)
+            raise_level(sweep, share->site, share->amount);
+    }
+    int64_t untracked = snapshot->head.total - breakdown->sum;
+    raise_level(sweep, breakdown->untracked, untracked - sweep->untracked);
+    sweep->untracked = untracked;
+}
+
+/* Of equal sums, one that has its own breakdown is taken. */
+static void note_extremes(struct sweep *sweep, bool starts_bucket, bool has_breakdown)
+{
+    bool is_highest = starts_bucket || sweep->sum > sweep->highest_sum ||
+                      (has_breakdown && sweep->sum == sweep->highest_sum);
     for (size_t group = 0; group < sweep->request->group_count; group++) {
         int64_t level = sweep->levels[group];
         if (starts_bucket || (sweep->request->lowest ? level > sweep->highest[group] : is_highest))
@@ -109,10 +159,10 @@ static bool add_series(const struct event_log *base, const struct series_request
 
     for (size_t bucket = 0; bucket < request->bucket_count; bucket++) {
         instant end = bucket_start(request->range, request->bucket_count, bucket + 1);
-        note_extremes(&sweep, true);
+        note_extremes(&sweep, true, false);
         for (; next < log->snapshots.count && log->snapshots.items[next].head.time < end; next++) {
             move_to(&sweep, &log->snapshots.items[next]);
-            note_extremes(&sweep, false);
+            note_extremes(&sweep, false, log->snapshots.items[next].head.has_breakdown);
         }
         for (size_t group = 0; group < groups; group++) {
             request->values[bucket * groups + group] += sweep.highest[group];
@@ -138,7 +188,7 @@ static void free_log(struct event_log *base)
 {
     struct snapshot_log *log = (struct snapshot_log *)base;
     ARRAY_EACH (snapshot, log->snapshots)
-        ARRAY_FREE(snapshot->shares);
+        ARRAY_FREE(snapshot->own.shares);
     ARRAY_FREE(log->snapshots);
     free(log);
 }
@@ -160,9 +210,15 @@ void snapshot_log_start(struct snapshot_log *log, struct snapshot_head head)
     ARRAY_PUSH(log->snapshots, (struct snapshot){ .head = head });
 }
 
+static void add_share(struct breakdown *breakdown, site_id site, int64_t amount)
+{
+    ARRAY_PUSH(breakdown->shares, (struct share){ site, amount });
+    breakdown->sum += amount;
+}
+
 void snapshot_log_add(struct snapshot_log *log, site_id site, int64_t amount)
 {
-    ARRAY_PUSH(ARRAY_LAST(log->snapshots).shares, (struct share){ site, amount });
+    add_share(&ARRAY_LAST(log->snapshots).own, site, amount);
 }
 
 void snapshot_log_charge_totals(struct snapshot_log *log, site_id site)
@@ -170,12 +226,54 @@ void snapshot_log_charge_totals(struct snapshot_log *log, site_id site)
     ARRAY_EACH (snapshot, log->snapshots) {
         snapshot->head.has_breakdown = true;
         if (snapshot->head.total > 0)
-            ARRAY_PUSH(snapshot->shares, (struct share){ site, snapshot->head.total });
+            add_share(&snapshot->own, site, snapshot->head.total);
+    }
+}
+
+static site_id untracked_site(struct builder *builder, const char *name)
+{
+    struct function function = { .name = builder_string(builder, span_of(name)),
+                                 .role = FUNCTION_UNTRACKED };
+    struct frame frame = { .function = builder_function(builder, function) };
+    stack_id stack = builder_stack(builder, EMPTY_STACK, builder_location(builder, frame));
+    return builder_site(builder, (struct site){ .stack = stack, .type = NO_ID });
+}
+
+/* False if every total has a whole breakdown, so that nothing is untracked. */
+static bool lend_breakdowns(struct snapshot_log *log)
+{
+    bool has_difference = false;
+    const struct breakdown *standing = &log->nothing;
+    ARRAY_EACH (snapshot, log->snapshots) {
+        if (snapshot->head.has_breakdown)
+            standing = &snapshot->own;
+        else if (snapshot->head.total == 0)
+            standing = &log->nothing;
+        snapshot->standing = standing;
+        has_difference |= snapshot->head.total != snapshot->own.sum;
+    }
+    return has_difference;
+}
+
+static void add_untracked_sites(struct snapshot_log *log, struct builder *builder)
+{
+    log->nothing.untracked = untracked_site(builder, "(no stacks yet)");
+    ARRAY_EACH (snapshot, log->snapshots) {
+        if (!snapshot->head.has_breakdown)
+            continue;
+        char *name =
+            string_format("(difference from the stacks at %s)",
+                          format_with_unit(&builder->recording->axis, snapshot->head.time).text);
+        snapshot->own.untracked = untracked_site(builder, name);
+        free(name);
     }
 }
 
 void snapshot_log_finish(struct snapshot_log *log, struct builder *builder)
 {
+    if (lend_breakdowns(log))
+        add_untracked_sites(log, builder);
+
     const metric_id filled[] = { log->last, log->peak };
     int64_t **costs = NEW_ARRAY(int64_t *, builder->trace->metrics.count);
     for (size_t i = 0; i < COUNT_OF(filled); i++) {

@@ -1,6 +1,9 @@
 """massif's and DHAT's files."""
 
 import json
+import random
+import re
+import subprocess
 
 from support import ProgramTest
 
@@ -43,10 +46,10 @@ class Massif(ProgramTest):
         self.assertEqual(stacks["[libz.so]"], 150)
 
     def test_a_range_picks_one_snapshot(self):
-        self.assertEqual(self.totals("app"), {"peak": 900, "live": 40})
+        self.assertEqual(self.totals("app"), {"peak": 950, "live": 40})
         self.assertEqual(self.totals("--time", "250ms..", "app"), {"peak": 40, "live": 40})
         self.assertEqual(self.totals("--time", "..50ms", "app"), {"peak": 0, "live": 0})
-        self.assertEqual(self.export_json("--at", "250ms", "app")["total"], 900)
+        self.assertEqual(self.export_json("--at", "250ms", "app")["total"], 950)
         self.assertNotIn("growth", self.export("text", "--time", "250ms..", "app"))
 
     def test_a_file_without_trees_shows_its_totals(self):
@@ -79,7 +82,7 @@ class Massif(ProgramTest):
         self.assertNotIn("newer trace", self.export("text", "--diff=app", "app"))
 
     def test_leak_rules_apply_to_the_last_tree_only(self):
-        self.assertEqual(self.totals("--suppress", "leak:main", "app"), {"peak": 900, "live": 0})
+        self.assertEqual(self.totals("--suppress", "leak:main", "app"), {"peak": 950, "live": 0})
 
     def test_it_reads_as_people_save_it(self):
         for variant in "\ufeff" + MASSIF.replace("\n", " \r\n\r\n"), MASSIF.rstrip():
@@ -93,9 +96,114 @@ class Massif(ProgramTest):
 
     def test_damage_is_reported_with_its_line(self):
         summary = self.summary(self.write("bad", MASSIF.replace("n0: 600", "n0: 6000")))
-        self.assertEqual(summary["metrics"][0]["total"], 900)
+        self.assertEqual(summary["metrics"][0]["total"], 950)
         self.assertIn("line 22 (entries larger", summary["warnings"][0])
         self.assert_refused([self.write("two", MASSIF + MASSIF)], "second profile")
+
+
+def moments(*rows):
+    """Each row is (ms, heap) or (ms, {function: bytes}), and may end in "peak"."""
+    text = "desc: (none)\ncmd: ./app\ntime_unit: ms\n"
+    for number, (time, heap, *mark) in enumerate(rows):
+        if isinstance(heap, int):
+            text += snapshot(number, time, heap)
+            continue
+        total = sum(heap.values())
+        tree = f"n{len(heap)}: {total} {ROOT}\n"
+        tree += "".join(f" n0: {size} 0x1: {name} (app.c:1)\n" for name, size in heap.items())
+        text += snapshot(number, time, total, mark[0] if mark else "detailed", tree)
+    return text
+
+
+def difference(moment):
+    return f"(difference from the stacks at {moment})"
+
+
+LATE_GROWTH = """
+#include <stdlib.h>
+int main(void)
+{
+    free(malloc(5000000));
+    for (int i = 0; i < 31; i++)
+        malloc(100000);
+}
+"""
+
+
+class MassifBetweenTrees(ProgramTest):
+    def setUp(self):
+        super().setUp()
+        rows = (0, 0), (5, 70), (10, {"boot": 5000}, "peak"), (20, {"work": 100}), (30, 3000)
+        self.write("app", moments(*rows))
+
+    def live(self, *arguments):
+        return self.stacks("--metric=live", *arguments)
+
+    def test_an_old_tree_is_made_up_to_the_true_total(self):
+        self.assertEqual(self.live("app"), {"work": 100, difference("20.0 ms"): 2900})
+        self.assertEqual(self.stacks("--at=7ms", "app"), {"(no stacks yet)": 70})
+        self.assertEqual(self.stacks("--at=25ms", "app"), {"work": 100})
+        self.assertEqual(self.stackdive("check", "--max=leaked=2kB", "app").status, 1)
+
+    def test_a_heap_that_has_shrunk(self):
+        self.write("app", moments((10, {"boot": 5000}), (20, 800), (30, 0)))
+        self.assertEqual(self.stacks("--at=25ms", "app"), {"boot": 5000, difference("10.0 ms"): -4200})
+        self.assertEqual(self.live("app"), {})
+
+    def test_the_peak_is_the_highest_heap(self):
+        marked = 10, {"boot": 50}, "peak"
+        for rows, stacks in (
+            ([marked, (20, {"work": 60}), (30, 90)], {"boot": 50, difference("10.0 ms"): 40}),
+            ([marked, (20, 90), (30, {"work": 90})], {"work": 90}),
+            ([(10, {}, "peak"), (20, {"work": 60}), (30, 90)], {"work": 60, difference("20.0 ms"): 30}),
+        ):
+            self.assertEqual(self.stacks(self.write("app", moments(*rows))), stacks)
+
+    def test_borrowed_stacks_are_dated_where_the_row_is_hidden(self):
+        self.assertEqual(self.summary("app")["warnings"], [])
+        for query in "--metric=live", "--focus=work":
+            [warning] = self.summary(query, "app")["warnings"]
+            self.assertRegex(warning, r"^live: .* at 20\.0 ms")
+
+    def test_an_export_has_only_real_trees_and_reads_back(self):
+        self.write("again", self.export("massif", "app"))
+        self.assertEqual(self.live("again"), self.live("app"))
+        self.assertEqual(self.stacks("again"), {"boot": 5000})
+        self.assertNotIn("0x0: (", (self.folder / "again").read_text())
+
+    def test_random_files_against_their_own_totals(self):
+        for seed in range(10):
+            chance = random.Random(seed)
+            times = sorted(chance.choices(range(400), k=30))
+            heaps = [chance.randint(0, 999) for _ in times]
+            rows = [
+                (time, {chance.choice("abc"): heap} if chance.random() < 0.3 else heap)
+                for time, heap in zip(times, heaps)
+            ]
+            self.write("app", moments(*rows))
+            self.write("again", self.export("massif", "app"))
+            count = chance.randint(1, len(times))
+            count += times[count:].count(times[count - 1])
+            with self.subTest(seed=seed):
+                for name in "app", "again":
+                    self.assertEqual(self.totals(name), {"peak": max(heaps), "live": heaps[-1]})
+                self.assertEqual(
+                    self.totals(f"--time=..{times[count - 1]}.5ms", "app"),
+                    {"peak": max(heaps[:count]), "live": heaps[count - 1]},
+                )
+
+    def test_the_real_massif_and_ms_print(self):
+        def run(*command):
+            return subprocess.check_output(command, cwd=self.folder, text=True)
+
+        run("cc", "-w", "-fno-builtin", self.write("app.c", LATE_GROWTH), "-o", "program")
+        run("valgrind", "-q", "--tool=massif", "--massif-out-file=real", "./program")
+        self.write("again", self.export("massif", "real"))
+        for name in "real", "again":
+            rows = re.findall(r"^ *\d+ +[\d,]+ +[\d,]+ +([\d,]+) ", run("ms_print", name), re.M)
+            heaps = [int(row.replace(",", "")) for row in rows]
+            self.assertEqual((max(heaps), heaps[-1]), (5_000_000, 3_100_000))
+            self.assertEqual(self.totals(name), {"peak": 5_000_000, "live": 3_100_000})
 
 
 DHAT = {
@@ -117,6 +225,21 @@ class Dhat(ProgramTest):
     def setUp(self):
         super().setUp()
         self.require("yajl")
+
+    def test_file_version_1(self):
+        point = {"tb": 4096, "tbk": 2, "tli": 5, "fb": 1024, "fbk": 1, "fs": [1, 2]}
+        former = {"dhatFileVersion": 1, "mi": 10, "ei": 20, "aps": [point], "ftbl": DHAT["ftbl"]}
+        self.write("app", json.dumps(former))
+        self.assertEqual(
+            self.totals("app"),
+            {"allocated": 4096, "allocations": 2, "leaked": 1024, "leaked_blocks": 1, "lifetime": 5},
+        )
+        self.assertIn("20 instructions", self.succeed("summary", "app").text)
+
+    def test_a_file_without_a_list_of_stacks_is_not_taken_for_empty(self):
+        self.write("app", json.dumps({"dhatFileVersion": 3, "points": DHAT["pps"]}))
+        self.assert_refused(["summary", "app"], "lacks pps")
+        self.assertEqual(self.totals(self.write("app", json.dumps(DHAT | {"pps": []}))), {"allocated": 0})
 
     def test_metrics_are_those_whose_keys_are_there(self):
         self.write("app", json.dumps(DHAT))

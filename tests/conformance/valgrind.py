@@ -24,6 +24,7 @@ METRICS = {
     "tl": "lifetime",
 }
 METRICS_BY_MODE = {"copy": {"tb": "copied", "tbk": "copies"}, "ad-hoc": {"tb": "weight", "tbk": "events"}}
+DIFFERENCE = "(difference from the stacks at "
 COUNTERS = {"mem_heap_B": "heap", "mem_heap_extra_B": "heap overhead", "mem_stacks_B": "stacks"}
 
 
@@ -34,21 +35,34 @@ def self_by_name(sample, metric):
     return costs
 
 
+def true_totals(expected):
+    """massif's, by our metric. The snapshots of an xtree report are metrics, not moments."""
+    if "last" not in expected:
+        return {}
+    return {"peak": expected["max"]["mem_heap_B"], "live": expected["last"]["mem_heap_B"]}
+
+
 def figures(sample, expected):
     summary = sample.summary()
     totals = {metric["name"]: metric["total"] for metric in summary["metrics"]}
     names = METRICS | METRICS_BY_MODE.get(expected.get("mode"), {})
+    heaps = true_totals(expected)
+    for metric, heap in heaps.items():
+        yield f"total of {metric}", totals.get(metric), heap
+
     for key, wanted in expected["metrics"].items():
         metric = names.get(key, key)
-        yield f"total of {key}", totals.get(metric), wanted["total"]
         costs = self_by_name(sample, metric)
+        difference = sum(costs.pop(name) for name in list(costs) if name.startswith(DIFFERENCE))
+        total = heaps.get(metric, wanted["total"])
+        yield f"total of {key}", totals.get(metric), total
+        yield f"difference from the rows of {key}", difference, total - wanted["total"]
         for row in wanted["top_self"]:
             yield f"{key} of {row['function']}", costs[row["function"]], row["self"]
         ranking = [row["self"] for row in wanted["top_self"]]
         yield f"ranking by {key}", sorted(costs.values(), reverse=True)[: len(ranking)], ranking
 
-    # The snapshots of an xtree report are metrics, not moments.
-    if "max" in expected and "curB" not in expected["metrics"]:
+    if heaps:
         counters = {counter["name"]: counter for counter in summary["counters"]}
         yield "snapshots", counters["heap"]["samples"], expected["snapshots"]
         for key, name in COUNTERS.items():

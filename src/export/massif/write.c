@@ -1,6 +1,7 @@
 /*
  * The live heap over time, as Valgrind's massif writes it. Each snapshot is the highest instant of
  * an equal share of the time, so one of them is the peak. One more has what is live at the end.
+ * A trace that has its stacks only at certain times gets its trees at those times.
  */
 #include "../syntax/line.h"
 #include "../writers.h"
@@ -41,34 +42,50 @@ static void write_header(const struct export_job *job, struct clock clock)
 }
 
 struct snapshot {
-    size_t number;
-    int64_t time; /* in ticks */
+    instant time;
     int64_t total;
     bool is_peak;
     bool has_tree;
 };
 
-static void write_head(FILE *out, const struct snapshot *snapshot)
+struct writer {
+    const struct export_job *job;
+    struct clock clock;
+    size_t written;
+    struct site_groups groups; /* the slots, and then one group for all that is untracked */
+    int64_t *levels;           /* by group */
+    instant_list tree_times;   /* empty if the stacks are known at all times */
+    size_t next_tree;
+};
+
+static void write_head(struct writer *writer, const struct snapshot *snapshot)
 {
     const char *detail = snapshot->is_peak ? "peak" : "detailed";
-    fprintf(out,
+    instant tick = writer->clock.tick;
+    fprintf(writer->job->out,
             "#-----------\nsnapshot=%zu\n#-----------\ntime=%" PRId64 "\nmem_heap_B=%" PRId64
             "\nmem_heap_extra_B=0\nmem_stacks_B=0\nheap_tree=%s\n",
-            snapshot->number, snapshot->time, MAX(snapshot->total, 0),
+            writer->written++, (snapshot->time + tick - 1) / tick, MAX(snapshot->total, 0),
             snapshot->has_tree ? detail : "empty");
 }
 
-/* Takes the total from the stacks. One that has freed more than it allocated counts as empty. */
-static void write_measured(const struct export_job *job, struct snapshot *snapshot, int64_t *levels)
+static int64_t *untracked_level(const struct writer *writer)
 {
-    snapshot->total = 0;
-    for (size_t slot = 0; slot < job->analysis->tree->shape->slot_count; slot++) {
-        levels[slot] = MAX(levels[slot], 0);
-        snapshot->total += levels[slot];
+    return &writer->levels[writer->groups.count - 1];
+}
+
+/* Takes the total from the stacks. One that has freed more than it allocated counts as empty. */
+static void write_measured(struct writer *writer, struct snapshot snapshot)
+{
+    snapshot.total = *untracked_level(writer);
+    snapshot.has_tree &= snapshot.total == 0;
+    for (size_t slot = 0; slot + 1 < writer->groups.count; slot++) {
+        writer->levels[slot] = MAX(writer->levels[slot], 0);
+        snapshot.total += writer->levels[slot];
     }
-    write_head(job->out, snapshot);
-    if (snapshot->has_tree)
-        massif_tree_write(job, levels, snapshot->total);
+    write_head(writer, &snapshot);
+    if (snapshot.has_tree)
+        massif_tree_write(writer->job, writer->levels, snapshot.total);
 }
 
 /* The visible sites under the query's top. */
@@ -76,11 +93,41 @@ static struct site_groups group_by_slot(const struct analysis *analysis)
 {
     const struct call_tree *shape = analysis->tree->shape;
     struct site_groups groups = site_groups_of_nodes(analysis, &analysis->top, 1);
-    groups.count = shape->slot_count;
+    groups.count = shape->slot_count + 1;
     for (site_id site = 0; site < shape->site_count; site++)
         if (groups.of_site[site] != NO_ID)
-            groups.of_site[site] = shape->slot_of_site[site];
+            groups.of_site[site] = trace_site_is_untracked(analysis->trace, site)
+                                       ? shape->slot_count
+                                       : shape->slot_of_site[site];
     return groups;
+}
+
+/* Merged files have their trees at different times, so that none is a tree of the whole. */
+static instant_list list_tree_times(const struct trace *trace)
+{
+    instant_list times = { 0 };
+    if (trace_merged_count(trace) == 1)
+        ARRAY_EACH (log, trace_subject(trace)->logs)
+            if ((*log)->ops->list_breakdown_times)
+                (*log)->ops->list_breakdown_times(*log, &times);
+    return times;
+}
+
+static void write_trees_within(struct writer *writer, struct time_range range)
+{
+    const struct analysis *analysis = writer->job->analysis;
+    for (; writer->next_tree < writer->tree_times.count; writer->next_tree++) {
+        instant time = writer->tree_times.items[writer->next_tree];
+        if (time >= range.to)
+            return;
+        if (time >= range.from &&
+            series_of_groups(analysis, series_heap_metric(analysis->trace),
+                             (struct time_range){ time + 1, time + 2 }, 1, writer->groups,
+                             writer->levels, writer->job->progress)) {
+            *untracked_level(writer) = 0;
+            write_measured(writer, (struct snapshot){ .time = time, .has_tree = true });
+        }
+    }
 }
 
 static size_t first_highest(const int64_t *totals, size_t count)
@@ -92,33 +139,38 @@ static size_t first_highest(const int64_t *totals, size_t count)
     return highest;
 }
 
-static void write_snapshots(const struct export_job *job, struct clock clock, size_t interval)
+static void write_snapshots(struct writer *writer, size_t interval)
 {
+    const struct export_job *job = writer->job;
     const struct analysis *analysis = job->analysis;
     struct time_range range = analysis->range;
-    size_t bucket_count = (size_t)CLAMP((range.to - range.from) / clock.tick, 1, MOST_BUCKETS);
+    size_t bucket_count =
+        (size_t)CLAMP((range.to - range.from) / writer->clock.tick, 1, MOST_BUCKETS);
     size_t count = bucket_count + (range.to == trace_duration(analysis->trace));
     int64_t totals[MOST_BUCKETS + 1] = { 0 };
     series_of_nodes(analysis, &analysis->top, 1, bucket_count, totals, job->progress);
     size_t peak = first_highest(totals, bucket_count);
 
-    struct site_groups groups = group_by_slot(analysis);
-    int64_t *levels = NEW_ARRAY(int64_t, groups.count);
     for (size_t i = 0; i < count && export_is_wanted(job); i++) {
+        bool is_due =
+            interval > 0 && writer->tree_times.count == 0 && (i % interval == 0 || i + 1 == count);
         struct snapshot snapshot = {
-            .number = i,
-            .time = (bucket_start(range, bucket_count, i) + clock.tick - 1) / clock.tick,
+            .time = bucket_start(range, bucket_count, i),
             .total = totals[i],
             .is_peak = i == peak,
-            .has_tree = interval > 0 && (i % interval == 0 || i == peak || i + 1 == count),
+            .has_tree = is_due || (interval > 0 && i == peak),
         };
         if (!snapshot.has_tree && i < bucket_count)
-            write_head(job->out, &snapshot);
-        else if (series_of_bucket(analysis, bucket_count, i, groups, levels, job->progress))
-            write_measured(job, &snapshot, levels);
+            write_head(writer, &snapshot);
+        else if (series_of_bucket(analysis, bucket_count, i, writer->groups, writer->levels,
+                                  job->progress))
+            write_measured(writer, snapshot);
+
+        if (interval > 0 && i < bucket_count)
+            write_trees_within(
+                writer,
+                (struct time_range){ snapshot.time, bucket_start(range, bucket_count, i + 1) });
     }
-    free(levels);
-    free(groups.of_site);
 }
 
 bool massif_write_snapshots(const struct export_job *job, size_t interval, struct error *error)
@@ -129,9 +181,18 @@ bool massif_write_snapshots(const struct export_job *job, size_t interval, struc
         return error_set(error, "massif shows live bytes over time, which this trace does not "
                                 "have; choose another format");
 
-    struct clock clock = clock_of(time_axis(trace));
-    write_header(job, clock);
-    write_snapshots(job, clock, interval);
+    struct writer writer = {
+        .job = job,
+        .clock = clock_of(time_axis(trace)),
+        .groups = group_by_slot(job->analysis),
+        .tree_times = list_tree_times(trace),
+    };
+    writer.levels = NEW_ARRAY(int64_t, writer.groups.count);
+    write_header(job, writer.clock);
+    write_snapshots(&writer, interval);
+    free(writer.levels);
+    free(writer.groups.of_site);
+    ARRAY_FREE(writer.tree_times);
     return true;
 }
 

@@ -13,7 +13,9 @@ bool take_decimal(struct span *text, int64_t *value)
         digits.length++;
     *text = span_skip(*text, digits.length);
     int64_t number;
-    if (!word_to_number(digits, &number) || number >= COST_LIMIT)
+
+    /* A tree and its difference from a total must stay within the limit together. */
+    if (!word_to_number(digits, &number) || number >= COST_LIMIT / 2)
         return false;
     *value = number;
     return true;
