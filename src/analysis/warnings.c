@@ -41,8 +41,8 @@ static void warn_of_borrowed_stacks(const struct analysis *analysis, string_list
         struct untracked untracked = untracked_of(analysis, metric);
         if (untracked.row && (metric == analysis->metric || untracked.taints_visible))
             ARRAY_PUSH(*warnings,
-                       string_format("%s: that snapshot has no tree, so the row %s makes up its "
-                                     "total; record with --detailed-freq=1",
+                       string_format("%s has the row %s, as its snapshot lacks a tree; record with "
+                                     "--detailed-freq=1",
                                      analysis->trace->metrics.items[metric].name, untracked.row));
     }
 }

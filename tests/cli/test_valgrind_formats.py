@@ -163,7 +163,7 @@ class MassifBetweenTrees(ProgramTest):
         self.assertEqual(self.summary("app")["warnings"], [])
         for query in "--metric=live", "--focus=work":
             [warning] = self.summary(query, "app")["warnings"]
-            self.assertRegex(warning, r"^live: .* at 20\.0 ms")
+            self.assertRegex(warning, r"^live .* at 20\.0 ms")
 
     def test_an_export_has_only_real_trees_and_reads_back(self):
         self.write("again", self.export("massif", "app"))
