@@ -57,6 +57,21 @@ class Processed(ProfileTest):
         profile["meta"]["sampleUnits"] = {"threadCPUDelta": "µs"}
         self.assertEqual(self.stacks("--metric=cpu", self.save(profile)), {"main;parse;lex": 7000})
 
+    def test_a_wrapped_cpu_delta_is_left_out(self):
+        for unit, wrapped, metric, rest in (
+            ("µs", (2**64 - 5_000_000) // 1000, "cpu", 7000),
+            ("µs", 2**64 - 5, "cpu", 7000),
+            ("ns", 2**64 - 5, "cpu", 7),
+            ("variable CPU cycles", 1.8446744073709552e19, "cycles", 7),
+        ):
+            with self.subTest(unit=unit, wrapped=wrapped):
+                profile = simple(threadCPUDelta=[0, wrapped, 0, 7])
+                profile["meta"]["sampleUnits"] = {"threadCPUDelta": unit}
+                name = self.save(profile)
+                self.assertEqual(self.totals(name), {"samples": 3, metric: rest})
+                [warning] = self.summary(name)["warnings"]
+                self.assertIn("CPU time of 1 sample is left out", warning)
+
     def test_a_range_counts_from_the_first_sample(self):
         name = self.save(simple(time=None, timeDeltas=[5000, 10, 10, 10]))
         self.assertEqual(self.stacks("--time=5ms..25ms", name), {"main;parse;lex": 1})

@@ -1,5 +1,7 @@
 #include "import.h"
 
+#include <inttypes.h>
+
 enum {
     ROWS_PER_CANCEL_CHECK = 4096
 };
@@ -173,6 +175,11 @@ bool profile_import(struct profile *profile, struct builder *builder, struct err
     if (import.loose_references > 0 && !profile->is_cut_off)
         builder_warn(builder, "the trace is damaged: some functions name a library or a source "
                               "file that it does not list, and are shown without");
+    if (import.wrapped_cpu_deltas > 0)
+        builder_warn(builder,
+                     "the CPU time of %" PRIu64 " sample%s is left out: the recorder's count "
+                     "wrapped around at 2^64",
+                     import.wrapped_cpu_deltas, text_plural(import.wrapped_cpu_deltas));
     symbols_free(import.symbols);
     id_map_free(&import.track_of_thread);
     ARRAY_FREE(import.latest_site_of_stack);

@@ -24,6 +24,7 @@ struct import {
     id_list latest_site_of_stack;
     id_list unmapped_stacks;   /* scratch */
     uint64_t loose_references; /* to libraries and files that are not in their tables */
+    uint64_t wrapped_cpu_deltas;
 };
 
 /* A thread, with the tables that its indexes point into. */
