@@ -22,6 +22,10 @@ struct tool_streams {
 bool spawn_tool(const string_list *arguments, struct tool_streams streams, pid_t *pid,
                 struct error *error);
 
+/* The same, with one variable set as "NAME=VALUE" in place of any that we inherited. */
+bool spawn_tool_with(const char *setting, const string_list *arguments, struct tool_streams streams,
+                     pid_t *pid, struct error *error);
+
 /* As a shell reports it: 128 and the signal's number for a process that one ended. */
 int exit_status_of(int wait_status);
 int wait_for_exit(pid_t pid);

@@ -59,8 +59,8 @@ bool spawn_command(const string_list *arguments, const string_list *environment,
     return is_started;
 }
 
-bool spawn_tool(const string_list *arguments, struct tool_streams streams, pid_t *pid,
-                struct error *error)
+static bool start_tool(const string_list *arguments, char *const *environment,
+                       struct tool_streams streams, pid_t *pid, struct error *error)
 {
     const int sources[] = {
         [STDIN_FILENO] = streams.input,
@@ -78,9 +78,33 @@ bool spawn_tool(const string_list *arguments, struct tool_streams streams, pid_t
 
     sigset_t none;
     sigemptyset(&none);
-    bool is_started = start(
-        (struct launch){ arguments, environ, &actions, &none, POSIX_SPAWN_SETPGROUP }, pid, error);
+    bool is_started =
+        start((struct launch){ arguments, environment, &actions, &none, POSIX_SPAWN_SETPGROUP },
+              pid, error);
     posix_spawn_file_actions_destroy(&actions);
+    return is_started;
+}
+
+bool spawn_tool(const string_list *arguments, struct tool_streams streams, pid_t *pid,
+                struct error *error)
+{
+    return start_tool(arguments, environ, streams, pid, error);
+}
+
+bool spawn_tool_with(const char *setting, const string_list *arguments, struct tool_streams streams,
+                     pid_t *pid, struct error *error)
+{
+    string_list environment = { 0 };
+    string_list_add(&environment, setting);
+    size_t name_length = strcspn(setting, "=");
+    for (char **inherited = environ; *inherited; inherited++)
+        if (strncmp(*inherited, setting, name_length + 1) != 0)
+            string_list_add(&environment, *inherited);
+
+    char **settings = terminated(&environment);
+    bool is_started = start_tool(arguments, settings, streams, pid, error);
+    free(settings);
+    string_list_free(&environment);
     return is_started;
 }
 

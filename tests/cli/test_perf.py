@@ -2,7 +2,9 @@
 
 import gzip
 import json
+import random
 import sys
+from itertools import accumulate
 
 from support import ProgramTest, environment
 
@@ -144,6 +146,108 @@ class Script(ProgramTest):
         self.assert_refused(["summary", self.write("perf.txt", huge)], "2^62")
 
 
+def samples_at(times, event="cycles"):
+    return "".join(
+        f"mill 70 {time / 1e6:.6f}: 1 {event}:\n\t11 grind (/opt/mill)\n\n" for time in times
+    )
+
+
+class Variants(ProgramTest):
+    def read(self, text):
+        summary = self.summary(self.write("perf.txt", text))
+        self.assertEqual(summary["warnings"], [])
+        return summary
+
+    def test_kinds_of_core_are_summed_first(self):
+        for small, big, both in (
+            ("cpu_atom/cycles/P", "cpu_core/cycles/P", "cycles:P"),
+            ("cpu_atom/cycles:u/", "cpu_core/cycles:u/", "cycles:u"),
+            ("armv8_cortex_a53/cycles/", "armv8_cortex_a72/cycles/", "cycles"),
+        ):
+            self.read(
+                f"mill 70 5.000000: 10 {small}:\n\t11 start (/opt/mill)\n\n"
+                f"mill 70 5.000001: 990 {big}:\n\t11 grind (/opt/mill)\n\n"
+                "mill 70 5.000002: 7 cpu_core/instructions/:\n\t11 grind (/opt/mill)\n\n"
+            )
+            self.assertEqual(self.stacks("perf.txt"), {"start": 10, "grind": 990})
+            self.assertEqual(self.stacks("perf.txt", "--time=1us.."), {"grind": 990})
+            totals = self.totals("perf.txt")
+            names = both, f"{both}-samples", small, big, "instructions"
+            self.assertEqual([totals[name] for name in names], [1000, 2, 10, 990, 7])
+
+    def test_off_cpu_samples_have_no_times(self):
+        asleep = "mill 70 {}: 450000000 offcpu-time:\n\t11 nanosleep (/lib/libc.so)\n\n"
+        made_up = asleep.format("18446744069.414584")
+        for text in (
+            samples_at([5_000_000, 5_002_000]) + 2 * made_up,
+            samples_at([5_000_000, 5_002_000]) + asleep.format("9.000000") + made_up,
+            samples_at([0, 1000, 500, 500]) + made_up + asleep.format("0.000000"),
+        ):
+            self.assertAlmostEqual(self.read(text)["duration_ms"], 2, places=2)
+            stacks = self.stacks("perf.txt", "--metric=offcpu-time")
+            self.assertEqual(stacks, {"nanosleep": 900_000_000})
+        self.assertEqual(self.read(made_up)["duration_ms"] or 0, 0)
+        self.assertIn("450 ms", self.succeed("summary", "perf.txt").text)
+
+    def test_a_thread_may_be_named_like_a_comment(self):
+        comments = "# nrcpus online : 2\n#  0 [24G]: 0-23\n# run 2\n# cmdline : a 1 2.5: b\n"
+        for columns in " 5.000000: 1 cycles:", " cycles:", " ":
+            for name in "# io", "#", "#io", "# 2 worker", "|5":
+                with self.subTest(name=name, columns=columns):
+                    sample = f"{name} 71{columns}\n\t{'11':>16} sift (/opt/mill)\n\n"
+                    other = sample.replace(f"{name} 71", "mill 70").replace("sift", "grind")
+                    self.read(comments + sample + other + sample)
+                    self.assertEqual(self.stacks("perf.txt"), {"sift": 2, "grind": 1})
+
+    def test_steps_of_time_are_told_from_a_clock(self):
+        chance = random.Random(1)
+        steps = [0] + [chance.randint(248, 252) for _ in range(5000)]
+        rising = list(accumulate(steps))
+        for times, duration in (
+            (steps, sum(steps)),
+            (steps[:10], sum(steps[:10])),
+            ([0, 1000, 1000, 1000], 3000),
+            (rising, rising[-1]),
+            ([0, 1000], 1000),
+            (2 * rising[:50], rising[49]),
+            (sorted(3 * rising[:50]), rising[49]),
+            ([900, 100, 500, 300], 800),
+        ):
+            with self.subTest(times[:6]):
+                summary = self.read(samples_at(times))
+                self.assertAlmostEqual(summary["duration_ms"], duration / 1000, places=2)
+                self.assertEqual(self.stacks("perf.txt"), {"grind": len(times)})
+
+    def test_steps_count_from_lines_that_are_no_samples(self):
+        fork = "mill 70 {}: PERF_RECORD_FORK(70:71):(70:70)\n"
+        text = fork.format("0.000000") + samples_at([900, 100]) + fork.format("0.005000")
+        self.assertAlmostEqual(self.read(text + samples_at([300, 200]))["duration_ms"], 5.6, 2)
+        self.assertEqual(self.stacks("perf.txt", "--time=5ms.."), {"grind": 2})
+
+    def test_extra_fields_are_no_frames_and_no_damage(self):
+        for extra in (
+            " ilen: 2 insn: 7e dc",
+            " ABI:2    AX:0x69cb43df0d2    SP:0x7f1b2f733eb0 ",
+            f"{'1a2b3c4d0':>16} N/A 4K",
+            f"{'0':>16}",
+            " 0x11a9/0x1204/P/-/-/0  0x11b0/0x11a9/M/-/-/3 ",
+            " grind+0x1/main+0x24/P/-/-/0/COND ",
+            "\t IPC: 0.50 (10/20) ",
+            "\n|58       add 70 5.000000: 1 cycles:",
+            "\n\tgrind+25:\n\t00000000000011a9\tinsn: 7e dc \t# PRED 3 cycles",
+            "\nmill 70 5.000000: \tmetric:    0.50  insn per cycle",
+        ):
+            for header in HEADER, "mill 70 cycles:\n":
+                for sample in (
+                    header + "\t11 grind (/opt/mill)\n",
+                    header.rstrip() + "      55b30011a9 grind+0x19 (/opt/mill)",
+                    header.rstrip() + "      55b30011a9 grind+0x19 (/opt/mill)\n  add.c:3",
+                ):
+                    with self.subTest(sample + extra):
+                        self.read(2 * (sample + extra + "\n"))
+                        self.assertEqual(self.stacks("perf.txt"), {"grind": 2})
+
+
 class Data(ProgramTest):
     NAME = "-my $(perf); data"
 
@@ -165,7 +269,7 @@ class Data(ProgramTest):
         self.install_perf(TWO_EVENTS)
         self.assertEqual(self.totals(self.path, **self.options), TOTALS)
         arguments = json.loads((self.folder / "arguments").read_text())
-        self.assertEqual(arguments, ["script", "-i", self.path])
+        self.assertEqual(arguments, ["script", "-F", "+pid,+ip,+sym,+dso", "-i", self.path])
 
     def test_its_messages_become_one_warning(self):
         self.install_perf(TWO_EVENTS, "Warning:\nlost 2 chunks!\n" + "more\n" * 50_000)

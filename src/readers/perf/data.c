@@ -53,11 +53,15 @@ static bool start_perf(struct perf *perf, const char *path, struct error *error)
         return error_set(error, "cannot run perf: %s", strerror(errno));
     perf->output = ends[0];
 
-    const char *const words[] = { "perf", "script", "-i", path };
+    /* Once any field is named, a tracepoint's frames are printed only if they are named too. */
+    const char *const words[] = { "perf", "script", "-F", "+pid,+ip,+sym,+dso", "-i", path };
     string_list arguments = string_list_of(words, COUNT_OF(words));
+    struct tool_streams streams = { -1, ends[1], perf->messages };
+
+    /* The user's settings are for their own reports: call-graph.order turns every stack over. */
     struct error cause;
-    bool is_started = spawn_tool(&arguments, (struct tool_streams){ -1, ends[1], perf->messages },
-                                 &perf->id, &cause);
+    bool is_started =
+        spawn_tool_with("PERF_CONFIG=/dev/null", &arguments, streams, &perf->id, &cause);
     string_list_free(&arguments);
     close(ends[1]);
     if (is_started)
@@ -128,6 +132,37 @@ static bool read_output(const struct perf *perf, struct builder *builder, struct
     return is_read;
 }
 
+static bool read_through_perf(const char *path, struct builder *builder, struct error *error)
+{
+    struct perf perf = { .messages = memfd_create("perf messages", MFD_CLOEXEC) };
+    if (perf.messages < 0)
+        return error_set(error, "cannot run perf: %s", strerror(errno));
+    bool is_read = start_perf(&perf, path, error) && read_output(&perf, builder, error);
+    close(perf.messages);
+    return is_read;
+}
+
+/* `perf record --threads` and `--kcore` write a folder, whose file `data` has the header. */
+static bool recognises_folder(const char *folder)
+{
+    char *path = string_format("%s/data", folder);
+    struct stat status;
+    bool has_header = is_plain_file(path, &status);
+    free(path);
+    return has_header;
+}
+
+/* With --threads, the samples are in data.0 and so on, which have no header of their own. */
+static bool has_samples_beside(const char *path)
+{
+    char *first = string_format("%s.0", path);
+    struct stat status;
+    bool has_samples = text_equals(text_base_name(path), "data") && access(first, F_OK) == 0 &&
+                       !is_plain_file(first, &status);
+    free(first);
+    return has_samples;
+}
+
 static bool read_data(struct input *input, struct builder *builder, struct error *error)
 {
     (void)input;
@@ -137,12 +172,12 @@ static bool read_data(struct input *input, struct builder *builder, struct error
         return error_set(error, "it is perf.data, but compressed or in a pipe; open it as a plain "
                                 "file, or pipe in the output of 'perf script'");
     progress_withdraw_bytes(builder->progress, (uint64_t)status.st_size);
+    if (!has_samples_beside(path))
+        return read_through_perf(path, builder, error);
 
-    struct perf perf = { .messages = memfd_create("perf messages", MFD_CLOEXEC) };
-    if (perf.messages < 0)
-        return error_set(error, "cannot run perf: %s", strerror(errno));
-    bool is_read = start_perf(&perf, path, error) && read_output(&perf, builder, error);
-    close(perf.messages);
+    char *folder = string_format("%.*s.", (int)(text_base_name(path) - path), path);
+    bool is_read = read_through_perf(folder, builder, error);
+    free(folder);
     return is_read;
 }
 
@@ -150,4 +185,6 @@ const struct reader perf_data_reader = {
     .name = "perf.data",
     .recognises = recognises_data,
     .read = read_data,
+    .recognises_directory = recognises_folder,
+    .read_directory = read_through_perf,
 };

@@ -57,6 +57,14 @@ struct perf_code perf_parse_code(struct span code)
     };
 }
 
+/* `-F +brstackinsn` lists addresses too, each with its bytes. Most symbols fail the first test. */
+static bool is_instruction(struct span code)
+{
+    size_t length = strlen("insn:");
+    return code.length > length && is_blank(code.start[length]) &&
+           (span_starts_with(code, "insn:") || span_starts_with(code, "ilen:"));
+}
+
 bool perf_parse_frame(struct span line, struct perf_frame_line *frame)
 {
     struct span rest = line;
@@ -65,6 +73,8 @@ bool perf_parse_frame(struct span line, struct perf_frame_line *frame)
         return false;
 
     frame->code = span_trim(rest);
+    if (is_instruction(frame->code))
+        return false;
     return line.start[0] == '\t' || address.length >= UNMISTAKABLE_ADDRESS ||
            span_end(address) - line.start >= LONGEST_ADDRESS || has_object(frame->code);
 }
@@ -73,7 +83,13 @@ bool perf_parse_frame(struct span line, struct perf_frame_line *frame)
 bool perf_find_frame_in_tail(struct span tail, struct perf_frame_line *frame)
 {
     tail = span_trim(tail);
-    bool is_whole_frame = has_object(tail);
+    bool is_whole_frame = has_object(tail) && !span_contains(tail, " IPC: ");
+    if (!is_whole_frame) {
+        /* An address that fills its column is the frame itself, if nothing else is there. */
+        struct span frame_alone = perf_without_extras(tail);
+        tail = frame_alone.length > 0 ? frame_alone : perf_before_lists(tail);
+        is_whole_frame = has_object(tail);
+    }
     for (struct span rest = tail; rest.length > 0;) {
         struct span word = take_last_word(&rest);
         bool is_first = rest.length == 0;
@@ -89,7 +105,7 @@ bool perf_find_frame_in_tail(struct span tail, struct perf_frame_line *frame)
 
 bool perf_parse_source_line(struct span line, struct perf_source_line *source)
 {
-    struct span text = span_trim(line);
+    struct span text = perf_without_extras(line);
     *source = (struct perf_source_line){ .file = span_of("") };
     for (struct span remark; take_last_group(&text, &remark);)
         source->is_inlined |= span_equals(remark, "inlined");

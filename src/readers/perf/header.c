@@ -14,9 +14,14 @@ enum {
     /* perf pads its columns, which tells a period from an id and from an address. */
     PERIOD_WIDTH = 10,
     ADDRESS_WIDTH = 16,
+
+    LONGEST_THREAD_NAME = 15,
 };
 
-/* Old simpleperf does not pad its microseconds: 7.8374 comes just after 6.999999. */
+/*
+ * Old simpleperf does not pad its microseconds: 7.8374 comes just after 6.999999. perf prints
+ * 64 bits without a sign, so a step back in time reads as nearly 2^64 nanoseconds.
+ */
 static bool parse_time(struct span word, instant *time)
 {
     struct span whole, decimals;
@@ -24,13 +29,17 @@ static bool parse_time(struct span word, instant *time)
     int64_t seconds;
     int64_t fraction;
     if (decimals.length > NANOSECOND_DECIMALS || !word_to_number(whole, &seconds) ||
-        !word_to_number(decimals, &fraction) || seconds >= COST_LIMIT / NANOSECONDS_PER_SECOND)
+        !word_to_number(decimals, &fraction))
         return false;
 
     for (size_t i = MAX(decimals.length, MICROSECOND_DECIMALS); i < NANOSECOND_DECIMALS; i++)
         fraction *= 10;
-    *time = seconds * NANOSECONDS_PER_SECOND + fraction;
-    return true;
+    uint64_t nanoseconds;
+    if (__builtin_mul_overflow(seconds, NANOSECONDS_PER_SECOND, &nanoseconds) ||
+        __builtin_add_overflow(nanoseconds, fraction, &nanoseconds))
+        return false;
+    *time = (instant)nanoseconds;
+    return *time > -COST_LIMIT && *time < COST_LIMIT;
 }
 
 static bool parse_id(struct span word, int64_t *id)
@@ -43,7 +52,7 @@ static bool is_processor(struct span word)
 {
     int64_t number;
     return span_starts_with(word, "[") && span_take_suffix(&word, "]") &&
-           parse_id(span_skip(word, 1), &number);
+           (span_equals(word, "[-01") || parse_id(span_skip(word, 1), &number));
 }
 
 static bool is_flags(struct span word)
@@ -54,10 +63,22 @@ static bool is_flags(struct span word)
     return true;
 }
 
-/* COMM [PID/]TID [[CPU]] [FLAGS] */
+/* In the pattern, 0 stands for any digit. */
+static bool starts_like(struct span word, const char *pattern)
+{
+    for (size_t i = 0; pattern[i]; i++)
+        if (i == word.length ||
+            (pattern[i] == '0' ? !is_decimal_digit(word.start[i]) : word.start[i] != pattern[i]))
+            return false;
+    return true;
+}
+
+/* COMM [PID/]TID [[CPU]] [FLAGS] [DATE TIME-OF-DAY] */
 static bool parse_thread(struct span text, struct perf_header *header)
 {
     struct span word = take_last_word(&text);
+    if (starts_like(word, "00:00:00.0") && starts_like(take_last_word(&text), "0000-00-00"))
+        word = take_last_word(&text);
     if (is_flags(word))
         word = take_last_word(&text);
     if (is_processor(word))
@@ -142,6 +163,9 @@ bool perf_parse_header(struct span line, struct perf_header *header)
         return true;
     }
 
+    /* Or " ilen: 2 insn: 7e dc" would be thread 2 and the event insn. */
+    line = perf_before_lists(line);
+    header->time = 0;
     for (struct span rest = line; take_anchor(&rest, &anchor);) {
         if (parse_without_time(span_between(line.start, anchor.start), header)) {
             header->event = anchor;
@@ -150,6 +174,22 @@ bool perf_parse_header(struct span line, struct perf_header *header)
         }
     }
     return parse_without_time(line, header);
+}
+
+bool perf_is_comment(struct span line)
+{
+    struct perf_header header;
+    if (!span_starts_with(span_trim(line), "#"))
+        return false;
+    if (!perf_parse_header(line, &header) || span_contains(header.thread_name, " :"))
+        return true;
+    if (header.has_time)
+        return false;
+
+    /* "#  0 [24G]: 0-23" describes memory. perf puts a blank after a header's last number. */
+    bool ends_as_header =
+        header.event.length > 0 ? header.event.start[0] != '[' : is_blank(span_end(line)[-1]);
+    return !ends_as_header || header.thread_name.length > LONGEST_THREAD_NAME;
 }
 
 bool perf_is_side_record(struct span line)

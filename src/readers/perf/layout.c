@@ -43,7 +43,7 @@ bool perf_find_layout(struct span start, struct perf_layout *layout)
     bool has_side_records = false;
     for (int strays = 0; strays <= MOST_STRAY_LINES && next_filled_line(&start, &line);) {
         struct perf_header header;
-        if (span_starts_with(span_trim(line), "#"))
+        if (perf_is_comment(line))
             continue;
         bool is_header = perf_parse_header(line, &header);
         if (perf_is_side_record(line)) {

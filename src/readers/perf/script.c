@@ -2,25 +2,12 @@
 #include "../reader.h"
 #include "../words.h"
 #include "chain.h"
-#include "model/sample_log.h"
+#include "ledger.h"
 
 #include <inttypes.h>
 
 enum {
     EVENT_LIMIT = 1024 /* each costs memory for every stack */
-};
-
-struct event {
-    metric_id samples;
-    metric_id period; /* NO_ID where perf printed none */
-};
-
-struct sample {
-    struct event event;
-    track_id track;
-    instant time;
-    int64_t period;
-    bool has_frame_in_header; /* which gives way to a call chain, if one follows */
 };
 
 enum place {
@@ -33,50 +20,19 @@ struct script {
     struct input *input;
     struct builder *builder;
     struct perf_layout layout;
-    struct sample_log *log; /* NULL without times */
+    struct ledger ledger;
     struct damage damage;
 
-    ARRAY(struct event) events;
-    struct id_map event_of_name;
+    struct event_table events;
     struct id_map track_of_ids;
 
     enum place place;
-    struct sample sample;
+    struct perf_sample sample;
+    track_id track;
     struct chain chain;
+    bool has_frame_in_header; /* which gives way to a call chain, if one follows */
+    bool has_named_frames;    /* so that an address alone is no frame */
 };
-
-static bool is_clock(const char *event)
-{
-    return text_starts_with(event, "cpu-clock") || text_starts_with(event, "task-clock");
-}
-
-/* The period comes first, since perf's own reports rank by it. */
-static struct event add_event(struct builder *builder, const char *name, bool has_period)
-{
-    struct event event = { .period = NO_ID };
-    if (has_period)
-        event.period =
-            builder_add_metric(builder, *name ? name : "period",
-                               is_clock(name) ? UNIT_NANOSECONDS : UNIT_COUNT, METRIC_SUM);
-    char *samples = string_format("%s%ssamples", name, *name ? "-" : "");
-    event.samples = builder_add_metric(builder, samples, UNIT_COUNT, METRIC_SUM);
-    free(samples);
-    return event;
-}
-
-static struct event event_of(struct script *script, const struct perf_header *header)
-{
-    struct builder *builder = script->builder;
-    string_id name = header->event.length > 0 ? builder_string(builder, header->event) : NO_STRING;
-    uint32_t index = id_map_get(&script->event_of_name, name);
-    if (index == NO_ID) {
-        index = (uint32_t)script->events.count;
-        id_map_set(&script->event_of_name, name, index);
-        ARRAY_PUSH(script->events,
-                   add_event(builder, trace_text(builder->trace, name), header->has_period));
-    }
-    return script->events.items[index];
-}
 
 /* A thread is renamed as it runs, and its last name says most. Without ids, names must do. */
 static track_id track_of(struct script *script, const struct perf_header *header)
@@ -97,31 +53,16 @@ static track_id track_of(struct script *script, const struct perf_header *header
     return track;
 }
 
-static void charge(struct script *script, site_id site, metric_id metric, int64_t amount)
-{
-    instant time = script->sample.time;
-    struct activity activity = {
-        .site = site, .metric = metric, .from = time, .to = time, .amount = amount
-    };
-    if (script->log)
-        sample_log_add(script->log, script->builder, activity);
-    else
-        builder_add_cost(script->builder, metric, site, amount);
-}
-
 static void end_sample(struct script *script)
 {
     if (script->place == BETWEEN_SAMPLES)
         return;
     script->place = BETWEEN_SAMPLES;
 
-    const struct sample *sample = &script->sample;
     stack_id stack = chain_take_stack(&script->chain);
-    site_id site = builder_site(
-        script->builder, (struct site){ .stack = stack, .track = sample->track, .type = NO_ID });
-    charge(script, site, sample->event.samples, 1);
-    if (sample->event.period != NO_ID)
-        charge(script, site, sample->event.period, sample->period);
+    script->sample.site = builder_site(
+        script->builder, (struct site){ .stack = stack, .track = script->track, .type = NO_ID });
+    ledger_add(&script->ledger, &script->sample);
 }
 
 static void note_damage(struct script *script, const char *cause)
@@ -132,21 +73,37 @@ static void note_damage(struct script *script, const char *cause)
 static void begin_sample(struct script *script, const struct perf_header *header)
 {
     end_sample(script);
+    struct event event =
+        event_table_intern(&script->events, script->builder, header->event, header->has_period);
+    if (header->time < -NANOSECONDS_PER_SECOND && !event.is_off_cpu) {
+        note_damage(script, "its time lies centuries ahead");
+        return;
+    }
+    if (header->has_period != (event.own.period != NO_ID))
+        note_damage(script, "only some samples of this event have a period");
+
     script->place = IN_SAMPLE;
-    script->sample = (struct sample){
-        .event = event_of(script, header),
-        .track = track_of(script, header),
+    script->track = track_of(script, header);
+    script->sample = (struct perf_sample){
+        .event = event,
         .time = header->time,
         .period = header->has_period ? header->period : 1,
     };
-    if (header->has_period != (script->sample.event.period != NO_ID))
-        note_damage(script, "only some samples of this event have a period");
 
     struct perf_frame_line frame;
-    if (header->tail.length > 0 && perf_find_frame_in_tail(header->tail, &frame)) {
+    script->has_frame_in_header =
+        header->tail.length > 0 && perf_find_frame_in_tail(header->tail, &frame);
+    if (script->has_frame_in_header)
         chain_add(&script->chain, &frame);
-        script->sample.has_frame_in_header = true;
-    }
+}
+
+/* It costs nothing, but its time may be a step. */
+static void read_side_record(struct script *script, struct span line)
+{
+    end_sample(script);
+    struct perf_header header;
+    if (perf_parse_header(line, &header) && header.has_time)
+        ledger_pass_time(&script->ledger, header.time);
 }
 
 static bool read_header(struct script *script, struct span line)
@@ -154,6 +111,10 @@ static bool read_header(struct script *script, struct span line)
     struct perf_header header;
     if (!perf_parse_header(line, &header))
         return false;
+
+    /* `-F +metric` repeats the header before each figure that it derives. */
+    if (span_equals(header.event, "metric"))
+        return true;
 
     struct perf_layout layout = perf_layout_of(&header);
     if (layout.has_time == script->layout.has_time &&
@@ -182,9 +143,10 @@ static bool read_frame(struct script *script, struct span line)
         return true;
     }
 
-    if (script->sample.has_frame_in_header)
+    if (script->has_frame_in_header)
         script->chain.links.count = 0;
-    script->sample.has_frame_in_header = false;
+    script->has_frame_in_header = false;
+    script->has_named_frames = frame.code.length > 0;
     script->place = IN_SAMPLE;
     chain_add(&script->chain, &frame);
     return true;
@@ -196,6 +158,23 @@ static bool read_source_line(struct script *script, struct span line)
     if (script->chain.links.count == 0 || !perf_parse_source_line(line, &source))
         return false;
     chain_set_source(&script->chain, &source);
+    return true;
+}
+
+static void end_chain(struct script *script)
+{
+    if (script->place == IN_SAMPLE)
+        script->place = AFTER_SAMPLE;
+}
+
+/* After a call chain, the extra fields stand where its blank line would. */
+static bool read_extras(struct script *script, struct span line)
+{
+    uint64_t address;
+    if (perf_without_extras(line).length > 0 ||
+        (!script->has_named_frames && word_to_unsigned(span_trim(line), 16, &address)))
+        return false;
+    end_chain(script);
     return true;
 }
 
@@ -216,14 +195,16 @@ static void read_line(struct script *script, struct span line)
 
     struct span text = span_trim(line);
     if (text.length == 0) {
-        if (script->place == IN_SAMPLE)
-            script->place = AFTER_SAMPLE;
-    } else if (span_equals(text, "#") || span_starts_with(text, "# ")) {
+        end_chain(script);
+    } else if (text.start[0] == '#' && perf_is_comment(line)) {
         read_comment(script, text);
-    } else if (perf_is_side_record(text)) {
+    } else if (perf_is_quoted_source(line)) {
         end_sample(script);
-    } else if (!read_header(script, line) && !read_frame(script, line) &&
-               !read_source_line(script, line) && text.start[0] != '#') {
+    } else if (perf_is_side_record(text)) {
+        read_side_record(script, line);
+    } else if (!read_header(script, line) && !read_extras(script, line) &&
+               !read_frame(script, line) && !read_source_line(script, line) &&
+               !perf_is_branch_listing(line) && text.start[0] != '#') {
         /* If this was a header, its frames must not join the sample before. */
         if (script->place == AFTER_SAMPLE)
             end_sample(script);
@@ -234,8 +215,9 @@ static void read_line(struct script *script, struct span line)
 /* Whether a last line that lacks its line feed has lost nothing else. */
 static bool is_whole(struct span line)
 {
-    struct span text = span_trim(line);
-    return text.length == 0 || text.start[0] == '#' ||
+    struct span text = perf_without_extras(line);
+    return span_trim(perf_before_lists(line)).length == 0 || perf_is_quoted_source(line) ||
+           perf_is_comment(line) ||
            (span_ends_with(text, ")") && perf_parse_code(text).object.length > 0);
 }
 
@@ -249,12 +231,12 @@ static bool read_lines(struct script *script, struct error *error)
         read_line(script, span_skip_byte_order_mark(line));
         if (!check_stack_depth(script->chain.links.count, error))
             return error_prefix(error, "line %" PRIu64, input->line);
-        if (script->events.count > EVENT_LIMIT)
+        if (script->events.events.count > EVENT_LIMIT)
             return error_set(error, "it has more than the limit of %d events; record fewer",
                              EVENT_LIMIT);
     }
     end_sample(script);
-    return script->events.count > 0 ||
+    return script->events.events.count > 0 ||
            error_set(error, "it holds no whole sample; record for longer, or more often with "
                             "'perf record -F 999 -g'");
 }
@@ -263,18 +245,15 @@ static bool read_script(struct input *input, struct builder *builder, struct err
 {
     struct script script = { .input = input, .builder = builder };
     perf_find_layout(input_peek(input, RECOGNITION_LENGTH), &script.layout);
-    if (script.layout.has_time)
-        script.log = sample_log_new(builder);
+    ledger_init(&script.ledger, builder, script.layout.has_time);
     chain_init(&script.chain, builder);
 
     bool is_read = read_lines(&script, error);
-    if (is_read && script.log)
-        sample_log_finish(script.log, builder, sample_log_start(script.log));
+    ledger_finish(&script.ledger);
     damage_report(&script.damage, builder);
 
     chain_free(&script.chain);
-    ARRAY_FREE(script.events);
-    id_map_free(&script.event_of_name);
+    event_table_free(&script.events);
     id_map_free(&script.track_of_ids);
     return is_read;
 }

@@ -3,12 +3,12 @@
 
 #include "model/trace.h"
 
-/* COMM [PID/]TID [[CPU]] [FLAGS] [TIME:] [PERIOD] [EVENT:] [TAIL] */
+/* COMM [PID/]TID [[CPU]] [FLAGS] [DATE TIME-OF-DAY] [TIME:] [PERIOD] [EVENT:] [TAIL] */
 struct perf_header {
     struct span thread_name;
     int64_t process; /* NO_PROCESS when the line has one id */
     int64_t thread;
-    instant time;
+    instant time; /* within COST_LIMIT; negative where it wrapped around */
     int64_t period;
     struct span event; /* empty when absent */
     struct span tail;
@@ -52,6 +52,21 @@ bool perf_find_frame_in_tail(struct span tail, struct perf_frame_line *frame);
 
 /* A line about a fork, a mapping or the like. It looks like a header, but is no sample. */
 bool perf_is_side_record(struct span line);
+
+/* A line that starts with # and is no header, as that of a thread named "# io" is. */
+bool perf_is_comment(struct span line);
+
+/* The text up to any registers, instruction bytes or branch records. */
+struct span perf_before_lists(struct span text);
+
+/* Likewise, trimmed, and also without a physical address and page sizes at its end. */
+struct span perf_without_extras(struct span text);
+
+/* |LINE CODE, from `-F +srccode`. */
+bool perf_is_quoted_source(struct span line);
+
+/* A line of `-F +brstackinsn`: a label, or an address and its instruction. */
+bool perf_is_branch_listing(struct span line);
 
 /* False if the text does not start as that of `perf script` does. */
 bool perf_find_layout(struct span start, struct perf_layout *layout);

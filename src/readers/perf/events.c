@@ -1,0 +1,83 @@
+#include "events.h"
+
+static bool is_off_cpu(const char *event)
+{
+    return text_starts_with(event, "offcpu-time");
+}
+
+static bool counts_nanoseconds(const char *event)
+{
+    return text_starts_with(event, "cpu-clock") || text_starts_with(event, "task-clock") ||
+           is_off_cpu(event);
+}
+
+static metric_id metric_named(struct builder *builder, const char *name, struct unit unit)
+{
+    metric_id metric = trace_find_metric(builder->trace, name);
+    return metric != NO_ID ? metric : builder_add_metric(builder, name, unit, METRIC_SUM);
+}
+
+/* The period comes first, since perf's own reports rank by it. */
+static struct event_metrics metrics_of(struct builder *builder, const char *event, bool has_period)
+{
+    struct event_metrics metrics = { .period = NO_ID };
+    if (has_period)
+        metrics.period = metric_named(builder, *event ? event : "period",
+                                      counts_nanoseconds(event) ? UNIT_NANOSECONDS : UNIT_COUNT);
+    char *samples = string_format("%s%ssamples", event, *event ? "-" : "");
+    metrics.samples = metric_named(builder, samples, UNIT_COUNT);
+    free(samples);
+    return metrics;
+}
+
+/* Intel's cpu_core and cpu_atom, Arm's armv8_cortex_a53, Apple's apple_icestorm_pmu. */
+static bool is_kind_of_core(struct span counter)
+{
+    return span_starts_with(counter, "cpu_") || span_starts_with(counter, "armv") ||
+           span_starts_with(counter, "apple_");
+}
+
+/* cycles:P for cpu_atom/cycles/P, which the caller frees; NULL if no kind of core is named. */
+static char *name_on_all_cores(struct span name)
+{
+    struct span counter, rest, event, modifiers;
+    if (!span_split(name, '/', &counter, &rest) || !is_kind_of_core(counter) ||
+        !span_split(rest, '/', &event, &modifiers) || event.length == 0)
+        return NULL;
+    span_take_prefix(&modifiers, ":");
+    if (modifiers.length == 0)
+        return span_copy(event);
+    return string_format("%.*s:%.*s", (int)event.length, event.start, (int)modifiers.length,
+                         modifiers.start);
+}
+
+/* The sum over all cores comes first, so that it is what is shown. */
+static struct event add_event(struct builder *builder, const char *name, bool has_period)
+{
+    struct event event = { .all_cores = { NO_ID, NO_ID }, .is_off_cpu = is_off_cpu(name) };
+    char *common_name = name_on_all_cores(span_of(name));
+    if (common_name)
+        event.all_cores = metrics_of(builder, common_name, has_period);
+    free(common_name);
+    event.own = metrics_of(builder, name, has_period);
+    return event;
+}
+
+struct event event_table_intern(struct event_table *table, struct builder *builder,
+                                struct span name, bool has_period)
+{
+    string_id key = name.length > 0 ? builder_string(builder, name) : NO_STRING;
+    uint32_t index = id_map_get(&table->event_of_name, key);
+    if (index == NO_ID) {
+        index = (uint32_t)table->events.count;
+        id_map_set(&table->event_of_name, key, index);
+        ARRAY_PUSH(table->events, add_event(builder, trace_text(builder->trace, key), has_period));
+    }
+    return table->events.items[index];
+}
+
+void event_table_free(struct event_table *table)
+{
+    ARRAY_FREE(table->events);
+    id_map_free(&table->event_of_name);
+}
