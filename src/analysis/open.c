@@ -2,6 +2,7 @@
 #include "analysis/analysis.h"
 #include "base/thread.h"
 #include "io/output.h"
+#include "masking.h"
 #include "model/combine.h"
 
 #include <sys/stat.h>
@@ -88,6 +89,12 @@ static struct trace *read_files(const struct query *query, trace_loader *load,
     progress_restart(progress, 0);
     read_all(&(struct reading_queue){
         .readings = readings, .count = count, .load = load, .progress = progress });
+    for (size_t i = 0; i < count && !query->has_full_command; i++) {
+        if (readings[i].trace)
+            trace_mask_secrets(readings[i].trace);
+        else
+            error_mask_secrets(&readings[i].error);
+    }
     struct trace *trace = combine_readings(readings, count, error);
     free(readings);
     return trace;

@@ -87,6 +87,7 @@ void query_write_arguments(const struct query *query, FILE *out)
     track_filter_write_options(&query->tracks, out);
     write_switch(out, "invert", query->is_inverted);
     write_switch(out, "full-names", query->has_full_names);
+    write_switch(out, "full-command", query->has_full_command);
     shaping_write_options(&query->shaping, out);
     rule_list_write_options(&query->rules, out);
     write_option(out, "hidden-by", query->hidden_by);

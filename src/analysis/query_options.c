@@ -21,6 +21,7 @@ SETTER(set_counter_delta, query->counter_mode = COUNTERS_AS_DIFFERENCES)
 SETTER(set_counter_rate, query->counter_mode = COUNTERS_AS_RATES)
 SETTER(set_inverted, query->is_inverted = true)
 SETTER(set_full_names, query->has_full_names = true)
+SETTER(set_full_command, query->has_full_command = true)
 SETTER(set_full_stacks, query->shaping.has_full_stacks = true)
 SETTER(fold_runtime, query->shaping.folding = FOLDING_ON)
 SETTER(keep_runtime, query->shaping.folding = FOLDING_OFF)
@@ -130,6 +131,7 @@ const struct query_option query_options[] = {
     { "subtree", "'a;b;c'", "start at that call path", set_subtree },
     { "diff", "BASE", "show the change from that earlier trace to this one", set_base },
     { "full-names", NULL, "do not shorten templates", set_full_names },
+    { "full-command", NULL, "do not mask secrets in the traced command", set_full_command },
     { "full-stacks", NULL, "do not cut heaptrack's stacks above main", set_full_stacks },
     { "fold-runtime", NULL, "charge allocators and standard libraries to callers", fold_runtime },
     { "no-fold-runtime", NULL, "start the explorer without that", keep_runtime },

@@ -4,12 +4,32 @@
 #include "analysis/account.h"
 #include "syntax/line.h"
 
+/* A stray byte counts too, as a terminal may take it for one. */
+static bool is_control(uint32_t character)
+{
+    return text_is_control(character) || character == REPLACEMENT_CHARACTER;
+}
+
+static bool has_control(const char *text)
+{
+    while (*text)
+        if (is_control(text_next_character(&text)))
+            return true;
+    return false;
+}
+
 /* It takes any `$` for the end of the name, and cannot spell a control character. */
 static void write_exact_rule(FILE *out, const char *name)
 {
     fputs("leak:^", out);
-    for (; *name; name++)
-        fputc(*name == '$' || (unsigned char)*name < ' ' || *name == 0x7f ? '*' : *name, out);
+    while (*name) {
+        const char *start = name;
+        uint32_t character = text_next_character(&name);
+        if (character == '$' || is_control(character))
+            fputc('*', out);
+        else
+            fwrite(start, 1, (size_t)(name - start), out);
+    }
     fputs("$\n", out);
 }
 
@@ -44,6 +64,8 @@ bool lsan_write(const struct export_job *job, struct error *error)
             line_write(job->out, "# left out, as LeakSanitizer has no such rule: ", rule->text);
         else if (parts.syntax == RULE_REGEX)
             write_expansion(job, id, rule->text);
+        else if (has_control(rule->text))
+            line_write(job->out, "# left out, as it has a control character: ", rule->text);
         else
             fprintf(job->out, "%s\n", rule->text);
     }
