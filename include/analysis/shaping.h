@@ -23,8 +23,7 @@ struct transform {
 };
 
 enum runtime_folding {
-    FOLDING_UNSET,      /* off, but the explorer makes it the next */
-    FOLDING_FOR_MEMORY, /* on or off by the metric; analysis_apply settles which */
+    FOLDING_UNSET, /* off, unless the explorer has it follow the metric */
     FOLDING_ON,
     FOLDING_OFF,
 };
@@ -37,7 +36,8 @@ enum runtime_folding {
 struct shaping {
     bool has_full_stacks;
     enum runtime_folding folding;
-    string_list allocators; /* expressions; these fold even if the runtime does not */
+    bool folding_follows_metric; /* analysis_apply then sets `folding`: on for memory alone */
+    string_list allocators;      /* expressions; these fold even if the runtime does not */
     struct interest interest;
     ARRAY(struct transform) transforms; /* at most one group and one tail */
 };
@@ -77,4 +77,4 @@ string_list grouping_names(enum transform_kind kind);
 char *transform_pattern_for(const char *name);
 
 /* Appends a few words for each thing that the shaping does, in order. */
-void shaping_describe(const struct shaping *shaping, string_list *crumbs);
+void shaping_describe(const struct shaping *shaping, bool has_folded_runtime, string_list *crumbs);

@@ -3,6 +3,7 @@
 #include "analysis/path.h"
 #include "analysis/time_range.h"
 #include "model/held.h"
+#include "model/runtime.h"
 #include "shaping/reshape.h"
 #include "site_costs.h"
 #include "stages.h"
@@ -231,6 +232,13 @@ static bool apply_shape(struct analysis *analysis, const struct query *query,
     return true;
 }
 
+static enum runtime_folding folding_for(const struct shaping *shaping, const struct metric *metric)
+{
+    if (!shaping->folding_follows_metric)
+        return shaping->folding;
+    return metric_is_of_memory(metric) ? FOLDING_ON : FOLDING_OFF;
+}
+
 bool analysis_apply(struct analysis *analysis, const struct query *query, struct progress *progress,
                     struct error *error)
 {
@@ -241,14 +249,16 @@ bool analysis_apply(struct analysis *analysis, const struct query *query, struct
         !apply_tracks(analysis, query, error) || !apply_rules(analysis, query, progress, error))
         return false;
 
-    if (!apply_shape(analysis, query, progress, error))
+    struct query settled = *query; /* borrows all that it points to */
+    settled.shaping.folding = folding_for(&query->shaping, analysis_metric(analysis));
+    if (!apply_shape(analysis, &settled, progress, error))
         return false;
     analysis->top = query->subtree ? path_parse(analysis->tree, query->subtree, error) : ROOT_NODE;
     if (analysis->top == NO_ID)
         return false;
 
     counters_derive(analysis, query->counter_mode);
-    struct query applied = query_copy(query);
+    struct query applied = query_copy(&settled);
     query_free(&analysis->query);
     analysis->query = applied;
     return true;

@@ -52,8 +52,7 @@ bool explore_file(const struct request *request, const char *path, struct error 
     struct query query = query_copy(&request->query);
     if (path)
         string_list_add(&query.files, path);
-    if (query.shaping.folding == FOLDING_UNSET)
-        query.shaping.folding = FOLDING_ON;
+    query.shaping.folding_follows_metric = query.shaping.folding == FOLDING_UNSET;
     bool has_run = ui_explore(&query, options, error);
     query_free(&query);
     string_list_free(&source_maps);

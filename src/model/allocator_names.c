@@ -35,12 +35,12 @@ static const struct vocabulary {
                  "memdup palloc pcalloc pnalloc repalloc pstrdup pnstrdup pmemalign " },
     { WORD_VAGUE_VERB, "alloc " },
     { WORD_MANNER, "x z e s k kv ck my try safe checked must posix aligned " },
-    { WORD_RESULT, "0 2 64 n x array usable internal impl zero aligned extended ordie orfail "
+    { WORD_RESULT, "0 2 64 n num x array usable internal impl zero aligned extended ordie orfail "
                    "ornull noabort notcache withflags " },
     { WORD_PART, "mem raw object debug db slice slab chunk block small large huge secure clear "
-                 "default locked finish p " },
+                 "default locked finish p pool shm " },
     { WORD_LIBRARY, "g ngx apr py sqlite3 crypto openssl pg memorycontext zend ruby objspace "
-                    "perl rm redismodule valkey hi je mi tc av uv event xml curl sdl " },
+                    "perl rm redismodule valkey hi je mi tc av uv event xml curl sdl sds hdr " },
 };
 
 /* Those that follow no rule. */

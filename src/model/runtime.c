@@ -75,3 +75,12 @@ bool function_is_runtime(const struct trace *trace, const struct frame *frame)
             return true;
     return is_runtime_name(trace_text(trace, function->name));
 }
+
+bool metric_is_of_memory(const struct metric *metric)
+{
+    static const char *const sums_over_blocks[] = {
+        "alloc", "frees", "temporary", "lifetime", "objects", "growths", "copies", NULL,
+    };
+    return metric->kind != METRIC_SUM || unit_is_bytes(&metric->unit) ||
+           starts_with_any(metric->name, sums_over_blocks);
+}

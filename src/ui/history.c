@@ -2,6 +2,7 @@
 #include "explorer.h"
 
 #include "analysis/meaning.h"
+#include "model/runtime.h"
 
 enum {
     HISTORY_LIMIT = 200
@@ -99,12 +100,16 @@ void explorer_choose_metric(struct explorer *explorer, metric_id metric)
         return;
 
     bool was_of_objects = meaning_of_rows(analysis).is_of_objects;
+    const struct metric *chosen = &analysis->trace->metrics.items[metric];
     struct query query = query_copy(&explorer->query);
-    string_replace(&query.metric, string_copy(analysis->trace->metrics.items[metric].name));
+    string_replace(&query.metric, string_copy(chosen->name));
+    bool reshapes = query.shaping.folding_follows_metric &&
+                    metric_is_of_memory(chosen) != metric_is_of_memory(analysis_metric(analysis));
+    bool has_changed =
+        reshapes ? explorer_reshape(explorer, &query) : explorer_change(explorer, &query);
 
     /* A heap dump shares no path with the call stacks, so the old place would be all zeros. */
-    if (explorer_change(explorer, &query) &&
-        meaning_of_rows(analysis).is_of_objects != was_of_objects)
+    if (has_changed && meaning_of_rows(analysis).is_of_objects != was_of_objects)
         explorer_select_hot_path(explorer);
 }
 

@@ -30,6 +30,30 @@ TEST(the_selection_follows_each_transform_and_undo)
     screen_close(screen);
 }
 
+TEST(a_key_makes_the_selected_function_an_allocator)
+{
+    struct screen *screen = screen_of_folded(folded);
+    screen_play(screen, "kA");
+    assert_selected(screen, "main;serve");
+    assert_shows(screen, "allocator db::load");
+    assert_shows(screen, "leaked 100 B");
+    assert_lacks(screen, "std::grow");
+    screen_play(screen, "u");
+    assert_lacks(screen, "allocator");
+    screen_play(screen, "gAA");
+    assert_shows(screen, "no caller to charge");
+    screen_close(screen);
+}
+
+TEST(folding_has_a_crumb_only_where_it_does_something)
+{
+    struct screen *screen = screen_of_folded("main;serve 1\n");
+    screen_play(screen, "F");
+    assert_lacks(screen, "runtime folded");
+    assert_shows(screen, "No stack here has a runtime to fold");
+    screen_close(screen);
+}
+
 TEST(the_top_survives_a_transform_above_it)
 {
     struct screen *screen = screen_of_folded(folded);
@@ -130,6 +154,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_selection_follows_each_transform_and_undo),
+        cmocka_unit_test(a_key_makes_the_selected_function_an_allocator),
+        cmocka_unit_test(folding_has_a_crumb_only_where_it_does_something),
         cmocka_unit_test(the_top_survives_a_transform_above_it),
         cmocka_unit_test(the_interest_filter_shows_as_it_is_typed),
         cmocka_unit_test(the_list_of_functions_sorts_filters_and_leads_to_the_tree),

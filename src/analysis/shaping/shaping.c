@@ -11,6 +11,7 @@ struct shaping shaping_copy(const struct shaping *shaping)
     struct shaping copy = {
         .has_full_stacks = shaping->has_full_stacks,
         .folding = shaping->folding,
+        .folding_follows_metric = shaping->folding_follows_metric,
         .allocators = string_list_copy(&shaping->allocators),
         .interest = interest_copy(&shaping->interest),
     };
@@ -210,11 +211,11 @@ static char *describe_transform(const struct transform *transform)
     return description;
 }
 
-void shaping_describe(const struct shaping *shaping, string_list *crumbs)
+void shaping_describe(const struct shaping *shaping, bool has_folded_runtime, string_list *crumbs)
 {
     if (shaping->has_full_stacks)
         string_list_add(crumbs, "full stacks");
-    if (shaping->folding == FOLDING_ON)
+    if (has_folded_runtime)
         string_list_add(crumbs, "runtime folded");
     ARRAY_EACH (pattern, shaping->allocators) {
         char *name = readable_pattern(*pattern, false);

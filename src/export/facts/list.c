@@ -51,7 +51,7 @@ void facts_add_tracks(fact_list *facts, const struct analysis *analysis)
 void facts_add_reshaping(fact_list *facts, const struct analysis *analysis)
 {
     string_list steps = { 0 };
-    shaping_describe(&analysis->query.shaping, &steps);
+    shaping_describe(&analysis->query.shaping, analysis->tree->shape->has_folded_runtime, &steps);
     add_each(facts, "reshaped", steps);
 }
 

@@ -1,6 +1,8 @@
 /* The keys that change the tree's shape. */
 #include "dialogs.h"
 
+#include "model/runtime.h"
+
 static void transform_selection(struct explorer *explorer, enum transform_kind kind)
 {
     const struct outline_row *row = explorer_selected_row(explorer);
@@ -96,11 +98,19 @@ void toggle_squeeze(struct explorer *explorer)
     explorer_reshape(explorer, &query);
 }
 
+/* Back at what is usual for the metric, folding follows the metric again. */
 void toggle_runtime_folding(struct explorer *explorer)
 {
+    const struct analysis *analysis = explorer->analysis;
+    bool folds = analysis->query.shaping.folding != FOLDING_ON;
+    bool had_folded = analysis->tree->shape->has_folded_runtime;
+
     struct query query = query_copy(&explorer->query);
-    query.shaping.folding = query.shaping.folding == FOLDING_ON ? FOLDING_OFF : FOLDING_ON;
-    explorer_reshape(explorer, &query);
+    query.shaping.folding = folds ? FOLDING_ON : FOLDING_OFF;
+    query.shaping.folding_follows_metric = folds == metric_is_of_memory(analysis_metric(analysis));
+    if (explorer_reshape(explorer, &query) && !had_folded &&
+        !analysis->tree->shape->has_folded_runtime)
+        explorer_tell(explorer, ROLE_PLAIN, "No stack here has a runtime to fold");
 }
 
 void toggle_full_stacks(struct explorer *explorer)

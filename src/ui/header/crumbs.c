@@ -21,7 +21,7 @@ string_list crumbs_list(struct analysis *analysis)
     }
     if (query->hidden_by)
         ARRAY_PUSH(crumbs, string_format("only what %s matches (Esc returns)", query->hidden_by));
-    shaping_describe(&query->shaping, &crumbs);
+    shaping_describe(&query->shaping, analysis->tree->shape->has_folded_runtime, &crumbs);
     if (query->is_inverted)
         string_list_add(&crumbs, "inverted");
 
