@@ -5,6 +5,8 @@
  */
 #include "writers.h"
 
+#include "model/folded_name.h"
+
 #include <string.h>
 
 struct stack_line {
@@ -14,11 +16,19 @@ struct stack_line {
     ARRAY(size_t) start; /* by depth: where in the path that name begins */
 };
 
+static bool looks_like_count(const char *word)
+{
+    size_t length = strspn(word, "-.0123456789");
+    if (length > 0 && (word[length] == 'e' || word[length] == 'E'))
+        length += 1 + strspn(word + length + 1, "+-0123456789");
+    return word[length] == '\0';
+}
+
 /* Readers would see a count in `worker 12`, a comment in `# x` and two frames in `a;b`. */
 static void disambiguate(char *name)
 {
     char *space = strrchr(name, ' ');
-    if (space && space[1 + strspn(space + 1, "-.0123456789")] == '\0')
+    if (space && looks_like_count(space + 1))
         *space = '_';
     if (text_starts_with(name, "# "))
         name[1] = '_';
@@ -62,16 +72,34 @@ static void write_line(const struct export_job *job, struct span path,
     fprintf(job->out, " %s\n", format_exact(unit, row->rest_before + row->rest).text);
 }
 
+/* Such as `GC worker 5`, where no other stack starts so. */
+static bool looks_like_title(struct stack_line *line, const struct listing_row *row)
+{
+    if (row->depth > 0 || row->listed_children > 0)
+        return false;
+    label_id label = tree_label(line->job->analysis->tree, row->node);
+    return folded_name_is_prose(span_of(folded_name(line, label)));
+}
+
+static void write_rows(struct stack_line *line, const struct listing *listing, bool like_titles)
+{
+    for (size_t i = 0; i < listing->rows.count && export_is_wanted(line->job); i++) {
+        const struct listing_row *row = &listing->rows.items[i];
+        if (looks_like_title(line, row) != like_titles)
+            continue;
+        step_to(line, row);
+        write_line(line->job, (struct span){ line->path.items, line->path.count - 1 }, row);
+    }
+}
+
+/* A line that would be skipped as a title at the top goes last. */
 static void write_stacks(const struct export_job *job, const struct listing *listing)
 {
     size_t label_count = job->analysis->labels.all.count;
     struct stack_line line = { .job = job, .names = NEW_ARRAY(char *, label_count) };
-    for (size_t i = 0; i < listing->rows.count && export_is_wanted(job); i++) {
-        const struct listing_row *row = &listing->rows.items[i];
-        step_to(&line, row);
-        write_line(job, (struct span){ line.path.items, line.path.count - 1 }, row);
-    }
+    write_rows(&line, listing, false);
     write_line(job, span_of("(pruned)"), &listing->root);
+    write_rows(&line, listing, true);
 
     for (size_t label = 0; label < label_count; label++)
         free(line.names[label]);

@@ -68,3 +68,54 @@ class Folded(ProgramTest):
         self.write("signed", "a;b 4 1.5\n")
         self.read(self.export("folded", "signed", "--metric", "change"))
         self.assertEqual(self.totals("stacks"), {"count": -2.5})
+
+    def names(self, text):
+        rows = self.export_json("--view", "functions", self.write("stacks", text))["functions"]
+        return {row["function"] for row in rows}
+
+    def test_counts_may_have_exponents(self):
+        self.assertEqual(self.read("a;b 1.5e+06\na;c 500000\n"), ["a;b 1500000", "a;c 500000"])
+        text = "a 1E3\nb 2.5e-05\nc 1.23456789012e+10\nd 1e-300\n"
+        expected = ["a 1000", "b 0.000025", "c 12345678901.2"]
+        self.assertEqual(self.read(text), expected)
+        self.assertEqual(self.read("a;b 1e+06 2e+06\n", "--metric", "change"), ["a;b 1000000"])
+        self.assert_refused(["summary", self.write("stacks", "a;b 1e+30\n")], "2^62")
+
+    def test_a_rust_array_type_is_part_of_its_frame(self):
+        for name in (
+            "fill::<[u8; 16]>",
+            "<impl Default for [T; _]>::default",
+            "zip::<[[f32; 4]; 4], ([u8; N], &[u8])>",
+            "get::<[([u8; 2], [u8; 3]); 4]>",
+        ):
+            with self.subTest(name):
+                self.assertEqual(self.names(f"main;{name};leaf 3\n"), {"main", name, "leaf"})
+                exported = self.export("folded", "stacks")
+                self.assertEqual(exported.count(";"), 2)
+                self.assertEqual(self.names(exported), {"main", name, "leaf"})
+
+    def test_other_brackets_do_not_join_frames(self):
+        names = ["run([Ljava/lang/String", "[libc.so]", " a]", "[pid: 12]", "f[", "g]"]
+        self.assertEqual(self.names(";".join(names) + " 1\n"), set(names))
+
+    def test_a_title_is_skipped_with_a_word(self):
+        for title in "Profile from build 1234", "Samples: 42", "My profile", "CPU\n\nof\nbuild no. 7":
+            for counts, metric in ("", "count"), ("1 ", "after"):
+                with self.subTest(title=title, metric=metric):
+                    self.write("stacks", f"{title}\nmain;parse {counts}30\nmain {counts}12\n")
+                    self.assertEqual(self.totals("stacks")[metric], 42)
+                    warnings = self.summary("stacks")["warnings"]
+                    self.assertIn("line 1 is skipped as a title", warnings[0])
+                    self.succeed("check", "--max", f"{metric}=42", "stacks")
+
+    def test_a_first_stack_of_several_words_is_no_title(self):
+        for text in (
+            "GC worker 5\nmain;f 1\nGC worker;mark 1\n",
+            "GC worker 4\nmain;f 1\nmain 1\nVM Thread 1\n",
+            "operator new 5\nmain;f 2\n",
+            "main;f 1\nmain;at 1e+06 1\nGC worker 5\n",
+        ):
+            with self.subTest(text):
+                self.read(text)
+                self.read(self.export("folded", "stacks"))
+                self.assertEqual(self.totals("stacks"), {"count": 7})

@@ -1,6 +1,7 @@
 /* Folded stacks: `main;parse 31`, or `main;parse 31 56` with the counts before and after. */
 #include "../reader.h"
 #include "../words.h"
+#include "model/folded_name.h"
 #include "sums.h"
 
 #include <inttypes.h>
@@ -44,6 +45,20 @@ static string_id take_module(struct builder *builder, struct span *name)
     return NO_STRING;
 }
 
+static string_id function_name(struct builder *builder, struct span name)
+{
+    if (span_equals(name, "[unknown]"))
+        return NO_STRING;
+    if (!memchr(name.start, '[', name.length))
+        return builder_demangle(builder, builder_string(builder, name));
+
+    char *restored = span_copy(name);
+    folded_name_restore_arrays(restored);
+    string_id id = builder_string(builder, span_of(restored));
+    free(restored);
+    return builder_demangle(builder, id);
+}
+
 static stack_id push_run(struct folded *folded, stack_id stack)
 {
     struct frame *frames = folded->run.items;
@@ -67,8 +82,7 @@ static site_id site_of(struct folded *folded, struct span text)
     stack_id stack = EMPTY_STACK;
     struct function function = { 0 };
     for (text = span_trim(text); text.length > 0;) {
-        struct span name;
-        span_split(text, ';', &name, &text);
+        struct span name = folded_name_take(&text);
         if (name.length == 0)
             continue;
 
@@ -76,9 +90,7 @@ static site_id site_of(struct folded *folded, struct span text)
             stack = push_run(folded, stack);
             function.module = take_module(builder, &name);
         }
-        function.name = span_equals(name, "[unknown]")
-                            ? NO_STRING
-                            : builder_demangle(builder, builder_string(builder, name));
+        function.name = function_name(builder, name);
         ARRAY_PUSH(folded->run, (struct frame){ .function = builder_function(builder, function) });
     }
     return builder_site(builder, (struct site){ .stack = push_run(folded, stack), .type = NO_ID });
@@ -189,9 +201,18 @@ static bool check_depth(struct span line, struct error *error)
     return check_stack_depth(depth, error);
 }
 
+static void warn_of_title(const struct folded *folded, struct span line)
+{
+    line = span_trim(line);
+    builder_warn(folded->builder, "line %" PRIu64 " is skipped as a title: '%.*s'%s",
+                 folded->input->line, (int)MIN(line.length, 80), line.start,
+                 number_of_counts(line) > 0 ? "; if it is a stack, move it to the end" : "");
+}
+
 static bool read_lines(struct folded *folded, struct error *error)
 {
     struct input *input = folded->input;
+    size_t title_length = folded_title_length(input_peek(input, RECOGNITION_LENGTH));
     for (struct span line; input_next_line(input, &line);) {
         line = span_skip_byte_order_mark(line);
         if (input->has_partial_line && is_cut_short(folded, line))
@@ -199,8 +220,15 @@ static bool read_lines(struct folded *folded, struct error *error)
         input->has_partial_line = false;
         if (!check_depth(line, error))
             return error_prefix(error, "line %" PRIu64, input->line);
-        if (!folded_is_comment(line))
+        if (folded_is_comment(line))
+            continue;
+
+        if (title_length > 0) {
+            title_length--;
+            warn_of_title(folded, line);
+        } else {
             read_line(folded, line);
+        }
     }
     return input_check(input, error);
 }

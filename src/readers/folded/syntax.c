@@ -2,11 +2,14 @@
 
 #include "../reader.h"
 #include "../words.h"
+#include "model/folded_name.h"
 
 #include <string.h>
 
 enum {
-    LINES_TO_JUDGE = 200
+    LINES_TO_JUDGE = 200,
+    MOST_TITLE_LINES = 5,
+    LARGEST_EXPONENT = 400, /* past that of any double */
 };
 
 bool folded_is_comment(struct span line)
@@ -23,27 +26,69 @@ static bool is_all_digits(struct span word)
     return word.length > 0;
 }
 
-static int64_t billionths_of(struct span decimals)
+/* 1.5e+06, as awk prints a large sum, has the whole 1, the decimals 5 and the exponent 6. */
+struct numeral {
+    struct span whole;
+    struct span decimals;
+    int64_t exponent;
+};
+
+static bool parse_exponent(struct span text, int64_t *exponent)
 {
-    int64_t billionths = 0;
-    for (size_t i = 0; i < FOLDED_DECIMALS; i++)
-        billionths = billionths * 10 + (i < decimals.length ? decimals.start[i] - '0' : 0);
-    return billionths +
-           (decimals.length > FOLDED_DECIMALS && decimals.start[FOLDED_DECIMALS] >= '5');
+    bool is_negative = span_take_prefix(&text, "-");
+    if (!is_negative)
+        span_take_prefix(&text, "+");
+    if (!word_to_number(text, exponent) || *exponent > LARGEST_EXPONENT)
+        return false;
+    *exponent *= is_negative ? -1 : 1;
+    return true;
+}
+
+static bool parse_numeral(struct span word, struct numeral *numeral)
+{
+    struct span digits, exponent;
+    bool has_exponent =
+        span_split(word, 'e', &digits, &exponent) || span_split(word, 'E', &digits, &exponent);
+    bool has_point = span_split(digits, '.', &numeral->whole, &numeral->decimals);
+    numeral->exponent = 0;
+    return is_all_digits(numeral->whole) && (!has_point || is_all_digits(numeral->decimals)) &&
+           (!has_exponent || parse_exponent(exponent, &numeral->exponent));
+}
+
+/* Place 0 is the first that is written. There are zeros on both sides. */
+static int digit_at(const struct numeral *numeral, int64_t place)
+{
+    if (place < 0)
+        return 0;
+    if ((size_t)place < numeral->whole.length)
+        return numeral->whole.start[place] - '0';
+    size_t decimal = (size_t)place - numeral->whole.length;
+    return decimal < numeral->decimals.length ? numeral->decimals.start[decimal] - '0' : 0;
+}
+
+/* The digits in [first, end) as a number, or INT64_MAX if they are too many. */
+static int64_t number_at(const struct numeral *numeral, int64_t first, int64_t end)
+{
+    int64_t number = 0;
+    for (int64_t place = first; place < end; place++)
+        if (__builtin_mul_overflow(number, 10, &number) ||
+            __builtin_add_overflow(number, digit_at(numeral, place), &number))
+            return INT64_MAX;
+    return number;
 }
 
 /* Profilers write no minus sign, but our export of a signed metric does. */
 static bool parse_count(struct span word, struct folded_count *count)
 {
     int sign = span_take_prefix(&word, "-") ? -1 : 1;
-    struct span whole, decimals;
-    bool has_point = span_split(word, '.', &whole, &decimals);
-    if (!is_all_digits(whole) || (has_point && !is_all_digits(decimals)))
+    struct numeral numeral;
+    if (!parse_numeral(word, &numeral))
         return false;
 
-    int64_t magnitude;
-    count->whole = word_to_number(whole, &magnitude) ? sign * magnitude : INT64_MAX;
-    count->billionths = sign * billionths_of(decimals);
+    int64_t point = (int64_t)numeral.whole.length + numeral.exponent;
+    int64_t end = point + FOLDED_DECIMALS;
+    count->whole = sign * number_at(&numeral, 0, point);
+    count->billionths = sign * (number_at(&numeral, point, end) + (digit_at(&numeral, end) >= 5));
     return true;
 }
 
@@ -66,21 +111,52 @@ static bool joins_frames(struct span stack)
     return false;
 }
 
-/* One word, such as `main`, or a signature, such as `operator new(unsigned long)`. */
-static bool is_function_name(struct span name)
+/* What precedes a line's counts. False if it has none. */
+static bool take_stack(struct span *line)
 {
-    if (name.length == 0 || span_starts_with(name, "0x"))
-        return true;
-    if (is_decimal_digit(name.start[0]) || strchr("#\"-=", name.start[0]))
-        return false;
+    struct folded_count count;
+    bool has_count = folded_take_count(line, &count);
+    if (has_count)
+        folded_take_count(line, &count);
+    *line = span_trim(*line);
+    return has_count;
+}
 
-    span_take_suffix(&name, " const");
-    if (strchr(")]>", span_end(name)[-1]))
-        return true;
-    for (size_t i = 0; i < name.length; i++)
-        if (strchr(" \t=,", name.start[i]))
-            return name.start[0] == '<' && span_contains(name, ">::");
-    return span_end(name)[-1] != ':';
+/* `GC worker 5` is a stack where other stacks start so, or other lines are such words too. */
+static bool could_be_stack(struct span words, struct span later_lines)
+{
+    for (struct span line; span_next_line(&later_lines, &line);) {
+        if (folded_is_comment(line) || !take_stack(&line))
+            continue;
+        if (folded_name_is_prose(line))
+            return true;
+        struct span root = folded_name_take(&line);
+        if (root.length == words.length && memcmp(root.start, words.start, root.length) == 0)
+            return true;
+    }
+    return false;
+}
+
+size_t folded_title_length(struct span start)
+{
+    struct span titles[MOST_TITLE_LINES];
+    size_t count = 0;
+    struct span body = start;
+    for (struct span line; span_next_line(&start, &line); body = start) {
+        if (folded_is_comment(line))
+            continue;
+        bool has_count = take_stack(&line);
+        if (has_count ? !folded_name_is_prose(line) : joins_frames(line)) {
+            for (size_t i = 0; i < count; i++)
+                if (titles[i].length > 0 && could_be_stack(titles[i], body))
+                    return i;
+            return count;
+        }
+        if (count == MOST_TITLE_LINES)
+            break;
+        titles[count++] = has_count ? line : span_of("");
+    }
+    return 0;
 }
 
 /* Many logs end every line in a number too, so what precedes the numbers must look like code. */
@@ -92,6 +168,7 @@ bool folded_recognises(struct span start)
     size_t lines = 0;
     size_t counted = 0;
     size_t like_code = 0;
+    size_t title_length = folded_title_length(start);
     bool may_go_on = start.length >= RECOGNITION_LENGTH;
     for (struct span line; lines < LINES_TO_JUDGE && span_next_line(&start, &line);) {
         if (folded_is_comment(line))
@@ -102,12 +179,16 @@ bool folded_recognises(struct span start)
         if (span_contains(span_trim(line), "\r"))
             return false; /* many lines, with line ends that we do not split at */
 
+        /* A title counts against the file unless a whole stack follows it. */
+        if (lines == title_length && joins_frames(line)) {
+            lines = counted = like_code = 0;
+            title_length = 0;
+        }
+
         lines++;
-        struct folded_count count;
-        if (folded_take_count(&line, &count)) {
+        if (take_stack(&line)) {
             counted++;
-            folded_take_count(&line, &count);
-            like_code += joins_frames(line) || is_function_name(span_trim(line));
+            like_code += joins_frames(line) || folded_name_is_function(line);
         }
     }
     return like_code > 0 && 2 * counted >= lines && 2 * like_code >= counted;
