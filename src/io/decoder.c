@@ -38,6 +38,7 @@ struct decoder {
     z_stream gzip;
     ZSTD_DStream *zstd;
     bool is_inside_frame;
+    bool is_in_padding;
 
     enum input_end ending;
     struct error problem;
@@ -159,6 +160,25 @@ static void choose_method(struct decoder *decoder)
     }
 }
 
+/* Tapes and block devices fill up a file with zeros. No frame starts with one. */
+static bool is_at_padding(const struct decoder *decoder)
+{
+    return decoder->is_in_padding ||
+           (decoder->decode != decode_plain && !decoder->is_inside_frame &&
+            decoder->raw_used < decoder->raw_length && decoder->raw[decoder->raw_used] == 0);
+}
+
+/* Zeros that more data follows may stand for a frame that was lost. */
+static size_t skip_padding(struct decoder *decoder)
+{
+    decoder->is_in_padding = true;
+    while (decoder->raw_used < decoder->raw_length && decoder->raw[decoder->raw_used] == 0)
+        decoder->raw_used++;
+    if (decoder->raw_used < decoder->raw_length)
+        stop(decoder, INPUT_CORRUPT, "a gap of zeros");
+    return 0;
+}
+
 size_t decoder_read(struct decoder *decoder, char *buffer, size_t capacity)
 {
     if (!decoder->decode)
@@ -168,7 +188,9 @@ size_t decoder_read(struct decoder *decoder, char *buffer, size_t capacity)
 
     size_t length = 0;
     while (length < capacity && decoder->ending == INPUT_MORE) {
-        size_t count = decoder->decode(decoder, buffer + length, capacity - length);
+        size_t count = is_at_padding(decoder)
+                           ? skip_padding(decoder)
+                           : decoder->decode(decoder, buffer + length, capacity - length);
         length += count;
         if (count > 0 || decoder->raw_used < decoder->raw_length || decoder->ending != INPUT_MORE)
             continue;
