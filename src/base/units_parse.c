@@ -2,6 +2,7 @@
 #include "base/units.h"
 
 #include "base/memory.h"
+#include "base/text.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -17,16 +18,26 @@ struct suffix {
     struct decimal factor;
 };
 
+/* Symbols match in any case. */
 static const struct suffix time_suffixes[] = {
-    { "", { 1, 0 } },    { "ns", { 1, -9 } }, { "us", { 1, -6 } },
-    { "ms", { 1, -3 } }, { "s", { 1, 0 } },   { "m", { 6, 1 } },
-    { "min", { 6, 1 } }, { "h", { 36, 2 } },  { 0 },
+    { "", { 1, 0 } },
+    { "ns", { 1, -9 } },
+    { "us", { 1, -6 } },
+    { "µs", { 1, -6 } },
+    { "ms", { 1, -3 } },
+    { "s", { 1, 0 } },
+    { "sec", { 1, 0 } },
+    { "m", { 6, 1 } },
+    { "min", { 6, 1 } },
+    { "h", { 36, 2 } },
+    { "hr", { 36, 2 } },
+    { "d", { 864, 2 } },
+    { 0 },
 };
 
 static const struct suffix count_suffixes[] = {
     { "", { 1, 0 } },
     { "k", { 1, 3 } },
-    { "K", { 1, 3 } },
     { "M", { 1, 6 } },
     { "G", { 1, 9 } },
     { "T", { 1, 12 } },
@@ -82,24 +93,73 @@ static int places_of_time(const struct unit *unit)
     return 9 - (int)lround(log10(unit_nanoseconds(unit))) + unit->decimals;
 }
 
-bool parse_amount(const struct unit *unit, struct span text, int64_t *amount)
+static const struct suffix *find_suffix(const struct suffix *suffixes, struct span symbol)
+{
+    for (; suffixes->symbol; suffixes++)
+        if (span_equals_in_any_case(symbol, suffixes->symbol))
+            return suffixes;
+    return NULL;
+}
+
+/* Steps over what lies before the next number. */
+static struct span take_symbol(struct span *text)
+{
+    const char *start = text->start;
+    while (text->length > 0 && !isdigit((unsigned char)text->start[0]))
+        *text = span_skip(*text, 1);
+    return span_trim(span_between(start, text->start));
+}
+
+/* In `1h 30m`, each part has a symbol, and a smaller one than the part before. */
+static bool parse_time(const struct unit *unit, struct span text, int64_t *amount)
+{
+    int64_t sum = 0;
+    double former_size = INFINITY;
+    do {
+        struct decimal number;
+        if (!take_number(&text, &number))
+            return false;
+        struct span symbol = take_symbol(&text);
+        const struct suffix *suffix = find_suffix(time_suffixes, symbol);
+        bool is_only_part = isinf(former_size) && text.length == 0;
+        if (!suffix || span_equals(symbol, "M") || (symbol.length == 0 && !is_only_part))
+            return false;
+
+        double size = (double)suffix->factor.digits * pow(10, suffix->factor.exponent);
+        if (size >= former_size)
+            return false;
+        former_size = size;
+        number.exponent += places_of_time(unit);
+        if (__builtin_add_overflow(sum, multiply_rounding_up(number, suffix->factor), &sum))
+            sum = INT64_MAX;
+    } while (text.length > 0);
+    *amount = sum;
+    return true;
+}
+
+static bool parse_quantity(const struct unit *unit, struct span text, int64_t *amount)
 {
     struct decimal number;
     if (!take_number(&text, &number))
         return false;
 
+    /* On a clock that counts instructions, whoever types `1m` may mean a minute. */
     text = span_trim(text);
-    text.length -= unit_is_bytes(unit) && span_ends_with(text, "B");
-    bool is_time = unit_is_time(unit);
-    number.exponent += is_time ? places_of_time(unit) : unit->decimals;
-    for (const struct suffix *suffix = is_time ? time_suffixes : count_suffixes; suffix->symbol;
-         suffix++) {
-        if (span_equals(text, suffix->symbol)) {
-            *amount = multiply_rounding_up(number, suffix->factor);
-            return true;
-        }
-    }
-    return false;
+    if (span_equals(text, "m") && !unit_is_bytes(unit) && !text_equals(unit->name, UNIT_COUNT.name))
+        return false;
+    if (unit_is_bytes(unit) && !span_take_suffix(&text, "B"))
+        span_take_suffix(&text, "b");
+
+    const struct suffix *suffix = find_suffix(count_suffixes, text);
+    number.exponent += unit->decimals;
+    if (suffix)
+        *amount = multiply_rounding_up(number, suffix->factor);
+    return suffix != NULL;
+}
+
+bool parse_amount(const struct unit *unit, struct span text, int64_t *amount)
+{
+    return unit_is_time(unit) ? parse_time(unit, text, amount) : parse_quantity(unit, text, amount);
 }
 
 /* The number, with a suffix if the unit is a time. */

@@ -84,16 +84,19 @@ static bool parse_type(struct counter_definition *definition, struct span name, 
         (int)name.length, name.start, suggest(name, type_names()).text);
 }
 
+/* As in the plugin, no digits mean 0. Its own examples have `r=3s= `, where the rest is idle. */
 static bool parse_number(struct span text, int base, uint64_t *number, struct error *error)
 {
+    span_take_suffix(&text, "s=");
     char *digits = span_copy(text);
     char *end;
     errno = 0;
     *number = strtoull(digits, &end, base);
-    bool is_number =
-        isdigit((unsigned char)digits[0]) && *end == '\0' && errno == 0 && *number <= INT64_MAX;
+    bool is_number = (text.length == 0 || isdigit((unsigned char)digits[0])) && *end == '\0' &&
+                     errno == 0 && *number <= INT64_MAX;
     free(digits);
-    return is_number || error_set(error, "it needs a number, from 0");
+    return is_number ||
+           error_set(error, "it needs a number, from 0, and a semicolon before the next option");
 }
 
 static bool parse_unit(struct counter_definition *definition, struct span name, struct error *error)
@@ -111,10 +114,13 @@ static bool parse_option(struct counter_definition *definition, struct span opti
                          struct error *error)
 {
     struct span name, raw_value;
-    span_split(option, '=', &name, &raw_value);
+    bool has_value = span_split(option, '=', &name, &raw_value);
     struct span value = span_trim(raw_value);
 
     int letter = tolower((unsigned char)span_trim(option).start[0]);
+    if (!has_value && strchr("rlcb", letter))
+        return error_set(error, "it needs = and a number, as in %c=1", letter);
+
     switch (letter) {
     case 'r':
     case 'l':
