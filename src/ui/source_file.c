@@ -3,8 +3,10 @@
 #include "io/input.h"
 
 #include <errno.h>
+#include <libgen.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 enum {
     SOURCE_FILE_LIMIT = 32 * 1024 * 1024,
@@ -26,16 +28,41 @@ static char *apply_map(const char *path, const char *map)
     return string_format("%s%s%s", replacement, *replacement && *rest ? "/" : "", rest);
 }
 
-static char *locate(const char *recorded_path, const string_list *path_maps)
+/* An HPCToolkit database holds copies of the sources, and names them from its own folder. */
+static char *place_in_database(const char *path, const struct recording *recording)
 {
     struct stat status;
-    for (size_t i = 0; path_maps && i < path_maps->count; i++) {
-        char *path = apply_map(recorded_path, path_maps->items[i]);
-        if (path && stat(path, &status) == 0)
-            return path;
-        free(path);
-    }
-    return string_copy(recorded_path);
+    if (path[0] == '/' || !text_equals(recording->format, "hpctoolkit") ||
+        stat(recording->path, &status) != 0)
+        return NULL;
+
+    char *opened = string_copy(recording->path);
+    char *place = string_format("%s/%s", S_ISDIR(status.st_mode) ? opened : dirname(opened),
+                                text_starts_with(path, "./") ? path + 2 : path);
+    free(opened);
+    return place;
+}
+
+/* Takes over the path, which may be NULL. */
+static char *keep_if_present(char *path)
+{
+    if (path && access(path, F_OK) == 0)
+        return path;
+    free(path);
+    return NULL;
+}
+
+static char *locate(const char *recorded_path, const string_list *path_maps,
+                    const struct trace *trace)
+{
+    char *path = NULL;
+    for (size_t i = 0; !path && path_maps && i < path_maps->count; i++)
+        path = keep_if_present(apply_map(recorded_path, path_maps->items[i]));
+
+    /* Backwards, so that a diff's base comes last. */
+    for (size_t i = trace->recordings.count; !path && i-- > 0;)
+        path = keep_if_present(place_in_database(recorded_path, &trace->recordings.items[i]));
+    return path ? path : string_copy(recorded_path);
 }
 
 static char *expand_tabs(struct span line)
@@ -78,10 +105,11 @@ static bool read_lines(struct source_file *file, struct error *error)
     return is_read;
 }
 
-struct source_file source_file_read(const char *recorded_path, const string_list *path_maps)
+struct source_file source_file_read(const char *recorded_path, const string_list *path_maps,
+                                    const struct trace *trace)
 {
     struct source_file file = { .recorded_path = string_copy(recorded_path),
-                                .path = locate(recorded_path, path_maps) };
+                                .path = locate(recorded_path, path_maps, trace) };
 
     /* Otherwise `-x` or `+cmd` would be an editor's option, and `-` standard input. */
     if (file.path[0] == '-' || file.path[0] == '+')

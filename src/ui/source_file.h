@@ -1,7 +1,7 @@
 /* A source file that a trace names. The name is untrusted, so only a regular file is opened. */
 #pragma once
 
-#include "base/array.h"
+#include "model/trace.h"
 
 /* A zeroed value holds no file. */
 struct source_file {
@@ -11,6 +11,10 @@ struct source_file {
     string_list lines; /* with tabs expanded */
 };
 
-/* Each of `path_maps`, which may be NULL, is OLD=NEW. The first that gives a file is used. */
-struct source_file source_file_read(const char *recorded_path, const string_list *path_maps);
+/*
+ * Each of `path_maps`, which may be NULL, is OLD=NEW. The first that gives a file is used, or else
+ * a copy in the trace's database.
+ */
+struct source_file source_file_read(const char *recorded_path, const string_list *path_maps,
+                                    const struct trace *trace);
 void source_file_free(struct source_file *file);

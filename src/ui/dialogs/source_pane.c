@@ -35,7 +35,7 @@ static const struct frame *load_selection(struct explorer *explorer)
     const char *recorded_path = trace_text(explorer->analysis->trace, frame->file);
     if (!text_equals(pane->file.recorded_path, recorded_path)) {
         source_file_free(&pane->file);
-        pane->file = source_file_read(recorded_path, pane->path_maps);
+        pane->file = source_file_read(recorded_path, pane->path_maps, explorer->analysis->trace);
         pane->revision = 0;
     }
     return frame;
