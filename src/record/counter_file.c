@@ -1,9 +1,11 @@
 #include "counter_file.h"
 
 #include "base/text.h"
+#include "model/recording_mark.h"
 
 #include <errno.h>
 #include <inttypes.h>
+#include <time.h>
 #include <unistd.h>
 
 /*
@@ -34,18 +36,27 @@ static enum counter_type stored_type(const struct counter_definition *definition
     return may_fall ? COUNTER_SIGNED : definition->type;
 }
 
+static char *new_mark(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    return string_format(RECORDING_MARK "%lld.%09ld-%ld\n", (long long)now.tv_sec, now.tv_nsec,
+                         (long)getpid());
+}
+
 void counter_file_start(struct counter_file *file, int descriptor, const struct poller *poller,
                         const char *command, bool has_trace)
 {
     static const char *const type_names[] = {
         [COUNTER_SIGNED] = "int", [COUNTER_UNSIGNED] = "uint", [COUNTER_REAL] = "double"
     };
-    *file = (struct counter_file){ .descriptor = descriptor };
+    *file =
+        (struct counter_file){ .mark = has_trace ? new_mark() : NULL, .descriptor = descriptor };
     ARRAY_EXTEND(file->counters, poller->counters.count, (struct written_counter){ 0 });
 
     struct text_stream lines;
     FILE *out = text_stream_open(&lines);
-    fputs("stackdive-counters 1\ncommand ", out);
+    fprintf(out, "stackdive-counters 1\n%scommand ", has_trace ? file->mark : "");
     text_write_printable(out, command);
     fputs(has_trace ? "\n" : "\nalone\n", out);
     ARRAY_EACH (counter, poller->counters) {
@@ -92,5 +103,6 @@ int counter_file_finish(struct counter_file *file)
     text_stream_open(&lines);
     write_lines(file, &lines, "done");
     ARRAY_FREE(file->counters);
+    free(file->mark);
     return close(file->descriptor) != 0 && file->failure == 0 ? errno : file->failure;
 }

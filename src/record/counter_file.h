@@ -10,6 +10,7 @@ struct written_counter {
 };
 
 struct counter_file {
+    char *mark; /* the line that the trace must have too; NULL without a trace */
     int descriptor;
     off_t entries_end; /* the last line, which is rewritten each round, starts here */
     ARRAY(struct written_counter) counters;

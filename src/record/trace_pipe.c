@@ -1,5 +1,6 @@
 #include "trace_pipe.h"
 
+#include "base/span.h"
 #include "io/launch.h"
 
 #include <errno.h>
@@ -65,13 +66,26 @@ static void compress(struct trace_pipe *pipe, const char *text, size_t length,
     } while (in.pos < in.size || (directive != ZSTD_e_continue && held_back > 0));
 }
 
+/* The first line stays heaptrack's own, by which other tools know the format. */
+static void store(struct trace_pipe *pipe, struct span text)
+{
+    struct span first_line, rest;
+    if (pipe->mark && span_split(text, '\n', &first_line, &rest)) {
+        compress(pipe, first_line.start, first_line.length + 1, ZSTD_e_continue);
+        compress(pipe, pipe->mark, strlen(pipe->mark), ZSTD_e_continue);
+        pipe->mark = NULL;
+        text = rest;
+    }
+    compress(pipe, text.start, text.length, ZSTD_e_continue);
+}
+
 void trace_pipe_pump(struct trace_pipe *pipe)
 {
     char text[BUFFER_SIZE];
     ssize_t length = read(pipe->text, text, sizeof text);
     if (length > 0) {
         pipe->text_length += (uint64_t)length;
-        compress(pipe, text, (size_t)length, ZSTD_e_continue);
+        store(pipe, (struct span){ text, (size_t)length });
     } else {
         close(pipe->text);
         pipe->text = -1;

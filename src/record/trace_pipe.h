@@ -13,6 +13,7 @@ struct trace_pipe {
     pid_t interpreter;
     int text; /* the interpreter's output; -1 after its end */
     uint64_t text_length;
+    const char *mark; /* a line to put in after the first; NULL once it is in */
 
     ZSTD_CCtx *compressor;
     FILE *file;

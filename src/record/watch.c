@@ -104,6 +104,8 @@ static void drain(struct session *session)
 
 void session_watch(struct session *session)
 {
+    session->pipe.mark = session->counters.mark;
+
     instant next_round = 0;
     instant next_flush = FLUSH_PERIOD;
     for (bool is_running = true; is_running;) {

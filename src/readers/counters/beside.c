@@ -1,6 +1,7 @@
 #include "counters.h"
 #include "io/output.h"
 #include "model/combine.h"
+#include "pairing.h"
 #include "readers/load.h"
 
 #include <sys/stat.h>
@@ -35,7 +36,18 @@ static bool adopt_file(struct trace *trace, const char *path, struct error *erro
         return is_read;
     }
     struct trace *donor = builder_finish(&builder, error);
-    return donor && trace_adopt_counters(trace, donor, error);
+    if (!donor)
+        return false;
+
+    const char *objection = pairing_objection(trace, donor);
+    if (!objection)
+        return trace_adopt_counters(trace, donor, error);
+    ARRAY_PUSH(trace->warnings,
+               string_format("%s does not join by itself: %s; open it alone, or add it with "
+                             "--counters",
+                             path, objection));
+    trace_free(donor);
+    return true;
 }
 
 void counters_add_beside(struct trace *trace, const char *trace_path)
@@ -56,7 +68,8 @@ bool counters_accompany_trace(const char *path)
     bool has_trace = false;
     for (size_t i = 0; i < COUNT_OF(trace_extensions) && !has_trace; i++) {
         char *trace_path = with_extension(path, EXTENSION, trace_extensions[i]);
-        has_trace = trace_path && trace_format(trace_path, false);
+        has_trace = trace_path && trace_format(trace_path, false) &&
+                    !pairing_marks_differ(trace_path, path);
         free(trace_path);
     }
     return has_trace;

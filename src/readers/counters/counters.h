@@ -7,7 +7,7 @@
 bool counters_read(struct input *input, struct builder *builder, bool *stands_alone,
                    struct error *error);
 
-/* Adds NAME.counters, if there is one, to the trace from NAME.zst. A fault in it is a warning. */
+/* Adds NAME.counters to the trace from NAME.zst, if they are a pair. A fault in it is a warning. */
 void counters_add_beside(struct trace *trace, const char *trace_path);
 
 /* Whether this is such a NAME.counters. */

@@ -173,6 +173,7 @@ bool counters_read(struct input *input, struct builder *builder, bool *stands_al
     damage_report(&damage, builder);
     input->has_partial_line = false;
     *stands_alone = reader.stands_alone;
+    builder->recording->is_incomplete |= !reader.is_done;
     if (!reader.is_done)
         builder_warn(
             builder,
