@@ -109,7 +109,7 @@ class Usage(ProgramTest):
         for arguments, phrase in {
             "--frobnicate": "option '--frobnicate'; see 'stackdive --help'",
             "summary --depth=1": "of 'stackdive export'; see 'stackdive summary --help'",
-            "--full": "'--full' could be --full-names or --full-stacks",
+            "--full": "'--full' could be --full-names or --full-command or --full-stacks",
             "export -zo out": "option '-zo'",
             "--invert=yes": "--invert takes no value",
             "export --view pie": "choose from tree, functions",
