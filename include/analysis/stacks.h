@@ -18,7 +18,7 @@ typedef ARRAY(struct ranked_stack) ranked_stacks;
 
 /* The stacks under the query's top that cost more than zero, heaviest first. The caller frees them.
  */
-ranked_stacks stacks_rank(struct analysis *analysis, metric_id metric);
+ranked_stacks stacks_rank(const struct analysis *analysis, const struct weights *weights);
 
 /* From the innermost frame outwards; in a diff, with the newer side's lines. The caller frees them.
  */

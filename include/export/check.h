@@ -3,9 +3,17 @@
 
 #include "analysis/analysis.h"
 
+struct check_options {
+    string_list limits; /* METRIC=AMOUNT */
+    bool allows_incomplete;
+};
+
 /* Refuses what is not METRIC=AMOUNT, as far as that shows without the trace. */
 bool check_limit_syntax(const char *limit, const struct query *query, struct error *error);
 
-/* A line for each limit, and the stacks behind those exceeded. A bad limit fails before any. */
-bool check_write(struct analysis *analysis, const string_list *limits, FILE *out, bool *is_exceeded,
-                 struct error *error);
+/*
+ * A line for each limit, and the stacks behind those exceeded. Fails, with nothing written, on a
+ * bad limit, or on one that the trace cannot answer while none is exceeded.
+ */
+bool check_write(struct analysis *analysis, const struct check_options *options, FILE *out,
+                 bool *is_exceeded, struct error *error);

@@ -8,9 +8,8 @@ static int compare_stacks(const void *left_item, const void *right_item)
                                      : COMPARE(left->slot, right->slot);
 }
 
-ranked_stacks stacks_rank(struct analysis *analysis, metric_id metric)
+ranked_stacks stacks_rank(const struct analysis *analysis, const struct weights *weights)
 {
-    const struct weights *weights = analysis_weights(analysis, metric);
     struct slot_range range = tree_slots(analysis->tree, analysis->top);
     ranked_stacks stacks = { 0 };
     for (uint32_t position = range.begin; position < range.end; position++) {

@@ -5,7 +5,15 @@
 static bool add_limit(struct request *request, const char *limit, struct error *error)
 {
     (void)error;
-    string_list_add(&request->limits, limit);
+    string_list_add(&request->check.limits, limit);
+    return true;
+}
+
+static bool allow_incomplete(struct request *request, const char *argument, struct error *error)
+{
+    (void)argument;
+    (void)error;
+    request->check.allows_incomplete = true;
     return true;
 }
 
@@ -13,18 +21,18 @@ static enum exit_status write_verdicts(struct analysis *analysis, const struct r
                                        FILE *out, struct error *error)
 {
     bool is_exceeded;
-    if (!check_write(analysis, &request->limits, out, &is_exceeded, error))
+    if (!check_write(analysis, &request->check, out, &is_exceeded, error))
         return STATUS_UNUSABLE;
     return is_exceeded ? STATUS_EXCEEDED : STATUS_SUCCESS;
 }
 
 static enum exit_status run(const struct request *request, struct error *error)
 {
-    if (request->limits.count == 0) {
+    if (request->check.limits.count == 0) {
         error_format(error, "check needs a limit, such as --max leaked=1MB");
         return STATUS_UNUSABLE;
     }
-    ARRAY_EACH (limit, request->limits)
+    ARRAY_EACH (limit, request->check.limits)
         if (!check_limit_syntax(*limit, &request->query, error))
             return STATUS_UNUSABLE;
     return batch_run(request, write_verdicts, error);
@@ -40,6 +48,7 @@ static const struct example examples[] = {
 
 static const struct command_option options[] = {
     { "max", 0, "METRIC=AMOUNT", "a limit; with --diff, on the growth, also in %", add_limit },
+    { "allow-incomplete", 0, NULL, "judge a cut-off or damaged trace too", allow_incomplete },
     { 0 },
 };
 

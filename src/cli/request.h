@@ -1,6 +1,7 @@
 /* What the command line and the config ask for. */
 #pragma once
 
+#include "export/check.h"
 #include "export/export.h"
 #include "print/request.h"
 #include "record/record.h"
@@ -23,9 +24,10 @@ struct request {
     string_list source_maps;
     struct defaults defaults;
 
-    /* summary's and check's. */
+    /* summary's. */
     bool is_json;
-    string_list limits;
+
+    struct check_options check;
 
     /* export's. */
     struct export_options export;

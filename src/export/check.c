@@ -1,7 +1,7 @@
 #include "export/check.h"
 
 #include "analysis/comparison.h"
-#include "analysis/stacks.h"
+#include "analysis/gate.h"
 #include "syntax/line.h"
 
 #include <string.h>
@@ -9,15 +9,6 @@
 enum {
     STACKS_LISTED = 5,
     FRAMES_LISTED = 16,
-    PERCENT_DECIMALS = 6,
-};
-
-#define STORED_HUNDRED_PERCENT INT64_C(100000000)
-
-struct limit {
-    metric_id metric;
-    bool is_relative;
-    int64_t amount; /* in the metric's unit, or a percentage with PERCENT_DECIMALS */
 };
 
 static struct span amount_part(const char *limit)
@@ -57,19 +48,11 @@ static bool parse_limit(const struct trace *trace, const char *text, struct limi
     struct span amount = amount_part(text);
     limit->is_relative = span_ends_with(amount, "%");
     amount.length -= limit->is_relative;
-    struct unit unit = limit->is_relative ? unit_named("percent", PERCENT_DECIMALS)
+    struct unit unit = limit->is_relative ? unit_named("percent", LIMIT_PERCENT_DECIMALS)
                                           : trace->metrics.items[limit->metric].unit;
     return parse_amount(&unit, amount, &limit->amount) ||
            error_set(error, "--max '%s': the amount is unreadable; write one such as %s", text,
                      limit->is_relative ? "5% or 0.5%" : example_amounts(&unit));
-}
-
-static bool exceeds(struct limit limit, int64_t change, int64_t before)
-{
-    if (!limit.is_relative)
-        return change > limit.amount;
-    return (long double)change * STORED_HUNDRED_PERCENT >
-           (long double)limit.amount * (long double)amount_magnitude(before);
 }
 
 static void write_frames(struct analysis *analysis, const stack_steps *steps, FILE *out)
@@ -87,7 +70,7 @@ static void write_frames(struct analysis *analysis, const stack_steps *steps, FI
 
 static void write_stacks(struct analysis *analysis, metric_id metric, FILE *out)
 {
-    ranked_stacks stacks = stacks_rank(analysis, metric);
+    ranked_stacks stacks = gate_stacks(analysis, metric);
     for (size_t i = 0; i < MIN(stacks.count, STACKS_LISTED); i++) {
         stack_steps steps = stacks_unfold(analysis, metric, stacks.items[i].slot);
         fprintf(out, "\n%12s", comparison_format(analysis, metric, stacks.items[i].cost).text);
@@ -110,7 +93,7 @@ static void write_stacks(struct analysis *analysis, metric_id metric, FILE *out)
 static void write_limit(const struct unit *unit, struct limit limit, int64_t change, bool is_over,
                         FILE *out)
 {
-    struct unit percent = unit_named("percent", PERCENT_DECIMALS);
+    struct unit percent = unit_named("percent", LIMIT_PERCENT_DECIMALS);
     fputs(is_over ? ", over the limit of " : ", within the limit of ", out);
     if (limit.is_relative)
         fprintf(out, "%s%%", format_exact(&percent, limit.amount).text);
@@ -121,41 +104,129 @@ static void write_limit(const struct unit *unit, struct limit limit, int64_t cha
     fputc('\n', out);
 }
 
-/* True if the limit is exceeded. */
-static bool judge(struct analysis *analysis, struct limit limit, FILE *out)
+static char *describe_no_match(const struct analysis *analysis)
 {
-    const struct metric *metric = &analysis->trace->metrics.items[limit.metric];
-    int64_t change = comparison_total(analysis, limit.metric, SIDE_CHANGE, analysis->top);
-    int64_t before = comparison_total(analysis, limit.metric, SIDE_BEFORE, analysis->top);
-    bool is_over = exceeds(limit, change, before);
-
-    fputs(is_over ? "FAIL  " : "ok    ", out);
-    text_write_printable(out, metric->name);
-    fprintf(out, " %s", comparison_format(analysis, limit.metric, change).text);
-    if (trace_base(analysis->trace)) {
-        fprintf(out, " (%s to %s", format_amount(&metric->unit, before).text,
-                format_amount(&metric->unit, before + change).text);
-        if (before != 0)
-            fprintf(out, ", %s", format_percent(change, before).text);
-        fputc(')', out);
-    }
-    write_limit(&metric->unit, limit, change, is_over, out);
-    if (is_over)
-        write_stacks(analysis, limit.metric, out);
-    return is_over;
+    const struct trace *trace = analysis->trace;
+    string_list selectors = gate_selectors(&analysis->query);
+    char *listed = string_list_join(&selectors, " with ");
+    char *text = string_format(
+        "nothing in %s matches %s; if it was renamed or inlined, 'stackdive export --view "
+        "functions' lists the names that there are",
+        trace_merged_count(trace) > 1 ? "the files" : recording_name(trace_subject(trace)), listed);
+    free(listed);
+    string_list_free(&selectors);
+    return text;
 }
 
-bool check_write(struct analysis *analysis, const string_list *limits, FILE *out, bool *is_exceeded,
-                 struct error *error)
+/* The cause and the next step. The caller frees them. */
+static char *describe_gap(const struct analysis *analysis, metric_id metric, struct gap gap)
 {
-    struct limit *parsed = NEW_ARRAY(struct limit, limits->count);
-    bool are_good = true;
-    for (size_t i = 0; i < limits->count && are_good; i++)
-        are_good = parse_limit(analysis->trace, limits->items[i], &parsed[i], error);
+    const char *name = analysis->trace->metrics.items[metric].name;
+    const char *file = gap.recording ? recording_name(gap.recording) : "";
+    switch (gap.kind) {
+    case GAP_NO_TIMES:
+        return string_format("%s has no times in this trace; leave out the range", name);
+    case GAP_NO_EVENTS:
+        return string_format("%s has no events; record the program itself, not a script that "
+                             "starts it, and look for errors from the recorder",
+                             file);
+    case GAP_NO_METRIC:
+        return string_format("%s does not measure %s; record all the files alike", file, name);
+    case GAP_NO_MATCH:
+        return describe_no_match(analysis);
+    case GAP_INCOMPLETE:
+        return string_format("%s is cut off or damaged; record it again and let the recorder "
+                             "finish, or judge what there is with --allow-incomplete",
+                             file);
+    case GAP_NONE:
+        break;
+    }
+    return NULL;
+}
 
-    *is_exceeded = false;
+static void write_figure(const struct analysis *analysis, metric_id metric,
+                         const struct judgement *judgement, FILE *out)
+{
+    const struct unit *unit = &analysis->trace->metrics.items[metric].unit;
+    fprintf(out, " %s", comparison_format(analysis, metric, judgement->change).text);
+    if (judgement->counts_gains)
+        fputs(" in the stacks that grew", out);
+
+    if (trace_base(analysis->trace)) {
+        fprintf(out, " (%s to %s", format_amount(unit, judgement->before).text,
+                format_amount(unit, judgement->before + judgement->change).text);
+        if (judgement->before != 0)
+            fprintf(out, ", %s", format_percent(judgement->change, judgement->before).text);
+        fputc(')', out);
+    } else if (judgement->net != judgement->change) {
+        fprintf(out, " (net %s)", format_change(unit, judgement->net).text);
+    }
+}
+
+static void write_judgement(struct analysis *analysis, struct limit limit,
+                            const struct judgement *judgement, FILE *out)
+{
+    static const char *const words[] = {
+        [VERDICT_WITHIN] = "ok", [VERDICT_UNKNOWN] = "?", [VERDICT_EXCEEDED] = "FAIL"
+    };
+    const struct metric *metric = &analysis->trace->metrics.items[limit.metric];
+    bool is_over = judgement->verdict == VERDICT_EXCEEDED;
+    char *gap = describe_gap(analysis, limit.metric, judgement->gap);
+
+    fprintf(out, "%-6s", words[judgement->verdict]);
+    text_write_printable(out, metric->name);
+    if (judgement->verdict == VERDICT_UNKNOWN) {
+        line_write(out, " cannot be judged: ", gap);
+    } else {
+        write_figure(analysis, limit.metric, judgement, out);
+        write_limit(&metric->unit, limit, judgement->change, is_over, out);
+    }
+    if (is_over && gap)
+        line_write(out, "      the figure is uncertain: ", gap);
+    if (is_over)
+        write_stacks(analysis, limit.metric, out);
+    free(gap);
+}
+
+struct judged_limit {
+    struct limit limit;
+    struct judgement judgement;
+};
+
+static bool refuse(const struct analysis *analysis, const struct judged_limit *judged,
+                   const char *text, struct error *error)
+{
+    char *gap = describe_gap(analysis, judged->limit.metric, judged->judgement.gap);
+    error_format(error, "--max '%s' cannot be judged: %s", text, gap);
+    free(gap);
+    return false;
+}
+
+bool check_write(struct analysis *analysis, const struct check_options *options, FILE *out,
+                 bool *is_exceeded, struct error *error)
+{
+    const string_list *limits = &options->limits;
+    struct judged_limit *judged = NEW_ARRAY(struct judged_limit, limits->count);
+    enum verdict verdict = VERDICT_WITHIN;
+    size_t decisive = 0;
+    bool are_good = true;
+    for (size_t i = 0; i < limits->count; i++) {
+        are_good = parse_limit(analysis->trace, limits->items[i], &judged[i].limit, error);
+        if (!are_good)
+            break;
+
+        judged[i].judgement = gate_judge(analysis, judged[i].limit, options->allows_incomplete);
+        if (judged[i].judgement.verdict > verdict) {
+            verdict = judged[i].judgement.verdict;
+            decisive = i;
+        }
+    }
+    if (are_good && verdict == VERDICT_UNKNOWN)
+        are_good = refuse(analysis, &judged[decisive], limits->items[decisive], error);
+
     for (size_t i = 0; i < limits->count && are_good; i++)
-        *is_exceeded |= judge(analysis, parsed[i], out);
-    free(parsed);
+        write_judgement(analysis, judged[i].limit, &judged[i].judgement, out);
+    *is_exceeded = verdict == VERDICT_EXCEEDED;
+    free(judged);
     return are_good;
 }

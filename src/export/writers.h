@@ -23,6 +23,9 @@ export_writer sizes_table_write;
 export_writer threads_table_write;
 export_writer objects_table_write;
 
+/* The warnings for a format that can be read back as a trace. The caller frees them. */
+string_list export_stored_warnings(const struct analysis *analysis);
+
 /* With a tree in every `interval`th snapshot, the peak and the last; in none for 0. */
 bool massif_write_snapshots(const struct export_job *job, size_t interval, struct error *error);
 

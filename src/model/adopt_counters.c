@@ -24,11 +24,15 @@ static void warn_of_overhang(struct trace *trace, const struct recording *source
 {
     instant duration = trace_duration(trace);
     instant overhang = source->duration - duration;
-    if (duration > 0 && overhang > NANOSECONDS_PER_SECOND && overhang > duration / 10)
-        ARRAY_PUSH(trace->warnings,
-                   string_format("the trace ends %s before its counters, as when a program is "
-                                 "killed or runs another by exec; open %s alone to see them all",
-                                 format_duration(overhang).text, recording_name(source)));
+    if (duration == 0 || overhang <= NANOSECONDS_PER_SECOND || overhang <= duration / 10)
+        return;
+
+    ARRAY_EACH (recording, trace->recordings)
+        recording->is_incomplete |= !recording->is_base;
+    ARRAY_PUSH(trace->warnings,
+               string_format("the trace ends %s before its counters, as when a program is "
+                             "killed or runs another by exec; open %s alone to see them all",
+                             format_duration(overhang).text, recording_name(source)));
 }
 
 bool trace_adopt_counters(struct trace *trace, struct trace *donor, struct error *error)

@@ -6,6 +6,7 @@
 
 #include "comparable.h"
 #include "decimals.h"
+#include "likeness.h"
 #include "merge.h"
 #include "module_match.h"
 #include "validate.h"
@@ -215,6 +216,8 @@ struct trace *trace_combine(const struct signed_trace *parts, size_t count, stru
         for (size_t i = 0; i < count; i++)
             if (i != subject)
                 modules_match(joined, functions[i], functions[subject]);
+        if (trace_base(joined))
+            likeness_check(joined, functions[0], functions[subject]);
         if (trace_merged_count(joined) > 1) {
             merge_name_tracks(joined);
             merge_sum_counters(joined);

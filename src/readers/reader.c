@@ -1,5 +1,7 @@
 #include "reader.h"
 
+#include "model/export_notes.h"
+
 #include <inttypes.h>
 #include <string.h>
 
@@ -11,6 +13,14 @@ bool starts_as_text(struct span start)
     struct span text = span_trim(start);
     return !memchr(start.start, '\0', MIN(start.length, TELLING_LENGTH)) &&
            (span_contains(text, "\n") || !span_contains(text, "\r"));
+}
+
+bool take_incomplete_note(struct span comment, struct builder *builder)
+{
+    bool is_note = span_contains(comment, NOTE_INCOMPLETE);
+    if (is_note && !string_list_has(&builder->trace->warnings, NOTE_INCOMPLETE))
+        builder_warn_incomplete(builder, NOTE_INCOMPLETE);
+    return is_note;
 }
 
 void damage_note(struct damage *damage, uint64_t line, const char *cause)

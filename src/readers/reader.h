@@ -54,6 +54,9 @@ bool check_inlining(const struct trace *trace, struct error *error);
  */
 bool starts_as_text(struct span start);
 
+/* Whether a comment has NOTE_INCOMPLETE. The recording then is incomplete, with that warning. */
+bool take_incomplete_note(struct span comment, struct builder *builder);
+
 /* Lines that made no sense. They become one warning, which quotes the first. */
 struct damage {
     uint64_t count;

@@ -1,13 +1,18 @@
 """Limits as a gate for CI."""
 
-from support import ProgramTest, heaptrack
+import gzip
+import json
+
+from support import HeaptrackTrace, ProgramTest, heaptrack
+
+from . import test_clr, test_counters, test_v8
 
 BEFORE = "+1000 main;parse at app.c:3\n+1000 main;steady"
 AFTER = "+1100 main;parse at app.c:9\n+1000 main;steady"
 DIFF = "--diff", "before"
 
 
-class Check(ProgramTest):
+class CheckTest(ProgramTest):
     def setUp(self):
         super().setUp()
         self.write("before", heaptrack(BEFORE))
@@ -20,6 +25,14 @@ class Check(ProgramTest):
         statuses = {limit: self.check(limit, *options).status for limit in expected}
         self.assertEqual(statuses, expected)
 
+    def assert_unjudged(self, limit, arguments, *phrases):
+        result = self.stackdive("check", "--max", limit, *arguments)
+        self.assertEqual((result.status, result.text), (2, ""), result.messages)
+        for phrase in (f"--max '{limit}' cannot be judged", *phrases):
+            self.assertIn(phrase, result.messages.splitlines()[-1])
+
+
+class Limits(CheckTest):
     def test_a_total_may_equal_its_limit(self):
         self.assert_statuses({"leaked=2100": 0, "leaked=2099B": 1, "leaked=2.1 kB": 0})
         self.assert_statuses({"leaked=2.06kB": 1, "leaked=2.06KiB": 0, "allocations=1": 1})
@@ -52,10 +65,6 @@ class Check(ProgramTest):
             ],
         )
 
-    def test_a_cut_off_trace_warns(self):
-        self.write("after", bytes(heaptrack(AFTER))[:-2])
-        self.assertIn("cut off", self.check("leaked=1GB").messages)
-
     def test_bad_limits(self):
         self.assert_refused(["check", "after"], "needs a limit")
         for limit, phrase in {
@@ -69,3 +78,149 @@ class Check(ProgramTest):
         }.items():
             with self.subTest(limit):
                 self.assert_refused(["check", "--max=peak=0", "--max", limit, "after"], phrase)
+
+
+class Incomplete(CheckTest):
+    def setUp(self):
+        super().setUp()
+        self.write("cut", heaptrack(AFTER).unfinished())
+
+    def assert_incomplete(self, limit, name, *arguments):
+        arguments = arguments or [name]
+        self.assert_unjudged(limit, arguments, f"{name} is cut off", "--allow-incomplete")
+        result = self.succeed("check", "--max", limit, "--allow-incomplete", *arguments)
+        self.assertRegex(result.text, "^ok ")
+        self.assertIn("warning", result.messages)
+
+    def test_any_of_the_files_may_be_the_cause(self):
+        for files in ("cut", "--diff cut after", "--diff before cut", "after cut", "cut after"):
+            with self.subTest(files):
+                self.assert_incomplete("peak=1GB", "cut", *files.split())
+        self.succeed("check", "--max=peak=1GB", "--threads=0", "after", "cut")
+
+    def test_faults_of_each_kind(self):
+        whole = bytes(heaptrack(AFTER))
+        snapshot = json.dumps(test_v8.cache())
+        massif = self.export("massif", "after")
+        for fault, (metric, data) in {
+            "bad line": ("peak", whole.replace(b"\n+ 0", b"\n+ 63")),
+            "gzip": ("peak", gzip.compress(whole)[:-4]),
+            "JSON": ("held", snapshot[:-9]),
+            "massif": ("peak", massif[: massif.rindex("heap_tree")]),
+            "CLR": ("allocated", test_clr.PROGRAM + "! 7 0x50"),
+            "folded": ("count", "main;a 1\nmain;b 2\nmain;c"),
+        }.items():
+            with self.subTest(fault):
+                self.assert_incomplete(f"{metric}=1000000", self.write("faulty", data))
+
+    def test_a_trace_that_ends_long_before_its_counters(self):
+        self.write("late", test_counters.counter_file({"queue": [1, 2, 3, 4]}))
+        self.assert_incomplete("peak=1GB", "after", "--counters=late", "after")
+
+    def test_an_attached_trace_is_whole(self):
+        trace = heaptrack(AFTER)
+        trace.record("A")
+        self.succeed("check", "--max=peak=1GB", self.write("attached", trace))
+
+    def test_an_excess_still_fails_and_says_what_is_in_doubt(self):
+        result = self.stackdive("check", "--max=allocations=9", "--max=peak=1kB", "cut")
+        self.assertEqual(result.status, 1)
+        self.assertRegex(
+            result.text,
+            r"\A\? +allocations cannot be judged: cut is cut off.*\n"
+            r"FAIL  peak 2.10 kB.*\n +the figure is uncertain: cut is cut off",
+        )
+
+    def test_an_export_does_not_make_it_whole(self):
+        for form, metric in {"pprof": "peak"}.items():
+            with self.subTest(form):
+                for source, name in ("cut", "once"), ("once", "twice"), ("after", "sound"):
+                    self.write(name, self.succeed("export", "--format", form, source).output)
+                self.assert_incomplete(f"{metric}=1000000", "once")
+                self.assert_incomplete(f"{metric}=1000000", "twice")
+                self.succeed("check", f"--max={metric}=1000000", "sound")
+
+
+class Unmeasured(CheckTest):
+    def test_a_trace_without_events(self):
+        self.write("empty", HeaptrackTrace())
+        for files in ("empty", "--diff before empty", "after empty", "--allow-incomplete empty"):
+            self.assert_unjudged("leaked=1GB", files.split(), "empty has no events")
+
+    def test_a_metric_that_a_newer_or_merged_file_lacks(self):
+        self.write("massif", self.export("massif", "after"))
+        for files in ("--diff before massif", "after massif", "massif after"):
+            self.assert_unjudged("allocations=9", files.split(), "massif does not measure allocations")
+            self.succeed("check", "--max=peak=1GB", *files.split())
+        self.succeed("check", "--max=allocations=9", "--diff", "massif", "after")
+
+    def test_a_function_that_was_renamed(self):
+        self.write("after", heaptrack(AFTER.replace("parse", "decode")))
+        for option, name in {"--focus": "parse", "--match": "parse", "--subtree": "main;parse"}.items():
+            with self.subTest(option):
+                arguments = [option, name, *DIFF, "after"]
+                self.assert_unjudged("leaked=1kB", arguments, f"in after matches {option} '{name}'")
+                self.succeed("check", "--max=leaked=1kB", option, name, "before", "after")
+        self.assert_unjudged("leaked=1kB", ["--focus=parse", "after"], "--focus 'parse'")
+        self.assert_unjudged("leaked=1kB", ["--hidden-by=leak:parse", "after"], "--hidden-by")
+
+    def test_a_match_that_costs_nothing_is_a_true_pass(self):
+        self.write("after", heaptrack(AFTER + "\n+8 main;tidy\n-8 main;tidy"))
+        for option in ("--focus=tidy", "--match=tidy", "--subtree=main;tidy", "--suppress=leak:main"):
+            self.assert_statuses({"leaked=0": 0}, option)
+
+    def test_a_type_that_is_not_there(self):
+        self.write("heap", json.dumps(test_v8.cache()))
+        self.write("log", test_clr.PROGRAM)
+        for name, limit in {"heap": "held=1MB", "log": "allocated=1MB"}.items():
+            self.succeed("check", "--max", limit, "--types=Cache", name)
+            self.assert_unjudged(limit, ["--types=Absent", name], "--types 'Absent'")
+            self.assert_unjudged(limit, ["--match=absent", name], "--match 'absent'")
+
+
+class DifferentPrograms(CheckTest):
+    def is_warned(self, *programs):
+        for name, (command, functions) in zip(("before", "after"), programs):
+            events = "\n".join(f"+8 main;{function};malloc" for function in functions.split())
+            self.write(name, heaptrack(events, command=command))
+        return "different programs" in self.check("leaked=1GB", *DIFF).messages
+
+    def test_they_get_a_warning(self):
+        self.assertTrue(self.is_warned(("/bin/store -v", "get"), ("./proxy", "route")))
+        self.assertTrue(self.is_warned(("./a.out", "get set drop"), ("./a.out", "in out route")))
+
+    def test_a_renamed_build_or_function_gets_none(self):
+        self.assertFalse(self.is_warned(("./old", "get set"), ("./new", "get set drop")))
+        self.assertFalse(self.is_warned(("v1/app-1.2", "get"), ("v2/app-1.3 -q", "fetch")))
+
+
+class Ranges(CheckTest):
+    """From 10 s on, main frees what it set up, and leaks on another line."""
+
+    def write_run(self, name, freed, leaked):
+        setup = f"{freed} main at app.c:3"
+        self.write(name, heaptrack(f"+{setup}\n@11000\n-{setup}\n+{leaked} main at app.c:9\n@20000"))
+
+    def test_frees_of_older_blocks_do_not_cancel_a_leak(self):
+        self.write_run("after", freed=139_000, leaked=103_000)
+        self.assert_statuses({"leaked=103000": 0, "leaked=102999": 1}, "--time=10..")
+        self.assertEqual(
+            self.check("leaked=50kB", "--time=10..").text.splitlines()[:3],
+            [
+                "FAIL  leaked 103 kB in the stacks that grew (net -36.0 kB), "
+                "over the limit of 50.0 kB by 53.0 kB",
+                "",
+                "      103 kB  main  at app.c:9",
+            ],
+        )
+
+    def test_in_a_diff_each_side_counts_its_own_gains(self):
+        self.write_run("before", freed=5000, leaked=1000)
+        self.write_run("after", freed=9000, leaked=1100)
+        expected = {"leaked=100": 0, "leaked=99": 1, "leaked=10%": 0, "leaked=9%": 1}
+        self.assert_statuses(expected, "--time=10..", *DIFF)
+
+    def test_a_quiet_stretch_of_the_run_was_measured(self):
+        self.write_run("after", freed=8, leaked=8)
+        self.assert_statuses({"allocations=0": 0, "leaked=0": 0}, "--time=12..")
+        self.assert_statuses({"allocations=0": 2}, "--time=30..")

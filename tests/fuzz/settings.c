@@ -33,7 +33,7 @@ static struct analysis *open_subject(struct query *query, struct error *error)
 static bool carry_out(const struct command *command, struct request *request, uint32_t round,
                       FILE *out, struct error *error)
 {
-    ARRAY_EACH (limit, request->limits)
+    ARRAY_EACH (limit, request->check.limits)
         if (!check_limit_syntax(*limit, &request->query, error))
             return false;
     struct analysis *analysis = open_subject(&request->query, error);
@@ -45,7 +45,7 @@ static bool carry_out(const struct command *command, struct request *request, ui
     if (command == &print_command)
         exercise_print(analysis, &request->print.options, out);
     else if (command == &check_command)
-        is_done = check_write(analysis, &request->limits, out, &is_exceeded, error);
+        is_done = check_write(analysis, &request->check, out, &is_exceeded, error);
     else if (command == &export_command)
         is_done = export_write(analysis, &request->export, out, NULL, error);
     else

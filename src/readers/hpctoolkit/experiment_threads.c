@@ -83,8 +83,8 @@ static void add_named_file(struct search *search, const char *name)
     if (rank != NO_ID && thread != NO_ID)
         add_file(search, name, rank, thread, 0);
     else
-        builder_warn(search->experiment->database->builder,
-                     "%s is left out, as its name tells no rank and thread", name);
+        builder_warn_incomplete(search->experiment->database->builder,
+                                "%s is left out, as its name tells no rank and thread", name);
 }
 
 static uint32_t zero_if_missing(uint32_t number)

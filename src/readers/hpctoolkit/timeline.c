@@ -80,7 +80,7 @@ void database_finish_timelines(struct database *database)
                      " of them)",
                      database->unknown_samples);
     if (database->misplaced_samples > 0)
-        builder_warn(builder,
-                     "trace samples that are out of time order are left out (%" PRIu64 " of them)",
-                     database->misplaced_samples);
+        builder_warn_incomplete(
+            builder, "trace samples that are out of time order are left out (%" PRIu64 " of them)",
+            database->misplaced_samples);
 }

@@ -234,7 +234,8 @@ void database_add_metrics(struct database *database)
         ARRAY_FREE(quantity->by_site);
     }
     if (database->unusable_values > 0)
-        builder_warn(database->builder,
-                     "values that are negative or no numbers are left out (%" PRIu64 " of them)",
-                     database->unusable_values);
+        builder_warn_incomplete(database->builder,
+                                "values that are negative or no numbers are left out (%" PRIu64
+                                " of them)",
+                                database->unusable_values);
 }

@@ -242,13 +242,15 @@ static void warn_of_faults(const struct archive *archive, const struct faults *f
             builder, "events are read as far as they go on %zu location%s: %s%s", faults->count,
             text_plural(faults->count), faults->first, faults->count > 1 ? ", for one" : "");
     if (faults->mapped_count > 0 && faults->unmapped_count > 0)
-        builder_warn(builder,
-                     "names and times may be wrong on %zu location%s without the .def file that "
-                     "the others have",
-                     faults->unmapped_count, text_plural(faults->unmapped_count));
+        builder_warn_incomplete(
+            builder,
+            "names and times may be wrong on %zu location%s without the .def file that "
+            "the others have",
+            faults->unmapped_count, text_plural(faults->unmapped_count));
     if (archive->undefined_count > 0)
-        builder_warn(builder, "events name what the archive does not define: such regions have no "
-                              "name, and such metrics are left out");
+        builder_warn_incomplete(
+            builder, "events name what the archive does not define: such regions have no "
+                     "name, and such metrics are left out");
     if (archive->unmatched_count > 0)
         builder_warn_incomplete(
             builder,

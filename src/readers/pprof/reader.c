@@ -61,6 +61,8 @@ static bool read_notes(const struct pprof *pprof)
             return false;
 
         const char *text = trace_text(builder->trace, comment);
+        if (take_incomplete_note(span_of(text), builder))
+            continue;
         if (text_starts_with(text, PPROF_NOTE_WARNING))
             builder_warn(builder, "%.2000s", text + sizeof PPROF_NOTE_WARNING - 1);
         else if (text_starts_with(text, PPROF_NOTE_COMMAND) && !builder->recording->command)

@@ -1,0 +1,126 @@
+#include "gaps.h"
+
+#include "model/held.h"
+#include "stages.h"
+
+static bool has_cost(const struct trace *trace, site_id site)
+{
+    ARRAY_EACH (metric, trace->metrics)
+        if (metric->costs.items[site] != 0)
+            return true;
+    return false;
+}
+
+/* A heap dump's sites are no evidence, as they come and go with the query's filter. */
+static bool has_events(const struct trace *trace, const struct recording *recording)
+{
+    for (uint32_t i = 0; i < recording->site_count; i++)
+        if (has_cost(trace, recording->first_site + i))
+            return true;
+    return recording->objects != NULL;
+}
+
+static bool is_filtered_out(const struct analysis *analysis, const struct recording *recording)
+{
+    for (uint32_t i = 0; i < recording->track_count; i++)
+        if (analysis->tracks.is_kept[recording->first_track + i])
+            return false;
+    return !track_filter_is_empty(&analysis->query.tracks);
+}
+
+/* A base that lacks the metric counts as zero, which can hide no growth. */
+static enum gap_kind gap_of_recording(const struct trace *trace, const struct recording *recording,
+                                      metric_id metric, bool allows_incomplete)
+{
+    if (!has_events(trace, recording))
+        return GAP_NO_EVENTS;
+    if (!recording->is_base && recording_own_metric(recording, metric) == NO_ID)
+        return GAP_NO_METRIC;
+    return recording->is_incomplete && !allows_incomplete ? GAP_INCOMPLETE : GAP_NONE;
+}
+
+/* Filters let through the sites that they say nothing about, which are no match. */
+static bool answers_interest(const struct analysis *analysis, const struct recording *recording,
+                             site_id site)
+{
+    const struct trace *trace = analysis->trace;
+    const struct interest *interest = &analysis->query.shaping.interest;
+    if (site >= recording_first_held_site(recording))
+        return name_list_is_empty(interest->functions) && has_cost(trace, site);
+    if (name_list_is_empty(interest->types) && !interest->needs_finalizer)
+        return true;
+
+    function_id type = trace->sites.items[site].type;
+    return type != NO_ID && trace->functions.items[type].role == FUNCTION_TYPE &&
+           !trace->functions.items[type].passes_type_filters;
+}
+
+/* Costs play no part: a function that was recorded and leaked nothing is a match. */
+static bool has_match(const struct analysis *analysis, const struct recording *recording,
+                      metric_id metric)
+{
+    struct site_column column = analysis_column(analysis, metric);
+    uint8_t unselected = analysis->query.hidden_by ? column.mask : HIDDEN_TRACK;
+    for (uint32_t i = 0; i < recording->site_count; i++) {
+        site_id site = recording->first_site + i;
+        slot_id slot = analysis->tree->shape->slot_of_site[site];
+        if (slot != NO_ID && !(column.hidden[site] & unselected) &&
+            tree_holds_slot(analysis->tree, analysis->top, slot) &&
+            answers_interest(analysis, recording, site))
+            return true;
+    }
+    return false;
+}
+
+static bool selects_nothing(const struct analysis *analysis, metric_id metric)
+{
+    string_list selectors = gate_selectors(&analysis->query);
+    bool is_narrowed = selectors.count > 0;
+    string_list_free(&selectors);
+
+    ARRAY_EACH (recording, analysis->trace->recordings)
+        if (!recording->is_base && has_match(analysis, recording, metric))
+            return false;
+    return is_narrowed;
+}
+
+struct gap gap_find(const struct analysis *analysis, metric_id metric, bool allows_incomplete)
+{
+    const struct trace *trace = analysis->trace;
+    if (analysis->query.time && !trace->metrics.items[metric].is_timed &&
+        !metric_has_object_times(trace, metric))
+        return (struct gap){ .kind = GAP_NO_TIMES };
+
+    ARRAY_EACH (recording, trace->recordings) {
+        enum gap_kind kind = gap_of_recording(trace, recording, metric, allows_incomplete);
+        if (kind != GAP_NONE && !is_filtered_out(analysis, recording))
+            return (struct gap){ kind, recording };
+    }
+    return (struct gap){ .kind = selects_nothing(analysis, metric) ? GAP_NO_MATCH : GAP_NONE };
+}
+
+static void add_selector(string_list *selectors, const char *option, const char *argument)
+{
+    if (argument)
+        ARRAY_PUSH(*selectors, string_format("--%s '%s'", option, argument));
+}
+
+string_list gate_selectors(const struct query *query)
+{
+    const struct interest *interest = &query->shaping.interest;
+    string_list selectors = { 0 };
+    ARRAY_EACH (transform, query->shaping.transforms)
+        if (transform->kind == TRANSFORM_FOCUS)
+            add_selector(&selectors, transform_name(transform->kind), transform->pattern);
+    add_selector(&selectors, "match", interest->functions);
+    add_selector(&selectors, "types", interest->types);
+    add_selector(&selectors, "signatures", interest->signatures);
+    add_selector(&selectors, "addresses", interest->addresses);
+    add_selector(&selectors, "subtree", query->subtree);
+    add_selector(&selectors, "hidden-by", query->hidden_by);
+    if (interest->needs_finalizer)
+        string_list_add(&selectors, "--finalizable");
+    if (!track_filter_is_empty(&query->tracks))
+        string_list_add(&selectors, "the thread filter");
+    return selectors;
+}

@@ -1,0 +1,88 @@
+#include "analysis/gate.h"
+
+#include "analysis/comparison.h"
+#include "gaps.h"
+
+#define STORED_HUNDRED_PERCENT INT64_C(100000000)
+
+static bool counts_gains(const struct analysis *analysis, metric_id metric)
+{
+    const struct metric *description = &analysis->trace->metrics.items[metric];
+    return analysis->range.from > 0 && description->kind == METRIC_LEAK && description->is_timed &&
+           !description->is_snapshot;
+}
+
+/*
+ * Sites are judged one by one, before the tree merges them: otherwise one line's frees would
+ * cancel another's leak in the same function. A base's gains come out negative, as its costs do.
+ */
+static struct weights *weigh_gains(const struct analysis *analysis, metric_id metric,
+                                   site_id site_count)
+{
+    const struct call_tree *shape = analysis->tree->shape;
+    struct site_column column = analysis_column(analysis, metric);
+    site_id first_newer = trace_subject(analysis->trace)->first_site;
+    int64_t *by_slot = NEW_ARRAY(int64_t, (size_t)shape->slot_count + 1);
+    for (site_id site = 0; site < site_count; site++) {
+        int64_t cost = site_column_cost(column, site);
+        if (shape->slot_of_site[site] != NO_ID)
+            by_slot[shape->slot_of_site[site]] += site < first_newer ? MIN(cost, 0) : MAX(cost, 0);
+    }
+    return weights_from_slots(shape, by_slot);
+}
+
+static int64_t sum_gains(const struct analysis *analysis, metric_id metric, site_id site_count)
+{
+    struct weights *gains = weigh_gains(analysis, metric, site_count);
+    int64_t sum = tree_weight(analysis->tree, gains, analysis->top).total;
+    weights_free(gains);
+    return sum;
+}
+
+static struct judgement measure(struct analysis *analysis, metric_id metric)
+{
+    struct judgement judgement = {
+        .counts_gains = counts_gains(analysis, metric),
+        .net = comparison_total(analysis, metric, SIDE_CHANGE, analysis->top),
+    };
+    if (judgement.counts_gains) {
+        judgement.before = -sum_gains(analysis, metric, trace_subject(analysis->trace)->first_site);
+        judgement.change = sum_gains(analysis, metric, analysis->tree->shape->site_count);
+    } else {
+        judgement.before = comparison_total(analysis, metric, SIDE_BEFORE, analysis->top);
+        judgement.change = judgement.net;
+    }
+    return judgement;
+}
+
+static bool exceeds(struct limit limit, int64_t change, int64_t before)
+{
+    if (!limit.is_relative)
+        return change > limit.amount;
+    return (long double)change * STORED_HUNDRED_PERCENT >
+           (long double)limit.amount * (long double)amount_magnitude(before);
+}
+
+struct judgement gate_judge(struct analysis *analysis, struct limit limit, bool allows_incomplete)
+{
+    struct judgement judgement = measure(analysis, limit.metric);
+    judgement.gap = gap_find(analysis, limit.metric, allows_incomplete);
+
+    /* The whole run's total proves no excess in a part of it. */
+    if (judgement.gap.kind != GAP_NO_TIMES && exceeds(limit, judgement.change, judgement.before))
+        judgement.verdict = VERDICT_EXCEEDED;
+    else
+        judgement.verdict = judgement.gap.kind == GAP_NONE ? VERDICT_WITHIN : VERDICT_UNKNOWN;
+    return judgement;
+}
+
+ranked_stacks gate_stacks(struct analysis *analysis, metric_id metric)
+{
+    if (!counts_gains(analysis, metric))
+        return stacks_rank(analysis, analysis_weights(analysis, metric));
+
+    struct weights *gains = weigh_gains(analysis, metric, analysis->tree->shape->site_count);
+    ranked_stacks stacks = stacks_rank(analysis, gains);
+    weights_free(gains);
+    return stacks;
+}
