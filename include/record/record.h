@@ -18,6 +18,7 @@ struct record_result {
     int exit_status;  /* the command's; 0 for an attached process */
     char *trace_path; /* NULL if there is no trace */
     char *counters_path;
+    char *former_path; /* of the earlier recording of that name; NULL if none was kept */
     string_list warnings;
 };
 

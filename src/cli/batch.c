@@ -1,5 +1,6 @@
 #include "batch.h"
 
+#include "export/destination.h"
 #include "readers/load.h"
 
 #include <limits.h>
@@ -41,21 +42,26 @@ void report(const char *kind, const char *message)
     free(printable);
 }
 
-bool batch_open_output(struct output *output, const struct query *query, const char *path,
+bool batch_open_output(struct output *output, const struct request *request, const char *path,
                        struct error *error)
 {
-    if (!output_open(output, path, error))
+    enum overwriting overwriting =
+        request->is_forced ? OVERWRITE_BY_FORCE : OVERWRITE_SAFELY_OR_ADVISE;
+    if (!destination_open(output, &request->query, path, overwriting, error))
         return false;
-    if (!output->temporary)
-        return true;
-
-    if (query_reads_file(query, path)) {
-        output_discard(output);
-        return error_set(
-            error, "%s is also an input, and would be overwritten; choose another name", path);
-    }
-    remove_if_interrupted(output->temporary);
+    if (output->temporary)
+        remove_if_interrupted(output->temporary);
     return true;
+}
+
+bool batch_commit_output(struct output *output, struct error *error)
+{
+    char *former = string_copy(output->former);
+    bool is_written = output_commit(output, error);
+    if (is_written && former)
+        report("kept the former file as ", former);
+    free(former);
+    return is_written;
 }
 
 struct analysis *batch_load(const struct query *query, struct error *error)
@@ -75,7 +81,7 @@ enum exit_status batch_run(const struct request *request, batch_writer *write_re
                            struct error *error)
 {
     struct output output;
-    if (!batch_open_output(&output, &request->query, request->output_path, error))
+    if (!batch_open_output(&output, request, request->output_path, error))
         return STATUS_UNUSABLE;
 
     struct analysis *analysis = batch_load(&request->query, error);
@@ -83,7 +89,7 @@ enum exit_status batch_run(const struct request *request, batch_writer *write_re
         analysis ? write_result(analysis, request, output.stream, error) : STATUS_UNUSABLE;
     if (status == STATUS_UNUSABLE)
         output_discard(&output);
-    else if (!output_commit(&output, error))
+    else if (!batch_commit_output(&output, error))
         status = STATUS_UNUSABLE;
     analysis_free(analysis);
     return status;

@@ -12,10 +12,11 @@ typedef enum exit_status batch_writer(struct analysis *analysis, const struct re
 enum exit_status batch_run(const struct request *request, batch_writer *write_result,
                            struct error *error);
 
-/* Its two steps, for a command with several outputs. An interrupt leaves no half-written file. */
-bool batch_open_output(struct output *output, const struct query *query, const char *path,
+/* Its steps, for a command with several outputs. An interrupt leaves no half-written file. */
+bool batch_open_output(struct output *output, const struct request *request, const char *path,
                        struct error *error);
 struct analysis *batch_load(const struct query *query, struct error *error);
+bool batch_commit_output(struct output *output, struct error *error);
 
 /* For what needs no trace, and goes to standard output. */
 typedef bool batch_printer(const struct request *request, FILE *out, struct error *error);

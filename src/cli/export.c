@@ -25,6 +25,14 @@ static bool set_output(struct request *request, const char *path, struct error *
     return true;
 }
 
+static bool force(struct request *request, const char *argument, struct error *error)
+{
+    (void)argument;
+    (void)error;
+    request->is_forced = true;
+    return true;
+}
+
 static bool set_depth(struct request *request, const char *text, struct error *error)
 {
     char *end;
@@ -114,6 +122,7 @@ static const struct command_option options[] = {
     { "format", 0, "FORMAT", "text, markdown, json, csv, folded, svg, dot, pprof, massif or lsan",
       set_format },
     { "output", 'o', "FILE", "write there, in the format of its extension", set_output },
+    { "force", 0, NULL, "let -o write over a recording", force },
     { "depth", 0, "N", "list only N levels of the tree", set_depth },
     { "min-percent", 0, "P", "prune below P%; 0.5 for people, 0 for programs", set_min_percent },
     { 0 },

@@ -94,8 +94,8 @@ static bool has_audience(int exit_status)
 
 static void present(const struct request *request, const struct record_result *result)
 {
-    ARRAY_EACH (warning, result->warnings)
-        report("warning: ", *warning);
+    if (result->former_path)
+        report("kept the earlier recording as ", result->former_path);
     if (result->trace_path)
         report("wrote ", result->trace_path);
     report("wrote ", result->counters_path);
@@ -122,6 +122,9 @@ static enum exit_status run(const struct request *request, struct error *error)
     if (defaults.count > 0)
         options.counters = defaults;
     is_recorded = is_recorded && record_run(&options, &result, error);
+
+    ARRAY_EACH (warning, result.warnings)
+        report("warning: ", *warning);
 
     enum exit_status status = STATUS_UNUSABLE;
     if (is_recorded) {

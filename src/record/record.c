@@ -114,11 +114,14 @@ static bool start_program(struct session *session, struct error *error)
 }
 
 /* The program is running by now, so a file that cannot be made is reported only at the end. */
-static int create_file(const char *path, int *failure)
+static int create_file(const struct session *session, enum kept_part part, const char *path,
+                       int *failure)
 {
-    int descriptor = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-    if (descriptor >= 0)
+    int descriptor = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, DEFFILEMODE);
+    if (descriptor >= 0) {
+        keeping_hand_on(&session->keeping, part, descriptor);
         return descriptor;
+    }
     *failure = errno;
     return open("/dev/null", O_WRONLY | O_CLOEXEC);
 }
@@ -131,16 +134,19 @@ static void create_files(struct session *session)
                                           : string_list_copy(&options->command);
     char *command = string_list_join(&words, " ");
 
-    int failure = 0;
     result->counters_path = file_name(session, words.items[0], ".counters");
-    counter_file_start(&session->counters, create_file(result->counters_path, &failure),
+    result->trace_path = session->has_pipe ? file_name(session, words.items[0], ".zst") : NULL;
+    keeping_begin(&session->keeping, result);
+
+    int failure = 0;
+    counter_file_start(&session->counters,
+                       create_file(session, KEPT_COUNTERS, result->counters_path, &failure),
                        &session->poller, command, session->has_pipe);
     if (failure != 0)
         session->counters.failure = failure;
     if (session->has_pipe) {
-        result->trace_path = file_name(session, words.items[0], ".zst");
-        session->pipe.file =
-            memory_require(fdopen(create_file(result->trace_path, &session->pipe.failure), "w"));
+        int trace = create_file(session, KEPT_TRACE, result->trace_path, &session->pipe.failure);
+        session->pipe.file = memory_require(fdopen(trace, "w"));
     }
     free(command);
     string_list_free(&words);
@@ -165,7 +171,13 @@ static void drop_empty_trace(const struct session *session)
     struct record_result *result = session->result;
     if (!result->trace_path || session->pipe.text_length > CLOSING_LENGTH)
         return;
-    unlink(result->trace_path);
+
+    /* A link is the user's, and may have to lead to the earlier recording again. */
+    struct stat status;
+    char *file = realpath(result->trace_path, NULL);
+    if (file && stat(file, &status) == 0 && S_ISREG(status.st_mode))
+        unlink(file);
+    free(file);
     string_replace(&result->trace_path, NULL);
     string_list_add(&result->warnings,
                     "heaptrack recorded nothing: the program is linked "
@@ -199,6 +211,7 @@ bool record_run(const struct record_options *options, struct record_result *resu
         is_good = is_good && check_written(result->trace_path, failure, error);
         drop_empty_trace(&session);
     }
+    keeping_end(&session.keeping, is_good, result);
 
     session_release_signals(&session);
     poller_free(&session.poller);
@@ -210,5 +223,6 @@ void record_result_free(struct record_result *result)
 {
     free(result->trace_path);
     free(result->counters_path);
+    free(result->former_path);
     string_list_free(&result->warnings);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "counter_file.h"
+#include "keeping.h"
 #include "record/record.h"
 #include "trace_pipe.h"
 
@@ -15,6 +16,7 @@ struct session {
     struct trace_pipe pipe;
     struct poller poller;
     struct counter_file counters;
+    struct keeping keeping;
 
     sigset_t own_mask; /* as it was before we blocked the signals that `signals` delivers */
     int signals;

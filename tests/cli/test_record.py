@@ -246,6 +246,43 @@ class UnderHeaptrack(RecordTest):
         self.assertGreater(self.stacks("--metric", "allocations", "run.zst")["main;idle"], 0)
 
 
+class Keeping(RecordTest):
+    def record_with(self, counter, *command):
+        self.write("number", "1")
+        return self.record("--counter", f"{counter}:int@number", *(command or ["ls"]))
+
+    def contents(self):
+        return {name: (self.folder / name).read_bytes() for name in self.file_names()}
+
+    def test_the_earlier_pair_is_kept_and_opens_together(self):
+        self.record_with("first")
+        (self.folder / "run.zst").chmod(0o600)
+        self.record_with("second")
+        result = self.record_with("third")
+        self.assertIn("kept the earlier recording as run.zst.old", result.messages)
+        self.assertIn("second", self.counters("run.zst.old"))
+        self.assertIn("third", self.counters("run.zst"))
+        self.assertEqual((self.folder / "run.zst").stat().st_mode & 0o777, 0o600)
+        self.assertEqual(len(self.file_names()), 5)
+
+    def test_failed_recordings_leave_the_good_ones(self):
+        self.record_with("first")
+        self.record_with("second")
+        good = self.contents()
+        for _ in range(2):
+            result = self.record_with("failed", "sh", "-c", "kill -9 $$")
+            self.assertIn("run.zst is still the earlier one", result.messages)
+            self.assertLessEqual(good.items(), self.contents().items())
+            self.assertEqual(list(self.counters(result.messages.split()[-1])), ["failed"])
+
+    def test_a_recording_that_cannot_step_aside_stays(self):
+        self.write("run.zst", "earlier")
+        (self.folder / "run.zst.old").mkdir()
+        result = self.record_with("new")
+        self.assertEqual((self.folder / "run.zst").read_text(), "earlier")
+        self.assertIn("new", self.counters(result.messages.split()[-1].replace("counters", "zst")))
+
+
 COUNTERS = """stackdive-counters 1
 command ./app
 counter uint bytes line rss

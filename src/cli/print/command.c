@@ -17,12 +17,12 @@ struct results {
     size_t finished_count;
 };
 
-static bool add_result(struct results *results, const struct query *query, const char *path,
+static bool add_result(struct results *results, const struct request *request, const char *path,
                        print_writer *write, struct error *error)
 {
     struct result *result = &results->items[results->count];
     result->write = write;
-    if (!batch_open_output(&result->output, query, path, error))
+    if (!batch_open_output(&result->output, request, path, error))
         return false;
     results->count++;
     return true;
@@ -31,11 +31,11 @@ static bool add_result(struct results *results, const struct query *query, const
 static bool open_results(struct results *results, const struct request *request,
                          struct error *error)
 {
-    bool are_open = add_result(results, &request->query, NULL, print_report, error);
+    bool are_open = add_result(results, request, NULL, print_report, error);
     for (enum print_file file = 0; file < PRINT_FILE_COUNT && are_open; file++)
         if (request->print.paths[file])
-            are_open = add_result(results, &request->query, request->print.paths[file],
-                                  file_writers[file], error);
+            are_open =
+                add_result(results, request, request->print.paths[file], file_writers[file], error);
     return are_open;
 }
 
@@ -61,7 +61,7 @@ static bool write_results(struct results *results, const struct request *request
         is_good = result->write(analysis, &request->print.options, result->output.stream, error);
         if (is_good) {
             results->finished_count++;
-            is_good = output_commit(&result->output, error);
+            is_good = batch_commit_output(&result->output, error);
         }
     }
     analysis_free(analysis);

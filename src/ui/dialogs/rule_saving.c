@@ -1,6 +1,8 @@
 /* Saving the rules, and making sure that quitting loses none. */
 #include "dialogs.h"
 
+#include "export/destination.h"
+
 #include <unistd.h>
 
 #define DEFAULT_RULE_FILE "stackdive.supp"
@@ -101,6 +103,12 @@ static void accept_path(struct explorer *explorer, const char *typed)
     if (access(saving->path, F_OK) != 0 ||
         rule_list_has_file(&explorer->query.rules, saving->path)) {
         save_now(explorer);
+        return;
+    }
+
+    struct error error;
+    if (!destination_check_for_rules(saving->path, &error)) {
+        ask_again(explorer, &error);
         return;
     }
 

@@ -3,7 +3,7 @@
 
 #include "analysis/counters.h"
 #include "analysis/meaning.h"
-#include "io/output.h"
+#include "export/destination.h"
 #include "model/names.h"
 
 #include <ctype.h>
@@ -46,12 +46,22 @@ static bool write_file(struct explorer *explorer, const char *path, struct error
     export_format_of_path(path, &format);
 
     struct output output;
-    if (!output_open(&output, path, error))
+    if (!destination_open(&output, &explorer->query, path, OVERWRITE_SAFELY, error))
         return false;
-    if (export_selection(explorer, format, output.stream, error))
-        return output_commit(&output, error);
-    output_discard(&output);
-    return false;
+    if (!export_selection(explorer, format, output.stream, error)) {
+        output_discard(&output);
+        return false;
+    }
+
+    bool keeps_former = output.former != NULL;
+    if (!output_commit(&output, error))
+        return false;
+    if (keeps_former)
+        explorer_tell(explorer, ROLE_PLAIN, "Wrote %s; the former file is %s" FORMER_SUFFIX, path,
+                      path);
+    else
+        explorer_tell(explorer, ROLE_PLAIN, "Wrote %s", path);
+    return true;
 }
 
 static void ask_again(struct explorer *explorer, const char *path, const struct error *error)
@@ -64,12 +74,10 @@ static void ask_again(struct explorer *explorer, const char *path, const struct 
 static void write_and_close(struct explorer *explorer, const char *path)
 {
     struct error error;
-    if (!write_file(explorer, path, &error)) {
+    if (write_file(explorer, path, &error))
+        prompt_close(&explorer->prompt);
+    else
         ask_again(explorer, path, &error);
-        return;
-    }
-    explorer_tell(explorer, ROLE_PLAIN, "Wrote %s", path);
-    prompt_close(&explorer->prompt);
 }
 
 static void answer_overwrite(struct explorer *explorer, key_code key)
@@ -86,9 +94,7 @@ static bool check_target(const struct explorer *explorer, const char *path, stru
     struct stat status;
     if (strcmp(path, "-") == 0 || (stat(path, &status) == 0 && !S_ISREG(status.st_mode)))
         return error_set(error, "%s is not a regular file; choose another name", path);
-    if (query_reads_file(&explorer->query, path))
-        return error_set(error, "%s is one of the files being read; choose another name", path);
-    return true;
+    return destination_check(&explorer->query, path, OVERWRITE_SAFELY, error);
 }
 
 static void accept_path(struct explorer *explorer, const char *typed)

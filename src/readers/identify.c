@@ -1,0 +1,101 @@
+#include "readers/identify.h"
+
+#include "counters/counters.h"
+#include "foreign.h"
+#include "io/packing.h"
+#include "io/pprof_schema.h"
+#include "io/protobuf.h"
+#include "reader.h"
+#include "readers/load.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+/* How the command that reproduces an export begins. */
+#define SIGNATURE "stackdive export "
+
+/* Ours begin with their strings, however many, and the command is among them. */
+static bool is_own_pprof(const char *path)
+{
+    struct input input;
+    struct error ignored;
+    if (!input_open(&input, path, NULL, &ignored))
+        return false;
+
+    bool is_own = false;
+    for (bool goes_on = true; goes_on && !is_own;) {
+        struct span unread = span_between(input.cursor, input.end);
+        struct wire wire = wire_open(unread);
+        struct wire_field field;
+        if (wire_next(&wire, &field)) {
+            goes_on = field.number == PROFILE_STRING && field.type == WIRE_BYTES;
+            is_own = goes_on && span_starts_with(field.bytes, SIGNATURE);
+            input.cursor = wire.cursor;
+        } else {
+            goes_on = wire.fault != WIRE_MALFORMED && unread.length < INPUT_LINE_LIMIT &&
+                      input_refill(&input);
+        }
+    }
+    input_close(&input);
+    return is_own;
+}
+
+/* A profile of stackdive itself names it too, so the signature counts only in its proper place. */
+static bool is_own_recording(const char *path, const char *format, struct span start)
+{
+    if (text_equals(format, massif_reader.name))
+        return span_starts_with(start, "desc: stackdive ");
+    return text_equals(format, pprof_reader.name) && is_own_pprof(path);
+}
+
+static bool is_source_in_database(const char *path)
+{
+    char *whole = realpath(path, NULL);
+    bool is_inside = false;
+    for (char *slash; whole && !is_inside && (slash = strrchr(whole, '/'));) {
+        bool is_sources = text_equals(slash, "/src");
+        *slash = '\0';
+        is_inside = is_sources && text_equals(trace_format(whole, true), hpctoolkit_reader.name);
+    }
+    free(whole);
+    return is_inside;
+}
+
+static bool is_companion(const char *path)
+{
+    char *whole = realpath(path, NULL);
+    bool is_symbols = whole && span_ends_with(span_of(whole), ".syms.json");
+    free(whole);
+    return is_symbols || counters_accompany_trace(path) || is_source_in_database(path);
+}
+
+static enum file_kind kind_of(const char *path, struct span start)
+{
+    const char *format = trace_format(path, false);
+    bool is_folded = text_equals(format, folded_reader.name);
+    if (format && !is_folded)
+        return is_own_recording(path, format, start) ? FILE_EXPORT : FILE_RECORDING;
+
+    /* Nothing else that we export is compressed, or holds a zero byte. */
+    if (packing_of_file(path) != PACKING_NONE || memchr(start.start, '\0', start.length))
+        return is_folded ? FILE_RECORDING : FILE_BINARY;
+    if (!is_folded && span_contains(start, SIGNATURE))
+        return FILE_EXPORT;
+    if (is_companion(path))
+        return FILE_COMPANION;
+
+    struct error ignored;
+    return is_folded || !foreign_check(start, &ignored) ? FILE_UNSIGNED : FILE_OTHER;
+}
+
+enum file_kind file_identify(const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size == 0)
+        return FILE_OTHER;
+
+    char *buffer = memory_resize(NULL, RECOGNITION_LENGTH + INPUT_PADDING, 1);
+    enum file_kind kind = kind_of(path, input_sample(path, buffer, RECOGNITION_LENGTH));
+    free(buffer);
+    return kind;
+}
