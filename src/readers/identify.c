@@ -40,12 +40,18 @@ static bool is_own_pprof(const char *path)
     return is_own;
 }
 
-/* A profile of stackdive itself names it too, so the signature counts only in its proper place. */
-static bool is_own_recording(const char *path, const char *format, struct span start)
+/*
+ * A profile of stackdive itself names the command too, so it counts only in its proper place. A
+ * table of threads can pass for a Firefox profile in JSON, and for folded stacks in text.
+ */
+static bool is_signed(const char *path, const char *format, struct span start)
 {
     if (text_equals(format, massif_reader.name))
         return span_starts_with(start, "desc: stackdive ");
-    return text_equals(format, pprof_reader.name) && is_own_pprof(path);
+    if (text_equals(format, pprof_reader.name))
+        return is_own_pprof(path);
+    return span_contains(start, "\n  \"reproduce\": \"" SIGNATURE) ||
+           (span_contains(start, "\nreproduce ") && span_contains(start, SIGNATURE));
 }
 
 static bool is_source_in_database(const char *path)
@@ -73,14 +79,14 @@ static enum file_kind kind_of(const char *path, struct span start)
 {
     const char *format = trace_format(path, false);
     bool is_folded = text_equals(format, folded_reader.name);
+    if (is_signed(path, format, start))
+        return FILE_EXPORT;
     if (format && !is_folded)
-        return is_own_recording(path, format, start) ? FILE_EXPORT : FILE_RECORDING;
+        return FILE_RECORDING;
 
     /* Nothing else that we export is compressed, or holds a zero byte. */
     if (packing_of_file(path) != PACKING_NONE || memchr(start.start, '\0', start.length))
         return is_folded ? FILE_RECORDING : FILE_BINARY;
-    if (!is_folded && span_contains(start, SIGNATURE))
-        return FILE_EXPORT;
     if (is_companion(path))
         return FILE_COMPANION;
 

@@ -21,6 +21,7 @@ mem_stacks_B=0
 heap_tree=empty
 """
 PPROF = b"\x0a\x04\x08\x01\x10\x02" + b"\x32\x00\x32\x05space\x32\x05bytes"
+TABLES = "text", "markdown", "json", "csv"
 NOBODY = 65534
 
 
@@ -69,8 +70,7 @@ class Recordings(OverwritingTest):
         for command in ["export", "--format=folded", "-o"], ["print", "-F"]:
             self.write("other", self.read("trace"))
             self.succeed(*command, "other", "--force", "trace")
-            self.assertIn(b"main", self.read("other"))
-            self.assertEqual(self.summary("other")["files"][0]["format"], "folded")
+            self.assertRegex(self.read("other").decode(), r"\Amain.*;.* \d+\n")
             self.assert_refused([*command, "trace", "--force", "trace"], "also an input")
         self.assertEqual(self.file_names(), ["other", "trace"])
 
@@ -79,6 +79,8 @@ class Recordings(OverwritingTest):
         formats = set(re.findall(r"\w+", listed.partition("choose from")[2])) - {"folded"}
         self.assertLessEqual({"pprof", "massif", "json"}, formats)
         commands = [["export", "--format", name, "-o"] for name in formats]
+        for view in "threads", "timeline", "functions":
+            commands += [["export", "--view", view, "--format", name, "-o"] for name in TABLES]
         for command in commands + [["print", "-M"], ["print", "-H"]]:
             with self.subTest(command):
                 self.succeed(*command, "out", "trace")

@@ -249,7 +249,7 @@ class UnderHeaptrack(RecordTest):
 class Keeping(RecordTest):
     def record_with(self, counter, *command):
         self.write("number", "1")
-        return self.record("--counter", f"{counter}:int@number", *(command or ["ls"]))
+        return self.record("--counter", f"{counter}:int@number+", *(command or ["ls"]))
 
     def contents(self):
         return {name: (self.folder / name).read_bytes() for name in self.file_names()}

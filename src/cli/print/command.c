@@ -90,9 +90,8 @@ const struct command print_command = {
     .examples = examples,
     .options = print_command_options,
     .operands = "FILE",
-    .notes = "BOOL is 1, yes, on or true, which is also its meaning when left out, or else\n"
-             "0, no, off or false. A link named " PRINT_LINK_NAME " runs this command.\n"
-             "stackdive-print(1) lists the differences from the original.\n",
+    .notes = "BOOL is 1, yes, on or true, as when it is left out, or 0, no, off or false.\n"
+             "A link named " PRINT_LINK_NAME " runs this command; see stackdive-print(1).\n",
     .parse_arguments = print_parse_arguments,
     .run = run,
 };
