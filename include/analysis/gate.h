@@ -24,11 +24,12 @@ enum gap_kind {
     GAP_NO_METRIC,  /* a newer or merged recording does not measure it */
     GAP_NO_MATCH,   /* the query selects no stack of the newer trace */
     GAP_INCOMPLETE, /* a recording is cut off or damaged */
+    GAP_NO_TREE,    /* the query picks among stacks of another moment than the total's */
 };
 
 struct gap {
     enum gap_kind kind;
-    const struct recording *recording; /* NULL for GAP_NO_TIMES and GAP_NO_MATCH */
+    const struct recording *recording; /* NULL where the fault is not one file's */
 };
 
 /* In rising precedence: the verdict on several limits is the highest of theirs. */

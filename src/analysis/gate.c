@@ -1,6 +1,7 @@
 #include "analysis/gate.h"
 
 #include "analysis/comparison.h"
+#include "analysis/untracked.h"
 #include "gaps.h"
 
 #define STORED_HUNDRED_PERCENT INT64_C(100000000)
@@ -63,10 +64,24 @@ static bool exceeds(struct limit limit, int64_t change, int64_t before)
            (long double)limit.amount * (long double)amount_magnitude(before);
 }
 
+/* Of a part of the heap whose stacks are another moment's, all we know is that the whole bounds it.
+ */
+static void bound_by_whole(const struct analysis *analysis, struct limit limit,
+                           bool allows_incomplete, struct judgement *judgement)
+{
+    struct untracked untracked = untracked_of(analysis, limit.metric);
+    if (!untracked.taints_visible)
+        return;
+    judgement->net = judgement->change = MIN(judgement->change, untracked.total);
+    if (judgement->gap.kind == GAP_NONE && !allows_incomplete && exceeds(limit, untracked.total, 0))
+        judgement->gap.kind = GAP_NO_TREE;
+}
+
 struct judgement gate_judge(struct analysis *analysis, struct limit limit, bool allows_incomplete)
 {
     struct judgement judgement = measure(analysis, limit.metric);
     judgement.gap = gap_find(analysis, limit.metric, allows_incomplete);
+    bound_by_whole(analysis, limit, allows_incomplete, &judgement);
 
     /* The whole run's total proves no excess in a part of it. */
     if (judgement.gap.kind != GAP_NO_TIMES && exceeds(limit, judgement.change, judgement.before))

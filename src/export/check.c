@@ -138,6 +138,11 @@ static char *describe_gap(const struct analysis *analysis, metric_id metric, str
         return string_format("%s is cut off or damaged; record it again and let the recorder "
                              "finish, or judge what there is with --allow-incomplete",
                              file);
+    case GAP_NO_TREE:
+        return string_format("the snapshot of %s lacks a tree, so only its whole heap is known; "
+                             "record with --detailed-freq=1, or judge the stacks of another "
+                             "moment with --allow-incomplete",
+                             name);
     case GAP_NONE:
         break;
     }

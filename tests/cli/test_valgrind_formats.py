@@ -145,6 +145,20 @@ class MassifBetweenTrees(ProgramTest):
         self.assertEqual(self.stacks("--at=25ms", "app"), {"work": 100})
         self.assertEqual(self.stackdive("check", "--max=leaked=2kB", "app").status, 1)
 
+    def test_check_does_not_pass_a_part_of_an_old_tree(self):
+        def status(*arguments):
+            return self.stackdive("check", *arguments).status
+
+        self.assertEqual(status("--max=live=2kB", "--focus=work", "app"), 2)
+        self.assertEqual(status("--max=live=2kB", "--focus=work", "--allow-incomplete", "app"), 0)
+        self.assertEqual(status("--max=live=3kB", "--focus=work", "app"), 0)
+
+        self.write("shrunk", moments((10, {"cache": 5000, "work": 1}), (20, 800)))
+        result = self.stackdive("check", "--max=live=500B", "--suppress=leak:cache", "shrunk")
+        self.assertEqual(result.status, 2)
+        self.assertIn("lacks a tree, so only its whole heap is known", result.messages)
+        self.assertEqual(status("--max=live=1kB", "--focus=cache", "shrunk"), 0)
+
     def test_a_heap_that_has_shrunk(self):
         self.write("app", moments((10, {"boot": 5000}), (20, 800), (30, 0)))
         self.assertEqual(self.stacks("--at=25ms", "app"), {"boot": 5000, difference("10.0 ms"): -4200})
