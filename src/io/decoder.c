@@ -1,5 +1,7 @@
 #include "decoder.h"
 
+#include "io/packing.h"
+
 #include <errno.h>
 #include <poll.h>
 #include <stdlib.h>
@@ -13,7 +15,6 @@
 
 enum {
     RAW_CAPACITY = 128 * 1024,
-    MAGIC_LENGTH = 4,
     CANCEL_CHECK_MILLISECONDS = 50,
     ZSTD_LARGEST_WINDOW_LOG = 31, /* what `zstd --long=31` writes */
     ZSTD_BLOCK_HEADER = 3,
@@ -134,24 +135,18 @@ static size_t decode_zstd(struct decoder *decoder, char *buffer, size_t capacity
     return out.pos;
 }
 
-static bool is_zstd(const unsigned char *magic)
-{
-    bool is_skippable_frame =
-        (magic[0] & 0xf0) == 0x50 && memcmp(magic + 1, "\x2a\x4d\x18", 3) == 0;
-    return is_skippable_frame || memcmp(magic, "\x28\xb5\x2f\xfd", MAGIC_LENGTH) == 0;
-}
-
 static void choose_method(struct decoder *decoder)
 {
-    while (decoder->raw_length < MAGIC_LENGTH && !decoder->raw_ended &&
+    while (decoder->raw_length < PACKING_MAGIC_LENGTH && !decoder->raw_ended &&
            decoder->ending == INPUT_MORE)
         read_raw(decoder);
 
-    if (memcmp(decoder->raw, "\x1f\x8b", 2) == 0) {
+    enum packing packing = packing_of_magic(decoder->raw);
+    if (packing == PACKING_GZIP) {
         decoder->decode = decode_gzip;
         if (inflateInit2(&decoder->gzip, GZIP_WINDOW_BITS) != Z_OK)
             memory_require(NULL);
-    } else if (is_zstd(decoder->raw)) {
+    } else if (packing == PACKING_ZSTD) {
         decoder->decode = decode_zstd;
         decoder->zstd = memory_require(ZSTD_createDStream());
         ZSTD_DCtx_setParameter(decoder->zstd, ZSTD_d_windowLogMax, ZSTD_LARGEST_WINDOW_LOG);
