@@ -2,6 +2,7 @@
 #include "analysis/query.h"
 #include "support/files.h"
 #include "support/random.h"
+#include "support/rule_lists.h"
 #include "support/test.h"
 
 #include <wordexp.h>
@@ -46,20 +47,6 @@ static char *arguments_of(const struct query *query)
     return text_stream_close(&text);
 }
 
-static struct rule *rule_named(struct rule_list *list, const char *text)
-{
-    rule_id id = rule_list_find(list, text);
-    assert_int_not_equal(id, NO_ID);
-    return &list->rules.items[id];
-}
-
-static void save(struct rule_list *list, const char *path)
-{
-    struct error error;
-    if (!rule_list_save(list, path, NULL, &error))
-        fail_msg("%s", error.message);
-}
-
 TEST(a_file_loads_as_users_save_it)
 {
     file_write("a.rules", span_of("\xef\xbb\xbf  leak:one \r\n\r\n# note\r#off hide:two\nrace:x"));
@@ -96,7 +83,7 @@ TEST(saving_keeps_comments_order_and_line_endings)
     assert_true(rule_list_has_unsaved(list));
 
     for (int times = 0; times < 2; times++) {
-        save(list, "a.rules");
+        rules_save(list, "a.rules");
         assert_owned_text(file_read("a.rules"), "# first\r\n#off leak:one\r\n\r\n# third\r\n"
                                                 "hide:3\r\n  LEAK: four\r\nkeep:new\r\n"
                                                 "#off leak:builtin\r\n");
@@ -111,7 +98,7 @@ TEST(a_builtin_rule_outlives_its_line_in_a_file)
     file_write("a.rules", span_of("#off leak:builtin\n"));
     struct query query = start_with("--suppressions a.rules");
     rule_list_delete(&query.rules, rule_list_find(&query.rules, "leak:builtin"));
-    save(&query.rules, "a.rules");
+    rules_save(&query.rules, "a.rules");
     assert_owned_text(arguments_of(&query), " --suppressions a.rules --disable-rule leak:builtin");
     query_free(&query);
 }
@@ -148,7 +135,7 @@ static void change_at_random(struct rule_list *list, struct random *random)
     bool is_listed = list->rules.count > 0 && !list->rules.items[id].is_deleted;
     uint32_t change = random_below(random, 5);
     if (change == 0)
-        save(list, random_one_in(random, 4) ? "b.rules" : "a.rules");
+        rules_save(list, random_one_in(random, 4) ? "b.rules" : "a.rules");
     else if (change == 1 || !is_listed)
         rule_list_add(list, RANDOM_PICK(random, some_rules), RULE_FROM_KEYBOARD);
     else if (change == 2)

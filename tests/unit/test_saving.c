@@ -2,6 +2,7 @@
 #include "io/packing.h"
 #include "rules/rule_list.h"
 #include "support/files.h"
+#include "support/rule_lists.h"
 #include "support/screen.h"
 #include "support/test.h"
 
@@ -15,20 +16,6 @@ static struct rule_list load(const char *path)
     return list;
 }
 
-static struct rule *rule_named(struct rule_list *list, const char *text)
-{
-    rule_id id = rule_list_find(list, text);
-    assert_int_not_equal(id, NO_ID);
-    return &list->rules.items[id];
-}
-
-static void save(struct rule_list *list, const char *path)
-{
-    struct error error;
-    if (!rule_list_save(list, path, NULL, &error))
-        fail_msg("%s", error.message);
-}
-
 TEST(a_save_keeps_what_others_changed)
 {
     file_write("a", span_of("leak:gone\nleak:off\n#off leak:on\nleak:mine\nleak:both\n"));
@@ -39,7 +26,7 @@ TEST(a_save_keeps_what_others_changed)
     file_write("a", span_of("# why\nleak:theirs\n#off leak:off\nleak:on\nleak:mine\n"));
 
     for (int times = 0; times < 2; times++) {
-        save(&list, "a");
+        rules_save(&list, "a");
         assert_owned_text(file_read("a"), "# why\nleak:theirs\n#off leak:off\nleak:on\n"
                                           "#off leak:mine\nleak:typed\n");
     }
@@ -56,11 +43,11 @@ TEST(only_a_new_file_gets_the_rules_of_the_others)
     file_write("mine", span_of("leak:mine\n"));
     struct rule_list list = load("team");
     assert_true(rule_list_read_file(&list, "mine", &error));
-    save(&list, "mine");
+    rules_save(&list, "mine");
     assert_owned_text(file_read("mine"), "leak:mine\n");
 
     remove("mine");
-    save(&list, "mine");
+    rules_save(&list, "mine");
     assert_owned_text(file_read("mine"), "leak:team\nleak:mine\n");
     rule_list_free(&list);
 }
@@ -71,13 +58,13 @@ TEST(a_compressed_file_stays_compressed)
     for (enum packing packing = PACKING_GZIP; packing <= PACKING_ZSTD; packing++) {
         struct rule_list list = { 0 };
         rule_list_add(&list, "leak:one", RULE_FROM_KEYBOARD);
-        save(&list, names[packing]);
+        rules_save(&list, names[packing]);
         rule_list_free(&list);
 
         assert_equal(rename(names[packing], "renamed"), 0);
         list = load("renamed");
         rule_list_add(&list, "leak:two", RULE_FROM_KEYBOARD);
-        save(&list, "renamed");
+        rules_save(&list, "renamed");
         assert_equal(packing_of_file("renamed"), packing);
         assert_equal(list.file_rules.count, 2);
         rule_list_free(&list);
