@@ -1,5 +1,7 @@
 #include "io/launch.h"
 
+#include "base/secrets.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <spawn.h>
@@ -44,8 +46,14 @@ static bool start(struct launch launch, pid_t *pid, struct error *error)
                              launch.environment);
     free(words);
     posix_spawnattr_destroy(&attributes);
-    return cause == 0 ||
-           error_set(error, "cannot run %s: %s", launch.arguments->items[0], strerror(cause));
+    if (cause == 0)
+        return true;
+
+    /* What fails to start is often a variable, or a whole command line in quotes. */
+    char *program = secrets_mask(launch.arguments->items[0]);
+    error_format(error, "cannot run %s: %s", program, strerror(cause));
+    free(program);
+    return false;
 }
 
 bool spawn_command(const string_list *arguments, const string_list *environment,

@@ -1,5 +1,6 @@
 #include "counter_file.h"
 
+#include "base/secrets.h"
 #include "base/text.h"
 #include "model/recording_mark.h"
 
@@ -57,7 +58,9 @@ void counter_file_start(struct counter_file *file, int descriptor, const struct 
     struct text_stream lines;
     FILE *out = text_stream_open(&lines);
     fprintf(out, "stackdive-counters 1\n%scommand ", has_trace ? file->mark : "");
-    text_write_printable(out, command);
+    char *masked = secrets_mask(command);
+    text_write_printable(out, masked);
+    free(masked);
     fputs(has_trace ? "\n" : "\nalone\n", out);
     ARRAY_EACH (counter, poller->counters) {
         const struct counter_definition *definition = counter->definition;

@@ -35,6 +35,15 @@ class Secrets(ProgramTest):
         text = self.export("text", "--full-command", "app")
         self.assertIn(COMMAND, text)
         self.assertRegex(text, "reproduce .* --full-command")
+        self.assertIn(COMMAND, self.succeed("print", "--full-command", "app").text)
+
+    def test_a_recording_keeps_them_out_of_its_counters_and_messages(self):
+        self.succeed("record", "-o", "run", "--", "ls", "--hide", "API_KEY=hunter2")
+        self.assertIn("command ls --hide API_KEY=***\n", (self.folder / "run.counters").read_text())
+        summary = self.summary("--full-command", "run.zst")
+        self.assertIn("API_KEY=hunter2", summary["command"])
+        self.assertEqual(summary["warnings"], [])
+        self.assert_refused(["record", "-o", "none", "--", "API_KEY=hunter2", "true"], "cannot run API_KEY=***:")
 
     def test_wherever_a_format_keeps_the_command(self):
         sample = "1 1.0: 1 cycles:\n\t1 main+0x1 (/app)\n\n"

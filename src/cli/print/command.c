@@ -86,12 +86,11 @@ static const struct example examples[] = {
 
 const struct command print_command = {
     .name = "print",
-    .purpose = "stand in for heaptrack_print, with its options",
+    .purpose = "stand in for " PRINT_LINK_NAME ", also as a link of that name",
     .examples = examples,
     .options = print_command_options,
     .operands = "FILE",
-    .notes = "BOOL is 1, yes, on or true, as when it is left out, or 0, no, off or false.\n"
-             "A link named " PRINT_LINK_NAME " runs this command; see stackdive-print(1).\n",
+    .notes = "BOOL: 1, yes, on, true or absent; 0, no, off or false. See stackdive-print(1).\n",
     .parse_arguments = print_parse_arguments,
     .run = run,
 };

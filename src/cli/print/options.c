@@ -90,6 +90,7 @@ PARSER(set_base, string_replace(&request->query.base, string_copy(*text ? text :
 PARSER(read_rules, !*text || rule_list_read_file(&request->query.rules, text, error))
 PARSER(disable_embedded, request->query.rules.disables_embedded = true)
 PARSER(disable_builtin, request->query.rules.disables_builtin = true)
+PARSER(show_secrets, request->query.has_full_command = true)
 PARSER(force, request->is_forced = true)
 PARSER(ask_for_help, request->wants_help = true)
 PARSER(ask_for_version, request->wants_version = true)
@@ -151,6 +152,7 @@ const struct command_option print_command_options[] = {
     { "massif-threshold", 0, "P", "sum up branches below P% of a snapshot (1)", set_threshold },
     { "massif-detailed-freq", 0, "N", "a tree in every Nth snapshot (2); 0 for none",
       set_interval },
+    { "full-command", 0, NULL, "do not mask secrets in the traced command", show_secrets },
     { "force", 0, NULL, "let -H, -F and -M write over a recording", force },
     { "filter-bt-function", 0, "STR", "only backtraces with STR in a function's name", set_filter },
     { "suppressions", 0, "FILE", "load a rule file; see stackdive-rules(5)", read_rules },
