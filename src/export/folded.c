@@ -111,7 +111,7 @@ static void write_stacks(const struct export_job *job, const struct listing *lis
 /* The format has no comments, but its readers skip a line that does not end in a number. */
 static void write_warnings(const struct export_job *job)
 {
-    string_list warnings = analysis_warnings(job->analysis);
+    string_list warnings = export_stored_warnings(job->analysis);
     ARRAY_EACH (warning, warnings) {
         fputs("# warning (", job->out);
         text_write_printable(job->out, *warning);

@@ -132,7 +132,7 @@ class Incomplete(CheckTest):
         )
 
     def test_an_export_does_not_make_it_whole(self):
-        for form, metric in {"pprof": "peak"}.items():
+        for form, metric in {"pprof": "peak", "folded": "count", "massif": "peak"}.items():
             with self.subTest(form):
                 for source, name in ("cut", "once"), ("once", "twice"), ("after", "sound"):
                     self.write(name, self.succeed("export", "--format", form, source).output)

@@ -220,8 +220,10 @@ static bool read_lines(struct folded *folded, struct error *error)
         input->has_partial_line = false;
         if (!check_depth(line, error))
             return error_prefix(error, "line %" PRIu64, input->line);
-        if (folded_is_comment(line))
+        if (folded_is_comment(line)) {
+            take_incomplete_note(line, folded->builder);
             continue;
+        }
 
         if (title_length > 0) {
             title_length--;

@@ -93,7 +93,7 @@ static void read_header(struct massif *reader)
                            string_format("%s\n%.*s", *command, (int)line.length, line.start));
         else if (take_key(&line, "cmd:"))
             *command = span_copy(line);
-        else if (take_key(&line, "desc:"))
+        else if (take_key(&line, "desc:") && !take_incomplete_note(line, reader->builder))
             reader->is_xtree |= span_starts_with(line, "xtree.");
     }
 }
