@@ -140,6 +140,11 @@ class Incomplete(CheckTest):
                 self.assert_incomplete(f"{metric}=1000000", "twice")
                 self.succeed("check", f"--max={metric}=1000000", "sound")
 
+    def test_nor_do_the_files_of_print(self):
+        self.succeed("print", "-F", "stacks", "-M", "snapshots", "cut")
+        self.assert_incomplete("count=1000000", "stacks")
+        self.assert_incomplete("peak=1GB", "snapshots")
+
 
 class Unmeasured(CheckTest):
     def test_a_trace_without_events(self):

@@ -2,6 +2,7 @@
 #include "../writers.h"
 #include "analysis/sizes.h"
 #include "backtraces.h"
+#include "model/export_notes.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -41,6 +42,15 @@ static char *fold_location(struct analysis *analysis, location_id id)
     return text_stream_close(&folded);
 }
 
+/* Of the warnings, only this one is worth a line that heaptrack_print would not write. */
+static void note_if_incomplete(const struct analysis *analysis, FILE *out)
+{
+    string_list warnings = export_stored_warnings(analysis);
+    if (string_list_has(&warnings, NOTE_INCOMPLETE))
+        fputs("# warning (" NOTE_INCOMPLETE ")\n", out);
+    string_list_free(&warnings);
+}
+
 bool print_flame_graph(struct analysis *analysis, const struct print_options *options, FILE *out,
                        struct error *error)
 {
@@ -51,6 +61,7 @@ bool print_flame_graph(struct analysis *analysis, const struct print_options *op
     ARRAY_EXTEND(folded, trace->locations.count, NULL);
     id_list locations = { 0 };
 
+    note_if_incomplete(analysis, out);
     for (size_t i = 0; i < backtraces.sites.count && !ferror(out); i++) {
         site_id site = backtraces.sites.items[i];
         int64_t cost = backtrace_cost(&backtraces, site, options->flame_cost);
