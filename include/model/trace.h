@@ -103,6 +103,7 @@ struct recording {
     uint32_t track_count;
     int64_t peak_rss;       /* its own, which a merge's summed counter no longer tells */
     id_list joined_metrics; /* by the logs' metric id */
+    id_list sites_of_new;   /* from first_site: those whose frame for operator new is left out */
 };
 
 struct trace {

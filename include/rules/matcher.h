@@ -25,6 +25,9 @@ struct rule_matches {
     class_id *class_of_site;
 };
 
+/* Whether every stack ends in its allocator's frame, as DHAT's do and heaptrack's do not. */
+bool trace_records_allocators(const struct trace *trace);
+
 struct rule_matcher;
 
 struct rule_matcher *rule_matcher_new(const struct trace *trace);

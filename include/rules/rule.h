@@ -31,6 +31,9 @@ char *rule_normalize(struct span typed, struct error *error);
 /* A rule that matches this name, file or module as a whole. The caller frees it. */
 char *rule_for_text(enum rule_action action, const char *text);
 
+/* Why a rule would hide other leaks than those it means, in such a trace; NULL if it would not. */
+const char *rule_why_off(const char *text, bool knows_allocators);
+
 /* Matches anywhere, unless `^` or `$` anchors it; `*` is any run of characters. */
 bool glob_matches(struct span pattern, const char *text);
 

@@ -27,6 +27,7 @@ struct rule {
     bool is_loaded_enabled; /* switched like this */
     bool is_deleted;        /* a loaded rule stays, switched off and unlisted, until it is saved */
     char *replaces;         /* the rule that this is an edit of, whose line it takes when saved */
+    const char *why_off; /* static; why it loads switched off, whatever its source says, or NULL */
 };
 
 /* A zeroed list is empty. */
@@ -37,6 +38,7 @@ struct rule_list {
     string_list warnings;
     bool disables_builtin;
     bool disables_embedded;
+    bool knows_allocators; /* the trace records them; set before rule_list_complete */
 
     /*
      * Switches from the command line wait here, since they may name the trace's own rules. Those
@@ -64,7 +66,8 @@ rule_id rule_list_edit(struct rule_list *list, rule_id id, const char *text);
 /* Lines that are no rule become warnings; a rule with a bad pattern is an error. */
 bool rule_list_read_file(struct rule_list *list, const char *path, struct error *error);
 
-/* Once the trace is loaded: adds its rules and applies the waiting switches. */
+/* Once the trace is loaded: adds its rules, switches off those that it cannot tell from
+ * a rule for every leak, and applies the waiting switches. */
 void rule_list_complete(struct rule_list *list, const string_list *embedded,
                         const string_list *builtin);
 

@@ -87,6 +87,7 @@ void analysis_free(struct analysis *analysis)
 void analysis_complete_query(const struct analysis *analysis, struct query *query)
 {
     const struct trace *trace = analysis->trace;
+    query->rules.knows_allocators = trace_records_allocators(trace);
     rule_list_complete(&query->rules, &trace->embedded_rules, &trace->builtin_rules);
     if (query->hidden_by && rule_list_find(&query->rules, query->hidden_by) == NO_ID) {
         rule_id id = rule_list_add(&query->rules, query->hidden_by, RULE_FROM_OPTION);

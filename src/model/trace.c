@@ -13,6 +13,7 @@ static void free_recording(struct recording *recording)
     ARRAY_FREE(recording->logs);
     object_graph_free(recording->objects);
     ARRAY_FREE(recording->joined_metrics);
+    ARRAY_FREE(recording->sites_of_new);
 }
 
 void trace_free(struct trace *trace)

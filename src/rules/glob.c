@@ -24,7 +24,13 @@ bool glob_matches(struct span pattern, const char *text)
     if (span_equals(pattern, text))
         return true;
 
+    /*
+     * LeakSanitizer ends a pattern at its first `$`. It stays a letter where it was plainly meant
+     * as one: for a name that has one, and in a pattern that ends in another.
+     */
     struct glob glob = without_anchors(pattern);
+    if (!strchr(text, '$') && !glob.anchors_end)
+        glob.anchors_end = span_split(glob.body, '$', &glob.body, &(struct span){ 0 });
     for (bool is_fixed = glob.anchors_start, has_more = true; has_more; is_fixed = false) {
         struct span piece;
         has_more = span_split(glob.body, '*', &piece, &glob.body);
@@ -44,6 +50,7 @@ bool glob_matches(struct span pattern, const char *text)
 struct span glob_longest_literal(struct span pattern)
 {
     struct span body = without_anchors(pattern).body;
+    span_split(body, '$', &body, &(struct span){ 0 });
     struct span longest = { body.start, 0 };
     for (bool has_more = true; has_more;) {
         struct span piece;

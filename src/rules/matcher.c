@@ -6,7 +6,7 @@
 struct matched_rows {
     bool is_known;
     id_list strings;
-    id_list sites; /* for a rule over a sequence of frames, which no one string decides */
+    id_list sites; /* those that no one string decides, as for a sequence of frames */
 };
 
 struct rule_matcher {
@@ -28,6 +28,17 @@ static void match_glob(const struct string_table *strings, struct span pattern, 
     for (string_id id = NO_STRING; (id = string_table_search(strings, id + 1, literal)) != NO_ID;)
         if (glob_matches(pattern, string_table_text(strings, id)))
             ARRAY_PUSH(*matched, id);
+}
+
+/* LeakSanitizer sees a frame for operator new, which heaptrack's stacks leave out. */
+static void match_calls_of_new(const struct trace *trace, struct span pattern, id_list *sites)
+{
+    if (!span_contains(pattern, "operator new") ||
+        !glob_matches(pattern, "operator new(unsigned long)"))
+        return;
+    ARRAY_EACH (recording, trace->recordings)
+        ARRAY_EACH (site, recording->sites_of_new)
+            ARRAY_PUSH(*sites, recording->first_site + *site);
 }
 
 static bool match_regex(const struct string_table *strings, const char *pattern, id_list *matched,
@@ -59,6 +70,8 @@ static bool match_rule(struct rule_matcher *matcher, string_id text_id, struct p
     struct rule_parts parts;
     rule_split(span_of(text), &parts);
     matched->strings.count = matched->sites.count = 0;
+    if (parts.syntax == RULE_GLOB)
+        match_calls_of_new(matcher->trace, parts.pattern, &matched->sites);
     if (parts.syntax == RULE_STACK)
         stack_pattern_match(parts.pattern, matcher->trace, &matched->sites);
     else if (parts.syntax == RULE_GLOB)
@@ -194,7 +207,9 @@ static void classify(struct rule_matcher *matcher)
 
     for (rule_id rule = 0; rule < matcher->matched_texts.count; rule++)
         ARRAY_EACH (site, matcher->matched.items[matcher->matched_texts.items[rule]].sites)
-            matches->class_of_site[*site] = extend(matcher, matches->class_of_site[*site], rule);
+            if (!has_rule(matches, matches->class_of_site[*site], rule))
+                matches->class_of_site[*site] =
+                    extend(matcher, matches->class_of_site[*site], rule);
     id_map_free(&matcher->extensions);
     id_map_free(&matcher->combinations);
 }

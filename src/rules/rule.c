@@ -94,6 +94,20 @@ char *rule_normalize(struct span typed, struct error *error)
     return check_pattern(parts, error) ? spell(parts) : NULL;
 }
 
+const char *rule_why_off(const char *text, bool knows_allocators)
+{
+    struct rule_parts parts;
+    if (!rule_split(span_of(text), &parts) || parts.syntax != RULE_STACK)
+        return NULL;
+
+    enum stack_distinction distinction = stack_pattern_distinction(parts.pattern);
+    if (distinction == BY_LEAK_KIND)
+        return "it needs match-leak-kinds, which the trace lacks";
+    if (distinction == BY_ALLOCATOR && !knows_allocators)
+        return "it needs the allocator's frame, which the trace lacks";
+    return NULL;
+}
+
 /*
  * A plain pattern suits LeakSanitizer too, but has no escape for a control character.
  * An expression has, but cannot match a byte that is not UTF-8.

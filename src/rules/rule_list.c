@@ -24,6 +24,7 @@ struct rule_list rule_list_copy(const struct rule_list *list)
         .warnings = string_list_copy(&list->warnings),
         .disables_builtin = list->disables_builtin,
         .disables_embedded = list->disables_embedded,
+        .knows_allocators = list->knows_allocators,
         .to_disable = string_list_copy(&list->to_disable),
         .to_enable = string_list_copy(&list->to_enable),
         .embedded_lines = string_list_copy(&list->embedded_lines),
@@ -190,6 +191,8 @@ void rule_list_write_options(const struct rule_list *list, FILE *out)
             write_option(out, "--suppress", rule->text);
         else if (rule->is_enabled != rule->is_loaded_enabled)
             write_option(out, rule->is_enabled ? "--enable-rule" : "--disable-rule", rule->text);
+        if (is_typed && rule->is_enabled && rule_why_off(rule->text, list->knows_allocators))
+            write_option(out, "--enable-rule", rule->text);
     }
     write_unknown_switches(list, &list->to_enable, "--enable-rule", out);
     write_unknown_switches(list, &list->to_disable, "--disable-rule", out);

@@ -1,3 +1,4 @@
+#include "allocators.h"
 #include "rule_text.h"
 #include "valgrind.h"
 
@@ -125,9 +126,69 @@ static void apply_switches(struct rule_list *list, string_list *texts, bool is_e
     *texts = unknown;
 }
 
+static void warn_of_switching_off(struct rule_list *list, const struct rule *rule)
+{
+    const char *source = rule->source == RULE_FROM_FILE ? list->files.items[rule->file]
+                                                        : rule_source_name(rule->source);
+    ARRAY_PUSH(list->warnings,
+               string_format("%s: '%s' is switched off: %s; name a caller in it, or force it with "
+                             "--enable-rule",
+                             source, rule->text, rule->why_off));
+}
+
+/* What is typed in the explorer stays on: its user has seen the effect. */
+static void switch_off_blind_rules(struct rule_list *list)
+{
+    size_t count = 0;
+    ARRAY_EACH (rule, list->rules) {
+        if (rule->why_off || rule->source == RULE_FROM_KEYBOARD)
+            continue;
+        rule->why_off = rule_why_off(rule->text, list->knows_allocators);
+        if (!rule->why_off || !rule->is_enabled)
+            continue;
+
+        rule->is_enabled = rule->is_loaded_enabled = false;
+        if (!string_list_has(&list->to_enable, rule->text) && count++ < WARNINGS_PER_SOURCE)
+            warn_of_switching_off(list, rule);
+    }
+    if (count > WARNINGS_PER_SOURCE)
+        ARRAY_PUSH(list->warnings, string_format("more rules are switched off likewise: %zu",
+                                                 count - WARNINGS_PER_SOURCE));
+}
+
+/* Takes the text. A list is completed again when its trace is read again. */
+static void warn_once(struct rule_list *list, char *warning)
+{
+    if (string_list_has(&list->warnings, warning))
+        free(warning);
+    else
+        ARRAY_PUSH(list->warnings, warning);
+}
+
+/* In LeakSanitizer, `leak:calloc` hides all that calloc gave. */
+static void warn_of_unseen_allocators(struct rule_list *list)
+{
+    ARRAY_EACH (rule, list->rules) {
+        struct span name = span_of(rule->text);
+        if (!rule->is_enabled || !span_take_prefix(&name, "leak:"))
+            continue;
+        span_take_prefix(&name, "^");
+        span_take_suffix(&name, "$");
+        char *text = span_copy(name);
+        if (allocator_named(text) & ~every_operator_new || text_equals(text, "operator new[]"))
+            warn_once(list,
+                      string_format("'%s' hides less than in LeakSanitizer, as the trace does not "
+                                    "record that allocator's frame; name a caller instead",
+                                    rule->text));
+        free(text);
+    }
+}
+
 void rule_list_complete(struct rule_list *list, const string_list *embedded,
                         const string_list *builtin)
 {
+    if (!list->knows_allocators)
+        warn_of_unseen_allocators(list);
     load_lines(list, embedded, &list->embedded_lines,
                (struct line_source){ .name = "the program's embedded suppressions",
                                      .source = RULE_FROM_TRACE,
@@ -138,6 +199,7 @@ void rule_list_complete(struct rule_list *list, const string_list *embedded,
                                      .source = RULE_BUILT_IN,
                                      .file = NO_ID,
                                      .is_enabled = !list->disables_builtin });
+    switch_off_blind_rules(list);
     apply_switches(list, &list->to_enable, true);
     apply_switches(list, &list->to_disable, false);
 }

@@ -155,6 +155,7 @@ static bool reload(struct rule_list *list, const char *saved_path, struct error 
     struct rule_list fresh = {
         .disables_builtin = list->disables_builtin,
         .disables_embedded = list->disables_embedded,
+        .knows_allocators = list->knows_allocators,
     };
     bool is_read = true;
     ARRAY_EACH (path, list->files)

@@ -1,73 +1,23 @@
 #include "stack_element.h"
 
-#include "model/names.h"
+#include "stack_pattern.h"
+#include "wildcard.h"
 
 #include <string.h>
 
-/* What Valgrind writes where it has no name. */
-#define UNNAMED "???"
-#define UNNAMED_INLINED "UnknownInlinedFun"
-#define BELOW_MAIN "(below main)"
-
-static const char *const allocators[] = {
-    "malloc",        "calloc", "realloc", "reallocarray", "memalign", "posix_memalign",
-    "aligned_alloc", "valloc", "_Znwm",   "_Znam",        "_Znwj",    "_Znaj",
-};
-
-/* Only `*` and `?` are special: fnmatch would take `[vdso]` for one letter. */
-static bool wildcard_matches(const char *pattern, const char *text)
+static allocator_set matched_allocators(const struct element *element)
 {
-    const char *after_star = NULL;
-    const char *retry = NULL;
-    while (*text) {
-        if (*pattern == '*') {
-            after_star = ++pattern;
-            retry = text;
-        } else if (*pattern == '?' || *pattern == *text) {
-            pattern++;
-            text++;
-        } else if (after_star) {
-            pattern = after_star;
-            text = ++retry;
-        } else {
-            return false;
-        }
-    }
-    return pattern[strspn(pattern, "*")] == '\0';
+    if (element->kind == ELEMENT_FUNCTION)
+        return allocators_matching(element->text);
+
+    bool names_valgrind =
+        element->kind == ELEMENT_SOURCE
+            ? wildcard_matches(element->text, "vg_replace_malloc.c")
+            : strstr(element->text, "vgpreload") || text_equals(element->text, "*");
+    return names_valgrind ? every_allocator : 0;
 }
 
-bool name_is_allocator(const char *name)
-{
-    for (size_t i = 0; i < COUNT_OF(allocators); i++)
-        if (strcmp(name, allocators[i]) == 0)
-            return true;
-    return text_starts_with(name, "operator new");
-}
-
-static bool matches_allocator(const struct element *element)
-{
-    if (element->kind == ELEMENT_OBJECT)
-        return strstr(element->text, "vgpreload") || strcmp(element->text, "*") == 0;
-    if (element->kind == ELEMENT_SOURCE)
-        return wildcard_matches(element->text, "vg_replace_malloc.c");
-
-    for (size_t i = 0; i < COUNT_OF(allocators); i++)
-        if (wildcard_matches(element->text, allocators[i]))
-            return true;
-    return text_starts_with(element->text, "_Znw") || text_starts_with(element->text, "_Zna") ||
-           name_is_allocator(element->text);
-}
-
-static void prepare_function(struct element *element)
-{
-    element->text[strcspn(element->text, "@")] = '\0';
-    char *demangled = strpbrk(element->text, "*?") ? NULL : name_demangle(element->text);
-    element->is_literal = demangled != NULL;
-    if (demangled)
-        string_replace(&element->text, demangled);
-}
-
-static void prepare_source(struct element *element)
+static void split_off_line(struct element *element)
 {
     char *colon = strrchr(element->text, ':');
     if (colon && colon[1] && colon[1 + strspn(colon + 1, "0123456789")] == '\0') {
@@ -94,80 +44,126 @@ bool element_parse(struct span line, struct element *element, struct error *erro
         element->kind = kind;
         element->text = span_copy(text);
         if (kind == ELEMENT_SOURCE)
-            prepare_source(element);
-        element->is_allocator = matches_allocator(element);
+            split_off_line(element);
         if (kind == ELEMENT_FUNCTION)
-            prepare_function(element);
+            element->function = function_pattern_parse(text);
+        element->allocators = matched_allocators(element);
         return true;
     }
     return error_set(error, "'%.*s' is no frame; write fun:NAME, obj:PATH, src:FILE or ...",
                      (int)MIN(line.length, 100), line.start);
 }
 
+void element_free(struct element *element)
+{
+    free(element->text);
+    function_pattern_free(&element->function);
+}
+
 bool stack_element_is_hopeless(struct span line)
 {
-    struct element element;
-    struct error ignored;
-    bool is_hopeless =
-        element_parse(line, &element, &ignored) && element.kind == ELEMENT_FUNCTION &&
-        !element.is_allocator &&
-        (text_starts_with(element.text, "_Z") || text_starts_with(element.text, "_R")) &&
-        strpbrk(element.text, "*?");
-    free(element.text);
-    return is_hopeless;
+    return span_starts_with(line, "fun:_R") &&
+           (span_contains(line, "*") || span_contains(line, "?"));
 }
 
 bool element_may_match(const struct element *element, const struct trace *trace)
 {
-    if (element->kind == ELEMENT_ANY_FRAMES || element->is_allocator ||
-        strcmp(element->text, UNNAMED_INLINED) == 0 || strcmp(element->text, BELOW_MAIN) == 0)
+    if (element->kind == ELEMENT_ANY_FRAMES || element->kind == ELEMENT_OBJECT ||
+        element->allocators)
         return true;
 
     const char *literal = element->text + strspn(element->text, "*?");
-    struct span needle = { literal, strcspn(literal, "*?") };
+    struct span needle = element->kind == ELEMENT_FUNCTION
+                             ? function_pattern_needle(&element->function)
+                             : (struct span){ literal, strcspn(literal, "*?") };
     return needle.length == 0 || string_table_search(&trace->strings, NO_STRING, needle) != NO_ID;
 }
 
-/* Valgrind's `strdup` is our `__GI___strdup`, and its `f` our inlined `a::f(int)`. */
-static bool matches_other_name(const char *pattern, const char *name, bool is_inlined)
+/* `/lib` is `/usr/lib`, and `libz.so.1` is `libz.so.1.2.13`, even for another machine's trace. */
+static bool matches_usual_link(const char *pattern, const char *module)
 {
-    if (text_starts_with(name, "__GI_"))
-        name += strlen("__GI_");
-    if (name[0] == '_')
-        return wildcard_matches(pattern, name) ||
-               wildcard_matches(pattern, name + strspn(name, "_")) ||
-               (text_starts_with(name, "__libc_start_") && strcmp(pattern, BELOW_MAIN) == 0);
-    if (!is_inlined)
-        return wildcard_matches(pattern, name);
+    const char *version = strstr(text_base_name(module), ".so");
+    const char *wanted = strstr(text_base_name(pattern), ".so");
+    struct span kept = span_of(pattern);
+    if (version && wanted && text_starts_with(wanted, version) && wanted[strlen(version)] == '.')
+        kept = span_between(pattern, wanted + strlen(version));
 
-    struct span bare = name_bare(name);
-    struct span class = name_class(name);
-    if (class.length < bare.length)
-        bare = span_skip(bare, class.length + strlen("::"));
-    char *unqualified = span_copy(bare);
-    bool matches = wildcard_matches(pattern, unqualified);
-    free(unqualified);
+    char *shortened = span_copy(kept);
+    char *in_usr = string_format("%s%s", text_starts_with(module, "/lib") ? "/usr" : "", module);
+    bool matches = wildcard_matches(shortened, module) || wildcard_matches(shortened, in_usr);
+    free(in_usr);
+    free(shortened);
     return matches;
 }
 
-bool element_matches(const struct element *element, const struct trace *trace,
-                     const struct frame *frame, bool is_inlined)
+/* Valgrind has a module's path with links followed, and heaptrack as it was loaded. */
+static bool matches_module(const char *pattern, const char *module)
 {
+    if (wildcard_matches(pattern, module) || matches_usual_link(pattern, module))
+        return true;
+
+    char *target = module[0] == '/' ? realpath(module, NULL) : NULL;
+    bool matches = target && wildcard_matches(pattern, target);
+    free(target);
+    return matches;
+}
+
+static bool matches_source(const struct element *element, const char *file, uint32_t line)
+{
+    return (element->line == 0 || element->line == line) &&
+           (wildcard_matches(element->text, text_base_name(file)) ||
+            wildcard_matches(element->text, file));
+}
+
+struct frame_matching {
+    const struct element *element;
+    const struct trace *trace;
+    struct span needle;
+    struct id_map known; /* whether it matches, by module or else by function and inlining */
+};
+
+static bool matches_frame(struct frame_matching *matching, const struct frame *frame,
+                          bool is_inlined)
+{
+    const struct element *element = matching->element;
+    const struct trace *trace = matching->trace;
+    if (element->kind == ELEMENT_SOURCE)
+        return matches_source(element, trace_text(trace, frame->file), frame->line);
+
     const struct function *function = &trace->functions.items[frame->function];
-    if (element->kind == ELEMENT_OBJECT)
-        return wildcard_matches(element->text, trace_text(trace, function->module));
+    const char *name = trace_text(trace, function->name);
+    bool is_object = element->kind == ELEMENT_OBJECT;
+    if (!is_object && !memmem(name, strlen(name), matching->needle.start, matching->needle.length))
+        return false;
 
-    if (element->kind == ELEMENT_SOURCE) {
-        const char *file = trace_text(trace, frame->file);
-        return (element->line == 0 || element->line == frame->line) &&
-               (wildcard_matches(element->text, text_base_name(file)) ||
-                wildcard_matches(element->text, file));
+    uint64_t key = is_object ? function->module : (uint64_t)frame->function << 1 | is_inlined;
+    uint32_t matches = id_map_get(&matching->known, key);
+    if (matches == NO_ID) {
+        const char *module = trace_text(trace, function->module);
+        matches = is_object
+                      ? matches_module(element->text, module)
+                      : function_pattern_matches(&element->function, name, module, is_inlined);
+        id_map_set(&matching->known, key, matches);
     }
+    return matches;
+}
 
-    const char *name = function->name != NO_STRING ? trace_text(trace, function->name) : UNNAMED;
-    if (element->is_literal)
-        return strcmp(element->text, name) == 0;
-    return wildcard_matches(element->text, name) ||
-           matches_other_name(element->text, name, is_inlined) ||
-           (is_inlined && strcmp(element->text, UNNAMED_INLINED) == 0);
+bool *element_match_frames(const struct element *element, const struct trace *trace)
+{
+    bool *matches = NEW_ARRAY(bool, trace->frames.count);
+    if (element->kind == ELEMENT_ANY_FRAMES)
+        return matches;
+
+    struct frame_matching matching = { .element = element, .trace = trace, .needle = span_of("") };
+    if (element->kind == ELEMENT_FUNCTION)
+        matching.needle = function_pattern_needle(&element->function);
+    ARRAY_EACH (location, trace->locations) {
+        for (uint32_t i = 0; i < location->frame_count; i++) {
+            uint32_t frame = location->first_frame + i;
+            matches[frame] = matches_frame(&matching, &trace->frames.items[frame],
+                                           i + 1 < location->frame_count);
+        }
+    }
+    id_map_free(&matching.known);
+    return matches;
 }

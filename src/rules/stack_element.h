@@ -1,7 +1,8 @@
 /* One frame line of a stack pattern. */
 #pragma once
 
-#include "stack_pattern.h"
+#include "allocators.h"
+#include "function_pattern.h"
 
 enum element_kind {
     ELEMENT_ANY_FRAMES, /* `...`: none or more */
@@ -12,18 +13,18 @@ enum element_kind {
 
 struct element {
     enum element_kind kind;
-    char *text;        /* with `*` and `?` as wildcards, */
-    bool is_literal;   /* unless it is a demangled name, whose stars are pointers */
-    uint32_t line;     /* 0 for any */
-    bool is_allocator; /* it matches the allocator's own frame, which most traces lack */
+    char *text; /* with `*` and `?` as wildcards */
+    struct function_pattern function;
+    uint32_t line;            /* 0 for any */
+    allocator_set allocators; /* those whose own frame it matches */
 };
 
-/* The caller frees the text, also after a failure. */
+/* The caller frees the element, also after a failure. */
 bool element_parse(struct span line, struct element *element, struct error *error);
+void element_free(struct element *element);
 
 /* False if the trace has no name that could match. That quickly settles most rules. */
 bool element_may_match(const struct element *element, const struct trace *trace);
-bool element_matches(const struct element *element, const struct trace *trace,
-                     const struct frame *frame, bool is_inlined);
 
-bool name_is_allocator(const char *name);
+/* For each of the trace's frames, whether the element matches it. The caller frees them. */
+bool *element_match_frames(const struct element *element, const struct trace *trace);

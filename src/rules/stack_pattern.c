@@ -1,46 +1,26 @@
-/*
- * For each stack we keep the set of places in the pattern from which the rest of it matches that
- * stack, starting at its innermost frame. A stack's set follows from its parent's, so one pass over
- * the stack table matches them all. For `fun:b;...;fun:main`, with places 0 to 3:
- *
- *     (empty) {3}     main {1,2,3}     main;a {1,3}     main;a;b {0,1,3}: a match
- */
-#include "stack_element.h"
+#include "stack_pattern.h"
+
+#include "stack_places.h"
 
 #include <string.h>
 
-/* Bit i stands for the place before element i. */
-typedef uint64_t place_set;
-
-enum {
-    ELEMENT_LIMIT = 63
-};
-
-struct pattern {
-    ARRAY(struct element) elements;
-    place_set ellipses;
-    place_set end;
-};
-
-/* What one frame does to a set. */
-struct frame_step {
-    place_set matched;
-    bool is_optional; /* Valgrind may not have seen it: it is inlined, or in the allocator */
-};
-
-static void pattern_free(struct pattern *pattern)
+void pattern_free(struct pattern *pattern)
 {
     ARRAY_EACH (element, pattern->elements)
-        free(element->text);
+        element_free(element);
     ARRAY_FREE(pattern->elements);
 }
 
-static bool pattern_parse(struct span text, struct pattern *pattern, struct error *error)
+bool pattern_parse(struct span text, struct pattern *pattern, struct error *error)
 {
     *pattern = (struct pattern){ .end = 1 };
     while (text.length > 0) {
         struct span line;
         span_split(text, ';', &line, &text);
+        if (span_starts_with(span_trim(line), LEAK_KINDS)) {
+            pattern->has_leak_kinds = true;
+            continue;
+        }
         if (pattern->elements.count == ELEMENT_LIMIT)
             return error_set(error,
                              "it has more frames than the limit of %d; the first few are enough",
@@ -54,6 +34,7 @@ static bool pattern_parse(struct span text, struct pattern *pattern, struct erro
         pattern->end <<= 1;
     }
     return pattern->ellipses != pattern->end - 1 ||
+           (pattern->has_leak_kinds && pattern->ellipses) ||
            error_set(error, "it names no frame and would match everything");
 }
 
@@ -65,82 +46,67 @@ bool stack_pattern_check(struct span text, struct error *error)
     return is_sound;
 }
 
-/* An ellipsis may also stand for no frames at all. */
-static place_set pass_ellipses(const struct pattern *pattern, place_set places)
+size_t pattern_allocator_end(const struct pattern *pattern, size_t first)
 {
-    while ((places >> 1 & pattern->ellipses & ~places) != 0)
-        places |= places >> 1 & pattern->ellipses;
-    return places;
-}
-
-static place_set add_frame(const struct pattern *pattern, place_set callers, struct frame_step step)
-{
-    place_set kept = step.is_optional ? callers : callers & (pattern->ellipses | pattern->end);
-    return pass_ellipses(pattern, kept | (callers >> 1 & step.matched));
-}
-
-static struct frame_step *match_frames(const struct pattern *pattern, const struct trace *trace)
-{
-    struct frame_step *steps = NEW_ARRAY(struct frame_step, trace->frames.count);
-    ARRAY_EACH (location, trace->locations) {
-        for (uint32_t i = 0; i < location->frame_count; i++) {
-            const struct frame *frame = &trace->frames.items[location->first_frame + i];
-            struct frame_step *step = &steps[location->first_frame + i];
-            bool is_inlined = i + 1 < location->frame_count;
-            step->is_optional =
-                is_inlined ||
-                name_is_allocator(trace_text(trace, trace->functions.items[frame->function].name));
-            for (size_t place = 0; place < pattern->elements.count; place++) {
-                const struct element *element = &pattern->elements.items[place];
-                if (element->kind != ELEMENT_ANY_FRAMES &&
-                    element_matches(element, trace, frame, is_inlined))
-                    step->matched |= (place_set)1 << place;
-            }
-        }
+    size_t end = first;
+    for (; end < pattern->elements.count; end++) {
+        const struct element *element = &pattern->elements.items[end];
+        if (!element->allocators || (end > first && strchr("*?", element->text[0])))
+            break;
     }
-    return steps;
+    return end;
 }
 
-static place_set *match_stacks(const struct pattern *pattern, const struct trace *trace)
+size_t pattern_first_frame(const struct pattern *pattern)
 {
-    struct frame_step *steps = match_frames(pattern, trace);
-    place_set *places = memory_resize(NULL, trace->stacks.count, sizeof *places);
-    places[EMPTY_STACK] = pass_ellipses(pattern, pattern->end);
-    for (stack_id id = EMPTY_STACK + 1; id < trace->stacks.count; id++) {
-        const struct location *location = &trace->locations.items[trace->stacks.items[id].location];
-        places[id] = places[trace->stacks.items[id].parent];
-        for (uint32_t i = location->frame_count; i-- > 0;)
-            places[id] = add_frame(pattern, places[id], steps[location->first_frame + i]);
-    }
-    free(steps);
-    return places;
-}
-
-/* The places at which a stack's own frames may start, the allocator having taken an element. */
-static place_set starting_places(const struct pattern *pattern)
-{
-    place_set starts = 0;
     size_t first = 0;
-    for (; pattern->elements.items[first].kind == ELEMENT_ANY_FRAMES; first++)
-        starts |= (place_set)1 << first;
-    return starts | (place_set)1 << (first + pattern->elements.items[first].is_allocator);
+    while (pattern->ellipses >> first & 1)
+        first++;
+    return first;
 }
 
-void stack_pattern_match(struct span text, const struct trace *trace, id_list *sites)
+/* Whether it names where a program or a thread starts, which all their stacks share. */
+static bool is_root(const struct element *element)
+{
+    static const char *const roots[] = {
+        "main",         "(below main)", "_start", "__libc_start_main", "__libc_start_call_main",
+        "start_thread", "clone",        "clone3"
+    };
+    for (size_t i = 0; element->kind == ELEMENT_FUNCTION && i < COUNT_OF(roots); i++)
+        if (function_pattern_matches(&element->function, roots[i], "", false))
+            return true;
+    return false;
+}
+
+/* Whether the frames from a place on rule out any caller. `fun:main` does, `...;fun:main` not. */
+static bool tells_callers_apart(const struct pattern *pattern, size_t place)
+{
+    for (; place < pattern->elements.count; place++) {
+        const struct element *element = &pattern->elements.items[place];
+        bool follows_ellipsis = (pattern->ellipses & (((place_set)1 << place) - 1)) != 0;
+        if (element->kind != ELEMENT_ANY_FRAMES && !text_equals(element->text, "*") &&
+            !(follows_ellipsis && is_root(element)))
+            return true;
+    }
+    return false;
+}
+
+enum stack_distinction stack_pattern_distinction(struct span text)
 {
     struct pattern pattern;
     struct error unused;
-    bool may_match = pattern_parse(text, &pattern, &unused);
-    ARRAY_EACH (element, pattern.elements)
-        may_match = may_match && element_may_match(element, trace);
+    pattern_parse(text, &pattern, &unused);
+    size_t first = pattern_first_frame(&pattern);
+    size_t callers = pattern_allocator_end(&pattern, first);
 
-    if (may_match) {
-        place_set starts = starting_places(&pattern);
-        place_set *places = match_stacks(&pattern, trace);
-        for (site_id site = 0; site < trace->sites.count; site++)
-            if (places[trace->sites.items[site].stack] & starts)
-                ARRAY_PUSH(*sites, site);
-        free(places);
-    }
+    enum stack_distinction distinction = BY_NOTHING;
+    for (size_t place = first; place < callers; place++)
+        if (pattern.elements.items[place].allocators != every_allocator)
+            distinction = BY_ALLOCATOR;
+    if (pattern.has_leak_kinds)
+        distinction = BY_LEAK_KIND;
+    if (tells_callers_apart(&pattern, callers))
+        distinction = BY_CALLERS;
     pattern_free(&pattern);
+    return distinction;
 }

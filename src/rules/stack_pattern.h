@@ -7,9 +7,22 @@
 #include "base/error.h"
 #include "model/trace.h"
 
+/* Such a line may stand among the frames. It restricts nothing: no trace records those kinds. */
+#define LEAK_KINDS "match-leak-kinds"
+
 bool stack_pattern_check(struct span text, struct error *error);
 
-/* Whether one frame line has wildcards in a mangled name, which no demangled name can match. */
+/* How a pattern tells the leaks that it means from all others. */
+enum stack_distinction {
+    BY_CALLERS,
+    BY_LEAK_KIND, /* and perhaps by allocator */
+    BY_ALLOCATOR,
+    BY_NOTHING,
+};
+
+enum stack_distinction stack_pattern_distinction(struct span text);
+
+/* Whether one frame line has wildcards in a Rust v0 symbol, which no demangled name can match. */
 bool stack_element_is_hopeless(struct span line);
 
 /* Appends the sites that a checked pattern matches. */

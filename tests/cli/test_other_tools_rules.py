@@ -1,5 +1,7 @@
 """Valgrind's suppression files in, LeakSanitizer's out."""
 
+import json
+import re
 import subprocess
 
 from support import ProgramTest, environment, heaptrack
@@ -24,8 +26,30 @@ int main(int count, char **words) { cache_fill(); cache_grow(); if (count > 1) r
 """
 
 
-def block(*frames, kind="Memcheck:Leak"):
-    lines = ["a name", kind, "match-leak-kinds: reachable", *frames]
+ALLOCATING_PROGRAM = """
+#include <cstdlib>
+void *volatile last;
+extern "C" void vector() { last = malloc(1); }
+extern "C" void vectorize() { last = calloc(1, 2); }
+extern "C" void object() { last = new int; }
+extern "C" void array() { last = new char[8]; }
+int main() { vector(); vectorize(); object(); array(); last = 0; }
+"""
+
+
+def dhat(stacks):
+    """Each stack is its frames from the allocator outwards, and leaks the size that maps to it."""
+    frames = ["[root]"]
+    points = []
+    for size, stack in stacks.items():
+        first = len(frames)
+        frames += [f"0x{first + i}0: {name} ({'app' if i else 'vg_replace_malloc'}.c:1)" for i, name in enumerate(stack)]
+        points.append({"tb": size, "tbk": 1, "eb": size, "ebk": 1, "fs": list(range(first, len(frames)))})
+    return json.dumps({"dhatFileVersion": 2, "mode": "heap", "bklt": True, "pps": points, "ftbl": frames})
+
+
+def block(*frames, kind="Memcheck:Leak", leak_kinds="all"):
+    lines = ["a name", kind, f"match-leak-kinds: {leak_kinds}", *frames]
     return "{\n" + "".join(f"   {line}\n" for line in lines) + "}\n"
 
 
@@ -35,7 +59,8 @@ class Valgrind(ProgramTest):
         self.write("app", heaptrack(TRACE))
 
     def suppressed(self, content):
-        return self.summary("--suppressions", self.write("v.supp", content), "app")["metrics"][0]["suppressed"]
+        metrics = self.summary("--suppressions", self.write("v.supp", content), "app")["metrics"]
+        return next(metric["suppressed"] for metric in metrics if metric["name"] == "leaked")
 
     def test_frames_match_from_the_innermost_outwards(self):
         for frames, expected in {
@@ -57,6 +82,85 @@ class Valgrind(ProgramTest):
             with self.subTest(frames):
                 self.assertEqual(self.suppressed(block(*frames.split())), expected)
 
+    def assert_suppressed(self, cases):
+        for frames, expected in cases.items():
+            with self.subTest(frames):
+                self.assertEqual(self.suppressed(block(*frames.split("|"))), expected)
+
+    def test_the_allocator_is_matched_where_the_trace_has_it(self):
+        self.write("app", dhat({
+            1: ["calloc", "table", "main"],
+            2: ["malloc", "table", "main"],
+            4: ["operator new(unsigned long)", "table", "main"],
+            8: ["operator new[](unsigned long)", "table", "main"],
+            16: ["memalign", "posix_memalign", "page", "main"],
+        }))
+        self.assert_suppressed({
+            "fun:calloc|...|fun:main": 1,
+            "fun:malloc|fun:table": 2,
+            "fun:*alloc": 1 + 2,
+            "fun:_Znam|fun:table": 8,
+            "fun:_Znw*|...|fun:main": 4,
+            "fun:memalign|fun:posix_memalign|fun:page": 16,
+            "fun:malloc|fun:page": 0,
+            "obj:*/vgpreload_memcheck*|fun:table": 15,
+            "fun:table": 15,
+        })
+
+    def test_a_rule_that_rests_on_what_the_trace_lacks_loads_switched_off(self):
+        for content, reason in {
+            block("fun:calloc", "...", "fun:main"): "allocator's frame",
+            block("fun:calloc"): "allocator's frame",
+            block("fun:_Znw*", "obj:*", "...", "fun:(below main)"): "allocator's frame",
+            block("fun:malloc", "...", "fun:main", leak_kinds="reachable"): "match-leak-kinds",
+            block("...", leak_kinds="possible,reachable"): "match-leak-kinds",
+            "leak-stack:fun:calloc;...;fun:main\n": "allocator's frame",
+        }.items():
+            with self.subTest(content):
+                summary = self.summary("--suppressions", self.write("v.supp", content), "app")
+                self.assertEqual(summary["metrics"][0]["suppressed"], 0)
+                self.assertRegex(summary["warnings"][0], f"^v.supp: .* is switched off: .*{reason}")
+        self.assertEqual(self.suppressed(block("fun:malloc", "fun:g_malloc", leak_kinds="reachable")), 3)
+
+    def test_such_a_rule_can_be_forced(self):
+        rule = "leak-stack:fun:calloc;...;fun:main"
+        summary = self.summary("--suppress", rule, "--enable-rule", rule, "app")
+        self.assertEqual((summary["metrics"][0]["suppressed"], summary["warnings"]), (63, []))
+        self.assertIn(f"--enable-rule '{rule}'", self.export_json("--suppress", rule, "--enable-rule", rule, "app")["reproduce"])
+
+    def test_a_rule_for_malloc_leaves_operator_new(self):
+        self.write("app", heaptrack("+1 main;load\n+2 main;load;operator new(unsigned long)"))
+        self.assert_suppressed({"fun:malloc|fun:load": 1, "fun:malloc|fun:_Znwm|fun:load": 3})
+
+    def test_other_spellings_match_the_same_function_alone(self):
+        self.require("libiberty")
+        self.write("app", heaptrack("""
+            +1 main;db::load()
+            +2 main;db::loader(int) const
+            +4 main;load
+            +8 main;void db::make<long>(long)
+            +16 main;void db::make<unsigned long>(unsigned long)
+            +32 main;db::Pool<int>::Pool(int)
+            +64 main;inflate in /lib/libz.so.1
+            +128 main;inflate in /lib/libz.so.12
+        """))
+        self.assert_suppressed({
+            "fun:malloc|fun:_ZN2db4load*": 1,
+            "fun:malloc|fun:*4load*": 1,
+            "fun:malloc|fun:_ZNK2db*": 2,
+            "fun:malloc|fun:_ZN2db4loadEv.isra.0": 1,
+            "fun:malloc|fun:_ZN2db4loadEi": 0,
+            "fun:malloc|fun:_ZL4loadi": 4,
+            "fun:malloc|fun:_ZL4load*": 4,
+            "fun:malloc|fun:load.part.0": 4,
+            "fun:malloc|fun:make<long int>": 8,
+            "fun:malloc|fun:make<long unsigned int>": 16,
+            "fun:malloc|fun:make<int>": 0,
+            "fun:malloc|fun:_ZN2db4PoolI*EC1E*": 32,
+            "fun:malloc|obj:/usr/lib/libz.so.1.2.13": 64,
+            "fun:malloc|obj:/opt/lib/libz.so.1.2.13": 0,
+        })
+
     def test_a_bracket_is_no_wildcard(self):
         self.write("app", heaptrack("+1 main;name[abi:cxx11]()\n+2 main;namea()"))
         self.assertEqual(self.suppressed(block("fun:name[abi:cxx11]*")), 1)
@@ -71,11 +175,11 @@ class Valgrind(ProgramTest):
 
     def test_what_cannot_apply_is_reported(self):
         other = block("fun:g_malloc", kind="Memcheck:Cond")
-        self.write("v.supp", other + other + block("fun:_Znw*", "fun:_ZN2ns5Cache*"))
+        self.write("v.supp", other + other + block("fun:_Znw*", "fun:_RNvCs*"))
         summary = self.summary("--suppressions", "v.supp", "app")
         self.assertEqual(summary["metrics"][0]["suppressed"], 0)
         self.assertIn("skipped 2 suppressions of other kinds", summary["warnings"][0])
-        self.assertIn("v.supp:18: a mangled name with wildcards", summary["warnings"][1])
+        self.assertIn("v.supp:18: a mangled Rust name with wildcards", summary["warnings"][1])
 
     def test_a_broken_block_is_refused_with_its_line(self):
         good = block("fun:init")
@@ -91,6 +195,25 @@ class Valgrind(ProgramTest):
 
 
 class LeakSanitizer(ProgramTest):
+    def test_plain_patterns_hide_what_it_hides(self):
+        self.write("app.cpp", ALLOCATING_PROGRAM)
+        for flags in ["-o", "plain"], ["-fsanitize=leak", "-o", "checked"]:
+            subprocess.run(["c++", "-g", *flags, "app.cpp"], cwd=self.folder, check=True)
+        subprocess.run(["heaptrack", "-o", "trace", "./plain"], cwd=self.folder, capture_output=True, check=True)
+        [trace] = self.folder.glob("trace.*")
+
+        settings = environment(LSAN_OPTIONS="suppressions=rules:use_stacks=0:use_registers=0")
+        for pattern in "operator new", "^operator new*", "vector", "vector$", "vector$ize", "^vec*$", "^ector":
+            with self.subTest(pattern):
+                self.write("rules", f"leak:{pattern}\n")
+                report = subprocess.run(["./checked"], cwd=self.folder, env=settings, capture_output=True, text=True, check=False)
+                left = int(re.search(r"SUMMARY: \w+: (\d+) byte", report.stderr)[1])
+                self.assertEqual(self.totals("--suppressions", "rules", "--focus", "^main$", trace)["leaked"], left)
+
+    def test_a_pattern_for_an_unrecorded_allocator_gets_a_warning(self):
+        self.write("app", heaptrack(TRACE))
+        self.assertIn("hides less than in LeakSanitizer", self.summary("--suppress=leak:calloc", "app")["warnings"][0])
+
     def test_an_address_sanitizer_build_takes_the_file(self):
         self.write("app", heaptrack("+10 main;cache_fill\n+20 main;cache_grow\n+30 main;real_leak"))
         rules = ["leak-re:^cache_(fill|grow)$", "hide:noise", "keep:x", "leak-stack:fun:malloc;fun:x", "leak:real_leak"]

@@ -16,6 +16,9 @@ TEST(globs_match_as_in_leak_sanitizer)
     assert_true(glob("^my*tor$", "my_allocator"));
     assert_true(glob("tor$", "tor_allocator"));
     assert_true(glob("^odd$", "^odd$"));
+    assert_true(glob("tor$ignored", "vector"));
+    assert_true(glob("Map$Entry", "java.util.Map$Entry.get"));
+    assert_false(glob("^Map$Entry$", "Map"));
     assert_false(glob("^alloc", "my_allocator"));
     assert_false(glob("^ab*ba$", "aba"));
     assert_false(glob("*", ""));
@@ -25,8 +28,13 @@ static bool naive_glob(const char *pattern, const char *text)
 {
     const char *body = pattern + (*pattern == '^');
     bool anchors_end = span_ends_with(span_of(body), "$");
-    char *whole = string_format("%s%.*s%s", body == pattern ? "*" : "",
-                                (int)strlen(body) - anchors_end, body, anchors_end ? "" : "*");
+    int length = (int)strlen(body) - anchors_end;
+    if (!anchors_end && strchr(body, '$') && !strchr(text, '$')) {
+        anchors_end = true;
+        length = (int)strcspn(body, "$");
+    }
+    char *whole =
+        string_format("%s%.*s%s", body == pattern ? "*" : "", length, body, anchors_end ? "" : "*");
     bool matches = *text && (strcmp(pattern, text) == 0 || fnmatch(whole, text, 0) == 0);
     free(whole);
     return matches;

@@ -141,8 +141,12 @@ site_id heaptrack_site(struct heaptrack *reader, stack_id stack)
     if (stack >= reader->site_of_stack.count)
         ARRAY_EXTEND(reader->site_of_stack, (size_t)stack + STACKS_AHEAD, NO_ID);
     site_id *site = &reader->site_of_stack.items[stack];
-    if (*site == NO_ID)
-        *site = builder_add_site(reader->builder, (struct site){ .stack = stack, .type = NO_ID });
+    if (*site != NO_ID)
+        return *site;
+
+    *site = builder_add_site(reader->builder, (struct site){ .stack = stack, .type = NO_ID });
+    if (stack < reader->calls_new.count && reader->calls_new.items[stack])
+        ARRAY_PUSH(reader->builder->recording->sites_of_new, *site);
     return *site;
 }
 

@@ -43,6 +43,7 @@ struct heaptrack {
     ARRAY(location_id) locations; /* by the file's number; NO_ID for operator new */
     ARRAY(struct frame) frames;   /* of the location being read */
     ARRAY(site_id) site_of_stack; /* our stack ids are the file's numbers */
+    ARRAY(bool) calls_new;        /* by stack, as far as the last that does */
 
     struct heap_writer log;
     struct counter *rss;
@@ -107,5 +108,9 @@ static inline void heaptrack_add_stack(struct heaptrack *reader, location_id loc
         stack = stacks[parent];
     else if (location == NO_ID)
         stack.location = reader->locations.items[0];
+    if (location == NO_ID) {
+        ARRAY_EXTEND(reader->calls_new, reader->builder->trace->stacks.count + 1, false);
+        ARRAY_LAST(reader->calls_new) = true;
+    }
     builder_add_stack(reader->builder, stack);
 }

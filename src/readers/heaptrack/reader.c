@@ -109,6 +109,7 @@ static bool read_heaptrack(struct input *input, struct builder *builder, struct 
     ARRAY_FREE(reader.locations);
     ARRAY_FREE(reader.frames);
     ARRAY_FREE(reader.site_of_stack);
+    ARRAY_FREE(reader.calls_new);
     kind_table_free(&reader.kinds);
     id_map_free(&reader.kind_of_block);
 

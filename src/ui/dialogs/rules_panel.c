@@ -191,12 +191,15 @@ static void draw_rule(const struct explorer *explorer, struct pen pen, rule_id i
     pen_text(&pen, role, rule->text);
 }
 
-static void draw_caption(struct pen pen, const struct list *list, size_t count)
+static void draw_caption(struct pen pen, const struct list *list, size_t count, const char *why_off)
 {
     pen_glyph(&pen, ROLE_FAINT, GLYPH_HORIZONTAL);
     pen_print(&pen, ROLE_STRONG, " Rules %zu/%zu ", MIN(list->selected + 1, count), count);
     pen_glyph(&pen, ROLE_FAINT, GLYPH_HORIZONTAL);
-    pen_text(&pen, ROLE_FAINT, " ALONE is what toggling the rule would change ");
+    if (why_off)
+        pen_print(&pen, ROLE_WARNING, " Off: %s ", why_off);
+    else
+        pen_text(&pen, ROLE_FAINT, " ALONE is what toggling the rule would change ");
     pen_rule(&pen);
 }
 
@@ -207,7 +210,10 @@ void rules_panel_draw(struct explorer *explorer, struct canvas *canvas, struct a
     struct pen caption = pen_at(canvas, area_take_top(&area, area.height > 2), 0);
     draw_titles(pen_at(canvas, area_take_top(&area, area.height > 1), 0));
     list_fit(list, listed.count, area.height);
-    draw_caption(caption, list, listed.count);
+    const struct rule *rules = explorer->analysis->query.rules.rules.items;
+    const struct rule *selected = listed.count > 0 ? &rules[listed.items[list->selected]] : NULL;
+    draw_caption(caption, list, listed.count,
+                 selected && !selected->is_enabled ? selected->why_off : NULL);
 
     for (size_t i = list->first; i < list->end; i++)
         draw_rule(explorer, list_pen(list, i, canvas, area), listed.items[i]);

@@ -1,0 +1,25 @@
+/* The functions that Valgrind and LeakSanitizer replace, and show as a stack's innermost frame. */
+#pragma once
+
+#include "model/trace.h"
+
+/* A bit for each of them. */
+typedef uint32_t allocator_set;
+
+extern const allocator_set every_allocator;
+extern const allocator_set every_operator_new;
+
+/* The one of this demangled name, or none. */
+allocator_set allocator_named(const char *name);
+
+/* Those whose symbol or name matches a pattern of Valgrind's. */
+allocator_set allocators_matching(const char *pattern);
+
+/* For each site, whether operator new is left out of its stack. The caller frees them. */
+bool *allocator_find_hidden_new(const struct trace *trace);
+
+/* The one that a stack's innermost call is in, or none. */
+allocator_set allocator_of_stack(const struct trace *trace, stack_id stack);
+
+/* Whether the stack ends in Valgrind's replacement, rather than in a library's own code. */
+bool allocator_is_valgrinds(const struct trace *trace, stack_id stack);
