@@ -21,7 +21,14 @@ struct overlap {
     size_t possible; /* the number of names on the side that has fewer */
 };
 
-/* Every program has main and the runtime. Returns the number of names that were marked. */
+static bool is_in_every_program(const struct trace *trace, const struct frame *frame)
+{
+    const char *name = trace_text(trace, trace->functions.items[frame->function].name);
+    return text_equals(name, "main") || text_equals(name, "_start") ||
+           function_is_runtime(trace, frame);
+}
+
+/* Returns the number of names that were marked. */
 static size_t mark_own_names(const struct trace *trace, struct function_range range, uint8_t side,
                              uint8_t *sides_of_name)
 {
@@ -30,7 +37,7 @@ static size_t mark_own_names(const struct trace *trace, struct function_range ra
         const struct function *function = &trace->functions.items[frame->function];
         if (frame->function < range.first || frame->function >= range.end ||
             function->name == NO_STRING || function->role == FUNCTION_ENTRY ||
-            sides_of_name[function->name] & side || function_is_runtime(trace, frame))
+            sides_of_name[function->name] & side || is_in_every_program(trace, frame))
             continue;
         sides_of_name[function->name] |= side;
         count++;

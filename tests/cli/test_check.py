@@ -186,7 +186,7 @@ class Unmeasured(CheckTest):
 class DifferentPrograms(CheckTest):
     def is_warned(self, *programs):
         for name, (command, functions) in zip(("before", "after"), programs):
-            events = "\n".join(f"+8 main;{function};malloc" for function in functions.split())
+            events = "\n".join(f"+8 _start;main;{function};malloc" for function in functions.split())
             self.write(name, heaptrack(events, command=command))
         return "different programs" in self.check("leaked=1GB", *DIFF).messages
 
