@@ -81,7 +81,7 @@ struct weights *analysis_presence(struct analysis *analysis);
 /* The chosen metric. */
 const struct metric *analysis_metric(const struct analysis *analysis);
 
-/* What percentages refer to: the visible total of the whole tree; in a diff, the base's. */
+/* What percentages refer to: comparison_whole of the whole tree, in the chosen metric. */
 int64_t analysis_whole(struct analysis *analysis);
 
 /* A label's name, full or shortened as the query says. */

@@ -19,6 +19,15 @@ struct weights *comparison_weights(struct analysis *analysis, metric_id metric, 
 /* A node's total on one side. */
 int64_t comparison_total(struct analysis *analysis, metric_id metric, enum side side, node_id node);
 
+/*
+ * What percentages under a node refer to; in a diff, the base's side. Gains and losses both add to
+ * it, lest they cancel: +103 and -139 are 43% and -57% of 242.
+ */
+int64_t comparison_whole(struct analysis *analysis, metric_id metric, node_id node);
+
+/* Words to follow analysis_whole: " gained and lost", or "" where it is the plain total. */
+const char *comparison_whole_suffix(struct analysis *analysis);
+
 /* Whether a call path was recorded on both sides, whatever it cost there. */
 enum fate {
     FATE_KEPT,

@@ -28,6 +28,7 @@ struct track_cost {
 struct spread {
     ARRAY(struct track_cost) tracks; /* by row, until sorted */
     int64_t total;
+    int64_t magnitude; /* the same without signs, to which shares refer */
     int64_t minimum;
     int64_t mean; /* rounded */
     int64_t maximum;

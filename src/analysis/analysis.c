@@ -315,8 +315,7 @@ const struct metric *analysis_metric(const struct analysis *analysis)
 
 int64_t analysis_whole(struct analysis *analysis)
 {
-    enum side side = trace_base(analysis->trace) ? SIDE_BEFORE : SIDE_CHANGE;
-    return comparison_total(analysis, analysis->metric, side, ROOT_NODE);
+    return comparison_whole(analysis, analysis->metric, ROOT_NODE);
 }
 
 const char *analysis_name(struct analysis *analysis, label_id label)

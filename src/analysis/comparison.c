@@ -64,6 +64,23 @@ int64_t comparison_total(struct analysis *analysis, metric_id metric, enum side 
     return tree_weight(analysis->tree, comparison_weights(analysis, metric, side), node).total;
 }
 
+static struct weight weigh_whole(struct analysis *analysis, metric_id metric, node_id node)
+{
+    enum side side = trace_base(analysis->trace) ? SIDE_BEFORE : SIDE_CHANGE;
+    return tree_weight(analysis->tree, comparison_weights(analysis, metric, side), node);
+}
+
+int64_t comparison_whole(struct analysis *analysis, metric_id metric, node_id node)
+{
+    return weigh_whole(analysis, metric, node).magnitude;
+}
+
+const char *comparison_whole_suffix(struct analysis *analysis)
+{
+    struct weight whole = weigh_whole(analysis, analysis->metric, ROOT_NODE);
+    return whole.magnitude == whole.total ? "" : " gained and lost";
+}
+
 struct weights *comparison_stack_counts(struct analysis *analysis, enum side side)
 {
     struct weights **cached = &comparison_of(analysis)->stack_counts[side];

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import shlex
 
 from support import ProgramTest, heaptrack
@@ -110,3 +111,34 @@ class TimeTest(ProgramTest):
         self.assertRegex(text, r"100 ms +110 ms +10.1 kB +41.0 kB +#{30}\n")
         self.assertIn("MOST LIVE", self.export("markdown", "--view", "timeline", self.trace))
         self.assert_refused(["export", "--view=timeline", "--format=folded", self.trace], "csv")
+
+
+class Percentages(TimeTest):
+    """From 200 ms on, start loses 1,000 bytes and cache gains 107."""
+
+    RANGE = "--time=200ms..", "--metric=leaked"
+
+    def test_gains_and_losses_both_add_to_the_whole(self):
+        tree = self.export_json(*self.RANGE, self.trace)
+        self.assertEqual((tree["total"], tree["whole"]), (-893, 1107))
+        percents = {node["function"]: round(node["percent"], 1) for node in tree["nodes"]}
+        self.assertEqual(percents, {"main": -80.7, "start": -90.3, "cache": 9.7})
+        self.assertIn("1.11 kB gained and lost", self.export("text", *self.RANGE, self.trace))
+
+    def test_none_is_over_a_hundred_where_they_all_but_cancel(self):
+        self.write("even", heaptrack("+1000 main;a\n@200\n-1000 main;a\n+999 main;b\n@300"))
+        self.write("other", heaptrack("@200\n+2 main;b\n@300"))
+        for command in (
+            "summary even",
+            "summary --diff even other",
+            "export --format text --subtree main;b even",
+            "export --format text --diff even other",
+            "export --format text --view functions even",
+            "export --format text --view threads even other",
+            "export --format dot even",
+            "export --format svg even",
+        ):
+            with self.subTest(command):
+                text = self.succeed(*command.split(), *self.RANGE).text
+                percents = [float(number) for number in re.findall(r"([\d.]+)%", text)]
+                self.assertLessEqual(max(percents), 100, text)

@@ -76,6 +76,7 @@ struct spread spread_of_node(const struct analysis *analysis, node_id node)
         int64_t cost = costs[kept->items[row]];
         ARRAY_PUSH(spread.tracks, (struct track_cost){ kept->items[row], row, cost });
         spread.total += cost;
+        spread.magnitude += amount_magnitude(cost);
         spread.minimum = row == 0 ? cost : MIN(spread.minimum, cost);
         spread.maximum = row == 0 ? cost : MAX(spread.maximum, cost);
     }

@@ -11,8 +11,8 @@
 static void add_change(fact_list *facts, const struct tally *tally, struct analysis *analysis)
 {
     const struct unit *unit = &tally->metric->unit;
-    fact_add(facts, "base", "%s; percentages are of its visible %s", recording_name(tally->base),
-             format_amount(unit, tally->whole).text);
+    fact_add(facts, "base", "%s; percentages are of its visible %s%s", recording_name(tally->base),
+             format_amount(unit, tally->whole).text, comparison_whole_suffix(analysis));
     fact_add(facts, "change", "%s, from %s to %s%s",
              format_change(unit, tally->account.visible).text,
              format_amount(unit, tally->before).text,
@@ -25,6 +25,7 @@ static void add_amounts(fact_list *facts, const struct tally *tally, struct anal
     const struct query *query = &analysis->query;
     const struct unit *unit = &tally->metric->unit;
     struct amount_text visible = format_amount(unit, tally->account.visible);
+    const char *whole_suffix = comparison_whole_suffix(analysis);
     fact_add(facts, "metric", "%s%s", tally->meaning, query->is_inverted ? ", bottom-up" : "");
     if (query->hidden_by)
         fact_add(facts, "showing", "just the stacks of the rule %s", query->hidden_by);
@@ -38,9 +39,12 @@ static void add_amounts(fact_list *facts, const struct tally *tally, struct anal
     if (tally->base)
         add_change(facts, tally, analysis);
     else if (tally->path.count > 0)
-        fact_add(facts, "visible", "%s, %s of the whole tree's %s", visible.text,
+        fact_add(facts, "visible", "%s, %s of the whole tree's %s%s", visible.text,
                  format_percent(tally->account.visible, tally->whole).text,
-                 format_amount(unit, tally->whole).text);
+                 format_amount(unit, tally->whole).text, whole_suffix);
+    else if (*whole_suffix)
+        fact_add(facts, "visible", "%s; percentages are of the %s%s", visible.text,
+                 format_amount(unit, tally->whole).text, whole_suffix);
     else
         fact_add(facts, "visible", "%s", visible.text);
     fact_add(facts, "suppressed", "%s", format_amount(unit, tally->account.suppressed).text);

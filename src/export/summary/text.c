@@ -71,7 +71,7 @@ static void write_changes(struct analysis *analysis, FILE *out)
         fprintf(out, "%10s  %10s  %10s  %11s  %10s  ", format_amount(unit, before).text,
                 format_amount(unit, before + change.visible).text,
                 format_change(unit, change.visible).text,
-                format_percent(change.visible, before).text,
+                format_percent(change.visible, comparison_whole(analysis, id, analysis->top)).text,
                 format_change(unit, change.suppressed).text);
         line_write(out, "", metric->name);
         is_even = is_even && comparison_is_even(analysis, id);

@@ -28,7 +28,7 @@ static void read_row(const struct export_job *job, const void *rows, size_t inde
     const struct track_cost *row = &spread->tracks.items[index];
     const struct track *track = &job->analysis->trace->tracks.items[row->track];
     cells[TOTAL].number = cells[SHARE].number = row->cost;
-    cells[SHARE].whole = spread->total;
+    cells[SHARE].whole = spread->magnitude;
     cells[ROW].number = row->row;
     cells[PROCESS].number = track_process(track);
     cells[THREAD].number = track->thread;

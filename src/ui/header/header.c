@@ -30,7 +30,7 @@ static void draw_title(struct explorer *explorer, struct pen pen)
 
 static void draw_account(struct explorer *explorer, struct pen *pen)
 {
-    const struct analysis *analysis = explorer->analysis;
+    struct analysis *analysis = explorer->analysis;
     struct metric_account account = explorer->figures.chosen;
     size_t rule_count = 0;
     for (rule_id id = 0; id < analysis->query.rules.rules.count; id++)
@@ -39,6 +39,10 @@ static void draw_account(struct explorer *explorer, struct pen *pen)
 
     pen_print(pen, ROLE_STRONG, "%s %s", meaning_of(analysis, analysis->metric).word,
               comparison_format(analysis, analysis->metric, account.visible).text);
+    if (!trace_base(analysis->trace) && *comparison_whole_suffix(analysis))
+        pen_print(pen, ROLE_FAINT, " (%% of %s%s)",
+                  format_amount(&analysis_metric(analysis)->unit, analysis_whole(analysis)).text,
+                  comparison_whole_suffix(analysis));
     if (account.suppressed != 0 && !analysis->query.hidden_by)
         pen_print(pen, ROLE_PLAIN, ", %s suppressed",
                   comparison_format(analysis, analysis->metric, account.suppressed).text);
@@ -51,6 +55,7 @@ static void draw_base(struct analysis *analysis, struct pen pen)
 {
     const struct recording *base = trace_base(analysis->trace);
     const char *name = recording_name(base);
+    pen_right(&pen, ROLE_FAINT, comparison_whole_suffix(analysis));
     pen_right(&pen, ROLE_PLAIN,
               format_amount(&analysis_metric(analysis)->unit, analysis_whole(analysis)).text);
     pen_right(&pen, ROLE_FAINT, "  % of its ");

@@ -82,7 +82,7 @@ static void draw_amounts(struct pen pen, const struct painter *painter, struct f
                format_percent(flow.total, analysis_whole(analysis)).text);
     pen_column(&pen, ROLE_PLAIN, painter->side, format_amount(unit, flow.before).text);
     pen_column(&pen, ROLE_PLAIN, painter->side, format_amount(unit, flow.before + flow.total).text);
-    pen_column(&pen, ROLE_PLAIN, painter->share, format_percent(flow.total, centre.total).text);
+    pen_column(&pen, ROLE_PLAIN, painter->share, format_percent(flow.total, centre.magnitude).text);
     pen_skip(&pen, 1);
     pen_bar(&pen, is_change ? direction : ROLE_BAR, painter->bar,
             (double)amount_magnitude(flow.total) / (double)MAX(centre.magnitude, 1));

@@ -171,7 +171,7 @@ static void draw_track(struct explorer *explorer, struct pen pen, struct track_c
     free(name);
     pen_column(&pen, role, AMOUNT_COLUMNS,
                format_amount(&analysis_metric(analysis)->unit, row.cost).text);
-    pen_column(&pen, role, SHARE_COLUMNS, format_percent(row.cost, spread->total).text);
+    pen_column(&pen, role, SHARE_COLUMNS, format_percent(row.cost, spread->magnitude).text);
     pen_skip(&pen, 1);
 
     int64_t largest = MAX(MAX(spread->maximum, -spread->minimum), 1);
