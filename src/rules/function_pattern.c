@@ -115,8 +115,8 @@ struct span function_pattern_needle(const struct function_pattern *pattern)
         return spelling_identifier(spelling_unqualified(text));
     if (pattern->form == FORM_SYMBOL)
         return first_identifier(text);
-    /* A leading wildcard may stand for `_ZN2db`, which no name has. */
-    if (strchr("*?", text[0]) || strcmp(text, UNNAMED_INLINED) == 0 ||
+    /* A leading wildcard may stand for `_ZN2db`, which no name has; Rust's closures vary. */
+    if (strchr("*?{", text[0]) || strcmp(text, UNNAMED_INLINED) == 0 ||
         strcmp(text, BELOW_MAIN) == 0)
         return (struct span){ text, 0 };
     return public_name((struct span){ text, strcspn(text, "*?<") });
@@ -165,6 +165,14 @@ static bool matches_alias(const char *pattern, const char *name, const char *mod
            spellings_agree(public_name(span_of(pattern)), public_name(span_of(name)));
 }
 
+/* Rust's spellings of a type differ too much to compare, and its older symbols have none. */
+static bool matches_rust_name(struct span pattern, struct span unqualified)
+{
+    if (span_starts_with(pattern, "{closure#") && span_equals(unqualified, "{{closure}}"))
+        return true;
+    return spellings_agree(spelling_identifier(pattern), spelling_identifier(unqualified));
+}
+
 /* Valgrind gives a function its short name only where it is inlined. */
 static bool matches_as_short_name(const char *pattern, const char *name, bool is_inlined)
 {
@@ -174,6 +182,9 @@ static bool matches_as_short_name(const char *pattern, const char *name, bool is
         return true;
     if (!is_inlined)
         return false;
+    bool is_rust = unqualified.start != name && *span_end(unqualified) == '\0';
+    if (is_rust && matches_rust_name(span_of(pattern), unqualified))
+        return true;
 
     char *short_name = span_copy(unqualified);
     bool matches = wildcard_matches(pattern, short_name) ||

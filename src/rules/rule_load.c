@@ -130,10 +130,11 @@ static void warn_of_switching_off(struct rule_list *list, const struct rule *rul
 {
     const char *source = rule->source == RULE_FROM_FILE ? list->files.items[rule->file]
                                                         : rule_source_name(rule->source);
-    ARRAY_PUSH(list->warnings,
-               string_format("%s: '%s' is switched off: %s; name a caller in it, or force it with "
-                             "--enable-rule",
-                             source, rule->text, rule->why_off));
+    ARRAY_PUSH(
+        list->warnings,
+        string_format(
+            "%s: a rule is switched off: %s; name a caller in '%s', or force it with --enable-rule",
+            source, rule->why_off, rule->text));
 }
 
 /* What is typed in the explorer stays on: its user has seen the effect. */

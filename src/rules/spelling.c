@@ -28,7 +28,9 @@ struct span spelling_identifier(struct span unqualified)
             ;
     while (rest.length > 0 && rest.start[0] != '<' && rest.start[0] != '[')
         rest = span_skip(rest, 1);
-    return span_trim(span_between(unqualified.start, rest.start));
+    struct span identifier = span_trim(span_between(unqualified.start, rest.start));
+    span_take_suffix(&identifier, "::"); /* of Rust's `f::<T>` */
+    return identifier;
 }
 
 /* Takes the text up to the first of some marks that lies outside brackets, and leaves the mark. */
@@ -60,11 +62,19 @@ static struct span take_word(struct span *text)
     return word;
 }
 
-/* The same for `unsigned long const*` and `const long unsigned int*`, and for `3ul` and `3`. */
+/*
+ * The same for `unsigned long const*` and `const long unsigned int*`, and for `3ul` and `3`.
+ * Template arguments do not count.
+ */
 static uint64_t hash_type(struct span type)
 {
     uint64_t sum = 0;
     while (type.length > 0) {
+        if (span_take_prefix(&type, "<")) {
+            take_until(&type, ">");
+            span_take_prefix(&type, ">");
+            continue;
+        }
         struct span word = take_word(&type);
         if (isdigit((unsigned char)word.start[0]))
             while (span_take_suffix(&word, "l") || span_take_suffix(&word, "u"))
@@ -75,6 +85,12 @@ static uint64_t hash_type(struct span type)
             sum += hash_bytes(word.start, word.length);
     }
     return sum;
+}
+
+/* clang mangles a lambda's type as `$_0`. */
+static bool has_lambda(struct span type)
+{
+    return span_contains(type, "lambda") || span_contains(type, "$_");
 }
 
 /* Each text starts at a `<`. The short spelling leaves out arguments that have their default. */
@@ -88,11 +104,13 @@ static bool arguments_agree(struct span left, struct span right, int depth)
         struct span one = span_trim(take_until(&left, ",>"));
         struct span other = span_trim(take_until(&right, ",>"));
         /* The two spellings of a lambda's type have nothing else in common. */
-        if (one.length == 0 || other.length == 0 ||
-            (span_contains(one, "lambda") && span_contains(other, "lambda")))
+        if (one.length == 0 || other.length == 0 || (has_lambda(one) && has_lambda(other)))
             continue;
-        if (hash_type(take_until(&one, "<")) != hash_type(take_until(&other, "<")) ||
-            !arguments_agree(one, other, depth + 1))
+        if (hash_type(one) != hash_type(other))
+            return false;
+        take_until(&one, "<");
+        take_until(&other, "<");
+        if (!arguments_agree(one, other, depth + 1))
             return false;
     }
     return true;

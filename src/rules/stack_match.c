@@ -15,11 +15,12 @@ struct frame_step {
     bool is_optional; /* Valgrind may not have seen it: it is inlined */
 };
 
-/* An ellipsis may also stand for no frames at all. */
+/* An ellipsis may also stand for no frames at all, and so may a wrapper. */
 static place_set pass_ellipses(const struct pattern *pattern, place_set places)
 {
-    while ((places >> 1 & pattern->ellipses & ~places) != 0)
-        places |= places >> 1 & pattern->ellipses;
+    place_set passable = pattern->ellipses | pattern->wrappers;
+    while ((places >> 1 & passable & ~places) != 0)
+        places |= places >> 1 & passable;
     return places;
 }
 
@@ -46,11 +47,24 @@ static struct frame_step *match_frames(const struct pattern *pattern, const stru
     return steps;
 }
 
+/* Where it finds no symbol to stop at, Valgrind adds stray frames past a stack's end: `obj:*`. */
+static place_set ending_places(const struct pattern *pattern)
+{
+    place_set places = pattern->end;
+    for (size_t place = pattern->elements.count; place-- > 0;) {
+        const struct element *element = &pattern->elements.items[place];
+        if (element->kind != ELEMENT_OBJECT || !text_equals(element->text, "*"))
+            return element->text && !element->allocators ? places : pattern->end;
+        places |= (place_set)1 << place;
+    }
+    return pattern->end;
+}
+
 static place_set *match_stacks(const struct pattern *pattern, const struct trace *trace)
 {
     struct frame_step *steps = match_frames(pattern, trace);
     place_set *places = memory_resize(NULL, trace->stacks.count, sizeof *places);
-    places[EMPTY_STACK] = pass_ellipses(pattern, pattern->end);
+    places[EMPTY_STACK] = pass_ellipses(pattern, ending_places(pattern));
     for (stack_id id = EMPTY_STACK + 1; id < trace->stacks.count; id++) {
         const struct location *location = &trace->locations.items[trace->stacks.items[id].location];
         places[id] = places[trace->stacks.items[id].parent];

@@ -11,6 +11,14 @@ void pattern_free(struct pattern *pattern)
     ARRAY_FREE(pattern->elements);
 }
 
+/* Memcheck wraps setenv, which in glibc jumps to this function and so leaves no frame. */
+static bool ends_in_wrapper(const struct pattern *pattern)
+{
+    const struct element *last = &ARRAY_LAST(pattern->elements);
+    return pattern->elements.count > 1 && text_equals(last->text, "setenv") &&
+           text_equals(last[-1].text, "__add_to_environ");
+}
+
 bool pattern_parse(struct span text, struct pattern *pattern, struct error *error)
 {
     *pattern = (struct pattern){ .end = 1 };
@@ -31,6 +39,8 @@ bool pattern_parse(struct span text, struct pattern *pattern, struct error *erro
             return false;
         if (ARRAY_LAST(pattern->elements).kind == ELEMENT_ANY_FRAMES)
             pattern->ellipses |= pattern->end;
+        if (ends_in_wrapper(pattern))
+            pattern->wrappers |= pattern->end;
         pattern->end <<= 1;
     }
     return pattern->ellipses != pattern->end - 1 ||

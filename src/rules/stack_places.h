@@ -13,6 +13,7 @@ enum {
 struct pattern {
     ARRAY(struct element) elements;
     place_set ellipses;
+    place_set wrappers; /* frames that only a run under Valgrind has */
     place_set end;
     bool has_leak_kinds;
 };

@@ -29,7 +29,7 @@ template <class T> static APART void in_static_template(T size) { last = malloc(
 struct Global { APART Global() { last = malloc(1010); } } global;
 static APART void *in_thread(void *) { last = calloc(1, 1011); return last = 0; }
 APART void in_library() { z_stream stream = {}; inflateInit(&stream); gzopen("/dev/null", "r"); memset(&stream, 0, sizeof stream); }
-APART void in_c_library() { char *text; last = strdup("text"); last = asprintf(&text, "%d", 1) ? text : 0; fopen("/dev/null", "r"); }
+APART void in_c_library() { char *text; setenv("NAME", "value", 1); last = strdup("text"); last = asprintf(&text, "%d", 1) ? text : 0; fopen("/dev/null", "r"); }
 APART void aligned() { void *page; last = posix_memalign(&page, 64, 1012) ? 0 : page; last = new (std::align_val_t(64)) char[1088]; }
 APART void bystander() { last = malloc(77777); }
 int main(int count, char **) {

@@ -161,6 +161,21 @@ class Valgrind(ProgramTest):
             "fun:malloc|obj:/opt/lib/libz.so.1.2.13": 0,
         })
 
+    def test_what_valgrind_writes_for_clang_rust_and_stripped_programs(self):
+        self.write("app", heaptrack("""
+            +1 main inlines void run<main::$_0&>(main::$_0&)
+            +2 main inlines app::start::{{closure}};work inlines alloc::vec::Vec<T,A>::with_capacity_in
+            +4 ? in /opt/bare;? in /opt/bare
+            +8 main inlines void add<std::vector<int, std::allocator<int> > const&>(int)
+        """))
+        self.assert_suppressed({
+            "fun:malloc|fun:run<(lambda at app.cpp:3:7) &>|fun:main": 1,
+            "fun:malloc|fun:with_capacity_in<[u8; 16], Global>|fun:work|fun:{closure#0}<()>": 2,
+            "fun:malloc|obj:/opt/bare|obj:/opt/bare|obj:*|obj:*": 4,
+            "fun:malloc|fun:add<const std::vector<int> &>": 8,
+            "fun:malloc|fun:add<const std::vector<long> &>": 0,
+        })
+
     def test_a_bracket_is_no_wildcard(self):
         self.write("app", heaptrack("+1 main;name[abi:cxx11]()\n+2 main;namea()"))
         self.assertEqual(self.suppressed(block("fun:name[abi:cxx11]*")), 1)
