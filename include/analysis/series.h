@@ -28,6 +28,10 @@ bool series_of_groups(const struct analysis *analysis, metric_id metric, struct 
                       size_t bucket_count, struct site_groups groups, int64_t *values,
                       struct progress *progress);
 
+/* Puts a request in the trace's ids to the logs of one file, which add to its values. */
+void series_of_recording(const struct recording *recording, const struct series_request *request,
+                         struct progress *progress);
+
 /* Each group's own lowest and highest live bytes, at [bucket * groups.count + group]. */
 struct extremes {
     int64_t *lowest;

@@ -1,16 +1,21 @@
 /*
  * Leak suspects: the lines of the user's own code that hold memory, ranked by how it grows. A stack
- * belongs to its innermost frame outside the allocator and the standard library.
+ * belongs to its innermost frame outside the allocator and the standard library, or, where that
+ * line's callers differ, to the caller that grows.
  */
 #pragma once
 
 #include "analysis/node_frame.h"
+#include "analysis/series.h"
 #include "analysis/trend.h"
 
 struct suspect {
     label_id label;
     struct source_place source;
+    label_id
+        allocator; /* the function that allocates for it, if it is blamed as a caller; or NO_ID */
     struct trend trend;
+    instant since;                 /* when its growth began */
     int64_t rate;                  /* bytes in each suspects_period */
     int64_t levels[TREND_BUCKETS]; /* the highest in each bucket */
 
@@ -25,6 +30,7 @@ struct suspect {
 struct suspects {
     ARRAY(struct suspect) ranked; /* the growing by rate, then the others by size */
     size_t growing_count;
+    struct site_groups owners;
 };
 
 /* Whether the trace has live bytes over time. */
@@ -36,6 +42,8 @@ struct rate_period {
     const char *symbol; /* "min" */
     const char *heading;
     const char *key; /* for programs */
+    const char *since_key;
+    struct unit since_unit; /* turns an instant into the number under that key */
 };
 
 struct rate_period suspects_period(const struct trace *trace);
@@ -44,8 +52,7 @@ struct rate_period suspects_period(const struct trace *trace);
  * Over the query's subtree and range, without the stacks that leak or hide rules match. Each of
  * these replays the log, and returns false only when cancelled.
  */
-bool suspects_rank(const struct analysis *analysis, struct suspects *suspects,
-                   struct progress *progress);
+bool suspects_rank(struct analysis *analysis, struct suspects *suspects, struct progress *progress);
 bool suspects_locate(const struct analysis *analysis, struct suspects *suspects,
                      struct progress *progress);
 
@@ -59,3 +66,10 @@ int64_t suspect_size(const struct suspect *suspect);
 
 /* "2.10 MB/min"; "" unless it grows. */
 struct amount_text suspect_format_rate(const struct trace *trace, const struct suspect *suspect);
+
+/* "9.00 s"; "" unless it grows. */
+struct amount_text suspect_format_since(const struct trace *trace, const struct suspect *suspect);
+
+/* "shop.cpp:18", then "via grab" for a caller; "" when unknown. The caller frees it. */
+char *suspect_format_place(struct analysis *analysis, const struct suspect *suspect,
+                           bool has_directories);

@@ -1,13 +1,39 @@
-/* Telling from the course of some live bytes what kind of use they are. The manual has the method.
- */
+/* Telling from the course of some live bytes what kind of use they are. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
+/*
+ * A range is cut into 48 slices, then its last eighth into 48 finer ones, and so on, so that what
+ * began just before the end still has a shape. The last slice has no length: it is the end itself.
+ */
 enum {
-    TREND_BUCKETS = 48
+    TREND_BUCKETS = 48,
+    COURSE_ZOOM = 8,
+    COURSE_SCALES = 4,
+    SLICES_PER_SCALE = TREND_BUCKETS - TREND_BUCKETS / COURSE_ZOOM,
+    COURSE_END = (COURSE_SCALES - 1) * SLICES_PER_SCALE + TREND_BUCKETS,
+    COURSE_SLICES,
 };
+
+/* Live bytes in each slice. */
+struct course {
+    int64_t lowest[COURSE_SLICES];
+    int64_t highest[COURSE_SLICES];
+};
+
+/* Where a slice starts, as a share of the range: from 0 to 1, which is COURSE_END's. */
+double slice_start(size_t slice);
+
+static inline double slice_length(size_t slice)
+{
+    return slice_start(slice + 1) - slice_start(slice);
+}
+
+/* The slice that holds such a share. */
+size_t slice_at(double share);
 
 enum trend_shape {
     TREND_GROWING,
@@ -17,20 +43,18 @@ enum trend_shape {
     TREND_CHURN, /* comes and goes throughout, or is never there */
 };
 
-/* Live bytes in equal buckets of time. */
-struct course {
-    int64_t lowest[TREND_BUCKETS];
-    int64_t highest[TREND_BUCKETS];
-};
-
 struct trend {
     enum trend_shape shape;
-    double growth; /* bytes a bucket; 0 unless growing */
-    int64_t held;  /* what stays, leaving out any clean-up at exit */
+    size_t since;  /* the slice in which the growth began */
+    double growth; /* its pace since then, in bytes for the whole range; 0 unless growing */
+    int64_t held;  /* at the end, or before the clean-up if there is one */
     int64_t highest;
+    bool has_clean_up;
+    bool is_new; /* most of what it holds came too close to the end to tell what follows */
+    bool swings; /* it has given back a good part of what it held, other than in the clean-up */
 };
 
-/* A fall in the last `exit_buckets`, which are at most half of all, counts as clean-up at exit. */
-struct trend trend_of(const struct course *course, size_t exit_buckets);
+/* A fall from the slice `exit` on may be clean-up at exit; COURSE_END if none may. */
+struct trend trend_of(const struct course *course, size_t exit);
 
 const char *trend_shape_name(enum trend_shape shape);

@@ -19,7 +19,7 @@
  */
 struct series_request {
     metric_id metric;
-    struct time_range range; /* finite and not empty */
+    struct time_range range; /* finite; an empty one gives the levels at that instant */
     size_t bucket_count;
     const uint32_t *group_of_site; /* NO_ID leaves a site out; NULL puts all in group 0 */
     size_t group_count;

@@ -3,6 +3,9 @@
 
 #include "base/text.h"
 
+/* Stands for the callers that massif found too small to list. */
+#define BELOW_THRESHOLD_NAME "(below threshold)"
+
 /* The readable form of a symbol, without Rust's hash; NULL if the symbol is already that. */
 char *name_demangle(const char *symbol);
 

@@ -55,21 +55,27 @@ enum clock {
     OWN_CLOCKS, /* each file's buckets end with that file */
 };
 
-/* Puts a request about the trace to each log, in that log's own ids. */
+void series_of_recording(const struct recording *recording, const struct series_request *request,
+                         struct progress *progress)
+{
+    struct series_request own = *request;
+    own.metric = recording_own_metric(recording, request->metric);
+    if (own.group_of_site)
+        own.group_of_site += recording->first_site;
+    if (recording->is_base || own.metric == NO_ID || !has_grouped_site(&own, recording))
+        return;
+    ARRAY_EACH (log, recording->logs)
+        (*log)->ops->add_series(*log, &own, progress);
+}
+
 static bool replay(const struct analysis *analysis, const struct series_request *request,
                    enum clock clock, struct progress *progress)
 {
     ARRAY_EACH (recording, analysis->trace->recordings) {
         struct series_request own = *request;
-        own.metric = recording_own_metric(recording, request->metric);
         if (clock == OWN_CLOCKS)
             own.range = series_range_until(own.range, recording->duration);
-        if (own.group_of_site)
-            own.group_of_site += recording->first_site;
-        if (recording->is_base || own.metric == NO_ID || !has_grouped_site(&own, recording))
-            continue;
-        ARRAY_EACH (log, recording->logs)
-            (*log)->ops->add_series(*log, &own, progress);
+        series_of_recording(recording, &own, progress);
     }
     return !progress_is_cancelled(progress);
 }

@@ -91,12 +91,93 @@ class SuspectsTest(ProgramTest):
         sizes = self.export_json("--view", "sizes", "--diff", "base", name)["sizes"]
         self.assertEqual(sizes, self.export_json("--view", "sizes", name)["sizes"])
 
+    def blamed(self, courses, *query):
+        rows = self.suspects(*query, self.write("run", run_of(courses)))
+        return [(row["function"], row["via"]) for row in rows if row["shape"] == "growing"]
+
     def test_a_suspect_is_own_code_on_the_path_that_grows(self):
         inside = "make;std::vector<int>::push_back(int);operator new(unsigned long)"
         courses = {f"load;{inside}": lambda s: 5000, f"serve;{inside}": lambda s: s}
         self.write("run", run_of(courses))
-        rows = [(row["function"], row["path"]) for row in self.suspects("run")]
-        self.assertEqual(rows, [("make", "main;serve;make")])
+        rows = [(row["function"], row["shape"], row["path"]) for row in self.suspects("run")]
+        self.assertEqual(
+            rows, [("serve", "growing", "main;serve"), ("make", "start-up", "main;load;make")]
+        )
+
+    def test_the_caller_that_grows_is_blamed_through_nested_wrappers(self):
+        courses = {
+            "load;checked;grab": lambda s: 50,
+            "load;text;checked;grab": lambda s: 50,
+            "serve;text;checked;grab": lambda s: s,
+        }
+        self.assertEqual(self.blamed(courses), [("serve", "grab")])
+
+    def test_a_line_whose_callers_all_grow_keeps_the_blame(self):
+        courses = {"get;remember": lambda s: s, "put;remember": lambda s: s // 2}
+        self.assertEqual(self.blamed(courses), [("remember", None)])
+
+    def test_the_swings_of_one_caller_hide_no_leak_of_another(self):
+        courses = {"batch;grab": lambda s: s % 250 * 4, "serve;grab": lambda s: s // 30}
+        self.assertEqual(self.blamed(courses), [("serve", "grab")])
+
+    def test_a_full_cache_that_changes_hands_is_no_leak(self):
+        courses = {"load;put": lambda s: STEPS - s, "serve;put": lambda s: s}
+        self.assertEqual(self.blamed(courses), [])
+
+    def test_allocators_and_transforms_apply(self):
+        courses = {"serve;keep;grab;zmalloc;helper": lambda s: s}
+        for query, function in [
+            ("--no-fold-runtime", "grab"),
+            ("--fold-runtime", "grab"),
+            ("--allocator=^grab$", "keep"),
+            ("--merge=^(grab|keep)$", "serve"),
+            ("--collapse=^keep$", "keep"),
+            ("--group=module", "app"),
+        ]:
+            with self.subTest(query):
+                self.assertEqual(self.blamed(courses, query), [(function, None)])
+
+    def test_a_leak_grows_however_late_it_began(self):
+        for ticks, leaking in (100, 25), (100, 10), (100, 3), (100, 2), (100_000, 20):
+            for base, is_freed in (0, False), (10**9, False), (0, True):
+                if is_freed and leaking * 40 < ticks:
+                    continue
+                with self.subTest(ticks=ticks, leaking=leaking, base=base, is_freed=is_freed):
+                    onset = (ticks - leaking) * 100
+                    events = [f"+{base} main;runaway", f"@{onset}"]
+                    for time in range(onset, ticks * 100, 100):
+                        events += ["+100000 main;runaway", f"@{time + 100}"]
+                    events += [f"-100000x{leaking} main;runaway"] * is_freed
+                    [row] = self.suspects(self.write("run", heaptrack("\n".join(events))))
+                    self.assertEqual(row["shape"], "growing")
+                    self.assertEqual(row["held"], base + leaking * 100_000)
+                    self.assertAlmostEqual(row["since_ms"], onset, delta=max(leaking * 10, 50))
+                    self.assertAlmostEqual(row["bytes_per_minute"], 60e6, delta=9e6)
+
+    def test_every_output_says_since_when(self):
+        self.write("run", run_of({"late": lambda s: max(s - 539, 0)}))
+        self.assertAlmostEqual(self.summary("run")["suspects"][0]["since_ms"], 54_000, delta=150)
+        self.assertRegex(self.succeed("summary", "run").text, r"SINCE.*\n.* 5[34]\.\d s  late\n")
+        self.assertRegex(self.export("text", "--view=suspects", "run"), r"5[34].* s  growing +late")
+
+    def test_massif_is_judged_by_its_trees_alone(self):
+        def shapes(trees, totals_after=()):
+            text = "desc: (none)\ncmd: ./app\ntime_unit: ms\n"
+            for number, (held, has_tree) in enumerate(
+                [(held, True) for held in trees] + [(held, False) for held in totals_after]
+            ):
+                text += f"snapshot={number}\ntime={1000 * number}\nmem_heap_B={held}\n"
+                text += "mem_heap_extra_B=0\nmem_stacks_B=0\n"
+                tree = f"detailed\nn1: {held} (heap allocation)\n n0: {held} 0x1: f (a.c:1)"
+                text += f"heap_tree={tree if has_tree else 'empty'}\n"
+            rows = self.suspects(self.write("massif.out", text))
+            return [(row["function"], row["shape"], row["held"]) for row in rows]
+
+        self.assertEqual(shapes([100, 200, 300, 400], [500] * 4), [("f", "growing", 400)])
+        self.assertEqual(shapes([100, 100, 100, 100, 900]), [("f", "growing", 900)])
+        self.assertEqual(shapes([100] * 4, [200, 300, 400, 500]), [("f", "start-up", 100)])
+        self.assertEqual(shapes([100, 200, 300] + [300] * 4), [("f", "plateau", 300)])
+        self.assertEqual(shapes([0] * 18 + [900, 0]), [("f", "spike", 0)])
 
     def test_the_demo(self):
         rows = self.suspects(PROJECT / "tests" / "demo" / "demo.zst")

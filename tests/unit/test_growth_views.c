@@ -38,7 +38,7 @@ TEST(only_new_rows_are_replayed)
 TEST(enter_shows_a_suspect_in_the_tree)
 {
     struct screen *screen = open_view(&suspects_view);
-    assert_shows(screen, "24.9 MB/min");
+    assert_shows(screen, "Growing like a leak since 200 ms: holds 929 kB");
     screen_play(screen, "jj<Enter>");
     assert_ptr_equal(screen->explorer->view, &tree_view);
     assert_selection_has(screen, "AccessLog::append");
@@ -51,7 +51,7 @@ TEST(the_cursor_follows_the_tree)
     screen_play(screen, "<Enter>/load_albums<Enter><Esc>");
     screen->explorer->view = &suspects_view;
     screen_resize(screen, 80, 24);
-    assert_shows(screen, "There from early on: holds 412 kB");
+    assert_shows(screen, "There from early on: held 412 kB until the exit");
     screen_close(screen);
 }
 

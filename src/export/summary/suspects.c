@@ -12,19 +12,20 @@ void summary_write_suspects_text(struct analysis *analysis, FILE *out)
     struct suspects suspects;
     suspects_rank(analysis, &suspects, NULL);
     if (suspects.growing_count > 0)
-        fprintf(out, "\n%11s  %9s  SUSPECTS, which grow steadily\n", "GROWTH", "HELD");
+        fprintf(out, "\n%11s  %9s  %9s  SUSPECTS, which keep growing\n", "GROWTH", "HELD", "SINCE");
 
     for (size_t i = 0; i < MIN(suspects.growing_count, SUSPECTS_LISTED); i++) {
         const struct suspect *suspect = &suspects.ranked.items[i];
-        char *place = source_place_format(suspect->source, false);
-        fprintf(out, "%11s  %9s  ", suspect_format_rate(analysis->trace, suspect).text,
-                format_bytes(suspect->trend.held).text);
+        char *place = suspect_format_place(analysis, suspect, false);
+        fprintf(out, "%11s  %9s  %9s  ", suspect_format_rate(analysis->trace, suspect).text,
+                format_bytes(suspect->trend.held).text,
+                suspect_format_since(analysis->trace, suspect).text);
         text_write_printable(out, analysis_name(analysis, suspect->label));
         line_write(out, *place ? "  " : "", place);
         free(place);
     }
     if (suspects.growing_count > SUSPECTS_LISTED)
-        fprintf(out, "%24sand %zu more: export --view suspects\n", "",
+        fprintf(out, "%35sand %zu more: export --view suspects\n", "",
                 suspects.growing_count - SUSPECTS_LISTED);
     suspects_free(&suspects);
 }
@@ -41,8 +42,14 @@ static void write_suspect(struct json *json, const struct analysis *analysis,
         json_integer(json, "line", suspect->source.line);
     else
         json_null(json, "line");
-    json_integer(json, suspects_period(analysis->trace).key, suspect->rate);
+
+    struct rate_period period = suspects_period(analysis->trace);
+    json_integer(json, period.key, suspect->rate);
     json_integer(json, "held", suspect->trend.held);
+    json_amount(json, period.since_key, &period.since_unit, suspect->since);
+    json_text(json, "via",
+              suspect->allocator == NO_ID ? NULL
+                                          : label_get(&analysis->labels, suspect->allocator)->name);
     json_close_object(json);
 }
 

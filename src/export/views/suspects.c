@@ -3,6 +3,7 @@
 #include "../table/table.h"
 #include "../writers.h"
 #include "analysis/path.h"
+#include "analysis/time_range.h"
 
 enum {
     FUNCTION,
@@ -14,6 +15,8 @@ enum {
     HELD,
     HIGHEST,
     PATH,
+    SINCE,
+    VIA,
     DESCRIPTION,
 };
 
@@ -37,12 +40,15 @@ static void read_row(const struct export_job *job, const void *table_rows, size_
     cells[RATE].is_unknown = suspect->trend.shape != TREND_GROWING;
     cells[HELD].number = suspect->trend.held;
     cells[HIGHEST].number = suspect->trend.highest;
+    cells[SINCE].number = suspect->since;
+    cells[SINCE].is_unknown = cells[RATE].is_unknown;
+    cells[VIA].text = suspect->allocator == NO_ID ? "" : export_name(job, suspect->allocator);
     cells[PATH].text = cells[DESCRIPTION].text = rows->texts.items[index];
 }
 
 static char *describe_suspect(struct analysis *analysis, const struct suspect *suspect)
 {
-    char *place = source_place_format(suspect->source, false);
+    char *place = suspect_format_place(analysis, suspect, false);
     char *text = string_format("%-8s  %s%s%s", trend_shape_name(suspect->trend.shape),
                                analysis_name(analysis, suspect->label), *place ? "  " : "", place);
     free(place);
@@ -91,6 +97,13 @@ static void write_rows(const struct export_job *job, struct rows *rows)
         [HELD] = { .key = "held", .heading = "HELD", .type = COLUMN_BYTES },
         [HIGHEST] = { .key = "highest", .heading = "HIGHEST", .type = COLUMN_BYTES },
         [PATH] = { .key = "path", .type = COLUMN_TEXT },
+        [SINCE] = { .key = period.since_key,
+                    .heading = "SINCE",
+                    .type = COLUMN_POSITION,
+                    .axis = job->audience == FOR_PEOPLE ? time_axis(analysis->trace)
+                                                        : &period.since_unit,
+                    .step = analysis->range.to - analysis->range.from },
+        [VIA] = { .key = "via", .type = COLUMN_TEXT },
         [DESCRIPTION] = { .heading = "SHAPE     FUNCTION", .type = COLUMN_TEXT },
     };
     struct table table = {

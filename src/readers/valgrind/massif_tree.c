@@ -1,6 +1,7 @@
 #include "massif_tree.h"
 
 #include "frame_label.h"
+#include "model/names.h"
 
 #include <string.h>
 
@@ -27,7 +28,7 @@ static location_id read_label(struct builder *builder, struct span label)
 {
     static const char threshold[] = "below massif's threshold";
     bool is_summary = span_starts_with(label, "in ") && span_contains(label, threshold);
-    return frame_label_read(builder, is_summary ? span_of("(below threshold)") : label);
+    return frame_label_read(builder, is_summary ? span_of(BELOW_THRESHOLD_NAME) : label);
 }
 
 static void close_node(struct massif_tree *tree, struct builder *builder)

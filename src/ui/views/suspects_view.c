@@ -6,6 +6,7 @@
 
 #include "../widgets/glyphs.h"
 #include "analysis/suspects.h"
+#include "analysis/time_range.h"
 
 enum {
     SHAPE_COLUMNS = 9,
@@ -127,31 +128,48 @@ static void draw_row(struct pen pen, struct explorer *explorer, const struct sus
     free(place);
 }
 
+static const char *meaning_of(struct trend trend)
+{
+    if (trend.shape == TREND_SPIKE)
+        return "Rose briefly and fell again";
+    if (trend.shape == TREND_START_UP)
+        return "There from early on";
+    if (trend.swings)
+        return "Rises and falls";
+    return trend.is_new ? "Jumped just before the end" : "Grew, then levelled off";
+}
+
+static void draw_verdict(struct pen pen, const struct trace *trace, const struct suspect *suspect)
+{
+    struct trend trend = suspect->trend;
+    if (trend.shape == TREND_GROWING)
+        pen_print(&pen, ROLE_PLAIN, "%s since %s",
+                  trend.has_clean_up ? "Grew" : "Growing like a leak",
+                  format_with_unit(time_axis(trace), suspect->since).text);
+    else
+        pen_text(&pen, ROLE_PLAIN, meaning_of(trend));
+    pen_print(&pen, ROLE_PLAIN, trend.has_clean_up ? ": held %s until the exit" : ": holds %s",
+              format_bytes(trend.held).text);
+    pen_print(&pen, ROLE_PLAIN, ", at most %s", format_bytes(trend.highest).text);
+}
+
 static void draw_pane(struct explorer *explorer, struct canvas *canvas, struct area area,
                       const struct suspect *suspect)
 {
-    static const char *const meanings[] = {
-        [TREND_GROWING] = "Keeps growing, like a leak",
-        [TREND_PLATEAU] = "Grew, then levelled off",
-        [TREND_SPIKE] = "Rose briefly and fell again",
-        [TREND_START_UP] = "There from early on",
-    };
     struct pen pen = pen_at(canvas, area_take_top(&area, 1), 0);
     pen_rule(&pen);
     area = area_inset(area);
     pen = pen_at(canvas, area, 0);
     pen_text(&pen, ROLE_STRONG, label_get(&explorer->analysis->labels, suspect->label)->name);
 
-    char *place = source_place_format(suspect->source, true);
+    char *place = suspect_format_place(explorer->analysis, suspect, true);
     pen = pen_at(canvas, area, 1);
     if (canvas_measure(canvas, place, area.width) > area.width)
-        string_replace(&place, source_place_format(suspect->source, false));
+        string_replace(&place, suspect_format_place(explorer->analysis, suspect, false));
     pen_text(&pen, ROLE_SOURCE, place);
     free(place);
 
-    pen = pen_at(canvas, area, 2);
-    pen_print(&pen, ROLE_PLAIN, "%s: holds %s, at most %s", meanings[suspect->trend.shape],
-              format_bytes(suspect->trend.held).text, format_bytes(suspect->trend.highest).text);
+    draw_verdict(pen_at(canvas, area, 2), explorer->analysis->trace, suspect);
 }
 
 static void draw(struct explorer *explorer, struct canvas *canvas, struct area area)

@@ -1,0 +1,25 @@
+/* The live bytes of groups of sites over the query's range, in the slices that a trend needs. */
+#pragma once
+
+#include "analysis/series.h"
+#include "analysis/trend.h"
+
+struct courses {
+    struct course *of_group;
+
+    /* By group: the part of the range that its slices divide, and when its program ended. */
+    struct course_span {
+        struct time_range range;
+        instant duration;
+    } * spans;
+};
+
+/*
+ * Each file's slices divide the part of the range in which it was measured, so that its end does
+ * not look like a plateau. False when cancelled; the courses must be freed even then.
+ */
+bool courses_measure(const struct analysis *analysis, struct site_groups groups,
+                     struct courses *courses, struct progress *progress);
+void courses_free(struct courses *courses);
+
+struct trend courses_trend(const struct courses *courses, uint32_t group);

@@ -1,0 +1,117 @@
+/* Finding the call path that does most for each suspect's trend. */
+#include "analysis/series.h"
+#include "analysis/suspects.h"
+
+enum {
+    PLACE_BUCKETS = 6 /* few, since there may be a call path for every site */
+};
+
+/* One of a suspect's call paths. */
+struct place {
+    struct suspect *suspect;
+    site_id site;
+    node_id through;
+};
+
+typedef ARRAY(struct place) place_list;
+
+/* The site's own node, where the tree has none for the function. */
+static node_id innermost_node(const struct call_tree *shape, site_id site, label_id label)
+{
+    node_id innermost = call_tree_node_of_site(shape, site);
+    for (node_id node = innermost; node != NO_ID; node = shape->parent[node])
+        if (shape->label[node] == label)
+            return node;
+    return innermost;
+}
+
+/* Groups the sites by the places that it returns. */
+static place_list group_by_place(const struct call_tree *shape, struct suspects *suspects,
+                                 struct site_groups *groups)
+{
+    uint32_t *rank_of_owner = id_array_new(suspects->owners.count);
+    for (uint32_t rank = 0; rank < suspects->ranked.count; rank++)
+        rank_of_owner[suspects->ranked.items[rank].owner] = rank;
+
+    groups->of_site = id_array_new(shape->site_count);
+    place_list places = { 0 };
+    struct id_map known = { 0 };
+    for (site_id site = 0; site < shape->site_count; site++) {
+        uint32_t owner = suspects->owners.of_site[site];
+        uint32_t rank = owner == NO_ID ? NO_ID : rank_of_owner[owner];
+        if (rank == NO_ID)
+            continue;
+
+        struct suspect *suspect = &suspects->ranked.items[rank];
+        node_id node = innermost_node(shape, site, suspect->label);
+        uint64_t key = (uint64_t)rank << 32 | node;
+        if (id_map_get(&known, key) == NO_ID) {
+            id_map_set(&known, key, (uint32_t)places.count);
+            ARRAY_PUSH(places, (struct place){ suspect, site, node });
+        }
+        groups->of_site[site] = id_map_get(&known, key);
+    }
+    groups->count = places.count;
+    id_map_free(&known);
+    free(rank_of_owner);
+    return places;
+}
+
+/* How much a place does for its suspect's shape. Its height only breaks ties between floors. */
+static double contribution(const struct extremes *extremes, const place_list *places, size_t place)
+{
+    const int64_t *lowest = extremes->lowest + place;
+    int64_t floor = 0;
+    int64_t height = 0;
+    int64_t earlier_height = 0;
+    for (size_t bucket = 0; bucket < PLACE_BUCKETS; bucket++) {
+        floor = MAX(floor, lowest[bucket * places->count]);
+        earlier_height = height;
+        height = MAX(height, extremes->highest[bucket * places->count + place]);
+    }
+
+    enum trend_shape shape = places->items[place].suspect->trend.shape;
+    if (shape == TREND_SPIKE)
+        return (double)height;
+    double score = (double)floor + (double)height / ((double)height + 1);
+    if (shape == TREND_GROWING)
+        score += (double)(height - earlier_height) - (double)lowest[places->count];
+    return score;
+}
+
+bool suspects_locate(const struct analysis *analysis, struct suspects *suspects,
+                     struct progress *progress)
+{
+    if (suspects->ranked.count == 0)
+        return true;
+
+    struct site_groups groups;
+    place_list places = group_by_place(analysis->tree->shape, suspects, &groups);
+    struct extremes extremes;
+    bool is_complete =
+        series_extremes(analysis, analysis->range, PLACE_BUCKETS, groups, &extremes, progress);
+
+    double *best = NEW_ARRAY(double, suspects->ranked.count);
+    for (size_t i = 0; is_complete && i < places.count; i++) {
+        const struct place *place = &places.items[i];
+        size_t rank = (size_t)(place->suspect - suspects->ranked.items);
+        double score = contribution(&extremes, &places, i);
+        if (score >= best[rank]) {
+            best[rank] = score;
+            place->suspect->site = place->site;
+            place->suspect->through = place->through;
+        }
+    }
+    free(best);
+    extremes_free(&extremes);
+    ARRAY_FREE(places);
+    free(groups.of_site);
+    return is_complete;
+}
+
+node_id suspect_node(const struct analysis *analysis, const struct suspect *suspect)
+{
+    struct tree *tree = analysis->tree;
+    return tree_node_on_path(tree, tree->shape->slot_of_site[suspect->site], suspect->through,
+                             NULL);
+}

@@ -1,0 +1,165 @@
+#include "owners.h"
+
+#include "analysis/node_frame.h"
+#include "model/names.h"
+#include "model/runtime.h"
+
+#include <string.h>
+
+/* What is known of a frame. Millions of stacks pass through a few thousand. */
+struct frame_note {
+    enum {
+        FRAME_UNSEEN,
+        FRAME_OWN,
+        FRAME_RUNTIME,
+    } kind;
+    bool has_owner;
+    owner_id owner;
+};
+
+static struct frame_note *note_of(const struct owners *owners, const struct frame *frame)
+{
+    const struct trace *trace = owners->analysis->trace;
+    struct frame_note *note = &owners->notes[frame - trace->frames.items];
+    if (note->kind == FRAME_UNSEEN)
+        note->kind = function_is_runtime(trace, frame) ? FRAME_RUNTIME : FRAME_OWN;
+    return note;
+}
+
+static bool is_group(const struct owners *owners, label_id label)
+{
+    enum label_kind kind = label_get(&owners->analysis->labels, label)->kind;
+    return kind == LABELS_FILE || kind == LABELS_CLASS || kind == LABELS_MODULE;
+}
+
+/* By node, the nearest one on its path that is the user's and outside all allocators, or NO_ID. */
+static node_id *find_innermost_own(const struct owners *owners)
+{
+    const struct call_tree *shape = owners->analysis->tree->shape;
+    node_id *innermost = id_array_new(shape->node_count);
+    for (node_id node = ROOT_NODE + 1; node < shape->node_count;) {
+        label_id label = shape->label[node];
+        enum code_kind kind = owners->kinds[label];
+        node_id above = innermost[shape->parent[node]];
+        node_id owner = kind == CODE_OWN || is_group(owners, label) ? node : above;
+        for (node_id end = code_is_allocator(kind) ? shape->end[node] : node + 1; node < end;
+             node++)
+            innermost[node] = owner;
+    }
+    return innermost;
+}
+
+static owner_id intern_owner(struct owners *owners, label_id label, const struct frame *frame)
+{
+    uint64_t file_key = (uint64_t)label << 32 | (frame ? frame->file : NO_ID);
+    if (id_map_get(&owners->files, file_key) == NO_ID)
+        id_map_set(&owners->files, file_key, (uint32_t)owners->files.entries.count);
+
+    uint64_t line_key =
+        (uint64_t)id_map_get(&owners->files, file_key) << 32 | (frame ? frame->line : 0);
+    if (id_map_get(&owners->lines, line_key) == NO_ID) {
+        id_map_set(&owners->lines, line_key, (owner_id)owners->all.count);
+        ARRAY_PUSH(owners->all, (struct owner){ label, frame, .through = NO_ID });
+    }
+    return id_map_get(&owners->lines, line_key);
+}
+
+static owner_id owner_of(struct owners *owners, label_id label, const struct frame *frame)
+{
+    if (!frame || is_group(owners, label))
+        return intern_owner(owners, label, NULL);
+
+    struct frame_note *note = note_of(owners, frame);
+    if (!note->has_owner)
+        note->owner = intern_owner(owners, label, frame);
+    note->has_owner = true;
+    return note->owner;
+}
+
+/* The label's next frame that is the user's. One name may stand for a library's frames as well. */
+static const struct frame *own_frame_of_node(const struct owners *owners, struct ascent *ascent,
+                                             label_id label)
+{
+    const struct frame *frame;
+    do
+        frame = frame_of_label(&ascent->walk, &owners->analysis->labels, label);
+    while (frame && is_group(owners, label) && note_of(owners, frame)->kind == FRAME_RUNTIME);
+    return frame && note_of(owners, frame)->kind == FRAME_OWN ? frame : NULL;
+}
+
+struct ascent ascent_start(const struct owners *owners, site_id site)
+{
+    const struct trace *trace = owners->analysis->trace;
+    return (struct ascent){ call_tree_node_of_site(owners->analysis->tree->shape, site),
+                            trace_walk_frames(trace, trace->sites.items[site].stack) };
+}
+
+owner_id ascent_next(struct owners *owners, struct ascent *ascent)
+{
+    const struct call_tree *shape = owners->analysis->tree->shape;
+    while (owners->innermost_own[ascent->node] != NO_ID) {
+        node_id node = ascent->node;
+        ascent->node = shape->parent[node];
+        const struct frame *frame = own_frame_of_node(owners, ascent, shape->label[node]);
+        if (frame && owners->innermost_own[node] == node)
+            return owner_of(owners, shape->label[node], frame);
+    }
+    return NO_ID;
+}
+
+owner_id ascent_next_caller(struct owners *owners, struct ascent *ascent)
+{
+    owner_id caller = ascent_next(owners, ascent);
+    if (caller == NO_ID)
+        return NO_ID;
+    const char *name = label_get(&owners->analysis->labels, owners->all.items[caller].label)->name;
+    return strcmp(name, BELOW_THRESHOLD_NAME) == 0 ? NO_ID : caller;
+}
+
+/* A stack without a frame of the user's goes by its innermost one. */
+static owner_id owner_of_site(struct owners *owners, site_id site)
+{
+    struct ascent ascent = ascent_start(owners, site);
+    owner_id owner = ascent_next(owners, &ascent);
+    if (owner != NO_ID)
+        return owner;
+
+    const struct analysis *analysis = owners->analysis;
+    ascent = ascent_start(owners, site);
+    label_id label = analysis->tree->shape->label[ascent.node];
+    return owner_of(owners, label, frame_of_label(&ascent.walk, &analysis->labels, label));
+}
+
+struct owners owners_find(struct analysis *analysis)
+{
+    const struct trace *trace = analysis->trace;
+    struct error unused;
+    struct owners owners = {
+        .analysis = analysis,
+        .groups = site_groups_of_nodes(analysis, &analysis->top, 1),
+        .kinds = code_kinds_find(&analysis->labels, &analysis->query.shaping, &unused),
+        .notes = NEW_ARRAY(struct frame_note, trace->frames.count),
+    };
+    owners.innermost_own = find_innermost_own(&owners);
+
+    const uint8_t *hidden = analysis_column(analysis, analysis->metric).hidden;
+    owner_id *of_site = owners.groups.of_site;
+    for (site_id site = 0; site < trace->sites.count; site++) {
+        bool is_shown = of_site[site] != NO_ID && !(hidden[site] & HIDDEN_LEAKS) &&
+                        !trace_site_is_untracked(trace, site);
+        of_site[site] = is_shown ? owner_of_site(&owners, site) : NO_ID;
+    }
+    owners.groups.count = owners.all.count;
+    return owners;
+}
+
+void owners_free(struct owners *owners)
+{
+    free(owners->groups.of_site);
+    ARRAY_FREE(owners->all);
+    free(owners->kinds);
+    free(owners->innermost_own);
+    free(owners->notes);
+    id_map_free(&owners->files);
+    id_map_free(&owners->lines);
+}

@@ -1,0 +1,44 @@
+/* Which line of the user's own code answers for each site, in the tree as the query shapes it. */
+#pragma once
+
+#include "analysis/code_kinds.h"
+#include "analysis/series.h"
+
+/* A line, or a group of functions where a transform has made one. */
+struct owner {
+    label_id label;
+    const struct frame *frame; /* NULL for a group, and for the sites without a stack */
+    label_id through;          /* for a caller, the function that allocates for it; else NO_ID */
+};
+
+typedef uint32_t owner_id;
+
+struct owners {
+    const struct analysis *analysis;
+    struct site_groups groups; /* a group is an owner */
+    ARRAY(struct owner) all;
+
+    enum code_kind *kinds;
+    node_id *innermost_own; /* by node */
+    struct frame_note *notes;
+    struct id_map files; /* numbers each pair of a label and a file */
+    struct id_map lines; /* from such a number and a line to the owner */
+};
+
+/* Each site of the query's subtree that no rule hides goes to the line that allocated. */
+struct owners owners_find(struct analysis *analysis);
+void owners_free(struct owners *owners);
+
+/* A way up one site's stack. */
+struct ascent {
+    node_id node; /* the next to look at */
+    struct frame_walk walk;
+};
+
+struct ascent ascent_start(const struct owners *owners, site_id site);
+
+/* The next line of the user's: first the one that allocated, then its callers. NO_ID at the top. */
+owner_id ascent_next(struct owners *owners, struct ascent *ascent);
+
+/* The same, but NO_ID for a frame that only stands for callers which the trace leaves out. */
+owner_id ascent_next_caller(struct owners *owners, struct ascent *ascent);

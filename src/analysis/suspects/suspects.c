@@ -1,0 +1,142 @@
+#include "analysis/suspects.h"
+
+#include "blame.h"
+
+#include <math.h>
+
+#define NANOSECONDS_PER_MINUTE (60 * NANOSECONDS_PER_SECOND)
+
+bool suspects_are_known(const struct trace *trace)
+{
+    return series_heap_metric(trace) != NO_ID && trace_duration(trace) > 0;
+}
+
+struct rate_period suspects_period(const struct trace *trace)
+{
+    if (unit_is_time(&trace_subject(trace)->axis))
+        return (struct rate_period){
+            NANOSECONDS_PER_MINUTE, "min",      "GROWTH/MIN",
+            "bytes_per_minute",     "since_ms", unit_named("milliseconds", 6)
+        };
+    return (struct rate_period){ trace_duration(trace), "run",   "GROWTH/RUN",
+                                 "bytes_per_run",       "since", trace_subject(trace)->axis };
+}
+
+/* A slice tells no more than that the instant is within it, so this is its roundest one. */
+static instant time_in_slice(struct time_range range, size_t slice)
+{
+    double length = (double)(range.to - range.from);
+    instant from = range.from + (instant)(length * slice_start(slice));
+    instant room = (instant)(length * slice_length(slice));
+    for (instant grain = INT64_C(1000000000000000000); slice > 0 && grain > 1; grain /= 10) {
+        instant wait = (grain - from % grain) % grain;
+        if (wait < room)
+            return from + wait;
+    }
+    return from;
+}
+
+static struct suspect judge(const struct owners *owners, const struct courses *courses, owner_id id)
+{
+    const struct trace *trace = owners->analysis->trace;
+    struct owner owner = owners->all.items[id];
+    struct suspect suspect = {
+        .label = owner.label,
+        .source = source_of_frame(trace, owner.frame),
+        .allocator = owner.through,
+        .trend = courses_trend(courses, id),
+        .owner = id,
+    };
+    for (size_t i = 0; i < COURSE_END; i++) {
+        int64_t *level = &suspect.levels[(size_t)(slice_start(i) * TREND_BUCKETS + 1e-9)];
+        *level = MAX(*level, courses->of_group[id].highest[i]);
+    }
+
+    struct time_range range = courses->spans[id].range;
+    double length = (double)MAX(range.to - range.from, 1);
+    double rate = suspect.trend.growth * (double)suspects_period(trace).length / length;
+    suspect.rate = llround(MIN(rate, (double)COST_LIMIT));
+
+    suspect.since = time_in_slice(range, suspect.trend.since);
+    return suspect;
+}
+
+int64_t suspect_size(const struct suspect *suspect)
+{
+    return suspect->trend.shape == TREND_SPIKE ? suspect->trend.highest : suspect->trend.held;
+}
+
+static int compare_suspects(const void *left_item, const void *right_item)
+{
+    const struct suspect *left = left_item;
+    const struct suspect *right = right_item;
+    int order = COMPARE(right->rate, left->rate);
+    if (order == 0)
+        order = COMPARE(right->trend.growth, left->trend.growth);
+    if (order == 0)
+        order = COMPARE(suspect_size(right), suspect_size(left));
+    return order != 0 ? order : COMPARE(left->owner, right->owner);
+}
+
+bool suspects_rank(struct analysis *analysis, struct suspects *suspects, struct progress *progress)
+{
+    *suspects = (struct suspects){ 0 };
+    if (!suspects_are_known(analysis->trace))
+        return true;
+
+    struct owners owners = owners_find(analysis);
+    struct courses courses;
+    if (courses_measure(analysis, owners.groups, &courses, progress) &&
+        blame_growing_callers(&owners, &courses, progress)) {
+        courses_free(&courses);
+        courses_measure(analysis, owners.groups, &courses, progress);
+    }
+
+    bool is_complete = !progress_is_cancelled(progress);
+    for (owner_id owner = 0; is_complete && owner < owners.groups.count; owner++) {
+        struct suspect suspect = judge(&owners, &courses, owner);
+        if (suspect.trend.shape != TREND_CHURN)
+            ARRAY_PUSH(suspects->ranked, suspect);
+        suspects->growing_count += suspect.trend.shape == TREND_GROWING;
+    }
+    ARRAY_SORT(suspects->ranked, compare_suspects);
+    suspects->owners = owners.groups;
+    owners.groups.of_site = NULL;
+    courses_free(&courses);
+    owners_free(&owners);
+    return is_complete;
+}
+
+void suspects_free(struct suspects *suspects)
+{
+    ARRAY_FREE(suspects->ranked);
+    free(suspects->owners.of_site);
+    *suspects = (struct suspects){ 0 };
+}
+
+struct amount_text suspect_format_rate(const struct trace *trace, const struct suspect *suspect)
+{
+    struct amount_text rate = { "" };
+    if (suspect->trend.shape == TREND_GROWING)
+        snprintf(rate.text, sizeof rate.text, "%.30s/%s",
+                 suspect->rate > 0 ? format_bytes(suspect->rate).text : "<1 B",
+                 suspects_period(trace).symbol);
+    return rate;
+}
+
+struct amount_text suspect_format_since(const struct trace *trace, const struct suspect *suspect)
+{
+    if (suspect->trend.shape != TREND_GROWING)
+        return (struct amount_text){ "" };
+    return format_amount(&trace_subject(trace)->axis, suspect->since);
+}
+
+char *suspect_format_place(struct analysis *analysis, const struct suspect *suspect,
+                           bool has_directories)
+{
+    char *place = source_place_format(suspect->source, has_directories);
+    if (suspect->allocator != NO_ID)
+        string_replace(&place, string_format("%s%svia %s", place, *place ? "  " : "",
+                                             analysis_name(analysis, suspect->allocator)));
+    return place;
+}
