@@ -66,6 +66,20 @@ TEST(search_and_rules_work_on_suspects)
     screen_close(screen);
 }
 
+TEST(the_blame_passes_to_the_caller_of_a_new_allocator)
+{
+    struct screen *screen = open_view(&suspects_view);
+    assert_shows(screen, "Exif::parse");
+    screen_play(screen, "A");
+    assert_shows(screen, "allocator img::Exif::parse");
+    assert_shows(screen, "img::decode_jpeg(");
+    assert_shows(screen, "Growing like a leak since 200 ms: holds 929 kB");
+    assert_lacks(screen, "Exif::parse(");
+    screen_play(screen, "u");
+    assert_shows(screen, "Exif::parse(");
+    screen_close(screen);
+}
+
 TEST(the_histogram_follows_the_selection)
 {
     struct screen *screen = open_view(&sizes_view);
@@ -113,6 +127,7 @@ int main(void)
         cmocka_unit_test(enter_shows_a_suspect_in_the_tree),
         cmocka_unit_test(the_cursor_follows_the_tree),
         cmocka_unit_test(search_and_rules_work_on_suspects),
+        cmocka_unit_test(the_blame_passes_to_the_caller_of_a_new_allocator),
         cmocka_unit_test(the_histogram_follows_the_selection),
         cmocka_unit_test_setup_teardown(in_a_diff_both_views_name_their_side, scratch_enter,
                                         scratch_leave),

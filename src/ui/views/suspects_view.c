@@ -218,7 +218,7 @@ static void step_to_match(struct explorer *explorer, struct suspects_state *stat
 static bool concerns_row(enum action action)
 {
     return action == ACTION_ACCEPT || action == ACTION_LEAK_RULE || action == ACTION_HIDE_RULE ||
-           action == ACTION_DETAILS;
+           action == ACTION_DETAILS || action == ACTION_ALLOCATOR;
 }
 
 static bool on_action(struct explorer *explorer, enum action action)
