@@ -6,6 +6,7 @@
 
 #include <ctype.h>
 #include <math.h>
+#include <string.h>
 
 /* digits * 10^exponent */
 struct decimal {
@@ -183,6 +184,24 @@ struct amount_text format_typed(const struct unit *unit, int64_t amount)
     return format_with_suffix(unit, amount, "");
 }
 
+/* With every digit, and the prefix that format_amount gives it: "1.225 G". */
+static struct amount_text format_with_prefix(const struct unit *unit, int64_t amount)
+{
+    static const char prefixes[] = "kMGTPE";
+    struct amount_text rounded = format_amount(unit, amount);
+    const char *symbol = rounded.text + strcspn(rounded.text, " ");
+    const char *prefix = *symbol ? strchr(prefixes, symbol[1]) : NULL;
+    if (!prefix)
+        return unit->decimals > 0 ? format_exact(unit, amount) : rounded;
+
+    struct unit scaled = *unit;
+    scaled.decimals += 3 * (int)(prefix - prefixes + 1);
+    struct amount_text result;
+    snprintf(result.text, sizeof result.text, "%.30s%.4s", format_exact(&scaled, amount).text,
+             symbol);
+    return result;
+}
+
 struct amount_text format_position(const struct unit *unit, int64_t amount, int64_t step)
 {
     if (step >= amount / 10)
@@ -192,5 +211,7 @@ struct amount_text format_position(const struct unit *unit, int64_t amount, int6
     while (precision <= step / 100)
         precision *= 10;
     int64_t rest = amount % precision;
-    return format_with_suffix(unit, amount - rest + (2 * rest >= precision ? precision : 0), " ");
+    int64_t rounded = amount - rest + (2 * rest >= precision ? precision : 0);
+    return unit_is_time(unit) ? format_with_suffix(unit, rounded, " ")
+                              : format_with_prefix(unit, rounded);
 }

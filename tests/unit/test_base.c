@@ -187,6 +187,15 @@ TEST(an_escaped_text_matches_itself)
     }
 }
 
+TEST(positions_keep_their_prefix_when_they_need_more_digits)
+{
+    assert_string_equal(format_position(&UNIT_COUNT, 1110000000, 111000000).text, "1.11 G");
+    assert_string_equal(format_position(&UNIT_COUNT, 1221000000, 111000000).text, "1.22 G");
+    assert_string_equal(format_position(&UNIT_COUNT, 1221000001, 1).text, "1.221000001 G");
+    assert_string_equal(format_position(&UNIT_COUNT, 123456, 1).text, "123,456");
+    assert_string_equal(format_position(&UNIT_BYTES, 12345678, 10000).text, "12.346 MB");
+}
+
 TEST(bad_and_costly_expressions_are_explained)
 {
     struct error error;
@@ -215,6 +224,7 @@ int main(void)
         cmocka_unit_test(shell_words_are_quoted_only_as_needed),
         cmocka_unit_test(a_capital_makes_a_search_mind_case),
         cmocka_unit_test(an_escaped_text_matches_itself),
+        cmocka_unit_test(positions_keep_their_prefix_when_they_need_more_digits),
         cmocka_unit_test(bad_and_costly_expressions_are_explained),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
