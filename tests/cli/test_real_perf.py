@@ -97,6 +97,17 @@ class RealPerf(ProgramTest):
             )
             self.assertEqual(result.text, expected)
 
+    def test_symbols_come_from_the_users_cache_of_binaries(self):
+        self.record("-g", "--buildid-mmap")
+        self.perf("--buildid-dir", str(self.folder / "my cache"), "buildid-cache", "--add", "mill")
+        shutil.rmtree(self.folder / ".debug", ignore_errors=True)
+        (self.folder / "mill").unlink()
+        settings = self.write("settings", f"[buildid]\n\tdir = {self.folder}/my cache\n")
+        for path, has_symbols in (os.devnull, False), (settings, True):
+            variables = environment(HOME=str(self.folder), PERF_CONFIG=path)
+            result = self.succeed("export", "--format=folded", "perf.data", env=variables)
+            self.assertEqual("main;grind" in result.text, has_symbols)
+
     def test_the_folder_of_a_recording_by_several_threads(self):
         self.record("-g", "--threads")
         for path in "perf.data", "perf.data/", "perf.data/data":

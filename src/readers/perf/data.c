@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <poll.h>
 #include <signal.h>
 #include <string.h>
@@ -46,19 +47,67 @@ static bool is_plain_file(const char *path, struct stat *status)
     return recognises_data((struct span){ magic, length });
 }
 
-static bool start_perf(struct perf *perf, const char *path, struct error *error)
+/* Whether perf succeeded. It is killed as soon as its work is not wanted. */
+static bool await_perf(const struct perf *perf, bool is_wanted, const struct progress *progress)
+{
+    int status = -1;
+    while (waitpid(perf->id, &status, WNOHANG) == 0) {
+        if (!is_wanted || progress_is_cancelled(progress))
+            kill(perf->id, SIGKILL);
+        poll(NULL, 0, EXIT_CHECK_MILLISECONDS);
+    }
+    return status == 0;
+}
+
+/* The user's cache of binaries, or NULL if they have not moved it. The caller frees it. */
+static char *configured_cache(const struct progress *progress)
+{
+    const char *const words[] = { "perf", "config", "buildid.dir" };
+    string_list arguments = string_list_of(words, COUNT_OF(words));
+    struct perf perf = { .output = memfd_create("perf setting", MFD_CLOEXEC) };
+    struct error ignored;
+    bool has_answered =
+        spawn_tool(&arguments, (struct tool_streams){ -1, perf.output, -1 }, &perf.id, &ignored) &&
+        await_perf(&perf, true, progress);
+    string_list_free(&arguments);
+
+    char bytes[PATH_MAX];
+    ssize_t length = has_answered ? pread(perf.output, bytes, sizeof bytes, 0) : 0;
+    close(perf.output);
+    struct span answer = span_trim((struct span){ bytes, (size_t)MAX(length, 0) });
+    return span_take_prefix(&answer, "buildid.dir=") && answer.length > 0 ? span_copy(answer)
+                                                                          : NULL;
+}
+
+static string_list script_command(const char *path, const struct progress *progress)
+{
+    string_list arguments = { 0 };
+    string_list_add(&arguments, "perf");
+    char *cache = configured_cache(progress);
+    if (cache) {
+        string_list_add(&arguments, "--buildid-dir");
+        ARRAY_PUSH(arguments, cache);
+    }
+
+    /* Once any field is named, a tracepoint's frames are printed only if they are named too. */
+    const char *const words[] = { "script", "-F", "+pid,+ip,+sym,+dso", "-i", path };
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        string_list_add(&arguments, words[i]);
+    return arguments;
+}
+
+static bool start_perf(struct perf *perf, const char *path, const struct progress *progress,
+                       struct error *error)
 {
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0)
         return error_set(error, "cannot run perf: %s", strerror(errno));
     perf->output = ends[0];
 
-    /* Once any field is named, a tracepoint's frames are printed only if they are named too. */
-    const char *const words[] = { "perf", "script", "-F", "+pid,+ip,+sym,+dso", "-i", path };
-    string_list arguments = string_list_of(words, COUNT_OF(words));
+    string_list arguments = script_command(path, progress);
     struct tool_streams streams = { -1, ends[1], perf->messages };
 
-    /* The user's settings are for their own reports: call-graph.order turns every stack over. */
+    /* The other settings are for their own reports: call-graph.order turns every stack over. */
     struct error cause;
     bool is_started =
         spawn_tool_with("PERF_CONFIG=/dev/null", &arguments, streams, &perf->id, &cause);
@@ -73,18 +122,6 @@ static bool start_perf(struct perf *perf, const char *path, struct error *error)
                      "(linux-tools-generic on Ubuntu, perf elsewhere), or open the output of "
                      "'perf script' from the machine that recorded it",
                      cause.message);
-}
-
-/* Whether perf succeeded. It is killed as soon as its work is not wanted. */
-static bool await_perf(const struct perf *perf, bool is_wanted, const struct progress *progress)
-{
-    int status = -1;
-    while (waitpid(perf->id, &status, WNOHANG) == 0) {
-        if (!is_wanted || progress_is_cancelled(progress))
-            kill(perf->id, SIGKILL);
-        poll(NULL, 0, EXIT_CHECK_MILLISECONDS);
-    }
-    return status == 0;
 }
 
 /* The start of what perf said, on one line. The caller frees it. */
@@ -137,7 +174,8 @@ static bool read_through_perf(const char *path, struct builder *builder, struct 
     struct perf perf = { .messages = memfd_create("perf messages", MFD_CLOEXEC) };
     if (perf.messages < 0)
         return error_set(error, "cannot run perf: %s", strerror(errno));
-    bool is_read = start_perf(&perf, path, error) && read_output(&perf, builder, error);
+    bool is_read =
+        start_perf(&perf, path, builder->progress, error) && read_output(&perf, builder, error);
     close(perf.messages);
     return is_read;
 }
