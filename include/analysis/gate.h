@@ -16,12 +16,13 @@ struct limit {
     int64_t amount; /* in the metric's unit, or a percentage with LIMIT_PERCENT_DECIMALS */
 };
 
-/* Why a figure may be lower than the truth. */
+/* Why a figure may not be the truth. */
 enum gap_kind {
     GAP_NONE,
     GAP_NO_TIMES,   /* there is a range, and the metric knows only the whole run */
     GAP_NO_EVENTS,  /* a recording is empty */
     GAP_NO_METRIC,  /* a newer or merged recording does not measure it */
+    GAP_NO_BASE,    /* the base does not measure it, so the growth may also be less */
     GAP_NO_MATCH,   /* the query selects no stack of the newer trace */
     GAP_INCOMPLETE, /* a recording is cut off or damaged */
     GAP_NO_TREE,    /* the query picks among stacks of another moment than the total's */

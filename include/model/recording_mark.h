@@ -1,7 +1,15 @@
-/*
- * `record` writes one line near the top of both the trace and the counter file: this, and a word
- * that no other recording has. It is a comment in both formats.
- */
+/* The lines that `record` adds to its files. They are comments to every other reader. */
 #pragma once
 
+/* Near the top of both the trace and the counter file, before a word that no other recording has.
+ */
 #define RECORDING_MARK "# stackdive recording "
+
+/*
+ * At the end of the trace, before a kind and a text: what the recorder saw and heaptrack did not.
+ * The text is a warning, whatever the kind.
+ */
+#define RECORDING_NOTE "# stackdive note "
+
+/* The kind of a note that says why events are missing. */
+#define NOTE_KIND_INCOMPLETE "incomplete"

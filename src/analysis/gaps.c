@@ -28,13 +28,12 @@ static bool is_filtered_out(const struct analysis *analysis, const struct record
     return !track_filter_is_empty(&analysis->query.tracks);
 }
 
-/* A base that lacks the metric counts as zero, which can hide no growth. */
 static enum gap_kind gap_of_recording(const struct trace *trace, const struct recording *recording,
                                       metric_id metric, bool allows_incomplete)
 {
     if (!has_events(trace, recording))
         return GAP_NO_EVENTS;
-    if (!recording->is_base && recording_own_metric(recording, metric) == NO_ID)
+    if (recording_own_metric(recording, metric) == NO_ID)
         return GAP_NO_METRIC;
     return recording->is_incomplete && !allows_incomplete ? GAP_INCOMPLETE : GAP_NONE;
 }
@@ -90,6 +89,11 @@ struct gap gap_find(const struct analysis *analysis, metric_id metric, bool allo
     if (analysis->query.time && !trace->metrics.items[metric].is_timed &&
         !metric_has_object_times(trace, metric))
         return (struct gap){ .kind = GAP_NO_TIMES };
+
+    /* It comes before the others, under which an excess still counts. */
+    const struct recording *base = trace_base(trace);
+    if (base && has_events(trace, base) && recording_own_metric(base, metric) == NO_ID)
+        return (struct gap){ GAP_NO_BASE, base };
 
     ARRAY_EACH (recording, trace->recordings) {
         enum gap_kind kind = gap_of_recording(trace, recording, metric, allows_incomplete);

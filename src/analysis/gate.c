@@ -83,8 +83,10 @@ struct judgement gate_judge(struct analysis *analysis, struct limit limit, bool 
     judgement.gap = gap_find(analysis, limit.metric, allows_incomplete);
     bound_by_whole(analysis, limit, allows_incomplete, &judgement);
 
-    /* The whole run's total proves no excess in a part of it. */
-    if (judgement.gap.kind != GAP_NO_TIMES && exceeds(limit, judgement.change, judgement.before))
+    /* The whole run's total proves no excess in a part of it, nor does growth from a made-up zero.
+     */
+    bool can_exceed = judgement.gap.kind != GAP_NO_TIMES && judgement.gap.kind != GAP_NO_BASE;
+    if (can_exceed && exceeds(limit, judgement.change, judgement.before))
         judgement.verdict = VERDICT_EXCEEDED;
     else
         judgement.verdict = judgement.gap.kind == GAP_NONE ? VERDICT_WITHIN : VERDICT_UNKNOWN;

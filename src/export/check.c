@@ -118,6 +118,30 @@ static char *describe_no_match(const struct analysis *analysis)
     return text;
 }
 
+/* What the recording has in place of a leak metric that it lacks, or NO_ID. */
+static metric_id other_leak_metric(const struct trace *trace, const struct recording *recording,
+                                   metric_id metric)
+{
+    const struct metric *wanted = &trace->metrics.items[metric];
+    ARRAY_EACH (joined, recording->joined_metrics) {
+        const struct metric *own = &trace->metrics.items[*joined];
+        if (wanted->kind == METRIC_LEAK && own->kind == METRIC_LEAK &&
+            text_equals(own->unit.name, wanted->unit.name))
+            return *joined;
+    }
+    return NO_ID;
+}
+
+static char *describe_no_metric(const struct trace *trace, const struct recording *recording,
+                                metric_id metric)
+{
+    metric_id other = other_leak_metric(trace, recording, metric);
+    return string_format("%s does not measure %s%s%s; record all the files alike",
+                         recording_name(recording), trace->metrics.items[metric].name,
+                         other == NO_ID ? "" : ", but ",
+                         other == NO_ID ? "" : trace->metrics.items[other].name);
+}
+
 /* The cause and the next step. The caller frees them. */
 static char *describe_gap(const struct analysis *analysis, metric_id metric, struct gap gap)
 {
@@ -131,12 +155,13 @@ static char *describe_gap(const struct analysis *analysis, metric_id metric, str
                              "starts it, and look for errors from the recorder",
                              file);
     case GAP_NO_METRIC:
-        return string_format("%s does not measure %s; record all the files alike", file, name);
+    case GAP_NO_BASE:
+        return describe_no_metric(analysis->trace, gap.recording, metric);
     case GAP_NO_MATCH:
         return describe_no_match(analysis);
     case GAP_INCOMPLETE:
-        return string_format("%s is cut off or damaged; record it again and let the recorder "
-                             "finish, or judge what there is with --allow-incomplete",
+        return string_format("%s is cut off or damaged; record it again and let the program and "
+                             "the recorder finish, or judge what there is with --allow-incomplete",
                              file);
     case GAP_NO_TREE:
         return string_format("the snapshot of %s lacks a tree, so only its whole heap is known; "

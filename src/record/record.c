@@ -4,6 +4,7 @@
 #include "io/input.h"
 #include "io/launch.h"
 #include "io/output.h"
+#include "model/recording_mark.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -163,13 +164,29 @@ static void warn_of_silent_counters(const struct session *session)
 }
 
 /* Without any input, the interpreter still writes a few closing comments. */
-static void drop_empty_trace(const struct session *session)
+static bool has_trace(const struct session *session)
 {
     enum {
         CLOSING_LENGTH = 40
     };
+    return session->pipe.text_length > CLOSING_LENGTH;
+}
+
+/* The interpreter closes the trace as if it were whole, so only we can tell. */
+static void note_fatal_signal(struct session *session)
+{
+    if (session->fatal_signal == 0 || !has_trace(session))
+        return;
+    char *text = string_format("the program died of signal %d (%s), so its last events are missing",
+                               session->fatal_signal, strsignal(session->fatal_signal));
+    trace_pipe_add_note(&session->pipe, NOTE_KIND_INCOMPLETE, text);
+    ARRAY_PUSH(session->result->warnings, text);
+}
+
+static void drop_empty_trace(const struct session *session)
+{
     struct record_result *result = session->result;
-    if (!result->trace_path || session->pipe.text_length > CLOSING_LENGTH)
+    if (!result->trace_path || has_trace(session))
         return;
 
     /* A link is the user's, and may have to lead to the earlier recording again. */
@@ -202,6 +219,7 @@ bool record_run(const struct record_options *options, struct record_result *resu
         session.start = clock_nanoseconds();
         create_files(&session);
         session_watch(&session);
+        note_fatal_signal(&session);
         warn_of_silent_counters(&session);
         is_good =
             check_written(result->counters_path, counter_file_finish(&session.counters), error);

@@ -21,7 +21,8 @@ struct session {
     sigset_t own_mask; /* as it was before we blocked the signals that `signals` delivers */
     int signals;
     pid_t program;
-    int64_t start; /* on the monotonic clock; heaptrack's own starts at the same moment */
+    int fatal_signal; /* that the program died of, or 0 */
+    int64_t start;    /* on the monotonic clock; heaptrack's own starts at the same moment */
 };
 
 /* Blocks the signals that are to be passed on. False if that is impossible. */

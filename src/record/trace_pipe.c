@@ -2,6 +2,7 @@
 
 #include "base/span.h"
 #include "io/launch.h"
+#include "model/recording_mark.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -90,6 +91,15 @@ void trace_pipe_pump(struct trace_pipe *pipe)
         close(pipe->text);
         pipe->text = -1;
     }
+}
+
+void trace_pipe_add_note(struct trace_pipe *pipe, const char *kind, const char *text)
+{
+    if (pipe->text >= 0)
+        return;
+    char *line = string_format(RECORDING_NOTE "%s %s\n", kind, text);
+    compress(pipe, line, strlen(line), ZSTD_e_continue);
+    free(line);
 }
 
 void trace_pipe_flush(struct trace_pipe *pipe)

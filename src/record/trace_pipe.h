@@ -27,6 +27,10 @@ bool trace_pipe_open(struct trace_pipe *pipe, const struct heaptrack_tools *tool
 /* Compresses what `text` has to read into `file`. */
 void trace_pipe_pump(struct trace_pipe *pipe);
 
+/* Adds a RECORDING_NOTE, unless the text has not ended: that trace is cut off, perhaps in a line.
+ */
+void trace_pipe_add_note(struct trace_pipe *pipe, const char *kind, const char *text);
+
 /* Makes everything so far readable. */
 void trace_pipe_flush(struct trace_pipe *pipe);
 

@@ -61,6 +61,7 @@ static bool take_signal(struct session *session, const struct signalfd_siginfo *
     int status;
     if (number == SIGCHLD && waitpid(session->program, &status, WNOHANG) == session->program) {
         session->result->exit_status = exit_status_of(status);
+        session->fatal_signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
         return false;
     }
 

@@ -157,7 +157,24 @@ class Unmeasured(CheckTest):
         for files in ("--diff before massif", "after massif", "massif after"):
             self.assert_unjudged("allocations=9", files.split(), "massif does not measure allocations")
             self.succeed("check", "--max=peak=1GB", *files.split())
-        self.succeed("check", "--max=allocations=9", "--diff", "massif", "after")
+
+    def test_a_base_that_lacks_the_metric_is_not_zero(self):
+        self.write("massif", self.export("massif", "after"))
+        for limit in "allocations=9", "allocations=0", "allocations=5%":
+            self.assert_unjudged(limit, ["--diff=massif", "after"], "not measure allocations;")
+        for limit in "leaked=1MB", "leaked=1":
+            self.assert_unjudged(limit, ["--diff=massif", "after"], "not measure leaked, but live")
+        self.assert_unjudged("live=1", ["--diff=after", "massif"], "not measure live, but leaked")
+        self.assert_unjudged("leaked=1MB", ["massif", "after"], "not measure leaked, but live")
+
+    def test_notes_of_the_recorder(self):
+        text = (self.folder / "after").read_text()
+        for kind, status in {"incomplete": 2, "unheard-of": 0}.items():
+            self.write("after", f"{text}# stackdive note {kind} it rained\r\n")
+            result = self.check("leaked=1MB")
+            self.assertEqual(result.status, status)
+            self.assertIn("it rained\n", result.messages)
+            self.assert_statuses({"leaked=1MB": 0, "leaked=1": 1}, "--allow-incomplete")
 
     def test_a_function_that_was_renamed(self):
         self.write("after", heaptrack(AFTER.replace("parse", "decode")))

@@ -39,6 +39,18 @@ int main(int count, char **words)
 }
 """
 
+ENDING_PROGRAM = r"""
+#include <signal.h>
+#include <stdlib.h>
+void *volatile block;
+int main(int count, char **words)
+{
+    for (int i = 0; i < 2000; i++) block = malloc(100);
+    if (count > 1) raise(SIGKILL);
+    return 137;
+}
+"""
+
 
 def wait_until(condition):
     deadline = time.monotonic() + TIME_LIMIT
@@ -233,6 +245,18 @@ class UnderHeaptrack(RecordTest):
         os.killpg(recorder.pid, signal.SIGINT)
         self.assertEqual(recorder.wait(), 128 + signal.SIGINT)
         self.assertGreater(self.totals("run.zst")["allocations"], 0)
+
+    def test_only_death_by_a_signal_marks_the_trace(self):
+        self.write("end.c", ENDING_PROGRAM)
+        subprocess.run(["cc", "-o", "end", "end.c"], cwd=self.folder, check=True)
+        warning = "died of signal 9 (Killed), so its last events are missing"
+        for arguments, has_died in ([], False), (["kill"], True):
+            result = self.record("./end", *arguments)
+            self.assertEqual((result.status, warning in result.messages), (137, has_died))
+            result = self.stackdive("check", "--max=leaked=1GB", "run.zst")
+            self.assertEqual((result.status, warning in result.messages), (2 * has_died, has_died))
+        self.succeed("check", "--max=leaked=1GB", "--allow-incomplete", "run.zst")
+        subprocess.run(["heaptrack_print", "run.zst"], cwd=self.folder, check=True, capture_output=True)
 
     def test_attaching_leaves_the_process_running(self):
         program = self.start("./step", "forever")

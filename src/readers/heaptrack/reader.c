@@ -1,5 +1,8 @@
 #include "heaptrack.h"
 
+#include "../words.h"
+#include "model/recording_mark.h"
+
 #include <limits.h>
 
 /* From this file version on, a whole trace ends with "# strings: N" and then "# ips: N". */
@@ -34,11 +37,25 @@ static const char *const builtin_rules[] = {
     "leak:g_thread_self",
 };
 
+static void read_note(struct builder *builder, struct span note)
+{
+    struct span kind = take_first_word(&note);
+    struct span text = span_trim(note);
+    if (span_equals(kind, NOTE_KIND_INCOMPLETE))
+        builder_warn_incomplete(builder, "%.*s", (int)text.length, text.start);
+    else
+        builder_warn(builder, "%.*s", (int)text.length, text.start);
+}
+
 /* False for a record. Blank lines count as comments. */
 static bool take_comment(struct heaptrack *reader, struct span line)
 {
     struct span trimmed = span_trim(line);
     reader->is_closed |= span_starts_with(trimmed, LAST_COMMENT);
+    if (span_take_prefix(&trimmed, RECORDING_NOTE)) {
+        read_note(reader->builder, trimmed);
+        return true;
+    }
     return trimmed.length == 0 || trimmed.start[0] == '#';
 }
 
