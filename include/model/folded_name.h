@@ -6,7 +6,7 @@
 /* One word, such as `main`, or a signature, such as `operator new(unsigned long)`. */
 bool folded_name_is_function(struct span name);
 
-/* Words such as `Profile from build`. At the top of a file, with a number, they are a title. */
+/* Words such as `Profile from build`. At the top of a file, with a number, they may be a title. */
 bool folded_name_is_prose(struct span name);
 
 /* Takes the outermost name off a stack. The semicolon in Rust's `[u8; 16]` does not end it. */

@@ -92,7 +92,7 @@ static void write_rows(struct stack_line *line, const struct listing *listing, b
     }
 }
 
-/* A line that would be skipped as a title at the top goes last. */
+/* A line that could be taken for a title at the top goes last. */
 static void write_stacks(const struct export_job *job, const struct listing *listing)
 {
     size_t label_count = job->analysis->labels.all.count;

@@ -108,6 +108,26 @@ class Folded(ProgramTest):
                     self.assertIn("line 1 is skipped as a title", warnings[0])
                     self.succeed("check", "--max", f"{metric}=42", "stacks")
 
+    def test_a_first_thread_or_thunk_is_counted(self):
+        for name in "GC worker", "VM Thread", "Web Content", "non-virtual thunk to f":
+            with self.subTest(name):
+                self.write("stacks", f"{name} 500\nmain;a 3\n")
+                self.assertEqual(self.totals("stacks"), {"count": 503})
+                self.succeed("check", "--max", "count=503", "stacks")
+
+    def test_a_line_that_may_be_either_is_counted_and_stops_check(self):
+        for name in "Signal Catcher", "My service", "io pool:", "JIT build":
+            with self.subTest(name):
+                self.write("stacks", f"{name} 500\nmain;a 3\nVM Thread 1\n")
+                self.assertEqual(self.totals("stacks"), {"count": 504})
+                self.assertIn("may be a title", self.summary("stacks")["warnings"][0])
+                for limit, status in (100, 1), (1000, 2):
+                    self.assertEqual(self.stackdive("check", "--max", f"count={limit}", "stacks").status, status)
+
+    def test_a_title_is_skipped_whatever_follows(self):
+        self.write("stacks", "Profile from build 1234\nVM Thread 1\nmain;a 3\nmain;b 3\n")
+        self.assertEqual(self.totals("stacks"), {"count": 7})
+
     def test_a_first_stack_of_several_words_is_no_title(self):
         for text in (
             "GC worker 5\nmain;f 1\nGC worker;mark 1\n",

@@ -1,6 +1,7 @@
 /* Folded stacks: `main;parse 31`, or `main;parse 31 56` with the counts before and after. */
 #include "../reader.h"
 #include "../words.h"
+#include "heading.h"
 #include "model/folded_name.h"
 #include "sums.h"
 
@@ -209,10 +210,20 @@ static void warn_of_title(const struct folded *folded, struct span line)
                  number_of_counts(line) > 0 ? "; if it is a stack, move it to the end" : "");
 }
 
+static void warn_of_possible_title(const struct folded *folded, struct span line)
+{
+    line = span_trim(line);
+    builder_warn_incomplete(folded->builder,
+                            "line %" PRIu64 " is counted, but may be a title: '%.*s'; put '# ' "
+                            "before a title, or move a stack to the end",
+                            folded->input->line, (int)MIN(line.length, 80), line.start);
+}
+
 static bool read_lines(struct folded *folded, struct error *error)
 {
     struct input *input = folded->input;
-    size_t title_length = folded_title_length(input_peek(input, RECOGNITION_LENGTH));
+    struct folded_heading heading = folded_heading(input_peek(input, RECOGNITION_LENGTH));
+    size_t place = 0;
     for (struct span line; input_next_line(input, &line);) {
         line = span_skip_byte_order_mark(line);
         if (input->has_partial_line && is_cut_short(folded, line))
@@ -225,12 +236,14 @@ static bool read_lines(struct folded *folded, struct error *error)
             continue;
         }
 
-        if (title_length > 0) {
-            title_length--;
+        bool is_in_heading = place < heading.length;
+        if (is_in_heading && heading.is_title[place++]) {
             warn_of_title(folded, line);
-        } else {
-            read_line(folded, line);
+            continue;
         }
+        if (is_in_heading)
+            warn_of_possible_title(folded, line);
+        read_line(folded, line);
     }
     return input_check(input, error);
 }

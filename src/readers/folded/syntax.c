@@ -1,14 +1,10 @@
 #include "syntax.h"
 
-#include "../reader.h"
 #include "../words.h"
-#include "model/folded_name.h"
 
 #include <string.h>
 
 enum {
-    LINES_TO_JUDGE = 200,
-    MOST_TITLE_LINES = 5,
     LARGEST_EXPONENT = 400, /* past that of any double */
 };
 
@@ -102,8 +98,7 @@ bool folded_take_count(struct span *text, struct folded_count *count)
     return true;
 }
 
-/* Prose and source code put a space after a semicolon, or end the line there. */
-static bool joins_frames(struct span stack)
+bool folded_joins_frames(struct span stack)
 {
     for (size_t i = 1; i + 1 < stack.length; i++)
         if (stack.start[i] == ';' && !is_blank(stack.start[i + 1]))
@@ -111,8 +106,7 @@ static bool joins_frames(struct span stack)
     return false;
 }
 
-/* What precedes a line's counts. False if it has none. */
-static bool take_stack(struct span *line)
+bool folded_take_stack(struct span *line)
 {
     struct folded_count count;
     bool has_count = folded_take_count(line, &count);
@@ -120,76 +114,4 @@ static bool take_stack(struct span *line)
         folded_take_count(line, &count);
     *line = span_trim(*line);
     return has_count;
-}
-
-/* `GC worker 5` is a stack where other stacks start so, or other lines are such words too. */
-static bool could_be_stack(struct span words, struct span later_lines)
-{
-    for (struct span line; span_next_line(&later_lines, &line);) {
-        if (folded_is_comment(line) || !take_stack(&line))
-            continue;
-        if (folded_name_is_prose(line))
-            return true;
-        struct span root = folded_name_take(&line);
-        if (root.length == words.length && memcmp(root.start, words.start, root.length) == 0)
-            return true;
-    }
-    return false;
-}
-
-size_t folded_title_length(struct span start)
-{
-    struct span titles[MOST_TITLE_LINES];
-    size_t count = 0;
-    struct span body = start;
-    for (struct span line; span_next_line(&start, &line); body = start) {
-        if (folded_is_comment(line))
-            continue;
-        bool has_count = take_stack(&line);
-        if (has_count ? !folded_name_is_prose(line) : joins_frames(line)) {
-            for (size_t i = 0; i < count; i++)
-                if (titles[i].length > 0 && could_be_stack(titles[i], body))
-                    return i;
-            return count;
-        }
-        if (count == MOST_TITLE_LINES)
-            break;
-        titles[count++] = has_count ? line : span_of("");
-    }
-    return 0;
-}
-
-/* Many logs end every line in a number too, so what precedes the numbers must look like code. */
-bool folded_recognises(struct span start)
-{
-    if (!starts_as_text(start))
-        return false;
-
-    size_t lines = 0;
-    size_t counted = 0;
-    size_t like_code = 0;
-    size_t title_length = folded_title_length(start);
-    bool may_go_on = start.length >= RECOGNITION_LENGTH;
-    for (struct span line; lines < LINES_TO_JUDGE && span_next_line(&start, &line);) {
-        if (folded_is_comment(line))
-            continue;
-        if (may_go_on && start.length == 0 && lines == 0)
-            return joins_frames(line) && !memchr(line.start, '"', line.length);
-
-        if (span_contains(span_trim(line), "\r"))
-            return false; /* many lines, with line ends that we do not split at */
-
-        /* A title counts against the file unless a whole stack follows it. */
-        if (lines == title_length && joins_frames(line)) {
-            lines = counted = like_code = 0;
-            title_length = 0;
-        }
-
-        lines++;
-        if (take_stack(&line)) {
-            counted++;
-            like_code += joins_frames(line) || folded_name_is_function(line);
-        }
-    }
-    return like_code > 0 && 2 * counted >= lines && 2 * like_code >= counted;
 }

@@ -20,7 +20,8 @@ bool folded_is_comment(struct span line);
 /* Takes a last word that is a count off the text, or leaves the text as it is. */
 bool folded_take_count(struct span *text, struct folded_count *count);
 
-/* How many lines at the start, comments aside, are a title such as `Profile from build 1234`. */
-size_t folded_title_length(struct span start);
+/* Prose and source code put a space after a semicolon, or end the line there. */
+bool folded_joins_frames(struct span stack);
 
-bool folded_recognises(struct span start);
+/* Leaves what precedes a line's counts. False if it has none. */
+bool folded_take_stack(struct span *line);

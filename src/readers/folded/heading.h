@@ -1,0 +1,18 @@
+/* The start of a file of folded stacks: whether it is one, and which lines are its title. */
+#pragma once
+
+#include "base/text.h"
+
+enum {
+    MOST_TITLE_LINES = 5
+};
+
+/* The lines before the first sure stack, comments aside. */
+struct folded_heading {
+    size_t length;
+    bool is_title[MOST_TITLE_LINES]; /* otherwise it could be a title or a stack */
+};
+
+struct folded_heading folded_heading(struct span start);
+
+bool folded_recognises(struct span start);
