@@ -1,6 +1,7 @@
 #include "unknown_option.h"
 
 #include "base/nearest.h"
+#include "base/secrets.h"
 #include "option_table.h"
 
 #include <string.h>
@@ -40,17 +41,19 @@ bool option_refuse(const struct command *command, const char *typed, struct erro
     bool lacks_a_dash = string_list_has(&all, dashed); /* as in -invert */
     const struct command *owner = lacks_a_dash ? NULL : find_owner(command, name);
 
+    char *shown = secrets_mask(typed);
     if (owner) {
         error_format(error, "%s is an option of 'stackdive %s'", dashed, owner->name);
     } else if (longer.count > 1 && strlen(name) > 1 && !lacks_a_dash) {
         char *listed = string_list_join(&longer, " or ");
-        error_format(error, "'%.200s' could be %s", typed, listed);
+        error_format(error, "'%.200s' could be %s", shown, listed);
         free(listed);
     } else {
-        error_format(error, "unknown option '%.200s'%s", typed, suggestion_for(dashed, &all).text);
+        error_format(error, "unknown option '%.200s'%s", shown, suggestion_for(dashed, &all).text);
     }
     string_list_free(&longer);
     string_list_free(&all);
+    free(shown);
     free(dashed);
     return false;
 }

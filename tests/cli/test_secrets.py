@@ -30,6 +30,15 @@ class Secrets(ProgramTest):
         self.assertIn(MASKED, self.succeed("print", "-M", "heap.massif", "app").text)
         self.assertIn(MASKED, (self.folder / "heap.massif").read_text())
 
+    def test_logins_that_are_no_urls(self):
+        logins = "app --dsn root:{0}@tcp(db:3306)/x --db=scott/{0}@orcl u:{0}@/x jdbc:oracle:thin:u/{0}@10.0.0.1"
+        plain = " actions/cache@v4 redis:7@sha256:ab node_modules/@scope/x /opt/a/b@c git@host:a/b"
+        self.write("app", heaptrack(EVENTS, command=logins.format("hunt@er2") + plain))
+        self.assertEqual(self.summary("app")["command"], logins.format("***") + plain)
+
+    def test_an_unknown_option_is_masked(self):
+        self.assert_refused(["record", "--token=hunter2", "--", "true"], "'--token=***'")
+
     def test_it_is_shown_on_request(self):
         self.write("app", heaptrack(EVENTS, command=COMMAND))
         text = self.export("text", "--full-command", "app")

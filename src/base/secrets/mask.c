@@ -6,6 +6,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "logins.h"
 #include "names.h"
 
 #include <ctype.h>
@@ -213,7 +214,10 @@ static struct span secret_at(struct scan *scan, struct span name)
     if (text_starts_with(span_end(name), "://"))
         return secret_of_url(span_end(name) + strlen("://"));
     struct span secret = secret_by_program(scan, name);
-    return secret.length > 0 ? secret : secret_by_name(scan, name);
+    if (secret.length == 0)
+        secret = secret_by_name(scan, name);
+    bool starts_value = name.start == scan->text || is_one_of(name.start[-1], BLANKS "=:'\"");
+    return secret.length == 0 && starts_value ? password_of_login(name) : secret;
 }
 
 static void copy(struct scan *scan, struct span part, FILE *out)
