@@ -31,6 +31,8 @@ struct foreign_format {
     "import it at profiler.firefox.com, download the profile from there and open that"
 #define RECODE "convert it with 'iconv -f UTF-16 -t UTF-8 FILE'"
 #define NO_STACKS "it has no whole stacks: view it in KCachegrind, or record with 'perf record -g'"
+#define VIA_JEPROF "convert it with 'jeprof --collapsed PROGRAM FILE'"
+#define RECORD_HEAP "record the program with 'stackdive record PROGRAM'"
 #define RECORD_FOLDED "have the profiler write folded stacks, as 'py-spy record -f raw' does"
 
 static const struct foreign_format formats[] = {
@@ -85,6 +87,23 @@ static const struct foreign_format formats[] = {
     { { AT(ANYWHERE, "\"nodes\""), AT(ANYWHERE, "\"callFrame\"") },
       "a Chrome or Node.js .cpuprofile",
       VIA_FIREFOX },
+    { { AT(0, "{"), AT(ANYWHERE, "\"hitCount\"") },
+      "a Chrome or Node.js .cpuprofile",
+      VIA_FIREFOX },
+    { { AT(ANYWHERE, "\"callFrame\""), AT(ANYWHERE, "\"selfSize\"") },
+      "a Chrome or Node.js .heapprofile",
+      "view it in Chrome's DevTools, or take a .heapsnapshot and open that" },
+    { { AT(0, "{"), AT(ANYWHERE, "\"startValue\"") }, "a speedscope profile", RECORD_FOLDED },
+    { { AT(0, "heap_v2/") }, "a jemalloc profile", VIA_JEPROF },
+    { { AT(0, "--- symbol\n") }, "a profile with symbols from jeprof", VIA_JEPROF },
+    { { AT(0, "heap profile: ") },
+      "a heap profile of tcmalloc or Go in text",
+      "convert it with 'pprof -proto PROGRAM FILE'" },
+    { { AT(ANYWHERE, "==ERROR: LeakSanitizer") }, "a report by LeakSanitizer", RECORD_HEAP },
+    { { AT(ANYWHERE, "Memcheck, a memory error detector") }, "a report by Memcheck", RECORD_HEAP },
+    { { AT(ANYWHERE, " stacks with outstanding allocations:") },
+      "a report by memleak",
+      RECORD_HEAP },
     { { AT(ANYWHERE, "# Samples: "), AT(ANYWHERE, " of event") },
       "a report by perf",
       "open the perf.data that it was made from, or the output of 'perf script'" },
@@ -109,17 +128,44 @@ static bool has_lone_carriage_return(struct span text)
     return false;
 }
 
+static const struct foreign_format *format_of(struct span start)
+{
+    struct span head = { start.start, MIN(start.length, HEAD_LENGTH) };
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        if (has_mark(head, &formats[i].marks[0]) && has_mark(head, &formats[i].marks[1]))
+            return &formats[i];
+    return NULL;
+}
+
+bool foreign_is_known(struct span start)
+{
+    return format_of(start);
+}
+
+bool foreign_is_likely(struct span start)
+{
+    static const char *const in_text[] = { "@ 0x", "#0 0x", " at 0x", "\t0x", "<frame>" };
+    static const char *const in_json[] = { "\"samples\"", "\"frames\"", "\"stack",
+                                           "\"callFrame\"" };
+    for (size_t i = 0; i < COUNT_OF(in_text); i++)
+        if (span_contains(start, in_text[i]))
+            return true;
+
+    start = span_trim(span_skip_byte_order_mark(start));
+    bool is_json = span_starts_with(start, "{") || span_starts_with(start, "[");
+    for (size_t i = 0; is_json && i < COUNT_OF(in_json); i++)
+        if (span_contains(start, in_json[i]))
+            return true;
+    return has_lone_carriage_return(start);
+}
+
 bool foreign_check(struct span start, struct error *error)
 {
     if (has_lone_carriage_return(start))
         return error_set(error, "its lines end in carriage returns alone; if it is a trace, "
                                 "convert the text with tr '\\r' '\\n'");
 
-    struct span head = { start.start, MIN(start.length, HEAD_LENGTH) };
-    for (const struct foreign_format *format = formats; format < formats + COUNT_OF(formats);
-         format++)
-        if (has_mark(head, &format->marks[0]) && has_mark(head, &format->marks[1]))
-            return error_set(error, "it is %s, which stackdive does not read; %s", format->name,
-                             format->remedy);
-    return true;
+    const struct foreign_format *format = format_of(start);
+    return !format || error_set(error, "it is %s, which stackdive does not read; %s", format->name,
+                                format->remedy);
 }

@@ -40,6 +40,12 @@ static bool is_own_pprof(const char *path)
     return is_own;
 }
 
+static bool is_own_summary(struct span start)
+{
+    return span_starts_with(start, "{\n  \"format\": \"") &&
+           span_contains(start, "\n  \"duration_ms\": ");
+}
+
 /*
  * A profile of stackdive itself names the command too, so it counts only in its proper place. A
  * table of threads can pass for a Firefox profile in JSON, and for folded stacks in text.
@@ -50,7 +56,7 @@ static bool is_signed(const char *path, const char *format, struct span start)
         return span_starts_with(start, "desc: stackdive ");
     if (text_equals(format, pprof_reader.name))
         return is_own_pprof(path);
-    return span_contains(start, "\n  \"reproduce\": \"" SIGNATURE) ||
+    return is_own_summary(start) || span_contains(start, "\n  \"reproduce\": \"" SIGNATURE) ||
            (span_contains(start, "\nreproduce ") && span_contains(start, SIGNATURE));
 }
 
@@ -75,9 +81,37 @@ static bool is_companion(const char *path)
     return is_symbols || counters_accompany_trace(path) || is_source_in_database(path);
 }
 
-static enum file_kind kind_of(const char *path, struct span start)
+/* `perf record --threads` leaves data.N empty for a thread without samples, and needs it so. */
+static bool is_part_of_perf_folder(const char *path)
+{
+    char *whole = realpath(path, NULL);
+    if (!whole)
+        return false;
+
+    struct span name = span_of(text_base_name(whole));
+    bool is_part = span_take_prefix(&name, "data.") && name.length > 0 &&
+                   strspn(name.start, "0123456789") == name.length;
+    if (is_part) {
+        *strrchr(whole, '.') = '\0';
+        is_part = trace_format(whole, false);
+    }
+    free(whole);
+    return is_part;
+}
+
+/* The Firefox reader tries any JSON with a key such as `threads`, but a profile has `meta`. */
+static const char *format_of(const char *path, struct span start)
 {
     const char *format = trace_format(path, false);
+    bool is_other_json = text_equals(format, firefox_reader.name) &&
+                         span_starts_with(span_trim(start), "{") &&
+                         start.length < RECOGNITION_LENGTH && !span_contains(start, "\"meta\"");
+    return is_other_json ? NULL : format;
+}
+
+static enum file_kind kind_of(const char *path, struct span start)
+{
+    const char *format = format_of(path, start);
     bool is_folded = text_equals(format, folded_reader.name);
     if (is_signed(path, format, start))
         return FILE_EXPORT;
@@ -89,15 +123,19 @@ static enum file_kind kind_of(const char *path, struct span start)
         return is_folded ? FILE_RECORDING : FILE_BINARY;
     if (is_companion(path))
         return FILE_COMPANION;
-
-    struct error ignored;
-    return is_folded || !foreign_check(start, &ignored) ? FILE_UNSIGNED : FILE_OTHER;
+    if (foreign_is_known(start))
+        return FILE_RECORDING;
+    return is_folded || foreign_is_likely(start) ? FILE_UNSIGNED : FILE_OTHER;
 }
 
 enum file_kind file_identify(const char *path)
 {
     struct stat status;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size == 0)
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return FILE_OTHER;
+    if (is_part_of_perf_folder(path))
+        return FILE_RECORDING;
+    if (status.st_size == 0)
         return FILE_OTHER;
 
     char *buffer = memory_resize(NULL, RECOGNITION_LENGTH + INPUT_PADDING, 1);

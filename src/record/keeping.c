@@ -1,5 +1,6 @@
 #include "keeping.h"
 
+#include "io/input.h"
 #include "io/output.h"
 
 #include <errno.h>
@@ -83,11 +84,30 @@ static void bring_back(struct keeping *keeping)
     }
 }
 
+/* The name of the trace that these earlier counters belong to; NULL if they stand alone. */
+static char *partner_of(const char *counters_path)
+{
+    enum {
+        HEAD_LENGTH = 8 * 1024
+    };
+    char head[HEAD_LENGTH + INPUT_PADDING];
+    struct stat status;
+    struct span stem = span_of(counters_path);
+    if (!is_worth_keeping(counters_path, &status) || !span_take_suffix(&stem, ".counters") ||
+        span_contains(input_sample(counters_path, head, HEAD_LENGTH), "\nalone\n"))
+        return NULL;
+    return string_format("%.*s.zst", (int)stem.length, stem.start);
+}
+
 void keeping_begin(struct keeping *keeping, struct record_result *result)
 {
-    /* Counters from before that trace must not stay beside it. */
+    keeping->awaits_trace = result->trace_path;
     struct kept_file *trace = &keeping->files[KEPT_TRACE];
-    int cause = step_aside(trace, result->trace_path, false);
+    char *partner = keeping->awaits_trace ? NULL : partner_of(result->counters_path);
+    int cause = step_aside(trace, partner ? partner : result->trace_path, false);
+    free(partner);
+
+    /* Counters from before that trace must not stay beside it. */
     if (cause == 0)
         cause = step_aside(&keeping->files[KEPT_COUNTERS], result->counters_path, trace->path);
     if (cause == 0)
@@ -128,7 +148,7 @@ void keeping_end(struct keeping *keeping, bool is_written, struct record_result 
 {
     const struct kept_file *trace = &keeping->files[KEPT_TRACE];
     const struct kept_file *main_file = trace->path ? trace : &keeping->files[KEPT_COUNTERS];
-    bool has_failed = !is_written || (trace->path && !result->trace_path);
+    bool has_failed = !is_written || (keeping->awaits_trace && trace->path && !result->trace_path);
     if (main_file->path && has_failed) {
         for (enum kept_part part = 0; part < KEPT_PART_COUNT; part++)
             give_way(path_of(result, part));

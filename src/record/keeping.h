@@ -27,6 +27,7 @@ struct kept_file {
 /* A zeroed one has kept nothing. */
 struct keeping {
     struct kept_file files[KEPT_PART_COUNT];
+    bool awaits_trace; /* the new recording is not of counters only */
 };
 
 /* Clears the way for the result's files. If that is impossible, these get other names. */

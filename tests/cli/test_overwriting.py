@@ -57,6 +57,36 @@ class Recordings(OverwritingTest):
         self.assert_guarded(self.write("cut.zst", b"\x28\xb5\x2f\xfd\x04"), "may be a recording")
         self.assert_guarded(self.write("a.hprof", b"JAVA PROFILE 1.0.2\0\0"), "may be a recording")
 
+    def test_so_is_text_of_a_format_that_we_can_name(self):
+        for content in (
+            '{"head":{"callFrame":{},"selfSize":0}}',
+            '{"head":{"functionName":"(root)","hitCount":0}}',
+            '{"profiles":[{"type":"sampled","startValue":0}]}',
+            "heap_v2/131072\n  t*: 1: 8 [0: 0]\n",
+            "--- symbol\nbinary=app\n",
+            "heap profile: 1: 8 [1: 8] @ heapprofile\n",
+            "\n==1==ERROR: LeakSanitizer: detected memory leaks\n",
+            "==1== Memcheck, a memory error detector\n",
+            "[10:00:00] Top 3 stacks with outstanding allocations:\n",
+        ):
+            with self.subTest(content):
+                self.assert_guarded(self.write("other", content), "is a recording")
+
+    def test_so_is_an_empty_part_of_a_perf_folder(self):
+        self.write("data", b"PERFILE2" + bytes(96))
+        self.assert_guarded(self.write("data.0", ""), "is a recording")
+
+    def test_text_that_may_be_one_is_kept(self):
+        for content in '{"samples": [[1, 2]]}', "a long log\n" * 500 + "  #0 0x4011 in malloc\n":
+            self.succeed("export", "-o", self.write("other", content), "trace")
+            self.assertEqual(self.read("other.old").decode(), content)
+
+    def test_other_text_is_replaced_without_litter(self):
+        summaries = [self.succeed("summary", *how, "trace").text for how in ([], ["--json"])]
+        for content in *summaries, '{"threads": 4}', "to do: read the samples\n":
+            self.succeed("export", "-o", self.write("other", content), "trace")
+            self.assertEqual(self.file_names(), ["other", "trace"])
+
     def test_so_is_what_is_read_along_with_one(self):
         (self.folder / "database/src/app").mkdir(parents=True)
         self.write("database/meta.db", b"HPCTOOLKITmeta\4\0")
@@ -100,6 +130,13 @@ class Recordings(OverwritingTest):
             self.assertEqual(self.read("a.folded.old").decode(), content)
             self.assertEqual((self.folder / "a.folded.old").stat().st_mode & 0o777, 0o640)
             self.assertIn(b"serve", self.read("a.folded"))
+
+    def test_recording_counters_alone_keeps_the_earlier_pair_together(self):
+        self.succeed("record", "-o", "run", "--", "ls")
+        pair = self.read("run.zst"), self.read("run.counters")
+        self.succeed("record", "--counters-only", "-o", "run", "--", "ls")
+        self.assertEqual(self.file_names(), ["run.counters", "run.counters.old", "run.zst.old", "trace"])
+        self.assertEqual((self.read("run.zst.old"), self.read("run.counters.old")), pair)
 
     def test_keeping_a_file_costs_no_other(self):
         self.write("a.folded", "main;new 3\n")
