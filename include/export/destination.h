@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analysis/query.h"
+#include "io/file_kind.h"
 #include "io/output.h"
 
 enum overwriting {
@@ -11,15 +12,20 @@ enum overwriting {
     OVERWRITE_BY_FORCE, /* anything but the files that the query names */
 };
 
-bool destination_check(const struct query *query, const char *path, enum overwriting overwriting,
-                       struct error *error);
+struct guard {
+    const struct query *query;
+    file_identifier *identify;
+    enum overwriting overwriting;
+};
+
+bool destination_check(struct guard guard, const char *path, struct error *error);
 
 /*
  * output_open behind that check. Where the file may be a recording or an export, the output's
  * `former` is set, and the user should be told.
  */
-bool destination_open(struct output *output, const struct query *query, const char *path,
-                      enum overwriting overwriting, struct error *error);
+bool destination_open(struct output *output, struct guard guard, const char *path,
+                      struct error *error);
 
 /* For adding rules to a file that is not loaded. A line of a trace can look like a rule. */
-bool destination_check_for_rules(const char *path, struct error *error);
+bool destination_check_for_rules(file_identifier *identify, const char *path, struct error *error);

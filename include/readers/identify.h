@@ -1,13 +1,6 @@
-/* What a file holds, as far as that matters to someone about to write over it. */
+/* Tells recordings from other files, by their content and their neighbours. */
 #pragma once
 
-enum file_kind {
-    FILE_OTHER,     /* any other text, an empty file, or none */
-    FILE_EXPORT,    /* stackdive wrote it, and says so in it */
-    FILE_UNSIGNED,  /* text that a profiler, or else stackdive, may have written */
-    FILE_RECORDING, /* or a part of one */
-    FILE_COMPANION, /* it is read along with a recording */
-    FILE_BINARY,    /* such as a program, or a recording that is damaged or that we cannot read */
-};
+#include "io/file_kind.h"
 
 enum file_kind file_identify(const char *path);

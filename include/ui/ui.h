@@ -2,9 +2,11 @@
 #pragma once
 
 #include "analysis/analysis.h"
+#include "io/file_kind.h"
 
 struct ui_options {
     trace_loader *load;
+    file_identifier *identify;
     const string_list *source_maps; /* each OLD=NEW */
     bool is_ascii;
     const char *preferred_metric; /* optional; a trace that lacks it opens all the same */

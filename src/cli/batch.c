@@ -1,6 +1,7 @@
 #include "batch.h"
 
 #include "export/destination.h"
+#include "readers/identify.h"
 #include "readers/load.h"
 
 #include <limits.h>
@@ -45,9 +46,12 @@ void report(const char *kind, const char *message)
 bool batch_open_output(struct output *output, const struct request *request, const char *path,
                        struct error *error)
 {
-    enum overwriting overwriting =
-        request->is_forced ? OVERWRITE_BY_FORCE : OVERWRITE_SAFELY_OR_ADVISE;
-    if (!destination_open(output, &request->query, path, overwriting, error))
+    struct guard guard = {
+        .query = &request->query,
+        .identify = file_identify,
+        .overwriting = request->is_forced ? OVERWRITE_BY_FORCE : OVERWRITE_SAFELY_OR_ADVISE,
+    };
+    if (!destination_open(output, guard, path, error))
         return false;
     if (output->temporary)
         remove_if_interrupted(output->temporary);

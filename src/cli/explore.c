@@ -4,6 +4,7 @@
 #include "batch.h"
 #include "export/summary.h"
 #include "offer.h"
+#include "readers/identify.h"
 #include "readers/load.h"
 #include "ui/ui.h"
 
@@ -44,6 +45,7 @@ bool explore_file(const struct request *request, const char *path, struct error 
         string_list_add(&source_maps, *map);
     struct ui_options options = {
         .load = trace_load,
+        .identify = file_identify,
         .source_maps = &source_maps,
         .is_ascii = request->is_ascii,
         .preferred_metric = request->query.metric ? NULL : request->defaults.metric,

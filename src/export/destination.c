@@ -1,7 +1,5 @@
 #include "export/destination.h"
 
-#include "readers/identify.h"
-
 /* NULL for what may be written over. */
 static const char *objection_to(enum file_kind kind)
 {
@@ -37,35 +35,33 @@ static bool check_kind(const char *path, enum file_kind kind, enum overwriting o
 }
 
 /* `former` becomes the name under which the file is to be kept, if it is. */
-static bool judge(const struct query *query, const char *path, enum overwriting overwriting,
-                  char **former, struct error *error)
+static bool judge(struct guard guard, const char *path, char **former, struct error *error)
 {
-    if (!check_unread(query, path, error))
+    if (!check_unread(guard.query, path, error))
         return false;
-    if (overwriting == OVERWRITE_BY_FORCE)
+    if (guard.overwriting == OVERWRITE_BY_FORCE)
         return true;
 
-    enum file_kind kind = file_identify(path);
+    enum file_kind kind = guard.identify(path);
     if (kind != FILE_UNSIGNED)
-        return check_kind(path, kind, overwriting, error);
+        return check_kind(path, kind, guard.overwriting, error);
 
     *former = string_format("%s" FORMER_SUFFIX, path);
-    return (check_unread(query, *former, error) &&
-            check_kind(*former, file_identify(*former), overwriting, error)) ||
+    return (check_unread(guard.query, *former, error) &&
+            check_kind(*former, guard.identify(*former), guard.overwriting, error)) ||
            error_prefix(error, "cannot keep the former %s", path);
 }
 
-bool destination_check(const struct query *query, const char *path, enum overwriting overwriting,
-                       struct error *error)
+bool destination_check(struct guard guard, const char *path, struct error *error)
 {
     char *former = NULL;
-    bool is_allowed = judge(query, path, overwriting, &former, error);
+    bool is_allowed = judge(guard, path, &former, error);
     free(former);
     return is_allowed;
 }
 
-bool destination_open(struct output *output, const struct query *query, const char *path,
-                      enum overwriting overwriting, struct error *error)
+bool destination_open(struct output *output, struct guard guard, const char *path,
+                      struct error *error)
 {
     if (!output_open(output, path, error))
         return false;
@@ -74,19 +70,19 @@ bool destination_open(struct output *output, const struct query *query, const ch
     struct stat status;
     bool is_allowed = true;
     if (output->temporary)
-        is_allowed = judge(query, path, overwriting, &output->former, error);
+        is_allowed = judge(guard, path, &output->former, error);
     else if (output->path && stat(path, &status) == 0 && S_ISREG(status.st_mode))
-        is_allowed = check_unread(query, path, error);
+        is_allowed = check_unread(guard.query, path, error);
 
     if (!is_allowed)
         output_discard(output);
     return is_allowed;
 }
 
-bool destination_check_for_rules(const char *path, struct error *error)
+bool destination_check_for_rules(file_identifier *identify, const char *path, struct error *error)
 {
     /* A compressed rule file counts as binary; rule_list_save refuses what it cannot read. */
-    enum file_kind kind = file_identify(path);
+    enum file_kind kind = identify(path);
     return kind == FILE_OTHER || kind == FILE_BINARY || kind == FILE_EXPORT ||
            check_kind(path, kind == FILE_UNSIGNED ? FILE_RECORDING : kind, OVERWRITE_SAFELY, error);
 }

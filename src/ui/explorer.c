@@ -34,11 +34,13 @@ void explorer_replace_analysis(struct explorer *explorer, struct analysis *fresh
     analysis_free(old);
 }
 
-struct explorer *explorer_new(struct analysis *analysis, struct progress *progress)
+struct explorer *explorer_new(struct analysis *analysis, file_identifier *identify,
+                              struct progress *progress)
 {
     struct explorer *explorer = NEW(struct explorer);
     explorer->analysis = analysis;
     explorer->progress = progress;
+    explorer->identify = identify;
     analysis->descent = progress;
     explorer->query = query_copy(&analysis->query);
     explorer->view = view_at_start(analysis->trace);

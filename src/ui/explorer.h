@@ -9,6 +9,7 @@
 #include "analysis/line_costs.h"
 #include "analysis/search.h"
 #include "dialogs/prompt.h"
+#include "io/file_kind.h"
 #include "source_file.h"
 #include "views/tree/sparklines.h"
 #include "views/view.h"
@@ -72,6 +73,7 @@ struct heap_line {
 struct explorer {
     struct analysis *analysis;
     struct progress *progress;
+    file_identifier *identify;
 
     struct query query; /* the analysis may be showing a preview instead */
     query_stack undo;
@@ -107,7 +109,8 @@ struct explorer {
 };
 
 /* Takes over an analysis that has had a query applied. */
-struct explorer *explorer_new(struct analysis *analysis, struct progress *progress);
+struct explorer *explorer_new(struct analysis *analysis, file_identifier *identify,
+                              struct progress *progress);
 void explorer_free(struct explorer *explorer);
 
 void explorer_handle_key(struct explorer *explorer, key_code key);

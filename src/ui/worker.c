@@ -27,7 +27,7 @@ static void load(struct worker *worker)
     struct error lack;
     const char *preferred = worker->options.preferred_metric;
     bool lacks_metric = preferred && !prefer_metric(analysis, preferred, &lack);
-    worker->explorer = explorer_new(analysis, &worker->progress);
+    worker->explorer = explorer_new(analysis, worker->options.identify, &worker->progress);
     if (lacks_metric)
         explorer_tell(worker->explorer, ROLE_PLAIN, "Showing %s, not the config's metric: %s",
                       analysis_metric(analysis)->name, lack.message);

@@ -12,7 +12,7 @@ USES = {
     "readers": ["io", "model"],
     "rules": ["io", "model"],
     "analysis": ["model", "rules"],
-    "export": ["readers", "analysis"],
+    "export": ["analysis"],
     "record": ["io", "model"],
     "ui": ["analysis", "export"],
     "cli": ["readers", "record", "ui"],

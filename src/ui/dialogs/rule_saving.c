@@ -107,7 +107,7 @@ static void accept_path(struct explorer *explorer, const char *typed)
     }
 
     struct error error;
-    if (!destination_check_for_rules(saving->path, &error)) {
+    if (!destination_check_for_rules(explorer->identify, saving->path, &error)) {
         ask_again(explorer, &error);
         return;
     }

@@ -40,13 +40,18 @@ static bool export_selection(struct explorer *explorer, enum export_format forma
     return is_written;
 }
 
+static struct guard guard_of(const struct explorer *explorer)
+{
+    return (struct guard){ &explorer->query, explorer->identify, OVERWRITE_SAFELY };
+}
+
 static bool write_file(struct explorer *explorer, const char *path, struct error *error)
 {
     enum export_format format = FORMAT_TEXT;
     export_format_of_path(path, &format);
 
     struct output output;
-    if (!destination_open(&output, &explorer->query, path, OVERWRITE_SAFELY, error))
+    if (!destination_open(&output, guard_of(explorer), path, error))
         return false;
     if (!export_selection(explorer, format, output.stream, error)) {
         output_discard(&output);
@@ -94,7 +99,7 @@ static bool check_target(const struct explorer *explorer, const char *path, stru
     struct stat status;
     if (strcmp(path, "-") == 0 || (stat(path, &status) == 0 && !S_ISREG(status.st_mode)))
         return error_set(error, "%s is not a regular file; choose another name", path);
-    return destination_check(&explorer->query, path, OVERWRITE_SAFELY, error);
+    return destination_check(guard_of(explorer), path, error);
 }
 
 static void accept_path(struct explorer *explorer, const char *typed)

@@ -4,6 +4,7 @@
 #include "folded.h"
 #include "test.h"
 
+#include "readers/identify.h"
 #include "readers/load.h"
 
 #include <locale.h>
@@ -53,7 +54,7 @@ struct screen *screen_open(struct analysis *analysis)
     unsetenv("TMUX");
 
     struct screen *screen = NEW(struct screen);
-    screen->explorer = explorer_new(analysis, &screen->progress);
+    screen->explorer = explorer_new(analysis, file_identify, &screen->progress);
     screen_resize(screen, 80, 24);
     return screen;
 }
