@@ -58,6 +58,12 @@ bool suspects_locate(const struct analysis *analysis, struct suspects *suspects,
 
 void suspects_free(struct suspects *suspects);
 
+/* What the whole heap gained after the last snapshot that has stacks: no suspect accounts for it. */
+int64_t suspects_unplaced_growth(const struct analysis *analysis);
+
+/* That as a sentence, or NULL if there is none. The caller frees it. */
+char *suspects_format_unplaced_growth(const struct analysis *analysis);
+
 /* Of a located suspect, in the query's direction. */
 node_id suspect_node(const struct analysis *analysis, const struct suspect *suspect);
 

@@ -43,6 +43,14 @@ enum trend_shape {
     TREND_CHURN, /* comes and goes throughout, or is never there */
 };
 
+/* What a level that is not growing has done, apart from the clean-up. */
+enum trend_motion {
+    MOTION_LEVELLED,
+    MOTION_ROSE_LATE, /* too close to the end to tell what follows */
+    MOTION_SWINGS,
+    MOTION_SHRANK,
+};
+
 struct trend {
     enum trend_shape shape;
     size_t since;  /* the slice in which the growth began */
@@ -50,11 +58,10 @@ struct trend {
     int64_t held;  /* at the end, or before the clean-up if there is one */
     int64_t highest;
     bool has_clean_up;
-    bool is_new; /* most of what it holds came too close to the end to tell what follows */
-    bool swings; /* it has given back a good part of what it held, other than in the clean-up */
+    enum trend_motion motion;
 };
 
-/* A fall from the slice `exit` on may be clean-up at exit; COURSE_END if none may. */
+/* A fall from the slice `exit` on, or right to the end, may be clean-up. COURSE_END: none may. */
 struct trend trend_of(const struct course *course, size_t exit);
 
 const char *trend_shape_name(enum trend_shape shape);

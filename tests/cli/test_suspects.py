@@ -120,9 +120,22 @@ class SuspectsTest(ProgramTest):
         courses = {"batch;grab": lambda s: s % 250 * 4, "serve;grab": lambda s: s // 30}
         self.assertEqual(self.blamed(courses), [("serve", "grab")])
 
-    def test_a_full_cache_that_changes_hands_is_no_leak(self):
-        courses = {"load;put": lambda s: STEPS - s, "serve;put": lambda s: s}
-        self.assertEqual(self.blamed(courses), [])
+    def test_a_caller_that_drains_hides_no_leak_of_another(self):
+        for drain in (lambda s: STEPS - s), (lambda s: 5000 - s * 6 // 5):
+            courses = {"drain;put": drain, "serve;put": lambda s: s}
+            self.assertEqual(self.blamed(courses), [("serve", "put")])
+
+    def test_a_full_cache_that_callers_fill_in_turn_is_no_leak(self):
+        for share in (lambda s: abs(s % 260 - 130)), (lambda s: min(s, 300)):
+            courses = {"load;put": lambda s, share=share: 300 - share(s), "serve;put": share}
+            self.assertEqual(self.blamed(courses), [])
+
+    def test_a_fall_is_clean_up_only_if_the_work_is_over(self):
+        ramp = {"f": lambda s: 10 + s * (s < 540)}
+        for others, grows in ({}, True), ({"tick": lambda s: s % 2}, False):
+            [row] = self.suspects("--subtree=main;f", self.write("run", run_of(ramp | others)))
+            self.assertEqual(row["shape"] == "growing", grows)
+            self.assertAlmostEqual(row["held"], 549_000 if grows else 10_000, delta=5000)
 
     def test_allocators_and_transforms_apply(self):
         courses = {"serve;keep;grab;zmalloc;helper": lambda s: s}
@@ -138,9 +151,9 @@ class SuspectsTest(ProgramTest):
                 self.assertEqual(self.blamed(courses, query), [(function, None)])
 
     def test_a_leak_grows_however_late_it_began(self):
-        for ticks, leaking in (100, 25), (100, 10), (100, 3), (100, 2), (100_000, 20):
+        for ticks, leaking in (100, 25), (100, 10), (100, 3), (100, 2), (20_000, 20), (100_000, 20):
             for base, is_freed in (0, False), (10**9, False), (0, True):
-                if is_freed and leaking * 40 < ticks:
+                if is_freed and leaking * 1000 < ticks:
                     continue
                 with self.subTest(ticks=ticks, leaking=leaking, base=base, is_freed=is_freed):
                     onset = (ticks - leaking) * 100
@@ -174,8 +187,13 @@ class SuspectsTest(ProgramTest):
             return [(row["function"], row["shape"], row["held"]) for row in rows]
 
         self.assertEqual(shapes([100, 200, 300, 400], [500] * 4), [("f", "growing", 400)])
-        self.assertEqual(shapes([100, 100, 100, 100, 900]), [("f", "growing", 900)])
+        self.assertEqual(shapes([100, 100, 100, 100, 900]), [("f", "plateau", 900)])
         self.assertEqual(shapes([100] * 4, [200, 300, 400, 500]), [("f", "start-up", 100)])
+        for command in ("summary",), ("export", "--view=suspects"):
+            self.assertIn("grew by 400 B since the last", self.succeed(*command, "massif.out").text)
+        self.assertEqual(self.summary("massif.out")["unplaced_growth"], 400)
+        self.assertEqual(shapes([0, 1000], [1000]), [("f", "plateau", 1000)])
+        self.assertEqual(self.summary("massif.out")["unplaced_growth"], 0)
         self.assertEqual(shapes([100, 200, 300] + [300] * 4), [("f", "plateau", 300)])
         self.assertEqual(shapes([0] * 18 + [900, 0]), [("f", "spike", 0)])
 

@@ -22,6 +22,9 @@ enum kind {
     IN_STEPS,
     DOUBLING,
     FREED_AT_EXIT,
+    LATE_AND_FREED,
+    AFTER_A_RELEASE,
+    IN_FEW_STEPS,
     FIRST_HARMLESS,
     LEVEL = FIRST_HARMLESS,
     CACHE,
@@ -29,12 +32,13 @@ enum kind {
     SAW,
     BURST,
     BURSTS,
+    LATE_BURST,
+    SHRINKING,
     KINDS,
 };
 
 static const char *const KIND_NAMES[KINDS] = {
-    "steady",        "late",  "quickening", "after a cache", "under a saw", "in steps", "doubling",
-    "freed at exit", "level", "cache",      "fading cache",  "saw",         "burst",    "bursts",
+"steady", "late", "quickening", "after a cache", "under a saw", "in steps", "doubling", "freed at exit", "late and freed", "after a release", "in few steps", "level", "cache", "fading cache", "saw", "burst", "bursts", "late burst", "shrinking",
 };
 
 /* Times are shares of the run. */
@@ -58,7 +62,8 @@ static struct curve random_curve(struct random *random, enum kind kind)
 {
     struct curve curve = { .kind = kind, .size = pow(10, between(random, 4, 9)) };
     curve.base = random_one_in(random, 3) ? 0 : curve.size * pow(10, between(random, -1, 3));
-    curve.onset = kind == LATE ? between(random, 0.75, 0.99) : between(random, 0, 0.75);
+    bool is_late = kind == LATE || kind == LATE_AND_FREED;
+    curve.onset = is_late ? between(random, 0.75, 0.99) : between(random, 0, 0.75);
     if (kind == FREED_AT_EXIT)
         curve.onset = between(random, 0, 0.9);
     curve.choice = between(random, 0, 1);
@@ -92,6 +97,16 @@ static double height_of(const struct curve *curve, double time)
         return rise > 0 ? exp2(ceil(log2(rise) + choice)) : 0;
     case FREED_AT_EXIT:
         return ramp(time, onset, exit) * (1 - ramp(time, exit, 1));
+    case LATE_AND_FREED:
+        return time < 1 ? rise : 0;
+    case AFTER_A_RELEASE:
+        return time < onset ? 2 + 8 * choice : rise;
+    case IN_FEW_STEPS:
+        return floor(rise * (3.05 + 1.9 * choice)) / 4;
+    case LATE_BURST:
+        return time < 0.85 + 0.13 * choice ? ramp(time, onset, 0.85 + 0.13 * choice) : 0;
+    case SHRINKING:
+        return 1 - rise;
     case LEVEL:
         return 1;
     case CACHE:
@@ -122,7 +137,7 @@ static struct trend trend_of_levels(const int64_t *levels, size_t count)
             course.highest[slice] = MAX(course.highest[slice], level);
         }
     }
-    return trend_of(&course, slice_at(5.0 / 6));
+    return trend_of(&course, slice_at(0.99));
 }
 
 static struct trend trend_of_curve(const struct curve *curve, struct random *random)
@@ -149,7 +164,7 @@ static size_t count_errors(enum kind first, enum kind end)
             bool grows = trend.shape == TREND_GROWING;
             errors += grows != (kind < FIRST_HARMLESS);
         }
-        printf("%-14s %zu of %d wrong\n", KIND_NAMES[kind], errors, CURVES);
+        printf("%-15s %zu of %d wrong\n", KIND_NAMES[kind], errors, CURVES);
         total += errors;
     }
     return total;
@@ -191,7 +206,7 @@ TEST(a_leak_breaks_new_ground_and_a_saw_does_not)
 
     struct trend saw = trend_of_levels((int64_t[]){ 6, 7, 8, 9, 5, 6, 7, 8, 9 }, 9);
     assert_int_equal(saw.shape, TREND_PLATEAU);
-    assert_true(saw.swings);
+    assert_int_equal(saw.motion, MOTION_SWINGS);
 }
 
 TEST(what_is_live_at_the_end_is_no_spike)
@@ -199,6 +214,14 @@ TEST(what_is_live_at_the_end_is_no_spike)
     struct trend trend = trend_of_levels((int64_t[]){ 0, 9, 0, 0, 0, 0, 0, 0, 0, 0, 0, 8 }, 12);
     assert_int_equal(trend.shape, TREND_PLATEAU);
     assert_int_equal(trend.held, 8);
+}
+
+TEST(what_went_well_before_the_end_is_not_held)
+{
+    struct trend half = trend_of_levels((int64_t[]){ 9, 9, 9, 9, 9, 9, 9, 9, 9, 4 }, 10);
+    assert_int_equal(half.held, 4);
+    assert_int_equal(half.motion, MOTION_SHRANK);
+    assert_false(half.has_clean_up);
 }
 
 int main(void)
@@ -209,6 +232,7 @@ int main(void)
         cmocka_unit_test(the_onset_and_the_pace_are_those_of_the_leak),
         cmocka_unit_test(a_leak_breaks_new_ground_and_a_saw_does_not),
         cmocka_unit_test(what_is_live_at_the_end_is_no_spike),
+        cmocka_unit_test(what_went_well_before_the_end_is_not_held),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

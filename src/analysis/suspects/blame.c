@@ -176,13 +176,16 @@ static bool is_innocent(const struct branch *caller, const struct course *course
            (gain <= 0 || caller->trend.highest > parent->trend.held / 8);
 }
 
-/* Where a line is level, what one caller gains another loses, as in a full cache that both fill. */
+/* The shares of those who fill a full cache drift, so a small gain must show in the line too. */
 static bool is_to_blame(const struct branch *caller, const struct branch *parent)
 {
     if (!grows(caller) || caller->line == NO_ID)
         return false;
-    double late_gain = caller->trend.growth * MIN(1 - slice_start(caller->trend.since), 0.5);
-    return grows(parent) ? parent->has_innocent_caller : (double)parent->late_range > late_gain / 2;
+    if (grows(parent))
+        return parent->has_innocent_caller;
+    double length = 1 - slice_start(caller->trend.since);
+    return caller->trend.growth * length > (double)caller->trend.held / 4 ||
+           (double)parent->late_range > caller->trend.growth * MIN(length, 0.5) / 2;
 }
 
 static void judge_callers(struct inquiry *inquiry, branch_list *callers, struct site_groups groups)

@@ -12,6 +12,9 @@ struct courses {
         struct time_range range;
         instant duration;
     } * spans;
+
+    size_t quiet;  /* the slice after which nothing at all is allocated */
+    instant blink; /* too short to do anything but exit; 0 where the axis is no time */
 };
 
 /*
@@ -21,5 +24,9 @@ struct courses {
 bool courses_measure(const struct analysis *analysis, struct site_groups groups,
                      struct courses *courses, struct progress *progress);
 void courses_free(struct courses *courses);
+
+/* The part of the range up to the file's end, or to its last snapshot that has stacks. */
+struct time_range courses_known_range(const struct analysis *analysis,
+                                      const struct recording *recording);
 
 struct trend courses_trend(const struct courses *courses, uint32_t group);

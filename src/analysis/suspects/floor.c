@@ -27,6 +27,20 @@ double floor_kept_at(const struct floor *floor, double time)
     return floor->kept[MIN(slice_at(time), floor->end)];
 }
 
+/* How long the course spent between `level` and its last one, before it came to keep `level`. */
+static double time_in_band(const struct floor *floor, double level)
+{
+    double time = 0;
+    for (size_t i = 0; floor->kept[i] < level; i++) {
+        double low = (double)floor->course->lowest[i];
+        double high = (double)floor->course->highest[i];
+        double overlap = MIN(high, floor->kept[floor->end]) - MAX(low, level);
+        if (overlap >= 0)
+            time += slice_length(i) * (overlap + 1) / (high - low + 1);
+    }
+    return time;
+}
+
 bool floor_is_new_ground(const struct floor *floor, double level, double margin, double length)
 {
     const struct course *course = floor->course;
@@ -41,7 +55,12 @@ bool floor_is_new_ground(const struct floor *floor, double level, double margin,
         top = MAX(top, (double)block);
         time_above += (double)block >= level ? slice_start(i) - from : 0;
     }
-    return time_above < length / 4 || top < level + margin;
+    if (time_above < length / 4 || top < level + margin)
+        return true;
+
+    /* The slice in which a saw falls hides how long it was at its tip. */
+    bool may_be_tip = length < 1.0 / PARTS && top < 2 * floor->kept[floor->end] - floor->kept[1];
+    return !may_be_tip && time_in_band(floor, level) < length / 5;
 }
 
 double floor_swing(const struct floor *floor)

@@ -3,6 +3,7 @@
 
 #include "analysis/trend.h"
 #include "base/array.h"
+#include "growth.h"
 
 enum {
     PARTS = 8, /* in which a stretch is looked at */
@@ -32,13 +33,15 @@ double floor_swing(const struct floor *floor);
 
 /*
  * Whether the course has not spent long at `level` before it came to keep it, or has left all of
- * that behind by `margin`. Whatever is much briefer than the stretch in question does not count.
+ * that behind by `margin`. Whatever is much briefer than the stretch in question does not count,
+ * nor does time far above, as with a working set that was then released.
  */
 bool floor_is_new_ground(const struct floor *floor, double level, double margin, double length);
 
 /* Whether the gains from this slice on are the tail of a cache that fills ever more slowly. */
 bool floor_fades(const struct floor *floor, size_t start);
 
-/* Where a steady rise to the end starts, and where a flight of rare steps does; else floor->end. */
+/* Where a steady rise to the end starts; else floor->end. */
 size_t slope_start(const struct floor *floor);
-size_t stairs_start(const struct floor *floor);
+
+struct growth stairs_growth(const struct floor *floor);

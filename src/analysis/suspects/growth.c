@@ -46,9 +46,7 @@ struct growth growth_until(const struct course *course, size_t end)
 
     size_t start = slope_start(&floor);
     if (start == end)
-        start = stairs_start(&floor);
-    if (start == end)
-        return (struct growth){ 0 };
+        return stairs_growth(&floor);
     start = onset_near(&floor, start);
     return (struct growth){ start, pace_from(&floor, start) };
 }

@@ -17,10 +17,12 @@ static size_t find_stairs(const struct floor *floor, struct stair *stairs)
         MAX(NOISE_FACTOR * floor_noise_from(floor, TREND_BUCKETS / 2), MIN(swing, trifle));
     double late_noise = MAX(noise, swing);
     size_t count = 0;
-    for (size_t i = floor->end; i-- > 1;) {
+    for (size_t i = floor->end; i-- > 0;) {
         double rise = floor->kept[i + 1] - floor->kept[i];
-        if (rise <= (floor_length_from(floor, i) < 2.0 / TREND_BUCKETS ? late_noise : noise))
+        if (rise <= (floor_length_from(floor, i) < 0.5 / TREND_BUCKETS ? late_noise : noise))
             continue;
+        if (i == 0 && (count == 0 || rise > stairs[count - 1].height * 2))
+            break; /* a base that is there from the start is no stair */
         if (count == 0 || stairs[count - 1].first != i + 1 || rise > stairs[count - 1].height / 4)
             stairs[count++] = (struct stair){ .end = i + 1 };
         stairs[count - 1].first = i;
@@ -46,9 +48,12 @@ static bool is_flight(const struct floor *floor, const struct stair *stairs, siz
     bool doubles = last.height > stairs[1].height * 1.4;
     bool is_even = longest_wait <= span * 2 / 3 && last.height <= gain * 3 / 4;
 
-    /* Two or three may be mere events, unless they double, or are alike and have just begun. */
-    if (count < LEAST_RISES && !(count == 3 && doubles && stairs[1].height >= first.height))
-        is_even = span < 1.0 / PARTS && last.height <= first.height * 4;
+    /* Two or three may be mere events, unless they are alike or double. Two must be recent too. */
+    bool is_alike = last.height <= first.height * 4 && first.height <= last.height * 4;
+    if (count == 2)
+        is_even = is_alike && span < 1.0 / PARTS;
+    else if (count == 3 && !(doubles && stairs[1].height >= first.height))
+        is_even = is_alike && (is_even || span < 1.0 / PARTS);
     if (!is_even || longest_wait == 0 || last.height < (gain + first.height) / (double)count / 3)
         return false;
 
@@ -61,14 +66,25 @@ static bool is_flight(const struct floor *floor, const struct stair *stairs, siz
            floor_is_new_ground(floor, floor->kept[first.end] + gain / 2, gain / 6, span);
 }
 
+/* The first stair only marks the start: the time in which it built up is unknown. */
+static struct growth growth_of_flight(const struct floor *floor, struct stair first, struct stair last)
+{
+    double top = floor->kept[last.end];
+    double pace = (top - floor->kept[first.end]) / (slice_start(last.end) - slice_start(first.end));
+    double bound = (top - floor->kept[first.first]) / floor_length_from(floor, first.first);
+    return (struct growth){ first.first, MIN(pace, bound) };
+}
+
 /* Rare steps go on for as long as the next one is not overdue. */
-size_t stairs_start(const struct floor *floor)
+struct growth stairs_growth(const struct floor *floor)
 {
     struct stair stairs[COURSE_SLICES];
     for (size_t count = find_stairs(floor, stairs); count >= 2; count--) {
-        size_t start = stairs[count - 1].first;
-        if (is_flight(floor, stairs, count))
-            return floor_fades(floor, start) ? floor->end : start;
+        if (!is_flight(floor, stairs, count))
+            continue;
+        if (floor_fades(floor, stairs[count - 1].first))
+            break;
+        return growth_of_flight(floor, stairs[count - 1], stairs[0]);
     }
-    return floor->end;
+    return (struct growth){ 0 };
 }

@@ -107,6 +107,44 @@ bool suspects_rank(struct analysis *analysis, struct suspects *suspects, struct 
     return is_complete;
 }
 
+static int64_t heap_at(const struct trace *trace, const struct recording *recording, instant time)
+{
+    int64_t level = 0;
+    struct series_request request = {
+        .metric = series_heap_metric(trace),
+        .range = { time, time },
+        .bucket_count = 1,
+        .group_count = 1,
+        .values = &level,
+    };
+    series_of_recording(recording, &request, NULL);
+    return level;
+}
+
+int64_t suspects_unplaced_growth(const struct analysis *analysis)
+{
+    if (!suspects_are_known(analysis->trace))
+        return 0;
+    int64_t growth = 0;
+    ARRAY_EACH (recording, analysis->trace->recordings) {
+        instant known = courses_known_range(analysis, recording).to;
+        instant end = series_range_until(analysis->range, recording->duration).to;
+        if (known < end)
+            growth += MAX(heap_at(analysis->trace, recording, end) -
+                              heap_at(analysis->trace, recording, known), 0);
+    }
+    return growth;
+}
+
+char *suspects_format_unplaced_growth(const struct analysis *analysis)
+{
+    int64_t growth = suspects_unplaced_growth(analysis);
+    if (growth == 0)
+        return NULL;
+    return string_format("The heap grew by %s since the last tree; where is unknown.",
+                         format_bytes(growth).text);
+}
+
 void suspects_free(struct suspects *suspects)
 {
     ARRAY_FREE(suspects->ranked);

@@ -5,6 +5,7 @@
 
 enum {
     SPIKE_FACTOR = 4,
+    EXIT_FACTOR = 3, /* by which the use of memory outlasts its clean-up and all that follows */
     START_UP_SLICE = TREND_BUCKETS / 8,
 };
 
@@ -29,27 +30,50 @@ size_t slice_at(double share)
     return first + (size_t)place;
 }
 
-/* The last slice of the exit at which the floor is highest. */
-static size_t top_of_exit(const struct course *course, size_t exit)
+/* The last slice from `first` on at which the floor is highest. */
+static size_t top_from(const struct course *course, size_t first)
 {
-    size_t top = exit;
-    for (size_t i = exit; i < COURSE_SLICES; i++)
+    size_t top = first;
+    for (size_t i = first; i < COURSE_SLICES; i++)
         if (course->lowest[i] >= course->lowest[top])
             top = i;
     return top;
 }
 
-/* A late burst is over sooner, against the time that the program runs on after it. */
-static bool lasts_until_exit(const struct course *course, size_t since, size_t top)
+/* Whether it falls in each third of the time from when it leaves its top to the end. */
+static bool winds_down(const struct course *course, size_t top)
 {
-    int64_t nearly_freed = course->lowest[since] / 8 * 7 + course->lowest[top] / 8;
-    size_t freed = top;
-    while (freed < COURSE_END && course->lowest[freed] > nearly_freed)
-        freed++;
+    int64_t least_fall = (course->lowest[top] - course->lowest[COURSE_END]) / 16;
+    size_t edge = COURSE_END;
+    while (course->lowest[edge] < course->lowest[top] - least_fall)
+        edge--;
 
-    double length = slice_start(top) - slice_start(since);
-    return length >= 1.0 / TREND_BUCKETS && 1 - slice_start(top) <= length &&
-           1 - slice_start(freed) <= length / 2;
+    int64_t before = course->lowest[edge];
+    for (int thirds_left = 2; thirds_left >= 0; thirds_left--) {
+        int64_t after = course->lowest[slice_at(1 - (1 - slice_start(edge)) * thirds_left / 3)];
+        if (before - after <= least_fall)
+            return false;
+        before = after;
+    }
+    return true;
+}
+
+/* The slice after which the fall that ends the run begins; COURSE_END if there is none. */
+static size_t start_of_clean_up(const struct course *course, size_t exit)
+{
+    if (exit == COURSE_END)
+        return COURSE_END;
+    size_t earliest = slice_at(1 - 1.0 / (EXIT_FACTOR + 1));
+    size_t top = top_from(course, earliest);
+    if (!winds_down(course, top))
+        return top_from(course, exit);
+    return top > earliest ? top : COURSE_END;
+}
+
+/* What came after this slice and went again at `top` was a burst. */
+static size_t start_of_use(size_t top)
+{
+    return slice_at(1 - (1 - slice_start(top)) * (EXIT_FACTOR + 1));
 }
 
 static bool find_growth(const struct course *course, size_t top, struct trend *trend)
@@ -57,21 +81,24 @@ static bool find_growth(const struct course *course, size_t top, struct trend *t
     struct growth growth = growth_until(course, COURSE_END);
     if (growth.pace == 0 && top < COURSE_END) {
         growth = growth_until(course, top);
-        if (growth.pace == 0 || !lasts_until_exit(course, growth.since, top))
+        if (growth.pace == 0 || growth.since > start_of_use(top))
             return false;
         trend->has_clean_up = true;
-        trend->held = course->lowest[top];
+
+        /* It went on growing in that slice, but short-lived blocks must not count. */
+        double reach = (double)course->lowest[top] + 2 * growth.pace * slice_length(top);
+        trend->held = (int64_t)MIN((double)course->highest[top], reach);
     }
     trend->since = growth.since;
     trend->growth = growth.pace;
     return growth.pace > 0;
 }
 
-/* It was there when the exit began, and most of it then went for good. */
-static bool is_cleaned_up(const struct course *course, size_t exit, size_t top)
+/* It had been there for some time, and most of it then went for good. */
+static bool is_cleaned_up(const struct course *course, size_t top)
 {
     int64_t left = course->lowest[COURSE_END];
-    for (size_t i = exit; i < COURSE_END; i++)
+    for (size_t i = CLAMP(start_of_use(top), START_UP_SLICE, slice_at(5.0 / 6)); i < COURSE_END; i++)
         if (course->lowest[i] < (i < top ? course->lowest[top] / 3 : left))
             return false;
     return left < course->lowest[top] / 2;
@@ -97,6 +124,26 @@ static int64_t deepest_fall(const struct course *course, size_t end)
     return deepest;
 }
 
+static int64_t steepest_rise(const struct course *course, size_t end)
+{
+    int64_t bottom = course->lowest[START_UP_SLICE];
+    int64_t steepest = 0;
+    for (size_t i = START_UP_SLICE; i < end; i++) {
+        bottom = MIN(bottom, course->lowest[i]);
+        steepest = MAX(steepest, course->highest[i + 1] - bottom);
+    }
+    return steepest;
+}
+
+static enum trend_motion motion_of(const struct course *course, size_t end, struct trend trend)
+{
+    if (deepest_fall(course, end) > trend.highest / 4)
+        return steepest_rise(course, end) > trend.highest / 8 ? MOTION_SWINGS : MOTION_SHRANK;
+    int64_t late_gain = trend.held - course->highest[slice_at(slice_start(end) * 0.95)];
+    return late_gain > MAX(trend.held - course->lowest[1], 0) / 16 ? MOTION_ROSE_LATE
+                                                                   : MOTION_LEVELLED;
+}
+
 static bool is_from_start_up(const struct course *course, size_t end, int64_t held)
 {
     for (size_t i = START_UP_SLICE; i < end; i++)
@@ -110,15 +157,14 @@ struct trend trend_of(const struct course *course, size_t exit)
     struct trend trend = { .shape = TREND_GROWING, .held = course->lowest[COURSE_END] };
     for (size_t i = 0; i < COURSE_SLICES; i++)
         trend.highest = MAX(trend.highest, course->highest[i]);
-    size_t top = top_of_exit(course, exit);
+    size_t top = start_of_clean_up(course, exit);
     if (find_growth(course, top, &trend))
         return trend;
 
-    trend.has_clean_up = is_cleaned_up(course, exit, top);
+    trend.has_clean_up = is_cleaned_up(course, top);
     size_t end = trend.has_clean_up ? top : COURSE_END;
     trend.held = course->lowest[end];
-    trend.is_new = course->highest[slice_at(0.97)] < trend.held / 2;
-    trend.swings = deepest_fall(course, end) > trend.highest / 4;
+    trend.motion = motion_of(course, end, trend);
     if (is_spike(course, trend))
         trend.shape = TREND_SPIKE;
     else if (trend.held <= 0)

@@ -28,6 +28,11 @@ void summary_write_suspects_text(struct analysis *analysis, FILE *out)
         fprintf(out, "%35sand %zu more: export --view suspects\n", "",
                 suspects.growing_count - SUSPECTS_LISTED);
     suspects_free(&suspects);
+
+    char *unplaced = suspects_format_unplaced_growth(analysis);
+    if (unplaced)
+        fprintf(out, "\n%s\n", unplaced);
+    free(unplaced);
 }
 
 static void write_suspect(struct json *json, const struct analysis *analysis,
@@ -55,6 +60,7 @@ static void write_suspect(struct json *json, const struct analysis *analysis,
 
 void summary_write_suspects_json(struct analysis *analysis, struct json *json)
 {
+    json_integer(json, "unplaced_growth", suspects_unplaced_growth(analysis));
     if (!suspects_are_known(analysis->trace)) {
         json_null(json, "suspects");
         return;

@@ -77,6 +77,19 @@ static struct pruning prune(const struct export_job *job, struct suspects *suspe
     return pruning;
 }
 
+static void describe_in_json(const struct analysis *analysis, struct json *json)
+{
+    json_integer(json, "unplaced_growth", suspects_unplaced_growth(analysis));
+}
+
+static void write_unplaced_growth(const struct export_job *job)
+{
+    char *sentence = suspects_format_unplaced_growth(job->analysis);
+    if (sentence)
+        fprintf(job->out, "\n%s\n", sentence);
+    free(sentence);
+}
+
 static void write_rows(const struct export_job *job, struct rows *rows)
 {
     struct analysis *analysis = job->analysis;
@@ -114,8 +127,11 @@ static void write_rows(const struct export_job *job, struct rows *rows)
         .pruning = pruning,
         .read_row = read_row,
         .rows = rows,
+        .describe_in_json = describe_in_json,
     };
     table_write(job, &table);
+    if (job->audience == FOR_PEOPLE)
+        write_unplaced_growth(job);
 }
 
 bool suspects_table_write(const struct export_job *job, struct error *error)

@@ -134,9 +134,13 @@ static const char *meaning_of(struct trend trend)
         return "Rose briefly and fell again";
     if (trend.shape == TREND_START_UP)
         return "There from early on";
-    if (trend.swings)
-        return "Rises and falls";
-    return trend.is_new ? "Jumped just before the end" : "Grew, then levelled off";
+    static const char *const motions[] = {
+        [MOTION_LEVELLED] = "Grew, then levelled off",
+        [MOTION_ROSE_LATE] = "Jumped just before the end",
+        [MOTION_SWINGS] = "Rises and falls",
+        [MOTION_SHRANK] = "Has shrunk",
+    };
+    return motions[trend.motion];
 }
 
 static void draw_verdict(struct pen pen, const struct trace *trace, const struct suspect *suspect)
@@ -181,6 +185,11 @@ static void draw(struct explorer *explorer, struct canvas *canvas, struct area a
         explorer_request_idle_work(explorer, rank);
     else
         follow_selection(explorer, state);
+
+    char *unplaced = suspects_format_unplaced_growth(explorer->analysis);
+    if (unplaced)
+        canvas_wrap(canvas, area_inset(area_take_top(&area, 1)), ROLE_WARNING, unplaced);
+    free(unplaced);
 
     draw_titles(pen_at(canvas, area_take_top(&area, area.height >= 3), 0),
                 explorer->analysis->trace, area.width);
