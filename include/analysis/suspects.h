@@ -58,7 +58,8 @@ bool suspects_locate(const struct analysis *analysis, struct suspects *suspects,
 
 void suspects_free(struct suspects *suspects);
 
-/* What the whole heap gained after the last snapshot that has stacks: no suspect accounts for it. */
+/* What the whole heap gained after the last snapshot that has stacks: no suspect accounts for it.
+ */
 int64_t suspects_unplaced_growth(const struct analysis *analysis);
 
 /* That as a sentence, or NULL if there is none. The caller frees it. */

@@ -38,7 +38,10 @@ enum kind {
 };
 
 static const char *const KIND_NAMES[KINDS] = {
-"steady", "late", "quickening", "after a cache", "under a saw", "in steps", "doubling", "freed at exit", "late and freed", "after a release", "in few steps", "level", "cache", "fading cache", "saw", "burst", "bursts", "late burst", "shrinking",
+    "steady",       "late",     "quickening",    "after a cache",  "under a saw",
+    "in steps",     "doubling", "freed at exit", "late and freed", "after a release",
+    "in few steps", "level",    "cache",         "fading cache",   "saw",
+    "burst",        "bursts",   "late burst",    "shrinking",
 };
 
 /* Times are shares of the run. */

@@ -140,5 +140,6 @@ struct trend courses_trend(const struct courses *courses, uint32_t group)
         return trend_of(&courses->of_group[group], COURSE_END);
 
     double share = (double)(exit - span.range.from) / (double)(span.range.to - span.range.from);
-    return trend_of(&courses->of_group[group], MAX(MIN(slice_at(share), courses->quiet), TREND_BUCKETS / 2));
+    return trend_of(&courses->of_group[group],
+                    MAX(MIN(slice_at(share), courses->quiet), TREND_BUCKETS / 2));
 }

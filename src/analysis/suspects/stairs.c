@@ -67,7 +67,8 @@ static bool is_flight(const struct floor *floor, const struct stair *stairs, siz
 }
 
 /* The first stair only marks the start: the time in which it built up is unknown. */
-static struct growth growth_of_flight(const struct floor *floor, struct stair first, struct stair last)
+static struct growth growth_of_flight(const struct floor *floor, struct stair first,
+                                      struct stair last)
 {
     double top = floor->kept[last.end];
     double pace = (top - floor->kept[first.end]) / (slice_start(last.end) - slice_start(first.end));

@@ -131,7 +131,8 @@ int64_t suspects_unplaced_growth(const struct analysis *analysis)
         instant end = series_range_until(analysis->range, recording->duration).to;
         if (known < end)
             growth += MAX(heap_at(analysis->trace, recording, end) -
-                              heap_at(analysis->trace, recording, known), 0);
+                              heap_at(analysis->trace, recording, known),
+                          0);
     }
     return growth;
 }

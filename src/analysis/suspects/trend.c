@@ -98,7 +98,8 @@ static bool find_growth(const struct course *course, size_t top, struct trend *t
 static bool is_cleaned_up(const struct course *course, size_t top)
 {
     int64_t left = course->lowest[COURSE_END];
-    for (size_t i = CLAMP(start_of_use(top), START_UP_SLICE, slice_at(5.0 / 6)); i < COURSE_END; i++)
+    for (size_t i = CLAMP(start_of_use(top), START_UP_SLICE, slice_at(5.0 / 6)); i < COURSE_END;
+         i++)
         if (course->lowest[i] < (i < top ? course->lowest[top] / 3 : left))
             return false;
     return left < course->lowest[top] / 2;
