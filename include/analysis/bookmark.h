@@ -4,19 +4,19 @@
  */
 #pragma once
 
-#include "analysis/analysis.h"
 #include "analysis/path.h"
+#include "analysis/result.h"
 
 /* A zeroed bookmark marks the root. */
 struct bookmark {
     label_path path;
     bool is_inverted;
     site_id site;              /* the heaviest under the node; NO_ID when unknown */
-    uint64_t site_revision;    /* the analysis's, when the site was chosen */
+    struct origin sites;       /* among which it was chosen */
     const struct frame *frame; /* the node's on that stack; may be NULL */
 };
 
-void bookmark_set(struct bookmark *bookmark, struct analysis *analysis, node_id node);
+void bookmark_set(struct bookmark *bookmark, const struct result *result, node_id node);
 struct bookmark bookmark_copy(const struct bookmark *bookmark);
 void bookmark_free(struct bookmark *bookmark);
 
@@ -25,4 +25,5 @@ void bookmark_translate(struct bookmark *bookmark, const struct labels *from,
                         const struct labels *to);
 
 /* The marked node, else one of the same function, else the nearest ancestor that is left. */
-node_id bookmark_find(const struct bookmark *bookmark, struct analysis *analysis);
+node_id bookmark_find(const struct bookmark *bookmark, const struct result *result,
+                      const struct progress *progress);

@@ -9,6 +9,7 @@
 #pragma once
 
 #include "analysis/code_kinds.h"
+#include "model/site_table.h"
 
 typedef uint32_t node_id;
 typedef uint32_t slot_id;
@@ -42,7 +43,8 @@ struct call_tree_options {
 };
 
 /* Expands inlined frames. */
-struct call_tree *call_tree_build(struct labels *labels, struct call_tree_options options);
+struct call_tree *call_tree_build(const struct site_table *sites, struct labels *labels,
+                                  struct call_tree_options options);
 void call_tree_free(struct call_tree *tree);
 
 static inline bool call_tree_contains(const struct call_tree *tree, node_id ancestor, node_id node)

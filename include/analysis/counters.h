@@ -1,10 +1,10 @@
 /* The trace's counters as the query wants them: as recorded, as differences, or as rates. */
 #pragma once
 
-#include "analysis/analysis.h"
+#include "analysis/result.h"
 
-/* Numbered like the trace's own, and good until another query is applied. */
-const struct counter *counters_get(const struct analysis *analysis, size_t index);
+/* Numbered like the trace's own. */
+const struct counter *counters_get(const struct result *result, size_t index);
 
 /* Whether there are counters and a clock to chart them by. */
 bool counters_are_charted(const struct trace *trace);
@@ -13,7 +13,4 @@ bool counters_are_charted(const struct trace *trace);
 bool counters_stand_alone(const struct trace *trace);
 
 /* "counters", and what the query has made of them. The caller frees it. */
-char *counters_describe(const struct analysis *analysis);
-
-/* For analysis_apply, which calls it before the query is replaced. */
-void counters_derive(struct analysis *analysis, enum counter_mode mode);
+char *counters_describe(const struct result *result);

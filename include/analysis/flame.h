@@ -42,7 +42,7 @@ struct flame {
  * Nothing under a box that the limits leave out is visited. After a failure the flame holds the
  * boxes that were reached, and must still be freed.
  */
-bool flame_make(struct flame *flame, struct analysis *analysis, struct listing_limits limits,
+bool flame_make(struct flame *flame, const struct result *result, struct listing_limits limits,
                 struct progress *progress, struct error *error);
 void flame_free(struct flame *flame);
 
@@ -53,4 +53,4 @@ double flame_scale(const struct flame *flame, int64_t place, double extent);
 struct span flame_caption(const char *name, size_t room);
 
 /* "4.10 kB, 12.5%", or in a diff "+50 B, from 100 B to 150 B". The caller frees it. */
-char *flame_describe_cost(struct analysis *analysis, node_id node);
+char *flame_describe_cost(const struct result *result, node_id node);

@@ -22,7 +22,8 @@ enum function_order {
 };
 
 /* The functions with any cost in the chosen metric, heaviest first. The caller frees them. */
-function_rows functions_list(struct analysis *analysis, enum function_order order);
+function_rows functions_list(const struct result *result, enum function_order order);
 
 /* Where in the query's subtree a function costs most; NO_ID if it costs nothing there. */
-node_id function_heaviest_node(struct analysis *analysis, label_id label);
+node_id function_heaviest_node(const struct result *result, label_id label,
+                               const struct progress *progress);

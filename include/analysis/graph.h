@@ -9,7 +9,7 @@
  */
 #pragma once
 
-#include "analysis/analysis.h"
+#include "analysis/result.h"
 
 typedef uint32_t vertex_id;
 typedef uint32_t edge_id;
@@ -45,7 +45,7 @@ struct edge {
 /* A zeroed graph is stale. */
 struct graph {
     const struct labels *labels;
-    uint64_t revision;
+    stamp stamp;
     ARRAY(struct vertex) vertices;
     ARRAY(struct edge) edges;
     vertex_id *vertex_of_label; /* its first occurrence, or NO_ID */
@@ -58,7 +58,7 @@ struct graph {
 };
 
 /* Builds the graph, in time linear in the tree, unless it is that of the analysis's revision. */
-void graph_refresh(struct graph *graph, struct analysis *analysis);
+void graph_refresh(struct graph *graph, const struct result *result);
 void graph_free(struct graph *graph);
 
 /* NO_ID if there is no such vertex. */

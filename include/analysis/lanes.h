@@ -1,7 +1,7 @@
 /* What each track was doing when, told by the function at one depth of its stacks. */
 #pragma once
 
-#include "analysis/analysis.h"
+#include "analysis/result.h"
 
 enum {
     LEGEND_LIMIT = 6,
@@ -28,9 +28,9 @@ struct lanes {
 };
 
 /* The chosen metric if it has times, or else the first that has; NO_ID if none has. */
-metric_id lanes_metric(const struct analysis *analysis);
+metric_id lanes_metric(const struct result *result);
 
 /* Of the stacks under the query's top. False when cancelled, with nothing to free. */
-bool lanes_make(const struct analysis *analysis, struct lanes_request request, struct lanes *lanes,
+bool lanes_make(const struct result *result, struct lanes_request request, struct lanes *lanes,
                 struct progress *progress);
 void lanes_free(struct lanes *lanes);

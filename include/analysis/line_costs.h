@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "analysis/analysis.h"
+#include "analysis/result.h"
 
 /* A zeroed value has no costs. */
 struct line_costs {
@@ -11,7 +11,7 @@ struct line_costs {
 };
 
 /* A stack counts once for a line, however often it passes through. */
-struct line_costs line_costs_of(const struct analysis *analysis, string_id file);
+struct line_costs line_costs_of(const struct result *result, string_id file);
 void line_costs_free(struct line_costs *costs);
 
 int64_t line_cost(const struct line_costs *costs, uint32_t line);

@@ -1,7 +1,7 @@
 /* The query's subtree as rows for an export: depth-first, heaviest first, without zeros. */
 #pragma once
 
-#include "analysis/analysis.h"
+#include "analysis/result.h"
 
 /*
  * An inverted tree can have as many nodes as all its stacks have frames, and listing even a narrow
@@ -36,6 +36,6 @@ struct listing {
 };
 
 /* The listing must be freed even after a failure. */
-bool listing_make(struct listing *listing, struct analysis *analysis, struct listing_limits limits,
-                  struct progress *progress, struct error *error);
+bool listing_make(struct listing *listing, const struct result *result,
+                  struct listing_limits limits, struct progress *progress, struct error *error);
 void listing_free(struct listing *listing);

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "analysis/analysis.h"
+#include "analysis/result.h"
 
 /* Where a node's heaviest stack passes through the top-down tree. */
 struct node_witness {
@@ -14,7 +14,7 @@ struct node_witness {
 };
 
 /* `depth` is tree_depth's. Nodes along one path, asked for in turn, cost constant time each. */
-struct node_witness node_witness(struct analysis *analysis, node_id node, uint32_t depth);
+struct node_witness node_witness(const struct result *result, node_id node, uint32_t depth);
 
 /* Walks on to the next frame that has this label. NULL, without moving, if none has. */
 const struct frame *frame_of_label(struct frame_walk *walk, const struct labels *labels,
@@ -28,7 +28,7 @@ struct source_place {
 
 /* The frame may be NULL. */
 struct source_place source_of_frame(const struct trace *trace, const struct frame *frame);
-struct source_place node_source(struct analysis *analysis, node_id node, uint32_t depth);
+struct source_place node_source(const struct result *result, node_id node, uint32_t depth);
 
 /* "shop.cpp:18", with or without the directories; "" when unknown. The caller frees it. */
 char *source_place_format(struct source_place place, bool has_directories);

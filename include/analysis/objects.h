@@ -5,8 +5,8 @@
  */
 #pragma once
 
-#include "analysis/analysis.h"
-#include "model/held.h"
+#include "analysis/result.h"
+#include "model/site_table.h"
 
 #define UNREACHED INT64_C(-1)
 
@@ -20,29 +20,23 @@ struct type_amounts {
 struct dump {
     const struct recording *recording;
     const struct object_graph *graph;
-    struct dominators *dominators;
+    const struct dominators *dominators;
     bool *is_listed;            /* by object */
     int64_t *retained;          /* by object, or UNREACHED */
     struct type_amounts *types; /* by label */
-    object_id *holders;         /* as object_graph_holders; NULL until a path is asked for */
 };
 
-/* The dumps of a trace. A query changes their sums, but never their dominators. */
-struct object_census {
+/* What is retained in the dumps of a trace. A query changes the sums, but never the dominators. */
+struct retention {
     ARRAY(struct dump) dumps;
     size_t label_count;
-    uint64_t revision; /* when it was taken, which tells it from that of another reading */
-
-    /* What the sums were made for. */
-    uint64_t site_revision;
-    uint8_t *summed_verdicts; /* by site */
 };
 
-/* Takes the census, or brings it up to the query, which is quick. NULL when cancelled. */
-struct object_census *census_take(struct analysis *analysis, const struct progress *progress);
+/* NULL when cancelled. Only a source's first takes long, and the functions below need that done. */
+const struct retention *retention_of(const struct result *result, const struct progress *progress);
 
-/* NULL until it has been taken. The functions below need it up to date. */
-struct object_census *census_of(const struct analysis *analysis);
+/* Whether the first has been done. */
+bool retention_is_quick(const struct result *result);
 
 struct type_row {
     label_id label;
@@ -60,15 +54,16 @@ enum type_order {
 };
 
 /* The types that have listed objects; in a diff, those that changed. The caller frees them. */
-type_rows types_list(const struct analysis *analysis, enum type_order order);
+type_rows types_list(const struct result *result, enum type_order order);
 
 /* Where in the query's subtree the type costs most; NO_ID if it is not there. */
-node_id type_heaviest_node(struct analysis *analysis, label_id type);
+node_id type_heaviest_node(const struct result *result, label_id type,
+                           const struct progress *progress);
 
 /* An object as a list shows it. */
 struct instance {
     int64_t retained;
-    uint32_t dump; /* in the census */
+    uint32_t dump; /* in the retention */
     object_id object;
     uint32_t field;   /* the name of the reference that put it on the list, or NO_STRING */
     uint32_t repeats; /* on a path, how many like steps came straight before this one */
@@ -76,18 +71,17 @@ struct instance {
 
 typedef ARRAY(struct instance) instance_list;
 
-label_id instance_type(const struct analysis *analysis, struct instance instance);
+label_id instance_type(const struct result *result, struct instance instance);
 
 /* Each of these appends to a list; all but the path put first what retains most. */
 
 /* The `limit` largest outside a base. Returns how many there are in all. */
-size_t instances_of_type(const struct analysis *analysis, label_id type, size_t limit,
+size_t instances_of_type(const struct result *result, label_id type, size_t limit,
                          instance_list *list);
 
 /* The shortest path, from below the root to the instance. A run of like steps is its last one. */
-void instance_path(const struct analysis *analysis, struct instance instance, instance_list *list);
+void instance_path(const struct result *result, struct instance instance, instance_list *list);
 
 /* One item for each reference to the instance, and for each one from it. */
-void instance_holders(const struct analysis *analysis, struct instance instance,
-                      instance_list *list);
-void instance_held(const struct analysis *analysis, struct instance instance, instance_list *list);
+void instance_holders(const struct result *result, struct instance instance, instance_list *list);
+void instance_held(const struct result *result, struct instance instance, instance_list *list);

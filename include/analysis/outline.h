@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "analysis/analysis.h"
+#include "analysis/result.h"
 
 typedef uint32_t row_id;
 
@@ -32,8 +32,9 @@ struct outline_marks {
 };
 
 struct outline {
-    struct analysis *analysis;
-    uint64_t revision;
+    const struct result *result;
+    /* Optional. A step down an inverted tree costs as much as the stacks that pass through it. */
+    const struct progress *progress;
     ARRAY(struct outline_row) rows;
     row_id top; /* listed alone at the top level, unless it is ROOT_ROW */
     struct outline_marks marks;
@@ -42,7 +43,7 @@ struct outline {
 void outline_free(struct outline *outline);
 
 /* Forgets all rows, keeping the marks. Due after each query. */
-void outline_reset(struct outline *outline, struct analysis *analysis);
+void outline_reset(struct outline *outline, const struct result *result);
 
 /* Valid until the next call that takes the outline without const. */
 static inline const struct outline_row *outline_get(const struct outline *outline, row_id row)

@@ -10,7 +10,7 @@ struct search {
     struct regex *regex;
 
     /* The rest is derived from one revision of an analysis. */
-    uint64_t revision;
+    stamp stamp;
     bool *label_matches;
     size_t function_count; /* of those that match and have a row */
     uint32_t *guide;       /* says which subtrees hold a match, without opening them */
@@ -21,7 +21,7 @@ bool search_set(struct search *search, const char *pattern, struct error *error)
 void search_free(struct search *search);
 
 /* Due before the questions below. Fails, ending the search, if the expression is too costly. */
-bool search_prepare(struct search *search, struct analysis *analysis, struct error *error);
+bool search_prepare(struct search *search, const struct result *result, struct error *error);
 
 bool search_matches(const struct search *search, label_id label);
 

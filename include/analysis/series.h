@@ -1,13 +1,13 @@
 /* The visible costs over time. These replay logs, and return false only when cancelled. */
 #pragma once
 
-#include "analysis/analysis.h"
+#include "analysis/result.h"
 
 /* The metric whose series is the live heap; NO_ID for a trace that has none. */
 metric_id series_heap_metric(const struct trace *trace);
 
 /* One value for each bucket. Hide rules apply; leak rules do not change what was live. */
-bool series_of_whole(const struct analysis *analysis, metric_id metric, struct time_range range,
+bool series_of_whole(const struct result *result, metric_id metric, struct time_range range,
                      size_t bucket_count, int64_t *values, struct progress *progress);
 
 /* Which group each site counts towards; NO_ID for none. */
@@ -20,11 +20,11 @@ struct site_groups {
  * Group i holds the stacks that count towards nodes[i] but towards no later node of the list, so
  * list ancestors first. Stacks that rules or filters hide are in no group. Free `of_site`.
  */
-struct site_groups site_groups_of_nodes(const struct analysis *analysis, const node_id *nodes,
+struct site_groups site_groups_of_nodes(const struct result *result, const node_id *nodes,
                                         size_t count);
 
 /* values[bucket * groups.count + group], as series_request describes them. */
-bool series_of_groups(const struct analysis *analysis, metric_id metric, struct time_range range,
+bool series_of_groups(const struct result *result, metric_id metric, struct time_range range,
                       size_t bucket_count, struct site_groups groups, int64_t *values,
                       struct progress *progress);
 
@@ -45,7 +45,7 @@ struct time_range series_range_until(struct time_range range, instant end);
  * Each file's buckets divide the part of the range in which it ran, so that its end does not look
  * like a plateau. The extremes must be freed even after a cancellation.
  */
-bool series_extremes(const struct analysis *analysis, struct time_range range, size_t bucket_count,
+bool series_extremes(const struct result *result, struct time_range range, size_t bucket_count,
                      struct site_groups groups, struct extremes *extremes,
                      struct progress *progress);
 void extremes_free(struct extremes *extremes);
@@ -55,12 +55,12 @@ void extremes_free(struct extremes *extremes);
  * List ancestors first. Each is taken when the whole heap is highest in the bucket, so it does not
  * depend on what other nodes are listed.
  */
-bool series_of_nodes(const struct analysis *analysis, const node_id *nodes, size_t count,
+bool series_of_nodes(const struct result *result, const node_id *nodes, size_t count,
                      size_t bucket_count, int64_t *levels, struct progress *progress);
 
 /*
  * The same for just one of the buckets, at levels[group], which suits millions of groups. Bucket
  * number `bucket_count` is the instant after the range.
  */
-bool series_of_bucket(const struct analysis *analysis, size_t bucket_count, size_t bucket,
+bool series_of_bucket(const struct result *result, size_t bucket_count, size_t bucket,
                       struct site_groups groups, int64_t *levels, struct progress *progress);

@@ -36,7 +36,7 @@ enum runtime_folding {
 struct shaping {
     bool has_full_stacks;
     enum runtime_folding folding;
-    bool folding_follows_metric; /* analysis_apply then sets `folding`: on for memory alone */
+    bool folding_follows_metric; /* the engine then sets `folding`: on for memory alone */
     string_list allocators;      /* expressions; these fold even if the runtime does not */
     struct interest interest;
     ARRAY(struct transform) transforms; /* at most one group and one tail */

@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "analysis/analysis.h"
+#include "analysis/result.h"
 
 /* The first bin holds up to 8 bytes, and each further one up to twice as many. */
 enum {
@@ -28,7 +28,7 @@ int64_t size_bin_largest(size_t bin);
 bool sizes_are_known(const struct trace *trace);
 
 /* Of a node's stacks. Only the first call for a range replays the log. False when cancelled. */
-bool sizes_of_node(struct analysis *analysis, node_id node, struct size_histogram *histogram,
+bool sizes_of_node(const struct result *result, node_id node, struct size_histogram *histogram,
                    struct progress *progress);
 
 struct size_tally {
@@ -39,4 +39,4 @@ struct size_tally {
 typedef ARRAY(struct size_tally) size_tallies;
 
 /* Every size that the query's subtree allocated, smallest first. The caller frees them. */
-size_tallies sizes_exact(struct analysis *analysis);
+size_tallies sizes_exact(const struct result *result);

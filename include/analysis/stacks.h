@@ -18,8 +18,8 @@ typedef ARRAY(struct ranked_stack) ranked_stacks;
 
 /* The stacks under the query's top that cost more than zero, heaviest first. The caller frees them.
  */
-ranked_stacks stacks_rank(const struct analysis *analysis, const struct weights *weights);
+ranked_stacks stacks_rank(const struct result *result, const struct weights *weights);
 
 /* From the innermost frame outwards; in a diff, with the newer side's lines. The caller frees them.
  */
-stack_steps stacks_unfold(const struct analysis *analysis, metric_id metric, slot_id slot);
+stack_steps stacks_unfold(const struct result *result, metric_id metric, slot_id slot);

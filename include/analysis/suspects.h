@@ -52,21 +52,22 @@ struct rate_period suspects_period(const struct trace *trace);
  * Over the query's subtree and range, without the stacks that leak or hide rules match. Each of
  * these replays the log, and returns false only when cancelled.
  */
-bool suspects_rank(struct analysis *analysis, struct suspects *suspects, struct progress *progress);
-bool suspects_locate(const struct analysis *analysis, struct suspects *suspects,
+bool suspects_rank(const struct result *result, struct suspects *suspects,
+                   struct progress *progress);
+bool suspects_locate(const struct result *result, struct suspects *suspects,
                      struct progress *progress);
 
 void suspects_free(struct suspects *suspects);
 
 /* What the whole heap gained after the last snapshot that has stacks: no suspect accounts for it.
  */
-int64_t suspects_unplaced_growth(const struct analysis *analysis);
+int64_t suspects_unplaced_growth(const struct result *result);
 
 /* That as a sentence, or NULL if there is none. The caller frees it. */
-char *suspects_format_unplaced_growth(const struct analysis *analysis);
+char *suspects_format_unplaced_growth(const struct result *result);
 
 /* Of a located suspect, in the query's direction. */
-node_id suspect_node(const struct analysis *analysis, const struct suspect *suspect);
+node_id suspect_node(const struct result *result, const struct suspect *suspect);
 
 /* What it is ranked by, unless it grows: a spike's height, else what is held. */
 int64_t suspect_size(const struct suspect *suspect);
@@ -78,5 +79,5 @@ struct amount_text suspect_format_rate(const struct trace *trace, const struct s
 struct amount_text suspect_format_since(const struct trace *trace, const struct suspect *suspect);
 
 /* "shop.cpp:18", then "via grab" for a caller; "" when unknown. The caller frees it. */
-char *suspect_format_place(struct analysis *analysis, const struct suspect *suspect,
+char *suspect_format_place(const struct result *result, const struct suspect *suspect,
                            bool has_directories);

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "analysis/analysis.h"
+#include "analysis/result.h"
 
 enum {
     TIMELINE_BAND_LIMIT = 6
@@ -26,16 +26,16 @@ struct timeline {
 };
 
 /* Whether the chosen metric is charted as the live heap. */
-bool timeline_is_level(const struct analysis *analysis);
+bool timeline_is_level(const struct result *result);
 
 /* These replay logs, and return false only when cancelled. The timeline must be freed even then. */
 
 /* The query's subtree, divided among the branches that weigh most in the whole run. */
-bool timeline_of_contributors(struct timeline *timeline, struct analysis *analysis,
+bool timeline_of_contributors(struct timeline *timeline, const struct result *result,
                               struct progress *progress);
 
 /* One node against the whole tree. Each is taken at its own highest instant. */
-bool timeline_of_node(struct timeline *timeline, const struct analysis *analysis, node_id node,
+bool timeline_of_node(struct timeline *timeline, const struct result *result, node_id node,
                       struct progress *progress);
 
 void timeline_free(struct timeline *timeline);
@@ -46,5 +46,5 @@ struct timeline_peak {
 };
 
 /* The first place where a node is highest, with the whole run in this many buckets. */
-bool timeline_find_peak(const struct analysis *analysis, node_id node, size_t bucket_count,
+bool timeline_find_peak(const struct result *result, node_id node, size_t bucket_count,
                         struct timeline_peak *peak, struct progress *progress);

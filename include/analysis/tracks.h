@@ -1,7 +1,7 @@
 /* The tracks that a query keeps, and how costs are spread over them. */
 #pragma once
 
-#include "analysis/analysis.h"
+#include "analysis/result.h"
 
 /* Whether there is more than one track to choose from, a base's aside. */
 bool tracks_are_several(const struct trace *trace);
@@ -10,13 +10,13 @@ bool tracks_are_several(const struct trace *trace);
 char *track_name(const struct trace *trace, track_id id);
 
 /* How many are kept: "12 of 135", or "135" without a filter. The caller frees it. */
-char *tracks_describe(const struct analysis *analysis);
+char *tracks_describe(const struct result *result);
 
 /* In bytes: the sum of the peaks of the files that have a kept track. 0 when unknown. */
-int64_t tracks_peak_rss(const struct analysis *analysis);
+int64_t tracks_peak_rss(const struct result *result);
 
 /* A node's visible cost in the chosen metric on each track, kept or not. The caller frees them. */
-int64_t *tracks_weigh(const struct analysis *analysis, node_id node);
+int64_t *tracks_weigh(const struct result *result, node_id node);
 
 struct track_cost {
     track_id track;
@@ -35,6 +35,6 @@ struct spread {
 };
 
 /* Not for a diff, whose tracks belong to two runs. */
-struct spread spread_of_node(const struct analysis *analysis, node_id node);
+struct spread spread_of_node(const struct result *result, node_id node);
 void spread_sort_by_cost(struct spread *spread);
 void spread_free(struct spread *spread);

@@ -1,7 +1,7 @@
 /* Totals whose stacks were taken at another moment, as where a massif snapshot has no tree. */
 #pragma once
 
-#include "analysis/analysis.h"
+#include "analysis/result.h"
 
 struct untracked {
     const char *row; /* its name, which tells the moment; NULL if the stacks explain the total */
@@ -11,4 +11,4 @@ struct untracked {
     bool taints_visible;
 };
 
-struct untracked untracked_of(const struct analysis *analysis, metric_id metric);
+struct untracked untracked_of(const struct result *result, metric_id metric);

@@ -1,7 +1,7 @@
 /* Writing what a query selects, for people and for programs. The bytes depend on no locale. */
 #pragma once
 
-#include "analysis/analysis.h"
+#include "analysis/result.h"
 
 enum export_view {
     VIEW_TREE,
@@ -63,5 +63,5 @@ bool export_check_stream(const struct export_options *options, FILE *out, struct
  * Fails before writing anything, as the checks do, or when cancelled. It stops early once the
  * stream has failed, which is for the stream's owner to report.
  */
-bool export_write(struct analysis *analysis, const struct export_options *options, FILE *out,
+bool export_write(const struct result *result, const struct export_options *options, FILE *out,
                   struct progress *progress, struct error *error);

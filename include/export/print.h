@@ -1,7 +1,7 @@
 /* What heaptrack_print writes, in its own layouts, for the scripts that read them. */
 #pragma once
 
-#include "analysis/analysis.h"
+#include "analysis/result.h"
 
 /* In the order of the report's sections. */
 enum print_cost {
@@ -28,11 +28,11 @@ struct print_options {
 };
 
 /* False for a trace that lacks one of the costs. The writers need this to have passed. */
-bool print_check(const struct analysis *analysis, struct error *error);
+bool print_check(const struct result *result, struct error *error);
 
 /* Only the massif writer can fail. It leaves the analysis grouped by line, so it goes last. */
-typedef bool print_writer(struct analysis *analysis, const struct print_options *options, FILE *out,
-                          struct error *error);
+typedef bool print_writer(const struct result *result, const struct print_options *options,
+                          FILE *out, struct error *error);
 
 print_writer print_report;
 print_writer print_histogram;

@@ -1,7 +1,7 @@
 /* A trace on one page: the subtree's total in every metric, and what each rule did. */
 #pragma once
 
-#include "analysis/analysis.h"
+#include "analysis/result.h"
 
-void summary_write_text(struct analysis *analysis, FILE *out);
-void summary_write_json(struct analysis *analysis, FILE *out);
+void summary_write_text(const struct result *result, FILE *out);
+void summary_write_json(const struct result *result, FILE *out);

@@ -31,7 +31,8 @@ enum lumping {
 
 struct object_graph {
     enum lumping lumping;
-    bool has_ids; /* in the place of addresses */
+    bool has_ids;     /* in the place of addresses */
+    bool is_all_live; /* taken after a collection, so what no root reaches is worth a warning */
 
     /* By object. */
     ARRAY(function_id) type; /* functions with the role FUNCTION_TYPE */
@@ -48,9 +49,6 @@ struct object_graph {
 
     /* By object: its frame on paths, NO_ID for the root. Readers leave this to the builder. */
     ARRAY(location_id) lump;
-
-    /* By object: which of the held sites has its size, counted from the first; or NO_ID. */
-    ARRAY(uint32_t) held_site;
 };
 
 /* The name of the metric that weighs each object's path from the root by the object's size. */

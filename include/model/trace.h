@@ -1,7 +1,4 @@
-/*
- * The tables that every format is read into. Every id in them has been checked (builder_finish).
- * They never change after loading, but for the stacks and sites of a heap dump (held_rebuild).
- */
+/* The tables that every format is read into: checked by builder_finish, and never changed after. */
 #pragma once
 
 #include "base/error.h"
@@ -98,7 +95,6 @@ struct recording {
     bool is_base; /* its costs are subtracted, and stored so; those in its logs are not */
     site_id first_site;
     uint32_t site_count;
-    uint32_t held_site_count; /* the last of its sites stand for objects */
     track_id first_track;
     uint32_t track_count;
     int64_t peak_rss;       /* its own, which a merge's summed counter no longer tells */
@@ -112,7 +108,6 @@ struct trace {
     ARRAY(struct frame) frames;
     ARRAY(struct location) locations;
     ARRAY(struct stack) stacks;
-    size_t rebuilt_stack_count; /* the last stacks, which the next held_rebuild replaces */
     ARRAY(struct track) tracks;
     ARRAY(struct site) sites;
     ARRAY(struct metric) metrics;
@@ -173,13 +168,14 @@ static inline const char *trace_text(const struct trace *trace, string_id id)
 /* Walks a stack's frames from the innermost outwards, inlined ones included. */
 struct frame_walk {
     const struct trace *trace;
+    const struct stack *stacks;
     stack_id stack;
     uint32_t next_inlined;
 };
 
 static inline struct frame_walk trace_walk_frames(const struct trace *trace, stack_id stack)
 {
-    return (struct frame_walk){ .trace = trace, .stack = stack };
+    return (struct frame_walk){ .trace = trace, .stacks = trace->stacks.items, .stack = stack };
 }
 
 /* NULL after the outermost frame. */

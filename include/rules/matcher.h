@@ -6,7 +6,7 @@
 #pragma once
 
 #include "base/progress.h"
-#include "model/trace.h"
+#include "model/site_table.h"
 #include "rules/rule_list.h"
 
 typedef uint32_t class_id;
@@ -20,6 +20,7 @@ struct match_class {
     rule_id rule;
 };
 
+/* Shared (base/shared.h). */
 struct rule_matches {
     ARRAY(struct match_class) classes;
     class_id *class_of_site;
@@ -30,13 +31,12 @@ bool trace_records_allocators(const struct trace *trace);
 
 struct rule_matcher;
 
-struct rule_matcher *rule_matcher_new(const struct trace *trace);
+struct rule_matcher *rule_matcher_new(const struct site_table *sites);
 void rule_matcher_free(struct rule_matcher *matcher);
 
-/* The matches of a list's rules, valid until the next call; NULL on failure. */
-const struct rule_matches *rule_matcher_run(struct rule_matcher *matcher,
-                                            const struct rule_list *list, struct progress *progress,
-                                            struct error *error);
+/* The matches of a list's rules, for the caller to release; NULL on failure. */
+struct rule_matches *rule_matcher_run(struct rule_matcher *matcher, const struct rule_list *list,
+                                      struct progress *progress, struct error *error);
 
-/* The strings that a rule of the last run's list matches. */
-const id_list *rule_matcher_strings(const struct rule_matcher *matcher, rule_id rule);
+/* The strings that a rule matches, which some run has seen. */
+const id_list *rule_matcher_strings(struct rule_matcher *matcher, const char *rule);

@@ -1,7 +1,7 @@
 /* The explorer. */
 #pragma once
 
-#include "analysis/analysis.h"
+#include "analysis/result.h"
 #include "io/file_kind.h"
 
 struct ui_options {

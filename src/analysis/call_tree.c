@@ -29,18 +29,18 @@ static struct location_labels *label_locations(struct labels *labels,
     return labelled;
 }
 
-static node_id *merge_stacks(struct tree_draft *draft, struct labels *labels,
-                             struct call_tree_options options)
+static node_id *merge_stacks(struct tree_draft *draft, const struct site_table *sites,
+                             struct labels *labels, struct call_tree_options options)
 {
     const struct trace *trace = labels->trace;
     id_list runs = { 0 };
     ARRAY_RESERVE(runs, trace->frames.count + 1);
     struct location_labels *labelled = label_locations(labels, options, &runs);
 
-    node_id *node_of_stack = memory_resize(NULL, trace->stacks.count, sizeof *node_of_stack);
+    node_id *node_of_stack = memory_resize(NULL, sites->stack_count, sizeof *node_of_stack);
     node_of_stack[EMPTY_STACK] = ROOT_NODE;
-    for (stack_id id = EMPTY_STACK + 1; id < trace->stacks.count; id++) {
-        struct stack stack = trace->stacks.items[id];
+    for (stack_id id = EMPTY_STACK + 1; id < sites->stack_count; id++) {
+        struct stack stack = sites->stacks[id];
         struct location_labels location = labelled[stack.location];
         node_id node = location.restarts ? ROOT_NODE : node_of_stack[stack.parent];
         for (uint32_t i = 0; i < location.count; i++)
@@ -97,29 +97,29 @@ static bool fold(const struct tree_draft *draft, const enum code_kind *kinds, bo
     return has_moved;
 }
 
-struct call_tree *call_tree_build(struct labels *labels, struct call_tree_options options)
+struct call_tree *call_tree_build(const struct site_table *sites, struct labels *labels,
+                                  struct call_tree_options options)
 {
-    const struct trace *trace = labels->trace;
     struct tree_draft draft;
     draft_init(&draft);
-    ARRAY_RESERVE(draft.nodes, trace->stacks.count);
-    node_id *node_of_stack = merge_stacks(&draft, labels, options);
+    ARRAY_RESERVE(draft.nodes, sites->stack_count);
+    node_id *node_of_stack = merge_stacks(&draft, sites, labels, options);
 
-    node_id *node_of_site = memory_resize(NULL, trace->sites.count, sizeof *node_of_site);
-    for (site_id site = 0; site < trace->sites.count; site++)
-        node_of_site[site] = node_of_stack[trace->sites.items[site].stack];
+    node_id *node_of_site = memory_resize(NULL, sites->count, sizeof *node_of_site);
+    for (site_id site = 0; site < sites->count; site++)
+        node_of_site[site] = node_of_stack[sites->items[site].stack];
     free(node_of_stack);
 
     if (options.kinds)
-        fold(&draft, options.kinds, false, node_of_site, trace->sites.count);
-    bool has_folded_runtime = options.folds_runtime &&
-                              fold(&draft, options.kinds, true, node_of_site, trace->sites.count);
-    for (site_id site = 0; site < trace->sites.count; site++) {
-        function_id type = trace->sites.items[site].type;
+        fold(&draft, options.kinds, false, node_of_site, sites->count);
+    bool has_folded_runtime =
+        options.folds_runtime && fold(&draft, options.kinds, true, node_of_site, sites->count);
+    for (site_id site = 0; site < sites->count; site++) {
+        function_id type = sites->items[site].type;
         if (type != NO_ID)
             node_of_site[site] = draft_child(&draft, node_of_site[site], labels->of_function[type]);
     }
-    struct call_tree *tree = draft_finish(&draft, node_of_site, (uint32_t)trace->sites.count);
+    struct call_tree *tree = draft_finish(&draft, node_of_site, (uint32_t)sites->count);
     tree->has_folded_runtime = has_folded_runtime;
     return tree;
 }

@@ -19,22 +19,22 @@ struct choice {
 };
 
 /* What was live at the peak and what is left at the end both deserve a band of the heap. */
-static struct weights *weigh_whole_run(const struct analysis *analysis)
+static struct weights *weigh_whole_run(const struct result *result)
 {
-    const struct trace *trace = analysis->trace;
-    int64_t *costs = NEW_ARRAY(int64_t, trace->sites.count);
+    const struct trace *trace = result->trace;
+    int64_t *costs = NEW_ARRAY(int64_t, result->sites->count);
     for (metric_id id = 0; id < trace->metrics.count; id++) {
         const struct metric *metric = &trace->metrics.items[id];
-        if (timeline_is_level(analysis) ? metric->kind == METRIC_SUM : id != analysis->metric)
+        if (timeline_is_level(result) ? metric->kind == METRIC_SUM : id != result->metric)
             continue;
-        for (site_id site = 0; site < trace->sites.count; site++)
-            costs[site] = MAX(costs[site], amount_magnitude(metric->costs.items[site]));
+        for (site_id site = 0; site < result->sites->count; site++)
+            costs[site] = MAX(costs[site], amount_magnitude(result->sites->costs[id][site]));
     }
 
-    struct site_column column = analysis_column(analysis, analysis->metric);
+    struct site_column column = result_column(result, result->metric);
     column.costs = costs;
     column.mask = HIDDEN_OTHERS;
-    struct weights *weights = weights_new(analysis->tree->shape, column);
+    struct weights *weights = weights_new(result->tree->shape, column);
     free(costs);
     return weights;
 }
@@ -75,15 +75,15 @@ static void split_heaviest(struct choice *choice, const id_list *children, size_
         insert(choice, children->items[i]);
 }
 
-id_list contributors_choose(struct analysis *analysis, size_t limit)
+id_list contributors_choose(const struct result *result, size_t limit)
 {
-    struct choice choice = { .tree = analysis->tree, .weights = weigh_whole_run(analysis) };
-    int64_t whole = weight_of(&choice, analysis->top);
+    struct choice choice = { .tree = result->tree, .weights = weigh_whole_run(result) };
+    int64_t whole = weight_of(&choice, result->top);
     int64_t least = MAX(whole / SMALLEST_PART, 1);
     id_list nodes = { 0 };
 
     /* A band that is most of the chart says little, so it gives way to its branches. */
-    insert(&choice, analysis->top);
+    insert(&choice, result->top);
     for (int splits = 0; splits < SPLIT_LIMIT && choice.branches.items[0].weight > whole / 2 &&
                          find_fork(&choice, choice.branches.items[0].node, least, &nodes);
          splits++)

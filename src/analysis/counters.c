@@ -1,12 +1,31 @@
 #include "analysis/counters.h"
 
 #include "analysis/time_range.h"
+#include "stages.h"
 
-const struct counter *counters_get(const struct analysis *analysis, size_t index)
+static void free_counters(void *list)
 {
-    return analysis->query.counter_mode == COUNTERS_AS_RECORDED
-               ? &analysis->trace->counters.items[index]
-               : &analysis->derived_counters.items[index];
+    counter_list_free(list);
+    free(list);
+}
+
+const struct counter *counters_get(const struct result *result, size_t index)
+{
+    const struct trace *trace = result->trace;
+    enum counter_mode mode = result->query.counter_mode;
+    if (mode == COUNTERS_AS_RECORDED)
+        return &trace->counters.items[index];
+
+    counter_list *derived = memo_find(result, MEMO_COUNTERS, mode);
+    if (!derived) {
+        derived = NEW(counter_list);
+        ARRAY_EACH (counter, trace->counters)
+            ARRAY_PUSH(*derived, mode == COUNTERS_AS_RATES
+                                     ? counter_rates(counter, time_axis(trace))
+                                     : counter_differences(counter));
+        memo_keep(result, MEMO_COUNTERS, mode, FROM_SOURCE, derived, free_counters);
+    }
+    return &derived->items[index];
 }
 
 bool counters_are_charted(const struct trace *trace)
@@ -16,30 +35,17 @@ bool counters_are_charted(const struct trace *trace)
 
 bool counters_stand_alone(const struct trace *trace)
 {
-    return counters_are_charted(trace) && trace->sites.count == 0 && !time_is_known(trace);
+    return counters_are_charted(trace) && trace->sites.count == 0 && !trace_has_objects(trace) &&
+           !time_is_known(trace);
 }
 
-char *counters_describe(const struct analysis *analysis)
+char *counters_describe(const struct result *result)
 {
-    const struct unit *axis = time_axis(analysis->trace);
-    if (analysis->query.counter_mode == COUNTERS_AS_RATES)
+    const struct unit *axis = time_axis(result->trace);
+    if (result->query.counter_mode == COUNTERS_AS_RATES)
         return unit_is_time(axis) ? string_copy("counters, change per second")
                                   : string_format("counters, change over %s", axis->name);
-    return string_copy(analysis->query.counter_mode == COUNTERS_AS_DIFFERENCES
+    return string_copy(result->query.counter_mode == COUNTERS_AS_DIFFERENCES
                            ? "counters, change since the start"
                            : "counters");
-}
-
-void counters_derive(struct analysis *analysis, enum counter_mode mode)
-{
-    if (mode == analysis->query.counter_mode)
-        return;
-
-    counter_list_free(&analysis->derived_counters);
-    if (mode == COUNTERS_AS_RECORDED)
-        return;
-    ARRAY_EACH (counter, analysis->trace->counters)
-        ARRAY_PUSH(analysis->derived_counters,
-                   mode == COUNTERS_AS_RATES ? counter_rates(counter, time_axis(analysis->trace))
-                                             : counter_differences(counter));
 }

@@ -5,20 +5,20 @@
 
 #include <string.h>
 
-static void place_boxes(struct flame *flame, struct analysis *analysis,
+static void place_boxes(struct flame *flame, const struct result *result,
                         const struct listing *listing)
 {
-    struct weights *weights = analysis_weights(analysis, analysis->metric);
+    struct weights *weights = result_weights(result, result->metric);
     ARRAY(int64_t) next_start = { 0 }; /* by level, under the latest box of the level above */
     ARRAY_PUSH(next_start, 0);
-    flame->width = tree_weight(analysis->tree, weights, analysis->top).magnitude;
+    flame->width = tree_weight(result->tree, weights, result->top).magnitude;
 
     ARRAY_EACH (row, listing->rows) {
         struct flame_box box = {
             .node = row->node,
             .level = row->depth,
             .start = next_start.items[row->depth],
-            .width = tree_weight(analysis->tree, weights, row->node).magnitude,
+            .width = tree_weight(result->tree, weights, row->node).magnitude,
             .shade = SHADE_NEUTRAL,
         };
         if (box.width == 0)
@@ -32,11 +32,11 @@ static void place_boxes(struct flame *flame, struct analysis *analysis,
     ARRAY_FREE(next_start);
 }
 
-static void shade_by_change(struct flame *flame, struct analysis *analysis)
+static void shade_by_change(struct flame *flame, const struct result *result)
 {
-    struct weights *weights = analysis_weights(analysis, analysis->metric);
+    struct weights *weights = result_weights(result, result->metric);
     ARRAY_EACH (box, flame->boxes) {
-        int64_t change = tree_weight(analysis->tree, weights, box->node).total;
+        int64_t change = tree_weight(result->tree, weights, box->node).total;
         if (change != 0)
             box->shade = change > 0 ? SHADE_GROWTH : SHADE_SHRINKAGE;
     }
@@ -52,10 +52,10 @@ struct module_area {
 
 typedef ARRAY(struct module_area) module_areas;
 
-static struct module_area *module_of(module_areas *modules, const struct analysis *analysis,
+static struct module_area *module_of(module_areas *modules, const struct result *result,
                                      node_id node)
 {
-    const char *name = label_get(&analysis->labels, tree_label(analysis->tree, node))->module;
+    const char *name = label_get(result->labels, tree_label(result->tree, node))->module;
     ARRAY_EACH (module, *modules)
         if (strcmp(module->name, name) == 0)
             return module;
@@ -67,8 +67,8 @@ static int compare_areas(const void *left_item, const void *right_item)
 {
     const struct module_area *left = left_item;
     const struct module_area *right = right_item;
-    int result = COMPARE(right->area, left->area);
-    return result != 0 ? result : strcmp(left->name, right->name);
+    int outcome = COMPARE(right->area, left->area);
+    return outcome != 0 ? outcome : strcmp(left->name, right->name);
 }
 
 /* The name picks the shade unless that is taken, so that zooming seldom repaints a module. */
@@ -83,11 +83,11 @@ static enum flame_shade take_shade(const char *name, bool is_taken[static MODULE
     return (enum flame_shade)(shade % MODULE_SHADES);
 }
 
-static void shade_by_module(struct flame *flame, const struct analysis *analysis)
+static void shade_by_module(struct flame *flame, const struct result *result)
 {
     module_areas modules = { 0 };
     ARRAY_EACH (box, flame->boxes)
-        module_of(&modules, analysis, box->node)->area += (double)box->width;
+        module_of(&modules, result, box->node)->area += (double)box->width;
     ARRAY_SORT(modules, compare_areas);
 
     bool is_taken[MODULE_SHADES] = { false };
@@ -102,23 +102,23 @@ static void shade_by_module(struct flame *flame, const struct analysis *analysis
         ARRAY_PUSH(flame->legend, (struct flame_key){ "other", SHADE_NEUTRAL });
 
     ARRAY_EACH (box, flame->boxes)
-        box->shade = module_of(&modules, analysis, box->node)->shade;
+        box->shade = module_of(&modules, result, box->node)->shade;
     ARRAY_FREE(modules);
 }
 
-bool flame_make(struct flame *flame, struct analysis *analysis, struct listing_limits limits,
+bool flame_make(struct flame *flame, const struct result *result, struct listing_limits limits,
                 struct progress *progress, struct error *error)
 {
     struct listing listing;
-    bool is_complete = listing_make(&listing, analysis, limits, progress, error);
+    bool is_complete = listing_make(&listing, result, limits, progress, error);
     *flame = (struct flame){ .pruned = listing.pruned, .pruned_branches = listing.pruned_branches };
-    place_boxes(flame, analysis, &listing);
+    place_boxes(flame, result, &listing);
     listing_free(&listing);
 
-    if (trace_base(analysis->trace))
-        shade_by_change(flame, analysis);
+    if (trace_base(result->trace))
+        shade_by_change(flame, result);
     else
-        shade_by_module(flame, analysis);
+        shade_by_module(flame, result);
     return is_complete;
 }
 
@@ -147,15 +147,15 @@ struct span flame_caption(const char *name, size_t room)
     return has_owner && span_starts_with(member, "::") ? span_skip(member, 2) : bare;
 }
 
-char *flame_describe_cost(struct analysis *analysis, node_id node)
+char *flame_describe_cost(const struct result *result, node_id node)
 {
-    const struct unit *unit = &analysis_metric(analysis)->unit;
-    int64_t total = comparison_total(analysis, analysis->metric, SIDE_CHANGE, node);
-    if (!trace_base(analysis->trace))
+    const struct unit *unit = &result_metric(result)->unit;
+    int64_t total = comparison_total(result, result->metric, SIDE_CHANGE, node);
+    if (!trace_base(result->trace))
         return string_format("%s, %s", format_amount(unit, total).text,
-                             format_percent(total, analysis_whole(analysis)).text);
+                             format_percent(total, result_whole(result)).text);
 
-    int64_t before = comparison_total(analysis, analysis->metric, SIDE_BEFORE, node);
+    int64_t before = comparison_total(result, result->metric, SIDE_BEFORE, node);
     return string_format("%s, from %s to %s", format_change(unit, total).text,
                          format_amount(unit, before).text,
                          format_amount(unit, before + total).text);

@@ -1,11 +1,11 @@
 #include "analysis/functions.h"
 
 /* The weights of just the stacks that count towards the top of an inverted tree. */
-static struct weights *weights_under_top(struct analysis *analysis, const struct weights *weights)
+static struct weights *weights_under_top(const struct result *result, const struct weights *weights)
 {
-    const struct tree *tree = analysis->tree;
+    const struct tree *tree = result->tree;
     int64_t *by_slot = NEW_ARRAY(int64_t, (size_t)tree->shape->slot_count + 1);
-    struct slot_range range = tree_slots(tree, analysis->top);
+    struct slot_range range = tree_slots(tree, result->top);
     for (uint32_t position = range.begin; position < range.end; position++) {
         slot_id slot = tree_slot_at(tree, position);
         by_slot[slot] = weights_of_slot(weights, slot);
@@ -37,29 +37,30 @@ static void sum_by_label(const struct weights *weights, node_id top, struct func
     free(counted_until);
 }
 
-static struct function_row *rows_by_label(struct analysis *analysis, const struct weights *weights)
+static struct function_row *rows_by_label(const struct result *result,
+                                          const struct weights *weights)
 {
-    size_t label_count = analysis->labels.all.count;
+    size_t label_count = result->labels->all.count;
     struct function_row *rows = NEW_ARRAY(struct function_row, label_count);
-    if (analysis->tree->inverted) {
-        struct weights *narrowed = weights_under_top(analysis, weights);
+    if (result->tree->inverted) {
+        struct weights *narrowed = weights_under_top(result, weights);
         sum_by_label(narrowed, ROOT_NODE, rows, label_count);
         weights_free(narrowed);
     } else {
-        sum_by_label(weights, analysis->top, rows, label_count);
+        sum_by_label(weights, result->top, rows, label_count);
     }
     return rows;
 }
 
-static void add_comparison(struct analysis *analysis, struct function_row *rows)
+static void add_comparison(const struct result *result, struct function_row *rows)
 {
     struct function_row *before =
-        rows_by_label(analysis, comparison_weights(analysis, analysis->metric, SIDE_BEFORE));
+        rows_by_label(result, comparison_weights(result, result->metric, SIDE_BEFORE));
     struct function_row *old_stacks =
-        rows_by_label(analysis, comparison_stack_counts(analysis, SIDE_BEFORE));
+        rows_by_label(result, comparison_stack_counts(result, SIDE_BEFORE));
     struct function_row *new_stacks =
-        rows_by_label(analysis, comparison_stack_counts(analysis, SIDE_AFTER));
-    for (label_id label = 0; label < analysis->labels.all.count; label++) {
+        rows_by_label(result, comparison_stack_counts(result, SIDE_AFTER));
+    for (label_id label = 0; label < result->labels->all.count; label++) {
         rows[label].before = before[label].total;
         rows[label].fate = fate_of_counts(old_stacks[label].total, new_stacks[label].total);
     }
@@ -84,20 +85,19 @@ static int compare_rows(const void *left_item, const void *right_item, void *con
     int by_self = COMPARE(amount_magnitude(right->self), amount_magnitude(left->self));
     int by_total = COMPARE(amount_magnitude(right->total), amount_magnitude(left->total));
 
-    int result = order->first_key == BY_SELF ? by_self : by_total;
-    if (result == 0)
-        result = order->first_key == BY_SELF ? by_total : by_self;
-    return result != 0 ? result : labels_compare(order->labels, left->label, right->label);
+    int outcome = order->first_key == BY_SELF ? by_self : by_total;
+    if (outcome == 0)
+        outcome = order->first_key == BY_SELF ? by_total : by_self;
+    return outcome != 0 ? outcome : labels_compare(order->labels, left->label, right->label);
 }
 
-function_rows functions_list(struct analysis *analysis, enum function_order order)
+function_rows functions_list(const struct result *result, enum function_order order)
 {
-    size_t label_count = analysis->labels.all.count;
-    function_rows rows = { .items = rows_by_label(analysis,
-                                                  analysis_weights(analysis, analysis->metric)),
+    size_t label_count = result->labels->all.count;
+    function_rows rows = { .items = rows_by_label(result, result_weights(result, result->metric)),
                            .capacity = label_count };
-    if (trace_base(analysis->trace))
-        add_comparison(analysis, rows.items);
+    if (trace_base(result->trace))
+        add_comparison(result, rows.items);
 
     for (label_id label = 0; label < label_count; label++) {
         struct function_row row = rows.items[label];
@@ -105,7 +105,7 @@ function_rows functions_list(struct analysis *analysis, enum function_order orde
         if (row.self != 0 || row.total != 0)
             rows.items[rows.count++] = row;
     }
-    struct row_order context = { &analysis->labels, order };
+    struct row_order context = { result->labels, order };
     qsort_r(rows.items, rows.count, sizeof *rows.items, compare_rows, &context);
     return rows;
 }
@@ -135,24 +135,23 @@ static slot_id heaviest_slot_under(const struct weights *weights, node_id node)
     return heaviest;
 }
 
-node_id function_heaviest_node(struct analysis *analysis, label_id label)
+node_id function_heaviest_node(const struct result *result, label_id label,
+                               const struct progress *progress)
 {
-    struct tree *tree = analysis->tree;
-    struct weights *weights = analysis_weights(analysis, analysis->metric);
+    struct tree *tree = result->tree;
+    struct weights *weights = result_weights(result, result->metric);
     if (!tree->inverted)
-        return heaviest_top_down(weights, analysis->top, label);
+        return heaviest_top_down(weights, result->top, label);
 
-    node_id at_top_level = analysis->top == ROOT_NODE ? tree_child(tree, ROOT_NODE, label) : NO_ID;
+    node_id at_top_level = result->top == ROOT_NODE ? tree_child(tree, ROOT_NODE, label) : NO_ID;
     if (at_top_level != NO_ID && tree_weight(tree, weights, at_top_level).magnitude != 0)
         return at_top_level;
 
-    struct weights *narrowed = weights_under_top(analysis, weights);
+    struct weights *narrowed = weights_under_top(result, weights);
     node_id node = heaviest_top_down(narrowed, ROOT_NODE, label);
     if (node != NO_ID)
-        node =
-            tree_node_on_path(tree, heaviest_slot_under(narrowed, node), node, analysis->descent);
+        node = tree_node_on_path(tree, heaviest_slot_under(narrowed, node), node, progress);
     weights_free(narrowed);
-    return node == NO_ID || tree_depth(tree, node) >= tree_depth(tree, analysis->top)
-               ? node
-               : analysis->top;
+    return node == NO_ID || tree_depth(tree, node) >= tree_depth(tree, result->top) ? node
+                                                                                    : result->top;
 }

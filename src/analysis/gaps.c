@@ -1,6 +1,6 @@
 #include "gaps.h"
 
-#include "model/held.h"
+#include "model/site_table.h"
 #include "stages.h"
 
 static bool has_cost(const struct trace *trace, site_id site)
@@ -11,7 +11,6 @@ static bool has_cost(const struct trace *trace, site_id site)
     return false;
 }
 
-/* A heap dump's sites are no evidence, as they come and go with the query's filter. */
 static bool has_events(const struct trace *trace, const struct recording *recording)
 {
     for (uint32_t i = 0; i < recording->site_count; i++)
@@ -20,12 +19,12 @@ static bool has_events(const struct trace *trace, const struct recording *record
     return recording->objects != NULL;
 }
 
-static bool is_filtered_out(const struct analysis *analysis, const struct recording *recording)
+static bool is_filtered_out(const struct result *result, const struct recording *recording)
 {
     for (uint32_t i = 0; i < recording->track_count; i++)
-        if (analysis->tracks.is_kept[recording->first_track + i])
+        if (result->tracks.is_kept[recording->first_track + i])
             return false;
-    return !track_filter_is_empty(&analysis->query.tracks);
+    return !track_filter_is_empty(&result->query.tracks);
 }
 
 static enum gap_kind gap_of_recording(const struct trace *trace, const struct recording *recording,
@@ -39,13 +38,12 @@ static enum gap_kind gap_of_recording(const struct trace *trace, const struct re
 }
 
 /* Filters let through the sites that they say nothing about, which are no match. */
-static bool answers_interest(const struct analysis *analysis, const struct recording *recording,
-                             site_id site)
+static bool answers_interest(const struct result *result, site_id site)
 {
-    const struct trace *trace = analysis->trace;
-    const struct interest *interest = &analysis->query.shaping.interest;
-    if (site >= recording_first_held_site(recording))
-        return name_list_is_empty(interest->functions) && has_cost(trace, site);
+    const struct trace *trace = result->trace;
+    const struct interest *interest = &result->query.shaping.interest;
+    if (site_is_held(trace, site))
+        return name_list_is_empty(interest->functions);
     if (name_list_is_empty(interest->types) && !interest->needs_finalizer)
         return true;
 
@@ -55,38 +53,33 @@ static bool answers_interest(const struct analysis *analysis, const struct recor
 }
 
 /* Costs play no part: a function that was recorded and leaked nothing is a match. */
-static bool has_match(const struct analysis *analysis, const struct recording *recording,
-                      metric_id metric)
+static bool has_match(const struct result *result, metric_id metric)
 {
-    struct site_column column = analysis_column(analysis, metric);
-    uint8_t unselected = analysis->query.hidden_by ? column.mask : HIDDEN_TRACK;
-    for (uint32_t i = 0; i < recording->site_count; i++) {
-        site_id site = recording->first_site + i;
-        slot_id slot = analysis->tree->shape->slot_of_site[site];
-        if (slot != NO_ID && !(column.hidden[site] & unselected) &&
-            tree_holds_slot(analysis->tree, analysis->top, slot) &&
-            answers_interest(analysis, recording, site))
+    struct site_column column = result_column(result, metric);
+    uint8_t unselected = result->query.hidden_by ? column.mask : HIDDEN_TRACK;
+    for (site_id site = 0; site < result->sites->count; site++) {
+        slot_id slot = result->tree->shape->slot_of_site[site];
+        if (slot != NO_ID && !site_is_base(result->sites, site) &&
+            !(column.hidden[site] & unselected) &&
+            tree_holds_slot(result->tree, result->top, slot) && answers_interest(result, site))
             return true;
     }
     return false;
 }
 
-static bool selects_nothing(const struct analysis *analysis, metric_id metric)
+static bool selects_nothing(const struct result *result, metric_id metric)
 {
-    string_list selectors = gate_selectors(&analysis->query);
+    string_list selectors = gate_selectors(&result->query);
     bool is_narrowed = selectors.count > 0;
     string_list_free(&selectors);
 
-    ARRAY_EACH (recording, analysis->trace->recordings)
-        if (!recording->is_base && has_match(analysis, recording, metric))
-            return false;
-    return is_narrowed;
+    return is_narrowed && !has_match(result, metric);
 }
 
-struct gap gap_find(const struct analysis *analysis, metric_id metric, bool allows_incomplete)
+struct gap gap_find(const struct result *result, metric_id metric, bool allows_incomplete)
 {
-    const struct trace *trace = analysis->trace;
-    if (analysis->query.time && !trace->metrics.items[metric].is_timed &&
+    const struct trace *trace = result->trace;
+    if (result->query.time && !trace->metrics.items[metric].is_timed &&
         !metric_has_object_times(trace, metric))
         return (struct gap){ .kind = GAP_NO_TIMES };
 
@@ -97,10 +90,10 @@ struct gap gap_find(const struct analysis *analysis, metric_id metric, bool allo
 
     ARRAY_EACH (recording, trace->recordings) {
         enum gap_kind kind = gap_of_recording(trace, recording, metric, allows_incomplete);
-        if (kind != GAP_NONE && !is_filtered_out(analysis, recording))
+        if (kind != GAP_NONE && !is_filtered_out(result, recording))
             return (struct gap){ kind, recording };
     }
-    return (struct gap){ .kind = selects_nothing(analysis, metric) ? GAP_NO_MATCH : GAP_NONE };
+    return (struct gap){ .kind = selects_nothing(result, metric) ? GAP_NO_MATCH : GAP_NONE };
 }
 
 static void add_selector(string_list *selectors, const char *option, const char *argument)

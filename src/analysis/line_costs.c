@@ -33,14 +33,15 @@ static line_set_id extend(struct line_sets *sets, line_set_id earlier, uint32_t 
     return extended;
 }
 
-static line_set_id *find_sets_of_stacks(struct line_sets *sets, const struct trace *trace,
+static line_set_id *find_sets_of_stacks(struct line_sets *sets, const struct site_table *sites,
                                         string_id file)
 {
-    line_set_id *set_of_stack = NEW_ARRAY(line_set_id, trace->stacks.count);
-    for (stack_id id = EMPTY_STACK + 1; id < trace->stacks.count; id++) {
-        const struct location *location = &trace->locations.items[trace->stacks.items[id].location];
+    const struct trace *trace = sites->trace;
+    line_set_id *set_of_stack = NEW_ARRAY(line_set_id, sites->stack_count);
+    for (stack_id id = EMPTY_STACK + 1; id < sites->stack_count; id++) {
+        const struct location *location = &trace->locations.items[sites->stacks[id].location];
         const struct frame *frames = &trace->frames.items[location->first_frame];
-        set_of_stack[id] = set_of_stack[trace->stacks.items[id].parent];
+        set_of_stack[id] = set_of_stack[sites->stacks[id].parent];
         for (uint32_t i = 0; i < location->frame_count; i++)
             if (frames[i].file == file)
                 set_of_stack[id] = extend(sets, set_of_stack[id], frames[i].line);
@@ -59,18 +60,17 @@ static void charge_line(struct line_costs *costs, uint32_t line, int64_t amount)
     }
 }
 
-struct line_costs line_costs_of(const struct analysis *analysis, string_id file)
+struct line_costs line_costs_of(const struct result *result, string_id file)
 {
-    const struct trace *trace = analysis->trace;
+    const struct site_table *sites = result->sites;
     struct line_sets sets = { 0 };
     ARRAY_PUSH(sets.all, (struct line_set){ 0 });
-    line_set_id *set_of_stack = find_sets_of_stacks(&sets, trace, file);
+    line_set_id *set_of_stack = find_sets_of_stacks(&sets, sites, file);
 
-    struct site_column column = analysis_column(analysis, analysis->metric);
-    for (site_id site = 0; site < trace->sites.count; site++)
-        if (tree_holds_slot(analysis->tree, analysis->top,
-                            analysis->tree->shape->slot_of_site[site]))
-            sets.all.items[set_of_stack[trace->sites.items[site].stack]].total +=
+    struct site_column column = result_column(result, result->metric);
+    for (site_id site = 0; site < sites->count; site++)
+        if (tree_holds_slot(result->tree, result->top, result->tree->shape->slot_of_site[site]))
+            sets.all.items[set_of_stack[sites->items[site].stack]].total +=
                 site_column_cost(column, site);
     free(set_of_stack);
 

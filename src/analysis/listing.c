@@ -86,27 +86,27 @@ static bool list_pending(struct lister *lister, struct progress *progress, struc
     return true;
 }
 
-bool listing_make(struct listing *listing, struct analysis *analysis, struct listing_limits limits,
-                  struct progress *progress, struct error *error)
+bool listing_make(struct listing *listing, const struct result *result,
+                  struct listing_limits limits, struct progress *progress, struct error *error)
 {
-    *listing = (struct listing){ .top_depth = MAX(tree_depth(analysis->tree, analysis->top), 1) };
-    struct weights *weights = analysis_weights(analysis, analysis->metric);
-    double top_magnitude = (double)tree_weight(analysis->tree, weights, analysis->top).magnitude;
+    *listing = (struct listing){ .top_depth = MAX(tree_depth(result->tree, result->top), 1) };
+    struct weights *weights = result_weights(result, result->metric);
+    double top_magnitude = (double)tree_weight(result->tree, weights, result->top).magnitude;
     struct lister lister = {
         .listing = listing,
-        .tree = analysis->tree,
+        .tree = result->tree,
         .weights = weights,
         .levels = limits.levels > 0 ? limits.levels : UINT32_MAX,
         .threshold = top_magnitude * limits.min_percent / 100,
     };
-    if (trace_base(analysis->trace))
-        lister.before = comparison_weights(analysis, analysis->metric, SIDE_BEFORE);
+    if (trace_base(result->trace))
+        lister.before = comparison_weights(result, result->metric, SIDE_BEFORE);
 
-    if (analysis->top == ROOT_NODE) {
+    if (result->top == ROOT_NODE) {
         queue_children(&lister, &listing->root, 0);
     } else {
         listing->root.listed_children = 1;
-        ARRAY_PUSH(lister.pending, (struct listing_row){ .node = analysis->top });
+        ARRAY_PUSH(lister.pending, (struct listing_row){ .node = result->top });
     }
 
     progress_restart(progress, 0);

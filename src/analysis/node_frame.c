@@ -7,7 +7,7 @@
 struct frame_finder {
     struct site_column column;
     const struct weights *changes; /* NULL unless the trace is a diff */
-    site_id first_newer_site;
+    const struct site_table *sites;
 
     site_id *tournament;       /* entry i is the heavier of entries 2i and 2i + 1 */
     site_id *heaviest_of_slot; /* its second half */
@@ -18,10 +18,9 @@ struct frame_finder {
     ARRAY(struct node_witness) steps;
 };
 
-void frame_finder_free(struct frame_finder *finder)
+static void free_finder(void *value)
 {
-    if (!finder)
-        return;
+    struct frame_finder *finder = value;
     free(finder->tournament);
     ARRAY_FREE(finder->steps);
     free(finder);
@@ -31,7 +30,7 @@ void frame_finder_free(struct frame_finder *finder)
 static int compare_in_diff(const struct frame_finder *finder, site_id left, site_id right)
 {
     const slot_id *slots = finder->changes->shape->slot_of_site;
-    int by_side = COMPARE(left >= finder->first_newer_site, right >= finder->first_newer_site);
+    int by_side = COMPARE(site_is_base(finder->sites, right), site_is_base(finder->sites, left));
     int64_t left_change = amount_magnitude(weights_of_slot(finder->changes, slots[left]));
     int64_t right_change = amount_magnitude(weights_of_slot(finder->changes, slots[right]));
     return by_side != 0 ? by_side : COMPARE(left_change, right_change);
@@ -52,19 +51,19 @@ static site_id heavier(const struct frame_finder *finder, site_id left, site_id 
     return order > 0 ? left : right;
 }
 
-static struct frame_finder *finder_of(struct analysis *analysis)
+static struct frame_finder *finder_of(const struct result *result)
 {
-    struct analysis_stages *stages = analysis->stages;
-    if (stages->frame_finder)
-        return stages->frame_finder;
+    struct frame_finder *finder = memo_find(result, MEMO_FRAME_FINDER, 0);
+    if (finder)
+        return finder;
 
-    const struct call_tree *shape = stages->shape;
-    struct frame_finder *finder = stages->frame_finder = NEW(struct frame_finder);
+    const struct call_tree *shape = result->tree->shape;
+    finder = NEW(struct frame_finder);
     finder->site = NO_ID;
-    finder->column = analysis_column(analysis, analysis->metric);
-    finder->first_newer_site = trace_subject(analysis->trace)->first_site;
-    if (trace_base(analysis->trace))
-        finder->changes = analysis_weights(analysis, analysis->metric);
+    finder->column = result_column(result, result->metric);
+    finder->sites = result->sites;
+    if (trace_base(result->trace))
+        finder->changes = result_weights(result, result->metric);
 
     site_id *tournament = finder->tournament = id_array_new(2 * (size_t)shape->slot_count);
     finder->heaviest_of_slot = tournament + shape->slot_count;
@@ -79,7 +78,7 @@ static struct frame_finder *finder_of(struct analysis *analysis)
     }
     for (size_t i = shape->slot_count; i-- > 1;)
         tournament[i] = heavier(finder, tournament[2 * i], tournament[2 * i + 1]);
-    return finder;
+    return memo_keep(result, MEMO_FRAME_FINDER, 0, FROM_QUERY, finder, free_finder);
 }
 
 /* Climbs the tournament from both ends of the node's slots. */
@@ -151,17 +150,17 @@ static struct node_witness step_through(const struct frame_finder *finder, node_
     return finder->steps.items[low];
 }
 
-struct node_witness node_witness(struct analysis *analysis, node_id node, uint32_t depth)
+struct node_witness node_witness(const struct result *result, node_id node, uint32_t depth)
 {
-    const struct tree *tree = analysis->tree;
+    const struct tree *tree = result->tree;
     if (node == ROOT_NODE)
         return (struct node_witness){ .site = NO_ID, .through = ROOT_NODE };
 
-    struct frame_finder *finder = finder_of(analysis);
+    struct frame_finder *finder = finder_of(result);
     site_id site = heaviest_site(finder, tree, node);
     if (site != finder->site) {
         finder->site = site;
-        finder->walk = trace_walk_frames(analysis->trace, analysis->trace->sites.items[site].stack);
+        finder->walk = site_walk_frames(result->sites, site);
         finder->steps.count = 0;
         follow_step(finder, tree);
     }
@@ -178,9 +177,9 @@ struct source_place source_of_frame(const struct trace *trace, const struct fram
     return (struct source_place){ trace_text(trace, frame->file), frame->line };
 }
 
-struct source_place node_source(struct analysis *analysis, node_id node, uint32_t depth)
+struct source_place node_source(const struct result *result, node_id node, uint32_t depth)
 {
-    return source_of_frame(analysis->trace, node_witness(analysis, node, depth).frame);
+    return source_of_frame(result->trace, node_witness(result, node, depth).frame);
 }
 
 char *source_place_format(struct source_place place, bool has_directories)

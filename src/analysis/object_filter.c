@@ -1,7 +1,7 @@
 #include "object_filter.h"
 
 #include "analysis/time_range.h"
-#include "model/held.h"
+#include "model/site_table.h"
 
 /* A set of these describes an object. All objects are classified before any interest spreads. */
 enum mark {
@@ -158,24 +158,30 @@ bool object_filter_check(const struct trace *trace, const struct interest *inter
     return is_readable;
 }
 
-bool object_filter_apply(struct object_filter *applied, struct trace *trace,
-                         const struct interest *interest, struct time_range range)
+struct object_filter object_filter_of(const struct trace *trace, const struct interest *interest,
+                                      struct time_range range)
 {
-    if (!trace_has_objects(trace))
-        return false;
-
     bool has_window = (range.from > 0 || range.to != END_OF_TIME) &&
                       metric_has_object_times(trace, trace_find_metric(trace, METRIC_HELD));
-    struct object_filter wanted = { .window = has_window ? range : WHOLE_RUN };
-    if (has_window || interest_sifts_objects(interest))
-        wanted.interest = interest_copy(interest);
-    string_replace(&wanted.interest.functions, NULL);
+    struct object_filter filter = { .window = has_window ? range : WHOLE_RUN };
+    if (trace_has_objects(trace) && (has_window || interest_sifts_objects(interest)))
+        filter.interest = interest_copy(interest);
+    string_replace(&filter.interest.functions, NULL);
+    return filter;
+}
 
-    bool differs = !interests_are_equal(&wanted.interest, &applied->interest) ||
-                   !time_ranges_equal(wanted.window, applied->window);
-    interest_free(&applied->interest);
-    *applied = wanted;
-    if (differs)
-        held_rebuild(trace, choose_objects, applied);
-    return differs;
+bool object_filters_are_equal(const struct object_filter *left, const struct object_filter *right)
+{
+    return interests_are_equal(&left->interest, &right->interest) &&
+           time_ranges_equal(left->window, right->window);
+}
+
+bool object_filter_make_sites(const struct object_filter *filter, const struct trace *trace,
+                              struct site_table *table, const struct progress *progress,
+                              struct error *error)
+{
+    bool admits_all =
+        object_filters_are_equal(filter, &(struct object_filter){ .window = WHOLE_RUN });
+    return site_table_init(table, trace, admits_all ? NULL : choose_objects, filter, progress,
+                           error);
 }

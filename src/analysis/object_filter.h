@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/interest.h"
+#include "model/site_table.h"
 #include "model/trace.h"
 
 /* Only what can make a difference, so that other changes of a query rebuild nothing. */
@@ -14,12 +15,15 @@ struct object_filter {
 bool object_filter_check(const struct trace *trace, const struct interest *interest,
                          struct error *error);
 
-/*
- * Makes the held sites those of a checked filter. `applied` is the one that they come from so far,
- * and is kept up to date. Returns whether the sites were replaced.
- */
-bool object_filter_apply(struct object_filter *applied, struct trace *trace,
-                         const struct interest *interest, struct time_range range);
+/* What a checked interest and a range ask of the objects. Free its interest. */
+struct object_filter object_filter_of(const struct trace *trace, const struct interest *interest,
+                                      struct time_range range);
+bool object_filters_are_equal(const struct object_filter *left, const struct object_filter *right);
+
+/* As site_table_init. */
+bool object_filter_make_sites(const struct object_filter *filter, const struct trace *trace,
+                              struct site_table *table, const struct progress *progress,
+                              struct error *error);
 
 /* By object, whether it is interesting in itself. The caller frees the result. */
 bool *object_filter_select(const struct object_filter *filter, const struct trace *trace,

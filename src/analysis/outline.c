@@ -19,7 +19,7 @@ static void set_mark(struct outline *outline, struct id_map *marks, row_id row, 
 
 static void add_child_row(struct outline *outline, row_id parent_id, node_id node)
 {
-    const struct tree *tree = outline->analysis->tree;
+    const struct tree *tree = outline->result->tree;
     struct outline_row parent = *outline_get(outline, parent_id);
     struct outline_row row = {
         .node = node,
@@ -41,11 +41,11 @@ uint32_t outline_child_count(struct outline *outline, row_id id)
     if (outline_get(outline, id)->first_child != NO_ID)
         return outline_get(outline, id)->child_count;
 
-    struct analysis *analysis = outline->analysis;
+    const struct result *result = outline->result;
     struct outline_row *row = &outline->rows.items[id];
     id_list children = { 0 };
-    tree_sorted_children(analysis->tree, row->node, analysis_weights(analysis, analysis->metric),
-                         analysis_presence(analysis), &children);
+    tree_sorted_children(result->tree, row->node, result_weights(result, result->metric),
+                         result_presence(result), &children);
     row->first_child = (row_id)outline->rows.count;
     row->child_count = (uint32_t)children.count;
     ARRAY_EACH (child, children)
@@ -64,24 +64,24 @@ static id_list steps_to(const struct tree *tree, node_id node)
     return steps;
 }
 
-void outline_reset(struct outline *outline, struct analysis *analysis)
+void outline_reset(struct outline *outline, const struct result *result)
 {
-    outline->analysis = analysis;
-    outline->revision = analysis->revision;
+    outline->result = result;
+
     outline->rows.count = 0;
     struct outline_row root = {
         .node = ROOT_NODE,
         .parent = NO_ID,
         .first_child = NO_ID,
-        .inherited = mark_at(&outline->marks.of_subtree, path_hash_of_root(analysis->tree)),
+        .inherited = mark_at(&outline->marks.of_subtree, path_hash_of_root(result->tree)),
         .is_open = true,
-        .path_hash = path_hash_of_root(analysis->tree),
+        .path_hash = path_hash_of_root(result->tree),
     };
     ARRAY_PUSH(outline->rows, root);
 
     /* Above the top only the way to it has rows, and has them even if rules hide all it holds. */
     outline->top = ROOT_ROW;
-    id_list steps = steps_to(analysis->tree, analysis->top);
+    id_list steps = steps_to(result->tree, result->top);
     ARRAY_EACH (step, steps) {
         struct outline_row *above = &outline->rows.items[outline->top];
         above->first_child = outline->top + 1;
@@ -106,7 +106,7 @@ bool outline_gives_up_at(const struct outline *outline, row_id id)
 {
     const struct outline_row *row = outline_get(outline, id);
     return row->depth > SHALLOW_DEPTH && row->first_child == NO_ID &&
-           outline->analysis->tree->inverted && progress_is_cancelled(outline->analysis->descent);
+           outline->result->tree->inverted && progress_is_cancelled(outline->progress);
 }
 
 /* Giving up closes the row, so that it is the last one indeed. */
@@ -166,7 +166,7 @@ static row_id child_row_of(struct outline *outline, row_id parent, node_id node)
 
 row_id outline_row_of(struct outline *outline, node_id node)
 {
-    id_list steps = steps_to(outline->analysis->tree, node);
+    id_list steps = steps_to(outline->result->tree, node);
     row_id row = ROOT_ROW;
     ARRAY_EACH (step, steps) {
         row_id child =
@@ -196,7 +196,7 @@ row_id outline_set_subtree_open(struct outline *outline, row_id row, bool is_ope
 {
     node_id node = outline_get(outline, row)->node;
     set_mark(outline, &outline->marks.of_subtree, row, is_open);
-    outline_reset(outline, outline->analysis);
+    outline_reset(outline, outline->result);
     return outline_row_of(outline, node);
 }
 
@@ -208,9 +208,9 @@ void outline_reveal(struct outline *outline, row_id row)
 
 row_id outline_open_hot_path(struct outline *outline, row_id row)
 {
-    struct analysis *analysis = outline->analysis;
-    const struct tree *tree = analysis->tree;
-    struct weights *weights = analysis_weights(analysis, analysis->metric);
+    const struct result *result = outline->result;
+    const struct tree *tree = result->tree;
+    struct weights *weights = result_weights(result, result->metric);
     int64_t lukewarm = tree_weight(tree, weights, outline_get(outline, row)->node).magnitude / 10;
     while (!outline_gives_up_at(outline, row) && outline_child_count(outline, row) > 0) {
         row_id child = outline_get(outline, row)->first_child;

@@ -85,61 +85,61 @@ static void flag_labels_inverted(const struct tree *tree, const struct weights *
     free(is_visited);
 }
 
-static size_t count_functions(const struct search *search, struct analysis *analysis)
+static size_t count_functions(const struct search *search, const struct result *result)
 {
-    const struct weights *presence = analysis_presence(analysis);
-    bool *has_row = NEW_ARRAY(bool, analysis->labels.all.count);
-    has_row[tree_label(analysis->tree, analysis->top)] = true;
-    if (analysis->tree->inverted && analysis->top != ROOT_NODE)
-        flag_labels_inverted(analysis->tree, presence, analysis->top, has_row);
+    const struct weights *presence = result_presence(result);
+    bool *has_row = NEW_ARRAY(bool, result->labels->all.count);
+    has_row[tree_label(result->tree, result->top)] = true;
+    if (result->tree->inverted && result->top != ROOT_NODE)
+        flag_labels_inverted(result->tree, presence, result->top, has_row);
     else
-        flag_labels_top_down(presence, analysis->top, has_row);
+        flag_labels_top_down(presence, result->top, has_row);
 
     size_t count = 0;
-    for (label_id label = 0; label < analysis->labels.all.count; label++)
+    for (label_id label = 0; label < result->labels->all.count; label++)
         count += has_row[label] && search->label_matches[label];
     free(has_row);
     return count;
 }
 
-bool search_prepare(struct search *search, struct analysis *analysis, struct error *error)
+bool search_prepare(struct search *search, const struct result *result, struct error *error)
 {
-    if (!search->regex || search->revision == analysis->revision)
+    if (!search->regex || search->stamp == result->stamp)
         return true;
 
     free(search->label_matches);
-    search->label_matches = NEW_ARRAY(bool, analysis->labels.all.count);
-    for (label_id label = LABEL_ROOT + 1; label < analysis->labels.all.count; label++)
-        search->label_matches[label] = regex_matches(search->regex, analysis_name(analysis, label));
+    search->label_matches = NEW_ARRAY(bool, result->labels->all.count);
+    for (label_id label = LABEL_ROOT + 1; label < result->labels->all.count; label++)
+        search->label_matches[label] = regex_matches(search->regex, result_name(result, label));
     if (!regex_check(search->regex, error)) {
         search_free(search);
         return false;
     }
 
-    const struct weights *presence = analysis_presence(analysis);
+    const struct weights *presence = result_presence(result);
     free(search->guide);
     search->guide =
-        analysis->tree->inverted ? measure_reach(search, presence) : count_hits(search, presence);
-    search->function_count = count_functions(search, analysis);
-    search->revision = analysis->revision;
+        result->tree->inverted ? measure_reach(search, presence) : count_hits(search, presence);
+    search->function_count = count_functions(search, result);
+    search->stamp = result->stamp;
     return true;
 }
 
 static bool row_matches(const struct search *search, const struct outline *outline, row_id row)
 {
     return search_matches(search,
-                          tree_label(outline->analysis->tree, outline_get(outline, row)->node));
+                          tree_label(outline->result->tree, outline_get(outline, row)->node));
 }
 
 /* Whether the row or anything under it matches. */
 static bool holds_match(const struct search *search, const struct outline *outline, row_id id)
 {
-    const struct tree *tree = outline->analysis->tree;
+    const struct tree *tree = outline->result->tree;
     const struct outline_row *row = outline_get(outline, id);
     if (!tree->inverted)
         return search->guide[tree->shape->end[row->node]] > search->guide[row->node];
 
-    const struct weights *presence = analysis_presence(outline->analysis);
+    const struct weights *presence = result_presence(outline->result);
     struct slot_range range = tree_slots(tree, row->node);
     for (uint32_t position = range.begin; position < range.end; position++) {
         slot_id slot = tree_slot_at(tree, position);
@@ -200,11 +200,11 @@ row_id search_step(const struct search *search, struct outline *outline, row_id 
 
 static row_id heaviest_top_down(const struct search *search, struct outline *outline)
 {
-    struct analysis *analysis = outline->analysis;
-    const struct weights *weights = analysis_weights(analysis, analysis->metric);
+    const struct result *result = outline->result;
+    const struct weights *weights = result_weights(result, result->metric);
     node_id best = NO_ID;
     int64_t best_magnitude = 0;
-    for (node_id node = analysis->top; node < weights->shape->end[analysis->top]; node++) {
+    for (node_id node = result->top; node < weights->shape->end[result->top]; node++) {
         if (search->guide[node + 1] == search->guide[node])
             continue;
         int64_t magnitude = weights_of_subtree(weights, node).magnitude;
@@ -232,7 +232,7 @@ row_id search_best(const struct search *search, struct outline *outline)
     if (!search->regex)
         return NO_ID;
 
-    row_id best = outline->analysis->tree->inverted
+    row_id best = outline->result->tree->inverted
                       ? first_matching_child(search, outline, outline->top)
                       : heaviest_top_down(search, outline);
     return best != NO_ID ? best : match_within(search, outline, outline->top, true);

@@ -12,16 +12,16 @@ metric_id series_heap_metric(const struct trace *trace)
     return NO_ID;
 }
 
-static bool is_charted(const struct analysis *analysis, site_id site)
+static bool is_charted(const struct result *result, site_id site)
 {
-    return analysis->tree->shape->slot_of_site[site] != NO_ID &&
-           !(analysis->stages->hidden[site] & HIDDEN_OTHERS);
+    return result->tree->shape->slot_of_site[site] != NO_ID &&
+           !(result->stages->hidden[site] & HIDDEN_OTHERS);
 }
 
-struct site_groups site_groups_of_nodes(const struct analysis *analysis, const node_id *nodes,
+struct site_groups site_groups_of_nodes(const struct result *result, const node_id *nodes,
                                         size_t count)
 {
-    const struct tree *tree = analysis->tree;
+    const struct tree *tree = result->tree;
     uint32_t *group_of_slot = id_array_new(tree->shape->slot_count);
     for (uint32_t group = 0; group < count; group++) {
         struct slot_range range = tree_slots(tree, nodes[group]);
@@ -31,7 +31,7 @@ struct site_groups site_groups_of_nodes(const struct analysis *analysis, const n
 
     struct site_groups groups = { id_array_new(tree->shape->site_count), count };
     for (site_id site = 0; site < tree->shape->site_count; site++)
-        if (is_charted(analysis, site))
+        if (is_charted(result, site))
             groups.of_site[site] = group_of_slot[tree->shape->slot_of_site[site]];
     free(group_of_slot);
     return groups;
@@ -68,10 +68,10 @@ void series_of_recording(const struct recording *recording, const struct series_
         (*log)->ops->add_series(*log, &own, progress);
 }
 
-static bool replay(const struct analysis *analysis, const struct series_request *request,
+static bool replay(const struct result *result, const struct series_request *request,
                    enum clock clock, struct progress *progress)
 {
-    ARRAY_EACH (recording, analysis->trace->recordings) {
+    ARRAY_EACH (recording, result->trace->recordings) {
         struct series_request own = *request;
         if (clock == OWN_CLOCKS)
             own.range = series_range_until(own.range, recording->duration);
@@ -80,7 +80,7 @@ static bool replay(const struct analysis *analysis, const struct series_request 
     return !progress_is_cancelled(progress);
 }
 
-bool series_of_groups(const struct analysis *analysis, metric_id metric, struct time_range range,
+bool series_of_groups(const struct result *result, metric_id metric, struct time_range range,
                       size_t bucket_count, struct site_groups groups, int64_t *values,
                       struct progress *progress)
 {
@@ -92,33 +92,33 @@ bool series_of_groups(const struct analysis *analysis, metric_id metric, struct 
         .group_count = groups.count,
         .values = memset(values, 0, bucket_count * groups.count * sizeof *values),
     };
-    return replay(analysis, &request, SHARED_CLOCK, progress);
+    return replay(result, &request, SHARED_CLOCK, progress);
 }
 
-bool series_of_whole(const struct analysis *analysis, metric_id metric, struct time_range range,
+bool series_of_whole(const struct result *result, metric_id metric, struct time_range range,
                      size_t bucket_count, int64_t *values, struct progress *progress)
 {
     /* Without a table of groups, a log can answer from its index. */
     static const node_id root = ROOT_NODE;
     struct site_groups groups = { .count = 1 };
-    for (site_id site = 0; site < analysis->trace->sites.count && !groups.of_site; site++)
-        if (!is_charted(analysis, site))
-            groups = site_groups_of_nodes(analysis, &root, 1);
+    for (site_id site = 0; site < result->sites->count && !groups.of_site; site++)
+        if (!is_charted(result, site))
+            groups = site_groups_of_nodes(result, &root, 1);
 
     bool is_complete =
-        series_of_groups(analysis, metric, range, bucket_count, groups, values, progress);
+        series_of_groups(result, metric, range, bucket_count, groups, values, progress);
     free(groups.of_site);
     return is_complete;
 }
 
-bool series_extremes(const struct analysis *analysis, struct time_range range, size_t bucket_count,
+bool series_extremes(const struct result *result, struct time_range range, size_t bucket_count,
                      struct site_groups groups, struct extremes *extremes,
                      struct progress *progress)
 {
     extremes->lowest = NEW_ARRAY(int64_t, bucket_count * groups.count);
     extremes->highest = NEW_ARRAY(int64_t, bucket_count * groups.count);
     struct series_request request = {
-        .metric = series_heap_metric(analysis->trace),
+        .metric = series_heap_metric(result->trace),
         .range = range,
         .bucket_count = bucket_count,
         .group_of_site = groups.of_site,
@@ -126,7 +126,7 @@ bool series_extremes(const struct analysis *analysis, struct time_range range, s
         .values = extremes->highest,
         .lowest = extremes->lowest,
     };
-    return replay(analysis, &request, OWN_CLOCKS, progress);
+    return replay(result, &request, OWN_CLOCKS, progress);
 }
 
 void extremes_free(struct extremes *extremes)

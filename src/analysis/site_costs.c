@@ -1,4 +1,5 @@
 #include "site_costs.h"
+#include "base/shared.h"
 
 static bool covers_all(const struct trace *trace, struct time_range range)
 {
@@ -29,10 +30,19 @@ static bool add_recording(struct site_costs *costs, const struct recording *reco
     return is_complete;
 }
 
-struct site_costs *site_costs_new(const struct trace *trace, struct time_range range,
+static void clear_costs(void *value)
+{
+    struct site_costs *costs = value;
+    for (metric_id metric = 0; metric < costs->metric_count; metric++)
+        free(costs->of_metric[metric]);
+    free(costs->of_metric);
+}
+
+struct site_costs *site_costs_new(const struct site_table *sites, struct time_range range,
                                   struct progress *progress)
 {
-    struct site_costs *costs = NEW(struct site_costs);
+    const struct trace *trace = sites->trace;
+    struct site_costs *costs = NEW_SHARED(struct site_costs, clear_costs);
     costs->range = range;
     costs->metric_count = trace->metrics.count;
     costs->of_metric = NEW_ARRAY(int64_t *, costs->metric_count);
@@ -41,30 +51,20 @@ struct site_costs *site_costs_new(const struct trace *trace, struct time_range r
 
     for (metric_id metric = 0; metric < costs->metric_count; metric++)
         if (trace->metrics.items[metric].is_timed)
-            costs->of_metric[metric] = NEW_ARRAY(int64_t, trace->sites.count);
+            costs->of_metric[metric] = NEW_ARRAY(int64_t, sites->count);
 
     ARRAY_EACH (recording, trace->recordings) {
         if (!add_recording(costs, recording, progress)) {
-            site_costs_free(costs);
+            shared_release(costs);
             return NULL;
         }
     }
     return costs;
 }
 
-void site_costs_free(struct site_costs *costs)
-{
-    if (!costs)
-        return;
-    for (metric_id metric = 0; metric < costs->metric_count; metric++)
-        free(costs->of_metric[metric]);
-    free(costs->of_metric);
-    free(costs);
-}
-
-const int64_t *site_costs_of(const struct site_costs *costs, const struct trace *trace,
+const int64_t *site_costs_of(const struct site_costs *costs, const struct site_table *sites,
                              metric_id metric)
 {
     const int64_t *replayed = costs->of_metric[metric];
-    return replayed ? replayed : trace->metrics.items[metric].costs.items;
+    return replayed ? replayed : sites->costs[metric];
 }

@@ -33,41 +33,51 @@ bool sizes_are_known(const struct trace *trace)
     return false;
 }
 
-static void list_recording(const struct recording *recording, struct size_census *census,
-                           struct progress *progress)
+static void list_recording(const struct recording *recording, struct time_range range,
+                           size_counts *counts, struct progress *progress)
 {
-    size_t first = census->counts.count;
+    size_t first = counts->count;
     ARRAY_EACH (log, recording->logs)
         if ((*log)->ops->list_sizes)
-            (*log)->ops->list_sizes(*log, census->range, &census->counts, progress);
-    for (size_t i = first; i < census->counts.count; i++)
-        census->counts.items[i].site += recording->first_site;
+            (*log)->ops->list_sizes(*log, range, counts, progress);
+    for (size_t i = first; i < counts->count; i++)
+        counts->items[i].site += recording->first_site;
 }
 
-static bool take_census(struct analysis *analysis, struct progress *progress)
+static void free_counts(void *value)
 {
-    struct size_census *census = &analysis->stages->sizes;
-    struct time_range range = analysis->range;
-    if (census->is_complete && census->range.from == range.from && census->range.to == range.to)
-        return true;
-
-    census->range = range;
-    census->counts.count = 0;
-    ARRAY_EACH (recording, analysis->trace->recordings)
-        if (!recording->is_base)
-            list_recording(recording, census, progress);
-    return census->is_complete = !progress_is_cancelled(progress);
+    size_counts *counts = value;
+    ARRAY_FREE(*counts);
+    free(counts);
 }
 
-bool sizes_of_node(struct analysis *analysis, node_id node, struct size_histogram *histogram,
+/* Every size that each site allocated in the range. NULL when cancelled. */
+static const size_counts *counts_of(const struct result *result, struct progress *progress)
+{
+    size_counts *counts = memo_find(result, MEMO_SIZE_COUNTS, 0);
+    if (counts)
+        return counts;
+
+    counts = NEW(size_counts);
+    ARRAY_EACH (recording, result->trace->recordings)
+        if (!recording->is_base)
+            list_recording(recording, result->range, counts, progress);
+    if (!progress_is_cancelled(progress))
+        return memo_keep(result, MEMO_SIZE_COUNTS, 0, FROM_COSTS, counts, free_counts);
+    free_counts(counts);
+    return NULL;
+}
+
+bool sizes_of_node(const struct result *result, node_id node, struct size_histogram *histogram,
                    struct progress *progress)
 {
-    if (!take_census(analysis, progress))
+    const size_counts *counts = counts_of(result, progress);
+    if (!counts)
         return false;
 
     *histogram = (struct size_histogram){ 0 };
-    struct site_groups groups = site_groups_of_nodes(analysis, &node, 1);
-    ARRAY_EACH (entry, analysis->stages->sizes.counts) {
+    struct site_groups groups = site_groups_of_nodes(result, &node, 1);
+    ARRAY_EACH (entry, *counts) {
         if (groups.of_site[entry->site] == NO_ID)
             continue;
         struct size_bin *bin = &histogram->bins[bin_of(entry->size)];
@@ -94,13 +104,13 @@ static int compare_tallies(const void *left, const void *right)
                    ((const struct size_tally *)right)->size);
 }
 
-size_tallies sizes_exact(struct analysis *analysis)
+size_tallies sizes_exact(const struct result *result)
 {
-    take_census(analysis, NULL);
+    const size_counts *counts = counts_of(result, NULL);
     size_tallies tallies = { 0 };
     struct id_map tally_of_size = { 0 };
-    struct site_groups groups = site_groups_of_nodes(analysis, &analysis->top, 1);
-    ARRAY_EACH (entry, analysis->stages->sizes.counts) {
+    struct site_groups groups = site_groups_of_nodes(result, &result->top, 1);
+    ARRAY_EACH (entry, *counts) {
         if (groups.of_site[entry->site] == NO_ID)
             continue;
         uint32_t id = id_map_get(&tally_of_size, (uint64_t)entry->size);

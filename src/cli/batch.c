@@ -68,17 +68,17 @@ bool batch_commit_output(struct output *output, struct error *error)
     return is_written;
 }
 
-struct analysis *batch_load(const struct query *query, struct error *error)
+struct result *batch_load(const struct query *query, struct error *error)
 {
-    struct analysis *analysis = analysis_open(query, trace_load, NULL, error);
-    if (!analysis)
+    struct result *result = result_open(query, trace_load, NULL, error);
+    if (!result)
         return NULL;
 
-    string_list warnings = analysis_warnings(analysis);
+    string_list warnings = result_warnings(result);
     ARRAY_EACH (warning, warnings)
         report("warning: ", *warning);
     string_list_free(&warnings);
-    return analysis;
+    return result;
 }
 
 enum exit_status batch_run(const struct request *request, batch_writer *write_result,
@@ -88,14 +88,14 @@ enum exit_status batch_run(const struct request *request, batch_writer *write_re
     if (!batch_open_output(&output, request, request->output_path, error))
         return STATUS_UNUSABLE;
 
-    struct analysis *analysis = batch_load(&request->query, error);
+    struct result *result = batch_load(&request->query, error);
     enum exit_status status =
-        analysis ? write_result(analysis, request, output.stream, error) : STATUS_UNUSABLE;
+        result ? write_result(result, request, output.stream, error) : STATUS_UNUSABLE;
     if (status == STATUS_UNUSABLE)
         output_discard(&output);
     else if (!batch_commit_output(&output, error))
         status = STATUS_UNUSABLE;
-    analysis_free(analysis);
+    result_free(result);
     return status;
 }
 

@@ -17,11 +17,11 @@ static bool allow_incomplete(struct request *request, const char *argument, stru
     return true;
 }
 
-static enum exit_status write_verdicts(struct analysis *analysis, const struct request *request,
+static enum exit_status write_verdicts(const struct result *result, const struct request *request,
                                        FILE *out, struct error *error)
 {
     bool is_exceeded;
-    if (!check_write(analysis, &request->check, out, &is_exceeded, error))
+    if (!check_write(result, &request->check, out, &is_exceeded, error))
         return STATUS_UNUSABLE;
     return is_exceeded ? STATUS_EXCEEDED : STATUS_SUCCESS;
 }

@@ -27,15 +27,15 @@ static bool add_source_map(struct request *request, const char *argument, struct
     return true;
 }
 
-static enum exit_status write_overview(struct analysis *analysis, const struct request *request,
+static enum exit_status write_overview(const struct result *result, const struct request *request,
                                        FILE *out, struct error *error)
 {
-    summary_write_text(analysis, out);
+    summary_write_text(result, out);
     fputc('\n', out);
     struct export_options export = request->export;
-    if (counters_stand_alone(analysis->trace))
+    if (counters_stand_alone(result->trace))
         export.view = VIEW_TIMELINE;
-    return export_write(analysis, &export, out, NULL, error) ? STATUS_SUCCESS : STATUS_UNUSABLE;
+    return export_write(result, &export, out, NULL, error) ? STATUS_SUCCESS : STATUS_UNUSABLE;
 }
 
 bool explore_file(const struct request *request, const char *path, struct error *error)

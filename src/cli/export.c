@@ -1,5 +1,5 @@
 #include "batch.h"
-#include "model/held.h"
+#include "model/site_table.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -57,13 +57,13 @@ static bool set_min_percent(struct request *request, const char *text, struct er
 }
 
 /* The rows of the objects view are the heap dump's, so its heading should be too. */
-static bool choose_held(struct analysis *analysis, struct error *error)
+static struct result *choose_held(const struct result *result, struct error *error)
 {
-    struct query query = query_copy(&analysis->query);
+    struct query query = query_copy(&result->query);
     string_replace(&query.metric, string_copy(METRIC_HELD));
-    bool is_applied = analysis_apply(analysis, &query, NULL, error);
+    struct result *held = result_vary(result, &query, NULL, error);
     query_free(&query);
-    return is_applied;
+    return held;
 }
 
 /* Whoever asks for app.png or app.html does not expect text. */
@@ -79,16 +79,18 @@ static void warn_of_extension(const char *path)
     free(message);
 }
 
-static enum exit_status write_export(struct analysis *analysis, const struct request *request,
+static enum exit_status write_export(const struct result *result, const struct request *request,
                                      FILE *out, struct error *error)
 {
     if (request->output_path && !request->has_format)
         warn_of_extension(request->output_path);
-    if (request->export.view == VIEW_OBJECTS && !request->query.metric &&
-        trace_has_objects(analysis->trace) && !choose_held(analysis, error))
-        return STATUS_UNUSABLE;
-    return export_write(analysis, &request->export, out, NULL, error) ? STATUS_SUCCESS
-                                                                      : STATUS_UNUSABLE;
+    bool needs_held = request->export.view == VIEW_OBJECTS && !request->query.metric &&
+                      trace_has_objects(result->trace);
+    struct result *held = needs_held ? choose_held(result, error) : NULL;
+    const struct result *exported = needs_held ? held : result;
+    bool is_written = exported && export_write(exported, &request->export, out, NULL, error);
+    result_free(held);
+    return is_written ? STATUS_SUCCESS : STATUS_UNUSABLE;
 }
 
 static enum exit_status run(const struct request *request, struct error *error)

@@ -10,14 +10,14 @@ static bool set_json(struct request *request, const char *argument, struct error
     return true;
 }
 
-static enum exit_status write_summary(struct analysis *analysis, const struct request *request,
+static enum exit_status write_summary(const struct result *result, const struct request *request,
                                       FILE *out, struct error *error)
 {
     (void)error;
     if (request->is_json)
-        summary_write_json(analysis, out);
+        summary_write_json(result, out);
     else
-        summary_write_text(analysis, out);
+        summary_write_text(result, out);
     return STATUS_SUCCESS;
 }
 

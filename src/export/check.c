@@ -55,12 +55,12 @@ static bool parse_limit(const struct trace *trace, const char *text, struct limi
                      limit->is_relative ? "5% or 0.5%" : example_amounts(&unit));
 }
 
-static void write_frames(struct analysis *analysis, const stack_steps *steps, FILE *out)
+static void write_frames(const struct result *result, const stack_steps *steps, FILE *out)
 {
     for (size_t i = 0; i < MIN(steps->count, FRAMES_LISTED); i++) {
-        char *place = source_place_format(steps->items[i].place, analysis->query.has_full_names);
+        char *place = source_place_format(steps->items[i].place, result->query.has_full_names);
         fprintf(out, "%*s", i == 0 ? 2 : 14, "");
-        text_write_printable(out, analysis_name(analysis, steps->items[i].label));
+        text_write_printable(out, result_name(result, steps->items[i].label));
         line_write(out, *place ? "  at " : "", place);
         free(place);
     }
@@ -68,13 +68,13 @@ static void write_frames(struct analysis *analysis, const stack_steps *steps, FI
         fprintf(out, "%14s(%zu more)\n", "", steps->count - FRAMES_LISTED);
 }
 
-static void write_stacks(struct analysis *analysis, metric_id metric, FILE *out)
+static void write_stacks(const struct result *result, metric_id metric, FILE *out)
 {
-    ranked_stacks stacks = gate_stacks(analysis, metric);
+    ranked_stacks stacks = gate_stacks(result, metric);
     for (size_t i = 0; i < MIN(stacks.count, STACKS_LISTED); i++) {
-        stack_steps steps = stacks_unfold(analysis, metric, stacks.items[i].slot);
-        fprintf(out, "\n%12s", comparison_format(analysis, metric, stacks.items[i].cost).text);
-        write_frames(analysis, &steps, out);
+        stack_steps steps = stacks_unfold(result, metric, stacks.items[i].slot);
+        fprintf(out, "\n%12s", comparison_format(result, metric, stacks.items[i].cost).text);
+        write_frames(result, &steps, out);
         ARRAY_FREE(steps);
     }
 
@@ -82,7 +82,7 @@ static void write_stacks(struct analysis *analysis, metric_id metric, FILE *out)
     for (size_t i = STACKS_LISTED; i < stacks.count; i++)
         rest += stacks.items[i].cost;
     if (rest > 0)
-        fprintf(out, "\n%12s  in %s more stack%s\n", comparison_format(analysis, metric, rest).text,
+        fprintf(out, "\n%12s  in %s more stack%s\n", comparison_format(result, metric, rest).text,
                 format_count((int64_t)(stacks.count - STACKS_LISTED)).text,
                 text_plural(stacks.count - STACKS_LISTED));
     fputc('\n', out);
@@ -104,10 +104,10 @@ static void write_limit(const struct unit *unit, struct limit limit, int64_t cha
     fputc('\n', out);
 }
 
-static char *describe_no_match(const struct analysis *analysis)
+static char *describe_no_match(const struct result *result)
 {
-    const struct trace *trace = analysis->trace;
-    string_list selectors = gate_selectors(&analysis->query);
+    const struct trace *trace = result->trace;
+    string_list selectors = gate_selectors(&result->query);
     char *listed = string_list_join(&selectors, " with ");
     char *text = string_format(
         "nothing in %s matches %s; if it was renamed or inlined, 'stackdive export --view "
@@ -143,9 +143,9 @@ static char *describe_no_metric(const struct trace *trace, const struct recordin
 }
 
 /* The cause and the next step. The caller frees them. */
-static char *describe_gap(const struct analysis *analysis, metric_id metric, struct gap gap)
+static char *describe_gap(const struct result *result, metric_id metric, struct gap gap)
 {
-    const char *name = analysis->trace->metrics.items[metric].name;
+    const char *name = result->trace->metrics.items[metric].name;
     const char *file = gap.recording ? recording_name(gap.recording) : "";
     switch (gap.kind) {
     case GAP_NO_TIMES:
@@ -156,9 +156,9 @@ static char *describe_gap(const struct analysis *analysis, metric_id metric, str
                              file);
     case GAP_NO_METRIC:
     case GAP_NO_BASE:
-        return describe_no_metric(analysis->trace, gap.recording, metric);
+        return describe_no_metric(result->trace, gap.recording, metric);
     case GAP_NO_MATCH:
-        return describe_no_match(analysis);
+        return describe_no_match(result);
     case GAP_INCOMPLETE:
         return string_format("%s is cut off or damaged; record it again and let the program and "
                              "the recorder finish, or judge what there is with --allow-incomplete",
@@ -174,15 +174,15 @@ static char *describe_gap(const struct analysis *analysis, metric_id metric, str
     return NULL;
 }
 
-static void write_figure(const struct analysis *analysis, metric_id metric,
+static void write_figure(const struct result *result, metric_id metric,
                          const struct judgement *judgement, FILE *out)
 {
-    const struct unit *unit = &analysis->trace->metrics.items[metric].unit;
-    fprintf(out, " %s", comparison_format(analysis, metric, judgement->change).text);
+    const struct unit *unit = &result->trace->metrics.items[metric].unit;
+    fprintf(out, " %s", comparison_format(result, metric, judgement->change).text);
     if (judgement->counts_gains)
         fputs(" in the stacks that grew", out);
 
-    if (trace_base(analysis->trace)) {
+    if (trace_base(result->trace)) {
         fprintf(out, " (%s to %s", format_amount(unit, judgement->before).text,
                 format_amount(unit, judgement->before + judgement->change).text);
         if (judgement->before != 0)
@@ -193,28 +193,28 @@ static void write_figure(const struct analysis *analysis, metric_id metric,
     }
 }
 
-static void write_judgement(struct analysis *analysis, struct limit limit,
+static void write_judgement(const struct result *result, struct limit limit,
                             const struct judgement *judgement, FILE *out)
 {
     static const char *const words[] = {
         [VERDICT_WITHIN] = "ok", [VERDICT_UNKNOWN] = "?", [VERDICT_EXCEEDED] = "FAIL"
     };
-    const struct metric *metric = &analysis->trace->metrics.items[limit.metric];
+    const struct metric *metric = &result->trace->metrics.items[limit.metric];
     bool is_over = judgement->verdict == VERDICT_EXCEEDED;
-    char *gap = describe_gap(analysis, limit.metric, judgement->gap);
+    char *gap = describe_gap(result, limit.metric, judgement->gap);
 
     fprintf(out, "%-6s", words[judgement->verdict]);
     text_write_printable(out, metric->name);
     if (judgement->verdict == VERDICT_UNKNOWN) {
         line_write(out, " cannot be judged: ", gap);
     } else {
-        write_figure(analysis, limit.metric, judgement, out);
+        write_figure(result, limit.metric, judgement, out);
         write_limit(&metric->unit, limit, judgement->change, is_over, out);
     }
     if (is_over && gap)
         line_write(out, "      the figure is uncertain: ", gap);
     if (is_over)
-        write_stacks(analysis, limit.metric, out);
+        write_stacks(result, limit.metric, out);
     free(gap);
 }
 
@@ -223,16 +223,16 @@ struct judged_limit {
     struct judgement judgement;
 };
 
-static bool refuse(const struct analysis *analysis, const struct judged_limit *judged,
-                   const char *text, struct error *error)
+static bool refuse(const struct result *result, const struct judged_limit *judged, const char *text,
+                   struct error *error)
 {
-    char *gap = describe_gap(analysis, judged->limit.metric, judged->judgement.gap);
+    char *gap = describe_gap(result, judged->limit.metric, judged->judgement.gap);
     error_format(error, "--max '%s' cannot be judged: %s", text, gap);
     free(gap);
     return false;
 }
 
-bool check_write(struct analysis *analysis, const struct check_options *options, FILE *out,
+bool check_write(const struct result *result, const struct check_options *options, FILE *out,
                  bool *is_exceeded, struct error *error)
 {
     const string_list *limits = &options->limits;
@@ -241,21 +241,21 @@ bool check_write(struct analysis *analysis, const struct check_options *options,
     size_t decisive = 0;
     bool are_good = true;
     for (size_t i = 0; i < limits->count; i++) {
-        are_good = parse_limit(analysis->trace, limits->items[i], &judged[i].limit, error);
+        are_good = parse_limit(result->trace, limits->items[i], &judged[i].limit, error);
         if (!are_good)
             break;
 
-        judged[i].judgement = gate_judge(analysis, judged[i].limit, options->allows_incomplete);
+        judged[i].judgement = gate_judge(result, judged[i].limit, options->allows_incomplete);
         if (judged[i].judgement.verdict > verdict) {
             verdict = judged[i].judgement.verdict;
             decisive = i;
         }
     }
     if (are_good && verdict == VERDICT_UNKNOWN)
-        are_good = refuse(analysis, &judged[decisive], limits->items[decisive], error);
+        are_good = refuse(result, &judged[decisive], limits->items[decisive], error);
 
     for (size_t i = 0; i < limits->count && are_good; i++)
-        write_judgement(analysis, judged[i].limit, &judged[i].judgement, out);
+        write_judgement(result, judged[i].limit, &judged[i].judgement, out);
     *is_exceeded = verdict == VERDICT_EXCEEDED;
     free(judged);
     return are_good;

@@ -86,7 +86,7 @@ static void write_name(const struct export_job *job, const struct vertex *vertex
     struct wrapping wrapping = { FULL_NAME_COLUMNS, FULL_NAME_LINES, "\\n" };
     const char *whole = export_name(job, vertex->label);
     struct span name = span_of(whole);
-    if (!job->analysis->query.has_full_names) {
+    if (!job->result->query.has_full_names) {
         wrapping = (struct wrapping){ NAME_COLUMNS, NAME_LINES, "\\n" };
         name = name_bare(whole);
     }
@@ -97,7 +97,7 @@ static void write_name(const struct export_job *job, const struct vertex *vertex
     write_wrapped(job->out, text, wrapping);
     free(text);
 
-    const char *signature = label_signature(label_get(&job->analysis->labels, vertex->label));
+    const char *signature = label_signature(label_get(job->result->labels, vertex->label));
     if (*signature)
         write_wrapped(job->out, signature, wrapping);
 }
@@ -117,7 +117,7 @@ static double hue(int64_t amount)
 
 static struct amount_text format_weight(const struct export_job *job, int64_t amount)
 {
-    return comparison_format(job->analysis, job->analysis->metric, amount);
+    return comparison_format(job->result, job->result->metric, amount);
 }
 
 static void write_vertex(const struct export_job *job, const struct graph *graph, vertex_id id,
@@ -134,9 +134,9 @@ static void write_vertex(const struct export_job *job, const struct graph *graph
         write_name(job, vertex);
 
     fprintf(out, "\"%s (%s)", format_weight(job, flow.total).text,
-            format_percent(flow.total, analysis_whole(job->analysis)).text);
-    if (trace_base(job->analysis->trace)) {
-        const struct unit *unit = &analysis_metric(job->analysis)->unit;
+            format_percent(flow.total, result_whole(job->result)).text);
+    if (trace_base(job->result->trace)) {
+        const struct unit *unit = &result_metric(job->result)->unit;
         fprintf(out, "\\n%s to %s", format_amount(unit, flow.before).text,
                 format_amount(unit, flow.before + flow.total).text);
     }
@@ -205,7 +205,7 @@ bool dot_write(const struct export_job *job, struct error *error)
 {
     (void)error;
     struct graph graph = { 0 };
-    graph_refresh(&graph, job->analysis);
+    graph_refresh(&graph, job->result);
     struct export_job fitted = *job;
     struct graph_excerpt excerpt = prune_to_fit(&fitted, &graph);
 
@@ -216,7 +216,7 @@ bool dot_write(const struct export_job *job, struct error *error)
             "nodesep=0.25, ranksep=0.3, pad=0.2];\n"
             "  node [shape=box, style=\"filled,rounded\", color=gray50, fontname=Helvetica];\n"
             "  edge [fontname=Helvetica, fontsize=10, arrowsize=0.6];\n",
-            job->analysis->query.is_inverted ? "BT" : "TB");
+            job->result->query.is_inverted ? "BT" : "TB");
     write_edges(&fitted, &graph, &excerpt.edges);
     fputs("}\n", job->out);
 

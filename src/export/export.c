@@ -175,19 +175,19 @@ static char *reproducing_command(const struct query *query, const struct export_
     return text_stream_close(&command);
 }
 
-bool export_write(struct analysis *analysis, const struct export_options *options, FILE *out,
+bool export_write(const struct result *result, const struct export_options *options, FILE *out,
                   struct progress *progress, struct error *error)
 {
     if (!export_check(options, error) || !export_check_stream(options, out, error))
         return false;
-    if (options->view != VIEW_TIMELINE && counters_stand_alone(analysis->trace))
+    if (options->view != VIEW_TIMELINE && counters_stand_alone(result->trace))
         return error_set(error, "a counter file has no stacks; export it with --view timeline");
 
     enum audience audience = formats[options->format].audience;
     double default_percent = audience == FOR_PEOPLE ? MIN_PERCENT_FOR_PEOPLE : 0;
-    char *reproduce = reproducing_command(&analysis->query, options);
+    char *reproduce = reproducing_command(&result->query, options);
     struct export_job job = {
-        .analysis = analysis,
+        .result = result,
         .options = options,
         .audience = audience,
         .min_percent = options->has_min_percent ? options->min_percent : default_percent,

@@ -52,7 +52,7 @@ static void step_to(struct stack_line *line, const struct listing_row *row)
     line->start.count = row->depth;
     ARRAY_PUSH(line->start, line->path.count);
 
-    const char *name = folded_name(line, tree_label(line->job->analysis->tree, row->node));
+    const char *name = folded_name(line, tree_label(line->job->result->tree, row->node));
     size_t length = strlen(name);
     ARRAY_RESERVE(line->path, line->path.count + length + 1);
     memcpy(line->path.items + line->path.count, name, length);
@@ -63,11 +63,11 @@ static void step_to(struct stack_line *line, const struct listing_row *row)
 static void write_line(const struct export_job *job, struct span path,
                        const struct listing_row *row)
 {
-    const struct unit *unit = &analysis_metric(job->analysis)->unit;
+    const struct unit *unit = &result_metric(job->result)->unit;
     if (row->rest == 0)
         return;
     fwrite(path.start, 1, path.length, job->out);
-    if (trace_base(job->analysis->trace))
+    if (trace_base(job->result->trace))
         fprintf(job->out, " %s", format_exact(unit, row->rest_before).text);
     fprintf(job->out, " %s\n", format_exact(unit, row->rest_before + row->rest).text);
 }
@@ -77,7 +77,7 @@ static bool looks_like_title(struct stack_line *line, const struct listing_row *
 {
     if (row->depth > 0 || row->listed_children > 0)
         return false;
-    label_id label = tree_label(line->job->analysis->tree, row->node);
+    label_id label = tree_label(line->job->result->tree, row->node);
     return folded_name_is_prose(span_of(folded_name(line, label)));
 }
 
@@ -95,7 +95,7 @@ static void write_rows(struct stack_line *line, const struct listing *listing, b
 /* A line that could be taken for a title at the top goes last. */
 static void write_stacks(const struct export_job *job, const struct listing *listing)
 {
-    size_t label_count = job->analysis->labels.all.count;
+    size_t label_count = job->result->labels->all.count;
     struct stack_line line = { .job = job, .names = NEW_ARRAY(char *, label_count) };
     write_rows(&line, listing, false);
     write_line(job, span_of("(pruned)"), &listing->root);
@@ -111,7 +111,7 @@ static void write_stacks(const struct export_job *job, const struct listing *lis
 /* The format has no comments, but its readers skip a line that does not end in a number. */
 static void write_warnings(const struct export_job *job)
 {
-    string_list warnings = export_stored_warnings(job->analysis);
+    string_list warnings = export_stored_warnings(job->result);
     ARRAY_EACH (warning, warnings) {
         fputs("# warning (", job->out);
         text_write_printable(job->out, *warning);

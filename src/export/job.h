@@ -16,7 +16,7 @@ struct export_figure {
 };
 
 struct export_job {
-    struct analysis *analysis;
+    const struct result *result;
     const struct export_options *options;
     enum audience audience;
     double min_percent;    /* as asked for, or the audience's default */
@@ -36,6 +36,6 @@ static inline bool export_is_wanted(const struct export_job *job)
 
 static inline const char *export_name(const struct export_job *job, label_id label)
 {
-    return job->audience == FOR_PEOPLE ? analysis_name(job->analysis, label)
-                                       : label_get(&job->analysis->labels, label)->name;
+    return job->audience == FOR_PEOPLE ? result_name(job->result, label)
+                                       : label_get(job->result->labels, label)->name;
 }

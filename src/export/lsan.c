@@ -35,7 +35,7 @@ static void write_exact_rule(FILE *out, const char *name)
 
 static void write_expansion(const struct export_job *job, rule_id id, const char *rule)
 {
-    string_list names = account_of_names(job->analysis, id);
+    string_list names = account_of_names(job->result, id);
     line_write(job->out,
                names.count > 0 ? "# the names in this trace for " : "# no name in this trace for ",
                rule);
@@ -48,12 +48,12 @@ bool lsan_write(const struct export_job *job, struct error *error)
 {
     (void)error;
     line_write(job->out, "# For LSAN_OPTIONS=suppressions=FILE. Written by: ", job->reproduce);
-    string_list warnings = analysis_warnings(job->analysis);
+    string_list warnings = result_warnings(job->result);
     ARRAY_EACH (warning, warnings)
         line_write(job->out, "# warning: ", *warning);
     string_list_free(&warnings);
 
-    const struct rule_list *list = &job->analysis->query.rules;
+    const struct rule_list *list = &job->result->query.rules;
     for (rule_id id = 0; id < list->rules.count; id++) {
         const struct rule *rule = &list->rules.items[id];
         struct rule_parts parts;

@@ -61,11 +61,11 @@ static void draw_branches(struct drawing *drawing, const struct listing_row *row
     push_ancestor(drawing, row, forks);
 }
 
-static void write_place(FILE *out, struct analysis *analysis, node_id node, uint32_t depth)
+static void write_place(FILE *out, const struct result *result, node_id node, uint32_t depth)
 {
-    bool is_full = analysis->query.has_full_names;
-    char *place = source_place_format(node_source(analysis, node, depth), is_full);
-    const struct label *label = label_get(&analysis->labels, tree_label(analysis->tree, node));
+    bool is_full = result->query.has_full_names;
+    char *place = source_place_format(node_source(result, node, depth), is_full);
+    const struct label *label = label_get(result->labels, tree_label(result->tree, node));
     const char *module = is_full ? label->module : text_base_name(label->module);
     bool is_named_after_module = label->name[0] == '[' && strstr(label->name, module);
     if (*label_signature(label)) {
@@ -93,19 +93,19 @@ static void write_sides(FILE *out, const char *before, const char *after, const 
     fprintf(out, "%8s %8s %9s %6s %-4s  ", before, after, change, percent, fate);
 }
 
-static void write_costs(FILE *out, struct analysis *analysis, node_id node)
+static void write_costs(FILE *out, const struct result *result, node_id node)
 {
-    const struct unit *unit = &analysis_metric(analysis)->unit;
-    struct weights *weights = analysis_weights(analysis, analysis->metric);
-    int64_t total = tree_weight(analysis->tree, weights, node).total;
-    struct amount_text percent = format_percent(total, analysis_whole(analysis));
-    if (trace_base(analysis->trace)) {
-        int64_t before = comparison_total(analysis, analysis->metric, SIDE_BEFORE, node);
+    const struct unit *unit = &result_metric(result)->unit;
+    struct weights *weights = result_weights(result, result->metric);
+    int64_t total = tree_weight(result->tree, weights, node).total;
+    struct amount_text percent = format_percent(total, result_whole(result));
+    if (trace_base(result->trace)) {
+        int64_t before = comparison_total(result, result->metric, SIDE_BEFORE, node);
         write_sides(out, format_amount(unit, before).text, format_amount(unit, before + total).text,
                     format_change(unit, total).text, percent.text,
-                    fate_name(comparison_fate(analysis, node)));
+                    fate_name(comparison_fate(result, node)));
     } else {
-        int64_t self = tree_self(analysis->tree, weights, node);
+        int64_t self = tree_self(result->tree, weights, node);
         write_amounts(out, format_amount(unit, total).text, percent.text,
                       self != 0 ? format_amount(unit, self).text : "");
     }
@@ -114,26 +114,25 @@ static void write_costs(FILE *out, struct analysis *analysis, node_id node)
 static void draw_row(const struct export_job *job, struct drawing *drawing,
                      const struct listing_row *row, uint32_t top_depth)
 {
-    struct analysis *analysis = job->analysis;
+    const struct result *result = job->result;
     FILE *out = drawing->out;
 
-    write_costs(out, analysis, row->node);
+    write_costs(out, result, row->node);
     draw_branches(drawing, row);
-    text_write_printable(out, export_name(job, tree_label(analysis->tree, row->node)));
-    write_place(out, analysis, row->node, top_depth + row->depth);
+    text_write_printable(out, export_name(job, tree_label(result->tree, row->node)));
+    write_place(out, result, row->node, top_depth + row->depth);
     if (row->pruned_children > 0)
-        fprintf(out, "  (%s pruned)",
-                comparison_format(analysis, analysis->metric, row->pruned).text);
+        fprintf(out, "  (%s pruned)", comparison_format(result, result->metric, row->pruned).text);
     fputc('\n', out);
 }
 
 static void draw_tree(const struct export_job *job, const struct listing *listing, FILE *out)
 {
-    if (trace_base(job->analysis->trace))
+    if (trace_base(job->result->trace))
         write_sides(out, "BEFORE", "AFTER", "CHANGE", "%", "");
     else
         write_amounts(out, "TOTAL", "%", "SELF");
-    fprintf(out, "%s\n", meaning_of_rows(job->analysis).heading);
+    fprintf(out, "%s\n", meaning_of_rows(job->result).heading);
 
     struct drawing drawing = { .out = out };
     push_ancestor(&drawing, &listing->root, 0);

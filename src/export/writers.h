@@ -24,7 +24,7 @@ export_writer threads_table_write;
 export_writer objects_table_write;
 
 /* The warnings for a format that can be read back as a trace. The caller frees them. */
-string_list export_stored_warnings(const struct analysis *analysis);
+string_list export_stored_warnings(const struct result *result);
 
 /* With a tree in every `interval`th snapshot, the peak and the last; in none for 0. */
 bool massif_write_snapshots(const struct export_job *job, size_t interval, struct error *error);
@@ -34,5 +34,5 @@ static inline bool export_list_tree(const struct export_job *job, struct listing
                                     struct error *error)
 {
     struct listing_limits limits = { job->options->depth, job->min_percent };
-    return listing_make(listing, job->analysis, limits, job->progress, error);
+    return listing_make(listing, job->result, limits, job->progress, error);
 }

@@ -1,6 +1,6 @@
 /* From a reader's object graph to frames: each lump of objects is a function with one location. */
 #include "model/builder.h"
-#include "model/held.h"
+
 #include "validate.h"
 
 #include <string.h>
@@ -148,12 +148,4 @@ void builder_add_objects(struct builder *builder, struct object_graph *graph)
 
     lump_objects(builder, graph);
     provide_track(builder);
-    for (metric_id metric = 0; metric < trace->metrics.count; metric++)
-        builder_costs(builder, metric);
-    builder->recording->site_count = (uint32_t)trace->sites.count;
-    builder->recording->track_count = (uint32_t)trace->tracks.count;
-    held_rebuild(trace, NULL, NULL);
-
-    /* Joining traces puts other stacks behind these, so they are never taken back. */
-    trace->rebuilt_stack_count = 0;
 }

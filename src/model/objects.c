@@ -15,7 +15,7 @@ void object_graph_free(struct object_graph *graph)
     free(graph->target.items);
     free(graph->name.items);
     free(graph->lump.items);
-    free(graph->held_site.items);
+
     free(graph);
 }
 

@@ -159,7 +159,7 @@ const struct frame *frame_walk_next(struct frame_walk *walk)
         return NULL;
 
     const struct trace *trace = walk->trace;
-    const struct stack *stack = &trace->stacks.items[walk->stack];
+    const struct stack *stack = &walk->stacks[walk->stack];
     const struct location *location = &trace->locations.items[stack->location];
     const struct frame *frame = &trace->frames.items[location->first_frame + walk->next_inlined];
     if (++walk->next_inlined == location->frame_count) {
@@ -171,6 +171,8 @@ const struct frame *frame_walk_next(struct frame_walk *walk)
 
 bool trace_site_is_untracked(const struct trace *trace, site_id site)
 {
+    if (site >= trace->sites.count)
+        return false;
     struct frame_walk walk = trace_walk_frames(trace, trace->sites.items[site].stack);
     const struct frame *frame = frame_walk_next(&walk);
     return frame && trace->functions.items[frame->function].role == FUNCTION_UNTRACKED;

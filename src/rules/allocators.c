@@ -63,41 +63,43 @@ allocator_set allocators_matching(const char *pattern)
     return matched;
 }
 
-bool *allocator_find_hidden_new(const struct trace *trace)
+bool *allocator_find_hidden_new(const struct site_table *table)
 {
-    bool *calls_new = NEW_ARRAY(bool, trace->sites.count);
-    ARRAY_EACH (recording, trace->recordings)
+    bool *calls_new = NEW_ARRAY(bool, table->count);
+    ARRAY_EACH (recording, table->trace->recordings)
         ARRAY_EACH (site, recording->sites_of_new)
             calls_new[recording->first_site + *site] = true;
     return calls_new;
 }
 
 /* The function that was called, not one inlined into it: the loader has an inline `calloc`. */
-static const struct frame *called_frame(const struct trace *trace, stack_id stack)
+static const struct frame *called_frame(const struct site_table *table, stack_id stack)
 {
-    const struct location *location = &trace->locations.items[trace->stacks.items[stack].location];
-    return &trace->frames.items[location->first_frame + location->frame_count - 1];
+    const struct location *location = &table->trace->locations.items[table->stacks[stack].location];
+    return &table->trace->frames.items[location->first_frame + location->frame_count - 1];
 }
 
-allocator_set allocator_of_stack(const struct trace *trace, stack_id stack)
+allocator_set allocator_of_stack(const struct site_table *table, stack_id stack)
 {
     if (stack == EMPTY_STACK)
         return 0;
-    function_id function = called_frame(trace, stack)->function;
-    return allocator_named(trace_text(trace, trace->functions.items[function].name));
+    function_id function = called_frame(table, stack)->function;
+    return allocator_named(trace_text(table->trace, table->trace->functions.items[function].name));
 }
 
-bool allocator_is_valgrinds(const struct trace *trace, stack_id stack)
+bool allocator_is_valgrinds(const struct site_table *table, stack_id stack)
 {
-    const struct frame *frame = called_frame(trace, stack);
-    return strstr(trace_text(trace, frame->file), "vg_replace_malloc.c") ||
-           strstr(trace_text(trace, trace->functions.items[frame->function].module), "vgpreload");
+    const struct frame *frame = called_frame(table, stack);
+    return strstr(trace_text(table->trace, frame->file), "vg_replace_malloc.c") ||
+           strstr(trace_text(table->trace, table->trace->functions.items[frame->function].module),
+                  "vgpreload");
 }
 
 bool trace_records_allocators(const struct trace *trace)
 {
+    const struct site_table own = { .trace = trace, .stacks = trace->stacks.items };
     ARRAY_EACH (site, trace->sites)
-        if (site->stack != EMPTY_STACK && !allocator_of_stack(trace, site->stack))
+        if (site->stack != EMPTY_STACK && !allocator_of_stack(&own, site->stack))
             return false;
-    return true;
+    return !trace_has_objects(trace);
 }

@@ -1,7 +1,7 @@
 /* The functions that Valgrind and LeakSanitizer replace, and show as a stack's innermost frame. */
 #pragma once
 
-#include "model/trace.h"
+#include "model/site_table.h"
 
 /* A bit for each of them. */
 typedef uint32_t allocator_set;
@@ -16,10 +16,10 @@ allocator_set allocator_named(const char *name);
 allocator_set allocators_matching(const char *pattern);
 
 /* For each site, whether operator new is left out of its stack. The caller frees them. */
-bool *allocator_find_hidden_new(const struct trace *trace);
+bool *allocator_find_hidden_new(const struct site_table *table);
 
 /* The one that a stack's innermost call is in, or none. */
-allocator_set allocator_of_stack(const struct trace *trace, stack_id stack);
+allocator_set allocator_of_stack(const struct site_table *table, stack_id stack);
 
 /* Whether the stack ends in Valgrind's replacement, rather than in a library's own code. */
-bool allocator_is_valgrinds(const struct trace *trace, stack_id stack);
+bool allocator_is_valgrinds(const struct site_table *table, stack_id stack);

@@ -1,6 +1,7 @@
 #include "rules/matcher.h"
 
 #include "base/regex.h"
+#include "base/shared.h"
 #include "stack_pattern.h"
 
 struct matched_rows {
@@ -10,14 +11,14 @@ struct matched_rows {
 };
 
 struct rule_matcher {
-    const struct trace *trace;
+    const struct site_table *sites;
 
     /* Every rule seen so far, by the id of its text, with what it matches. */
     struct string_table texts;
     ARRAY(struct matched_rows) matched;
 
     id_list matched_texts; /* the rules that `matches` is for */
-    struct rule_matches matches;
+    struct rule_matches *matches;
     struct id_map extensions;   /* from a class and a rule to a class */
     struct id_map combinations; /* from two classes to a class */
 };
@@ -66,14 +67,14 @@ static bool match_rule(struct rule_matcher *matcher, string_id text_id, struct p
         return true;
 
     const char *text = string_table_text(&matcher->texts, text_id);
-    const struct string_table *strings = &matcher->trace->strings;
+    const struct string_table *strings = &matcher->sites->trace->strings;
     struct rule_parts parts;
     rule_split(span_of(text), &parts);
     matched->strings.count = matched->sites.count = 0;
     if (parts.syntax == RULE_GLOB)
-        match_calls_of_new(matcher->trace, parts.pattern, &matched->sites);
+        match_calls_of_new(matcher->sites->trace, parts.pattern, &matched->sites);
     if (parts.syntax == RULE_STACK)
-        stack_pattern_match(parts.pattern, matcher->trace, &matched->sites);
+        stack_pattern_match(parts.pattern, matcher->sites, &matched->sites);
     else if (parts.syntax == RULE_GLOB)
         match_glob(strings, parts.pattern, &matched->strings);
     else if (!match_regex(strings, parts.pattern.start, &matched->strings, progress, error))
@@ -89,8 +90,8 @@ static class_id extend(struct rule_matcher *matcher, class_id earlier, rule_id r
     uint64_t key = (uint64_t)earlier << 32 | rule;
     class_id extended = id_map_get(&matcher->extensions, key);
     if (extended == NO_ID) {
-        extended = (class_id)matcher->matches.classes.count;
-        ARRAY_PUSH(matcher->matches.classes,
+        extended = (class_id)matcher->matches->classes.count;
+        ARRAY_PUSH(matcher->matches->classes,
                    (struct match_class){ .earlier = earlier, .rule = rule });
         id_map_set(&matcher->extensions, key, extended);
     }
@@ -108,9 +109,9 @@ static bool has_rule(const struct rule_matches *matches, class_id class, rule_id
 static class_id combine_anew(struct rule_matcher *matcher, class_id first, class_id second)
 {
     id_list added = { 0 };
-    for (; second != UNMATCHED; second = matcher->matches.classes.items[second].earlier) {
-        rule_id rule = matcher->matches.classes.items[second].rule;
-        if (!has_rule(&matcher->matches, first, rule))
+    for (; second != UNMATCHED; second = matcher->matches->classes.items[second].earlier) {
+        rule_id rule = matcher->matches->classes.items[second].rule;
+        if (!has_rule(matcher->matches, first, rule))
             ARRAY_PUSH(added, rule);
     }
     while (added.count > 0)
@@ -138,7 +139,7 @@ static inline class_id combine(struct rule_matcher *matcher, class_id first, cla
 
 static class_id *classify_strings(struct rule_matcher *matcher)
 {
-    class_id *classes = NEW_ARRAY(class_id, matcher->trace->strings.starts.count);
+    class_id *classes = NEW_ARRAY(class_id, matcher->sites->trace->strings.starts.count);
     for (rule_id rule = 0; rule < matcher->matched_texts.count; rule++)
         ARRAY_EACH (string, matcher->matched.items[matcher->matched_texts.items[rule]].strings)
             classes[*string] = extend(matcher, classes[*string], rule);
@@ -148,7 +149,7 @@ static class_id *classify_strings(struct rule_matcher *matcher)
 /* heaptrack's order of credit: the module, then function and file from the innermost frame out. */
 static class_id *classify_locations(struct rule_matcher *matcher, const class_id *class_of_string)
 {
-    const struct trace *trace = matcher->trace;
+    const struct trace *trace = matcher->sites->trace;
     class_id *classes = NEW_ARRAY(class_id, trace->locations.count);
     for (location_id id = 0; id < trace->locations.count; id++) {
         const struct location *location = &trace->locations.items[id];
@@ -165,11 +166,11 @@ static class_id *classify_locations(struct rule_matcher *matcher, const class_id
 
 static void classify_sites(struct rule_matcher *matcher, const class_id *class_of_string)
 {
-    const struct trace *trace = matcher->trace;
+    const struct trace *trace = matcher->sites->trace;
     class_id *class_of_location = classify_locations(matcher, class_of_string);
-    class_id *class_of_stack = NEW_ARRAY(class_id, trace->stacks.count);
-    for (stack_id id = EMPTY_STACK + 1; id < trace->stacks.count; id++) {
-        struct stack stack = trace->stacks.items[id];
+    class_id *class_of_stack = NEW_ARRAY(class_id, matcher->sites->stack_count);
+    for (stack_id id = EMPTY_STACK + 1; id < matcher->sites->stack_count; id++) {
+        struct stack stack = matcher->sites->stacks[id];
         class_id class =
             combine(matcher, class_of_stack[stack.parent], class_of_location[stack.location]);
         /* Pages that stay untouched cost nothing, and most stacks match no rule. */
@@ -177,8 +178,8 @@ static void classify_sites(struct rule_matcher *matcher, const class_id *class_o
             class_of_stack[id] = class;
     }
 
-    for (site_id id = 0; id < trace->sites.count; id++) {
-        struct site site = trace->sites.items[id];
+    for (site_id id = 0; id < matcher->sites->count; id++) {
+        struct site site = matcher->sites->items[id];
         class_id class = class_of_stack[site.stack];
         if (site.type != NO_ID) {
             const struct function *tail = &trace->functions.items[site.type];
@@ -186,18 +187,25 @@ static void classify_sites(struct rule_matcher *matcher, const class_id *class_o
             class = combine(matcher, class, class_of_string[tail->module]);
         }
         if (class != UNMATCHED)
-            matcher->matches.class_of_site[id] = class;
+            matcher->matches->class_of_site[id] = class;
     }
     free(class_of_stack);
     free(class_of_location);
 }
 
+static void clear_matches(void *value)
+{
+    struct rule_matches *matches = value;
+    ARRAY_FREE(matches->classes);
+    free(matches->class_of_site);
+}
+
 static void classify(struct rule_matcher *matcher)
 {
-    struct rule_matches *matches = &matcher->matches;
-    free(matches->class_of_site);
-    matches->class_of_site = NEW_ARRAY(class_id, matcher->trace->sites.count);
-    matches->classes.count = 0;
+    shared_release(matcher->matches);
+    struct rule_matches *matches = matcher->matches =
+        NEW_SHARED(struct rule_matches, clear_matches);
+    matches->class_of_site = NEW_ARRAY(class_id, matcher->sites->count);
     ARRAY_PUSH(matches->classes, (struct match_class){ .earlier = NO_ID, .rule = NO_ID });
 
     class_id *class_of_string = classify_strings(matcher);
@@ -214,9 +222,8 @@ static void classify(struct rule_matcher *matcher)
     id_map_free(&matcher->combinations);
 }
 
-const struct rule_matches *rule_matcher_run(struct rule_matcher *matcher,
-                                            const struct rule_list *list, struct progress *progress,
-                                            struct error *error)
+struct rule_matches *rule_matcher_run(struct rule_matcher *matcher, const struct rule_list *list,
+                                      struct progress *progress, struct error *error)
 {
     id_list texts = { 0 };
     progress_restart(progress, list->rules.count);
@@ -229,24 +236,23 @@ const struct rule_matches *rule_matcher_run(struct rule_matcher *matcher,
         progress_advance(progress, 1);
     }
 
-    bool is_current =
-        matcher->matches.class_of_site && id_list_equals(&texts, &matcher->matched_texts);
+    bool is_current = matcher->matches && id_list_equals(&texts, &matcher->matched_texts);
     ARRAY_FREE(matcher->matched_texts);
     matcher->matched_texts = texts;
     if (!is_current)
         classify(matcher);
-    return &matcher->matches;
+    return shared_hold(matcher->matches);
 }
 
-const id_list *rule_matcher_strings(const struct rule_matcher *matcher, rule_id rule)
+const id_list *rule_matcher_strings(struct rule_matcher *matcher, const char *rule)
 {
-    return &matcher->matched.items[matcher->matched_texts.items[rule]].strings;
+    return &matcher->matched.items[string_table_intern(&matcher->texts, span_of(rule))].strings;
 }
 
-struct rule_matcher *rule_matcher_new(const struct trace *trace)
+struct rule_matcher *rule_matcher_new(const struct site_table *sites)
 {
     struct rule_matcher *matcher = NEW(struct rule_matcher);
-    matcher->trace = trace;
+    matcher->sites = sites;
     string_table_init(&matcher->texts);
     return matcher;
 }
@@ -259,8 +265,7 @@ void rule_matcher_free(struct rule_matcher *matcher)
     }
     ARRAY_FREE(matcher->matched);
     ARRAY_FREE(matcher->matched_texts);
-    ARRAY_FREE(matcher->matches.classes);
-    free(matcher->matches.class_of_site);
+    shared_release(matcher->matches);
     string_table_free(&matcher->texts);
     free(matcher);
 }

@@ -60,14 +60,15 @@ static place_set ending_places(const struct pattern *pattern)
     return pattern->end;
 }
 
-static place_set *match_stacks(const struct pattern *pattern, const struct trace *trace)
+static place_set *match_stacks(const struct pattern *pattern, const struct site_table *table)
 {
+    const struct trace *trace = table->trace;
     struct frame_step *steps = match_frames(pattern, trace);
-    place_set *places = memory_resize(NULL, trace->stacks.count, sizeof *places);
+    place_set *places = memory_resize(NULL, table->stack_count, sizeof *places);
     places[EMPTY_STACK] = pass_ellipses(pattern, ending_places(pattern));
-    for (stack_id id = EMPTY_STACK + 1; id < trace->stacks.count; id++) {
-        const struct location *location = &trace->locations.items[trace->stacks.items[id].location];
-        places[id] = places[trace->stacks.items[id].parent];
+    for (stack_id id = EMPTY_STACK + 1; id < table->stack_count; id++) {
+        const struct location *location = &trace->locations.items[table->stacks[id].location];
+        places[id] = places[table->stacks[id].parent];
         for (uint32_t i = location->frame_count; i-- > 0;)
             places[id] = add_frame(pattern, places[id], steps[location->first_frame + i]);
     }
@@ -98,7 +99,7 @@ static struct opening find_opening(const struct pattern *pattern)
 
 struct site_matching {
     const struct pattern *pattern;
-    const struct trace *trace;
+    const struct site_table *table;
     struct opening opening;
     place_set *places; /* by stack */
     bool *calls_new;   /* by site */
@@ -107,51 +108,51 @@ struct site_matching {
 /* An allocator that the trace does not record is taken as matched. */
 static bool matches_site(const struct site_matching *matching, site_id site)
 {
-    const struct trace *trace = matching->trace;
+    const struct site_table *table = matching->table;
     const place_set *places = matching->places;
     struct opening opening = matching->opening;
-    stack_id stack = trace->sites.items[site].stack;
+    stack_id stack = table->items[site].stack;
     stack_id callers = stack;
-    for (int depth = 0; depth < ELEMENT_LIMIT && allocator_of_stack(trace, callers); depth++)
-        callers = trace->stacks.items[callers].parent;
+    for (int depth = 0; depth < ELEMENT_LIMIT && allocator_of_stack(table, callers); depth++)
+        callers = table->stacks[callers].parent;
     if ((places[stack] | places[callers]) & opening.before)
         return true;
 
     /* The library's operators call one another, so only Valgrind's tell which one was called. */
-    allocator_set allocator = allocator_of_stack(trace, stack);
+    allocator_set allocator = allocator_of_stack(table, stack);
     bool is_any_new = matching->calls_new[site] ||
-                      ((allocator & every_operator_new) && !allocator_is_valgrinds(trace, stack));
+                      ((allocator & every_operator_new) && !allocator_is_valgrinds(table, stack));
     if (is_any_new || !allocator)
         return (places[callers] & opening.after) && (opening.names_new || !is_any_new);
 
     for (size_t place = opening.first; place < opening.end; place++) {
         if (!(matching->pattern->elements.items[place].allocators &
-              allocator_of_stack(trace, stack)))
+              allocator_of_stack(table, stack)))
             return false;
-        stack = trace->stacks.items[stack].parent;
+        stack = table->stacks[stack].parent;
         if ((places[stack] | places[callers]) >> (place + 1) & 1)
             return true;
     }
     return false;
 }
 
-void stack_pattern_match(struct span text, const struct trace *trace, id_list *sites)
+void stack_pattern_match(struct span text, const struct site_table *table, id_list *sites)
 {
     struct pattern pattern;
     struct error unused;
     bool may_match = pattern_parse(text, &pattern, &unused);
     ARRAY_EACH (element, pattern.elements)
-        may_match = may_match && element_may_match(element, trace);
+        may_match = may_match && element_may_match(element, table->trace);
 
     if (may_match) {
         struct site_matching matching = {
             .pattern = &pattern,
-            .trace = trace,
+            .table = table,
             .opening = find_opening(&pattern),
-            .places = match_stacks(&pattern, trace),
-            .calls_new = allocator_find_hidden_new(trace),
+            .places = match_stacks(&pattern, table),
+            .calls_new = allocator_find_hidden_new(table),
         };
-        for (site_id site = 0; site < trace->sites.count; site++)
+        for (site_id site = 0; site < table->count; site++)
             if (matches_site(&matching, site))
                 ARRAY_PUSH(*sites, site);
         free(matching.calls_new);

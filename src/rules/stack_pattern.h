@@ -5,7 +5,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "model/trace.h"
+#include "model/site_table.h"
 
 /* Such a line may stand among the frames. It restricts nothing: no trace records those kinds. */
 #define LEAK_KINDS "match-leak-kinds"
@@ -26,4 +26,4 @@ enum stack_distinction stack_pattern_distinction(struct span text);
 bool stack_element_is_hopeless(struct span line);
 
 /* Appends the sites that a checked pattern matches. */
-void stack_pattern_match(struct span text, const struct trace *trace, id_list *sites);
+void stack_pattern_match(struct span text, const struct site_table *table, id_list *sites);

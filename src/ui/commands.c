@@ -4,7 +4,7 @@
 
 static void choose_metric(struct explorer *explorer, metric_id metric)
 {
-    size_t count = explorer->analysis->trace->metrics.count;
+    size_t count = explorer->result->trace->metrics.count;
     if (metric < count)
         explorer_choose_metric(explorer, metric);
     else
@@ -14,13 +14,13 @@ static void choose_metric(struct explorer *explorer, metric_id metric)
 
 static void next_metric(struct explorer *explorer)
 {
-    const struct analysis *analysis = explorer->analysis;
-    choose_metric(explorer, (analysis->metric + 1) % (metric_id)analysis->trace->metrics.count);
+    const struct result *result = explorer->result;
+    choose_metric(explorer, (result->metric + 1) % (metric_id)result->trace->metrics.count);
 }
 
 static void toggle_full_names(struct explorer *explorer)
 {
-    struct query query = query_copy(&explorer->query);
+    struct query query = query_copy(&explorer->adopted->query);
     query.has_full_names = !query.has_full_names;
     explorer_change(explorer, &query);
 }
@@ -31,8 +31,8 @@ static void cancel(struct explorer *explorer)
         search_free(&explorer->search);
     } else if (explorer->source.is_open) {
         source_pane_toggle(explorer);
-    } else if (explorer->query.hidden_by) {
-        struct query query = query_copy(&explorer->query);
+    } else if (explorer->adopted->query.hidden_by) {
+        struct query query = query_copy(&explorer->adopted->query);
         string_replace(&query.hidden_by, NULL);
         string_replace(&query.subtree, NULL);
         explorer->panel.kind = PANEL_RULES;

@@ -15,38 +15,40 @@ void explorer_request_idle_work(struct explorer *explorer, idle_work *work)
     explorer->idle_work = work;
 }
 
-void explorer_replace_analysis(struct explorer *explorer, struct analysis *fresh)
+bool explorer_renew(struct explorer *explorer, struct source *source, struct error *error)
 {
-    struct analysis *old = explorer->analysis;
-    bookmark_translate(&explorer->selection, &old->labels, &fresh->labels);
-    bookmark_translate(&explorer->other_direction.selection, &old->labels, &fresh->labels);
+    struct result *old = explorer->adopted;
+    struct result *fresh = result_renew(old, source, explorer->progress, error);
+    if (!fresh)
+        return false;
+
+    bookmark_translate(&explorer->selection, old->labels, fresh->labels);
+    bookmark_translate(&explorer->other_direction.selection, old->labels, fresh->labels);
     view_states_free(explorer);
     explorer->idle_work = NULL;
     if (!view_is_offered(explorer->view, fresh->trace))
         explorer->view = view_at_start(fresh->trace);
 
-    explorer->analysis = fresh;
-    query_free(&explorer->query);
-    explorer->query = query_copy(&fresh->query);
-    explorer_follow_analysis(explorer);
+    explorer_show(explorer, fresh);
+    explorer->adopted = fresh;
+    result_free(old);
     if (explorer->selected != NO_ID)
         bookmark_set(&explorer->selection, fresh, explorer_selected_row(explorer)->node);
-    analysis_free(old);
+    return true;
 }
 
-struct explorer *explorer_new(struct analysis *analysis, file_identifier *identify,
+struct explorer *explorer_new(struct result *result, file_identifier *identify,
                               struct progress *progress)
 {
     struct explorer *explorer = NEW(struct explorer);
-    explorer->analysis = analysis;
+    explorer->adopted = result;
     explorer->progress = progress;
     explorer->identify = identify;
-    analysis->descent = progress;
-    explorer->query = query_copy(&analysis->query);
-    explorer->view = view_at_start(analysis->trace);
+    explorer->outline.progress = progress;
+    explorer->view = view_at_start(result->trace);
     explorer->cursor_line = INT16_MAX;
     explorer->page_height = 1;
-    explorer_follow_analysis(explorer);
+    explorer_show(explorer, result);
     explorer_select_hot_path(explorer);
     return explorer;
 }
@@ -65,8 +67,9 @@ void explorer_free(struct explorer *explorer)
     free(explorer->other_direction.subtree);
     query_stack_free(&explorer->undo);
     query_stack_free(&explorer->redo);
-    query_free(&explorer->query);
-    analysis_free(explorer->analysis);
+    if (explorer->result != explorer->adopted)
+        result_free(explorer->result);
+    result_free(explorer->adopted);
     free(explorer->figures.rules);
     ARRAY_FREE(explorer->heap.values);
     sparklines_free(&explorer->sparklines);

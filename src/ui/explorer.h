@@ -6,6 +6,7 @@
 
 #include "analysis/account.h"
 #include "analysis/bookmark.h"
+#include "analysis/engine.h"
 #include "analysis/line_costs.h"
 #include "analysis/search.h"
 #include "dialogs/prompt.h"
@@ -32,7 +33,7 @@ struct other_direction {
 /* The branches that were opened only to reach a selection made from another view. */
 struct passing_selection {
     id_list opened_nodes;
-    uint64_t revision;
+    stamp stamp;
 };
 
 struct source_pane {
@@ -40,7 +41,7 @@ struct source_pane {
     const string_list *path_maps; /* each OLD=NEW; may be NULL */
     struct source_file file;
     struct line_costs costs;
-    uint64_t revision; /* of the costs */
+    stamp stamp; /* of the costs */
 };
 
 enum panel_kind {
@@ -54,7 +55,7 @@ struct panel {
     struct list rules; /* over those that are not deleted */
     struct list tracks;
     int64_t *track_costs;
-    uint64_t costs_revision;
+    stamp costs_stamp;
 };
 
 /* The figures of the header and the panel, worked out once for each query. */
@@ -66,16 +67,16 @@ struct figures {
 /* The header's chart. It is replayed as idle work, and the old one shows meanwhile. */
 struct heap_line {
     ARRAY(int64_t) values;
-    uint64_t revision;
+    struct origin origin;
     size_t wanted_count;
 };
 
 struct explorer {
-    struct analysis *analysis;
+    struct result *adopted;
+    struct result *result; /* what is shown: the adopted one, or a preview */
     struct progress *progress;
     file_identifier *identify;
 
-    struct query query; /* the analysis may be showing a preview instead */
     query_stack undo;
     query_stack redo;
 
@@ -108,8 +109,8 @@ struct explorer {
     string_list program;   /* and its arguments, to run with the terminal */
 };
 
-/* Takes over an analysis that has had a query applied. */
-struct explorer *explorer_new(struct analysis *analysis, file_identifier *identify,
+/* Takes over the result. */
+struct explorer *explorer_new(struct result *result, file_identifier *identify,
                               struct progress *progress);
 void explorer_free(struct explorer *explorer);
 
@@ -118,8 +119,8 @@ void explorer_handle_key(struct explorer *explorer, key_code key);
 /* The canvas must be blank. */
 void explorer_draw(struct explorer *explorer, struct canvas *canvas);
 
-/* Takes over another reading of the same files, with the query applied, and keeps the place. */
-void explorer_replace_analysis(struct explorer *explorer, struct analysis *fresh);
+/* Asks the same of a newer source, keeping the place. On failure nothing changes. */
+bool explorer_renew(struct explorer *explorer, struct source *source, struct error *error);
 
 void explorer_tell(struct explorer *explorer, enum role role, const char *format, ...)
     PRINTF_LIKE(3, 4);
@@ -147,8 +148,11 @@ void explorer_invert(struct explorer *explorer);
 void explorer_undo(struct explorer *explorer);
 void explorer_redo(struct explorer *explorer);
 
-/* Brings the figures and the selection up to the query that the analysis has applied. */
-void explorer_follow_analysis(struct explorer *explorer);
+/* Adopts a query that has to follow a fact, such as a saved file: no step, and no cancelling. */
+void explorer_amend(struct explorer *explorer, const struct query *query);
+
+/* Takes over a result and shows it, as a preview until it is adopted. */
+void explorer_show(struct explorer *explorer, struct result *result);
 void query_stack_free(query_stack *stack);
 
 /* selection.c */

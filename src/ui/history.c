@@ -8,33 +8,33 @@ enum {
     HISTORY_LIMIT = 200
 };
 
-void explorer_follow_analysis(struct explorer *explorer)
+void explorer_show(struct explorer *explorer, struct result *result)
 {
-    struct analysis *analysis = explorer->analysis;
+    if (explorer->result != explorer->adopted)
+        result_free(explorer->result);
+    explorer->result = result;
     free(explorer->figures.rules);
     explorer->figures = (struct figures){
-        .chosen = account_of_metric(analysis, analysis->metric, ROOT_NODE),
-        .rules = account_of_rules(analysis, ROOT_NODE),
+        .chosen = account_of_metric(result, result->metric, ROOT_NODE),
+        .rules = account_of_rules(result, ROOT_NODE),
     };
     explorer_restore_selection(explorer);
 }
 
 void explorer_end_preview(struct explorer *explorer)
 {
-    /* This query has worked before, and without `progress` nothing can cancel it. */
-    struct error unused;
-    analysis_apply(explorer->analysis, &explorer->query, NULL, &unused);
-    explorer_follow_analysis(explorer);
+    if (explorer->result != explorer->adopted)
+        explorer_show(explorer, explorer->adopted);
 }
 
 static bool show(struct explorer *explorer, const struct query *query, struct error *error)
 {
-    bool is_applied = analysis_apply(explorer->analysis, query, explorer->progress, error);
-    if (is_applied)
-        explorer_follow_analysis(explorer);
+    struct result *result = result_vary(explorer->adopted, query, explorer->progress, error);
+    if (result)
+        explorer_show(explorer, result);
     else
         explorer_end_preview(explorer);
-    return is_applied;
+    return result != NULL;
 }
 
 bool explorer_preview(struct explorer *explorer, struct query *query, struct error *error)
@@ -71,45 +71,60 @@ static void remember(query_stack *stack, struct query query)
     ARRAY_PUSH(*stack, query);
 }
 
+/* The query that is left behind goes on a stack, if one is given. */
+static void adopt(struct explorer *explorer, query_stack *left_behind)
+{
+    if (left_behind)
+        remember(left_behind, query_copy(&explorer->adopted->query));
+    if (explorer->adopted != explorer->result)
+        result_free(explorer->adopted);
+    explorer->adopted = explorer->result;
+}
+
 void explorer_adopt_preview(struct explorer *explorer, bool joins_last_step)
 {
-    if (joins_last_step)
-        query_free(&explorer->query);
-    else
-        remember(&explorer->undo, explorer->query);
+    adopt(explorer, joins_last_step ? NULL : &explorer->undo);
     query_stack_free(&explorer->redo);
-    explorer->query = query_copy(&explorer->analysis->query);
+}
+
+void explorer_amend(struct explorer *explorer, const struct query *query)
+{
+    struct error error;
+    struct result *result = result_vary(explorer->adopted, query, NULL, &error);
+    if (!result) {
+        explorer_tell(explorer, ROLE_WARNING, "%s", error.message);
+        return;
+    }
+    explorer_show(explorer, result);
+    adopt(explorer, NULL);
 }
 
 bool explorer_change(struct explorer *explorer, struct query *query)
 {
-    if (!show_or_tell(explorer, query)) {
-        query_free(query);
-        return false;
-    }
-    remember(&explorer->undo, explorer->query);
-    query_stack_free(&explorer->redo);
-    explorer->query = *query;
-    return true;
+    bool is_shown = show_or_tell(explorer, query);
+    if (is_shown)
+        explorer_adopt_preview(explorer, false);
+    query_free(query);
+    return is_shown;
 }
 
 void explorer_choose_metric(struct explorer *explorer, metric_id metric)
 {
-    const struct analysis *analysis = explorer->analysis;
-    if (metric == analysis->metric)
+    const struct result *result = explorer->result;
+    if (metric == result->metric)
         return;
 
-    bool was_of_objects = meaning_of_rows(analysis).is_of_objects;
-    const struct metric *chosen = &analysis->trace->metrics.items[metric];
-    struct query query = query_copy(&explorer->query);
+    bool was_of_objects = meaning_of_rows(result).is_of_objects;
+    const struct metric *chosen = &result->trace->metrics.items[metric];
+    struct query query = query_copy(&explorer->adopted->query);
     string_replace(&query.metric, string_copy(chosen->name));
     bool reshapes = query.shaping.folding_follows_metric &&
-                    metric_is_of_memory(chosen) != metric_is_of_memory(analysis_metric(analysis));
+                    metric_is_of_memory(chosen) != metric_is_of_memory(result_metric(result));
     bool has_changed =
         reshapes ? explorer_reshape(explorer, &query) : explorer_change(explorer, &query);
 
     /* A heap dump shares no path with the call stacks, so the old place would be all zeros. */
-    if (has_changed && meaning_of_rows(analysis).is_of_objects != was_of_objects)
+    if (has_changed && meaning_of_rows(explorer->result).is_of_objects != was_of_objects)
         explorer_select_hot_path(explorer);
 }
 
@@ -129,11 +144,11 @@ static void travel(struct explorer *explorer, query_stack *from, query_stack *to
         explorer_tell(explorer, ROLE_PLAIN, "Nothing to %s", verb);
         return;
     }
-    if (ARRAY_LAST(*from).is_inverted != explorer->query.is_inverted)
+    if (ARRAY_LAST(*from).is_inverted != explorer->adopted->query.is_inverted)
         turn_selection(explorer);
     if (show_or_tell(explorer, &ARRAY_LAST(*from))) {
-        remember(to, explorer->query);
-        explorer->query = from->items[--from->count];
+        adopt(explorer, to);
+        query_free(&from->items[--from->count]);
     }
 }
 
@@ -149,17 +164,17 @@ void explorer_redo(struct explorer *explorer)
 
 bool explorer_reshape(struct explorer *explorer, struct query *query)
 {
-    struct analysis *analysis = explorer->analysis;
     string_replace(&explorer->other_direction.subtree, NULL);
     if (!query->subtree)
         return explorer_change(explorer, query);
 
     struct bookmark top = { 0 };
-    bookmark_set(&top, analysis, analysis->top);
+    bookmark_set(&top, explorer->result, explorer->result->top);
     string_replace(&query->subtree, NULL);
     bool is_shown = show_or_tell(explorer, query);
     if (is_shown)
-        query->subtree = path_format(analysis->tree, bookmark_find(&top, analysis));
+        query->subtree = path_format(explorer->result->tree,
+                                     bookmark_find(&top, explorer->result, explorer->progress));
     else
         query_free(query);
     bookmark_free(&top);
@@ -169,10 +184,10 @@ bool explorer_reshape(struct explorer *explorer, struct query *query)
 /* The focus that was left behind in this direction, if the selection lies inside it. */
 static char *focus_to_return_to(struct explorer *explorer, const char *subtree)
 {
-    struct tree *tree = explorer->analysis->tree;
+    struct tree *tree = explorer->result->tree;
     struct error ignored;
     node_id top = subtree ? path_parse(tree, subtree, &ignored) : NO_ID;
-    node_id node = bookmark_find(&explorer->selection, explorer->analysis);
+    node_id node = bookmark_find(&explorer->selection, explorer->result, explorer->progress);
     while (node != top && node != NO_ID)
         node = tree_parent(tree, node);
     return node != NO_ID ? string_copy(subtree) : NULL;
@@ -181,10 +196,10 @@ static char *focus_to_return_to(struct explorer *explorer, const char *subtree)
 void explorer_invert(struct explorer *explorer)
 {
     char *earlier_focus = explorer->other_direction.subtree;
-    explorer->other_direction.subtree = string_copy(explorer->query.subtree);
+    explorer->other_direction.subtree = string_copy(explorer->adopted->query.subtree);
     turn_selection(explorer);
 
-    struct query query = query_copy(&explorer->query);
+    struct query query = query_copy(&explorer->adopted->query);
     query.is_inverted = !query.is_inverted;
     string_replace(&query.subtree, NULL);
     if (show_or_tell(explorer, &query)) {
@@ -194,7 +209,6 @@ void explorer_invert(struct explorer *explorer)
         query_free(&query);
     }
     if (explorer->selected != NO_ID)
-        bookmark_set(&explorer->selection, explorer->analysis,
-                     explorer_selected_row(explorer)->node);
+        bookmark_set(&explorer->selection, explorer->result, explorer_selected_row(explorer)->node);
     free(earlier_focus);
 }

@@ -3,7 +3,7 @@
 
 static void tell_outcome(struct explorer *explorer, instant old_duration)
 {
-    const struct trace *trace = explorer->analysis->trace;
+    const struct trace *trace = explorer->result->trace;
     const struct unit *axis = &trace_subject(trace)->axis;
     instant duration = trace_duration(trace);
     if (duration > old_duration)
@@ -20,14 +20,12 @@ static void tell_outcome(struct explorer *explorer, instant old_duration)
 void reload_files(struct explorer *explorer)
 {
     struct error error;
-    struct analysis *fresh =
-        analysis_reopen(explorer->analysis, &explorer->query, explorer->progress, &error);
-    if (!fresh) {
+    const struct result *old = explorer->adopted;
+    instant old_duration = trace_duration(old->trace);
+    struct source *source = source_reopen(old->source, &old->query, explorer->progress, &error);
+    if (source && explorer_renew(explorer, source, &error))
+        tell_outcome(explorer, old_duration);
+    else
         explorer_tell(explorer, ROLE_WARNING, "Not reloaded: %s", error.message);
-        return;
-    }
-
-    instant old_duration = trace_duration(explorer->analysis->trace);
-    explorer_replace_analysis(explorer, fresh);
-    tell_outcome(explorer, old_duration);
+    shared_release(source);
 }

@@ -61,5 +61,5 @@ void explorer_draw(struct explorer *explorer, struct canvas *canvas)
         draw_overlay(canvas, screen, explorer->message_role, explorer->message);
     else
         hint_bar_draw(pen_at(canvas, area_inset(footer), 0), scope_in_charge(explorer),
-                      explorer->analysis->trace);
+                      explorer->result->trace);
 }

@@ -12,7 +12,7 @@ void explorer_select(struct explorer *explorer, row_id row)
         return;
     outline_reveal(&explorer->outline, row);
     explorer->selected = row;
-    bookmark_set(&explorer->selection, explorer->analysis,
+    bookmark_set(&explorer->selection, explorer->result,
                  outline_get(&explorer->outline, row)->node);
     bookmark_free(&explorer->other_direction.selection);
     explorer->passing.opened_nodes.count = 0;
@@ -21,7 +21,7 @@ void explorer_select(struct explorer *explorer, row_id row)
 label_id explorer_selected_label(const struct explorer *explorer)
 {
     const struct outline_row *row = explorer_selected_row(explorer);
-    return row ? tree_label(explorer->analysis->tree, row->node) : NO_ID;
+    return row ? tree_label(explorer->result->tree, row->node) : NO_ID;
 }
 
 void explorer_select_in_passing(struct explorer *explorer, node_id node)
@@ -33,8 +33,7 @@ void explorer_select_in_passing(struct explorer *explorer, node_id node)
         return;
 
     /* The opened nodes are ancestors of the selection, the innermost first. */
-    size_t closed =
-        passing->revision == explorer->analysis->revision ? 0 : passing->opened_nodes.count;
+    size_t closed = passing->stamp == explorer->result->stamp ? 0 : passing->opened_nodes.count;
     for (row_id above = explorer->selected; above != NO_ID && closed < passing->opened_nodes.count;
          above = outline_get(outline, above)->parent) {
         if (outline_get(outline, above)->node == passing->opened_nodes.items[closed]) {
@@ -50,7 +49,7 @@ void explorer_select_in_passing(struct explorer *explorer, node_id node)
     explorer_select(explorer, row);
     explorer->cursor_line = explorer->page_height / 2;
     ARRAY_FREE(passing->opened_nodes);
-    *passing = (struct passing_selection){ opened, explorer->analysis->revision };
+    *passing = (struct passing_selection){ opened, explorer->result->stamp };
 }
 
 void explorer_select_hot_path(struct explorer *explorer)
@@ -63,8 +62,9 @@ void explorer_select_hot_path(struct explorer *explorer)
 void explorer_restore_selection(struct explorer *explorer)
 {
     struct outline *outline = &explorer->outline;
-    outline_reset(outline, explorer->analysis);
-    row_id row = outline_row_of(outline, bookmark_find(&explorer->selection, explorer->analysis));
+    outline_reset(outline, explorer->result);
+    row_id row = outline_row_of(
+        outline, bookmark_find(&explorer->selection, explorer->result, explorer->progress));
     if (outline_is_under_top(outline, row))
         outline_reveal(outline, row);
     else

@@ -2,35 +2,33 @@
 
 #include "terminal/events.h"
 
-static bool prefer_metric(struct analysis *analysis, const char *metric, struct error *error)
+static bool prefer_metric(struct result **result, const char *metric, struct error *error)
 {
-    struct query query = query_copy(&analysis->query);
-    char *usual = query.metric;
-    query.metric = string_copy(metric);
-    bool is_applied = analysis_apply(analysis, &query, NULL, error);
-    string_replace(&query.metric, usual);
-
-    struct error unused; /* that query has just worked */
-    if (!is_applied)
-        analysis_apply(analysis, &query, NULL, &unused);
+    struct query query = query_copy(&(*result)->query);
+    string_replace(&query.metric, string_copy(metric));
+    struct result *preferred = result_vary(*result, &query, NULL, error);
     query_free(&query);
-    return is_applied;
+    if (preferred) {
+        result_free(*result);
+        *result = preferred;
+    }
+    return preferred != NULL;
 }
 
 static void load(struct worker *worker)
 {
-    struct analysis *analysis =
-        analysis_open(worker->query, worker->options.load, &worker->progress, &worker->error);
-    if (!analysis)
+    struct result *result =
+        result_open(worker->query, worker->options.load, &worker->progress, &worker->error);
+    if (!result)
         return;
 
     struct error lack;
     const char *preferred = worker->options.preferred_metric;
-    bool lacks_metric = preferred && !prefer_metric(analysis, preferred, &lack);
-    worker->explorer = explorer_new(analysis, worker->options.identify, &worker->progress);
+    bool lacks_metric = preferred && !prefer_metric(&result, preferred, &lack);
+    worker->explorer = explorer_new(result, worker->options.identify, &worker->progress);
     if (lacks_metric)
         explorer_tell(worker->explorer, ROLE_PLAIN, "Showing %s, not the config's metric: %s",
-                      analysis_metric(analysis)->name, lack.message);
+                      result_metric(result)->name, lack.message);
     worker->explorer->source.path_maps = worker->options.source_maps;
 }
 

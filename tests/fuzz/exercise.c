@@ -1,5 +1,6 @@
 #include "exercise.h"
 
+#include "analysis/engine.h"
 #include "cli/print/options.h"
 #include "export/export.h"
 #include "export/summary.h"
@@ -52,11 +53,11 @@ static void require(bool holds, const char *promise, const char *evidence)
     abort();
 }
 
-static void write_export(struct analysis *analysis, const struct export_options *options, FILE *out)
+static void write_export(struct result *result, const struct export_options *options, FILE *out)
 {
     struct error error = { "" };
     struct text_stream export;
-    bool is_written = export_write(analysis, options, text_stream_open(&export), NULL, &error);
+    bool is_written = export_write(result, options, text_stream_open(&export), NULL, &error);
     char *text = text_stream_close(&export);
     require(is_written || *error.message, "a refusal has a cause", text);
     require(options->format == FORMAT_PPROF || !memchr(text, '\033', export.length),
@@ -80,7 +81,7 @@ static bool has_extremes(const struct trace *trace)
     return is_extreme((double)trace_duration(trace));
 }
 
-static void write_exports(struct analysis *analysis, uint32_t round, FILE *out)
+static void write_exports(struct result *result, uint32_t round, FILE *out)
 {
     struct export_options pairs[PAIR_COUNT];
     size_t count = 0;
@@ -91,64 +92,68 @@ static void write_exports(struct analysis *analysis, uint32_t round, FILE *out)
         count += export_check(&pairs[count], &error);
     }
 
-    size_t step = round == EVERY_ROUND ? 1 : has_extremes(analysis->trace) ? 4 : count;
+    size_t step = round == EVERY_ROUND ? 1 : has_extremes(result->trace) ? 4 : count;
     for (size_t i = round % step; i < count; i += step)
-        write_export(analysis, &pairs[i], out);
+        write_export(result, &pairs[i], out);
     if (round % step < 2) {
-        summary_write_text(analysis, out);
-        summary_write_json(analysis, out);
+        summary_write_text(result, out);
+        summary_write_json(result, out);
     }
 }
 
-static void vary(struct analysis *analysis, const struct query *original, const char *variation,
+static void vary(struct result *result, const struct query *original, const char *variation,
                  metric_id metric, uint32_t round, FILE *out)
 {
     struct error error;
     struct query query = query_copy(original);
     if (!query.metric)
-        query.metric = string_copy(analysis->trace->metrics.items[metric].name);
+        query.metric = string_copy(result->trace->metrics.items[metric].name);
     struct span options = span_of(variation);
     for (struct span option; span_next_line(&options, &option);)
         if (!query_add_option(&query, option, &error))
             fputs(error.message, out);
 
-    if (analysis_apply(analysis, &query, NULL, &error))
-        write_exports(analysis, round, out);
+    struct result *varied = result_vary(result, &query, NULL, &error);
+    if (varied)
+        write_exports(varied, round, out);
     else
         fputs(error.message, out);
+    result_free(varied);
     query_free(&query);
 }
 
-void exercise_print(struct analysis *analysis, const struct print_options *options, FILE *out)
+void exercise_print(struct result *result, const struct print_options *options, FILE *out)
 {
     struct error error;
-    if (!print_check(analysis, &error) || !print_report(analysis, options, out, &error) ||
-        !print_histogram(analysis, options, out, &error) ||
-        !print_flame_graph(analysis, options, out, &error) ||
-        !print_massif(analysis, options, out, &error))
+    if (!print_check(result, &error) || !print_report(result, options, out, &error) ||
+        !print_histogram(result, options, out, &error) ||
+        !print_flame_graph(result, options, out, &error) ||
+        !print_massif(result, options, out, &error))
         fputs(error.message, out);
 }
 
 /* `print` has no option that reshapes a tree. */
-static void print_plainly(struct analysis *analysis, const struct query *original, FILE *out)
+static void print_plainly(struct result *result, const struct query *original, FILE *out)
 {
     struct query plain = { .files = original->files,
                            .base = original->base,
                            .rules = original->rules };
     struct error error;
-    if (analysis_apply(analysis, &plain, NULL, &error))
-        exercise_print(analysis, &print_defaults, out);
+    struct result *varied = result_vary(result, &plain, NULL, &error);
+    if (varied)
+        exercise_print(varied, &print_defaults, out);
+    result_free(varied);
 }
 
-void exercise(struct analysis *analysis, uint32_t round, FILE *out)
+void exercise(struct result *result, uint32_t round, FILE *out)
 {
-    struct query original = query_copy(&analysis->query);
-    uint32_t metric_count = (uint32_t)analysis->trace->metrics.count;
+    struct query original = query_copy(&result->query);
+    uint32_t metric_count = (uint32_t)result->trace->metrics.count;
     uint32_t choices = metric_count * (uint32_t)COUNT_OF(variations);
     for (uint32_t i = 0; i < choices; i++)
         if (round == EVERY_ROUND || (round >> 16) % choices == i)
-            vary(analysis, &original, variations[i / metric_count], i % metric_count, round, out);
+            vary(result, &original, variations[i / metric_count], i % metric_count, round, out);
     if (round % PRINT_PERIOD == PRINT_PERIOD - 1)
-        print_plainly(analysis, &original, out);
+        print_plainly(result, &original, out);
     query_free(&original);
 }

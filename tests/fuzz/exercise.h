@@ -11,7 +11,7 @@
 bool query_add_option(struct query *query, struct span option, struct error *error);
 
 /* Varies the query that the analysis has, and writes exports and errors. */
-void exercise(struct analysis *analysis, uint32_t round, FILE *out);
+void exercise(struct result *result, uint32_t round, FILE *out);
 
 /* Writes all that `print` can. */
-void exercise_print(struct analysis *analysis, const struct print_options *options, FILE *out);
+void exercise_print(struct result *result, const struct print_options *options, FILE *out);

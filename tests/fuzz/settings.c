@@ -1,5 +1,6 @@
 #include "settings.h"
 
+#include "analysis/engine.h"
 #include "cli/config.h"
 #include "cli/options.h"
 #include "exercise.h"
@@ -20,13 +21,13 @@ static bool may_leave_folder(struct span text)
     return span_contains(text, "/") || span_contains(text, "~");
 }
 
-static struct analysis *open_subject(struct query *query, struct error *error)
+static struct result *open_subject(struct query *query, struct error *error)
 {
     string_list_free(&query->files);
     string_list_add(&query->files, SUBJECT);
     if (query->base)
         string_replace(&query->base, string_copy(SUBJECT));
-    return analysis_open(query, trace_load, NULL, error);
+    return result_open(query, trace_load, NULL, error);
 }
 
 /* Does what the command would, but for running a program or opening an output. */
@@ -36,21 +37,21 @@ static bool carry_out(const struct command *command, struct request *request, ui
     ARRAY_EACH (limit, request->check.limits)
         if (!check_limit_syntax(*limit, &request->query, error))
             return false;
-    struct analysis *analysis = open_subject(&request->query, error);
-    if (!analysis)
+    struct result *result = open_subject(&request->query, error);
+    if (!result)
         return false;
 
     bool is_done = true;
     bool is_exceeded;
     if (command == &print_command)
-        exercise_print(analysis, &request->print.options, out);
+        exercise_print(result, &request->print.options, out);
     else if (command == &check_command)
-        is_done = check_write(analysis, &request->check, out, &is_exceeded, error);
+        is_done = check_write(result, &request->check, out, &is_exceeded, error);
     else if (command == &export_command)
-        is_done = export_write(analysis, &request->export, out, NULL, error);
+        is_done = export_write(result, &request->export, out, NULL, error);
     else
-        exercise(analysis, round, out);
-    analysis_free(analysis);
+        exercise(result, round, out);
+    result_free(result);
     return is_done;
 }
 

@@ -1,5 +1,6 @@
 #include "targets.h"
 
+#include "analysis/engine.h"
 #include "exercise.h"
 #include "otf2_records.h"
 #include "readers/load.h"
@@ -16,11 +17,11 @@ static void analyse(struct query *query, const char *path, uint32_t round, FILE 
 {
     struct error error;
     string_list_add(&query->files, path);
-    struct analysis *analysis = analysis_open(query, trace_load, NULL, &error);
-    fputs(analysis ? ACCEPTED : error.message, out);
-    if (analysis)
-        exercise(analysis, round, out);
-    analysis_free(analysis);
+    struct result *result = result_open(query, trace_load, NULL, &error);
+    fputs(result ? ACCEPTED : error.message, out);
+    if (result)
+        exercise(result, round, out);
+    result_free(result);
 }
 
 /* Other files are found beside the main one. One round in eight merges or subtracts a copy. */

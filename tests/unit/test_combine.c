@@ -59,10 +59,10 @@ TEST(traces_that_share_no_metric_or_overflow_together_are_refused)
 TEST(a_cancelled_reload_keeps_the_trace)
 {
     struct screen *screen = screen_of_demo();
-    const struct analysis *shown = screen->explorer->analysis;
+    const struct result *shown = screen->explorer->result;
     screen->explorer->progress->cancelled = true;
     explorer_handle_key(screen->explorer, 'R');
-    assert_ptr_equal(screen->explorer->analysis, shown);
+    assert_ptr_equal(screen->explorer->result, shown);
     assert_string_equal(screen->explorer->message, "Cancelled");
     screen_close(screen);
 }

@@ -50,15 +50,14 @@ static int64_t size_of(const struct object_graph *graph, uint64_t objects)
     return size;
 }
 
-static void check_type(const struct analysis *analysis, const struct dump *dump,
-                       struct type_row row)
+static void check_type(const struct result *result, const struct dump *dump, struct type_row row)
 {
     const struct object_graph *graph = dump->graph;
     uint64_t alive = reached_without(graph, NO_ID);
     uint64_t instances = 0;
     uint64_t retained = 0;
     for (object_id object = 1; object < graph->type.count; object++) {
-        if (analysis->labels.of_function[graph->type.items[object]] == row.label) {
+        if (result->labels->of_function[graph->type.items[object]] == row.label) {
             instances |= alive & UINT64_C(1) << object;
             retained |= alive & ~reached_without(graph, object);
         }
@@ -69,8 +68,8 @@ static void check_type(const struct analysis *analysis, const struct dump *dump,
 
     instance_list all = { 0 };
     instance_list largest = { 0 };
-    instances_of_type(analysis, row.label, MOST_OBJECTS, &all);
-    assert_equal(instances_of_type(analysis, row.label, 2, &largest), all.count);
+    instances_of_type(result, row.label, MOST_OBJECTS, &all);
+    assert_equal(instances_of_type(result, row.label, 2, &largest), all.count);
     assert_equal(largest.count, MIN(all.count, 2));
     for (size_t i = 0; i < largest.count; i++)
         assert_equal(largest.items[i].object, all.items[i].object);
@@ -82,8 +81,8 @@ TEST(an_object_retains_what_is_lost_without_it)
 {
     for (uint64_t seed = 1; seed <= 2000; seed++) {
         char *heap = random_heap(&(struct random){ seed });
-        struct analysis *analysis = analysis_of_heaps(NULL, heap);
-        const struct dump *dump = census_take(analysis, NULL)->dumps.items;
+        struct result *result = result_of_heaps(NULL, heap);
+        const struct dump *dump = retention_of(result, NULL)->dumps.items;
         const struct object_graph *graph = dump->graph;
         uint64_t alive = reached_without(graph, NO_ID);
         for (object_id object = 0; object < graph->type.count; object++) {
@@ -91,15 +90,15 @@ TEST(an_object_retains_what_is_lost_without_it)
             assert_equal(dump->retained[object], lost ? size_of(graph, lost) : UNREACHED);
         }
 
-        type_rows rows = types_list(analysis, TYPES_BY_RETAINED);
+        type_rows rows = types_list(result, TYPES_BY_RETAINED);
         int64_t listed = 0;
         ARRAY_EACH (row, rows) {
-            check_type(analysis, dump, *row);
+            check_type(result, dump, *row);
             listed += row->amounts.count;
         }
         assert_equal(listed, __builtin_popcountll(alive) - 1);
         ARRAY_FREE(rows);
-        analysis_free(analysis);
+        result_free(result);
         free(heap);
     }
 }
@@ -114,30 +113,30 @@ TEST(a_list_a_million_long_counts_once_and_has_a_short_path)
         fprintf(out, "Node 8 next=%d 1\n", node + 1);
     fputs("Node 8\n", out);
     char *heap = text_stream_close(&text);
-    struct analysis *analysis = analysis_of_heaps(NULL, heap);
-    census_take(analysis, NULL);
+    struct result *result = result_of_heaps(NULL, heap);
+    retention_of(result, NULL);
 
-    type_rows rows = types_list(analysis, TYPES_BY_RETAINED);
+    type_rows rows = types_list(result, TYPES_BY_RETAINED);
     assert_equal(rows.count, 1);
     assert_equal(rows.items[0].amounts.retained, 8 * LONG_LIST);
 
     instance_list path = { 0 };
-    instance_path(analysis, (struct instance){ .object = LONG_LIST }, &path);
+    instance_path(result, (struct instance){ .object = LONG_LIST }, &path);
     assert_equal(path.count, 3);
     assert_equal(path.items[1].repeats, LONG_LIST - 3);
     ARRAY_FREE(path);
     ARRAY_FREE(rows);
-    analysis_free(analysis);
+    result_free(result);
     free(heap);
 }
 
 TEST(a_cancelled_census_can_be_taken_again)
 {
-    struct analysis *analysis = analysis_of_heaps(NULL, "root 0 1\nCache 16\n");
-    assert_null(census_take(analysis, &(struct progress){ .cancelled = true }));
-    assert_null(census_of(analysis));
-    assert_equal(census_take(analysis, NULL)->dumps.items[0].retained[1], 16);
-    analysis_free(analysis);
+    struct result *result = result_of_heaps(NULL, "root 0 1\nCache 16\n");
+    assert_null(retention_of(result, &(struct progress){ .cancelled = true }));
+    assert_false(retention_is_quick(result));
+    assert_equal(retention_of(result, NULL)->dumps.items[0].retained[1], 16);
+    result_free(result);
 }
 
 int main(void)

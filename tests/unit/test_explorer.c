@@ -179,7 +179,7 @@ static void what_a_rule_hides_is_shown_in_a_metric_that_has_any_of_it(void **sta
     struct screen *screen = *state;
     screen_play(screen, "sahide:scratch<Enter><Enter>");
     assert_selected(screen, "main;scratch");
-    assert_equal(screen->explorer->analysis->metric, ALLOCATIONS);
+    assert_equal(screen->explorer->result->metric, ALLOCATIONS);
 }
 
 static void prompts_have_line_editing(void **state)

@@ -18,37 +18,36 @@ static struct screen *flame_of(struct screen *screen)
     return screen;
 }
 
-static int64_t magnitude_of(struct analysis *analysis, node_id node)
+static int64_t magnitude_of(struct result *result, node_id node)
 {
-    return tree_weight(analysis->tree, analysis_weights(analysis, analysis->metric), node)
-        .magnitude;
+    return tree_weight(result->tree, result_weights(result, result->metric), node).magnitude;
 }
 
-static size_t count_wide_nodes(struct analysis *analysis, struct random *random, double percent)
+static size_t count_wide_nodes(struct result *result, struct random *random, double percent)
 {
-    double least = (double)magnitude_of(analysis, analysis->top) * percent / 100;
-    id_list nodes = all_nodes(analysis->tree, random);
+    double least = (double)magnitude_of(result, result->top) * percent / 100;
+    id_list nodes = all_nodes(result->tree, random);
     size_t count = 0;
     ARRAY_EACH (node, nodes) {
         node_id above = *node;
-        while (above != analysis->top && above != NO_ID)
-            above = tree_parent(analysis->tree, above);
-        int64_t width = magnitude_of(analysis, *node);
+        while (above != result->top && above != NO_ID)
+            above = tree_parent(result->tree, above);
+        int64_t width = magnitude_of(result, *node);
         count += *node != ROOT_NODE && above != NO_ID && width > 0 && (double)width >= least;
     }
     ARRAY_FREE(nodes);
     return count;
 }
 
-static void assert_nested_without_overlap(const struct flame *flame, struct analysis *analysis)
+static void assert_nested_without_overlap(const struct flame *flame, struct result *result)
 {
     ARRAY_EACH (box, flame->boxes) {
         bool has_parent = box->level == 0 && box->start + box->width <= flame->width;
-        assert_equal(box->width, magnitude_of(analysis, box->node));
+        assert_equal(box->width, magnitude_of(result, box->node));
         for (const struct flame_box *other = flame->boxes.items; other < box; other++) {
             if (other->level == box->level)
                 assert_true(other->start + other->width <= box->start);
-            if (other->node == tree_parent(analysis->tree, box->node))
+            if (other->node == tree_parent(result->tree, box->node))
                 has_parent = other->level + 1 == box->level && other->start <= box->start &&
                              box->start + box->width <= other->start + other->width;
         }
@@ -60,16 +59,16 @@ TEST(each_node_that_is_wide_enough_has_a_box_within_its_parents)
 {
     for (uint64_t seed = 1; seed <= 300; seed++) {
         struct random random = { seed };
-        struct analysis *analysis = analysis_at_random(&random);
-        apply_random_query(analysis, &random);
+        struct result *result = result_at_random(&random);
+        apply_random_query(result, &random);
         struct listing_limits limits = { .min_percent = random_below(&random, 20) };
         struct flame flame;
         struct error error;
-        assert_true(flame_make(&flame, analysis, limits, NULL, &error));
-        assert_nested_without_overlap(&flame, analysis);
-        assert_equal(flame.boxes.count, count_wide_nodes(analysis, &random, limits.min_percent));
+        assert_true(flame_make(&flame, result, limits, NULL, &error));
+        assert_nested_without_overlap(&flame, result);
+        assert_equal(flame.boxes.count, count_wide_nodes(result, &random, limits.min_percent));
         flame_free(&flame);
-        analysis_free(analysis);
+        result_free(result);
     }
 }
 
@@ -116,10 +115,10 @@ TEST(what_is_too_narrow_is_reached_by_keys_and_by_search_and_zoomed)
     assert_shows(screen, "*\n");
     assert_shows(screen, "too narrow");
     screen_play(screen, "k<Enter>");
-    assert_string_equal(screen->explorer->query.subtree, "main;tiny");
+    assert_string_equal(screen->explorer->adopted->query.subtree, "main;tiny");
     assert_shows(screen, "[speck   ");
     screen_play(screen, "<Backspace>");
-    assert_null(screen->explorer->query.subtree);
+    assert_null(screen->explorer->adopted->query.subtree);
     screen_close(screen);
 }
 
@@ -189,7 +188,7 @@ TEST(any_keys_at_any_size_leave_the_selection_on_screen)
         bool is_shown = false;
         for (int i = 0; i < screen->canvas.width * screen->canvas.height; i++)
             is_shown |= screen->canvas.cells[i].is_selected;
-        if (!explorer->message && magnitude_of(explorer->analysis, explorer->analysis->top) != 0)
+        if (!explorer->message && magnitude_of(explorer->result, explorer->result->top) != 0)
             assert_true(is_shown);
     }
     screen_close(screen);

@@ -30,10 +30,10 @@ static char *edges_as_text(const struct graph *graph, id_list edges)
 }
 
 /* The graph must be a single path. */
-static void assert_path(struct analysis *analysis, const char *expected)
+static void assert_path(struct result *result, const char *expected)
 {
     struct graph graph = { 0 };
-    graph_refresh(&graph, analysis);
+    graph_refresh(&graph, result);
     struct text_stream text;
     FILE *out = text_stream_open(&text);
     for (vertex_id vertex = ROOT_VERTEX; vertex != BOTTOM_VERTEX;) {
@@ -46,7 +46,7 @@ static void assert_path(struct analysis *analysis, const char *expected)
     }
     assert_owned_text(text_stream_close(&text), expected);
     graph_free(&graph);
-    analysis_free(analysis);
+    result_free(result);
 }
 
 TEST(what_still_recurs_after_squeezing_is_numbered)
@@ -64,48 +64,48 @@ TEST(what_still_recurs_after_squeezing_is_numbered)
         { "A;B;A;B;A;C 1\n", "<root> A B A(1) C <bottom>" },
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
-        assert_path(analysis_from_folded(cases[i][0]), cases[i][1]);
+        assert_path(result_from_folded(cases[i][0]), cases[i][1]);
 }
 
 TEST(a_class_graph_folds_only_the_tail)
 {
-    struct analysis *analysis = analysis_from_folded("main;A::f;B::g;B::h;B::k 1\n");
-    shaping_add(&analysis->query.shaping, TRANSFORM_TAIL, NULL, LABELS_CLASS);
-    reapply(analysis);
-    assert_path(analysis, "<root> main A::f B <bottom>");
+    struct result *result = result_from_folded("main;A::f;B::g;B::h;B::k 1\n");
+    shaping_add(&result->query.shaping, TRANSFORM_TAIL, NULL, LABELS_CLASS);
+    reapply(result);
+    assert_path(result, "<root> main A::f B <bottom>");
 }
 
 TEST(a_dull_function_that_is_kept_is_kept_at_each_place)
 {
-    struct analysis *analysis = analysis_from_folded("C;I;A;B;A 1\nA;B 1\n");
-    analysis->query.shaping.interest =
+    struct result *result = result_from_folded("C;I;A;B;A 1\nA;B 1\n");
+    result->query.shaping.interest =
         (struct interest){ .functions = string_copy("I"), .hides_callers = true };
-    reapply(analysis);
-    assert_path(analysis, "<root> I A B A(1) <bottom>");
+    reapply(result);
+    assert_path(result, "<root> I A B A(1) <bottom>");
 }
 
 TEST(different_stacks_can_form_a_cycle)
 {
-    struct analysis *analysis = analysis_from_folded("A;B 5\nB;A 2\n");
+    struct result *result = result_from_folded("A;B 5\nB;A 2\n");
     struct graph graph = { 0 };
-    graph_refresh(&graph, analysis);
+    graph_refresh(&graph, result);
     assert_owned_text(edges_as_text(&graph, graph_edges(&graph, NO_ID, NO_ID)),
                       "<root> A 5\nA B 5\nB <bottom> 5\n<root> B 2\nA <bottom> 2\nB A 2\n");
 
-    vertex_id a = graph_find(&graph, tree_label(analysis->tree, node_at(analysis, "A")), 0);
+    vertex_id a = graph_find(&graph, tree_label(result->tree, node_at(result, "A")), 0);
     assert_equal(graph.vertices.items[a].flow.total, 7);
     assert_equal(graph_own_weight(&graph, a), 2);
     assert_equal(graph.vertices.items[ROOT_VERTEX].flow.total, 7);
     assert_equal(graph.vertices.items[BOTTOM_VERTEX].flow.total, 7);
     graph_free(&graph);
-    analysis_free(analysis);
+    result_free(result);
 }
 
 TEST(a_heavy_vertex_with_light_callers_stays_connected)
 {
-    struct analysis *analysis = analysis_from_folded("big 85\na;sink 8\nb;sink 7\n");
+    struct result *result = result_from_folded("big 85\na;sink 8\nb;sink 7\n");
     struct graph graph = { 0 };
-    graph_refresh(&graph, analysis);
+    graph_refresh(&graph, result);
 
     struct graph_excerpt plain = graph_prune(&graph, 10);
     assert_equal(plain.pruned, 15);
@@ -117,14 +117,14 @@ TEST(a_heavy_vertex_with_light_callers_stays_connected)
     assert_owned_text(edges_as_text(&graph, connected.edges),
                       "<root> big 85\nbig <bottom> 85\nsink <bottom> 15\n<root> a 8\na sink 8\n");
     graph_free(&graph);
-    analysis_free(analysis);
+    result_free(result);
 }
 
-static label_path naive_squeezed_stack(const struct analysis *analysis, site_id site)
+static label_path naive_squeezed_stack(const struct result *result, site_id site)
 {
-    label_path stack = naive_path(analysis, site);
-    size_t first = MAX(tree_depth(analysis->tree, analysis->top), 1) - 1;
-    if (analysis->query.is_inverted) {
+    label_path stack = naive_path(result, site);
+    size_t first = MAX(tree_depth(result->tree, result->top), 1) - 1;
+    if (result->query.is_inverted) {
         id_list_reverse(&stack);
         first = 0;
     }
@@ -159,15 +159,15 @@ static vertex_id vertex_at(const struct graph *graph, const label_path *stack, s
 }
 
 /* By caller and then callee. Stacks that cancel out may lack vertices, and so share a spare one. */
-static int64_t *naive_weights(const struct analysis *analysis, const struct graph *graph)
+static int64_t *naive_weights(const struct result *result, const struct graph *graph)
 {
     size_t spare = graph->vertices.count;
     int64_t *weights = NEW_ARRAY(int64_t, (spare + 1) * (spare + 1));
-    struct site_column column = analysis_column(analysis, analysis->metric);
-    for (site_id site = 0; site < analysis->trace->sites.count; site++) {
-        if (!naive_is_under(analysis, site, analysis->top))
+    struct site_column column = result_column(result, result->metric);
+    for (site_id site = 0; site < result->trace->sites.count; site++) {
+        if (!naive_is_under(result, site, result->top))
             continue;
-        label_path stack = naive_squeezed_stack(analysis, site);
+        label_path stack = naive_squeezed_stack(result, site);
         for (size_t place = 0, from = ROOT_VERTEX; place <= stack.count; place++) {
             size_t to = MIN(vertex_at(graph, &stack, place), spare);
             weights[from * (spare + 1) + to] += site_column_cost(column, site);
@@ -178,10 +178,10 @@ static int64_t *naive_weights(const struct analysis *analysis, const struct grap
     return weights;
 }
 
-static void assert_agrees_with_naive(const struct analysis *analysis, const struct graph *graph)
+static void assert_agrees_with_naive(const struct result *result, const struct graph *graph)
 {
     size_t side = graph->vertices.count + 1;
-    int64_t *weights = naive_weights(analysis, graph);
+    int64_t *weights = naive_weights(result, graph);
     for (vertex_id id = 0; id < graph->vertices.count; id++) {
         int64_t through = 0;
         for (size_t other = 0; other < side; other++)
@@ -224,16 +224,16 @@ TEST(random_graphs_agree_with_naive_ones_and_stay_connected)
 {
     for (uint64_t seed = 1; seed <= 200; seed++) {
         struct random random = { seed };
-        struct analysis *analysis = analysis_at_random(&random);
+        struct result *result = result_at_random(&random);
         struct graph graph = { 0 };
         for (int query = 0; query < 4; query++) {
-            apply_random_query(analysis, &random);
-            graph_refresh(&graph, analysis);
-            assert_agrees_with_naive(analysis, &graph);
+            apply_random_query(result, &random);
+            graph_refresh(&graph, result);
+            assert_agrees_with_naive(result, &graph);
             assert_stays_connected(&graph, random_below(&random, 40));
         }
         graph_free(&graph);
-        analysis_free(analysis);
+        result_free(result);
     }
 }
 

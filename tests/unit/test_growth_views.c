@@ -1,4 +1,5 @@
 /* The sparklines, the Suspects view and the Sizes view, on the demo. */
+#include "analysis/engine.h"
 #include "readers/load.h"
 #include "support/files.h"
 #include "support/screen.h"
@@ -96,7 +97,7 @@ TEST(in_a_diff_both_views_name_their_side)
     struct query query = { .base = string_copy("empty") };
     string_list_add(&query.files, TESTS_FOLDER "/demo/demo.zst");
     struct error error;
-    struct screen *screen = screen_open(analysis_open(&query, trace_load, NULL, &error));
+    struct screen *screen = screen_open(result_open(&query, trace_load, NULL, &error));
     query_free(&query);
 
     while (screen->explorer->view != &suspects_view)

@@ -55,31 +55,29 @@ TEST(a_small_trace_is_read_exactly)
     assert_equal(trace_duration(trace), 11 * NANOSECONDS_PER_MILLISECOND);
     assert_equal(trace_peak_rss(trace), 3 * 4096);
 
-    struct analysis *analysis = analysis_new(trace);
-    reapply(analysis);
-    assert_owned_text(tree_as_text(analysis), "main 116\n"
-                                              "  load 100\n"
-                                              "    grow 100\n");
-    analysis_free(analysis);
+    struct result *result = result_of_trace(trace);
+    assert_owned_text(tree_as_text(result), "main 116\n"
+                                            "  load 100\n"
+                                            "    grow 100\n");
+    result_free(result);
 }
 
-static int64_t highest_heap(const struct analysis *analysis)
+static int64_t highest_heap(const struct result *result)
 {
     int64_t highest;
-    struct time_range run = { 0, trace_duration(analysis->trace) };
-    assert_true(
-        series_of_whole(analysis, series_heap_metric(analysis->trace), run, 1, &highest, NULL));
+    struct time_range run = { 0, trace_duration(result->trace) };
+    assert_true(series_of_whole(result, series_heap_metric(result->trace), run, 1, &highest, NULL));
     return highest;
 }
 
 TEST(only_hide_rules_change_the_heap_over_time)
 {
-    struct analysis *analysis = analysis_new(load(shop));
-    apply_rule(analysis, "leak:grow");
-    assert_equal(highest_heap(analysis), 216);
-    apply_rule(analysis, "hide:grow");
-    assert_equal(highest_heap(analysis), 16);
-    analysis_free(analysis);
+    struct result *result = result_of_trace(load(shop));
+    apply_rule(result, "leak:grow");
+    assert_equal(highest_heap(result), 216);
+    apply_rule(result, "hide:grow");
+    assert_equal(highest_heap(result), 16);
+    result_free(result);
 }
 
 TEST(version_0_follows_pointers)

@@ -5,7 +5,7 @@
 #include "analysis/node_frame.h"
 #include "model/builder.h"
 #include "model/combine.h"
-#include "model/held.h"
+#include "model/site_table.h"
 
 enum {
     DURATION = 10,
@@ -65,12 +65,11 @@ static struct trace *finish_dump(struct dump *dump)
     return builder_finish(&dump->builder, &error);
 }
 
-static struct analysis *analysis_of(struct trace *trace)
+static struct result *result_of(struct trace *trace)
 {
     assert_non_null(trace);
-    struct analysis *analysis = analysis_new(trace);
-    reapply(analysis);
-    return analysis;
+    struct result *result = result_of_trace(trace);
+    return result;
 }
 
 /* A handle holds a cache, which holds a list of nodes that ends in a string. */
@@ -90,46 +89,46 @@ static struct trace *cache_of(enum lumping lumping, object_id nodes)
     return finish_dump(&dump);
 }
 
-static void assert_tree(struct analysis *analysis, const char *expected)
+static void assert_tree(struct result *result, const char *expected)
 {
-    reapply(analysis);
-    assert_owned_text(tree_as_text(analysis), expected);
+    reapply(result);
+    assert_owned_text(tree_as_text(result), expected);
 }
 
 TEST(the_switches_add_the_holders_and_the_held)
 {
     static const int64_t totals[] = { 128, 96, 112, 80 };
-    struct analysis *analysis = analysis_of(cache_of(LUMP_BY_SIGNATURE, 4));
-    struct interest *interest = &analysis->query.shaping.interest;
+    struct result *result = result_of(cache_of(LUMP_BY_SIGNATURE, 4));
+    struct interest *interest = &result->query.shaping.interest;
     interest->types = string_copy("node");
     for (size_t switches = 0; switches < COUNT_OF(totals); switches++) {
         interest->hides_callees = switches & 1;
         interest->hides_callers = switches & 2;
-        reapply(analysis);
-        assert_equal(analysis_whole(analysis), totals[switches]);
+        reapply(result);
+        assert_equal(result_whole(result), totals[switches]);
     }
     interest->matches_case = true;
-    reapply(analysis);
-    assert_equal(analysis_whole(analysis), 0);
-    analysis_free(analysis);
+    reapply(result);
+    assert_equal(result_whole(result), 0);
+    result_free(result);
 }
 
 TEST(a_list_of_a_million_is_one_node)
 {
-    struct analysis *analysis = analysis_of(cache_of(LUMP_BY_TYPE, 1000000));
-    assert_equal(analysis->trace->stacks.count, 5);
-    assert_equal(analysis_whole(analysis), 20000048);
-    analysis_free(analysis);
+    struct result *result = result_of(cache_of(LUMP_BY_TYPE, 1000000));
+    assert_equal(result->sites->stack_count, 5);
+    assert_equal(result_whole(result), 20000048);
+    result_free(result);
 }
 
 TEST(a_type_leads_back_to_its_frame)
 {
-    struct analysis *analysis = analysis_of(cache_of(LUMP_BY_TYPE, 1));
-    const struct trace *trace = analysis->trace;
-    const struct frame *frame = node_witness(analysis, node_at(analysis, "Handle;Cache"), 2).frame;
+    struct result *result = result_of(cache_of(LUMP_BY_TYPE, 1));
+    const struct trace *trace = result->trace;
+    const struct frame *frame = node_witness(result, node_at(result, "Handle;Cache"), 2).frame;
     assert_non_null(frame);
     assert_string_equal(trace_text(trace, trace->functions.items[frame->function].name), "Cache");
-    analysis_free(analysis);
+    result_free(result);
 }
 
 TEST(a_diff_shows_the_path_that_grew_under_any_filter)
@@ -137,25 +136,25 @@ TEST(a_diff_shows_the_path_that_grew_under_any_filter)
     struct error error;
     struct signed_trace parts[] = { { cache_of(LUMP_BY_TYPE, 2), true },
                                     { cache_of(LUMP_BY_TYPE, 7), false } };
-    struct analysis *analysis = analysis_of(trace_combine(parts, 2, &error));
-    assert_tree(analysis, "Handle 100\n  Cache 100\n    Node 100\n");
-    analysis->query.shaping.interest =
+    struct result *result = result_of(trace_combine(parts, 2, &error));
+    assert_tree(result, "Handle 100\n  Cache 100\n    Node 100\n");
+    result->query.shaping.interest =
         (struct interest){ .types = string_copy("Node"), .hides_callers = true };
-    assert_tree(analysis, "Handle 100\n  Node 100\n");
-    assert_equal(analysis_whole(analysis), 72);
-    analysis_free(analysis);
+    assert_tree(result, "Handle 100\n  Node 100\n");
+    assert_equal(result_whole(result), 72);
+    result_free(result);
 }
 
 TEST(rules_match_the_filtered_paths)
 {
-    struct analysis *analysis = analysis_of(cache_of(LUMP_BY_TYPE, 4));
-    apply_rule(analysis, "leak:String");
-    assert_equal(analysis_whole(analysis), 96);
-    analysis->query.shaping.interest =
+    struct result *result = result_of(cache_of(LUMP_BY_TYPE, 4));
+    apply_rule(result, "leak:String");
+    assert_equal(result_whole(result), 96);
+    result->query.shaping.interest =
         (struct interest){ .types = string_copy("Node"), .hides_callers = true };
-    reapply(analysis);
-    assert_equal(analysis_whole(analysis), 80);
-    analysis_free(analysis);
+    reapply(result);
+    assert_equal(result_whole(result), 80);
+    result_free(result);
 }
 
 TEST(a_reference_that_leads_nowhere_fails_the_trace)
@@ -177,12 +176,12 @@ static void add_allocation(struct builder *builder, const char *signature, const
     builder_add_cost(builder, 0, builder_site(builder, site), size);
 }
 
-static int64_t allocated_under(struct analysis *analysis, struct interest interest)
+static int64_t allocated_under(struct result *result, struct interest interest)
 {
-    interest_free(&analysis->query.shaping.interest);
-    analysis->query.shaping.interest = interest;
-    reapply(analysis);
-    return analysis_whole(analysis);
+    interest_free(&result->query.shaping.interest);
+    result->query.shaping.interest = interest;
+    reapply(result);
+    return result_whole(result);
 }
 
 TEST(allocations_beside_a_dump_are_filtered_by_type_and_signature)
@@ -196,17 +195,16 @@ TEST(allocations_beside_a_dump_are_filtered_by_type_and_signature)
     add_allocation(&dump.builder, "", "Handle", 100);
     refer(&dump, 1);
     add_object(&dump, "Node", 8, 0);
-    struct analysis *analysis = analysis_of(finish_dump(&dump));
+    struct result *result = result_of(finish_dump(&dump));
 
-    assert_equal(allocated_under(analysis, (struct interest){ .types = string_copy("N") }), 106);
-    assert_equal(allocated_under(analysis, (struct interest){ .needs_finalizer = true }), 101);
-    assert_equal(allocated_under(analysis, (struct interest){ .signatures = string_copy("void") }),
+    assert_equal(allocated_under(result, (struct interest){ .types = string_copy("N") }), 106);
+    assert_equal(allocated_under(result, (struct interest){ .needs_finalizer = true }), 101);
+    assert_equal(allocated_under(result, (struct interest){ .signatures = string_copy("void") }),
                  105);
-    assert_equal(allocated_under(analysis, (struct interest){ .addresses = string_copy("f") }),
-                 107);
-    analysis->query.metric = string_copy(METRIC_HELD);
-    assert_equal(allocated_under(analysis, (struct interest){ .functions = string_copy("x") }), 8);
-    analysis_free(analysis);
+    assert_equal(allocated_under(result, (struct interest){ .addresses = string_copy("f") }), 107);
+    result->query.metric = string_copy(METRIC_HELD);
+    assert_equal(allocated_under(result, (struct interest){ .functions = string_copy("x") }), 8);
+    result_free(result);
 }
 
 TEST(addresses_are_hexadecimal_and_ids_decimal)
@@ -225,7 +223,7 @@ TEST(addresses_are_hexadecimal_and_ids_decimal)
 
 TEST(the_filter_is_typed_in_the_explorer_and_prints_as_options)
 {
-    struct screen *screen = screen_open(analysis_of(cache_of(LUMP_BY_SIGNATURE, 4)));
+    struct screen *screen = screen_open(result_of(cache_of(LUMP_BY_SIGNATURE, 4)));
     screen_play(screen, "@Node<Tab>");
     assert_shows(screen, "held 112 B");
     screen_play(screen, " --addresses zz");
@@ -234,7 +232,7 @@ TEST(the_filter_is_typed_in_the_explorer_and_prints_as_options)
     assert_shows(screen, "held 52 B");
 
     struct text_stream options;
-    query_write_arguments(&screen->explorer->query, text_stream_open(&options));
+    query_write_arguments(&screen->explorer->adopted->query, text_stream_open(&options));
     assert_contains(text_stream_close(&options),
                     " --types Node --signatures Node --addresses 6 --no-callers");
     free(options.text);
@@ -269,7 +267,7 @@ static struct trace *dump_at_random(struct random *random)
 
 /* Each question is answered from the definitions, for one object at a time. */
 struct naive {
-    const struct analysis *analysis;
+    const struct result *result;
     const struct object_graph *graph;
     object_id holders[MOST_OBJECTS];
 };
@@ -305,7 +303,7 @@ static void naive_search(struct naive *naive)
 
 static const char *naive_type(const struct naive *naive, object_id object)
 {
-    const struct trace *trace = naive->analysis->trace;
+    const struct trace *trace = naive->result->trace;
     return trace_text(trace, trace->functions.items[naive->graph->type.items[object]].name);
 }
 
@@ -334,12 +332,12 @@ static char *naive_signature(const struct naive *naive, object_id object)
 
 static bool naive_is_in_time(const struct naive *naive, object_id object)
 {
-    return !naive->analysis->query.time || (object % DURATION > 2 && object % DURATION < 8);
+    return !naive->result->query.time || (object % DURATION > 2 && object % DURATION < 8);
 }
 
 static bool naive_is_interesting(const struct naive *naive, object_id object)
 {
-    const struct interest *interest = &naive->analysis->query.shaping.interest;
+    const struct interest *interest = &naive->result->query.shaping.interest;
     const char *type = naive_type(naive, object);
     char *signature = naive_signature(naive, object);
     bool passes = !*signature || name_list_passes(interest->signatures, signature, false);
@@ -359,7 +357,7 @@ static bool naive_holds(const struct naive *naive, object_id holder, object_id o
 
 static bool naive_is_shown(const struct naive *naive, object_id object)
 {
-    const struct interest *interest = &naive->analysis->query.shaping.interest;
+    const struct interest *interest = &naive->result->query.shaping.interest;
     bool is_shown = naive->graph->flags.items[object] & OBJECT_PSEUDO;
     for (object_id other = 1; other < naive->graph->type.count && !is_shown; other++)
         is_shown =
@@ -404,13 +402,13 @@ static string_list naive_held_path(const struct naive *naive, object_id object)
     return path;
 }
 
-static string_list path_of_site(struct analysis *analysis, site_id site)
+static string_list path_of_site(struct result *result, site_id site)
 {
     label_path labels = { 0 };
-    path_of_node(analysis->tree, call_tree_node_of_site(analysis->tree->shape, site), &labels);
+    path_of_node(result->tree, call_tree_node_of_site(result->tree->shape, site), &labels);
     string_list path = { 0 };
     ARRAY_EACH (id, labels) {
-        const struct label *label = label_get(&analysis->labels, *id);
+        const struct label *label = label_get(result->labels, *id);
         ARRAY_PUSH(path, string_format("%s %s", label->name, label->signature));
     }
     ARRAY_FREE(labels);
@@ -431,9 +429,9 @@ static void book(struct ledger *ledger, string_list path, int64_t amount)
     string_list_free(&path);
 }
 
-static void assert_held_is_naive(struct analysis *analysis)
+static void assert_held_is_naive(struct result *result)
 {
-    struct naive naive = { analysis, analysis->trace->recordings.items[0].objects, { 0 } };
+    struct naive naive = { result, result->trace->recordings.items[0].objects, { 0 } };
     naive_search(&naive);
     struct ledger ledger = { 0 };
     string_table_init(&ledger.paths);
@@ -442,9 +440,9 @@ static void assert_held_is_naive(struct analysis *analysis)
             naive_is_in_time(&naive, id))
             book(&ledger, naive_held_path(&naive, id), naive.graph->size.items[id]);
 
-    const int64_t *costs = analysis_column(analysis, analysis->metric).costs;
-    for (site_id site = 0; site < analysis->trace->sites.count; site++)
-        book(&ledger, path_of_site(analysis, site), -costs[site]);
+    const int64_t *costs = result_column(result, result->metric).costs;
+    for (site_id site = 0; site < result->sites->count; site++)
+        book(&ledger, path_of_site(result, site), -costs[site]);
     for (size_t i = 0; i < COUNT_OF(ledger.balance); i++)
         assert_equal(ledger.balance[i], 0);
     string_table_free(&ledger.paths);
@@ -460,10 +458,10 @@ TEST(held_paths_are_those_of_a_naive_search_under_any_filter)
     static const char *const lists[] = { "A", "b;C", "~A", "A->A;B->", "~B;B->A" };
     struct random random = { 1 };
     for (int round = 0; round < 400; round++) {
-        struct analysis *analysis = analysis_of(dump_at_random(&random));
+        struct result *result = result_of(dump_at_random(&random));
         for (int change = 0; change < 5; change++) {
-            assert_held_is_naive(analysis);
-            struct interest *interest = &analysis->query.shaping.interest;
+            assert_held_is_naive(result);
+            struct interest *interest = &result->query.shaping.interest;
             interest_free(interest);
             interest->types = perhaps(&random, 2, RANDOM_PICK(&random, lists));
             interest->signatures = perhaps(&random, 3, RANDOM_PICK(&random, lists));
@@ -471,10 +469,10 @@ TEST(held_paths_are_those_of_a_naive_search_under_any_filter)
             interest->needs_finalizer = random_one_in(&random, 6);
             interest->hides_callers = random_one_in(&random, 2);
             interest->hides_callees = random_one_in(&random, 2);
-            string_replace(&analysis->query.time, perhaps(&random, 3, "2ns..8ns"));
-            reapply(analysis);
+            string_replace(&result->query.time, perhaps(&random, 3, "2ns..8ns"));
+            reapply(result);
         }
-        analysis_free(analysis);
+        result_free(result);
     }
 }
 

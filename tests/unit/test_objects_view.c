@@ -22,37 +22,37 @@ static const char earlier_heap[] = "root 0 1 3 4\n"
 
 static struct screen *open_objects_view(const char *base)
 {
-    struct screen *screen = screen_open(analysis_of_heaps(base, heap));
+    struct screen *screen = screen_open(result_of_heaps(base, heap));
     screen_play(screen, "<Shift-Tab>");
     assert_ptr_equal(screen->explorer->view, &objects_view);
     return screen;
 }
 
-static char *exported_csv(struct analysis *analysis)
+static char *exported_csv(struct result *result)
 {
     struct text_stream text;
     struct error error;
     struct export_options options = { .view = VIEW_OBJECTS, .format = FORMAT_CSV };
-    assert_true(export_write(analysis, &options, text_stream_open(&text), NULL, &error));
-    analysis_free(analysis);
+    assert_true(export_write(result, &options, text_stream_open(&text), NULL, &error));
+    result_free(result);
     return text_stream_close(&text);
 }
 
 TEST(nested_instances_count_once_and_garbage_not_at_all)
 {
-    assert_owned_text(exported_csv(analysis_of_heaps(NULL, heap)), "type,count,self,retained\r\n"
-                                                                   "Cache,1,100,640\r\n"
-                                                                   "Entry,2,40,540\r\n"
-                                                                   "Text,1,500,500\r\n"
-                                                                   "Log,1,7,7\r\n");
+    assert_owned_text(exported_csv(result_of_heaps(NULL, heap)), "type,count,self,retained\r\n"
+                                                                 "Cache,1,100,640\r\n"
+                                                                 "Entry,2,40,540\r\n"
+                                                                 "Text,1,500,500\r\n"
+                                                                 "Log,1,7,7\r\n");
 }
 
 TEST(a_list_of_types_narrows_the_rows_but_not_what_they_retain)
 {
-    struct analysis *analysis = analysis_of_heaps(NULL, heap);
-    analysis->query.shaping.interest.types = string_copy("Ent");
-    reapply(analysis);
-    assert_owned_text(exported_csv(analysis), "type,count,self,retained\r\nEntry,2,40,540\r\n");
+    struct result *result = result_of_heaps(NULL, heap);
+    result->query.shaping.interest.types = string_copy("Ent");
+    reapply(result);
+    assert_owned_text(exported_csv(result), "type,count,self,retained\r\nEntry,2,40,540\r\n");
 }
 
 TEST(a_suppressed_object_is_neither_listed_nor_retained)
@@ -73,7 +73,7 @@ TEST(a_suppressed_object_is_neither_listed_nor_retained)
 
 TEST(a_diff_lists_the_types_that_changed)
 {
-    assert_owned_text(exported_csv(analysis_of_heaps(earlier_heap, heap)),
+    assert_owned_text(exported_csv(result_of_heaps(earlier_heap, heap)),
                       "type,count,self,retained,before,after\r\n"
                       "Cache,0,0,520,120,640\r\n"
                       "Entry,1,20,520,20,540\r\n"
@@ -92,7 +92,7 @@ TEST(a_trace_without_objects_has_no_such_view)
     struct screen *screen = screen_of_folded("main 1\r\n");
     assert_lacks(screen, "Objects");
     struct error error;
-    assert_false(export_write(screen->explorer->analysis,
+    assert_false(export_write(screen->explorer->result,
                               &(struct export_options){ .view = VIEW_OBJECTS }, stdout, NULL,
                               &error));
     assert_contains(error.message, "no objects");
@@ -144,11 +144,11 @@ TEST(typing_shows_before_its_preview_and_may_cut_it_short)
     struct screen *screen = open_objects_view(NULL);
     struct explorer *explorer = screen->explorer;
     screen_play(screen, "@");
-    uint64_t revision = explorer->analysis->revision;
+    uint64_t revision = explorer->result->stamp;
     explorer_handle_key(explorer, 'L');
     canvas_reset(&screen->canvas, 80, 24);
     explorer_draw(explorer, &screen->canvas);
-    assert_equal(explorer->analysis->revision, revision);
+    assert_equal(explorer->result->stamp, revision);
 
     screen->progress.cancelled = true;
     explorer->idle_work(explorer);
@@ -220,7 +220,7 @@ TEST(a_long_list_of_mixed_types_goes_through_every_view)
         fprintf(out, "Link%u 10 next=%d\n", random_below(&random, 5), link + 1);
     fputs("Tail 10\n", out);
     char *list = text_stream_close(&text);
-    struct screen *screen = screen_open(analysis_of_heaps(NULL, list));
+    struct screen *screen = screen_open(result_of_heaps(NULL, list));
     free(list);
 
     screen_play(screen, "/Tail<Enter><Esc>");

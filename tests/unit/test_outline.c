@@ -13,8 +13,8 @@ static const char shop[] = "main;load;grow;alloc 5\n"
 
 static const char *name_of(const struct outline *outline, row_id row)
 {
-    struct analysis *analysis = outline->analysis;
-    return analysis_name(analysis, tree_label(analysis->tree, outline_get(outline, row)->node));
+    const struct result *result = outline->result;
+    return result_name(result, tree_label(result->tree, outline_get(outline, row)->node));
 }
 
 static char *outline_as_text(struct outline *outline)
@@ -27,72 +27,73 @@ static char *outline_as_text(struct outline *outline)
     return text;
 }
 
-static struct outline outline_of(struct analysis *analysis)
+static struct outline outline_of(struct result *result)
 {
     struct outline outline = { 0 };
-    outline_reset(&outline, analysis);
+    outline_reset(&outline, result);
     return outline;
-}
-
-static void free_with_analysis(struct outline *outline)
-{
-    analysis_free(outline->analysis);
-    outline_free(outline);
 }
 
 static row_id row_at(struct outline *outline, const char *path)
 {
-    return outline_row_of(outline, node_at(outline->analysis, path));
+    return outline_row_of(outline, node_at(outline->result, path));
 }
 
 TEST(the_hot_path_opens)
 {
-    struct outline outline = outline_of(analysis_from_folded(shop));
+    struct result *result = result_from_folded(shop);
+    struct outline outline = outline_of(result);
     assert_owned_text(outline_as_text(&outline), "main");
     assert_string_equal(name_of(&outline, outline_open_hot_path(&outline, ROOT_ROW)), "alloc");
     assert_owned_text(outline_as_text(&outline), "main load grow alloc parse save");
-    free_with_analysis(&outline);
+    outline_free(&outline);
+    result_free(result);
 }
 
 TEST(open_rows_survive_rebuilds)
 {
-    struct analysis *analysis = analysis_from_folded(shop);
-    struct outline outline = outline_of(analysis);
+    struct result *result = result_from_folded(shop);
+    struct outline outline = outline_of(result);
     outline_reveal(&outline, row_at(&outline, "main;load;parse"));
     assert_owned_text(outline_as_text(&outline), "main load grow parse save");
 
-    apply_rule(analysis, "hide:load");
-    outline_reset(&outline, analysis);
+    apply_rule(result, "hide:load");
+    outline_reset(&outline, result);
     assert_owned_text(outline_as_text(&outline), "main save");
 
-    rule_list_delete(&analysis->query.rules, 0);
-    analysis->query.shaping.has_full_stacks = true;
-    reapply(analysis);
-    outline_reset(&outline, analysis);
+    rule_list_delete(&result->query.rules, 0);
+    result->query.shaping.has_full_stacks = true;
+    reapply(result);
+    outline_reset(&outline, result);
     assert_owned_text(outline_as_text(&outline), "main load grow parse save");
-    free_with_analysis(&outline);
+    outline_free(&outline);
+    result_free(result);
 }
 
 TEST(the_later_mark_wins)
 {
-    struct outline outline = outline_of(analysis_from_folded(shop));
+    struct result *result = result_from_folded(shop);
+    struct outline outline = outline_of(result);
     outline_set_subtree_open(&outline, row_at(&outline, "main"), true);
     outline_set_open(&outline, row_at(&outline, "main;load"), false);
-    outline_reset(&outline, outline.analysis);
+    outline_reset(&outline, outline.result);
     assert_owned_text(outline_as_text(&outline), "main load save alloc");
     outline_set_subtree_open(&outline, row_at(&outline, "main"), true);
     assert_owned_text(outline_as_text(&outline), "main load grow alloc parse save alloc");
-    free_with_analysis(&outline);
+    outline_free(&outline);
+    result_free(result);
 }
 
 TEST(everything_opens_and_closes_from_the_root)
 {
-    struct outline outline = outline_of(analysis_from_folded(shop));
+    struct result *result = result_from_folded(shop);
+    struct outline outline = outline_of(result);
     outline_set_subtree_open(&outline, ROOT_ROW, true);
     assert_owned_text(outline_as_text(&outline), "main load grow alloc parse save alloc");
     outline_set_subtree_open(&outline, ROOT_ROW, false);
     assert_owned_text(outline_as_text(&outline), "main");
-    free_with_analysis(&outline);
+    outline_free(&outline);
+    result_free(result);
 }
 
 /* The rows from the top down, in order: the listed ones, or all. */
@@ -146,46 +147,49 @@ TEST(moving_agrees_with_a_flat_list)
 {
     struct random random = { 1 };
     for (int round = 0; round < ROUNDS; round++) {
-        struct analysis *analysis = analysis_at_random(&random);
-        apply_random_query(analysis, &random);
-        struct outline outline = outline_of(analysis);
+        struct result *result = result_at_random(&random);
+        apply_random_query(result, &random);
+        struct outline outline = outline_of(result);
         for (int step = 0; step < 8; step++) {
             mark_at_random(&outline, &random);
             check_movement(&outline);
         }
 
         char *before = outline_as_text(&outline);
-        struct query query = query_copy(&analysis->query);
-        apply_random_query(analysis, &random);
-        query_free(&analysis->query);
-        analysis->query = query;
-        reapply(analysis);
-        outline_reset(&outline, analysis);
+        struct query query = query_copy(&result->query);
+        apply_random_query(result, &random);
+        query_free(&result->query);
+        result->query = query;
+        reapply(result);
+        outline_reset(&outline, result);
         assert_owned_text(outline_as_text(&outline), before);
         free(before);
-        free_with_analysis(&outline);
+        outline_free(&outline);
+        result_free(result);
     }
 }
 
-static struct search search_for(const char *pattern, struct analysis *analysis)
+static struct search search_for(const char *pattern, const struct result *result)
 {
     struct search search = { 0 };
     struct error error;
     assert_true(search_set(&search, pattern, &error));
-    assert_true(search_prepare(&search, analysis, &error));
+    assert_true(search_prepare(&search, result, &error));
     return search;
 }
 
 TEST(the_best_match_is_the_heaviest)
 {
-    struct outline outline = outline_of(analysis_from_folded("main;a;alloc 2\n"
-                                                             "main;a;other 9\n"
-                                                             "main;b;Alloc 3\n"));
-    struct search search = search_for("alloc", outline.analysis);
+    struct result *result = result_from_folded("main;a;alloc 2\n"
+                                               "main;a;other 9\n"
+                                               "main;b;Alloc 3\n");
+    struct outline outline = outline_of(result);
+    struct search search = search_for("alloc", outline.result);
     assert_equal(search.function_count, 2);
     assert_equal(search_best(&search, &outline), row_at(&outline, "main;b;Alloc"));
     search_free(&search);
-    free_with_analysis(&outline);
+    outline_free(&outline);
+    result_free(result);
 }
 
 static row_id naive_step(const struct outline *outline, const id_list *rows, size_t from,
@@ -205,8 +209,8 @@ static size_t naive_function_count(const struct outline *outline, const id_list 
     struct id_map labels = { 0 };
     ARRAY_EACH (row, *rows)
         if (strstr(name_of(outline, *row), part))
-            id_map_set(&labels,
-                       tree_label(outline->analysis->tree, outline_get(outline, *row)->node), 0);
+            id_map_set(&labels, tree_label(outline->result->tree, outline_get(outline, *row)->node),
+                       0);
     size_t count = labels.entries.count;
     id_map_free(&labels);
     return count;
@@ -217,11 +221,11 @@ TEST(searching_agrees_with_a_scan_of_all_rows)
     static const char *const parts[] = { "load", "grow", "al", "main", "stack", "absent" };
     struct random random = { 2 };
     for (int round = 0; round < ROUNDS; round++) {
-        struct analysis *analysis = analysis_at_random(&random);
-        apply_random_query(analysis, &random);
-        struct outline outline = outline_of(analysis);
+        struct result *result = result_at_random(&random);
+        apply_random_query(result, &random);
+        struct outline outline = outline_of(result);
         const char *part = RANDOM_PICK(&random, parts);
-        struct search search = search_for(part, analysis);
+        struct search search = search_for(part, result);
         row_id best = search_best(&search, &outline);
 
         id_list rows = flatten(&outline, true);
@@ -236,7 +240,8 @@ TEST(searching_agrees_with_a_scan_of_all_rows)
 
         ARRAY_FREE(rows);
         search_free(&search);
-        free_with_analysis(&outline);
+        outline_free(&outline);
+        result_free(result);
     }
 }
 

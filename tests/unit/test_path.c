@@ -11,21 +11,21 @@ static const char awkward[] = "main;vector<int>::push(int);a\\;b;back\\\\ 1\n"
                               "main;twin;list<int>;@/b/libc.so 1\n"
                               "main;twin;list<int>;@/a/libc.so 1\n";
 
-static void check_round_trips(struct analysis *analysis, struct random *random)
+static void check_round_trips(struct result *result, struct random *random)
 {
-    id_list nodes = all_nodes(analysis->tree, random);
+    id_list nodes = all_nodes(result->tree, random);
     label_path path = { 0 };
     ARRAY_EACH (node, nodes) {
-        char *text = path_format(analysis->tree, *node);
-        assert_equal(node_at(analysis, text ? text : ""), *node);
+        char *text = path_format(result->tree, *node);
+        assert_equal(node_at(result, text ? text : ""), *node);
         free(text);
 
-        path_of_node(analysis->tree, *node, &path);
-        assert_equal(path_find(analysis->tree, &path), *node);
+        path_of_node(result->tree, *node, &path);
+        assert_equal(path_find(result->tree, &path), *node);
 
         /* The second search is cached, and a step that does not exist is left off. */
         ARRAY_PUSH(path, LABEL_ROOT);
-        assert_equal(path_find(analysis->tree, &path), *node);
+        assert_equal(path_find(result->tree, &path), *node);
     }
     ARRAY_FREE(path);
     ARRAY_FREE(nodes);
@@ -34,22 +34,22 @@ static void check_round_trips(struct analysis *analysis, struct random *random)
 TEST(awkward_names_read_back)
 {
     struct random random = { 1 };
-    struct analysis *analysis = analysis_from_folded(awkward);
-    check_round_trips(analysis, &random);
-    analysis->query.is_inverted = true;
-    reapply(analysis);
-    check_round_trips(analysis, &random);
-    analysis_free(analysis);
+    struct result *result = result_from_folded(awkward);
+    check_round_trips(result, &random);
+    result->query.is_inverted = true;
+    reapply(result);
+    check_round_trips(result, &random);
+    result_free(result);
 }
 
 TEST(random_paths_read_back)
 {
     struct random random = { 2 };
     for (int round = 0; round < 200; round++) {
-        struct analysis *analysis = analysis_at_random(&random);
-        apply_random_query(analysis, &random);
-        check_round_trips(analysis, &random);
-        analysis_free(analysis);
+        struct result *result = result_at_random(&random);
+        apply_random_query(result, &random);
+        check_round_trips(result, &random);
+        result_free(result);
     }
 }
 
@@ -61,23 +61,23 @@ TEST(a_path_is_written_in_its_shortest_unique_form)
         { "main;vector<int>::push(int);a\\;b", "main;vector<int>::push(int);a\\;b" },
         { "main;twin@libb;f", "main;twin@libb;f(int)" },
     };
-    struct analysis *analysis = analysis_from_folded(awkward);
+    struct result *result = result_from_folded(awkward);
     for (size_t i = 0; i < COUNT_OF(typed_and_written); i++)
-        assert_owned_text(path_format(analysis->tree, node_at(analysis, typed_and_written[i][0])),
+        assert_owned_text(path_format(result->tree, node_at(result, typed_and_written[i][0])),
                           typed_and_written[i][1]);
-    analysis_free(analysis);
+    result_free(result);
 }
 
 TEST(a_wrong_path_is_answered_with_the_choices)
 {
-    struct analysis *analysis = analysis_from_folded(awkward);
+    struct result *result = result_from_folded(awkward);
     struct error error;
-    assert_equal(path_parse(analysis->tree, "mian", &error), NO_ID);
+    assert_equal(path_parse(result->tree, "mian", &error), NO_ID);
     assert_contains(error.message, "no 'mian' at the top of the tree; choose from 'main'");
-    assert_equal(path_parse(analysis->tree, "main;twin", &error), NO_ID);
+    assert_equal(path_parse(result->tree, "main;twin", &error), NO_ID);
     assert_contains(error.message, "more than one 'twin' under 'main'");
     assert_contains(error.message, "'twin@libb'");
-    analysis_free(analysis);
+    result_free(result);
 }
 
 int main(void)

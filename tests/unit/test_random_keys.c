@@ -127,7 +127,7 @@ static void play_every_view(struct player *player, struct screen *screen, int ke
 {
     player->screen = screen;
     for (const struct view *const *view = views; *view; view++) {
-        if (!view_is_offered(*view, screen->explorer->analysis->trace))
+        if (!view_is_offered(*view, screen->explorer->result->trace))
             continue;
         screen_play(screen, "<Esc><Esc>");
         screen->explorer->view = *view;
@@ -147,7 +147,7 @@ TEST(random_trees_and_the_demo_keep_a_selection)
 {
     struct player player = player_new();
     for (int round = 0; round < 20; round++)
-        play_every_view(&player, screen_open(analysis_at_random(&player.random)), 80);
+        play_every_view(&player, screen_open(result_at_random(&player.random)), 80);
     play_every_view(&player, screen_of_demo(), 120);
 }
 
@@ -160,11 +160,11 @@ static struct screen *open_files(const char *base, const char *first, const char
         string_list_add(&query.files, second);
 
     struct error error;
-    struct analysis *analysis = analysis_open(&query, trace_load, NULL, &error);
+    struct result *result = result_open(&query, trace_load, NULL, &error);
     query_free(&query);
-    if (!analysis)
+    if (!result)
         assert_contains(error.message, "this build");
-    return analysis ? screen_open(analysis) : NULL;
+    return result ? screen_open(result) : NULL;
 }
 
 TEST(every_scope_gets_keys_on_small_traces_of_each_kind)

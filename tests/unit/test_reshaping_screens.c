@@ -58,9 +58,9 @@ TEST(the_top_survives_a_transform_above_it)
 {
     struct screen *screen = screen_of_folded(folded);
     screen_play(screen, "k<Enter>O");
-    assert_string_equal(screen->explorer->query.subtree, "main;serve;db::load");
+    assert_string_equal(screen->explorer->adopted->query.subtree, "main;serve;db::load");
     screen_play(screen, "ooo");
-    assert_string_equal(screen->explorer->query.subtree, "main;serve;db");
+    assert_string_equal(screen->explorer->adopted->query.subtree, "main;serve;db");
     screen_close(screen);
 }
 
@@ -104,15 +104,15 @@ TEST(the_list_of_functions_sorts_filters_and_leads_to_the_tree)
 
 TEST(a_line_counts_a_recursive_stack_once)
 {
-    struct analysis *analysis =
-        analysis_from_folded("main#a.c:1;f#a.c:2;f#a.c:2;f#a.c:3 5\nmain#a.c:1;g#b.c:2 7\n");
-    struct line_costs costs = line_costs_of(analysis, analysis->trace->frames.items[0].file);
+    struct result *result =
+        result_from_folded("main#a.c:1;f#a.c:2;f#a.c:2;f#a.c:3 5\nmain#a.c:1;g#b.c:2 7\n");
+    struct line_costs costs = line_costs_of(result, result->trace->frames.items[0].file);
     assert_equal(line_cost(&costs, 1), 12);
     assert_equal(line_cost(&costs, 2), 5);
     assert_equal(line_cost(&costs, 3), 5);
     assert_equal(line_cost(&costs, 4), 0);
     line_costs_free(&costs);
-    analysis_free(analysis);
+    result_free(result);
 }
 
 TEST(the_source_is_found_through_a_map_and_handed_to_the_editor)

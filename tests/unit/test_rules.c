@@ -74,39 +74,39 @@ TEST(a_drafted_rule_hides_its_function_alone)
     static const char *const names[] = { "load", " padded ", "cost$", "tab\there", "a\x1b\xff" };
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         char *folded = string_format("%s 1\nx%s 2\n%sx 4\n", names[i], names[i], names[i]);
-        struct analysis *analysis = analysis_from_folded(folded);
+        struct result *result = result_from_folded(folded);
         char *rule = rule_for_text(RULE_LEAK, names[i]);
-        apply_rule(analysis, rule);
-        assert_equal(analysis_whole(analysis), 2 + 4);
+        apply_rule(result, rule);
+        assert_equal(result_whole(result), 2 + 4);
         free(rule);
         free(folded);
-        analysis_free(analysis);
+        result_free(result);
     }
 }
 
 TEST(leak_hide_and_keep_differ)
 {
-    struct analysis *analysis = analysis_from_folded("start;main;cache;alloc 8\n"
-                                                     "start;main;log@libc;alloc 4\n"
-                                                     "start;main;cache#hot.c:1;alloc 2\n"
-                                                     "start;main;work 1\n");
-    apply_rule(analysis, "leak:cache");
-    apply_rule(analysis, "hide:libc");
-    apply_rule(analysis, "keep-re:^hot");
-    assert_equal(account_of_metric(analysis, LEAKED, ROOT_NODE).suppressed, 8 + 4);
-    assert_equal(account_of_metric(analysis, ALLOCATIONS, ROOT_NODE).suppressed, 1);
+    struct result *result = result_from_folded("start;main;cache;alloc 8\n"
+                                               "start;main;log@libc;alloc 4\n"
+                                               "start;main;cache#hot.c:1;alloc 2\n"
+                                               "start;main;work 1\n");
+    apply_rule(result, "leak:cache");
+    apply_rule(result, "hide:libc");
+    apply_rule(result, "keep-re:^hot");
+    assert_equal(account_of_metric(result, LEAKED, ROOT_NODE).suppressed, 8 + 4);
+    assert_equal(account_of_metric(result, ALLOCATIONS, ROOT_NODE).suppressed, 1);
 
-    analysis->query.hidden_by = string_copy("leak:cache");
-    reapply(analysis);
-    assert_owned_text(tree_as_text(analysis), "main 8\n"
-                                              "  cache 8\n"
-                                              "    alloc 8\n");
+    result->query.hidden_by = string_copy("leak:cache");
+    reapply(result);
+    assert_owned_text(tree_as_text(result), "main 8\n"
+                                            "  cache 8\n"
+                                            "    alloc 8\n");
 
     /* Frames above the cut count too. */
-    string_replace(&analysis->query.hidden_by, NULL);
-    apply_rule(analysis, "leak:start");
-    assert_equal(analysis_whole(analysis), 2);
-    analysis_free(analysis);
+    string_replace(&result->query.hidden_by, NULL);
+    apply_rule(result, "leak:start");
+    assert_equal(result_whole(result), 2);
+    result_free(result);
 }
 
 /* Appends the rules that match a text. Expressions here are plain words. */
@@ -118,9 +118,9 @@ static void add_matching(const struct rule_list *list, const char *text, id_list
 }
 
 /* In order of credit, with repeats: the outermost location first, and within it the innermost. */
-static id_list naive_matching(const struct analysis *analysis, site_id site)
+static id_list naive_matching(const struct result *result, site_id site)
 {
-    const struct trace *trace = analysis->trace;
+    const struct trace *trace = result->trace;
     id_list locations = { 0 };
     for (stack_id stack = trace->sites.items[site].stack; stack != EMPTY_STACK;
          stack = trace->stacks.items[stack].parent)
@@ -132,9 +132,9 @@ static id_list naive_matching(const struct analysis *analysis, site_id site)
         for (uint32_t i = 0; i < location.frame_count; i++) {
             struct frame frame = trace->frames.items[location.first_frame + i];
             struct function function = trace->functions.items[frame.function];
-            add_matching(&analysis->query.rules, trace_text(trace, function.module), &matching);
-            add_matching(&analysis->query.rules, trace_text(trace, function.name), &matching);
-            add_matching(&analysis->query.rules, trace_text(trace, frame.file), &matching);
+            add_matching(&result->query.rules, trace_text(trace, function.module), &matching);
+            add_matching(&result->query.rules, trace_text(trace, function.name), &matching);
+            add_matching(&result->query.rules, trace_text(trace, frame.file), &matching);
         }
     }
     ARRAY_FREE(locations);
@@ -158,39 +158,36 @@ static rule_id naive_suppressor(const struct rule_list *list, const id_list *mat
     return first;
 }
 
-static void check_metric(struct analysis *analysis, metric_id metric)
+static void check_metric(struct result *result, metric_id metric)
 {
     struct metric_account expected = { 0 };
-    for (site_id site = 0; site < analysis->trace->sites.count; site++) {
-        if (!naive_is_under(analysis, site, analysis->top))
+    for (site_id site = 0; site < result->trace->sites.count; site++) {
+        if (!naive_is_under(result, site, result->top))
             continue;
-        id_list matching = naive_matching(analysis, site);
-        bool is_visible =
-            naive_suppressor(&analysis->query.rules, &matching, metric, NO_ID) == NO_ID;
+        id_list matching = naive_matching(result, site);
+        bool is_visible = naive_suppressor(&result->query.rules, &matching, metric, NO_ID) == NO_ID;
         *(is_visible ? &expected.visible : &expected.suppressed) +=
-            analysis->trace->metrics.items[metric].costs.items[site];
+            result->trace->metrics.items[metric].costs.items[site];
         ARRAY_FREE(matching);
     }
 
-    struct metric_account account = account_of_metric(analysis, metric, analysis->top);
+    struct metric_account account = account_of_metric(result, metric, result->top);
     assert_equal(account.visible, expected.visible);
     assert_equal(account.suppressed, expected.suppressed);
-    assert_equal(
-        tree_weight(analysis->tree, analysis_weights(analysis, metric), analysis->top).total,
-        expected.visible);
+    assert_equal(tree_weight(result->tree, result_weights(result, metric), result->top).total,
+                 expected.visible);
 }
 
-static struct rule_effect naive_effect(const struct analysis *analysis, rule_id rule,
-                                       metric_id metric)
+static struct rule_effect naive_effect(const struct result *result, rule_id rule, metric_id metric)
 {
-    const struct rule_list *list = &analysis->query.rules;
+    const struct rule_list *list = &result->query.rules;
     struct rule_effect effect = { 0 };
-    for (site_id site = 0; site < analysis->trace->sites.count; site++) {
-        if (!naive_is_under(analysis, site, analysis->top))
+    for (site_id site = 0; site < result->trace->sites.count; site++) {
+        if (!naive_is_under(result, site, result->top))
             continue;
 
-        int64_t cost = analysis->trace->metrics.items[metric].costs.items[site];
-        id_list matching = naive_matching(analysis, site);
+        int64_t cost = result->trace->metrics.items[metric].costs.items[site];
+        id_list matching = naive_matching(result, site);
         rule_id suppressor = naive_suppressor(list, &matching, metric, NO_ID);
         bool matches = false;
         ARRAY_EACH (id, matching)
@@ -226,24 +223,24 @@ TEST(accounts_agree_with_a_walk_of_every_stack)
 {
     struct random random = { 2 };
     for (int round = 0; round < 60; round++) {
-        struct analysis *analysis = analysis_at_random(&random);
+        struct result *result = result_at_random(&random);
         for (int change = 0; change < 10; change++) {
-            change_rules_at_random(&analysis->query.rules, &random);
-            apply_random_query(analysis, &random);
-            check_metric(analysis, LEAKED);
-            check_metric(analysis, ALLOCATIONS);
+            change_rules_at_random(&result->query.rules, &random);
+            apply_random_query(result, &random);
+            check_metric(result, LEAKED);
+            check_metric(result, ALLOCATIONS);
 
-            struct rule_account *accounts = account_of_rules(analysis, analysis->top);
-            for (rule_id id = 0; id < analysis->query.rules.rules.count; id++) {
-                bool is_leak = text_starts_with(analysis->query.rules.rules.items[id].text, "leak");
-                metric_id metric = is_leak ? LEAKED : analysis->metric;
-                struct rule_effect expected = naive_effect(analysis, id, metric);
+            struct rule_account *accounts = account_of_rules(result, result->top);
+            for (rule_id id = 0; id < result->query.rules.rules.count; id++) {
+                bool is_leak = text_starts_with(result->query.rules.rules.items[id].text, "leak");
+                metric_id metric = is_leak ? LEAKED : result->metric;
+                struct rule_effect expected = naive_effect(result, id, metric);
                 assert_equal(accounts[id].metric, metric);
                 assert_memory_equal(&accounts[id].effect, &expected, sizeof expected);
             }
             free(accounts);
         }
-        analysis_free(analysis);
+        result_free(result);
     }
 }
 

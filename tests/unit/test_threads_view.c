@@ -1,6 +1,7 @@
 /* The tracks panel and the Threads view, on four ranks that solve for unequal times and then wait.
  */
 #include "model/sample_log.h"
+#include "support/folded.h"
 #include "support/screen.h"
 #include "support/test.h"
 
@@ -49,9 +50,8 @@ static struct screen *open_ranks(bool has_time)
         sample_log_finish(log, &builder, 0);
 
     struct error error;
-    struct analysis *analysis = analysis_new(builder_finish(&builder, &error));
-    assert_true(analysis_apply(analysis, &(struct query){ 0 }, NULL, &error));
-    return screen_open(analysis);
+    struct result *result = result_of_trace(builder_finish(&builder, &error));
+    return screen_open(result);
 }
 
 static struct screen *open_threads_view(bool has_time)
@@ -65,7 +65,8 @@ static struct screen *open_threads_view(bool has_time)
 static void assert_filter(const struct screen *screen, const char *options, int milliseconds)
 {
     struct text_stream written;
-    track_filter_write_options(&screen->explorer->query.tracks, text_stream_open(&written));
+    track_filter_write_options(&screen->explorer->adopted->query.tracks,
+                               text_stream_open(&written));
     assert_owned_text(text_stream_close(&written), options);
     assert_int_equal(screen->explorer->figures.chosen.visible, MILLISECONDS(milliseconds));
 }
@@ -81,10 +82,10 @@ TEST(a_trace_without_leaks_hints_at_hide_rules)
 TEST(toggles_become_options_and_rebuild_no_tree)
 {
     struct screen *screen = open_ranks(true);
-    const struct tree *tree = screen->explorer->analysis->tree;
+    const struct tree *tree = screen->explorer->result->tree;
     screen_play(screen, "T j ");
     assert_filter(screen, " --hide-threads 0:1", 200);
-    assert_ptr_equal(screen->explorer->analysis->tree, tree);
+    assert_ptr_equal(screen->explorer->result->tree, tree);
     assert_lacks(screen, "wait");
     assert_snapshot(screen, "tracks_panel");
     screen_play(screen, "u");
@@ -175,10 +176,11 @@ TEST(without_time_the_shares_follow_the_selection_and_the_filter)
 TEST(merged_heap_traces_have_a_lane_each)
 {
     struct screen *screen = screen_of_demo();
-    struct query query = query_copy(&screen->explorer->query);
+    struct query query = query_copy(&screen->explorer->adopted->query);
     string_list_add(&query.files, query.files.items[0]);
     struct error error;
-    struct analysis *merged = analysis_open(&query, screen->explorer->analysis->load, NULL, &error);
+    struct result *merged =
+        result_open(&query, screen->explorer->result->source->load, NULL, &error);
     query_free(&query);
     screen_close(screen);
 

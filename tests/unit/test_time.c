@@ -32,7 +32,7 @@ struct event {
 
 struct run {
     struct event events[EVENTS];
-    struct analysis *analysis;
+    struct result *result;
 };
 
 static void write_definitions(FILE *out)
@@ -66,7 +66,7 @@ static void record_at_random(struct run *run, struct random *random)
     fclose(out);
 
     struct error error;
-    run->analysis = analysis_new(memory_require(trace_load("trace", NULL, &error)));
+    run->result = result_of_trace(memory_require(trace_load("trace", NULL, &error)));
 }
 
 /* Returns the first instant at which the range is highest. */
@@ -94,21 +94,21 @@ static instant naive_costs(const struct run *run, struct time_range range,
 
 static void check_range(const struct run *run, struct time_range range)
 {
-    struct analysis *analysis = run->analysis;
-    struct query query = { .time = time_range_format(analysis->trace, range) };
+    struct result *result = run->result;
+    struct query query = { .time = time_range_format(result->trace, range) };
     struct error error;
-    assert_true(analysis_apply(analysis, &query, NULL, &error));
-    assert_true(time_ranges_equal(analysis->range, range));
+    assert_true(replace_result(result, &query, &error));
+    assert_true(time_ranges_equal(result->range, range));
     query_free(&query);
 
     int64_t expected[METRICS][FUNCTIONS] = { 0 };
     naive_costs(run, range, expected);
     for (unsigned function = 0; function < FUNCTIONS; function++) {
         const char name[] = { 'f', (char)('0' + function), '\0' };
-        node_id node = path_parse(analysis->tree, name, &error);
+        node_id node = path_parse(result->tree, name, &error);
         for (size_t metric = 0; metric < METRICS; metric++) {
-            metric_id id = trace_find_metric(analysis->trace, metric_names[metric]);
-            assert_equal(tree_weight(analysis->tree, analysis_weights(analysis, id), node).total,
+            metric_id id = trace_find_metric(result->trace, metric_names[metric]);
+            assert_equal(tree_weight(result->tree, result_weights(result, id), node).total,
                          expected[metric][function]);
         }
     }
@@ -120,7 +120,7 @@ TEST(random_ranges_match_a_naive_replay)
     struct random random = { 3 };
     for (int trace = 0; trace < 5; trace++) {
         record_at_random(&run, &random);
-        instant duration = trace_duration(run.analysis->trace);
+        instant duration = trace_duration(run.result->trace);
         for (int i = 0; i < 100; i++) {
             /* On an event's instant or just after it, where an end that is off by one shows. */
             instant one = RANDOM_PICK(&random, run.events).time + random_below(&random, 2);
@@ -130,7 +130,7 @@ TEST(random_ranges_match_a_naive_replay)
             if (one != other)
                 check_range(&run, (struct time_range){ MIN(one, other), MAX(one, other) });
         }
-        analysis_free(run.analysis);
+        result_free(run.result);
     }
 }
 
@@ -139,35 +139,35 @@ TEST(the_peak_is_found_to_the_instant_and_bands_add_up_to_the_whole)
     static struct run run;
     struct random random = { 4 };
     record_at_random(&run, &random);
-    struct time_range all = time_whole_run(run.analysis->trace);
+    struct time_range all = time_whole_run(run.result->trace);
     check_range(&run, all);
 
     int64_t costs[METRICS][FUNCTIONS] = { 0 };
     struct timeline_peak peak;
-    assert_true(timeline_find_peak(run.analysis, ROOT_NODE, 7, &peak, NULL));
+    assert_true(timeline_find_peak(run.result, ROOT_NODE, 7, &peak, NULL));
     assert_equal(peak.range.from, naive_costs(&run, all, costs));
 
     struct timeline stacked = { .range = all, .bucket_count = 7 };
     struct timeline whole = stacked;
-    assert_true(timeline_of_contributors(&stacked, run.analysis, NULL));
-    assert_true(timeline_of_node(&whole, run.analysis, ROOT_NODE, NULL));
+    assert_true(timeline_of_contributors(&stacked, run.result, NULL));
+    assert_true(timeline_of_node(&whole, run.result, ROOT_NODE, NULL));
     assert_equal(stacked.band_count, FUNCTIONS + 1);
     for (size_t i = 0; i < whole.bucket_count; i++)
         assert_equal(stacked.buckets[i].total, whole.buckets[i].total);
     timeline_free(&stacked);
     timeline_free(&whole);
-    analysis_free(run.analysis);
+    result_free(run.result);
 }
 
 TEST(a_range_on_a_metric_without_times_is_refused_by_name)
 {
-    struct analysis *analysis = analysis_from_folded("main 5\n");
+    struct result *result = result_from_folded("main 5\n");
     struct query query = { .time = string_copy("1..2") };
     struct error error;
-    assert_false(analysis_apply(analysis, &query, NULL, &error));
-    assert_contains(error.message, analysis->trace->metrics.items[0].name);
+    assert_false(replace_result(result, &query, &error));
+    assert_contains(error.message, result->trace->metrics.items[0].name);
     query_free(&query);
-    analysis_free(analysis);
+    result_free(result);
 }
 
 static int64_t parsed(const char *unit_name, int decimals, const char *text)

@@ -41,19 +41,20 @@ static void the_tree_follows_the_cursor_and_one_undo_returns(void **state)
     screen_play(screen, "u");
     assert_shows(screen, "live at");
     screen_play(screen, "u");
-    assert_null(screen->explorer->query.time);
+    assert_null(screen->explorer->adopted->query.time);
     screen_play(screen, "U<Esc>");
-    assert_null(screen->explorer->query.time);
+    assert_null(screen->explorer->adopted->query.time);
 }
 
 static void a_held_key_costs_one_replay(void **state)
 {
     struct screen *screen = *state;
-    uint64_t revision = screen->explorer->analysis->revision;
+    stamp before = screen->explorer->result->stamp;
     for (int i = 0; i < 20; i++)
         explorer_handle_key(screen->explorer, 'h');
+    assert_equal(screen->explorer->result->stamp, before);
     screen_press(screen, 'h');
-    assert_equal(screen->explorer->analysis->revision, revision + 1);
+    assert_int_not_equal(screen->explorer->result->stamp, before);
     assert_equal(screen->explorer->undo.count, 1);
 }
 
@@ -89,19 +90,19 @@ static void the_prompt_previews_and_keeps_errors_in_place(void **state)
     assert_shows(screen, "live at 150 ms");
     assert_equal(screen->explorer->undo.count, 1);
     screen_play(screen, "t<Ctrl-U><Enter>");
-    assert_null(screen->explorer->query.time);
+    assert_null(screen->explorer->adopted->query.time);
 }
 
 static void jumping_to_the_peak_stops_just_after_it(void **state)
 {
     struct screen *screen = *state;
-    struct analysis *analysis = screen->explorer->analysis;
+
     screen_play(screen, "2");
-    int64_t peak = analysis_whole(analysis);
+    int64_t peak = result_whole(screen->explorer->result);
     screen_play(screen, "P");
-    assert_equal(analysis_whole(analysis), peak);
+    assert_equal(result_whole(screen->explorer->result), peak);
     screen_play(screen, "hh");
-    assert_true(analysis_whole(analysis) < peak);
+    assert_true(result_whole(screen->explorer->result) < peak);
 }
 
 static void no_keys_or_size_lead_to_a_refused_range(void **state)

@@ -8,41 +8,41 @@
 #include <string.h>
 
 /* What became of a site, as names with spaces between them. The caller frees it. */
-static char *stack_of(struct analysis *analysis, site_id site)
+static char *stack_of(struct result *result, site_id site)
 {
-    node_id node = call_tree_node_of_site(analysis->tree->shape, site);
+    node_id node = call_tree_node_of_site(result->tree->shape, site);
     if (node == NO_ID)
         return string_copy("rejected");
 
     label_path path = { 0 };
     string_list names = { 0 };
-    path_of_node(analysis->tree, node, &path);
+    path_of_node(result->tree, node, &path);
     ARRAY_EACH (label, path)
-        string_list_add(&names, label_get(&analysis->labels, *label)->name);
+        string_list_add(&names, label_get(result->labels, *label)->name);
     char *text = string_list_join(&names, " ");
     string_list_free(&names);
     ARRAY_FREE(path);
     return text;
 }
 
-static void set_option(struct analysis *analysis, const char *name, const char *argument)
+static void set_option(struct result *result, const char *name, const char *argument)
 {
     const struct query_option *option = query_options;
     while (strcmp(option->name, name) != 0)
         option++;
     struct error error;
-    assert_true(option->parse(&analysis->query, argument, &error));
-    reapply(analysis);
+    assert_true(option->parse(&result->query, argument, &error));
+    reapply(result);
 }
 
 static void assert_becomes(const char *stack, const char *option, const char *argument,
                            const char *expected)
 {
     char *folded = string_format("%s 1\n", stack);
-    struct analysis *analysis = analysis_from_folded(folded);
-    set_option(analysis, option, argument);
-    assert_owned_text(stack_of(analysis, 0), expected);
-    analysis_free(analysis);
+    struct result *result = result_from_folded(folded);
+    set_option(result, option, argument);
+    assert_owned_text(stack_of(result, 0), expected);
+    result_free(result);
     free(folded);
 }
 
@@ -71,10 +71,10 @@ static uint32_t squeezed_depth(int block_length, int repeats)
         fprintf(out, "%sf%d", i > 0 ? ";" : "", i % block_length);
     fputs(" 1\n", out);
 
-    struct analysis *analysis = analysis_from_folded(text_stream_close(&folded));
-    set_option(analysis, "squeeze", NULL);
-    uint32_t depth = analysis->tree->shape->node_count - 1;
-    analysis_free(analysis);
+    struct result *result = result_from_folded(text_stream_close(&folded));
+    set_option(result, "squeeze", NULL);
+    uint32_t depth = result->tree->shape->node_count - 1;
+    result_free(result);
     free(folded.text);
     return depth;
 }
@@ -104,7 +104,7 @@ TEST(the_last_matching_entry_of_a_name_list_decides)
 }
 
 /* The stack's innermost frame becomes the type of what it allocates. */
-static struct analysis *analysis_of_allocation(const char *stack)
+static struct result *result_of_allocation(const char *stack)
 {
     char *folded = string_format("%s 1\n", stack);
     struct trace *trace = trace_from_folded(folded);
@@ -114,7 +114,7 @@ static struct analysis *analysis_of_allocation(const char *stack)
     site->stack = walk.stack;
     trace->functions.items[site->type].role = FUNCTION_TYPE;
     free(folded);
-    return analysis_new(trace);
+    return result_of_trace(trace);
 }
 
 TEST(the_switches_choose_whom_to_show_beside_a_match)
@@ -128,14 +128,14 @@ TEST(the_switches_choose_whom_to_show_beside_a_match)
         { "T", "rejected", "rejected", "rejected", "rejected" },
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        struct analysis *analysis = analysis_of_allocation(cases[i][0]);
+        struct result *result = result_of_allocation(cases[i][0]);
         for (unsigned switches = 0; switches < 4; switches++) {
-            analysis->query.shaping.interest.hides_callees = switches & 1;
-            analysis->query.shaping.interest.hides_callers = switches & 2;
-            set_option(analysis, "match", "I");
-            assert_owned_text(stack_of(analysis, 0), cases[i][1 + switches]);
+            result->query.shaping.interest.hides_callees = switches & 1;
+            result->query.shaping.interest.hides_callers = switches & 2;
+            set_option(result, "match", "I");
+            assert_owned_text(stack_of(result, 0), cases[i][1 + switches]);
         }
-        analysis_free(analysis);
+        result_free(result);
     }
 }
 
@@ -148,12 +148,12 @@ TEST(only_the_innermost_run_becomes_the_tail)
 
 TEST(the_tail_takes_no_part_in_accepting_a_stack)
 {
-    struct analysis *analysis = analysis_from_folded("main;B::g;B::k 1\nB::g;A::f;B::k 1\n");
-    set_option(analysis, "match", "B");
-    set_option(analysis, "tail", "class");
-    assert_owned_text(stack_of(analysis, 0), "rejected");
-    assert_owned_text(stack_of(analysis, 1), "B::g A::f B");
-    analysis_free(analysis);
+    struct result *result = result_from_folded("main;B::g;B::k 1\nB::g;A::f;B::k 1\n");
+    set_option(result, "match", "B");
+    set_option(result, "tail", "class");
+    assert_owned_text(stack_of(result, 0), "rejected");
+    assert_owned_text(stack_of(result, 1), "B::g A::f B");
+    result_free(result);
 }
 
 TEST(neighbours_in_one_group_merge)
@@ -295,15 +295,14 @@ TEST(a_bookmark_follows_its_function)
         { "group", "class", "main;load;A" },
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        struct analysis *analysis =
-            analysis_from_folded("main;load;A::grow;alloc 5\nmain;idle 9\n");
+        struct result *result = result_from_folded("main;load;A::grow;alloc 5\nmain;idle 9\n");
         struct bookmark bookmark = { 0 };
-        bookmark_set(&bookmark, analysis, node_at(analysis, "main;load;A::grow"));
-        set_option(analysis, cases[i][0], cases[i][1]);
-        assert_owned_text(path_format(analysis->tree, bookmark_find(&bookmark, analysis)),
+        bookmark_set(&bookmark, result, node_at(result, "main;load;A::grow"));
+        set_option(result, cases[i][0], cases[i][1]);
+        assert_owned_text(path_format(result->tree, bookmark_find(&bookmark, result, NULL)),
                           cases[i][2]);
         bookmark_free(&bookmark);
-        analysis_free(analysis);
+        result_free(result);
     }
 }
 
@@ -385,7 +384,7 @@ static char *naive_stack(const char *original, const struct shaping *shaping)
     return stack;
 }
 
-static struct analysis *analysis_of_letters(struct random *random, string_list *stacks)
+static struct result *result_of_letters(struct random *random, string_list *stacks)
 {
     struct text_stream folded;
     FILE *out = text_stream_open(&folded);
@@ -396,9 +395,9 @@ static struct analysis *analysis_of_letters(struct random *random, string_list *
         fprintf(out, "%s 1\n", rest);
         free(rest);
     }
-    struct analysis *analysis = analysis_from_folded(text_stream_close(&folded));
+    struct result *result = result_from_folded(text_stream_close(&folded));
     free(folded.text);
-    return analysis;
+    return result;
 }
 
 static void change_shaping(struct shaping *shaping, struct random *random)
@@ -425,21 +424,21 @@ TEST(transforms_agree_with_naive_ones_on_lists_of_names)
     struct random random = { 4 };
     for (int round = 0; round < 400; round++) {
         string_list stacks = { 0 };
-        struct analysis *analysis = analysis_of_letters(&random, &stacks);
+        struct result *result = result_of_letters(&random, &stacks);
         for (int step = 0; step < 5; step++) {
-            change_shaping(&analysis->query.shaping, &random);
-            reapply(analysis);
+            change_shaping(&result->query.shaping, &random);
+            reapply(result);
 
             int64_t total = 0;
             for (site_id site = 0; site < stacks.count; site++) {
-                char *expected = naive_stack(stacks.items[site], &analysis->query.shaping);
-                assert_owned_text(stack_of(analysis, site), expected);
+                char *expected = naive_stack(stacks.items[site], &result->query.shaping);
+                assert_owned_text(stack_of(result, site), expected);
                 total += strcmp(expected, "rejected") != 0;
                 free(expected);
             }
-            assert_int_equal(analysis_whole(analysis), total);
+            assert_int_equal(result_whole(result), total);
         }
-        analysis_free(analysis);
+        result_free(result);
         string_list_free(&stacks);
     }
 }

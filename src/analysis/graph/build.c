@@ -10,29 +10,29 @@ struct graph_builder {
     vertex_id *on_path; /* by label: its innermost vertex on the path at hand, or NO_ID */
 };
 
-static bool has_cost(struct analysis *analysis, slot_id slot)
+static bool has_cost(const struct result *result, slot_id slot)
 {
-    metric_id metric = analysis->metric;
-    return weights_of_slot(analysis_weights(analysis, metric), slot) != 0 ||
-           (trace_base(analysis->trace) &&
-            weights_of_slot(comparison_weights(analysis, metric, SIDE_BEFORE), slot) != 0);
+    metric_id metric = result->metric;
+    return weights_of_slot(result_weights(result, metric), slot) != 0 ||
+           (trace_base(result->trace) &&
+            weights_of_slot(comparison_weights(result, metric, SIDE_BEFORE), slot) != 0);
 }
 
 /*
  * The stacks under the top that cost something, in a tree whose sites are the slots of the query's.
  * Top-down they start at the top; an inverted top only chooses among whole stacks.
  */
-static struct call_tree *squeeze_stacks(struct analysis *analysis)
+static struct call_tree *squeeze_stacks(const struct result *result)
 {
-    const struct tree *tree = analysis->tree;
+    const struct tree *tree = result->tree;
     const struct call_tree *shape = tree->shape;
-    struct reshape squeezed = squeeze_subtree(shape, tree->inverted ? ROOT_NODE : analysis->top);
+    struct reshape squeezed = squeeze_subtree(shape, tree->inverted ? ROOT_NODE : result->top);
 
     node_id *ends = id_array_new(shape->slot_count);
-    struct slot_range range = tree_slots(tree, analysis->top);
+    struct slot_range range = tree_slots(tree, result->top);
     for (uint32_t position = range.begin; position < range.end; position++) {
         slot_id slot = tree_slot_at(tree, position);
-        if (has_cost(analysis, slot))
+        if (has_cost(result, slot))
             ends[slot] = squeezed.image[shape->node_of_slot[slot]];
     }
     free(squeezed.image);
@@ -148,22 +148,22 @@ static void weigh_vertices(struct graph *graph)
 }
 
 /* The graph must be zeroed. */
-static void build(struct graph *graph, struct analysis *analysis)
+static void build(struct graph *graph, const struct result *result)
 {
-    graph->labels = &analysis->labels;
-    graph->revision = analysis->revision;
-    graph->paths = squeeze_stacks(analysis);
-    graph->weights = weigh_paths(graph->paths, analysis_weights(analysis, analysis->metric));
+    graph->labels = result->labels;
+    graph->stamp = result->stamp;
+    graph->paths = squeeze_stacks(result);
+    graph->weights = weigh_paths(graph->paths, result_weights(result, result->metric));
     graph->edge_into_node = id_array_new(graph->paths->node_count);
-    graph->label_count = analysis->labels.all.count;
+    graph->label_count = result->labels->all.count;
     graph->vertex_of_label = id_array_new(graph->label_count);
     while (graph->vertices.count < FIRST_FUNCTION_VERTEX)
         add_vertex(graph, NO_ID, NO_ID);
 
     struct graph_builder builder = { .graph = graph, .on_path = id_array_new(graph->label_count) };
-    if (trace_base(analysis->trace))
+    if (trace_base(result->trace))
         builder.before =
-            weigh_paths(graph->paths, comparison_weights(analysis, analysis->metric, SIDE_BEFORE));
+            weigh_paths(graph->paths, comparison_weights(result, result->metric, SIDE_BEFORE));
     add_paths(&builder);
     weigh_vertices(graph);
 
@@ -172,14 +172,14 @@ static void build(struct graph *graph, struct analysis *analysis)
     free(builder.on_path);
 }
 
-void graph_refresh(struct graph *graph, struct analysis *analysis)
+void graph_refresh(struct graph *graph, const struct result *result)
 {
-    if (graph->revision == analysis->revision)
+    if (graph->stamp == result->stamp)
         return;
 
     graph_free(graph);
     struct graph fresh = { 0 };
-    build(&fresh, analysis);
+    build(&fresh, result);
     *graph = fresh;
 }
 

@@ -1,22 +1,23 @@
 /* Lists of single objects. Each takes one pass over a dump, so that no index needs memory. */
+#include "../stages.h"
 #include "analysis/objects.h"
 
-static struct dump *dump_of(const struct analysis *analysis, struct instance instance)
+static const struct dump *dump_of(const struct result *result, struct instance instance)
 {
-    return &census_of(analysis)->dumps.items[instance.dump];
+    return &retention_of(result, NULL)->dumps.items[instance.dump];
 }
 
-label_id instance_type(const struct analysis *analysis, struct instance instance)
+label_id instance_type(const struct result *result, struct instance instance)
 {
-    function_id type = dump_of(analysis, instance)->graph->type.items[instance.object];
-    return analysis->labels.of_function[type];
+    function_id type = dump_of(result, instance)->graph->type.items[instance.object];
+    return result->labels->of_function[type];
 }
 
 /* Another object of the same dump, which a reference ties to this one. */
-static struct instance neighbour(const struct analysis *analysis, struct instance instance,
+static struct instance neighbour(const struct result *result, struct instance instance,
                                  object_id object, reference_id reference)
 {
-    const struct dump *dump = dump_of(analysis, instance);
+    const struct dump *dump = dump_of(result, instance);
     return (struct instance){
         .retained = dump->retained[object],
         .dump = instance.dump,
@@ -44,15 +45,15 @@ static void sort_from(instance_list *list, size_t start)
         qsort(list->items + start, list->count - start, sizeof *list->items, compare_instances);
 }
 
-size_t instances_of_type(const struct analysis *analysis, label_id type, size_t limit,
+size_t instances_of_type(const struct result *result, label_id type, size_t limit,
                          instance_list *list)
 {
-    const struct object_census *census = census_of(analysis);
+    const struct retention *retention = retention_of(result, NULL);
     size_t start = list->count;
     size_t total = 0;
     int64_t to_beat = UNREACHED;
-    for (uint32_t index = 0; index < census->dumps.count; index++) {
-        const struct dump *dump = &census->dumps.items[index];
+    for (uint32_t index = 0; index < retention->dumps.count; index++) {
+        const struct dump *dump = &retention->dumps.items[index];
         if (dump->recording->is_base)
             continue;
 
@@ -60,7 +61,7 @@ size_t instances_of_type(const struct analysis *analysis, label_id type, size_t 
         for (object_id object = ROOT_OBJECT + 1; object < dump->graph->type.count; object++) {
             struct instance instance = { dump->retained[object], index, object, NO_STRING, 0 };
             if (instance.retained <= to_beat || !dump->is_listed[object] ||
-                instance_type(analysis, instance) != type)
+                instance_type(result, instance) != type)
                 continue;
 
             ARRAY_PUSH(*list, instance);
@@ -86,19 +87,20 @@ static reference_id reference_between(const struct object_graph *graph, object_i
     return reference;
 }
 
-void instance_path(const struct analysis *analysis, struct instance instance, instance_list *list)
+void instance_path(const struct result *result, struct instance instance, instance_list *list)
 {
-    struct dump *dump = dump_of(analysis, instance);
-    if (!dump->holders)
-        dump->holders = object_graph_holders(dump->graph);
+    const struct dump *dump = dump_of(result, instance);
+    object_id *holders = memo_find(result, MEMO_HOLDERS, instance.dump);
+    if (!holders)
+        holders = memo_keep(result, MEMO_HOLDERS, instance.dump, FROM_SOURCE,
+                            object_graph_holders(dump->graph), free);
 
     instance_list upwards = { 0 };
-    for (object_id object = instance.object; object != ROOT_OBJECT;
-         object = dump->holders[object]) {
-        reference_id reference = reference_between(dump->graph, dump->holders[object], object);
-        struct instance step = neighbour(analysis, instance, object, reference);
+    for (object_id object = instance.object; object != ROOT_OBJECT; object = holders[object]) {
+        reference_id reference = reference_between(dump->graph, holders[object], object);
+        struct instance step = neighbour(result, instance, object, reference);
         if (upwards.count > 1 && ARRAY_LAST(upwards).field == step.field &&
-            instance_type(analysis, ARRAY_LAST(upwards)) == instance_type(analysis, step))
+            instance_type(result, ARRAY_LAST(upwards)) == instance_type(result, step))
             ARRAY_LAST(upwards).repeats++;
         else
             ARRAY_PUSH(upwards, step);
@@ -108,10 +110,9 @@ void instance_path(const struct analysis *analysis, struct instance instance, in
     ARRAY_FREE(upwards);
 }
 
-void instance_holders(const struct analysis *analysis, struct instance instance,
-                      instance_list *list)
+void instance_holders(const struct result *result, struct instance instance, instance_list *list)
 {
-    const struct dump *dump = dump_of(analysis, instance);
+    const struct dump *dump = dump_of(result, instance);
     const struct object_graph *graph = dump->graph;
     size_t start = list->count;
     for (object_id holder = 0; holder < graph->type.count; holder++) {
@@ -119,17 +120,17 @@ void instance_holders(const struct analysis *analysis, struct instance instance,
         for (reference_id reference = first[0]; reference < first[1]; reference++)
             if (graph->target.items[reference] == instance.object &&
                 dump->retained[holder] != UNREACHED)
-                ARRAY_PUSH(*list, neighbour(analysis, instance, holder, reference));
+                ARRAY_PUSH(*list, neighbour(result, instance, holder, reference));
     }
     sort_from(list, start);
 }
 
-void instance_held(const struct analysis *analysis, struct instance instance, instance_list *list)
+void instance_held(const struct result *result, struct instance instance, instance_list *list)
 {
-    const struct object_graph *graph = dump_of(analysis, instance)->graph;
+    const struct object_graph *graph = dump_of(result, instance)->graph;
     const reference_id *first = &graph->first_reference.items[instance.object];
     size_t start = list->count;
     for (reference_id reference = first[0]; reference < first[1]; reference++)
-        ARRAY_PUSH(*list, neighbour(analysis, instance, graph->target.items[reference], reference));
+        ARRAY_PUSH(*list, neighbour(result, instance, graph->target.items[reference], reference));
     sort_from(list, start);
 }

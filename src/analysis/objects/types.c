@@ -31,10 +31,10 @@ static int64_t sort_key(struct type_amounts amounts, enum type_order order)
     return amount_magnitude(keys[order]);
 }
 
-static struct type_row sum_dumps(const struct object_census *census, label_id label)
+static struct type_row sum_dumps(const struct retention *retention, label_id label)
 {
     struct type_row row = { .label = label };
-    ARRAY_EACH (dump, census->dumps) {
+    ARRAY_EACH (dump, retention->dumps) {
         struct type_amounts amounts = dump->types[label];
         int sign = dump->recording->is_base ? -1 : 1;
         row.amounts.count += sign * amounts.count;
@@ -46,13 +46,13 @@ static struct type_row sum_dumps(const struct object_census *census, label_id la
     return row;
 }
 
-type_rows types_list(const struct analysis *analysis, enum type_order order)
+type_rows types_list(const struct result *result, enum type_order order)
 {
-    const struct object_census *census = census_of(analysis);
+    const struct retention *retention = retention_of(result, NULL);
     ARRAY(struct sortable_type) types = { 0 };
-    for (label_id label = 0; label < census->label_count; label++) {
-        struct type_row row = sum_dumps(census, label);
-        const char *name = label_get(&analysis->labels, label)->name;
+    for (label_id label = 0; label < retention->label_count; label++) {
+        struct type_row row = sum_dumps(retention, label);
+        const char *name = label_get(result->labels, label)->name;
         if (row.amounts.count != 0 || row.amounts.self != 0 || row.amounts.retained != 0)
             ARRAY_PUSH(types, (struct sortable_type){ sort_key(row.amounts, order), name, row });
     }
@@ -66,14 +66,15 @@ type_rows types_list(const struct analysis *analysis, enum type_order order)
 }
 
 /* Lumping by signature gives one type many labels in the tree, all of its name. */
-node_id type_heaviest_node(struct analysis *analysis, label_id type)
+node_id type_heaviest_node(const struct result *result, label_id type,
+                           const struct progress *progress)
 {
-    function_rows rows = functions_list(analysis, BY_SELF);
-    const char *name = label_get(&analysis->labels, type)->name;
+    function_rows rows = functions_list(result, BY_SELF);
+    const char *name = label_get(result->labels, type)->name;
     node_id node = NO_ID;
     for (size_t i = 0; i < rows.count && node == NO_ID; i++)
-        if (strcmp(label_get(&analysis->labels, rows.items[i].label)->name, name) == 0)
-            node = function_heaviest_node(analysis, rows.items[i].label);
+        if (strcmp(label_get(result->labels, rows.items[i].label)->name, name) == 0)
+            node = function_heaviest_node(result, rows.items[i].label, progress);
     ARRAY_FREE(rows);
     return node;
 }

@@ -11,8 +11,8 @@
  */
 #include "reshape.h"
 
-#include "model/held.h"
 #include "model/names.h"
+#include "model/site_table.h"
 
 struct sieve {
     struct reshape reshape;
@@ -151,22 +151,18 @@ static node_id *place_sites(struct sieve *sieve, const node_id *image_of_slot, b
     const struct trace *trace = sieve->labels->trace;
     const struct call_tree *tree = sieve->reshape.old;
     node_id *node_of_site = id_array_new(tree->site_count);
-    ARRAY_EACH (recording, trace->recordings) {
-        site_id first_held = recording_first_held_site(recording);
-        site_id end = recording->first_site + recording->site_count;
-        for (site_id site = recording->first_site; site < end; site++) {
-            slot_id slot = tree->slot_of_site[site];
-            if (slot == NO_ID)
-                continue;
+    for (site_id site = 0; site < tree->site_count; site++) {
+        slot_id slot = tree->slot_of_site[site];
+        if (slot == NO_ID)
+            continue;
 
-            /* A compiled function may share its slot with the calls to it. */
-            if (site >= first_held)
-                node_of_site[site] = image_of_held(sieve, slot);
-            else if (!has_tails && trace->sites.items[site].type != NO_ID)
-                node_of_site[site] = sift_product(sieve, tree->node_of_slot[slot]);
-            else
-                node_of_site[site] = image_of_slot[slot];
-        }
+        /* A compiled function may share its slot with the calls to it. */
+        if (site_is_held(trace, site))
+            node_of_site[site] = image_of_held(sieve, slot);
+        else if (!has_tails && trace->sites.items[site].type != NO_ID)
+            node_of_site[site] = sift_product(sieve, tree->node_of_slot[slot]);
+        else
+            node_of_site[site] = image_of_slot[slot];
     }
     return node_of_site;
 }

@@ -114,8 +114,8 @@ static bool filters_first(const struct shaping *shaping)
            shaping_find(shaping, TRANSFORM_TAIL) == shaping->transforms.count;
 }
 
-static struct call_tree *build_start(struct labels *labels, const struct shaping *shaping,
-                                     struct error *error)
+static struct call_tree *build_start(const struct site_table *sites, struct labels *labels,
+                                     const struct shaping *shaping, struct error *error)
 {
     struct call_tree_options options = {
         .has_full_stacks = shaping->has_full_stacks,
@@ -131,7 +131,7 @@ static struct call_tree *build_start(struct labels *labels, const struct shaping
         if (!kinds)
             return NULL;
     }
-    struct call_tree *tree = call_tree_build(labels, options);
+    struct call_tree *tree = call_tree_build(sites, labels, options);
     free(kinds);
     if (!filters_first(shaping))
         return tree;
@@ -142,15 +142,16 @@ static struct call_tree *build_start(struct labels *labels, const struct shaping
     return filtered;
 }
 
-struct call_tree *shape_tree(struct labels *labels, const struct shaping *shaping,
-                             const struct call_tree *earlier, const struct shaping *earlier_shaping,
-                             struct progress *progress, struct error *error)
+struct call_tree *shape_tree(const struct site_table *sites, struct labels *labels,
+                             const struct shaping *shaping, const struct call_tree *earlier,
+                             const struct shaping *earlier_shaping, struct progress *progress,
+                             struct error *error)
 {
     bool builds_on_earlier = earlier && shaping_continues(earlier_shaping, shaping) &&
                              earlier_shaping->transforms.count < shaping->transforms.count &&
                              needs_lines(earlier_shaping) == needs_lines(shaping) &&
                              filters_first(earlier_shaping) == filters_first(shaping);
-    struct call_tree *tree = builds_on_earlier ? NULL : build_start(labels, shaping, error);
+    struct call_tree *tree = builds_on_earlier ? NULL : build_start(sites, labels, shaping, error);
     if (!builds_on_earlier && !tree)
         return NULL;
     bool has_folded_runtime = (tree ? tree : earlier)->has_folded_runtime;

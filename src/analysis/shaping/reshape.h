@@ -43,6 +43,7 @@ struct call_tree *reshape_interest(const struct call_tree *tree, const struct la
  * The tree for a shaping; NULL on failure. `earlier`, the tree for `earlier_shaping` or NULL, saves
  * work when the shaping only adds transforms to that one.
  */
-struct call_tree *shape_tree(struct labels *labels, const struct shaping *shaping,
-                             const struct call_tree *earlier, const struct shaping *earlier_shaping,
-                             struct progress *progress, struct error *error);
+struct call_tree *shape_tree(const struct site_table *sites, struct labels *labels,
+                             const struct shaping *shaping, const struct call_tree *earlier,
+                             const struct shaping *earlier_shaping, struct progress *progress,
+                             struct error *error);

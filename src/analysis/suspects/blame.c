@@ -191,7 +191,7 @@ static bool is_to_blame(const struct branch *caller, const struct branch *parent
 static void judge_callers(struct inquiry *inquiry, branch_list *callers, struct site_groups groups)
 {
     struct courses courses;
-    courses_measure(inquiry->owners->analysis, groups, &courses, inquiry->progress);
+    courses_measure(inquiry->owners->result, groups, &courses, inquiry->progress);
     for (uint32_t i = 0; i < callers->count; i++) {
         struct branch *caller = &callers->items[i];
         struct branch *parent = &inquiry->branches.items[caller->parent];
@@ -217,7 +217,7 @@ static void run_round(struct inquiry *inquiry)
     if (inquiry->members.count == 0)
         return;
 
-    uint32_t *caller_of_site = id_array_new(inquiry->owners->analysis->trace->sites.count);
+    uint32_t *caller_of_site = id_array_new(inquiry->owners->result->sites->count);
     branch_list callers = split_by_caller(inquiry, caller_of_site);
     judge_callers(inquiry, &callers, (struct site_groups){ caller_of_site, callers.count });
     free(caller_of_site);
@@ -245,7 +245,7 @@ static void open_inquiry(struct inquiry *inquiry, const struct courses *courses)
         ARRAY_PUSH(inquiry->branches, branch);
     }
 
-    for (site_id site = 0; site < owners->analysis->trace->sites.count; site++) {
+    for (site_id site = 0; site < owners->result->sites->count; site++) {
         owner_id line = owners->groups.of_site[site];
         if (line == NO_ID || !inquiry->branches.items[line].is_open)
             continue;
@@ -260,7 +260,7 @@ static bool move_blamed_sites(struct owners *owners, const owner_id *blamed_line
 {
     size_t line_count = owners->all.count;
     owner_id *as_caller = id_array_new(line_count);
-    for (site_id site = 0; site < owners->analysis->trace->sites.count; site++) {
+    for (site_id site = 0; site < owners->result->sites->count; site++) {
         owner_id line = blamed_line[site];
         if (line == NO_ID)
             continue;
@@ -284,7 +284,7 @@ bool blame_growing_callers(struct owners *owners, const struct courses *courses,
 {
     struct inquiry inquiry = {
         .owners = owners,
-        .blamed_line = id_array_new(owners->analysis->trace->sites.count),
+        .blamed_line = id_array_new(owners->result->sites->count),
         .progress = progress,
     };
     open_inquiry(&inquiry, courses);

@@ -4,7 +4,7 @@
 #define BLINK (NANOSECONDS_PER_SECOND / 10)
 
 struct survey {
-    const struct analysis *analysis;
+    const struct result *result;
     const struct recording *recording;
     struct site_groups groups;
     struct progress *progress;
@@ -16,7 +16,7 @@ static void measure_slices(const struct survey *survey, struct time_range range,
 {
     size_t groups = survey->groups.count;
     struct series_request request = {
-        .metric = series_heap_metric(survey->analysis->trace),
+        .metric = series_heap_metric(survey->result->trace),
         .range = range,
         .bucket_count = count,
         .group_of_site = survey->groups.of_site,
@@ -70,7 +70,7 @@ static bool extend_spans(const struct survey *survey, struct time_range range,
     return has_site;
 }
 
-struct time_range courses_known_range(const struct analysis *analysis,
+struct time_range courses_known_range(const struct result *result,
                                       const struct recording *recording)
 {
     instant_list times = { 0 };
@@ -78,7 +78,7 @@ struct time_range courses_known_range(const struct analysis *analysis,
         if ((*log)->ops->list_breakdown_times)
             (*log)->ops->list_breakdown_times(*log, &times);
 
-    struct time_range range = series_range_until(analysis->range, recording->duration);
+    struct time_range range = series_range_until(result->range, recording->duration);
     while (times.count > 0 && ARRAY_LAST(times) >= range.to)
         times.count--;
     if (times.count > 0)
@@ -89,7 +89,7 @@ struct time_range courses_known_range(const struct analysis *analysis,
 
 static void measure_recording(const struct survey *survey, struct courses *courses)
 {
-    struct time_range range = courses_known_range(survey->analysis, survey->recording);
+    struct time_range range = courses_known_range(survey->result, survey->recording);
     if (extend_spans(survey, range, courses->spans))
         measure_scales(survey, range, courses->of_group);
 }
@@ -105,11 +105,11 @@ static size_t start_of_quiet(const struct course *courses, size_t count)
     return quiet;
 }
 
-bool courses_measure(const struct analysis *analysis, struct site_groups groups,
+bool courses_measure(const struct result *result, struct site_groups groups,
                      struct courses *courses, struct progress *progress)
 {
     /* The other sites make one more group, as they too show that the program is still at work. */
-    size_t site_count = analysis->trace->sites.count;
+    size_t site_count = result->sites->count;
     struct site_groups all = { id_array_new(site_count), groups.count + 1 };
     for (site_id site = 0; site < site_count; site++)
         all.of_site[site] =
@@ -117,11 +117,11 @@ bool courses_measure(const struct analysis *analysis, struct site_groups groups,
 
     courses->of_group = NEW_ARRAY(struct course, all.count);
     courses->spans = NEW_ARRAY(struct course_span, all.count);
-    ARRAY_EACH (recording, analysis->trace->recordings)
+    ARRAY_EACH (recording, result->trace->recordings)
         if (!recording->is_base)
-            measure_recording(&(struct survey){ analysis, recording, all, progress }, courses);
+            measure_recording(&(struct survey){ result, recording, all, progress }, courses);
     courses->quiet = start_of_quiet(courses->of_group, all.count);
-    courses->blink = unit_is_time(&trace_subject(analysis->trace)->axis) ? BLINK : 0;
+    courses->blink = unit_is_time(&trace_subject(result->trace)->axis) ? BLINK : 0;
     free(all.of_site);
     return !progress_is_cancelled(progress);
 }

@@ -21,12 +21,12 @@ struct courses {
  * Each file's slices divide the part of the range in which it was measured, so that its end does
  * not look like a plateau. False when cancelled; the courses must be freed even then.
  */
-bool courses_measure(const struct analysis *analysis, struct site_groups groups,
+bool courses_measure(const struct result *result, struct site_groups groups,
                      struct courses *courses, struct progress *progress);
 void courses_free(struct courses *courses);
 
 /* The part of the range up to the file's end, or to its last snapshot that has stacks. */
-struct time_range courses_known_range(const struct analysis *analysis,
+struct time_range courses_known_range(const struct result *result,
                                       const struct recording *recording);
 
 struct trend courses_trend(const struct courses *courses, uint32_t group);

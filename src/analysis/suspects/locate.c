@@ -79,17 +79,17 @@ static double contribution(const struct extremes *extremes, const place_list *pl
     return score;
 }
 
-bool suspects_locate(const struct analysis *analysis, struct suspects *suspects,
+bool suspects_locate(const struct result *result, struct suspects *suspects,
                      struct progress *progress)
 {
     if (suspects->ranked.count == 0)
         return true;
 
     struct site_groups groups;
-    place_list places = group_by_place(analysis->tree->shape, suspects, &groups);
+    place_list places = group_by_place(result->tree->shape, suspects, &groups);
     struct extremes extremes;
     bool is_complete =
-        series_extremes(analysis, analysis->range, PLACE_BUCKETS, groups, &extremes, progress);
+        series_extremes(result, result->range, PLACE_BUCKETS, groups, &extremes, progress);
 
     double *best = NEW_ARRAY(double, suspects->ranked.count);
     for (size_t i = 0; is_complete && i < places.count; i++) {
@@ -109,9 +109,9 @@ bool suspects_locate(const struct analysis *analysis, struct suspects *suspects,
     return is_complete;
 }
 
-node_id suspect_node(const struct analysis *analysis, const struct suspect *suspect)
+node_id suspect_node(const struct result *result, const struct suspect *suspect)
 {
-    struct tree *tree = analysis->tree;
+    struct tree *tree = result->tree;
     return tree_node_on_path(tree, tree->shape->slot_of_site[suspect->site], suspect->through,
                              NULL);
 }

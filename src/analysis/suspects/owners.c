@@ -19,7 +19,7 @@ struct frame_note {
 
 static struct frame_note *note_of(const struct owners *owners, const struct frame *frame)
 {
-    const struct trace *trace = owners->analysis->trace;
+    const struct trace *trace = owners->result->trace;
     struct frame_note *note = &owners->notes[frame - trace->frames.items];
     if (note->kind == FRAME_UNSEEN)
         note->kind = function_is_runtime(trace, frame) ? FRAME_RUNTIME : FRAME_OWN;
@@ -28,14 +28,14 @@ static struct frame_note *note_of(const struct owners *owners, const struct fram
 
 static bool is_group(const struct owners *owners, label_id label)
 {
-    enum label_kind kind = label_get(&owners->analysis->labels, label)->kind;
+    enum label_kind kind = label_get(owners->result->labels, label)->kind;
     return kind == LABELS_FILE || kind == LABELS_CLASS || kind == LABELS_MODULE;
 }
 
 /* By node, the nearest one on its path that is the user's and outside all allocators, or NO_ID. */
 static node_id *find_innermost_own(const struct owners *owners)
 {
-    const struct call_tree *shape = owners->analysis->tree->shape;
+    const struct call_tree *shape = owners->result->tree->shape;
     node_id *innermost = id_array_new(shape->node_count);
     for (node_id node = ROOT_NODE + 1; node < shape->node_count;) {
         label_id label = shape->label[node];
@@ -82,21 +82,20 @@ static const struct frame *own_frame_of_node(const struct owners *owners, struct
 {
     const struct frame *frame;
     do
-        frame = frame_of_label(&ascent->walk, &owners->analysis->labels, label);
+        frame = frame_of_label(&ascent->walk, owners->result->labels, label);
     while (frame && is_group(owners, label) && note_of(owners, frame)->kind == FRAME_RUNTIME);
     return frame && note_of(owners, frame)->kind == FRAME_OWN ? frame : NULL;
 }
 
 struct ascent ascent_start(const struct owners *owners, site_id site)
 {
-    const struct trace *trace = owners->analysis->trace;
-    return (struct ascent){ call_tree_node_of_site(owners->analysis->tree->shape, site),
-                            trace_walk_frames(trace, trace->sites.items[site].stack) };
+    return (struct ascent){ call_tree_node_of_site(owners->result->tree->shape, site),
+                            site_walk_frames(owners->result->sites, site) };
 }
 
 owner_id ascent_next(struct owners *owners, struct ascent *ascent)
 {
-    const struct call_tree *shape = owners->analysis->tree->shape;
+    const struct call_tree *shape = owners->result->tree->shape;
     while (owners->innermost_own[ascent->node] != NO_ID) {
         node_id node = ascent->node;
         ascent->node = shape->parent[node];
@@ -112,7 +111,7 @@ owner_id ascent_next_caller(struct owners *owners, struct ascent *ascent)
     owner_id caller = ascent_next(owners, ascent);
     if (caller == NO_ID)
         return NO_ID;
-    const char *name = label_get(&owners->analysis->labels, owners->all.items[caller].label)->name;
+    const char *name = label_get(owners->result->labels, owners->all.items[caller].label)->name;
     return strcmp(name, BELOW_THRESHOLD_NAME) == 0 ? NO_ID : caller;
 }
 
@@ -124,27 +123,27 @@ static owner_id owner_of_site(struct owners *owners, site_id site)
     if (owner != NO_ID)
         return owner;
 
-    const struct analysis *analysis = owners->analysis;
+    const struct result *result = owners->result;
     ascent = ascent_start(owners, site);
-    label_id label = analysis->tree->shape->label[ascent.node];
-    return owner_of(owners, label, frame_of_label(&ascent.walk, &analysis->labels, label));
+    label_id label = result->tree->shape->label[ascent.node];
+    return owner_of(owners, label, frame_of_label(&ascent.walk, result->labels, label));
 }
 
-struct owners owners_find(struct analysis *analysis)
+struct owners owners_find(const struct result *result)
 {
-    const struct trace *trace = analysis->trace;
+    const struct trace *trace = result->trace;
     struct error unused;
     struct owners owners = {
-        .analysis = analysis,
-        .groups = site_groups_of_nodes(analysis, &analysis->top, 1),
-        .kinds = code_kinds_find(&analysis->labels, &analysis->query.shaping, &unused),
+        .result = result,
+        .groups = site_groups_of_nodes(result, &result->top, 1),
+        .kinds = code_kinds_find(result->labels, &result->query.shaping, &unused),
         .notes = NEW_ARRAY(struct frame_note, trace->frames.count),
     };
     owners.innermost_own = find_innermost_own(&owners);
 
-    const uint8_t *hidden = analysis_column(analysis, analysis->metric).hidden;
+    const uint8_t *hidden = result_column(result, result->metric).hidden;
     owner_id *of_site = owners.groups.of_site;
-    for (site_id site = 0; site < trace->sites.count; site++) {
+    for (site_id site = 0; site < result->sites->count; site++) {
         bool is_shown = of_site[site] != NO_ID && !(hidden[site] & HIDDEN_LEAKS) &&
                         !trace_site_is_untracked(trace, site);
         of_site[site] = is_shown ? owner_of_site(&owners, site) : NO_ID;

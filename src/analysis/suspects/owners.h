@@ -14,7 +14,7 @@ struct owner {
 typedef uint32_t owner_id;
 
 struct owners {
-    const struct analysis *analysis;
+    const struct result *result;
     struct site_groups groups; /* a group is an owner */
     ARRAY(struct owner) all;
 
@@ -26,7 +26,7 @@ struct owners {
 };
 
 /* Each site of the query's subtree that no rule hides goes to the line that allocated. */
-struct owners owners_find(struct analysis *analysis);
+struct owners owners_find(const struct result *result);
 void owners_free(struct owners *owners);
 
 /* A way up one site's stack. */

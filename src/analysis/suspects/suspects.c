@@ -38,7 +38,7 @@ static instant time_in_slice(struct time_range range, size_t slice)
 
 static struct suspect judge(const struct owners *owners, const struct courses *courses, owner_id id)
 {
-    const struct trace *trace = owners->analysis->trace;
+    const struct trace *trace = owners->result->trace;
     struct owner owner = owners->all.items[id];
     struct suspect suspect = {
         .label = owner.label,
@@ -78,18 +78,19 @@ static int compare_suspects(const void *left_item, const void *right_item)
     return order != 0 ? order : COMPARE(left->owner, right->owner);
 }
 
-bool suspects_rank(struct analysis *analysis, struct suspects *suspects, struct progress *progress)
+bool suspects_rank(const struct result *result, struct suspects *suspects,
+                   struct progress *progress)
 {
     *suspects = (struct suspects){ 0 };
-    if (!suspects_are_known(analysis->trace))
+    if (!suspects_are_known(result->trace))
         return true;
 
-    struct owners owners = owners_find(analysis);
+    struct owners owners = owners_find(result);
     struct courses courses;
-    if (courses_measure(analysis, owners.groups, &courses, progress) &&
+    if (courses_measure(result, owners.groups, &courses, progress) &&
         blame_growing_callers(&owners, &courses, progress)) {
         courses_free(&courses);
-        courses_measure(analysis, owners.groups, &courses, progress);
+        courses_measure(result, owners.groups, &courses, progress);
     }
 
     bool is_complete = !progress_is_cancelled(progress);
@@ -121,25 +122,25 @@ static int64_t heap_at(const struct trace *trace, const struct recording *record
     return level;
 }
 
-int64_t suspects_unplaced_growth(const struct analysis *analysis)
+int64_t suspects_unplaced_growth(const struct result *result)
 {
-    if (!suspects_are_known(analysis->trace))
+    if (!suspects_are_known(result->trace))
         return 0;
     int64_t growth = 0;
-    ARRAY_EACH (recording, analysis->trace->recordings) {
-        instant known = courses_known_range(analysis, recording).to;
-        instant end = series_range_until(analysis->range, recording->duration).to;
+    ARRAY_EACH (recording, result->trace->recordings) {
+        instant known = courses_known_range(result, recording).to;
+        instant end = series_range_until(result->range, recording->duration).to;
         if (known < end)
-            growth += MAX(heap_at(analysis->trace, recording, end) -
-                              heap_at(analysis->trace, recording, known),
+            growth += MAX(heap_at(result->trace, recording, end) -
+                              heap_at(result->trace, recording, known),
                           0);
     }
     return growth;
 }
 
-char *suspects_format_unplaced_growth(const struct analysis *analysis)
+char *suspects_format_unplaced_growth(const struct result *result)
 {
-    int64_t growth = suspects_unplaced_growth(analysis);
+    int64_t growth = suspects_unplaced_growth(result);
     if (growth == 0)
         return NULL;
     return string_format("The heap grew by %s since the last tree; where is unknown.",
@@ -170,12 +171,12 @@ struct amount_text suspect_format_since(const struct trace *trace, const struct 
     return format_amount(&trace_subject(trace)->axis, suspect->since);
 }
 
-char *suspect_format_place(struct analysis *analysis, const struct suspect *suspect,
+char *suspect_format_place(const struct result *result, const struct suspect *suspect,
                            bool has_directories)
 {
     char *place = source_place_format(suspect->source, has_directories);
     if (suspect->allocator != NO_ID)
         string_replace(&place, string_format("%s%svia %s", place, *place ? "  " : "",
-                                             analysis_name(analysis, suspect->allocator)));
+                                             result_name(result, suspect->allocator)));
     return place;
 }

@@ -44,18 +44,18 @@ static void sample_activity(void *context, const struct activity *activity)
     }
 }
 
-static bool fill_by_sampling(const struct analysis *analysis, struct lanes_request request,
+static bool fill_by_sampling(const struct result *result, struct lanes_request request,
                              struct site_groups groups, uint8_t *cells, struct progress *progress)
 {
     size_t cell_count = request.track_count * request.bucket_count;
     struct sampler sampler = {
-        .range = analysis->range,
+        .range = result->range,
         .bucket_count = request.bucket_count,
         .cells = memset(cells, LANE_IDLE, cell_count),
         .distances = NEW_ARRAY(instant, cell_count),
     };
-    ARRAY_EACH (recording, analysis->trace->recordings) {
-        sampler.metric = recording_own_metric(recording, lanes_metric(analysis));
+    ARRAY_EACH (recording, result->trace->recordings) {
+        sampler.metric = recording_own_metric(recording, lanes_metric(result));
         sampler.group_of_site = groups.of_site + recording->first_site;
         ARRAY_EACH (log, recording->logs)
             (*log)->ops->visit_activity(*log, sampler.range, sample_activity, &sampler, progress);
@@ -81,18 +81,18 @@ static instant end_of_track(const struct trace *trace, track_id track)
     return recording->duration;
 }
 
-static bool fill_by_amount(const struct analysis *analysis, struct lanes_request request,
+static bool fill_by_amount(const struct result *result, struct lanes_request request,
                            struct site_groups groups, uint8_t *cells, struct progress *progress)
 {
     size_t buckets = request.bucket_count;
     int64_t *values = NEW_ARRAY(int64_t, buckets * groups.count);
-    bool is_complete = series_of_groups(analysis, lanes_metric(analysis), analysis->range, buckets,
+    bool is_complete = series_of_groups(result, lanes_metric(result), result->range, buckets,
                                         groups, values, progress);
     for (size_t lane = 0; lane < request.track_count; lane++) {
-        instant end = end_of_track(analysis->trace, request.tracks[lane]);
+        instant end = end_of_track(result->trace, request.tracks[lane]);
         for (size_t bucket = 0; bucket < buckets; bucket++)
             cells[lane * buckets + bucket] =
-                bucket_start(analysis->range, buckets, bucket) < end
+                bucket_start(result->range, buckets, bucket) < end
                     ? heaviest_entry(values + bucket * groups.count + lane * GROUPS_PER_LANE)
                     : LANE_IDLE;
     }
@@ -100,19 +100,19 @@ static bool fill_by_amount(const struct analysis *analysis, struct lanes_request
     return is_complete;
 }
 
-static bool tells_what_ran(const struct analysis *analysis)
+static bool tells_what_ran(const struct result *result)
 {
-    const struct trace *trace = analysis->trace;
+    const struct trace *trace = result->trace;
     ARRAY_EACH (recording, trace->recordings)
         ARRAY_EACH (log, recording->logs)
             if (!(*log)->ops->visit_activity)
                 return false;
-    return trace->metrics.items[lanes_metric(analysis)].kind == METRIC_SUM;
+    return trace->metrics.items[lanes_metric(result)].kind == METRIC_SUM;
 }
 
-bool lane_cells_fill(const struct analysis *analysis, struct lanes_request request,
+bool lane_cells_fill(const struct result *result, struct lanes_request request,
                      struct site_groups groups, uint8_t *cells, struct progress *progress)
 {
-    return tells_what_ran(analysis) ? fill_by_sampling(analysis, request, groups, cells, progress)
-                                    : fill_by_amount(analysis, request, groups, cells, progress);
+    return tells_what_ran(result) ? fill_by_sampling(result, request, groups, cells, progress)
+                                  : fill_by_amount(result, request, groups, cells, progress);
 }

@@ -10,5 +10,5 @@ enum {
 };
 
 /* False when cancelled. */
-bool lane_cells_fill(const struct analysis *analysis, struct lanes_request request,
+bool lane_cells_fill(const struct result *result, struct lanes_request request,
                      struct site_groups groups, uint8_t *cells, struct progress *progress);

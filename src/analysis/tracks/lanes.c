@@ -6,12 +6,12 @@
 
 #include <string.h>
 
-metric_id lanes_metric(const struct analysis *analysis)
+metric_id lanes_metric(const struct result *result)
 {
-    const struct trace *trace = analysis->trace;
+    const struct trace *trace = result->trace;
     if (!time_is_known(trace))
         return NO_ID;
-    metric_id metric = analysis_metric(analysis)->is_timed ? analysis->metric : 0;
+    metric_id metric = result_metric(result)->is_timed ? result->metric : 0;
     while (!trace->metrics.items[metric].is_timed)
         metric++;
     return metric;
@@ -42,39 +42,39 @@ static node_id caller_at(const struct call_tree *shape, node_id node, uint32_t d
 }
 
 /* Replaces the group of each site that has one by its label at the depth. */
-static void label_sites(const struct analysis *analysis, uint32_t depth, uint32_t *of_site,
+static void label_sites(const struct result *result, uint32_t depth, uint32_t *of_site,
                         struct lanes *lanes)
 {
-    const struct call_tree *shape = analysis->tree->shape;
+    const struct call_tree *shape = result->tree->shape;
     struct cut *cuts = cut_tree(shape, depth);
     for (site_id site = 0; site < shape->site_count; site++) {
         if (of_site[site] == NO_ID)
             continue;
         node_id node = call_tree_node_of_site(shape, site);
         lanes->deepest = MAX(lanes->deepest, cuts[node].depth);
-        of_site[site] = shape->label[analysis->query.is_inverted ? caller_at(shape, node, depth)
-                                                                 : cuts[node].node];
+        of_site[site] = shape->label[result->query.is_inverted ? caller_at(shape, node, depth)
+                                                               : cuts[node].node];
     }
     free(cuts);
 }
 
 /* Live bytes rank by the peak, since what is left at the end says little of the run. */
-static metric_id ranking_metric(const struct analysis *analysis)
+static metric_id ranking_metric(const struct result *result)
 {
-    metric_id metric = lanes_metric(analysis);
-    metric_id peak = trace_metric_of_kind(analysis->trace, METRIC_PEAK);
-    return analysis->trace->metrics.items[metric].kind == METRIC_LEAK && peak != NO_ID ? peak
-                                                                                       : metric;
+    metric_id metric = lanes_metric(result);
+    metric_id peak = trace_metric_of_kind(result->trace, METRIC_PEAK);
+    return result->trace->metrics.items[metric].kind == METRIC_LEAK && peak != NO_ID ? peak
+                                                                                     : metric;
 }
 
 /* Gives each label's entry in the legend. The caller frees them. */
-static uint8_t *choose_legend(const struct analysis *analysis, const label_id *label_of_site,
+static uint8_t *choose_legend(const struct result *result, const label_id *label_of_site,
                               struct lanes *lanes)
 {
-    size_t label_count = analysis->labels.all.count;
-    const int64_t *costs = analysis_column(analysis, ranking_metric(analysis)).costs;
+    size_t label_count = result->labels->all.count;
+    const int64_t *costs = result_column(result, ranking_metric(result)).costs;
     int64_t *weights = NEW_ARRAY(int64_t, label_count);
-    for (site_id site = 0; site < analysis->trace->sites.count; site++)
+    for (site_id site = 0; site < result->sites->count; site++)
         if (label_of_site[site] != NO_ID)
             weights[label_of_site[site]] += amount_magnitude(costs[site]);
 
@@ -95,19 +95,19 @@ static uint8_t *choose_legend(const struct analysis *analysis, const label_id *l
     return entries;
 }
 
-static struct site_groups group_sites(const struct analysis *analysis, struct lanes_request request,
+static struct site_groups group_sites(const struct result *result, struct lanes_request request,
                                       struct lanes *lanes)
 {
-    const struct trace *trace = analysis->trace;
-    uint32_t *of_site = site_groups_of_nodes(analysis, &analysis->top, 1).of_site;
-    label_sites(analysis, request.depth, of_site, lanes);
-    uint8_t *entry_of_label = choose_legend(analysis, of_site, lanes);
+    const struct trace *trace = result->trace;
+    uint32_t *of_site = site_groups_of_nodes(result, &result->top, 1).of_site;
+    label_sites(result, request.depth, of_site, lanes);
+    uint8_t *entry_of_label = choose_legend(result, of_site, lanes);
 
     uint32_t *lane_of_track = id_array_new(trace->tracks.count);
     for (uint32_t lane = 0; lane < request.track_count; lane++)
         lane_of_track[request.tracks[lane]] = lane;
-    for (site_id site = 0; site < trace->sites.count; site++) {
-        uint32_t lane = lane_of_track[trace->sites.items[site].track];
+    for (site_id site = 0; site < result->sites->count; site++) {
+        uint32_t lane = lane_of_track[result->sites->items[site].track];
         of_site[site] = lane == NO_ID || of_site[site] == NO_ID
                             ? NO_ID
                             : lane * GROUPS_PER_LANE + entry_of_label[of_site[site]];
@@ -117,13 +117,13 @@ static struct site_groups group_sites(const struct analysis *analysis, struct la
     return (struct site_groups){ of_site, request.track_count * GROUPS_PER_LANE };
 }
 
-bool lanes_make(const struct analysis *analysis, struct lanes_request request, struct lanes *lanes,
+bool lanes_make(const struct result *result, struct lanes_request request, struct lanes *lanes,
                 struct progress *progress)
 {
     size_t cell_count = request.track_count * request.bucket_count;
     *lanes = (struct lanes){ .cells = NEW_ARRAY(uint8_t, cell_count) };
-    struct site_groups groups = group_sites(analysis, request, lanes);
-    bool is_complete = lane_cells_fill(analysis, request, groups, lanes->cells, progress);
+    struct site_groups groups = group_sites(result, request, lanes);
+    bool is_complete = lane_cells_fill(result, request, groups, lanes->cells, progress);
     lanes->has_others = memchr(lanes->cells, LANE_OTHER, cell_count) != NULL;
     free(groups.of_site);
     if (!is_complete)

@@ -24,54 +24,54 @@ char *track_name(const struct trace *trace, track_id id)
                          id < trace_subject(trace)->first_track ? " (base)" : "");
 }
 
-char *tracks_describe(const struct analysis *analysis)
+char *tracks_describe(const struct result *result)
 {
-    struct amount_text all = format_count((int64_t)count_newer_tracks(analysis->trace));
-    if (track_filter_is_empty(&analysis->query.tracks))
+    struct amount_text all = format_count((int64_t)count_newer_tracks(result->trace));
+    if (track_filter_is_empty(&result->query.tracks))
         return string_copy(all.text);
-    return string_format("%s of %s", format_count((int64_t)analysis->tracks.of_row.count).text,
+    return string_format("%s of %s", format_count((int64_t)result->tracks.of_row.count).text,
                          all.text);
 }
 
-static bool has_kept_track(const struct analysis *analysis, const struct recording *recording)
+static bool has_kept_track(const struct result *result, const struct recording *recording)
 {
     return !recording->is_base &&
-           memchr(analysis->tracks.is_kept + recording->first_track, true, recording->track_count);
+           memchr(result->tracks.is_kept + recording->first_track, true, recording->track_count);
 }
 
-int64_t tracks_peak_rss(const struct analysis *analysis)
+int64_t tracks_peak_rss(const struct result *result)
 {
-    if (trace_merged_count(analysis->trace) == 1)
-        return trace_peak_rss(analysis->trace);
+    if (trace_merged_count(result->trace) == 1)
+        return trace_peak_rss(result->trace);
 
     int64_t sum = 0;
-    ARRAY_EACH (recording, analysis->trace->recordings)
-        if (has_kept_track(analysis, recording))
+    ARRAY_EACH (recording, result->trace->recordings)
+        if (has_kept_track(result, recording))
             sum += CLAMP(recording->peak_rss, 0, INT64_MAX - sum);
     return sum;
 }
 
-int64_t *tracks_weigh(const struct analysis *analysis, node_id node)
+int64_t *tracks_weigh(const struct result *result, node_id node)
 {
-    const struct trace *trace = analysis->trace;
-    const struct analysis_stages *stages = analysis->stages;
-    const slot_id *slot_of_site = analysis->tree->shape->slot_of_site;
-    struct site_column column = analysis_column(analysis, analysis->metric);
+    const struct trace *trace = result->trace;
+    const struct stages *stages = result->stages;
+    const slot_id *slot_of_site = result->tree->shape->slot_of_site;
+    struct site_column column = result_column(result, result->metric);
 
     int64_t *costs = NEW_ARRAY(int64_t, trace->tracks.count);
-    for (site_id site = 0; site < trace->sites.count; site++)
+    for (site_id site = 0; site < result->sites->count; site++)
         if (column.costs[site] != 0 && slot_of_site[site] != NO_ID &&
             !(stages->verdicts[stages->matches->class_of_site[site]] & column.mask) &&
-            (node == ROOT_NODE || tree_holds_slot(analysis->tree, node, slot_of_site[site])))
-            costs[trace->sites.items[site].track] += column.costs[site];
+            (node == ROOT_NODE || tree_holds_slot(result->tree, node, slot_of_site[site])))
+            costs[result->sites->items[site].track] += column.costs[site];
     return costs;
 }
 
-struct spread spread_of_node(const struct analysis *analysis, node_id node)
+struct spread spread_of_node(const struct result *result, node_id node)
 {
-    const id_list *kept = &analysis->tracks.of_row;
+    const id_list *kept = &result->tracks.of_row;
     struct spread spread = { 0 };
-    int64_t *costs = tracks_weigh(analysis, node);
+    int64_t *costs = tracks_weigh(result, node);
     for (uint32_t row = 0; row < kept->count; row++) {
         int64_t cost = costs[kept->items[row]];
         ARRAY_PUSH(spread.tracks, (struct track_cost){ kept->items[row], row, cost });

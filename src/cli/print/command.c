@@ -9,7 +9,7 @@ static print_writer *const file_writers[PRINT_FILE_COUNT] = {
 
 /* The report goes first. */
 struct results {
-    struct result {
+    struct outcome {
         print_writer *write;
         struct output output;
     } items[1 + PRINT_FILE_COUNT];
@@ -20,9 +20,9 @@ struct results {
 static bool add_result(struct results *results, const struct request *request, const char *path,
                        print_writer *write, struct error *error)
 {
-    struct result *result = &results->items[results->count];
-    result->write = write;
-    if (!batch_open_output(&result->output, request, path, error))
+    struct outcome *outcome = &results->items[results->count];
+    outcome->write = write;
+    if (!batch_open_output(&outcome->output, request, path, error))
         return false;
     results->count++;
     return true;
@@ -54,17 +54,17 @@ static bool write_results(struct results *results, const struct request *request
     if (request->query.base)
         announce("diff file", request->query.base);
 
-    struct analysis *analysis = batch_load(&request->query, error);
-    bool is_good = analysis && print_check(analysis, error);
+    struct result *result = batch_load(&request->query, error);
+    bool is_good = result && print_check(result, error);
     while (is_good && results->finished_count < results->count) {
-        struct result *result = &results->items[results->finished_count];
-        is_good = result->write(analysis, &request->print.options, result->output.stream, error);
+        struct outcome *outcome = &results->items[results->finished_count];
+        is_good = outcome->write(result, &request->print.options, outcome->output.stream, error);
         if (is_good) {
             results->finished_count++;
-            is_good = batch_commit_output(&result->output, error);
+            is_good = batch_commit_output(&outcome->output, error);
         }
     }
-    analysis_free(analysis);
+    result_free(result);
     return is_good;
 }
 

@@ -20,5 +20,5 @@ void facts_write_markdown(const struct export_job *job, struct pruning pruning);
 void facts_write_json(const struct export_job *job, struct pruning pruning, struct json *json);
 
 /* Two of those members, which the summary has too. "range" is null for the whole run. */
-void facts_write_json_range(const struct analysis *analysis, struct json *json);
-void facts_write_json_warnings(const struct analysis *analysis, struct json *json);
+void facts_write_json_range(const struct result *result, struct json *json);
+void facts_write_json_warnings(const struct result *result, struct json *json);

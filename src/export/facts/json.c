@@ -19,24 +19,24 @@ static void write_rules(const struct tally *tally, struct json *json)
     json_integer(json, "idle_rules", (int64_t)tally->idle_rule_count);
 }
 
-void facts_write_json_range(const struct analysis *analysis, struct json *json)
+void facts_write_json_range(const struct result *result, struct json *json)
 {
-    if (!analysis->query.time) {
+    if (!result->query.time) {
         json_text(json, "range", NULL);
         return;
     }
 
-    const struct unit *axis = time_axis(analysis->trace);
+    const struct unit *axis = time_axis(result->trace);
     json_open_object(json, "range");
     json_text(json, "unit", axis->name);
-    json_amount(json, "from", axis, analysis->range.from);
-    json_amount(json, "to", axis, analysis->range.to);
+    json_amount(json, "from", axis, result->range.from);
+    json_amount(json, "to", axis, result->range.to);
     json_close_object(json);
 }
 
-void facts_write_json_warnings(const struct analysis *analysis, struct json *json)
+void facts_write_json_warnings(const struct result *result, struct json *json)
 {
-    string_list warnings = analysis_warnings(analysis);
+    string_list warnings = result_warnings(result);
     json_texts(json, "warnings", &warnings);
     string_list_free(&warnings);
 }
@@ -60,13 +60,13 @@ void facts_write_json(const struct export_job *job, struct pruning pruning, stru
         json_amount(json, job->figures[i].name, unit, job->figures[i].amount);
 
     json_text(json, "meaning", tally.meaning);
-    facts_write_json_range(job->analysis, json);
-    json_text(json, "command", trace_subject(job->analysis->trace)->command);
-    json_boolean(json, "inverted", job->analysis->query.is_inverted);
-    json_text(json, "hidden_by", job->analysis->query.hidden_by);
+    facts_write_json_range(job->result, json);
+    json_text(json, "command", trace_subject(job->result->trace)->command);
+    json_boolean(json, "inverted", job->result->query.is_inverted);
+    json_text(json, "hidden_by", job->result->query.hidden_by);
     json_texts(json, "path", &tally.path);
     write_rules(&tally, json);
-    facts_write_json_warnings(job->analysis, json);
+    facts_write_json_warnings(job->result, json);
     json_text(json, "reproduce", job->reproduce);
     tally_free(&tally);
 }

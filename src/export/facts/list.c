@@ -25,20 +25,20 @@ static void add_each(fact_list *facts, const char *label, string_list values)
     string_list_free(&values);
 }
 
-void facts_add_command(fact_list *facts, const struct analysis *analysis)
+void facts_add_command(fact_list *facts, const struct result *result)
 {
-    const char *command = trace_subject(analysis->trace)->command;
+    const char *command = trace_subject(result->trace)->command;
     if (command)
         fact_add(facts, "command", "%s", command);
 }
 
-void facts_add_tracks(fact_list *facts, const struct analysis *analysis)
+void facts_add_tracks(fact_list *facts, const struct result *result)
 {
-    const struct trace *trace = analysis->trace;
+    const struct trace *trace = result->trace;
     if (!tracks_are_several(trace))
         return;
 
-    char *kept = tracks_describe(analysis);
+    char *kept = tracks_describe(result);
     bool has_peak = trace_metric_of_kind(trace, METRIC_PEAK) != NO_ID;
     if (trace_merged_count(trace) > 1)
         fact_add(facts, "tracks", "%s, from %zu files%s", kept, trace_merged_count(trace),
@@ -48,16 +48,16 @@ void facts_add_tracks(fact_list *facts, const struct analysis *analysis)
     free(kept);
 }
 
-void facts_add_reshaping(fact_list *facts, const struct analysis *analysis)
+void facts_add_reshaping(fact_list *facts, const struct result *result)
 {
     string_list steps = { 0 };
-    shaping_describe(&analysis->query.shaping, analysis->tree->shape->has_folded_runtime, &steps);
+    shaping_describe(&result->query.shaping, result->tree->shape->has_folded_runtime, &steps);
     add_each(facts, "reshaped", steps);
 }
 
-void facts_add_warnings(fact_list *facts, const struct analysis *analysis)
+void facts_add_warnings(fact_list *facts, const struct result *result)
 {
-    add_each(facts, "warning", analysis_warnings(analysis));
+    add_each(facts, "warning", result_warnings(result));
 }
 
 char *fact_line(const struct fact *fact)

@@ -1,7 +1,7 @@
 /* Facts for people, each a label and a value. Exports and the summary open with such a list. */
 #pragma once
 
-#include "analysis/analysis.h"
+#include "analysis/result.h"
 
 /* Where the values start in plain text. */
 enum {
@@ -19,10 +19,10 @@ void fact_add(fact_list *facts, const char *label, const char *format, ...) PRIN
 void fact_list_free(fact_list *facts);
 
 /* Each adds nothing where there is nothing to say. */
-void facts_add_command(fact_list *facts, const struct analysis *analysis);
-void facts_add_tracks(fact_list *facts, const struct analysis *analysis);
-void facts_add_reshaping(fact_list *facts, const struct analysis *analysis);
-void facts_add_warnings(fact_list *facts, const struct analysis *analysis);
+void facts_add_command(fact_list *facts, const struct result *result);
+void facts_add_tracks(fact_list *facts, const struct result *result);
+void facts_add_reshaping(fact_list *facts, const struct result *result);
+void facts_add_warnings(fact_list *facts, const struct result *result);
 
 /* In plain text: printable, and without a line feed. The caller frees it. */
 char *fact_line(const struct fact *fact);

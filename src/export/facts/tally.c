@@ -4,10 +4,10 @@
 #include "analysis/meaning.h"
 #include "analysis/path.h"
 
-static void gather_rules(struct tally *tally, const struct analysis *analysis)
+static void gather_rules(struct tally *tally, const struct result *result)
 {
-    const struct rule_list *list = &analysis->query.rules;
-    struct rule_account *accounts = account_of_rules(analysis, analysis->top);
+    const struct rule_list *list = &result->query.rules;
+    struct rule_account *accounts = account_of_rules(result, result->top);
     for (rule_id id = 0; id < list->rules.count; id++) {
         const struct rule *rule = &list->rules.items[id];
         if (!rule->is_enabled)
@@ -17,7 +17,7 @@ static void gather_rules(struct tally *tally, const struct analysis *analysis)
         struct active_rule active = {
             .text = rule->text,
             .keeps = keeps,
-            .metric = &analysis->trace->metrics.items[accounts[id].metric],
+            .metric = &result->trace->metrics.items[accounts[id].metric],
             .effect = keeps ? accounts[id].effect.matched : accounts[id].effect.credited,
         };
         if (active.effect.amount != 0)
@@ -30,20 +30,20 @@ static void gather_rules(struct tally *tally, const struct analysis *analysis)
 
 struct tally tally_take(const struct export_job *job)
 {
-    struct analysis *analysis = job->analysis;
+    const struct result *result = job->result;
     struct tally tally = {
-        .metric = analysis_metric(analysis),
-        .meaning = meaning_with_range(analysis),
-        .account = account_of_metric(analysis, analysis->metric, analysis->top),
-        .whole = analysis_whole(analysis),
-        .base = trace_base(analysis->trace),
+        .metric = result_metric(result),
+        .meaning = meaning_with_range(result),
+        .account = account_of_metric(result, result->metric, result->top),
+        .whole = result_whole(result),
+        .base = trace_base(result->trace),
     };
     if (tally.base)
-        tally.before = comparison_total(analysis, analysis->metric, SIDE_BEFORE, analysis->top);
-    gather_rules(&tally, analysis);
+        tally.before = comparison_total(result, result->metric, SIDE_BEFORE, result->top);
+    gather_rules(&tally, result);
 
     label_path path = { 0 };
-    path_of_node(analysis->tree, analysis->top, &path);
+    path_of_node(result->tree, result->top, &path);
     ARRAY_EACH (label, path)
         string_list_add(&tally.path, export_name(job, *label));
     ARRAY_FREE(path);

@@ -8,28 +8,28 @@
 
 #include <inttypes.h>
 
-static void add_change(fact_list *facts, const struct tally *tally, struct analysis *analysis)
+static void add_change(fact_list *facts, const struct tally *tally, const struct result *result)
 {
     const struct unit *unit = &tally->metric->unit;
     fact_add(facts, "base", "%s; percentages are of its visible %s%s", recording_name(tally->base),
-             format_amount(unit, tally->whole).text, comparison_whole_suffix(analysis));
+             format_amount(unit, tally->whole).text, comparison_whole_suffix(result));
     fact_add(facts, "change", "%s, from %s to %s%s",
              format_change(unit, tally->account.visible).text,
              format_amount(unit, tally->before).text,
              format_amount(unit, tally->before + tally->account.visible).text,
-             comparison_is_even(analysis, analysis->metric) ? "; no stack differs" : "");
+             comparison_is_even(result, result->metric) ? "; no stack differs" : "");
 }
 
-static void add_amounts(fact_list *facts, const struct tally *tally, struct analysis *analysis)
+static void add_amounts(fact_list *facts, const struct tally *tally, const struct result *result)
 {
-    const struct query *query = &analysis->query;
+    const struct query *query = &result->query;
     const struct unit *unit = &tally->metric->unit;
     struct amount_text visible = format_amount(unit, tally->account.visible);
-    const char *whole_suffix = comparison_whole_suffix(analysis);
+    const char *whole_suffix = comparison_whole_suffix(result);
     fact_add(facts, "metric", "%s%s", tally->meaning, query->is_inverted ? ", bottom-up" : "");
     if (query->hidden_by)
         fact_add(facts, "showing", "just the stacks of the rule %s", query->hidden_by);
-    facts_add_reshaping(facts, analysis);
+    facts_add_reshaping(facts, result);
 
     if (tally->path.count > 0) {
         char *path = string_list_join(&tally->path, query->is_inverted ? " <- " : " -> ");
@@ -37,7 +37,7 @@ static void add_amounts(fact_list *facts, const struct tally *tally, struct anal
         free(path);
     }
     if (tally->base)
-        add_change(facts, tally, analysis);
+        add_change(facts, tally, result);
     else if (tally->path.count > 0)
         fact_add(facts, "visible", "%s, %s of the whole tree's %s%s", visible.text,
                  format_percent(tally->account.visible, tally->whole).text,
@@ -75,8 +75,8 @@ static void add_pruning(fact_list *facts, const struct export_job *job, struct p
     if (job->options->depth > 0)
         ARRAY_PUSH(reasons, string_format("past depth %" PRIu32, job->options->depth));
 
-    const struct unit *unit = pruning.unit ? pruning.unit : &analysis_metric(job->analysis)->unit;
-    bool is_change = trace_base(job->analysis->trace) && !job->is_one_sided;
+    const struct unit *unit = pruning.unit ? pruning.unit : &result_metric(job->result)->unit;
+    bool is_change = trace_base(job->result->trace) && !job->is_one_sided;
     char *reason = string_list_join(&reasons, " or ");
     fact_add(facts, "pruned", "%s in %s %s %s",
              (is_change ? format_change : format_amount)(unit, pruning.amount).text,
@@ -86,30 +86,30 @@ static void add_pruning(fact_list *facts, const struct export_job *job, struct p
     string_list_free(&reasons);
 }
 
-static void add_timeline(fact_list *facts, const struct analysis *analysis)
+static void add_timeline(fact_list *facts, const struct result *result)
 {
-    if (analysis->query.counter_mode != COUNTERS_AS_RECORDED) {
-        char *counters = counters_describe(analysis);
+    if (result->query.counter_mode != COUNTERS_AS_RECORDED) {
+        char *counters = counters_describe(result);
         fact_add(facts, "showing", "%s", counters);
         free(counters);
     }
-    const struct unit *axis = time_axis(analysis->trace);
+    const struct unit *axis = time_axis(result->trace);
     if (!unit_is_time(axis))
         fact_add(facts, "axis", "%s", axis->name);
 }
 
 fact_list facts_of_export(const struct export_job *job, struct pruning pruning)
 {
-    struct analysis *analysis = job->analysis;
+    const struct result *result = job->result;
     struct tally tally = tally_take(job);
     fact_list facts = { 0 };
-    facts_add_command(&facts, analysis);
-    facts_add_tracks(&facts, analysis);
-    if (!counters_stand_alone(analysis->trace))
-        add_amounts(&facts, &tally, analysis);
+    facts_add_command(&facts, result);
+    facts_add_tracks(&facts, result);
+    if (!counters_stand_alone(result->trace))
+        add_amounts(&facts, &tally, result);
 
     if (job->options->view == VIEW_TIMELINE)
-        add_timeline(&facts, analysis);
+        add_timeline(&facts, result);
     for (size_t i = 0; i < job->figure_count; i++)
         fact_add(&facts, job->figures[i].name, "%s",
                  format_amount(&tally.metric->unit, job->figures[i].amount).text);
@@ -118,7 +118,7 @@ fact_list facts_of_export(const struct export_job *job, struct pruning pruning)
 
     add_rules(&facts, &tally);
     add_pruning(&facts, job, pruning);
-    facts_add_warnings(&facts, analysis);
+    facts_add_warnings(&facts, result);
     fact_add(&facts, "reproduce", "%s", job->reproduce);
     tally_free(&tally);
     return facts;

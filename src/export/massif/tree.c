@@ -103,7 +103,7 @@ static size_t open_branch(struct inversion *inversion, const struct branch *bran
 /* Readers expect an address, but a node merges many. */
 static void write_label(const struct export_job *job, label_id id)
 {
-    const struct label *label = label_get(&job->analysis->labels, id);
+    const struct label *label = label_get(job->result->labels, id);
     fputs("0x0: ", job->out);
     text_write_printable(job->out, export_name(job, id));
     if (label->kind == LABELS_FUNCTION && *label->module) {
@@ -129,12 +129,12 @@ static void write_branch(const struct export_job *job, const struct branch *bran
 
 void massif_tree_write(const struct export_job *job, const int64_t *levels, int64_t total)
 {
-    const struct call_tree *shape = job->analysis->tree->shape;
+    const struct call_tree *shape = job->result->tree->shape;
     struct inversion inversion = {
         .job = job,
         .shape = shape,
         .threshold = (double)total * job->min_percent / 100,
-        .caller_of_label = id_array_new(job->analysis->labels.all.count),
+        .caller_of_label = id_array_new(job->result->labels->all.count),
     };
     struct branch root = { .bytes = total, .label = LABEL_ROOT, .first_holder = NO_ID };
     for (slot_id slot = 0; slot < shape->slot_count; slot++) {

@@ -31,12 +31,12 @@ static struct clock clock_of(const struct unit *axis)
 static void write_header(const struct export_job *job, struct clock clock)
 {
     line_write(job->out, "desc: ", job->reproduce);
-    string_list warnings = export_stored_warnings(job->analysis);
+    string_list warnings = export_stored_warnings(job->result);
     ARRAY_EACH (warning, warnings)
         line_write(job->out, "desc: warning: ", *warning);
     string_list_free(&warnings);
 
-    const char *command = trace_subject(job->analysis->trace)->command;
+    const char *command = trace_subject(job->result->trace)->command;
     line_write(job->out, "cmd: ", command ? command : "(unknown)");
     line_write(job->out, "time_unit: ", clock.unit);
 }
@@ -89,14 +89,14 @@ static void write_measured(struct writer *writer, struct snapshot snapshot)
 }
 
 /* The visible sites under the query's top. */
-static struct site_groups group_by_slot(const struct analysis *analysis)
+static struct site_groups group_by_slot(const struct result *result)
 {
-    const struct call_tree *shape = analysis->tree->shape;
-    struct site_groups groups = site_groups_of_nodes(analysis, &analysis->top, 1);
+    const struct call_tree *shape = result->tree->shape;
+    struct site_groups groups = site_groups_of_nodes(result, &result->top, 1);
     groups.count = shape->slot_count + 1;
     for (site_id site = 0; site < shape->site_count; site++)
         if (groups.of_site[site] != NO_ID)
-            groups.of_site[site] = trace_site_is_untracked(analysis->trace, site)
+            groups.of_site[site] = trace_site_is_untracked(result->trace, site)
                                        ? shape->slot_count
                                        : shape->slot_of_site[site];
     return groups;
@@ -115,13 +115,13 @@ static instant_list list_tree_times(const struct trace *trace)
 
 static void write_trees_within(struct writer *writer, struct time_range range)
 {
-    const struct analysis *analysis = writer->job->analysis;
+    const struct result *result = writer->job->result;
     for (; writer->next_tree < writer->tree_times.count; writer->next_tree++) {
         instant time = writer->tree_times.items[writer->next_tree];
         if (time >= range.to)
             return;
         if (time >= range.from &&
-            series_of_groups(analysis, series_heap_metric(analysis->trace),
+            series_of_groups(result, series_heap_metric(result->trace),
                              (struct time_range){ time + 1, time + 2 }, 1, writer->groups,
                              writer->levels, writer->job->progress)) {
             *untracked_level(writer) = 0;
@@ -142,13 +142,13 @@ static size_t first_highest(const int64_t *totals, size_t count)
 static void write_snapshots(struct writer *writer, size_t interval)
 {
     const struct export_job *job = writer->job;
-    const struct analysis *analysis = job->analysis;
-    struct time_range range = analysis->range;
+    const struct result *result = job->result;
+    struct time_range range = result->range;
     size_t bucket_count =
         (size_t)CLAMP((range.to - range.from) / writer->clock.tick, 1, MOST_BUCKETS);
-    size_t count = bucket_count + (range.to == trace_duration(analysis->trace));
+    size_t count = bucket_count + (range.to == trace_duration(result->trace));
     int64_t totals[MOST_BUCKETS + 1] = { 0 };
-    series_of_nodes(analysis, &analysis->top, 1, bucket_count, totals, job->progress);
+    series_of_nodes(result, &result->top, 1, bucket_count, totals, job->progress);
     size_t peak = first_highest(totals, bucket_count);
 
     for (size_t i = 0; i < count && export_is_wanted(job); i++) {
@@ -162,7 +162,7 @@ static void write_snapshots(struct writer *writer, size_t interval)
         };
         if (!snapshot.has_tree && i < bucket_count)
             write_head(writer, &snapshot);
-        else if (series_of_bucket(analysis, bucket_count, i, writer->groups, writer->levels,
+        else if (series_of_bucket(result, bucket_count, i, writer->groups, writer->levels,
                                   job->progress))
             write_measured(writer, snapshot);
 
@@ -175,7 +175,7 @@ static void write_snapshots(struct writer *writer, size_t interval)
 
 bool massif_write_snapshots(const struct export_job *job, size_t interval, struct error *error)
 {
-    const struct trace *trace = job->analysis->trace;
+    const struct trace *trace = job->result->trace;
     metric_id heap = series_heap_metric(trace);
     if (heap == NO_ID || !unit_is_bytes(&trace->metrics.items[heap].unit))
         return error_set(error, "massif shows live bytes over time, which this trace does not "
@@ -184,7 +184,7 @@ bool massif_write_snapshots(const struct export_job *job, size_t interval, struc
     struct writer writer = {
         .job = job,
         .clock = clock_of(time_axis(trace)),
-        .groups = group_by_slot(job->analysis),
+        .groups = group_by_slot(job->result),
         .tree_times = list_tree_times(trace),
     };
     writer.levels = NEW_ARRAY(int64_t, writer.groups.count);

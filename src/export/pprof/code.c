@@ -38,9 +38,9 @@ static uint32_t function_of(struct profile_draft *draft, label_id shown, const c
     string_id file = draft_string(draft, path);
     uint32_t id;
     if (assign_id(&draft->functions, (uint64_t)shown << 32 | file, &id)) {
-        const struct label *label = label_get(&draft->analysis->labels, shown);
+        const struct label *label = label_get(draft->result->labels, shown);
         wire_put_number(&draft->message, FUNCTION_ID, id);
-        if (!is_unnamed(draft->analysis->trace, label))
+        if (!is_unnamed(draft->result->trace, label))
             wire_put_number(&draft->message, FUNCTION_NAME, draft_string(draft, label->name));
         wire_put_number(&draft->message, FUNCTION_FILE, file);
         wire_put_message(&draft->profile, PROFILE_FUNCTION, &draft->message);
@@ -55,11 +55,11 @@ static uint32_t location_of(struct profile_draft *draft, label_id shown, struct 
     if (!assign_id(&draft->locations, (uint64_t)function << 32 | place.line, &id))
         return id;
 
-    const struct label *label = label_get(&draft->analysis->labels, shown);
+    const struct label *label = label_get(draft->result->labels, shown);
     uint32_t mapping = draft_mapping(draft, label->module);
     wire_put_number(&draft->message, LOCATION_ID, id);
     wire_put_number(&draft->message, LOCATION_MAPPING, mapping);
-    if (*place.file || !is_unnamed(draft->analysis->trace, label)) {
+    if (*place.file || !is_unnamed(draft->result->trace, label)) {
         wire_put_number(&draft->part, LINE_FUNCTION, function);
         wire_put_number(&draft->part, LINE_NUMBER, place.line);
         wire_put_message(&draft->message, LOCATION_LINE, &draft->part);
@@ -70,7 +70,7 @@ static uint32_t location_of(struct profile_draft *draft, label_id shown, struct 
 
 uint32_t draft_location(struct profile_draft *draft, label_id label, const struct frame *frame)
 {
-    const struct trace *trace = draft->analysis->trace;
+    const struct trace *trace = draft->result->trace;
     if (!frame)
         return location_of(draft, label, source_of_frame(trace, NULL));
 

@@ -13,7 +13,7 @@ struct recent_location {
 
 struct profile_draft {
     const struct export_job *job;
-    struct analysis *analysis;
+    const struct result *result;
     wire_buffer profile;
     wire_buffer message; /* scratch for a field of the profile */
     wire_buffer part;    /* scratch for a field of that */

@@ -28,7 +28,7 @@ static bool convert_values(struct profile_draft *draft, metric_id metric, int ex
     for (int i = 0; i < abs(exponent); i++)
         factor *= 10;
 
-    size_t stride = draft->analysis->trace->metrics.count;
+    size_t stride = draft->result->trace->metrics.count;
     int64_t *values = draft->values.items;
     int64_t sum = 0;
     for (size_t i = metric; i < draft->values.count; i += stride) {
@@ -44,7 +44,7 @@ static bool convert_values(struct profile_draft *draft, metric_id metric, int ex
 static void write_metric(struct profile_draft *draft, metric_id id)
 {
     static const char *const kinds[] = PPROF_KIND_NAMES;
-    const struct metric *metric = &draft->analysis->trace->metrics.items[id];
+    const struct metric *metric = &draft->result->trace->metrics.items[id];
 
     /* pprof prints an unknown unit right after the number, which then reads as "1250e-3 count". */
     char *fraction = string_format("e-%d %s", metric->unit.decimals, metric->unit.name);
@@ -64,8 +64,8 @@ static void write_metric(struct profile_draft *draft, metric_id id)
 
 void draft_write_metrics(struct profile_draft *draft)
 {
-    for (metric_id id = 0; id < draft->analysis->trace->metrics.count; id++)
+    for (metric_id id = 0; id < draft->result->trace->metrics.count; id++)
         write_metric(draft, id);
     wire_put_number(&draft->profile, PROFILE_DEFAULT_SAMPLE_TYPE,
-                    draft_string(draft, analysis_metric(draft->analysis)->name));
+                    draft_string(draft, result_metric(draft->result)->name));
 }

@@ -2,10 +2,9 @@
 #include "analysis/node_frame.h"
 #include "draft.h"
 
-static bool has_cost(const struct analysis *analysis, const struct site_column *columns,
-                     site_id site)
+static bool has_cost(const struct result *result, const struct site_column *columns, site_id site)
 {
-    for (metric_id metric = 0; metric < analysis->trace->metrics.count; metric++)
+    for (metric_id metric = 0; metric < result->trace->metrics.count; metric++)
         if (site_column_cost(columns[metric], site) != 0)
             return true;
     return false;
@@ -13,18 +12,16 @@ static bool has_cost(const struct analysis *analysis, const struct site_column *
 
 static string_id pack_stack(struct profile_draft *draft, site_id site, wire_buffer *packed)
 {
-    const struct analysis *analysis = draft->analysis;
-    const struct call_tree *shape = analysis->tree->shape;
-    struct frame_walk walk =
-        trace_walk_frames(analysis->trace, analysis->trace->sites.items[site].stack);
+    const struct result *result = draft->result;
+    const struct call_tree *shape = result->tree->shape;
+    struct frame_walk walk = site_walk_frames(result->sites, site);
     packed->count = 0;
     for (node_id node = call_tree_node_of_site(shape, site); node != ROOT_NODE;
          node = shape->parent[node]) {
         label_id label = shape->label[node];
         if (label != LABEL_NO_STACK)
             wire_put_varint(
-                packed,
-                draft_location(draft, label, frame_of_label(&walk, &analysis->labels, label)));
+                packed, draft_location(draft, label, frame_of_label(&walk, result->labels, label)));
     }
     if (packed->count == 0)
         return NO_STRING;
@@ -34,8 +31,8 @@ static string_id pack_stack(struct profile_draft *draft, site_id site, wire_buff
 static void add_site(struct profile_draft *draft, const struct site_column *columns, site_id site,
                      string_id stack)
 {
-    const struct trace *trace = draft->analysis->trace;
-    uint64_t key = (uint64_t)stack << 32 | trace->sites.items[site].track;
+    const struct trace *trace = draft->result->trace;
+    uint64_t key = (uint64_t)stack << 32 | draft->job->result->sites->items[site].track;
     uint32_t sample = id_map_get(&draft->samples, key);
     if (sample == NO_ID) {
         sample = (uint32_t)draft->sample_sites.count;
@@ -50,18 +47,18 @@ static void add_site(struct profile_draft *draft, const struct site_column *colu
 
 bool draft_gather_samples(struct profile_draft *draft, struct error *error)
 {
-    const struct analysis *analysis = draft->analysis;
-    const struct call_tree *shape = analysis->tree->shape;
-    struct site_column *columns = NEW_ARRAY(struct site_column, analysis->trace->metrics.count);
-    for (metric_id metric = 0; metric < analysis->trace->metrics.count; metric++)
-        columns[metric] = analysis_column(analysis, metric);
+    const struct result *result = draft->result;
+    const struct call_tree *shape = result->tree->shape;
+    struct site_column *columns = NEW_ARRAY(struct site_column, result->trace->metrics.count);
+    for (metric_id metric = 0; metric < result->trace->metrics.count; metric++)
+        columns[metric] = result_column(result, metric);
 
     wire_buffer packed = { 0 };
     for (site_id site = 0; site < shape->site_count && export_is_wanted(draft->job) &&
                            draft->stacks.bytes.count <= PPROF_SIZE_LIMIT;
          site++)
-        if (tree_holds_slot(analysis->tree, analysis->top, shape->slot_of_site[site]) &&
-            has_cost(analysis, columns, site))
+        if (tree_holds_slot(result->tree, result->top, shape->slot_of_site[site]) &&
+            has_cost(result, columns, site))
             add_site(draft, columns, site, pack_stack(draft, site, &packed));
     ARRAY_FREE(packed);
     free(columns);
@@ -78,20 +75,20 @@ static void write_tag(struct profile_draft *draft, const char *key, const char *
 /* Numbers go as text, since pprof drops a numeric label of 0. */
 static void write_tags(struct profile_draft *draft, site_id site)
 {
-    const struct trace *trace = draft->analysis->trace;
-    const struct track *track = &trace->tracks.items[trace->sites.items[site].track];
+    const struct trace *trace = draft->result->trace;
+    const struct track *track = &trace->tracks.items[draft->job->result->sites->items[site].track];
     if (track->process != NO_PROCESS)
         write_tag(draft, PPROF_KEY_PROCESS, format_exact(&UNIT_COUNT, track->process).text);
     write_tag(draft, PPROF_KEY_THREAD, format_exact(&UNIT_COUNT, track->thread).text);
     if (track->label != NO_STRING)
         write_tag(draft, PPROF_KEY_TRACK, trace_text(trace, track->label));
-    if (site < trace_subject(trace)->first_site)
+    if (site_is_base(draft->job->result->sites, site))
         write_tag(draft, PPROF_KEY_BASE, "true");
 }
 
 void draft_write_samples(struct profile_draft *draft)
 {
-    size_t metric_count = draft->analysis->trace->metrics.count;
+    size_t metric_count = draft->result->trace->metrics.count;
     for (size_t sample = 0;
          sample < draft->sample_sites.count && draft->profile.count <= PPROF_SIZE_LIMIT; sample++) {
         string_id stack = (string_id)(draft->samples.entries.items[sample].key >> 32);

@@ -22,19 +22,18 @@ static void write_printable_comment(struct profile_draft *draft, const char *hea
 
 static void write_facts(struct profile_draft *draft)
 {
-    const struct analysis *analysis = draft->analysis;
-    const struct recording *subject = trace_subject(analysis->trace);
+    const struct result *result = draft->result;
+    const struct recording *subject = trace_subject(result->trace);
     write_printable_comment(draft, "", draft->job->reproduce);
     if (subject->command)
         write_printable_comment(draft, PPROF_NOTE_COMMAND, subject->command);
 
-    string_list warnings = export_stored_warnings(analysis);
+    string_list warnings = export_stored_warnings(result);
     ARRAY_EACH (warning, warnings)
         write_printable_comment(draft, PPROF_NOTE_WARNING, *warning);
     string_list_free(&warnings);
 
-    instant duration =
-        MIN(analysis->range.to, trace_duration(analysis->trace)) - analysis->range.from;
+    instant duration = MIN(result->range.to, trace_duration(result->trace)) - result->range.from;
     if (unit_nanoseconds(&subject->axis) == 1 && duration > 0)
         wire_put_number(&draft->profile, PROFILE_DURATION, (uint64_t)duration);
 }
@@ -103,8 +102,8 @@ bool pprof_write(const struct export_job *job, struct error *error)
 {
     struct profile_draft draft = {
         .job = job,
-        .analysis = job->analysis,
-        .recent = NEW_ARRAY(struct recent_location, job->analysis->trace->frames.count),
+        .result = job->result,
+        .recent = NEW_ARRAY(struct recent_location, job->result->trace->frames.count),
     };
     string_table_init(&draft.strings);
     string_table_init(&draft.stacks);

@@ -15,11 +15,11 @@ metric_id print_metric(const struct trace *trace, enum print_cost cost)
     return trace_find_metric(trace, print_cost_names[cost]);
 }
 
-bool print_check(const struct analysis *analysis, struct error *error)
+bool print_check(const struct result *result, struct error *error)
 {
-    ARRAY_EACH (recording, analysis->trace->recordings) {
+    ARRAY_EACH (recording, result->trace->recordings) {
         for (enum print_cost cost = 0; cost < PRINT_COST_COUNT; cost++) {
-            metric_id metric = print_metric(analysis->trace, cost);
+            metric_id metric = print_metric(result->trace, cost);
             if (metric == NO_ID || recording_own_metric(recording, metric) == NO_ID)
                 return error_set(error,
                                  "%s has no metric '%s', and print needs all of heaptrack's; use "
@@ -55,15 +55,15 @@ static bool has_any_cost(const struct backtraces *backtraces, site_id site)
 }
 
 /* By node: whether a function on the way to it has the filter in its full name. */
-static bool *find_passing_nodes(const struct analysis *analysis, const char *filter)
+static bool *find_passing_nodes(const struct result *result, const char *filter)
 {
-    const struct trace *trace = analysis->trace;
-    bool *matches = NEW_ARRAY(bool, analysis->labels.all.count);
+    const struct trace *trace = result->trace;
+    bool *matches = NEW_ARRAY(bool, result->labels->all.count);
     for (function_id id = 0; id < trace->functions.count; id++)
         if (strstr(trace_text(trace, trace->functions.items[id].name), filter))
-            matches[analysis->labels.of_function[id]] = true;
+            matches[result->labels->of_function[id]] = true;
 
-    const struct call_tree *shape = analysis->tree->shape;
+    const struct call_tree *shape = result->tree->shape;
     bool *passes = NEW_ARRAY(bool, shape->node_count);
     passes[ROOT_NODE] = !*filter;
     for (node_id node = ROOT_NODE + 1; node < shape->node_count; node++)
@@ -84,18 +84,17 @@ static site_id *find_busiest_sites(const struct call_tree *shape, const int64_t 
     return busiest;
 }
 
-struct backtraces backtraces_find(struct analysis *analysis, const char *filter)
+struct backtraces backtraces_find(const struct result *result, const char *filter)
 {
-    const struct call_tree *shape = analysis->tree->shape;
-    struct backtraces found = { .analysis = analysis,
-                                .is_diff = trace_base(analysis->trace) != NULL };
+    const struct call_tree *shape = result->tree->shape;
+    struct backtraces found = { .result = result, .is_diff = trace_base(result->trace) != NULL };
     for (enum print_cost cost = 0; cost < PRINT_COST_COUNT; cost++) {
-        metric_id metric = print_metric(analysis->trace, cost);
-        found.columns[cost] = analysis_column(analysis, metric);
-        found.changes[cost] = found.is_diff ? analysis_weights(analysis, metric) : NULL;
+        metric_id metric = print_metric(result->trace, cost);
+        found.columns[cost] = result_column(result, metric);
+        found.changes[cost] = found.is_diff ? result_weights(result, metric) : NULL;
     }
 
-    bool *passes = find_passing_nodes(analysis, filter);
+    bool *passes = find_passing_nodes(result, filter);
     site_id *busiest =
         found.is_diff ? find_busiest_sites(shape, found.columns[PRINT_ALLOCATIONS].costs) : NULL;
     for (site_id site = 0; site < shape->site_count; site++)
@@ -121,11 +120,12 @@ static bool holds_entry(const struct trace *trace, const struct location *locati
     return false;
 }
 
-void backtrace_unwind(const struct trace *trace, site_id site, id_list *locations)
+void backtrace_unwind(const struct site_table *sites, site_id site, id_list *locations)
 {
+    const struct trace *trace = sites->trace;
     locations->count = 0;
-    for (stack_id id = trace->sites.items[site].stack; id != EMPTY_STACK;) {
-        struct stack stack = trace->stacks.items[id];
+    for (stack_id id = sites->items[site].stack; id != EMPTY_STACK;) {
+        struct stack stack = sites->stacks[id];
         ARRAY_PUSH(*locations, stack.location);
         if (holds_entry(trace, &trace->locations.items[stack.location]))
             return;
@@ -142,8 +142,8 @@ static uint32_t extend_sequence(struct id_map *sequences, uint32_t prefix, uint3
 static uint32_t number_frames(const struct backtraces *backtraces, location_id id,
                               struct id_map *sequences)
 {
-    const struct trace *trace = backtraces->analysis->trace;
-    const label_id *labels = backtraces->analysis->labels.of_function;
+    const struct trace *trace = backtraces->result->trace;
+    const label_id *labels = backtraces->result->labels->of_function;
     const struct location *location = &trace->locations.items[id];
     uint32_t sequence = 0;
     for (uint32_t i = 0; i < location->frame_count; i++) {
@@ -159,17 +159,17 @@ static uint32_t number_frames(const struct backtraces *backtraces, location_id i
 
 place_list backtraces_merge(const struct backtraces *backtraces)
 {
-    const struct trace *trace = backtraces->analysis->trace;
+    const struct trace *trace = backtraces->result->trace;
     place_list places = { 0 };
     struct id_map sequences = { 0 };
     uint32_t *sequence_of_location = id_array_new(trace->locations.count);
     id_list place_of_sequence = { 0 };
 
     ARRAY_EACH (site, backtraces->sites) {
-        stack_id stack = trace->sites.items[*site].stack;
+        stack_id stack = backtraces->result->sites->items[*site].stack;
         uint32_t sequence = 0;
         if (stack != EMPTY_STACK) {
-            location_id location = trace->stacks.items[stack].location;
+            location_id location = backtraces->result->sites->stacks[stack].location;
             if (sequence_of_location[location] == NO_ID)
                 sequence_of_location[location] = number_frames(backtraces, location, &sequences);
             sequence = sequence_of_location[location];
@@ -198,10 +198,10 @@ void place_list_free(place_list *places)
     ARRAY_FREE(*places);
 }
 
-char *backtrace_frame_name(struct analysis *analysis, const struct location *location,
+char *backtrace_frame_name(const struct result *result, const struct location *location,
                            const struct frame *frame)
 {
-    if (analysis->trace->functions.items[frame->function].name == NO_STRING)
+    if (result->trace->functions.items[frame->function].name == NO_STRING)
         return string_format("0x%" PRIx64, location->address);
-    return text_printable(analysis_name(analysis, analysis->labels.of_function[frame->function]));
+    return text_printable(result_name(result, result->labels->of_function[frame->function]));
 }

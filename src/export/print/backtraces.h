@@ -11,21 +11,21 @@ struct costs {
 };
 
 struct backtraces {
-    struct analysis *analysis;
+    const struct result *result;
     bool is_diff;
     id_list sites; /* those that pass the filter and have any cost */
     struct site_column columns[PRINT_COST_COUNT];
     const struct weights *changes[PRINT_COST_COUNT]; /* only in a diff */
 };
 
-struct backtraces backtraces_find(struct analysis *analysis, const char *filter);
+struct backtraces backtraces_find(const struct result *result, const char *filter);
 void backtraces_free(struct backtraces *backtraces);
 
 int64_t backtrace_cost(const struct backtraces *backtraces, site_id site, enum print_cost cost);
 struct costs backtrace_costs(const struct backtraces *backtraces, site_id site);
 
 /* Replaces the list's content by a site's locations, from the innermost out to main's. */
-void backtrace_unwind(const struct trace *trace, site_id site, id_list *locations);
+void backtrace_unwind(const struct site_table *sites, site_id site, id_list *locations);
 
 /* The backtraces whose innermost locations have the same frames, inlined ones included. */
 struct place {
@@ -39,7 +39,7 @@ place_list backtraces_merge(const struct backtraces *backtraces);
 void place_list_free(place_list *places);
 
 /* The name in full or shortened, as the query says, or else the address. The caller frees it. */
-char *backtrace_frame_name(struct analysis *analysis, const struct location *location,
+char *backtrace_frame_name(const struct result *result, const struct location *location,
                            const struct frame *frame);
 
 metric_id print_metric(const struct trace *trace, enum print_cost cost);

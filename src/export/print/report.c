@@ -33,15 +33,15 @@ static void write_command(FILE *out, const struct recording *recording)
 
 static void write_opening(const struct report *report)
 {
-    write_command(report->out, trace_subject(report->analysis->trace));
-    write_command(report->out, trace_base(report->analysis->trace));
+    write_command(report->out, trace_subject(report->result->trace));
+    write_command(report->out, trace_base(report->result->trace));
     fputs("finished reading file, now analyzing data:\n\n", report->out);
 }
 
 static void write_suppressions(const struct report *report)
 {
-    const struct rule_list *list = &report->analysis->query.rules;
-    struct rule_account *accounts = account_of_rules(report->analysis, ROOT_NODE);
+    const struct rule_list *list = &report->result->query.rules;
+    struct rule_account *accounts = account_of_rules(report->result, ROOT_NODE);
     fprintf(report->out, "Suppressions used:\n%*s %*s pattern\n", SUPPRESSION_COLUMN, "matches",
             SUPPRESSION_COLUMN, "leaked");
     for (rule_id id = 0; id < list->rules.count; id++) {
@@ -74,13 +74,13 @@ static void write_bytes(FILE *out, const char *title, int64_t bytes)
 
 static void write_summary(const struct report *report)
 {
-    const struct trace *trace = report->analysis->trace;
+    const struct trace *trace = report->result->trace;
     const struct recording *base = trace_base(trace);
     int64_t milliseconds =
         (trace_duration(trace) - (base ? base->duration : 0)) / NANOSECONDS_PER_MILLISECOND;
     struct metric_account totals[PRINT_COST_COUNT];
     for (enum print_cost cost = 0; cost < PRINT_COST_COUNT; cost++)
-        totals[cost] = account_of_metric(report->analysis, print_metric(trace, cost), ROOT_NODE);
+        totals[cost] = account_of_metric(report->result, print_metric(trace, cost), ROOT_NODE);
 
     /* heaptrack_print has six decimals here unless it has listed something. */
     fprintf(report->out, "total runtime: %.*fs.\n", report->has_entries ? 2 : 6,
@@ -101,11 +101,11 @@ static void write_summary(const struct report *report)
         write_suppressions(report);
 }
 
-bool print_report(struct analysis *analysis, const struct print_options *options, FILE *out,
+bool print_report(const struct result *result, const struct print_options *options, FILE *out,
                   struct error *error)
 {
     (void)error;
-    struct report report = { .analysis = analysis, .options = options, .out = out };
+    struct report report = { .result = result, .options = options, .out = out };
     write_opening(&report);
     report_write_sections(&report);
     write_summary(&report);

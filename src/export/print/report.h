@@ -4,7 +4,7 @@
 #include "backtraces.h"
 
 struct report {
-    struct analysis *analysis;
+    const struct result *result;
     const struct print_options *options;
     FILE *out;
     bool has_entries; /* in any section so far */

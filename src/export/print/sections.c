@@ -57,13 +57,13 @@ static void write_heading(const struct section *section, struct costs costs, con
 
 static void write_location(const struct section *section, location_id id, int indent)
 {
-    struct analysis *analysis = section->report->analysis;
-    const struct trace *trace = analysis->trace;
+    const struct result *result = section->report->result;
+    const struct trace *trace = result->trace;
     const struct location *location = &trace->locations.items[id];
     FILE *out = section->out;
     for (uint32_t i = 0; i < location->frame_count; i++) {
         const struct frame *frame = &trace->frames.items[location->first_frame + i];
-        char *name = backtrace_frame_name(analysis, location, frame);
+        char *name = backtrace_frame_name(result, location, frame);
         fprintf(out, "%*s%s\n", indent, "", name);
         free(name);
 
@@ -85,7 +85,7 @@ static void write_locations(const struct section *section, site_id site, size_t 
                             int indent)
 {
     id_list locations = { 0 };
-    backtrace_unwind(section->report->analysis->trace, site, &locations);
+    backtrace_unwind(section->report->result->sites, site, &locations);
     if (locations.count == 0 && first == 0)
         fprintf(section->out, "%*s??\n", indent, "");
     for (size_t i = first; i < MIN(end, locations.count); i++)
@@ -162,7 +162,7 @@ static void write_merged(const struct section *section, const place_list *places
 void report_write_sections(struct report *report)
 {
     const struct print_options *options = report->options;
-    struct backtraces backtraces = backtraces_find(report->analysis, options->filter);
+    struct backtraces backtraces = backtraces_find(report->result, options->filter);
     place_list places = options->merges ? backtraces_merge(&backtraces) : (place_list){ 0 };
     for (enum print_cost cost = 0; cost < PRINT_COST_COUNT; cost++) {
         if (!options->has_section[cost])

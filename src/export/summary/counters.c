@@ -16,25 +16,25 @@ static void write_row(FILE *out, const struct counter *counter, struct time_rang
     line_write(out, "", counter->name);
 }
 
-void summary_write_counters_text(const struct analysis *analysis, FILE *out)
+void summary_write_counters_text(const struct result *result, FILE *out)
 {
-    if (analysis->trace->counters.count == 0)
+    if (result->trace->counters.count == 0)
         return;
 
-    char *description = counters_describe(analysis);
+    char *description = counters_describe(result);
     fprintf(out, "\n%10s  %10s  %10s  %10s  COUNTERS", "FIRST", "LAST", "MIN", "MAX");
     line_write(out, "", description + strlen("counters"));
     free(description);
-    for (size_t i = 0; i < analysis->trace->counters.count; i++)
-        write_row(out, counters_get(analysis, i), analysis->range);
+    for (size_t i = 0; i < result->trace->counters.count; i++)
+        write_row(out, counters_get(result, i), result->range);
 }
 
-static void write_object(struct json *json, const struct analysis *analysis, size_t index)
+static void write_object(struct json *json, const struct result *result, size_t index)
 {
-    const struct counter *recorded = &analysis->trace->counters.items[index];
-    const struct counter *counter = counters_get(analysis, index);
+    const struct counter *recorded = &result->trace->counters.items[index];
+    const struct counter *counter = counters_get(result, index);
     struct counter_summary summary;
-    if (!counter_summarize(counter, analysis->range, &summary))
+    if (!counter_summarize(counter, result->range, &summary))
         return;
 
     json_open_object(json, NULL);
@@ -49,16 +49,16 @@ static void write_object(struct json *json, const struct analysis *analysis, siz
     json_close_object(json);
 }
 
-void summary_write_counters_json(const struct analysis *analysis, struct json *json)
+void summary_write_counters_json(const struct result *result, struct json *json)
 {
     static const char *const modes[] = {
         [COUNTERS_AS_RECORDED] = "value",
         [COUNTERS_AS_DIFFERENCES] = "delta",
         [COUNTERS_AS_RATES] = "rate",
     };
-    json_text(json, "counter_mode", modes[analysis->query.counter_mode]);
+    json_text(json, "counter_mode", modes[result->query.counter_mode]);
     json_open_list(json, "counters");
-    for (size_t i = 0; i < analysis->trace->counters.count; i++)
-        write_object(json, analysis, i);
+    for (size_t i = 0; i < result->trace->counters.count; i++)
+        write_object(json, result, i);
     json_close_list(json);
 }

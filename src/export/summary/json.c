@@ -6,9 +6,9 @@
 #include "export/summary.h"
 #include "suspects.h"
 
-static void write_recording(struct json *json, const struct analysis *analysis)
+static void write_recording(struct json *json, const struct result *result)
 {
-    const struct trace *trace = analysis->trace;
+    const struct trace *trace = result->trace;
     const struct recording *recording = trace_subject(trace);
     json_text(json, "format", recording->format);
     json_text(json, "command", recording->command);
@@ -22,29 +22,29 @@ static void write_recording(struct json *json, const struct analysis *analysis)
     else
         json_null(json, "duration_ms");
 
-    if (tracks_peak_rss(analysis) > 0)
-        json_integer(json, "peak_rss", tracks_peak_rss(analysis));
+    if (tracks_peak_rss(result) > 0)
+        json_integer(json, "peak_rss", tracks_peak_rss(result));
     else
         json_null(json, "peak_rss");
-    json_integer(json, "tracks", (int64_t)analysis->tracks.of_row.count);
+    json_integer(json, "tracks", (int64_t)result->tracks.of_row.count);
     json_integer(json, "files", (int64_t)trace_merged_count(trace));
 }
 
-static void write_metrics(struct json *json, struct analysis *analysis)
+static void write_metrics(struct json *json, const struct result *result)
 {
     json_open_list(json, "metrics");
-    for (metric_id id = 0; id < analysis->trace->metrics.count; id++) {
-        const struct metric *metric = &analysis->trace->metrics.items[id];
-        struct metric_account account = account_of_metric(analysis, id, analysis->top);
+    for (metric_id id = 0; id < result->trace->metrics.count; id++) {
+        const struct metric *metric = &result->trace->metrics.items[id];
+        struct metric_account account = account_of_metric(result, id, result->top);
         json_open_object(json, NULL);
         json_text(json, "name", metric->name);
         json_text(json, "unit", metric->unit.name);
         json_amount(json, "total", &metric->unit, account.visible);
-        if (trace_base(analysis->trace)) {
+        if (trace_base(result->trace)) {
             json_amount(json, "before", &metric->unit,
-                        comparison_total(analysis, id, SIDE_BEFORE, analysis->top));
+                        comparison_total(result, id, SIDE_BEFORE, result->top));
             json_amount(json, "after", &metric->unit,
-                        comparison_total(analysis, id, SIDE_AFTER, analysis->top));
+                        comparison_total(result, id, SIDE_AFTER, result->top));
         }
         json_amount(json, "suppressed", &metric->unit, account.suppressed);
         json_close_object(json);
@@ -67,29 +67,29 @@ static void write_rule(struct json *json, const struct rule *rule, const struct 
     json_close_object(json);
 }
 
-static void write_rules(struct json *json, const struct analysis *analysis)
+static void write_rules(struct json *json, const struct result *result)
 {
-    const struct rule_list *list = &analysis->query.rules;
-    struct rule_account *accounts = account_of_rules(analysis, analysis->top);
+    const struct rule_list *list = &result->query.rules;
+    struct rule_account *accounts = account_of_rules(result, result->top);
     json_open_list(json, "rules");
     for (rule_id id = 0; id < list->rules.count; id++)
         if (!list->rules.items[id].is_deleted)
             write_rule(json, &list->rules.items[id],
-                       &analysis->trace->metrics.items[accounts[id].metric], &accounts[id].effect);
+                       &result->trace->metrics.items[accounts[id].metric], &accounts[id].effect);
     json_close_list(json);
     free(accounts);
 }
 
-void summary_write_json(struct analysis *analysis, FILE *out)
+void summary_write_json(const struct result *result, FILE *out)
 {
     struct json json = { .out = out };
     json_open_object(&json, NULL);
-    write_recording(&json, analysis);
-    facts_write_json_range(analysis, &json);
-    write_metrics(&json, analysis);
-    write_rules(&json, analysis);
-    summary_write_suspects_json(analysis, &json);
-    summary_write_counters_json(analysis, &json);
-    facts_write_json_warnings(analysis, &json);
+    write_recording(&json, result);
+    facts_write_json_range(result, &json);
+    write_metrics(&json, result);
+    write_rules(&json, result);
+    summary_write_suspects_json(result, &json);
+    summary_write_counters_json(result, &json);
+    facts_write_json_warnings(result, &json);
     json_close_object(&json);
 }

@@ -7,20 +7,20 @@ enum {
     SUSPECTS_LISTED = 5
 };
 
-void summary_write_suspects_text(struct analysis *analysis, FILE *out)
+void summary_write_suspects_text(const struct result *result, FILE *out)
 {
     struct suspects suspects;
-    suspects_rank(analysis, &suspects, NULL);
+    suspects_rank(result, &suspects, NULL);
     if (suspects.growing_count > 0)
         fprintf(out, "\n%11s  %9s  %9s  SUSPECTS, which keep growing\n", "GROWTH", "HELD", "SINCE");
 
     for (size_t i = 0; i < MIN(suspects.growing_count, SUSPECTS_LISTED); i++) {
         const struct suspect *suspect = &suspects.ranked.items[i];
-        char *place = suspect_format_place(analysis, suspect, false);
-        fprintf(out, "%11s  %9s  %9s  ", suspect_format_rate(analysis->trace, suspect).text,
+        char *place = suspect_format_place(result, suspect, false);
+        fprintf(out, "%11s  %9s  %9s  ", suspect_format_rate(result->trace, suspect).text,
                 format_bytes(suspect->trend.held).text,
-                suspect_format_since(analysis->trace, suspect).text);
-        text_write_printable(out, analysis_name(analysis, suspect->label));
+                suspect_format_since(result->trace, suspect).text);
+        text_write_printable(out, result_name(result, suspect->label));
         line_write(out, *place ? "  " : "", place);
         free(place);
     }
@@ -29,16 +29,16 @@ void summary_write_suspects_text(struct analysis *analysis, FILE *out)
                 suspects.growing_count - SUSPECTS_LISTED);
     suspects_free(&suspects);
 
-    char *unplaced = suspects_format_unplaced_growth(analysis);
+    char *unplaced = suspects_format_unplaced_growth(result);
     if (unplaced)
         fprintf(out, "\n%s\n", unplaced);
     free(unplaced);
 }
 
-static void write_suspect(struct json *json, const struct analysis *analysis,
+static void write_suspect(struct json *json, const struct result *result,
                           const struct suspect *suspect)
 {
-    const struct label *label = label_get(&analysis->labels, suspect->label);
+    const struct label *label = label_get(result->labels, suspect->label);
     json_open_object(json, NULL);
     json_text(json, "function", label->name);
     json_text(json, "module", *label->module ? label->module : NULL);
@@ -48,29 +48,29 @@ static void write_suspect(struct json *json, const struct analysis *analysis,
     else
         json_null(json, "line");
 
-    struct rate_period period = suspects_period(analysis->trace);
+    struct rate_period period = suspects_period(result->trace);
     json_integer(json, period.key, suspect->rate);
     json_integer(json, "held", suspect->trend.held);
     json_amount(json, period.since_key, &period.since_unit, suspect->since);
     json_text(json, "via",
               suspect->allocator == NO_ID ? NULL
-                                          : label_get(&analysis->labels, suspect->allocator)->name);
+                                          : label_get(result->labels, suspect->allocator)->name);
     json_close_object(json);
 }
 
-void summary_write_suspects_json(struct analysis *analysis, struct json *json)
+void summary_write_suspects_json(const struct result *result, struct json *json)
 {
-    json_integer(json, "unplaced_growth", suspects_unplaced_growth(analysis));
-    if (!suspects_are_known(analysis->trace)) {
+    json_integer(json, "unplaced_growth", suspects_unplaced_growth(result));
+    if (!suspects_are_known(result->trace)) {
         json_null(json, "suspects");
         return;
     }
 
     struct suspects suspects;
-    suspects_rank(analysis, &suspects, NULL);
+    suspects_rank(result, &suspects, NULL);
     json_open_list(json, "suspects");
     for (size_t i = 0; i < MIN(suspects.growing_count, SUSPECTS_LISTED); i++)
-        write_suspect(json, analysis, &suspects.ranked.items[i]);
+        write_suspect(json, result, &suspects.ranked.items[i]);
     json_close_list(json);
     suspects_free(&suspects);
 }

@@ -78,12 +78,12 @@ static struct amount_text pixels(double length)
     return format_exact(&thousandths, (int64_t)(length * 1000 + 0.5));
 }
 
-static char *title_of(const struct analysis *analysis)
+static char *title_of(const struct result *result)
 {
-    const char *command = trace_subject(analysis->trace)->command;
-    char *meaning = meaning_with_range(analysis);
-    char *title = string_format("%s%s%s%s%s", trace_base(analysis->trace) ? "change in " : "",
-                                meaning, analysis->query.is_inverted ? ", bottom-up" : "",
+    const char *command = trace_subject(result->trace)->command;
+    char *meaning = meaning_with_range(result);
+    char *title = string_format("%s%s%s%s%s", trace_base(result->trace) ? "change in " : "",
+                                meaning, result->query.is_inverted ? ", bottom-up" : "",
                                 command ? ": " : "", command ? command : "");
     free(meaning);
     return title;
@@ -124,7 +124,7 @@ static void write_facts(struct page *page)
 {
     fact_list facts = facts_of_export(
         page->job, pruning_of_branches(page->flame->pruned, page->flame->pruned_branches));
-    if (trace_base(page->job->analysis->trace))
+    if (trace_base(page->job->result->trace))
         fact_add(&facts, "widths", "growth plus shrinkage; the colour is the net change");
     ARRAY_EACH (fact, facts)
         write_fact(page, fact);
@@ -150,9 +150,9 @@ static void write_legend(struct page *page)
 
 static void write_tooltip(const struct page *page, node_id node)
 {
-    struct analysis *analysis = page->job->analysis;
-    const struct label *label = label_get(&analysis->labels, tree_label(analysis->tree, node));
-    char *cost = flame_describe_cost(analysis, node);
+    const struct result *result = page->job->result;
+    const struct label *label = label_get(result->labels, tree_label(result->tree, node));
+    char *cost = flame_describe_cost(result, node);
     fputs("<title>", page->out);
     xml_write_text(page->out, span_of(label->name));
     fprintf(page->out, "\n%s%s", cost, *label->module ? "\nin " : "");
@@ -165,7 +165,7 @@ static void write_tooltip(const struct page *page, node_id node)
 static void write_box(const struct page *page, const struct flame_box *box)
 {
     FILE *out = page->out;
-    const char *name = export_name(page->job, tree_label(page->job->analysis->tree, box->node));
+    const char *name = export_name(page->job, tree_label(page->job->result->tree, box->node));
     double x = flame_scale(page->flame, box->start, GRAPH_WIDTH);
     double width = flame_scale(page->flame, box->width, GRAPH_WIDTH);
     size_t y = page->y + (size_t)box->level * LINE_HEIGHT;
@@ -221,7 +221,7 @@ static void write_page(const struct export_job *job, const struct flame *flame)
 {
     struct text_stream stream;
     struct page page = { .job = job, .flame = flame, .out = text_stream_open(&stream) };
-    char *title = title_of(job->analysis);
+    char *title = title_of(job->result);
     write_heading(&page, title);
     write_facts(&page);
     write_legend(&page);
@@ -243,7 +243,7 @@ bool svg_write(const struct export_job *job, struct error *error)
     struct listing_limits limits = { options.depth > 0 ? options.depth : DEFAULT_LEVELS,
                                      job->min_percent };
     struct flame flame;
-    bool is_made = flame_make(&flame, job->analysis, limits, job->progress, error);
+    bool is_made = flame_make(&flame, job->result, limits, job->progress, error);
     if (is_made) {
         /* The facts name the default depth only where it was reached. */
         struct export_job limited = *job;

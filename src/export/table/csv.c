@@ -44,7 +44,7 @@ static void write_fields(FILE *out, const struct table_cursor *cursor)
 void table_write_csv(const struct export_job *job, const struct table *table)
 {
     FILE *out = job->out;
-    string_list warnings = analysis_warnings(job->analysis);
+    string_list warnings = result_warnings(job->result);
     char *all_warnings = string_list_join(&warnings, " | ");
 
     struct table_cursor cursor;

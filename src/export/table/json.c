@@ -7,7 +7,7 @@ void table_write_json(const struct export_job *job, const struct table *table)
     json_open_object(&json, NULL);
     facts_write_json(job, table->pruning, &json);
     if (table->describe_in_json)
-        table->describe_in_json(job->analysis, &json);
+        table->describe_in_json(job->result, &json);
     json_open_list(&json, table->name);
 
     struct table_cursor cursor;

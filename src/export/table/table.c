@@ -29,8 +29,8 @@ static void add_field(struct table_cursor *cursor, size_t index)
     const char *title = job->audience == FOR_PEOPLE ? column->heading : column->key;
     if (text_equals(title, NAME_HEADING))
         title = cursor->table->name_heading;
-    if (title && (!column->is_for_diffs || trace_base(job->analysis->trace)) &&
-        (!column->is_signature || job->analysis->labels.has_signatures))
+    if (title && (!column->is_for_diffs || trace_base(job->result->trace)) &&
+        (!column->is_signature || job->result->labels->has_signatures))
         cursor->fields[cursor->count++] = (struct field){ .title = title,
                                                           .is_number = column->type != COLUMN_TEXT,
                                                           .column = index };
@@ -63,18 +63,18 @@ void table_finish(struct table_cursor *cursor)
 /* "" where there is no whole. */
 static struct amount_text format_exact_percent(int64_t part, int64_t whole)
 {
-    struct amount_text result = { "" };
+    struct amount_text outcome = { "" };
     if (whole != 0)
-        snprintf(result.text, sizeof result.text, "%.6g",
+        snprintf(outcome.text, sizeof outcome.text, "%.6g",
                  100.0 * (double)part / (double)amount_magnitude(whole));
-    return result;
+    return outcome;
 }
 
 static const struct unit *unit_of_column(const struct export_job *job, const struct column *column)
 {
     switch (column->type) {
     case COLUMN_AMOUNT:
-        return &analysis_metric(job->analysis)->unit;
+        return &result_metric(job->result)->unit;
     case COLUMN_BYTES:
         return &UNIT_BYTES;
     case COLUMN_POSITION:
@@ -91,7 +91,7 @@ static struct amount_text format_number(const struct export_job *job, const stru
     int64_t number = cell.number;
     bool is_exact = job->audience == FOR_PROGRAMS;
     if (type == COLUMN_SHARE || type == COLUMN_PART) {
-        int64_t whole = type == COLUMN_PART ? cell.whole : analysis_whole(job->analysis);
+        int64_t whole = type == COLUMN_PART ? cell.whole : result_whole(job->result);
         return is_exact ? format_exact_percent(number, whole) : format_percent(number, whole);
     }
     if (type == COLUMN_READING)
@@ -100,7 +100,7 @@ static struct amount_text format_number(const struct export_job *job, const stru
     const struct unit *unit = unit_of_column(job, column);
     if (is_exact || type == COLUMN_IDENTIFIER)
         return format_exact(unit, number);
-    if (column->is_change && trace_base(job->analysis->trace))
+    if (column->is_change && trace_base(job->result->trace))
         return format_change(unit, number);
     if (type == COLUMN_POSITION)
         return format_position(unit, number, column->step);

@@ -58,7 +58,7 @@ struct table {
     const void *rows;
 
     /* Adds members to the JSON object, before the list; optional. */
-    void (*describe_in_json)(const struct analysis *analysis, struct json *json);
+    void (*describe_in_json)(const struct result *result, struct json *json);
 };
 
 bool table_can_be_written_as(enum export_format format);

@@ -34,9 +34,9 @@ static void read_row(const struct export_job *job, const void *rows, size_t inde
                      struct cell *cells)
 {
     const struct function_row *row = (const struct function_row *)rows + index;
-    const char *module = label_get(&job->analysis->labels, row->label)->module;
+    const char *module = label_get(job->result->labels, row->label)->module;
     cells[FUNCTION].text = export_name(job, row->label);
-    cells[SIGNATURE].text = label_signature(label_get(&job->analysis->labels, row->label));
+    cells[SIGNATURE].text = label_signature(label_get(job->result->labels, row->label));
     cells[MODULE].text = job->audience == FOR_PEOPLE ? text_base_name(module) : module;
     cells[SELF].number = cells[SELF_PERCENT].number = row->self;
     cells[TOTAL].number = cells[PERCENT].number = row->total;
@@ -47,9 +47,9 @@ static void read_row(const struct export_job *job, const void *rows, size_t inde
 
 static struct pruning prune(const struct export_job *job, function_rows *rows)
 {
-    struct analysis *analysis = job->analysis;
-    struct weights *weights = analysis_weights(analysis, analysis->metric);
-    int64_t top_magnitude = tree_weight(analysis->tree, weights, analysis->top).magnitude;
+    const struct result *result = job->result;
+    struct weights *weights = result_weights(result, result->metric);
+    int64_t top_magnitude = tree_weight(result->tree, weights, result->top).magnitude;
     double threshold = (double)top_magnitude * job->min_percent / 100;
 
     struct pruning pruning = { .singular = "function", .plural = "functions" };
@@ -64,14 +64,14 @@ static struct pruning prune(const struct export_job *job, function_rows *rows)
 bool functions_table_write(const struct export_job *job, struct error *error)
 {
     (void)error;
-    function_rows rows = functions_list(job->analysis, BY_SELF);
+    function_rows rows = functions_list(job->result, BY_SELF);
     struct pruning pruning = prune(job, &rows);
     struct table table = {
         .name = "functions",
         .columns = columns,
         .column_count = COUNT_OF(columns),
         .row_count = rows.count,
-        .name_heading = meaning_of_rows(job->analysis).heading,
+        .name_heading = meaning_of_rows(job->result).heading,
         .pruning = pruning,
         .read_row = read_row,
         .rows = rows.items,

@@ -93,7 +93,7 @@ bool graph_table_write(const struct export_job *job, struct error *error)
 {
     (void)error;
     struct graph graph = { 0 };
-    graph_refresh(&graph, job->analysis);
+    graph_refresh(&graph, job->result);
     struct graph_excerpt excerpt = graph_prune(&graph, job->min_percent);
     string_list texts = { 0 };
     struct table table = {
@@ -101,7 +101,7 @@ bool graph_table_write(const struct export_job *job, struct error *error)
         .columns = columns,
         .column_count = COUNT_OF(columns),
         .row_count = excerpt.edges.count,
-        .name_heading = meaning_of_rows(job->analysis).edge_heading,
+        .name_heading = meaning_of_rows(job->result).edge_heading,
         .pruning = pruning_of_excerpt(&excerpt),
         .read_row = read_row,
         .rows = &(struct edge_rows){ &graph, excerpt.edges.items, &texts },

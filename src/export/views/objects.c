@@ -52,13 +52,13 @@ static struct pruning prune(const struct export_job *job, type_rows *rows)
 
 bool objects_table_write(const struct export_job *job, struct error *error)
 {
-    if (!trace_has_objects(job->analysis->trace))
+    if (!trace_has_objects(job->result->trace))
         return error_set(error, "this trace has no objects; the objects view needs a V8 heap "
                                 "snapshot, or a CLR Profiler log with a heap dump");
-    if (!census_take(job->analysis, job->progress))
+    if (!retention_of(job->result, job->progress))
         return progress_check(job->progress, error);
 
-    type_rows rows = types_list(job->analysis, TYPES_BY_RETAINED);
+    type_rows rows = types_list(job->result, TYPES_BY_RETAINED);
     struct pruning pruning = prune(job, &rows);
     struct table table = {
         .name = "types",

@@ -37,14 +37,14 @@ static void read_row(const struct export_job *job, const void *rows, size_t inde
 
 bool sizes_table_write(const struct export_job *job, struct error *error)
 {
-    struct analysis *analysis = job->analysis;
-    if (!sizes_are_known(analysis->trace))
+    const struct result *result = job->result;
+    if (!sizes_are_known(result->trace))
         return error_set(error, "this trace does not record the sizes of allocations");
     if (job->options->has_min_percent)
         return error_set(error, "the sizes view shows every bin; leave out --min-percent");
 
     struct size_histogram histogram;
-    if (!sizes_of_node(analysis, analysis->top, &histogram, job->progress))
+    if (!sizes_of_node(result, result->top, &histogram, job->progress))
         return progress_check(job->progress, error);
 
     struct table table = {

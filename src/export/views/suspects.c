@@ -31,7 +31,7 @@ static void read_row(const struct export_job *job, const void *table_rows, size_
     const struct rows *rows = table_rows;
     const struct suspect *suspect = &rows->suspects.ranked.items[index];
     cells[FUNCTION].text = export_name(job, suspect->label);
-    cells[MODULE].text = label_get(&job->analysis->labels, suspect->label)->module;
+    cells[MODULE].text = label_get(job->result->labels, suspect->label)->module;
     cells[FILE_NAME].text = suspect->source.file;
     cells[LINE].number = suspect->source.line;
     cells[LINE].is_unknown = suspect->source.line == 0;
@@ -46,11 +46,11 @@ static void read_row(const struct export_job *job, const void *table_rows, size_
     cells[PATH].text = cells[DESCRIPTION].text = rows->texts.items[index];
 }
 
-static char *describe_suspect(struct analysis *analysis, const struct suspect *suspect)
+static char *describe_suspect(const struct result *result, const struct suspect *suspect)
 {
-    char *place = suspect_format_place(analysis, suspect, false);
+    char *place = suspect_format_place(result, suspect, false);
     char *text = string_format("%-8s  %s%s%s", trend_shape_name(suspect->trend.shape),
-                               analysis_name(analysis, suspect->label), *place ? "  " : "", place);
+                               result_name(result, suspect->label), *place ? "  " : "", place);
     free(place);
     return text;
 }
@@ -77,14 +77,14 @@ static struct pruning prune(const struct export_job *job, struct suspects *suspe
     return pruning;
 }
 
-static void describe_in_json(const struct analysis *analysis, struct json *json)
+static void describe_in_json(const struct result *result, struct json *json)
 {
-    json_integer(json, "unplaced_growth", suspects_unplaced_growth(analysis));
+    json_integer(json, "unplaced_growth", suspects_unplaced_growth(result));
 }
 
 static void write_unplaced_growth(const struct export_job *job)
 {
-    char *sentence = suspects_format_unplaced_growth(job->analysis);
+    char *sentence = suspects_format_unplaced_growth(job->result);
     if (sentence)
         fprintf(job->out, "\n%s\n", sentence);
     free(sentence);
@@ -92,14 +92,14 @@ static void write_unplaced_growth(const struct export_job *job)
 
 static void write_rows(const struct export_job *job, struct rows *rows)
 {
-    struct analysis *analysis = job->analysis;
+    const struct result *result = job->result;
     struct pruning pruning = prune(job, &rows->suspects);
     ARRAY_EACH (suspect, rows->suspects.ranked)
         ARRAY_PUSH(rows->texts, job->audience == FOR_PEOPLE
-                                    ? describe_suspect(analysis, suspect)
-                                    : path_format(analysis->tree, suspect_node(analysis, suspect)));
+                                    ? describe_suspect(result, suspect)
+                                    : path_format(result->tree, suspect_node(result, suspect)));
 
-    struct rate_period period = suspects_period(analysis->trace);
+    struct rate_period period = suspects_period(result->trace);
     const struct column columns[] = {
         [FUNCTION] = { .key = "function", .type = COLUMN_TEXT },
         [MODULE] = { .key = "module", .type = COLUMN_TEXT },
@@ -113,9 +113,9 @@ static void write_rows(const struct export_job *job, struct rows *rows)
         [SINCE] = { .key = period.since_key,
                     .heading = "SINCE",
                     .type = COLUMN_POSITION,
-                    .axis = job->audience == FOR_PEOPLE ? time_axis(analysis->trace)
-                                                        : &period.since_unit,
-                    .step = analysis->range.to - analysis->range.from },
+                    .axis =
+                        job->audience == FOR_PEOPLE ? time_axis(result->trace) : &period.since_unit,
+                    .step = result->range.to - result->range.from },
         [VIA] = { .key = "via", .type = COLUMN_TEXT },
         [DESCRIPTION] = { .heading = "SHAPE     FUNCTION", .type = COLUMN_TEXT },
     };
@@ -136,13 +136,13 @@ static void write_rows(const struct export_job *job, struct rows *rows)
 
 bool suspects_table_write(const struct export_job *job, struct error *error)
 {
-    if (!suspects_are_known(job->analysis->trace))
+    if (!suspects_are_known(job->result->trace))
         return error_set(error, "suspects need live bytes over time, which this trace lacks");
 
     struct rows rows = { 0 };
-    bool is_complete = suspects_rank(job->analysis, &rows.suspects, job->progress) &&
+    bool is_complete = suspects_rank(job->result, &rows.suspects, job->progress) &&
                        (job->audience == FOR_PEOPLE ||
-                        suspects_locate(job->analysis, &rows.suspects, job->progress));
+                        suspects_locate(job->result, &rows.suspects, job->progress));
     if (is_complete)
         write_rows(job, &rows);
     suspects_free(&rows.suspects);

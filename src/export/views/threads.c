@@ -26,24 +26,24 @@ static void read_row(const struct export_job *job, const void *rows, size_t inde
 {
     const struct spread *spread = rows;
     const struct track_cost *row = &spread->tracks.items[index];
-    const struct track *track = &job->analysis->trace->tracks.items[row->track];
+    const struct track *track = &job->result->trace->tracks.items[row->track];
     cells[TOTAL].number = cells[SHARE].number = row->cost;
     cells[SHARE].whole = spread->magnitude;
     cells[ROW].number = row->row;
     cells[PROCESS].number = track_process(track);
     cells[THREAD].number = track->thread;
-    cells[LABEL].text = trace_text(job->analysis->trace, track->label);
+    cells[LABEL].text = trace_text(job->result->trace, track->label);
 }
 
 bool threads_table_write(const struct export_job *job, struct error *error)
 {
-    if (trace_base(job->analysis->trace))
+    if (trace_base(job->result->trace))
         return error_set(error, "the threads view shows one run; leave out --diff");
     if (job->options->has_min_percent)
         return error_set(error, "the threads view shows every track; leave out --min-percent, "
                                 "and choose tracks with --threads");
 
-    struct spread spread = spread_of_node(job->analysis, job->analysis->top);
+    struct spread spread = spread_of_node(job->result, job->result->top);
     spread_sort_by_cost(&spread);
     const struct export_figure figures[] = {
         { "minimum", spread.minimum },

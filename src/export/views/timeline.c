@@ -50,7 +50,7 @@ static struct cell cell_of_counter(const struct counter *counter, struct time_ra
 static void read_row(const struct export_job *job, const void *argument, size_t index,
                      struct cell *cells)
 {
-    const struct trace *trace = job->analysis->trace;
+    const struct trace *trace = job->result->trace;
     const struct rows *rows = argument;
     const struct timeline *timeline = &rows->timeline;
     struct time_range range = { bucket_start(timeline->range, timeline->bucket_count, index),
@@ -65,18 +65,18 @@ static void read_row(const struct export_job *job, const void *argument, size_t 
     }
     cells[RSS] = cell_of_counter(trace_find_counter(trace, COUNTER_RSS), range);
     for (size_t i = 0; i < trace->counters.count; i++)
-        cells[FIRST_COUNTER + i] = cell_of_counter(counters_get(job->analysis, i), range);
+        cells[FIRST_COUNTER + i] = cell_of_counter(counters_get(job->result, i), range);
     cells[FIRST_COUNTER + trace->counters.count].text = bar_of(cells[TOTAL].number, rows->highest);
 }
 
 /* Those before the counters. `rss` is the counter as it was recorded, whatever the query. */
-static void describe_fixed_columns(const struct analysis *analysis, const struct timeline *timeline,
+static void describe_fixed_columns(const struct result *result, const struct timeline *timeline,
                                    struct column *columns)
 {
-    const struct unit *axis = time_axis(analysis->trace);
-    const struct counter *rss = trace_find_counter(analysis->trace, COUNTER_RSS);
-    const char *total = timeline_is_level(analysis) ? "MOST LIVE" : "TOTAL";
-    bool has_whole = timeline->buckets && analysis->top != ROOT_NODE;
+    const struct unit *axis = time_axis(result->trace);
+    const struct counter *rss = trace_find_counter(result->trace, COUNTER_RSS);
+    const char *total = timeline_is_level(result) ? "MOST LIVE" : "TOTAL";
+    bool has_whole = timeline->buckets && result->top != ROOT_NODE;
     instant step = bucket_start(timeline->range, timeline->bucket_count, 1) - timeline->range.from;
     columns[FROM] = (struct column){ "from", "FROM", COLUMN_POSITION, .axis = axis, .step = step };
     columns[TO] = (struct column){ "to", "TO", COLUMN_POSITION, .axis = axis, .step = step };
@@ -89,13 +89,13 @@ static void describe_fixed_columns(const struct analysis *analysis, const struct
 
 static void write_rows(const struct export_job *job, const struct rows *rows)
 {
-    const struct analysis *analysis = job->analysis;
-    size_t bar = FIRST_COUNTER + analysis->trace->counters.count;
+    const struct result *result = job->result;
+    size_t bar = FIRST_COUNTER + result->trace->counters.count;
     struct column *columns = NEW_ARRAY(struct column, bar + 1);
     string_list keys = { 0 };
-    describe_fixed_columns(analysis, &rows->timeline, columns);
+    describe_fixed_columns(result, &rows->timeline, columns);
     for (size_t i = FIRST_COUNTER; i < bar; i++) {
-        const struct counter *counter = counters_get(analysis, i - FIRST_COUNTER);
+        const struct counter *counter = counters_get(result, i - FIRST_COUNTER);
         ARRAY_PUSH(keys, string_format("counter:%s", counter->name));
         columns[i] =
             (struct column){ ARRAY_LAST(keys), counter->name, COLUMN_READING, .counter = counter };
@@ -119,22 +119,22 @@ static void write_rows(const struct export_job *job, const struct rows *rows)
 
 bool timeline_table_write(const struct export_job *job, struct error *error)
 {
-    const struct analysis *analysis = job->analysis;
-    bool is_timed = analysis_metric(analysis)->is_timed && time_is_known(analysis->trace);
-    bool has_counters = counters_are_charted(analysis->trace);
-    if (!has_counters && !time_require_metric(analysis->trace, analysis->metric, error))
+    const struct result *result = job->result;
+    bool is_timed = result_metric(result)->is_timed && time_is_known(result->trace);
+    bool has_counters = counters_are_charted(result->trace);
+    if (!has_counters && !time_require_metric(result->trace, result->metric, error))
         return false;
-    if (!has_counters && !time_is_known(analysis->trace))
+    if (!has_counters && !time_is_known(result->trace))
         return error_set(error, "no time passes in this trace, so it has no timeline");
 
     instant most = job->audience == FOR_PEOPLE ? BUCKETS_FOR_PEOPLE : BUCKETS_FOR_PROGRAMS;
     struct rows rows = {
-        .timeline.range = analysis->range,
-        .timeline.bucket_count = (size_t)MIN(most, analysis->range.to - analysis->range.from),
+        .timeline.range = result->range,
+        .timeline.bucket_count = (size_t)MIN(most, result->range.to - result->range.from),
     };
     if (!is_timed) {
         write_rows(job, &rows);
-    } else if (timeline_of_node(&rows.timeline, analysis, analysis->top, job->progress)) {
+    } else if (timeline_of_node(&rows.timeline, result, result->top, job->progress)) {
         for (size_t i = 0; i < rows.timeline.bucket_count; i++)
             rows.highest = MAX(rows.highest, rows.timeline.buckets[i].bands[0]);
         write_rows(job, &rows);

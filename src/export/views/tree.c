@@ -39,24 +39,24 @@ static void read_row(const struct export_job *job, const void *rows, size_t inde
 {
     const struct listing *listing = rows;
     const struct listing_row *row = &listing->rows.items[index];
-    struct analysis *analysis = job->analysis;
-    struct weights *weights = analysis_weights(analysis, analysis->metric);
-    label_id label = tree_label(analysis->tree, row->node);
-    struct source_place place = node_source(analysis, row->node, listing->top_depth + row->depth);
+    const struct result *result = job->result;
+    struct weights *weights = result_weights(result, result->metric);
+    label_id label = tree_label(result->tree, row->node);
+    struct source_place place = node_source(result, row->node, listing->top_depth + row->depth);
 
     cells[DEPTH].number = row->depth;
     cells[FUNCTION].text = export_name(job, label);
-    cells[SIGNATURE].text = label_signature(label_get(&analysis->labels, label));
-    cells[MODULE].text = label_get(&analysis->labels, label)->module;
+    cells[SIGNATURE].text = label_signature(label_get(result->labels, label));
+    cells[MODULE].text = label_get(result->labels, label)->module;
     cells[SOURCE_FILE].text = place.file;
     cells[SOURCE_LINE] = (struct cell){ .number = place.line, .is_unknown = place.line == 0 };
-    cells[SELF].number = tree_self(analysis->tree, weights, row->node);
-    cells[TOTAL].number = tree_weight(analysis->tree, weights, row->node).total;
+    cells[SELF].number = tree_self(result->tree, weights, row->node);
+    cells[TOTAL].number = tree_weight(result->tree, weights, row->node).total;
     cells[PERCENT] = cells[TOTAL];
-    if (trace_base(analysis->trace)) {
-        cells[BEFORE].number = comparison_total(analysis, analysis->metric, SIDE_BEFORE, row->node);
+    if (trace_base(result->trace)) {
+        cells[BEFORE].number = comparison_total(result, result->metric, SIDE_BEFORE, row->node);
         cells[AFTER].number = cells[BEFORE].number + cells[TOTAL].number;
-        cells[FATE].text = fate_name(comparison_fate(analysis, row->node));
+        cells[FATE].text = fate_name(comparison_fate(result, row->node));
     }
 }
 

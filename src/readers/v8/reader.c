@@ -107,27 +107,6 @@ static void report_faults(const struct snapshot *snapshot, bool is_cut_off)
     }
 }
 
-/* With every object weighed, one that has a size and no site is on no path. */
-static void report_unreached(struct builder *builder, const struct object_graph *graph)
-{
-    int64_t whole = 0;
-    int64_t unreached = 0;
-    size_t count = 0;
-    for (object_id object = 0; object < graph->held_site.count; object++) {
-        int64_t size = graph->size.items[object];
-        whole += size;
-        if (size > 0 && graph->held_site.items[object] == NO_ID) {
-            unreached += size;
-            count++;
-        }
-    }
-    if (count > 0)
-        builder_warn(builder,
-                     "no root reaches %s of %s (%s object%s), which " METRIC_HELD " leaves out",
-                     format_bytes(unreached).text, format_bytes(whole).text,
-                     format_count((int64_t)count).text, text_plural(count));
-}
-
 /* Frees all but the graph. */
 static void free_tables(struct snapshot *snapshot)
 {
@@ -146,6 +125,7 @@ static void import(struct snapshot *snapshot, bool is_cut_off)
 {
     snapshot->graph->lumping = LUMP_BY_TYPE;
     snapshot->graph->has_ids = true;
+    snapshot->graph->is_all_live = true;
     builder_add_track(snapshot->builder, (struct track){ .process = NO_PROCESS });
     snapshot_name_objects(snapshot);
     snapshot_give_values_to_keys(snapshot);
@@ -176,7 +156,7 @@ static bool read_snapshot(struct input *input, struct builder *builder, struct e
         return false;
     }
     builder_add_objects(builder, snapshot.graph);
-    report_unreached(builder, snapshot.graph);
+
     builder->trace->default_metric = trace_find_metric(builder->trace, METRIC_HELD);
     return true;
 }

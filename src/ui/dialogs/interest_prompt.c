@@ -91,7 +91,7 @@ static bool read_query(const struct explorer *explorer, const char *text, struct
                        struct error *error)
 {
     const struct filter_prompt *state = explorer->prompt.state;
-    *query = query_copy(&explorer->query);
+    *query = query_copy(&explorer->adopted->query);
     struct interest *interest = &query->shaping.interest;
     if (!state->read(interest, text, error)) {
         query_free(query);
@@ -150,8 +150,8 @@ static void ask(struct explorer *explorer, struct filter_prompt state, const cha
         .on_alternative = next_switches,
         .free_state = free,
     };
-    state.hides_callers = explorer->query.shaping.interest.hides_callers;
-    state.hides_callees = explorer->query.shaping.interest.hides_callees;
+    state.hides_callers = explorer->adopted->query.shaping.interest.hides_callers;
+    state.hides_callees = explorer->adopted->query.shaping.interest.hides_callees;
     prompt_open(&explorer->prompt, &kind, memory_copy(&state, 1, sizeof state), label, text);
 }
 
@@ -159,7 +159,7 @@ void ask_for_types(struct explorer *explorer)
 {
     struct filter_prompt state = { .read = read_types,
                                    .hint = "a;~b --signatures c --addresses 1f --finalizable" };
-    char *text = write_types(&explorer->query.shaping.interest);
+    char *text = write_types(&explorer->adopted->query.shaping.interest);
     ask(explorer, state, "Types: ", text);
     free(text);
 }
@@ -167,11 +167,11 @@ void ask_for_types(struct explorer *explorer)
 void ask_for_interest(struct explorer *explorer)
 {
     /* The paths of a heap dump have no functions. */
-    if (meaning_of_rows(explorer->analysis).is_of_objects) {
+    if (meaning_of_rows(explorer->result).is_of_objects) {
         ask_for_types(explorer);
         return;
     }
     struct filter_prompt state = { .read = read_functions, .hint = "Prefixes, as in a;b;~c." };
-    const char *list = explorer->query.shaping.interest.functions;
+    const char *list = explorer->adopted->query.shaping.interest.functions;
     ask(explorer, state, "Match: ", list ? list : "");
 }

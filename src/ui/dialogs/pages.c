@@ -34,7 +34,7 @@ void show_help(struct explorer *explorer)
 {
     enum scope current = scope_in_charge(explorer);
     pager_open(&explorer->pager, "Help: keys. The manual is stackdive(1).", KEYS_MARGIN);
-    if (meaning_of_rows(explorer->analysis).is_of_objects)
+    if (meaning_of_rows(explorer->result).is_of_objects)
         pager_add(&explorer->pager, ROLE_PLAIN, NULL,
                   "Here a function is a type: its callers hold it, and it holds its callees.");
     add_scope(&explorer->pager, current);
@@ -45,7 +45,7 @@ void show_help(struct explorer *explorer)
 
 void show_warnings(struct explorer *explorer)
 {
-    string_list warnings = analysis_warnings(explorer->analysis);
+    string_list warnings = result_warnings(explorer->result);
     if (warnings.count == 0)
         explorer_tell(explorer, ROLE_PLAIN, "There are no warnings");
     else
@@ -57,14 +57,14 @@ void show_warnings(struct explorer *explorer)
 
 static void add_step(struct explorer *explorer, const struct outline_row *row)
 {
-    struct analysis *analysis = explorer->analysis;
-    const struct label *label = label_get(&analysis->labels, tree_label(analysis->tree, row->node));
+    const struct result *result = explorer->result;
+    const struct label *label = label_get(result->labels, tree_label(result->tree, row->node));
     int64_t total =
-        tree_weight(analysis->tree, analysis_weights(analysis, analysis->metric), row->node).total;
-    char *place = source_place_format(node_source(analysis, row->node, row->depth), true);
+        tree_weight(result->tree, result_weights(result, result->metric), row->node).total;
+    char *place = source_place_format(node_source(result, row->node, row->depth), true);
 
-    pager_add(&explorer->pager, ROLE_PLAIN,
-              format_amount(&analysis_metric(analysis)->unit, total).text, "%s", label->name);
+    pager_add(&explorer->pager, ROLE_PLAIN, format_amount(&result_metric(result)->unit, total).text,
+              "%s", label->name);
     if (*label_signature(label))
         pager_add(&explorer->pager, ROLE_SOURCE, "", "%s", label_signature(label));
     if (*place || *label->module)

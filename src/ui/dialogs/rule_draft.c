@@ -19,7 +19,7 @@ static void free_draft(void *state)
 static struct query query_with_rule(const struct explorer *explorer, const char *rule)
 {
     const struct rule_draft *draft = explorer->prompt.state;
-    struct query query = query_copy(&explorer->query);
+    struct query query = query_copy(&explorer->adopted->query);
     string_replace(&query.hidden_by, NULL);
     if (draft->edited != NO_ID)
         rule_list_edit(&query.rules, draft->edited, rule);
@@ -31,15 +31,15 @@ static struct query query_with_rule(const struct explorer *explorer, const char 
 /* The rule must be in the query that is showing. */
 static char *describe_effect(const struct explorer *explorer, const char *rule, bool is_adopted)
 {
-    const struct analysis *analysis = explorer->analysis;
-    rule_id id = rule_list_find(&analysis->query.rules, rule);
+    const struct result *result = explorer->result;
+    rule_id id = rule_list_find(&result->query.rules, rule);
     struct rule_account account = explorer->figures.rules[id];
-    const struct metric *metric = &analysis->trace->metrics.items[account.metric];
+    const struct metric *metric = &result->trace->metrics.items[account.metric];
     int64_t stacks = account.effect.matched.stacks;
     if (stacks == 0)
         return string_copy("Matches no stack");
 
-    bool keeps = rule_action_of(&analysis->query.rules.rules.items[id]) == RULE_KEEP;
+    bool keeps = rule_action_of(&result->query.rules.rules.items[id]) == RULE_KEEP;
     const char *verb = keeps ? "Would keep" : "Would hide";
     if (is_adopted)
         verb = keeps ? "Keeps" : "Hides";
@@ -114,22 +114,22 @@ static void open_draft(struct explorer *explorer, string_list suggestions, rule_
 }
 
 /* The type that ends an allocation's stack is no frame of it, but rules see its name. */
-static string_list suggest_rules(struct analysis *analysis, const struct outline_row *row,
+static string_list suggest_rules(const struct result *result, const struct outline_row *row,
                                  enum rule_action action)
 {
-    const struct label *label = label_get(&analysis->labels, tree_label(analysis->tree, row->node));
+    const struct label *label = label_get(result->labels, tree_label(result->tree, row->node));
     const struct frame *frame = label->kind == LABELS_TYPE
                                     ? &(struct frame){ .function = label->function }
-                                    : node_witness(analysis, row->node, row->depth).frame;
+                                    : node_witness(result, row->node, row->depth).frame;
     string_list rules = { 0 };
     if (!frame)
         return rules;
 
-    const struct function *function = &analysis->trace->functions.items[frame->function];
+    const struct function *function = &result->trace->functions.items[frame->function];
     const string_id subjects[] = { function->name, frame->file, function->module };
     for (size_t i = 0; i < COUNT_OF(subjects); i++)
         if (subjects[i] != NO_STRING)
-            ARRAY_PUSH(rules, rule_for_text(action, trace_text(analysis->trace, subjects[i])));
+            ARRAY_PUSH(rules, rule_for_text(action, trace_text(result->trace, subjects[i])));
     return rules;
 }
 
@@ -137,7 +137,7 @@ static void draft_from_selection(struct explorer *explorer, enum rule_action act
 {
     const struct outline_row *row = explorer_selected_row(explorer);
     string_list suggestions =
-        row ? suggest_rules(explorer->analysis, row, action) : (string_list){ 0 };
+        row ? suggest_rules(explorer->result, row, action) : (string_list){ 0 };
     if (suggestions.count > 0)
         open_draft(explorer, suggestions, NO_ID, suggestions.items[0]);
     else
@@ -147,7 +147,7 @@ static void draft_from_selection(struct explorer *explorer, enum rule_action act
 
 void draft_leak_rule(struct explorer *explorer)
 {
-    if (trace_metric_of_kind(explorer->analysis->trace, METRIC_LEAK) == NO_ID)
+    if (trace_metric_of_kind(explorer->result->trace, METRIC_LEAK) == NO_ID)
         explorer_tell(explorer, ROLE_WARNING, "This trace measures no leaks; d makes a hide rule");
     else
         draft_from_selection(explorer, RULE_LEAK);
@@ -165,5 +165,6 @@ void draft_new_rule(struct explorer *explorer)
 
 void draft_edit_of_rule(struct explorer *explorer, rule_id rule)
 {
-    open_draft(explorer, (string_list){ 0 }, rule, explorer->query.rules.rules.items[rule].text);
+    open_draft(explorer, (string_list){ 0 }, rule,
+               explorer->adopted->query.rules.rules.items[rule].text);
 }

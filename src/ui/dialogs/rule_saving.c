@@ -47,26 +47,24 @@ static void rebase_history(query_stack *history, const struct rule_list *unsaved
 
 static bool save_to(struct explorer *explorer, const char *path, struct error *error)
 {
-    struct rule_list *rules = &explorer->query.rules;
-    struct rule_list unsaved = rule_list_copy(rules);
-    bool is_saved = rule_list_save(rules, path, explorer->progress, error);
+    struct query query = query_copy(&explorer->adopted->query);
+    bool is_saved = rule_list_save(&query.rules, path, explorer->progress, error);
     if (is_saved) {
-        forget_lost_rule(&explorer->query);
-        rebase_history(&explorer->undo, &unsaved, rules);
-        rebase_history(&explorer->redo, &unsaved, rules);
-        explorer_end_preview(explorer);
-
         /* An Esc that came after the file was written has cancelled nothing. */
         explorer->progress->cancelled = false;
+        forget_lost_rule(&query);
+        rebase_history(&explorer->undo, &explorer->adopted->query.rules, &query.rules);
+        rebase_history(&explorer->redo, &explorer->adopted->query.rules, &query.rules);
+        explorer_amend(explorer, &query);
     }
-    rule_list_free(&unsaved);
+    query_free(&query);
     return is_saved;
 }
 
 static void save_now(struct explorer *explorer)
 {
     const struct saving *saving = explorer->prompt.state;
-    const struct rule_list *rules = &explorer->query.rules;
+    const struct rule_list *rules = &explorer->adopted->query.rules;
     bool is_one_of_several = rules->files.count > 1 && rule_list_has_file(rules, saving->path);
     struct error error;
     if (!save_to(explorer, saving->path, &error)) {
@@ -101,7 +99,7 @@ static void accept_path(struct explorer *explorer, const char *typed)
     if (!*saving->path)
         return;
     if (access(saving->path, F_OK) != 0 ||
-        rule_list_has_file(&explorer->query.rules, saving->path)) {
+        rule_list_has_file(&explorer->adopted->query.rules, saving->path)) {
         save_now(explorer);
         return;
     }
@@ -129,7 +127,7 @@ static void ask_for_path(struct explorer *explorer, bool quits_afterwards, const
 
 static const char *suggested_path(const struct explorer *explorer)
 {
-    const string_list *files = &explorer->query.rules.files;
+    const string_list *files = &explorer->adopted->query.rules.files;
     return files->count > 0 ? ARRAY_LAST(*files) : DEFAULT_RULE_FILE;
 }
 
@@ -151,7 +149,7 @@ static void answer_quit(struct explorer *explorer, key_code key)
 void quit_or_ask(struct explorer *explorer)
 {
     static const struct prompt_kind question = { .on_answer = answer_quit };
-    if (rule_list_has_unsaved(&explorer->query.rules))
+    if (rule_list_has_unsaved(&explorer->adopted->query.rules))
         prompt_open(&explorer->prompt, &question, NULL,
                     "Quit with unsaved rules? (y yes, n no, s save and quit) ", "");
     else

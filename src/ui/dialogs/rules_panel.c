@@ -27,7 +27,7 @@ void rules_panel_toggle(struct explorer *explorer)
 
 void rules_panel_select(struct explorer *explorer, const char *rule)
 {
-    const struct rule_list *list = &explorer->query.rules;
+    const struct rule_list *list = &explorer->adopted->query.rules;
     id_list listed = listed_rules(list);
     for (size_t i = 0; i < listed.count; i++)
         if (strcmp(list->rules.items[listed.items[i]].text, rule) == 0)
@@ -37,7 +37,7 @@ void rules_panel_select(struct explorer *explorer, const char *rule)
 
 static void switch_all(struct explorer *explorer, bool is_enabled)
 {
-    struct query query = query_copy(&explorer->query);
+    struct query query = query_copy(&explorer->adopted->query);
     string_replace(&query.hidden_by, NULL);
     ARRAY_EACH (rule, query.rules.rules)
         rule->is_enabled = is_enabled && !rule->is_deleted;
@@ -45,13 +45,12 @@ static void switch_all(struct explorer *explorer, bool is_enabled)
 }
 
 /* The rule's own metric, unless its stacks cost nothing there and something in another. */
-static metric_id telling_metric(struct analysis *analysis, metric_id own)
+static metric_id telling_metric(const struct result *result, metric_id own)
 {
-    size_t count = analysis->trace->metrics.count;
+    size_t count = result->trace->metrics.count;
     for (size_t step = 0; step < count; step++) {
         metric_id metric = (metric_id)((own + step) % count);
-        if (tree_weight(analysis->tree, analysis_weights(analysis, metric), ROOT_NODE).magnitude !=
-            0)
+        if (tree_weight(result->tree, result_weights(result, metric), ROOT_NODE).magnitude != 0)
             return metric;
     }
     return own;
@@ -59,16 +58,15 @@ static metric_id telling_metric(struct analysis *analysis, metric_id own)
 
 static void show_what_it_hides(struct explorer *explorer, rule_id id)
 {
-    struct query query = query_copy(&explorer->query);
+    struct query query = query_copy(&explorer->adopted->query);
     string_replace(&query.hidden_by, string_copy(query.rules.rules.items[id].text));
     string_replace(&query.subtree, NULL);
     metric_id metric = explorer->figures.rules[id].metric;
     struct query trial = query_copy(&query);
     struct error error;
     if (explorer_preview(explorer, &trial, &error))
-        metric = telling_metric(explorer->analysis, metric);
-    string_replace(&query.metric,
-                   string_copy(explorer->analysis->trace->metrics.items[metric].name));
+        metric = telling_metric(explorer->result, metric);
+    string_replace(&query.metric, string_copy(explorer->result->trace->metrics.items[metric].name));
     if (explorer_change(explorer, &query)) {
         explorer->panel.is_open = false;
         explorer_select_hot_path(explorer);
@@ -77,7 +75,7 @@ static void show_what_it_hides(struct explorer *explorer, rule_id id)
 
 static void toggle_or_delete(struct explorer *explorer, rule_id id, bool deletes)
 {
-    struct query query = query_copy(&explorer->query);
+    struct query query = query_copy(&explorer->adopted->query);
     struct rule *rule = &query.rules.rules.items[id];
     string_replace(&query.hidden_by, NULL);
     if (!deletes) {
@@ -112,7 +110,7 @@ static bool act_on_rule(struct explorer *explorer, enum action action, rule_id i
 bool rules_panel_on_action(struct explorer *explorer, enum action action)
 {
     struct list *list = &explorer->panel.rules;
-    id_list listed = listed_rules(&explorer->query.rules);
+    id_list listed = listed_rules(&explorer->adopted->query.rules);
     bool has_moved = list_move(list, action, listed.count);
     rule_id selected =
         listed.count > 0 ? listed.items[MIN(list->selected, listed.count - 1)] : NO_ID;
@@ -131,7 +129,7 @@ bool rules_panel_on_action(struct explorer *explorer, enum action action)
 
 int rules_panel_wanted_height(const struct explorer *explorer)
 {
-    return (int)MAX(explorer->analysis->query.rules.rules.count, 1) + 2;
+    return (int)MAX(explorer->result->query.rules.rules.count, 1) + 2;
 }
 
 static const char *source_of(const struct rule_list *list, const struct rule *rule)
@@ -165,11 +163,11 @@ static void draw_titles(struct pen pen)
 
 static void draw_rule(const struct explorer *explorer, struct pen pen, rule_id id)
 {
-    const struct rule_list *list = &explorer->analysis->query.rules;
+    const struct rule_list *list = &explorer->result->query.rules;
     const struct rule *rule = &list->rules.items[id];
     struct rule_effect effect = explorer->figures.rules[id].effect;
     const struct unit *unit =
-        &explorer->analysis->trace->metrics.items[explorer->figures.rules[id].metric].unit;
+        &explorer->result->trace->metrics.items[explorer->figures.rules[id].metric].unit;
     bool is_used = effect.matched.stacks > 0;
     bool hides = is_used && rule->is_enabled && rule_action_of(rule) != RULE_KEEP;
     bool is_wide = pen_room(&pen) >= NARROW;
@@ -206,11 +204,11 @@ static void draw_caption(struct pen pen, const struct list *list, size_t count, 
 void rules_panel_draw(struct explorer *explorer, struct canvas *canvas, struct area area)
 {
     struct list *list = &explorer->panel.rules;
-    id_list listed = listed_rules(&explorer->analysis->query.rules);
+    id_list listed = listed_rules(&explorer->result->query.rules);
     struct pen caption = pen_at(canvas, area_take_top(&area, area.height > 2), 0);
     draw_titles(pen_at(canvas, area_take_top(&area, area.height > 1), 0));
     list_fit(list, listed.count, area.height);
-    const struct rule *rules = explorer->analysis->query.rules.rules.items;
+    const struct rule *rules = explorer->result->query.rules.rules.items;
     const struct rule *selected = listed.count > 0 ? &rules[listed.items[list->selected]] : NULL;
     draw_caption(caption, list, listed.count,
                  selected && !selected->is_enabled ? selected->why_off : NULL);

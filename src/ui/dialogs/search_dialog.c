@@ -38,8 +38,7 @@ static void search_as_typed(struct explorer *explorer, const char *pattern)
     struct prompt *prompt = &explorer->prompt;
     struct error error;
     return_to_origin(explorer);
-    if (!search_set(search, pattern, &error) ||
-        !search_prepare(search, explorer->analysis, &error)) {
+    if (!search_set(search, pattern, &error) || !search_prepare(search, explorer->result, &error)) {
         prompt_note(prompt, ROLE_WARNING, "Bad expression: %s", error.message);
         return;
     }
@@ -98,7 +97,7 @@ static void step(struct explorer *explorer, bool is_forward)
         explorer_tell(explorer, ROLE_PLAIN, "Press / to search first");
         return;
     }
-    if (!search_prepare(search, explorer->analysis, &error)) {
+    if (!search_prepare(search, explorer->result, &error)) {
         explorer_tell(explorer, ROLE_WARNING, "%s", error.message);
         return;
     }

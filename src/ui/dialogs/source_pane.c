@@ -28,15 +28,15 @@ static const struct frame *load_selection(struct explorer *explorer)
     struct source_pane *pane = &explorer->source;
     const struct outline_row *row = explorer_selected_row(explorer);
     const struct frame *frame =
-        row ? node_witness(explorer->analysis, row->node, row->depth).frame : NULL;
+        row ? node_witness(explorer->result, row->node, row->depth).frame : NULL;
     if (!frame || frame->file == NO_STRING)
         return NULL;
 
-    const char *recorded_path = trace_text(explorer->analysis->trace, frame->file);
+    const char *recorded_path = trace_text(explorer->result->trace, frame->file);
     if (!text_equals(pane->file.recorded_path, recorded_path)) {
         source_file_free(&pane->file);
-        pane->file = source_file_read(recorded_path, pane->path_maps, explorer->analysis->trace);
-        pane->revision = 0;
+        pane->file = source_file_read(recorded_path, pane->path_maps, explorer->result->trace);
+        pane->stamp = 0;
     }
     return frame;
 }
@@ -47,9 +47,8 @@ static void draw_line(struct pen pen, const struct explorer *explorer, uint32_t 
     const struct source_pane *pane = &explorer->source;
     int64_t cost = line_cost(&pane->costs, line);
     pen_column(&pen, ROLE_BAR, AMOUNT_COLUMNS,
-               cost != 0
-                   ? comparison_format(explorer->analysis, explorer->analysis->metric, cost).text
-                   : "");
+               cost != 0 ? comparison_format(explorer->result, explorer->result->metric, cost).text
+                         : "");
     pen_column(&pen, ROLE_FAINT, NUMBER_COLUMNS, format_exact(&UNIT_COUNT, line).text);
     pen_print(&pen, ROLE_KEY, " %s ", is_current ? glyph(pen.canvas, GLYPH_CRUMB) : " ");
     pen_text(&pen, is_current ? ROLE_STRONG : ROLE_PLAIN, pane->file.lines.items[line - 1]);
@@ -59,10 +58,10 @@ static void draw_lines(struct explorer *explorer, struct canvas *canvas, struct 
                        const struct frame *frame)
 {
     struct source_pane *pane = &explorer->source;
-    if (pane->revision != explorer->analysis->revision) {
+    if (pane->stamp != explorer->result->stamp) {
         line_costs_free(&pane->costs);
-        pane->costs = line_costs_of(explorer->analysis, frame->file);
-        pane->revision = explorer->analysis->revision;
+        pane->costs = line_costs_of(explorer->result, frame->file);
+        pane->stamp = explorer->result->stamp;
     }
 
     int64_t count = (int64_t)pane->file.lines.count;

@@ -3,14 +3,14 @@
 
 #include "analysis/meaning.h"
 #include "analysis/time_range.h"
-#include "model/held.h"
+#include "model/site_table.h"
 
 /* One time alone asks for the heap as it stood then, like --at. */
 static struct query query_for(const struct explorer *explorer, const char *typed)
 {
-    const struct trace *trace = explorer->analysis->trace;
+    const struct trace *trace = explorer->result->trace;
     struct span text = span_trim(span_of(typed));
-    struct query query = query_copy(&explorer->query);
+    struct query query = query_copy(&explorer->adopted->query);
     string_replace(&query.time, text.length > 0 ? string_copy_span(text.start, text.length) : NULL);
 
     instant time;
@@ -35,29 +35,31 @@ static bool preview(struct explorer *explorer, const char *typed)
 
 static void on_change(struct explorer *explorer, const char *typed)
 {
-    const struct analysis *analysis = explorer->analysis;
     if (!preview(explorer, typed))
         return;
 
-    char *meaning = meaning_with_range(analysis);
-    if (analysis->query.time)
+    const struct result *result = explorer->result;
+
+    char *meaning = meaning_with_range(result);
+    if (result->query.time)
         prompt_note(&explorer->prompt, ROLE_FAINT, "Shows %s. Empty is the whole run.", meaning);
     else
         prompt_note(&explorer->prompt, ROLE_FAINT,
                     "FROM..TO with either end optional, or one time. The whole run is %s.",
-                    format_with_unit(time_axis(analysis->trace), analysis->range.to).text);
+                    format_with_unit(time_axis(result->trace), result->range.to).text);
     free(meaning);
 }
 
 static void on_accept(struct explorer *explorer, const char *typed)
 {
-    const struct query *shown = &explorer->analysis->query;
+
     bool is_previewed = explorer->prompt.note_role != ROLE_WARNING;
     if (!is_previewed && !preview(explorer, typed))
         return;
 
-    if (!text_equals(shown->time, explorer->query.time) ||
-        !text_equals(shown->metric, explorer->query.metric))
+    const struct query *shown = &explorer->result->query;
+    if (!text_equals(shown->time, explorer->adopted->query.time) ||
+        !text_equals(shown->metric, explorer->adopted->query.metric))
         explorer_adopt_preview(explorer, false);
     prompt_close(&explorer->prompt);
 }
@@ -69,11 +71,10 @@ void ask_for_time_range(struct explorer *explorer)
         .on_accept = on_accept,
         .on_cancel = prompt_abandon_preview,
     };
-    const struct analysis *analysis = explorer->analysis;
-    if (time_is_charted(analysis->trace) ||
-        metric_has_object_times(analysis->trace, analysis->metric))
+    const struct result *result = explorer->result;
+    if (time_is_charted(result->trace) || metric_has_object_times(result->trace, result->metric))
         prompt_open(&explorer->prompt, &kind, NULL,
-                    "Time: ", explorer->query.time ? explorer->query.time : "");
+                    "Time: ", explorer->adopted->query.time ? explorer->adopted->query.time : "");
     else
         explorer_tell(explorer, ROLE_PLAIN, "This trace does not say when things happened");
 }

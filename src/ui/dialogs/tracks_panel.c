@@ -15,7 +15,7 @@ enum {
 
 void tracks_panel_toggle(struct explorer *explorer)
 {
-    if (tracks_are_several(explorer->analysis->trace))
+    if (tracks_are_several(explorer->result->trace))
         panel_toggle(explorer, PANEL_TRACKS);
     else
         explorer_tell(explorer, ROLE_PLAIN, "This trace has one track");
@@ -24,12 +24,12 @@ void tracks_panel_toggle(struct explorer *explorer)
 /* By track, whether it is kept or not. */
 static const int64_t *costs_of_tracks(struct explorer *explorer)
 {
-    const struct analysis *analysis = explorer->analysis;
+    const struct result *result = explorer->result;
     struct panel *panel = &explorer->panel;
-    if (panel->costs_revision != analysis->revision) {
+    if (panel->costs_stamp != result->stamp) {
         free(panel->track_costs);
-        panel->track_costs = tracks_weigh(analysis, analysis->top);
-        panel->costs_revision = analysis->revision;
+        panel->track_costs = tracks_weigh(result, result->top);
+        panel->costs_stamp = result->stamp;
     }
     return panel->track_costs;
 }
@@ -37,7 +37,7 @@ static const int64_t *costs_of_tracks(struct explorer *explorer)
 /* Consumes the filter. */
 static struct query query_with(const struct explorer *explorer, struct track_filter filter)
 {
-    struct query query = query_copy(&explorer->query);
+    struct query query = query_copy(&explorer->adopted->query);
     track_filter_free(&query.tracks);
     query.tracks = filter;
     return query;
@@ -45,21 +45,21 @@ static struct query query_with(const struct explorer *explorer, struct track_fil
 
 static void keep_exactly(struct explorer *explorer, const bool *is_kept)
 {
-    const struct analysis *analysis = explorer->analysis;
-    size_t count = analysis->trace->tracks.count;
+    const struct result *result = explorer->result;
+    size_t count = result->trace->tracks.count;
     if (!memchr(is_kept, true, count)) {
         explorer_tell(explorer, ROLE_WARNING, "That would leave no track");
-    } else if (memcmp(is_kept, analysis->tracks.is_kept, count) == 0) {
+    } else if (memcmp(is_kept, result->tracks.is_kept, count) == 0) {
         explorer_tell(explorer, ROLE_PLAIN, "Nothing to change");
     } else {
-        struct query query = query_with(explorer, track_filter_of_set(analysis->trace, is_kept));
+        struct query query = query_with(explorer, track_filter_of_set(result->trace, is_kept));
         explorer_change(explorer, &query);
     }
 }
 
 static bool is_kept_after(struct explorer *explorer, enum action action, track_id track)
 {
-    bool is_kept = explorer->analysis->tracks.is_kept[track];
+    bool is_kept = explorer->result->tracks.is_kept[track];
     bool is_selected = track == explorer->panel.tracks.selected;
     switch (action) {
     case ACTION_TOGGLE:
@@ -75,7 +75,7 @@ static bool is_kept_after(struct explorer *explorer, enum action action, track_i
 
 static void switch_tracks(struct explorer *explorer, enum action action)
 {
-    size_t count = explorer->analysis->trace->tracks.count;
+    size_t count = explorer->result->trace->tracks.count;
     bool *is_kept = NEW_ARRAY(bool, count);
     for (track_id track = 0; track < count; track++)
         is_kept[track] = is_kept_after(explorer, action, track);
@@ -88,8 +88,9 @@ static bool preview_pattern(struct explorer *explorer, const char *typed)
 {
     bool hides = *(const bool *)explorer->prompt.state;
     struct error error;
-    struct query query = query_with(explorer, hides ? track_filter_copy(&explorer->query.tracks)
-                                                    : (struct track_filter){ 0 });
+    struct query query =
+        query_with(explorer, hides ? track_filter_copy(&explorer->adopted->query.tracks)
+                                   : (struct track_filter){ 0 });
     bool is_good =
         span_trim(span_of(typed)).length == 0 ||
         track_filter_add(hides ? &query.tracks.hidden : &query.tracks.shown, typed, &error);
@@ -117,7 +118,7 @@ static void accept_pattern(struct explorer *explorer, const char *typed)
 {
     if (!preview_pattern(explorer, typed))
         return;
-    struct query query = query_copy(&explorer->analysis->query);
+    struct query query = query_copy(&explorer->result->query);
     prompt_close(&explorer->prompt);
     explorer_change(explorer, &query);
 }
@@ -151,25 +152,25 @@ bool tracks_panel_on_action(struct explorer *explorer, enum action action)
         panel_toggle(explorer, PANEL_TRACKS);
         return true;
     default:
-        return list_move(&explorer->panel.tracks, action, explorer->analysis->trace->tracks.count);
+        return list_move(&explorer->panel.tracks, action, explorer->result->trace->tracks.count);
     }
 }
 
 int tracks_panel_wanted_height(const struct explorer *explorer)
 {
-    return (int)MIN(explorer->analysis->trace->tracks.count, INT16_MAX) + 2;
+    return (int)MIN(explorer->result->trace->tracks.count, INT16_MAX) + 2;
 }
 
 static void draw_caption(const struct explorer *explorer, struct pen pen)
 {
-    const struct analysis *analysis = explorer->analysis;
+    const struct result *result = explorer->result;
     struct text_stream stream;
-    track_filter_write_options(&analysis->query.tracks, text_stream_open(&stream));
+    track_filter_write_options(&result->query.tracks, text_stream_open(&stream));
     char *options = text_stream_close(&stream);
 
     pen_glyph(&pen, ROLE_FAINT, GLYPH_HORIZONTAL);
     pen_print(&pen, ROLE_STRONG, " Tracks %zu/%zu ", explorer->panel.tracks.selected + 1,
-              analysis->trace->tracks.count);
+              result->trace->tracks.count);
     if (*options) {
         pen_glyph(&pen, ROLE_FAINT, GLYPH_HORIZONTAL);
         pen_print(&pen, ROLE_SOURCE, "%s ", options);
@@ -195,17 +196,16 @@ static void draw_titles(struct pen pen)
 
 static void draw_track(struct explorer *explorer, struct pen pen, track_id track, int64_t largest)
 {
-    const struct analysis *analysis = explorer->analysis;
+    const struct result *result = explorer->result;
     int64_t cost = costs_of_tracks(explorer)[track];
-    bool is_kept = analysis->tracks.is_kept[track];
+    bool is_kept = result->tracks.is_kept[track];
     enum role role = is_kept ? ROLE_PLAIN : ROLE_FAINT;
     int bar = bar_columns(&pen);
-    char *name = track_name(analysis->trace, track);
+    char *name = track_name(result->trace, track);
 
     pen_clear(&pen, ROLE_PLAIN);
     pen_text(&pen, ROLE_PLAIN, is_kept ? " [x]" : " [ ]");
-    pen_column(&pen, role, AMOUNT_COLUMNS,
-               comparison_format(analysis, analysis->metric, cost).text);
+    pen_column(&pen, role, AMOUNT_COLUMNS, comparison_format(result, result->metric, cost).text);
     pen_skip(&pen, 1);
     if (bar > 0)
         pen_bar(&pen, is_kept ? ROLE_BAR : ROLE_FAINT, bar,
@@ -218,7 +218,7 @@ static void draw_track(struct explorer *explorer, struct pen pen, track_id track
 void tracks_panel_draw(struct explorer *explorer, struct canvas *canvas, struct area area)
 {
     struct list *list = &explorer->panel.tracks;
-    size_t count = explorer->analysis->trace->tracks.count;
+    size_t count = explorer->result->trace->tracks.count;
     struct pen caption = pen_at(canvas, area_take_top(&area, area.height > 2), 0);
     draw_titles(pen_at(canvas, area_take_top(&area, area.height > 1), 0));
     list_fit(list, count, area.height);

@@ -9,15 +9,15 @@ static void transform_selection(struct explorer *explorer, enum transform_kind k
     if (!row)
         return;
 
-    const struct analysis *analysis = explorer->analysis;
-    const struct label *label = label_get(&analysis->labels, tree_label(analysis->tree, row->node));
+    const struct result *result = explorer->result;
+    const struct label *label = label_get(result->labels, tree_label(result->tree, row->node));
     const char *subject = kind == TRANSFORM_COLLAPSE_MODULE ? label->module : label->name;
     if (!*subject) {
         explorer_tell(explorer, ROLE_WARNING, "This row belongs to no module");
         return;
     }
 
-    struct query query = query_copy(&explorer->query);
+    struct query query = query_copy(&explorer->adopted->query);
     char *pattern = transform_pattern_for(subject);
     shaping_add(&query.shaping, kind, pattern, LABELS_FUNCTION);
     free(pattern);
@@ -54,7 +54,7 @@ void make_allocator(struct explorer *explorer)
     if (selected == NO_ID)
         return;
 
-    const struct labels *labels = &explorer->analysis->labels;
+    const struct labels *labels = explorer->result->labels;
     const struct label *label = label_get(labels, selected);
     if (label->kind == LABELS_LINE)
         label = label_get(labels, labels->of_function[label->function]);
@@ -64,10 +64,10 @@ void make_allocator(struct explorer *explorer)
     }
 
     char *pattern = transform_pattern_for(label->name);
-    if (string_list_has(&explorer->query.shaping.allocators, pattern)) {
+    if (string_list_has(&explorer->adopted->query.shaping.allocators, pattern)) {
         explorer_tell(explorer, ROLE_WARNING, "This allocator has no caller to charge");
     } else {
-        struct query query = query_copy(&explorer->query);
+        struct query query = query_copy(&explorer->adopted->query);
         string_list_add(&query.shaping.allocators, pattern);
         explorer_reshape(explorer, &query);
     }
@@ -76,24 +76,24 @@ void make_allocator(struct explorer *explorer)
 
 void drop_last_transform(struct explorer *explorer)
 {
-    if (explorer->query.shaping.transforms.count == 0) {
+    if (explorer->adopted->query.shaping.transforms.count == 0) {
         explorer_tell(explorer, ROLE_PLAIN, "There is no transform to take back");
         return;
     }
-    struct query query = query_copy(&explorer->query);
+    struct query query = query_copy(&explorer->adopted->query);
     shaping_truncate(&query.shaping, query.shaping.transforms.count - 1);
     explorer_reshape(explorer, &query);
 }
 
 void toggle_squeeze(struct explorer *explorer)
 {
-    const struct shaping *shaping = &explorer->query.shaping;
+    const struct shaping *shaping = &explorer->adopted->query.shaping;
     if (shaping->transforms.count > 0 &&
         ARRAY_LAST(shaping->transforms).kind == TRANSFORM_SQUEEZE) {
         drop_last_transform(explorer);
         return;
     }
-    struct query query = query_copy(&explorer->query);
+    struct query query = query_copy(&explorer->adopted->query);
     shaping_add(&query.shaping, TRANSFORM_SQUEEZE, NULL, LABELS_FUNCTION);
     explorer_reshape(explorer, &query);
 }
@@ -101,21 +101,21 @@ void toggle_squeeze(struct explorer *explorer)
 /* Back at what is usual for the metric, folding follows the metric again. */
 void toggle_runtime_folding(struct explorer *explorer)
 {
-    const struct analysis *analysis = explorer->analysis;
-    bool folds = analysis->query.shaping.folding != FOLDING_ON;
-    bool had_folded = analysis->tree->shape->has_folded_runtime;
+    const struct result *result = explorer->result;
+    bool folds = result->query.shaping.folding != FOLDING_ON;
+    bool had_folded = result->tree->shape->has_folded_runtime;
 
-    struct query query = query_copy(&explorer->query);
+    struct query query = query_copy(&explorer->adopted->query);
     query.shaping.folding = folds ? FOLDING_ON : FOLDING_OFF;
-    query.shaping.folding_follows_metric = folds == metric_is_of_memory(analysis_metric(analysis));
+    query.shaping.folding_follows_metric = folds == metric_is_of_memory(result_metric(result));
     if (explorer_reshape(explorer, &query) && !had_folded &&
-        !analysis->tree->shape->has_folded_runtime)
+        !explorer->result->tree->shape->has_folded_runtime)
         explorer_tell(explorer, ROLE_PLAIN, "No stack here has a runtime to fold");
 }
 
 void toggle_full_stacks(struct explorer *explorer)
 {
-    struct query query = query_copy(&explorer->query);
+    struct query query = query_copy(&explorer->adopted->query);
     query.shaping.has_full_stacks = !query.shaping.has_full_stacks;
     explorer_reshape(explorer, &query);
 }
@@ -123,7 +123,7 @@ void toggle_full_stacks(struct explorer *explorer)
 /* Transforms after the old grouping named its groups, so they go with it. */
 static void regroup(struct explorer *explorer, enum transform_kind kind, enum label_kind finest)
 {
-    struct query query = query_copy(&explorer->query);
+    struct query query = query_copy(&explorer->adopted->query);
     struct shaping *shaping = &query.shaping;
     size_t place = shaping_find(shaping, kind);
     enum label_kind current = place < shaping->transforms.count

@@ -26,23 +26,23 @@ static bool export_selection(struct explorer *explorer, enum export_format forma
                              struct error *error)
 {
     struct export_options options = { .view = explorer->view->exported_as, .format = format };
-    struct query query = query_copy(&explorer->query);
+    struct query query = query_copy(&explorer->adopted->query);
     const struct outline_row *row = exported_row(explorer);
     if (format == FORMAT_LSAN)
         options.view = VIEW_TREE;
     else if (row)
-        string_replace(&query.subtree, path_format(explorer->analysis->tree, row->node));
+        string_replace(&query.subtree, path_format(explorer->result->tree, row->node));
 
-    bool is_written = analysis_apply(explorer->analysis, &query, explorer->progress, error) &&
-                      export_write(explorer->analysis, &options, out, explorer->progress, error);
+    struct result *result = result_vary(explorer->adopted, &query, explorer->progress, error);
+    bool is_written = result && export_write(result, &options, out, explorer->progress, error);
+    result_free(result);
     query_free(&query);
-    explorer_end_preview(explorer);
     return is_written;
 }
 
 static struct guard guard_of(const struct explorer *explorer)
 {
-    return (struct guard){ &explorer->query, explorer->identify, OVERWRITE_SAFELY };
+    return (struct guard){ &explorer->adopted->query, explorer->identify, OVERWRITE_SAFELY };
 }
 
 static bool write_file(struct explorer *explorer, const char *path, struct error *error)
@@ -159,21 +159,19 @@ static void ask_for_path(struct explorer *explorer, const char *suggestion)
 
 static const char *subject_word(const struct explorer *explorer)
 {
-    const struct analysis *analysis = explorer->analysis;
-    return explorer->view == &timeline_view ? "timeline"
-                                            : meaning_of(analysis, analysis->metric).word;
+    const struct result *result = explorer->result;
+    return explorer->view == &timeline_view ? "timeline" : meaning_of(result, result->metric).word;
 }
 
 /* Such as leaked-shop-audit.txt */
 static char *suggest_name(struct explorer *explorer)
 {
-    struct analysis *analysis = explorer->analysis;
+    const struct result *result = explorer->result;
     const struct outline_row *row = exported_row(explorer);
     struct span subject =
-        span_of(counters_stand_alone(analysis->trace) ? "counters" : explorer->view->name);
+        span_of(counters_stand_alone(result->trace) ? "counters" : explorer->view->name);
     if (row)
-        subject =
-            name_bare(label_short_name(&analysis->labels, tree_label(analysis->tree, row->node)));
+        subject = name_bare(label_short_name(result->labels, tree_label(result->tree, row->node)));
 
     char *words =
         string_format("%s %.*s", subject_word(explorer), (int)subject.length, subject.start);

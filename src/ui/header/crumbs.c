@@ -8,27 +8,27 @@ enum {
     SEPARATOR_COLUMNS = 3
 };
 
-string_list crumbs_list(struct analysis *analysis)
+string_list crumbs_list(const struct result *result)
 {
-    const struct query *query = &analysis->query;
+    const struct query *query = &result->query;
     string_list crumbs = { 0 };
     if (query->time)
-        ARRAY_PUSH(crumbs, meaning_with_range(analysis));
+        ARRAY_PUSH(crumbs, meaning_with_range(result));
     if (!track_filter_is_empty(&query->tracks)) {
-        char *kept = tracks_describe(analysis);
+        char *kept = tracks_describe(result);
         ARRAY_PUSH(crumbs, string_format("%s tracks", kept));
         free(kept);
     }
     if (query->hidden_by)
         ARRAY_PUSH(crumbs, string_format("only what %s matches (Esc returns)", query->hidden_by));
-    shaping_describe(&query->shaping, analysis->tree->shape->has_folded_runtime, &crumbs);
+    shaping_describe(&query->shaping, result->tree->shape->has_folded_runtime, &crumbs);
     if (query->is_inverted)
         string_list_add(&crumbs, "inverted");
 
     label_path path = { 0 };
-    path_of_node(analysis->tree, analysis->top, &path);
+    path_of_node(result->tree, result->top, &path);
     ARRAY_EACH (label, path)
-        string_list_add(&crumbs, analysis_name(analysis, *label));
+        string_list_add(&crumbs, result_name(result, *label));
     ARRAY_FREE(path);
     return crumbs;
 }

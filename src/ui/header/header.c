@@ -11,7 +11,7 @@
 
 static void draw_title(struct explorer *explorer, struct pen pen)
 {
-    const struct trace *trace = explorer->analysis->trace;
+    const struct trace *trace = explorer->result->trace;
     const struct recording *recording = trace_subject(trace);
     instant duration = trace_duration(trace);
     char *facts =
@@ -30,34 +30,34 @@ static void draw_title(struct explorer *explorer, struct pen pen)
 
 static void draw_account(struct explorer *explorer, struct pen *pen)
 {
-    struct analysis *analysis = explorer->analysis;
+    const struct result *result = explorer->result;
     struct metric_account account = explorer->figures.chosen;
     size_t rule_count = 0;
-    for (rule_id id = 0; id < analysis->query.rules.rules.count; id++)
-        rule_count += explorer->figures.rules[id].metric == analysis->metric &&
+    for (rule_id id = 0; id < result->query.rules.rules.count; id++)
+        rule_count += explorer->figures.rules[id].metric == result->metric &&
                       explorer->figures.rules[id].effect.credited.amount != 0;
 
-    pen_print(pen, ROLE_STRONG, "%s %s", meaning_of(analysis, analysis->metric).word,
-              comparison_format(analysis, analysis->metric, account.visible).text);
-    if (!trace_base(analysis->trace) && *comparison_whole_suffix(analysis))
+    pen_print(pen, ROLE_STRONG, "%s %s", meaning_of(result, result->metric).word,
+              comparison_format(result, result->metric, account.visible).text);
+    if (!trace_base(result->trace) && *comparison_whole_suffix(result))
         pen_print(pen, ROLE_FAINT, " (%% of %s%s)",
-                  format_amount(&analysis_metric(analysis)->unit, analysis_whole(analysis)).text,
-                  comparison_whole_suffix(analysis));
-    if (account.suppressed != 0 && !analysis->query.hidden_by)
+                  format_amount(&result_metric(result)->unit, result_whole(result)).text,
+                  comparison_whole_suffix(result));
+    if (account.suppressed != 0 && !result->query.hidden_by)
         pen_print(pen, ROLE_PLAIN, ", %s suppressed",
-                  comparison_format(analysis, analysis->metric, account.suppressed).text);
-    if (rule_count > 0 && !analysis->query.hidden_by)
+                  comparison_format(result, result->metric, account.suppressed).text);
+    if (rule_count > 0 && !result->query.hidden_by)
         pen_print(pen, ROLE_PLAIN, " (%zu)", rule_count);
     pen_skip(pen, 2);
 }
 
-static void draw_base(struct analysis *analysis, struct pen pen)
+static void draw_base(const struct result *result, struct pen pen)
 {
-    const struct recording *base = trace_base(analysis->trace);
+    const struct recording *base = trace_base(result->trace);
     const char *name = recording_name(base);
-    pen_right(&pen, ROLE_FAINT, comparison_whole_suffix(analysis));
+    pen_right(&pen, ROLE_FAINT, comparison_whole_suffix(result));
     pen_right(&pen, ROLE_PLAIN,
-              format_amount(&analysis_metric(analysis)->unit, analysis_whole(analysis)).text);
+              format_amount(&result_metric(result)->unit, result_whole(result)).text);
     pen_right(&pen, ROLE_FAINT, "  % of its ");
     pen_text(&pen, ROLE_FAINT, "change since ");
     bool fits = canvas_measure(pen.canvas, name, pen_room(&pen)) < pen_room(&pen);
@@ -83,15 +83,15 @@ static void draw_status(struct explorer *explorer, struct canvas *canvas, struct
                         int height)
 {
     struct pen pen = next_row(canvas, area, height >= 4);
-    if (counters_stand_alone(explorer->analysis->trace)) {
-        char *range = time_range_describe(explorer->analysis->trace, explorer->analysis->range);
+    if (counters_stand_alone(explorer->result->trace)) {
+        char *range = time_range_describe(explorer->result->trace, explorer->result->range);
         pen_text(&pen, ROLE_SOURCE, range);
         free(range);
         return;
     }
     draw_account(explorer, &pen);
 
-    string_list crumbs = crumbs_list(explorer->analysis);
+    string_list crumbs = crumbs_list(explorer->result);
     int columns = crumbs_measure(canvas, &crumbs);
     if (crumbs.count > 0)
         crumbs_draw(columns <= pen_room(&pen) ? pen_take_right(&pen, columns)
@@ -102,7 +102,7 @@ static void draw_status(struct explorer *explorer, struct canvas *canvas, struct
 
 void header_draw(struct explorer *explorer, struct canvas *canvas, struct area *area)
 {
-    const struct trace *trace = explorer->analysis->trace;
+    const struct trace *trace = explorer->result->trace;
     int height = area->height;
     bool has_heap = series_heap_metric(trace) != NO_ID && trace_duration(trace) > 0;
     draw_title(explorer, pen_at(canvas, area_take_top(area, height >= 8), 0));
@@ -111,9 +111,9 @@ void header_draw(struct explorer *explorer, struct canvas *canvas, struct area *
         metric_tabs_draw(explorer, next_row(canvas, area, true));
     draw_status(explorer, canvas, area, height);
     if (trace_base(trace))
-        draw_base(explorer->analysis, next_row(canvas, area, height >= 10));
+        draw_base(explorer->result, next_row(canvas, area, height >= 10));
 
-    string_list warnings = analysis_warnings(explorer->analysis);
+    string_list warnings = result_warnings(explorer->result);
     if (warnings.count > 0)
         draw_warnings(next_row(canvas, area, height >= 2), &warnings);
     string_list_free(&warnings);

@@ -8,7 +8,7 @@ void metric_tabs_draw(struct explorer *explorer, struct pen pen);
 void view_tabs_draw(const struct explorer *explorer, struct pen pen);
 
 /* What the query does besides choosing a metric and applying rules. The caller frees the list. */
-string_list crumbs_list(struct analysis *analysis);
+string_list crumbs_list(const struct result *result);
 int crumbs_measure(const struct canvas *canvas, const string_list *crumbs);
 
 /* There must be at least one. */

@@ -12,11 +12,11 @@ enum {
 static void replay_heap(struct explorer *explorer)
 {
     struct heap_line *heap = &explorer->heap;
-    const struct trace *trace = explorer->analysis->trace;
-    struct heap_line fresh = { .revision = explorer->analysis->series_revision,
+    const struct trace *trace = explorer->result->trace;
+    struct heap_line fresh = { .origin = result_origin(explorer->result, FROM_SERIES),
                                .wanted_count = heap->wanted_count };
     ARRAY_EXTEND(fresh.values, heap->wanted_count, 0);
-    if (series_of_whole(explorer->analysis, series_heap_metric(trace),
+    if (series_of_whole(explorer->result, series_heap_metric(trace),
                         (struct time_range){ 0, trace_duration(trace) }, fresh.values.count,
                         fresh.values.items, explorer->progress)) {
         ARRAY_FREE(heap->values);
@@ -33,7 +33,7 @@ void heap_line_draw(struct explorer *explorer, struct pen pen)
         pen_take_right(&pen, pen_room(&pen) > 2 * HEAP_CAPTION_COLUMNS ? HEAP_CAPTION_COLUMNS : 0);
     pen_text(&pen, ROLE_FAINT, "heap ");
     heap->wanted_count = (size_t)pen_room(&pen);
-    bool is_stale = heap->revision != explorer->analysis->series_revision ||
+    bool is_stale = !result_has_origin(explorer->result, &heap->origin) ||
                     heap->values.count != heap->wanted_count;
     if (is_stale && heap->wanted_count > 0)
         explorer_request_idle_work(explorer, replay_heap);
@@ -42,7 +42,7 @@ void heap_line_draw(struct explorer *explorer, struct pen pen)
     int64_t highest = 0;
     ARRAY_EACH (value, heap->values)
         highest = MAX(highest, *value);
-    int64_t rss = tracks_peak_rss(explorer->analysis);
+    int64_t rss = tracks_peak_rss(explorer->result);
     if (rss > 0) {
         pen_right(&caption, ROLE_PLAIN, format_bytes(rss).text);
         pen_right(&caption, ROLE_FAINT, "  RSS ");

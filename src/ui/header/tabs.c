@@ -14,7 +14,7 @@ enum {
 /* Where there is no room for all, the tabs start at the current one. */
 void view_tabs_draw(const struct explorer *explorer, struct pen pen)
 {
-    const struct trace *trace = explorer->analysis->trace;
+    const struct trace *trace = explorer->result->trace;
     const struct view *const *view = views;
     int columns_to_current = (int)strlen(explorer->view->name);
     for (; *view != explorer->view; view++)
@@ -35,23 +35,22 @@ void view_tabs_draw(const struct explorer *explorer, struct pen pen)
 }
 
 /* The chosen metric's total stands on the next row, beside what is suppressed. */
-static char *metric_tab(struct analysis *analysis, metric_id id, bool has_total)
+static char *metric_tab(const struct result *result, metric_id id, bool has_total)
 {
-    const char *word = meaning_of(analysis, id).word;
-    if (!has_total || id == analysis->metric)
+    const char *word = meaning_of(result, id).word;
+    if (!has_total || id == result->metric)
         return string_copy(word);
-    int64_t total = weights_of_subtree(analysis_weights(analysis, id), ROOT_NODE).total;
-    return string_format("%s %s", word, comparison_format(analysis, id, total).text);
+    int64_t total = weights_of_subtree(result_weights(result, id), ROOT_NODE).total;
+    return string_format("%s %s", word, comparison_format(result, id, total).text);
 }
 
 /* What the tabs from `first` on take without totals, counted no further than the pen's room. */
-static int bare_tab_columns(const struct analysis *analysis, const struct pen *pen, metric_id first)
+static int bare_tab_columns(const struct result *result, const struct pen *pen, metric_id first)
 {
     int columns = 0;
-    for (metric_id id = first; id < analysis->trace->metrics.count && columns <= pen_room(pen);
-         id++)
+    for (metric_id id = first; id < result->trace->metrics.count && columns <= pen_room(pen); id++)
         columns += KEY_COLUMNS + TAB_GAP +
-                   canvas_measure(pen->canvas, meaning_of(analysis, id).word, pen_room(pen));
+                   canvas_measure(pen->canvas, meaning_of(result, id).word, pen_room(pen));
     return columns;
 }
 
@@ -59,20 +58,20 @@ static int bare_tab_columns(const struct analysis *analysis, const struct pen *p
  * Draws tabs from `first` on while they fit whole, and returns the first one that did not. A total
  * gives way to the names after it, or a metric would go unnoticed.
  */
-static metric_id draw_metric_tabs(struct analysis *analysis, struct pen pen, metric_id first)
+static metric_id draw_metric_tabs(const struct result *result, struct pen pen, metric_id first)
 {
     pen_clear(&pen, ROLE_PLAIN);
     metric_id id = first;
-    for (; id < analysis->trace->metrics.count; id++) {
+    for (; id < result->trace->metrics.count; id++) {
         int room = pen_room(&pen) - KEY_COLUMNS;
-        char *tab = metric_tab(analysis, id, true);
-        if (canvas_measure(pen.canvas, tab, room) + bare_tab_columns(analysis, &pen, id + 1) > room)
-            string_replace(&tab, metric_tab(analysis, id, false));
+        char *tab = metric_tab(result, id, true);
+        if (canvas_measure(pen.canvas, tab, room) + bare_tab_columns(result, &pen, id + 1) > room)
+            string_replace(&tab, metric_tab(result, id, false));
 
         bool fits = id == first || canvas_measure(pen.canvas, tab, room) <= room;
         if (fits) {
             pen_print(&pen, ROLE_KEY, "%c ", id < 9 ? (char)('1' + id) : ' ');
-            pen_text(&pen, id == analysis->metric ? ROLE_CHOSEN : ROLE_PLAIN, tab);
+            pen_text(&pen, id == result->metric ? ROLE_CHOSEN : ROLE_PLAIN, tab);
             pen_skip(&pen, TAB_GAP);
         }
         free(tab);
@@ -87,6 +86,6 @@ static metric_id draw_metric_tabs(struct analysis *analysis, struct pen pen, met
 void metric_tabs_draw(struct explorer *explorer, struct pen pen)
 {
     metric_id first = 0;
-    while (draw_metric_tabs(explorer->analysis, pen, first) <= explorer->analysis->metric)
+    while (draw_metric_tabs(explorer->result, pen, first) <= explorer->result->metric)
         first++;
 }

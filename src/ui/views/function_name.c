@@ -29,11 +29,11 @@ void pen_function(struct pen *pen, struct explorer *explorer, enum role role, la
                   const char *note)
 {
     struct regex *sought = explorer->search.regex;
-    const char *name = analysis_name(explorer->analysis, label);
+    const char *name = result_name(explorer->result, label);
     struct span match = { 0 };
     bool is_match = sought && regex_find(sought, name, &match);
 
-    bool may_shorten = !explorer->analysis->query.has_full_names && !fits(pen, name, note);
+    bool may_shorten = !explorer->result->query.has_full_names && !fits(pen, name, note);
     char *brief = may_shorten ? abbreviate(pen->canvas, name) : NULL;
     if (brief && (!is_match || regex_find(sought, brief, &match)))
         name = brief;
@@ -42,7 +42,7 @@ void pen_function(struct pen *pen, struct explorer *explorer, enum role role, la
         pen_right(pen, ROLE_SOURCE, note);
     pen_highlighted(pen, role, name, match);
 
-    const char *signature = label_signature(label_get(&explorer->analysis->labels, label));
+    const char *signature = label_signature(label_get(explorer->result->labels, label));
     if (*signature && pen_room(pen) > LEAST_SIGNATURE_COLUMNS) {
         pen_take_right(pen, 1);
         pen_print(pen, ROLE_FAINT, "  %s", signature);

@@ -18,7 +18,7 @@ struct functions_state {
 
     /* The rows, and what they were made for. */
     function_rows rows;
-    uint64_t revision;
+    stamp stamp;
     char *filter;
 };
 
@@ -33,17 +33,17 @@ static void make_rows(struct functions_state *state, struct explorer *explorer)
 {
     struct search *search = &explorer->search;
     struct error error;
-    if (!search_prepare(search, explorer->analysis, &error))
+    if (!search_prepare(search, explorer->result, &error))
         explorer_tell(explorer, ROLE_WARNING, "%s", error.message);
 
     ARRAY_FREE(state->rows);
-    state->rows = functions_list(explorer->analysis, state->order);
+    state->rows = functions_list(explorer->result, state->order);
     size_t kept = 0;
     ARRAY_EACH (row, state->rows)
         if (!search->regex || search_matches(search, row->label))
             state->rows.items[kept++] = *row;
     state->rows.count = kept;
-    state->revision = explorer->analysis->revision;
+    state->stamp = explorer->result->stamp;
     string_replace(&state->filter, string_copy(search->pattern));
 }
 
@@ -53,14 +53,15 @@ static void select_function(struct explorer *explorer, const struct functions_st
         return;
     label_id label = state->rows.items[state->list.selected].label;
     if (label != explorer_selected_label(explorer))
-        explorer_select_in_passing(explorer, function_heaviest_node(explorer->analysis, label));
+        explorer_select_in_passing(
+            explorer, function_heaviest_node(explorer->result, label, explorer->progress));
 }
 
 /* With the list on the selected function. Merely passing this view must not move the selection. */
 static struct functions_state *current_state(struct explorer *explorer)
 {
     struct functions_state *state = view_state(explorer, &functions_view);
-    if (state->revision != explorer->analysis->revision ||
+    if (state->stamp != explorer->result->stamp ||
         !text_equals(state->filter, explorer->search.pattern))
         make_rows(state, explorer);
 
@@ -75,15 +76,15 @@ static struct functions_state *current_state(struct explorer *explorer)
 }
 
 /* In a diff, the totals before and after take the place of the percentages and the bar. */
-static bool shows_sides(const struct pen *pen, const struct analysis *analysis)
+static bool shows_sides(const struct pen *pen, const struct result *result)
 {
-    return trace_base(analysis->trace) && pen_room(pen) >= WIDE;
+    return trace_base(result->trace) && pen_room(pen) >= WIDE;
 }
 
 static void draw_titles(struct pen pen, const struct functions_state *state,
-                        const struct analysis *analysis)
+                        const struct result *result)
 {
-    bool has_sides = shows_sides(&pen, analysis);
+    bool has_sides = shows_sides(&pen, result);
     bool is_wide = pen_room(&pen) >= WIDE && !has_sides;
     pen_clear(&pen, ROLE_HEADING);
     pen_sortable_title(&pen, AMOUNT_COLUMNS, "SELF", state->order == BY_SELF);
@@ -93,38 +94,38 @@ static void draw_titles(struct pen pen, const struct functions_state *state,
     pen_sortable_title(&pen, has_sides ? AMOUNT_COLUMNS : 0, "BEFORE", false);
     pen_sortable_title(&pen, has_sides ? AMOUNT_COLUMNS : 0, "AFTER", false);
     pen_skip(&pen, is_wide ? BAR_COLUMNS + 2 : 1);
-    pen_names_title(&pen, meaning_of_rows(analysis).heading, state->rows.count, state->filter,
+    pen_names_title(&pen, meaning_of_rows(result).heading, state->rows.count, state->filter,
                     state->order == BY_NAME);
 }
 
-static void draw_amount(struct pen *pen, struct analysis *analysis, int64_t amount,
+static void draw_amount(struct pen *pen, const struct result *result, int64_t amount,
                         bool has_percent)
 {
-    pen_column(pen, role_of_amount(analysis, amount, ROLE_PLAIN), AMOUNT_COLUMNS,
-               comparison_format(analysis, analysis->metric, amount).text);
+    pen_column(pen, role_of_amount(result, amount, ROLE_PLAIN), AMOUNT_COLUMNS,
+               comparison_format(result, result->metric, amount).text);
     if (has_percent)
         pen_column(pen, ROLE_PLAIN, PERCENT_COLUMNS,
-                   amount != 0 ? format_percent(amount, analysis_whole(analysis)).text : "");
+                   amount != 0 ? format_percent(amount, result_whole(result)).text : "");
 }
 
 static void draw_row(struct pen pen, struct explorer *explorer, enum function_order order,
                      struct function_row row)
 {
-    struct analysis *analysis = explorer->analysis;
-    bool has_sides = shows_sides(&pen, analysis);
+    const struct result *result = explorer->result;
+    bool has_sides = shows_sides(&pen, result);
     bool is_wide = pen_room(&pen) >= WIDE && !has_sides;
     pen_clear(&pen, ROLE_PLAIN);
     pen_take_right(&pen, 1);
-    draw_amount(&pen, analysis, row.self, is_wide);
-    draw_amount(&pen, analysis, row.total, is_wide);
+    draw_amount(&pen, result, row.self, is_wide);
+    draw_amount(&pen, result, row.total, is_wide);
     if (has_sides) {
-        const struct unit *unit = &analysis_metric(analysis)->unit;
+        const struct unit *unit = &result_metric(result)->unit;
         pen_column(&pen, ROLE_PLAIN, AMOUNT_COLUMNS, format_amount(unit, row.before).text);
         pen_column(&pen, ROLE_PLAIN, AMOUNT_COLUMNS,
                    format_amount(unit, row.before + row.total).text);
     } else if (is_wide) {
         int64_t full =
-            tree_weight(analysis->tree, analysis_weights(analysis, analysis->metric), analysis->top)
+            tree_weight(result->tree, result_weights(result, result->metric), result->top)
                 .magnitude;
         pen_skip(&pen, 1);
         pen_bar(&pen, ROLE_BAR, BAR_COLUMNS,
@@ -136,7 +137,7 @@ static void draw_row(struct pen pen, struct explorer *explorer, enum function_or
         pen_print(&pen, row.fate == FATE_NEW ? ROLE_GROWTH : ROLE_SHRINKAGE, "%s ",
                   fate_name(row.fate));
     pen_function(&pen, explorer, ROLE_PLAIN, row.label,
-                 text_base_name(label_get(&analysis->labels, row.label)->module));
+                 text_base_name(label_get(result->labels, row.label)->module));
 }
 
 static void draw(struct explorer *explorer, struct canvas *canvas, struct area area)
@@ -144,8 +145,7 @@ static void draw(struct explorer *explorer, struct canvas *canvas, struct area a
     struct functions_state *state = current_state(explorer);
     if (state->rows.count > 0)
         detail_pane_draw(explorer, canvas, &area);
-    draw_titles(pen_at(canvas, area_take_top(&area, area.height >= 3), 0), state,
-                explorer->analysis);
+    draw_titles(pen_at(canvas, area_take_top(&area, area.height >= 3), 0), state, explorer->result);
     list_fit(&state->list, state->rows.count, area.height);
 
     for (size_t i = state->list.first; i < state->list.end; i++) {
@@ -169,7 +169,8 @@ static bool on_action(struct explorer *explorer, enum action action)
         make_rows(state, explorer);
     } else if (action == ACTION_ACCEPT && state->rows.count > 0) {
         label_id label = state->rows.items[state->list.selected].label;
-        explorer_select_in_passing(explorer, function_heaviest_node(explorer->analysis, label));
+        explorer_select_in_passing(
+            explorer, function_heaviest_node(explorer->result, label, explorer->progress));
         explorer_go_to_tree(explorer);
     } else if (!list_move(&state->list, action, state->rows.count)) {
         return false;

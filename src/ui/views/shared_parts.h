@@ -31,7 +31,7 @@ bool zoom_on_action(struct explorer *explorer, enum action action);
 void detail_pane_draw(struct explorer *explorer, struct canvas *canvas, struct area *area);
 
 /* Faint for zero, growth or shrinkage in a diff, and otherwise `usual`. */
-enum role role_of_amount(const struct analysis *analysis, int64_t amount, enum role usual);
+enum role role_of_amount(const struct result *result, int64_t amount, enum role usual);
 
 /* Which amounts stand before a row's name, at one width of the screen. */
 struct columns {
@@ -44,10 +44,10 @@ struct columns {
 };
 
 /* A metric's column is wide enough for its title. */
-int metric_column_width(const struct analysis *analysis, metric_id metric);
-void pen_metric_title(struct pen *pen, const struct analysis *analysis, metric_id metric);
+int metric_column_width(const struct result *result, metric_id metric);
+void pen_metric_title(struct pen *pen, const struct result *result, metric_id metric);
 
-struct columns columns_for_width(const struct analysis *analysis, int width);
-void columns_draw_titles(struct pen *pen, const struct analysis *analysis, struct columns columns);
-void columns_draw_amounts(struct pen *pen, struct analysis *analysis, struct columns columns,
+struct columns columns_for_width(const struct result *result, int width);
+void columns_draw_titles(struct pen *pen, const struct result *result, struct columns columns);
+void columns_draw_amounts(struct pen *pen, const struct result *result, struct columns columns,
                           node_id node);

@@ -14,7 +14,7 @@ enum {
 
 /* The previous selection's histogram shows, with its name, until the next is ready. */
 struct sizes_state {
-    uint64_t revision;
+    stamp stamp;
     node_id node;
     label_id label;
     struct size_histogram histogram;
@@ -22,11 +22,11 @@ struct sizes_state {
 
 static void count_selection(struct explorer *explorer)
 {
-    struct analysis *analysis = explorer->analysis;
-    struct sizes_state fresh = { .revision = analysis->revision,
+    const struct result *result = explorer->result;
+    struct sizes_state fresh = { .stamp = result->stamp,
                                  .node = explorer_selected_row(explorer)->node };
-    fresh.label = tree_label(analysis->tree, fresh.node);
-    if (sizes_of_node(analysis, fresh.node, &fresh.histogram, explorer->progress))
+    fresh.label = tree_label(result->tree, fresh.node);
+    if (sizes_of_node(result, fresh.node, &fresh.histogram, explorer->progress))
         *(struct sizes_state *)view_state(explorer, &sizes_view) = fresh;
 }
 
@@ -101,9 +101,9 @@ static void draw_histogram(struct explorer *explorer, struct canvas *canvas, str
 {
     struct size_bin total = state->histogram.total;
     struct pen caption = pen_at(canvas, area_take_top(&area, 1), 0);
-    if (state->revision != 0) {
+    if (state->stamp != 0) {
         pen_right_print(&caption, ROLE_PLAIN, " %s%s allocation%s, %s ",
-                        trace_base(explorer->analysis->trace) ? "after: " : "",
+                        trace_base(explorer->result->trace) ? "after: " : "",
                         format_count(total.count).text, text_plural((uint64_t)total.count),
                         format_bytes(total.bytes).text);
         pen_glyph(&caption, ROLE_FAINT, GLYPH_HORIZONTAL);
@@ -127,7 +127,7 @@ static void draw(struct explorer *explorer, struct canvas *canvas, struct area a
     }
 
     const struct sizes_state *state = view_state(explorer, &sizes_view);
-    bool is_stale = state->revision != explorer->analysis->revision || state->node != row->node;
+    bool is_stale = state->stamp != explorer->result->stamp || state->node != row->node;
     struct area pane = area_take_bottom(&area, MIN(area.height * 3 / 5, HISTOGRAM_ROWS));
     tree_rows_draw(explorer, canvas, area);
     draw_histogram(explorer, canvas, pane, state);

@@ -16,7 +16,7 @@ enum {
 };
 
 struct suspects_state {
-    uint64_t revision;
+    stamp stamp;
     struct suspects suspects;
     struct list list;
     node_id followed; /* the selection that the cursor last agreed with */
@@ -31,11 +31,11 @@ static void rank(struct explorer *explorer)
 {
     struct suspects_state *state = state_of(explorer);
     struct suspects fresh;
-    if (suspects_rank(explorer->analysis, &fresh, explorer->progress) &&
-        suspects_locate(explorer->analysis, &fresh, explorer->progress)) {
+    if (suspects_rank(explorer->result, &fresh, explorer->progress) &&
+        suspects_locate(explorer->result, &fresh, explorer->progress)) {
         suspects_free(&state->suspects);
         state->suspects = fresh;
-        state->revision = explorer->analysis->revision;
+        state->stamp = explorer->result->stamp;
         list_fit(&state->list, fresh.ranked.count, (int)state->list.page);
     } else {
         suspects_free(&fresh);
@@ -45,7 +45,7 @@ static void rank(struct explorer *explorer)
 static bool is_match(struct explorer *explorer, const struct suspect *suspect)
 {
     struct span match;
-    const char *name = label_get(&explorer->analysis->labels, suspect->label)->name;
+    const char *name = label_get(explorer->result->labels, suspect->label)->name;
     return explorer->search.regex && regex_find(explorer->search.regex, name, &match);
 }
 
@@ -59,7 +59,7 @@ static void follow_selection(struct explorer *explorer, struct suspects_state *s
     bool is_first_visit = state->followed == ROOT_NODE && !explorer->search.regex;
     size_t count = is_first_visit ? state->suspects.growing_count : state->suspects.ranked.count;
     state->followed = row->node;
-    label_id label = tree_label(explorer->analysis->tree, row->node);
+    label_id label = tree_label(explorer->result->tree, row->node);
     const struct suspect *ranked = state->suspects.ranked.items;
     for (size_t i = count, kept = state->list.selected; i-- > 0;) {
         bool is_selected = ranked[i].label == label;
@@ -73,7 +73,7 @@ static void follow_selection(struct explorer *explorer, struct suspects_state *s
 static void select_in_tree(struct explorer *explorer, struct suspects_state *state)
 {
     const struct suspect *suspect = &state->suspects.ranked.items[state->list.selected];
-    node_id node = suspect_node(explorer->analysis, suspect);
+    node_id node = suspect_node(explorer->result, suspect);
     row_id row = outline_row_of(&explorer->outline, node);
     if (!outline_is_under_top(&explorer->outline, row))
         row = outline_first(&explorer->outline);
@@ -114,7 +114,7 @@ static void draw_row(struct pen pen, struct explorer *explorer, const struct sus
     pen_print(&shape, grows ? ROLE_WARNING : ROLE_FAINT, " %s",
               trend_shape_name(suspect->trend.shape));
     pen_column(&pen, ROLE_STRONG, RATE_COLUMNS,
-               suspect_format_rate(explorer->analysis->trace, suspect).text);
+               suspect_format_rate(explorer->result->trace, suspect).text);
     if (width >= 56)
         pen_column(&pen, ROLE_PLAIN, AMOUNT_COLUMNS, format_bytes(suspect_size(suspect)).text);
     pen_skip(&pen, 2);
@@ -164,35 +164,35 @@ static void draw_pane(struct explorer *explorer, struct canvas *canvas, struct a
     pen_rule(&pen);
     area = area_inset(area);
     pen = pen_at(canvas, area, 0);
-    pen_text(&pen, ROLE_STRONG, label_get(&explorer->analysis->labels, suspect->label)->name);
+    pen_text(&pen, ROLE_STRONG, label_get(explorer->result->labels, suspect->label)->name);
 
-    char *place = suspect_format_place(explorer->analysis, suspect, true);
+    char *place = suspect_format_place(explorer->result, suspect, true);
     pen = pen_at(canvas, area, 1);
     if (canvas_measure(canvas, place, area.width) > area.width)
-        string_replace(&place, suspect_format_place(explorer->analysis, suspect, false));
+        string_replace(&place, suspect_format_place(explorer->result, suspect, false));
     pen_text(&pen, ROLE_SOURCE, place);
     free(place);
 
-    draw_verdict(pen_at(canvas, area, 2), explorer->analysis->trace, suspect);
+    draw_verdict(pen_at(canvas, area, 2), explorer->result->trace, suspect);
 }
 
 static void draw(struct explorer *explorer, struct canvas *canvas, struct area area)
 {
     struct suspects_state *state = state_of(explorer);
     size_t count = state->suspects.ranked.count;
-    bool is_stale = state->revision != explorer->analysis->revision;
+    bool is_stale = state->stamp != explorer->result->stamp;
     if (is_stale)
         explorer_request_idle_work(explorer, rank);
     else
         follow_selection(explorer, state);
 
-    char *unplaced = suspects_format_unplaced_growth(explorer->analysis);
+    char *unplaced = suspects_format_unplaced_growth(explorer->result);
     if (unplaced)
         canvas_wrap(canvas, area_inset(area_take_top(&area, 1)), ROLE_WARNING, unplaced);
     free(unplaced);
 
-    draw_titles(pen_at(canvas, area_take_top(&area, area.height >= 3), 0),
-                explorer->analysis->trace, area.width);
+    draw_titles(pen_at(canvas, area_take_top(&area, area.height >= 3), 0), explorer->result->trace,
+                area.width);
     if (count == 0) {
         canvas_wrap(canvas, area_inset(area), ROLE_PLAIN,
                     is_stale ? "Ranking..." : "Nothing here holds on to memory.");
@@ -240,9 +240,9 @@ static bool on_action(struct explorer *explorer, enum action action)
         return false;
 
     /* Keys typed ahead must act on the ranking that the user is about to see. */
-    if (state->revision != explorer->analysis->revision)
+    if (state->stamp != explorer->result->stamp)
         rank(explorer);
-    if (state->revision != explorer->analysis->revision || state->suspects.ranked.count == 0)
+    if (state->stamp != explorer->result->stamp || state->suspects.ranked.count == 0)
         return true;
 
     follow_selection(explorer, state);

@@ -58,7 +58,7 @@ static void step_view(struct explorer *explorer, size_t step)
 {
     do
         explorer->view = views[(tab_of(explorer->view) + step) % VIEW_TABS];
-    while (!view_is_offered(explorer->view, explorer->analysis->trace));
+    while (!view_is_offered(explorer->view, explorer->result->trace));
 }
 
 void view_next(struct explorer *explorer)

@@ -89,14 +89,25 @@ struct trace *trace_from_folded(const char *folded)
     return trace;
 }
 
-struct analysis *analysis_from_folded(const char *folded)
+struct result *result_of_trace(struct trace *trace)
 {
-    struct analysis *analysis = analysis_new(trace_from_folded(folded));
-    reapply(analysis);
-    return analysis;
+    struct error error;
+    struct engine *engine = engine_new();
+    struct source *source = source_new(trace);
+    struct result *result = engine_run(engine, source, &(struct query){ 0 }, NULL, &error);
+    shared_release(source);
+    shared_release(engine);
+    if (!result)
+        fail_msg("%s", error.message);
+    return result;
 }
 
-struct analysis *analysis_at_random(struct random *random)
+struct result *result_from_folded(const char *folded)
+{
+    return result_of_trace(trace_from_folded(folded));
+}
+
+struct result *result_at_random(struct random *random)
 {
     static const char *const functions[] = {
         "load", "load@libb", "grow@liba", "walk", "walk", "alloc@libb", "main", "@liba",
@@ -117,26 +128,38 @@ struct analysis *analysis_at_random(struct random *random)
         fprintf(out, "/%u\n", random_below(random, 3));
     }
     char *folded = text_stream_close(&stream);
-    struct analysis *analysis = analysis_from_folded(folded);
+    struct result *result = result_from_folded(folded);
     free(folded);
-    return analysis;
+    return result;
 }
 
-void reapply(struct analysis *analysis)
+bool replace_result(struct result *result, const struct query *query, struct error *error)
+{
+    struct result *other = result_vary(result, query, NULL, error);
+    if (!other)
+        return false;
+    struct result earlier = *result;
+    *result = *other;
+    *other = earlier;
+    result_free(other);
+    return true;
+}
+
+void reapply(struct result *result)
 {
     struct error error;
-    if (!analysis_apply(analysis, &analysis->query, NULL, &error))
+    if (!replace_result(result, &result->query, &error))
         fail_msg("%s", error.message);
 }
 
-void apply_rule(struct analysis *analysis, const char *rule)
+void apply_rule(struct result *result, const char *rule)
 {
-    rule_list_add(&analysis->query.rules, rule, RULE_FROM_KEYBOARD);
-    reapply(analysis);
+    rule_list_add(&result->query.rules, rule, RULE_FROM_KEYBOARD);
+    reapply(result);
 }
 
-void apply_subtree(struct analysis *analysis, const char *path)
+void apply_subtree(struct result *result, const char *path)
 {
-    string_replace(&analysis->query.subtree, string_copy(path));
-    reapply(analysis);
+    string_replace(&result->query.subtree, string_copy(path));
+    reapply(result);
 }

@@ -9,7 +9,7 @@
  */
 #pragma once
 
-#include "analysis/analysis.h"
+#include "analysis/engine.h"
 #include "random.h"
 
 enum {
@@ -19,17 +19,21 @@ enum {
 
 struct trace *trace_from_folded(const char *folded);
 
-/* With the default query applied. */
-struct analysis *analysis_from_folded(const char *folded);
+/* For the default query. */
+struct result *result_of_trace(struct trace *trace);
+struct result *result_from_folded(const char *folded);
 
 /* Few names, so that merging and recursion are common; some costs are zero or negative. */
-struct analysis *analysis_at_random(struct random *random);
+struct result *result_at_random(struct random *random);
 
-/* Applies the analysis's own query, after a test has changed it. */
-void reapply(struct analysis *analysis);
+/* Puts another query's result in the place of this one, unless it fails. */
+bool replace_result(struct result *result, const struct query *query, struct error *error);
+
+/* The same for the result's own query, after a test has changed it. */
+void reapply(struct result *result);
 
 /* Adds a rule and applies it. */
-void apply_rule(struct analysis *analysis, const char *rule);
+void apply_rule(struct result *result, const char *rule);
 
 /* Focuses on a path, or on the whole tree for NULL. */
-void apply_subtree(struct analysis *analysis, const char *path);
+void apply_subtree(struct result *result, const char *path);

@@ -1,5 +1,6 @@
 #include "heaps.h"
 
+#include "folded.h"
 #include "model/builder.h"
 #include "model/combine.h"
 #include "test.h"
@@ -48,7 +49,7 @@ static struct trace *trace_of_heap(const char *heap)
     return trace;
 }
 
-struct analysis *analysis_of_heaps(const char *base, const char *heap)
+struct result *result_of_heaps(const char *base, const char *heap)
 {
     struct error error;
     struct trace *trace = trace_of_heap(heap);
@@ -56,7 +57,6 @@ struct analysis *analysis_of_heaps(const char *base, const char *heap)
         struct signed_trace parts[] = { { trace_of_heap(base), true }, { trace, false } };
         trace = trace_combine(parts, COUNT_OF(parts), &error);
     }
-    struct analysis *analysis = analysis_new(trace);
-    assert_true(analysis_apply(analysis, &(struct query){ 0 }, NULL, &error));
-    return analysis;
+    struct result *result = result_of_trace(trace);
+    return result;
 }

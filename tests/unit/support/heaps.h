@@ -7,7 +7,7 @@
  */
 #pragma once
 
-#include "analysis/analysis.h"
+#include "analysis/result.h"
 
 /* With the default query applied. The base may be NULL. */
-struct analysis *analysis_of_heaps(const char *base, const char *heap);
+struct result *result_of_heaps(const char *base, const char *heap);

@@ -48,20 +48,20 @@ void screen_resize(struct screen *screen, int width, int height)
     string_replace(&screen->text, canvas_text(&screen->canvas, false));
 }
 
-struct screen *screen_open(struct analysis *analysis)
+struct screen *screen_open(struct result *result)
 {
     assert_non_null(setlocale(LC_CTYPE, "C.UTF-8"));
     unsetenv("TMUX");
 
     struct screen *screen = NEW(struct screen);
-    screen->explorer = explorer_new(analysis, file_identify, &screen->progress);
+    screen->explorer = explorer_new(result, file_identify, &screen->progress);
     screen_resize(screen, 80, 24);
     return screen;
 }
 
 struct screen *screen_of_folded(const char *folded)
 {
-    return screen_open(analysis_from_folded(folded));
+    return screen_open(result_from_folded(folded));
 }
 
 struct screen *screen_of_file(const char *path)
@@ -69,11 +69,11 @@ struct screen *screen_of_file(const char *path)
     struct query query = { 0 };
     struct error error;
     string_list_add(&query.files, path);
-    struct analysis *analysis = analysis_open(&query, trace_load, NULL, &error);
+    struct result *result = result_open(&query, trace_load, NULL, &error);
     query_free(&query);
-    if (!analysis)
+    if (!result)
         fail_msg("%s", error.message);
-    return screen_open(analysis);
+    return screen_open(result);
 }
 
 struct screen *screen_of_demo(void)
@@ -119,7 +119,7 @@ void screen_play(struct screen *screen, const char *script)
 char *screen_selection(const struct screen *screen)
 {
     const struct outline_row *row = explorer_selected_row(screen->explorer);
-    return row ? path_format(screen->explorer->analysis->tree, row->node) : string_copy("");
+    return row ? path_format(screen->explorer->result->tree, row->node) : string_copy("");
 }
 
 void assert_snapshot(const struct screen *screen, const char *name)

@@ -16,7 +16,7 @@ struct screen {
 };
 
 /* Takes over the analysis and draws it at 80 by 24. From here on no tmux is within reach. */
-struct screen *screen_open(struct analysis *analysis);
+struct screen *screen_open(struct result *result);
 struct screen *screen_of_folded(const char *folded);
 struct screen *screen_of_file(const char *path);
 struct screen *screen_of_demo(void);

@@ -4,32 +4,32 @@
 
 #include <inttypes.h>
 
-char *listing_as_text(struct analysis *analysis, const struct listing *listing)
+char *listing_as_text(const struct result *result, const struct listing *listing)
 {
-    struct weights *weights = analysis_weights(analysis, analysis->metric);
+    struct weights *weights = result_weights(result, result->metric);
     struct text_stream text;
     FILE *out = text_stream_open(&text);
     ARRAY_EACH (row, listing->rows)
         fprintf(out, "%*s%s %" PRId64 "\n", (int)row->depth * 2, "",
-                analysis_name(analysis, tree_label(analysis->tree, row->node)),
-                tree_weight(analysis->tree, weights, row->node).total);
+                result_name(result, tree_label(result->tree, row->node)),
+                tree_weight(result->tree, weights, row->node).total);
     return text_stream_close(&text);
 }
 
-char *tree_as_text(struct analysis *analysis)
+char *tree_as_text(const struct result *result)
 {
     struct listing listing;
     struct error error;
-    assert_true(listing_make(&listing, analysis, (struct listing_limits){ 0 }, NULL, &error));
-    char *text = listing_as_text(analysis, &listing);
+    assert_true(listing_make(&listing, result, (struct listing_limits){ 0 }, NULL, &error));
+    char *text = listing_as_text(result, &listing);
     listing_free(&listing);
     return text;
 }
 
-node_id node_at(struct analysis *analysis, const char *path)
+node_id node_at(const struct result *result, const char *path)
 {
     struct error error;
-    node_id node = path_parse(analysis->tree, path, &error);
+    node_id node = path_parse(result->tree, path, &error);
     if (node == NO_ID)
         fail_msg("%s", error.message);
     return node;
@@ -54,16 +54,16 @@ id_list all_nodes(struct tree *tree, struct random *random)
     return nodes;
 }
 
-void apply_random_query(struct analysis *analysis, struct random *random)
+void apply_random_query(struct result *result, struct random *random)
 {
     static const char *const rules[] = { "leak:grow", "hide:alloc", "keep:two.c", "leak:libb" };
-    struct query *query = &analysis->query;
+    struct query *query = &result->query;
     query->is_inverted = random_one_in(random, 2);
     query->shaping.has_full_stacks = random_one_in(random, 4);
     string_replace(&query->metric, string_copy(random_one_in(random, 3) ? "allocations" : NULL));
     if (random_one_in(random, 2))
         rule_list_add(&query->rules, RANDOM_PICK(random, rules), RULE_FROM_KEYBOARD);
-    apply_subtree(analysis, NULL);
+    apply_subtree(result, NULL);
     if (!random_one_in(random, 3))
         return;
 
@@ -71,49 +71,49 @@ void apply_random_query(struct analysis *analysis, struct random *random)
     node_id top = ROOT_NODE;
     id_list children = { 0 };
     do {
-        tree_children(analysis->tree, top, &children);
+        tree_children(result->tree, top, &children);
         if (children.count > 0)
             top = children.items[random_below(random, children.count)];
     } while (random_one_in(random, 2));
     ARRAY_FREE(children);
-    string_replace(&query->subtree, path_format(analysis->tree, top));
-    reapply(analysis);
+    string_replace(&query->subtree, path_format(result->tree, top));
+    reapply(result);
 }
 
-frame_list naive_frames(const struct analysis *analysis, site_id site)
+frame_list naive_frames(const struct result *result, site_id site)
 {
-    const struct trace *trace = analysis->trace;
+    const struct trace *trace = result->trace;
     frame_list frames = { 0 };
     struct frame_walk walk = trace_walk_frames(trace, trace->sites.items[site].stack);
     for (const struct frame *frame; (frame = frame_walk_next(&walk));) {
         ARRAY_PUSH(frames, *frame);
-        if (!analysis->query.shaping.has_full_stacks &&
+        if (!result->query.shaping.has_full_stacks &&
             trace->functions.items[frame->function].role == FUNCTION_ENTRY)
             break;
     }
     return frames;
 }
 
-label_path naive_path(const struct analysis *analysis, site_id site)
+label_path naive_path(const struct result *result, site_id site)
 {
     label_path path = { 0 };
-    frame_list frames = naive_frames(analysis, site);
+    frame_list frames = naive_frames(result, site);
     ARRAY_EACH (frame, frames)
-        ARRAY_PUSH(path, analysis->labels.of_function[frame->function]);
+        ARRAY_PUSH(path, result->labels->of_function[frame->function]);
     ARRAY_FREE(frames);
 
     if (path.count == 0)
         ARRAY_PUSH(path, LABEL_NO_STACK);
-    if (!analysis->query.is_inverted)
+    if (!result->query.is_inverted)
         id_list_reverse(&path);
     return path;
 }
 
-bool naive_is_under(const struct analysis *analysis, site_id site, node_id node)
+bool naive_is_under(const struct result *result, site_id site, node_id node)
 {
     label_path prefix = { 0 };
-    path_of_node(analysis->tree, node, &prefix);
-    label_path path = naive_path(analysis, site);
+    path_of_node(result->tree, node, &prefix);
+    label_path path = naive_path(result, site);
     path.count = MIN(path.count, prefix.count);
     bool is_under = id_list_equals(&path, &prefix);
     ARRAY_FREE(path);

@@ -40,7 +40,7 @@ static const char *sign_of_shade(enum flame_shade shade)
 
 static void draw_box(struct pen pen, struct explorer *explorer, const struct flame_box *box)
 {
-    label_id label = tree_label(explorer->analysis->tree, box->node);
+    label_id label = tree_label(explorer->result->tree, box->node);
     bool is_match = explorer->search.regex && search_matches(&explorer->search, label);
     enum role role = is_match ? ROLE_BOX_MATCH : role_of_shade(box->shade);
     const char *sign = sign_of_shade(box->shade);
@@ -55,7 +55,7 @@ static void draw_box(struct pen pen, struct explorer *explorer, const struct fla
     pen_write(&pen, role, sign);
 
     struct span caption =
-        flame_caption(analysis_name(explorer->analysis, label), (size_t)pen_room(&pen));
+        flame_caption(result_name(explorer->result, label), (size_t)pen_room(&pen));
     if (pen_room(&pen) >= SHORTEST_CAPTION || caption.length == 1)
         pen_print(&pen, role, "%.*s", (int)caption.length, caption.start);
 }
@@ -97,15 +97,15 @@ static void draw_thread(const struct flame_state *state, struct canvas *canvas, 
 static void draw_legend(struct pen pen, const struct flame_state *state,
                         const struct explorer *explorer)
 {
-    const struct analysis *analysis = explorer->analysis;
+    const struct result *result = explorer->result;
     uint32_t end = state->first_level + (uint32_t)explorer->page_height;
     if (state->flame.levels > end)
         pen_right(&pen, ROLE_FAINT, "  more below");
     if (state->first_level > 0)
         pen_right_print(&pen, ROLE_FAINT, "  %s above", format_count(state->first_level).text);
-    if (analysis->query.is_inverted)
-        pen_print(&pen, ROLE_PLAIN, "%ss below  ", meaning_of_rows(analysis).caller);
-    if (trace_base(analysis->trace))
+    if (result->query.is_inverted)
+        pen_print(&pen, ROLE_PLAIN, "%ss below  ", meaning_of_rows(result).caller);
+    if (trace_base(result->trace))
         pen_text(&pen, ROLE_PLAIN, "Width: growth plus shrinkage  ");
 
     ARRAY_EACH (key, state->flame.legend) {
@@ -119,15 +119,15 @@ static void draw_legend(struct pen pen, const struct flame_state *state,
 static void draw_selection_line(struct pen pen, struct explorer *explorer,
                                 struct flame_place selection)
 {
-    struct analysis *analysis = explorer->analysis;
+    const struct result *result = explorer->result;
     node_id node = explorer_selected_row(explorer)->node;
-    struct weights *weights = analysis_weights(analysis, analysis->metric);
-    char *cost = flame_describe_cost(analysis, node);
+    struct weights *weights = result_weights(result, result->metric);
+    char *cost = flame_describe_cost(result, node);
     pen_print(&pen, ROLE_STRONG, "%s  ", cost);
     free(cost);
 
     const char *note = "";
-    if (!selection.has_own_box && tree_weight(analysis->tree, weights, node).magnitude != 0)
+    if (!selection.has_own_box && tree_weight(result->tree, weights, node).magnitude != 0)
         note = "* too narrow: Enter zooms";
     pen_function(&pen, explorer, ROLE_PLAIN, explorer_selected_label(explorer), note);
 }
@@ -148,8 +148,8 @@ static const char *explain_emptiness(const struct explorer *explorer)
 {
     if (explorer->selected == NO_ID)
         return tree_explain_emptiness(explorer);
-    return trace_base(explorer->analysis->trace) ? "Nothing here changed in this metric."
-                                                 : "Nothing here has a cost in this metric.";
+    return trace_base(explorer->result->trace) ? "Nothing here changed in this metric."
+                                               : "Nothing here has a cost in this metric.";
 }
 
 void flame_draw(struct flame_state *state, struct explorer *explorer, struct canvas *canvas,
@@ -166,7 +166,7 @@ void flame_draw(struct flame_state *state, struct explorer *explorer, struct can
     }
 
     struct error error;
-    if (!search_prepare(&explorer->search, explorer->analysis, &error))
+    if (!search_prepare(&explorer->search, explorer->result, &error))
         explorer_tell(explorer, ROLE_WARNING, "%s", error.message);
 
     struct flame_place selection = flame_find_selection(state, explorer);

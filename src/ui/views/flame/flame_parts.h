@@ -9,7 +9,7 @@ struct flame_state {
 
     /* The boxes, and what they were made for. */
     struct flame flame;
-    uint64_t revision;
+    stamp stamp;
     int columns;
     uint32_t levels;
 };

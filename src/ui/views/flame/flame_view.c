@@ -12,19 +12,18 @@ static void free_state(void *argument)
 void flame_refresh(struct flame_state *state, struct explorer *explorer, int columns,
                    uint32_t levels)
 {
-    struct analysis *analysis = explorer->analysis;
-    if (state->revision == analysis->revision && state->columns == columns &&
-        state->levels >= levels)
+    const struct result *result = explorer->result;
+    if (state->stamp == result->stamp && state->columns == columns && state->levels >= levels)
         return;
 
     /* The levels to spare keep a long descent from laying everything out at each step. */
     state->levels = levels + levels / 4;
     state->columns = columns;
-    state->revision = analysis->revision;
+    state->stamp = result->stamp;
     struct listing_limits limits = { state->levels, 100.0 / MAX(columns, 1) };
     struct error error;
     flame_free(&state->flame);
-    if (!flame_make(&state->flame, analysis, limits, explorer->progress, &error))
+    if (!flame_make(&state->flame, result, limits, explorer->progress, &error))
         explorer_tell(explorer, ROLE_WARNING, "The graph is incomplete: %s", error.message);
 }
 
@@ -48,7 +47,7 @@ struct flame_place flame_find_selection(const struct flame_state *state,
     node_id node = explorer_selected_row(explorer)->node;
     for (size_t level = (size_t)place.level + 1; level-- > 0;) {
         path[level] = node;
-        node = tree_parent(explorer->analysis->tree, node);
+        node = tree_parent(explorer->result->tree, node);
     }
 
     /* What has no box lies to the right of the siblings that have. */
@@ -76,10 +75,9 @@ struct flame_place flame_find_selection(const struct flame_state *state,
 
 static bool has_cost(struct explorer *explorer, row_id row)
 {
-    struct analysis *analysis = explorer->analysis;
+    const struct result *result = explorer->result;
     node_id node = outline_get(&explorer->outline, row)->node;
-    return tree_weight(analysis->tree, analysis_weights(analysis, analysis->metric), node)
-               .magnitude != 0;
+    return tree_weight(result->tree, result_weights(result, result->metric), node).magnitude != 0;
 }
 
 static void select_row(struct explorer *explorer, row_id row)

@@ -33,12 +33,12 @@ struct painter {
 
 static struct painter painter_for(struct explorer *explorer, struct neighbourhood *shown, int width)
 {
-    const struct analysis *analysis = explorer->analysis;
-    bool is_diff = trace_base(analysis->trace);
+    const struct result *result = explorer->result;
+    bool is_diff = trace_base(result->trace);
     return (struct painter){
         .explorer = explorer,
         .shown = shown,
-        .amount = width >= 24 ? metric_column_width(analysis, analysis->metric) : 0,
+        .amount = width >= 24 ? metric_column_width(result, result->metric) : 0,
         .percent = width >= (is_diff ? 100 : 50) ? PERCENT_COLUMNS : 0,
         .side = is_diff && width >= 72 ? AMOUNT_COLUMNS : 0,
         .share = !is_diff && width >= 72 ? PERCENT_COLUMNS : 0,
@@ -54,32 +54,32 @@ static int columns_before_names(const struct painter *painter)
 
 static void draw_titles(struct pen pen, const struct painter *painter)
 {
-    const struct analysis *analysis = painter->explorer->analysis;
+    const struct result *result = painter->explorer->result;
     pen_clear(&pen, ROLE_HEADING);
     struct pen amounts = pen_take_left(&pen, columns_before_names(painter));
-    if (trace_base(analysis->trace))
+    if (trace_base(result->trace))
         pen_column(&amounts, ROLE_HEADING, painter->amount, "CHANGE");
     else
-        pen_metric_title(&amounts, analysis, analysis->metric);
+        pen_metric_title(&amounts, result, result->metric);
     pen_column(&amounts, ROLE_HEADING, painter->percent, "%");
     pen_column(&amounts, ROLE_HEADING, painter->side, "BEFORE");
     pen_column(&amounts, ROLE_HEADING, painter->side, "AFTER");
     pen_column(&amounts, ROLE_HEADING, painter->share, "SHARE");
-    pen_text(&pen, ROLE_HEADING, meaning_of_rows(analysis).heading);
+    pen_text(&pen, ROLE_HEADING, meaning_of_rows(result).heading);
 }
 
 static void draw_amounts(struct pen pen, const struct painter *painter, struct flow flow)
 {
-    struct analysis *analysis = painter->explorer->analysis;
-    const struct unit *unit = &analysis_metric(analysis)->unit;
+    const struct result *result = painter->explorer->result;
+    const struct unit *unit = &result_metric(result)->unit;
     struct flow centre = painter->shown->graph.vertices.items[painter->shown->centre].flow;
-    bool is_change = trace_base(analysis->trace) && flow.total != 0;
+    bool is_change = trace_base(result->trace) && flow.total != 0;
     enum role direction = flow.total > 0 ? ROLE_GROWTH : ROLE_SHRINKAGE;
 
     pen_column(&pen, is_change ? direction : ROLE_PLAIN, painter->amount,
-               comparison_format(analysis, analysis->metric, flow.total).text);
+               comparison_format(result, result->metric, flow.total).text);
     pen_column(&pen, ROLE_PLAIN, painter->percent,
-               format_percent(flow.total, analysis_whole(analysis)).text);
+               format_percent(flow.total, result_whole(result)).text);
     pen_column(&pen, ROLE_PLAIN, painter->side, format_amount(unit, flow.before).text);
     pen_column(&pen, ROLE_PLAIN, painter->side, format_amount(unit, flow.before + flow.total).text);
     pen_column(&pen, ROLE_PLAIN, painter->share, format_percent(flow.total, centre.magnitude).text);
@@ -171,7 +171,7 @@ static void draw_caption(struct pen pen, const struct painter *painter, int dire
     for (size_t place = 0; place < count; place++)
         functions += fan_vertex(fan, &painter->shown->graph, place) >= FIRST_FUNCTION_VERTEX;
 
-    struct row_words words = meaning_of_rows(painter->explorer->analysis);
+    struct row_words words = meaning_of_rows(painter->explorer->result);
     struct pen lead = pen_take_left(&pen, columns_before_names(painter));
     enum glyph joint = direction < 0 ? GLYPH_JOINT_ABOVE : GLYPH_JOINT_BELOW;
     pen_rule(&lead);

@@ -77,7 +77,7 @@ static void fill_fan(struct fan *fan, const struct neighbourhood *shown, bool is
 
 static void centre_on(struct explorer *explorer, struct neighbourhood *shown, vertex_id vertex)
 {
-    bool is_inverted = explorer->analysis->query.is_inverted;
+    bool is_inverted = explorer->result->query.is_inverted;
     shown->centre = vertex;
     shown->cursor = 0;
     fill_fan(&shown->above, shown, !is_inverted);
@@ -110,14 +110,15 @@ static void share_selection(struct explorer *explorer, struct graph_state *state
     if (label == NO_ID)
         label = vertices[state->shown.centre].label;
     if (label != NO_ID && label != explorer_selected_label(explorer))
-        explorer_select_in_passing(explorer, function_heaviest_node(explorer->analysis, label));
+        explorer_select_in_passing(
+            explorer, function_heaviest_node(explorer->result, label, explorer->progress));
     state->selection = explorer_selected_label(explorer);
 }
 
 /* The selected function or, if it costs nothing, the nearest above it in the tree that does. */
 static vertex_id vertex_of_selection(const struct explorer *explorer, const struct graph *graph)
 {
-    const struct tree *tree = explorer->analysis->tree;
+    const struct tree *tree = explorer->result->tree;
     const struct outline_row *row = explorer_selected_row(explorer);
     for (node_id node = row ? row->node : NO_ID; node != NO_ID; node = tree_parent(tree, node)) {
         vertex_id vertex = graph_find(graph, tree_label(tree, node), 0);
@@ -132,14 +133,14 @@ static struct graph_state *current_state(struct explorer *explorer)
     struct graph_state *state = view_state(explorer, &graph_view);
     struct neighbourhood *shown = &state->shown;
     bool keeps_place =
-        shown->graph.revision != 0 && state->selection == explorer_selected_label(explorer);
-    if (keeps_place && shown->graph.revision != explorer->analysis->revision) {
+        shown->graph.stamp != 0 && state->selection == explorer_selected_label(explorer);
+    if (keeps_place && shown->graph.stamp != explorer->result->stamp) {
         struct graph_place place = place_of(shown);
-        graph_refresh(&shown->graph, explorer->analysis);
+        graph_refresh(&shown->graph, explorer->result);
         keeps_place = return_to(explorer, shown, place);
     }
     if (!keeps_place) {
-        graph_refresh(&shown->graph, explorer->analysis);
+        graph_refresh(&shown->graph, explorer->result);
         centre_on(explorer, shown, vertex_of_selection(explorer, &shown->graph));
         state->selection = explorer_selected_label(explorer);
     }
@@ -153,8 +154,8 @@ static void draw(struct explorer *explorer, struct canvas *canvas, struct area a
     struct neighbourhood *shown = &current_state(explorer)->shown;
     if (shown->graph.vertices.items[ROOT_VERTEX].flow.magnitude == 0) {
         canvas_wrap(canvas, area_inset(area), ROLE_PLAIN,
-                    trace_base(explorer->analysis->trace) ? "No call differs in this metric."
-                                                          : "No call has a cost in this metric.");
+                    trace_base(explorer->result->trace) ? "No call differs in this metric."
+                                                        : "No call has a cost in this metric.");
         return;
     }
     detail_pane_draw(explorer, canvas, &area);
@@ -189,7 +190,7 @@ static void walk_back(struct explorer *explorer, struct graph_state *state)
 static bool walk_to_match(struct explorer *explorer, struct graph_state *state, bool is_forward)
 {
     struct error error;
-    if (!explorer->search.regex || !search_prepare(&explorer->search, explorer->analysis, &error))
+    if (!explorer->search.regex || !search_prepare(&explorer->search, explorer->result, &error))
         return false;
 
     const struct graph *graph = &state->shown.graph;

@@ -30,12 +30,12 @@ struct objects_state {
 
     /* The types, and what they were listed for. */
     type_rows types;
-    uint64_t revision;
+    stamp stamp;
     char *filter;
 
-    /* What has been opened on top of the types, which holds for one census. */
+    /* What has been opened on top of the types, which holds for one retention. */
     ARRAY(struct objects_page) pages;
-    uint64_t census_revision;
+    struct origin source;
 };
 
 static inline enum object_section section_of_item(const struct objects_page *page, size_t item)

@@ -40,18 +40,18 @@ static void draw_type_titles(struct pen pen, const struct objects_state *state, 
 static void draw_type(struct pen pen, struct explorer *explorer, enum type_order order,
                       struct type_row row, int64_t largest)
 {
-    const struct analysis *analysis = explorer->analysis;
+    const struct result *result = explorer->result;
     const int64_t amounts[] = {
         [TYPES_BY_RETAINED] = row.amounts.retained,
         [TYPES_BY_SELF] = row.amounts.self,
         [TYPES_BY_COUNT] = row.amounts.count,
     };
-    bool is_diff = trace_base(analysis->trace);
+    bool is_diff = trace_base(result->trace);
     int width = pen_room(&pen);
     pen_clear(&pen, ROLE_PLAIN);
     for (enum type_order column = 0; column < TYPES_BY_NAME; column++) {
         const struct unit *unit = column == TYPES_BY_COUNT ? &UNIT_COUNT : &UNIT_BYTES;
-        pen_column(&pen, role_of_amount(analysis, amounts[column], ROLE_PLAIN),
+        pen_column(&pen, role_of_amount(result, amounts[column], ROLE_PLAIN),
                    type_column_width(width, column, order),
                    (is_diff ? format_change : format_amount)(unit, amounts[column]).text);
     }
@@ -69,7 +69,7 @@ static void draw_type(struct pen pen, struct explorer *explorer, enum type_order
 void objects_draw_types(struct explorer *explorer, struct objects_state *state,
                         struct canvas *canvas, struct area area)
 {
-    bool is_diff = trace_base(explorer->analysis->trace);
+    bool is_diff = trace_base(explorer->result->trace);
     draw_type_titles(pen_at(canvas, area_take_top(&area, area.height >= 3), 0), state, is_diff);
 
     int64_t largest = 1;
@@ -90,9 +90,9 @@ void objects_draw_types(struct explorer *explorer, struct objects_state *state,
                                   : "No live object passes the filters and the rules.");
 }
 
-static const struct object_graph *graph_of(const struct analysis *analysis, struct instance item)
+static const struct object_graph *graph_of(const struct result *result, struct instance item)
 {
-    return census_of(analysis)->dumps.items[item.dump].graph;
+    return retention_of(result, NULL)->dumps.items[item.dump].graph;
 }
 
 static void draw_field(struct pen *pen, const struct trace *trace, uint32_t field)
@@ -107,31 +107,31 @@ static void draw_field(struct pen *pen, const struct trace *trace, uint32_t fiel
 }
 
 /* The field is the object's own if that is a holder, and otherwise the one that leads to it. */
-static void draw_object_name(struct pen *pen, struct analysis *analysis, struct instance item,
+static void draw_object_name(struct pen *pen, const struct result *result, struct instance item,
                              bool is_holder)
 {
-    const struct object_graph *graph = graph_of(analysis, item);
+    const struct object_graph *graph = graph_of(result, item);
     if (item.field != NO_STRING && !is_holder) {
-        draw_field(pen, analysis->trace, item.field);
+        draw_field(pen, result->trace, item.field);
         pen_text(pen, ROLE_SOURCE, ": ");
     }
-    pen_text(pen, ROLE_PLAIN, analysis_name(analysis, instance_type(analysis, item)));
+    pen_text(pen, ROLE_PLAIN, result_name(result, instance_type(result, item)));
     if (item.field != NO_STRING && is_holder) {
         pen_text(pen, ROLE_FAINT, " via ");
-        draw_field(pen, analysis->trace, item.field);
+        draw_field(pen, result->trace, item.field);
     }
     if (item.repeats > 0)
         pen_print(pen, ROLE_STRONG, " (last of %s in a row)",
                   format_count((int64_t)item.repeats + 1).text);
     if (graph->title.count > 0 && graph->title.items[item.object] != NO_STRING)
         pen_print(pen, ROLE_FAINT, " \"%s\"",
-                  trace_text(analysis->trace, graph->title.items[item.object]));
+                  trace_text(result->trace, graph->title.items[item.object]));
 }
 
-static void draw_object(struct pen pen, struct analysis *analysis, struct instance item,
+static void draw_object(struct pen pen, const struct result *result, struct instance item,
                         bool is_holder)
 {
-    const struct object_graph *graph = graph_of(analysis, item);
+    const struct object_graph *graph = graph_of(result, item);
     int width = pen_room(&pen);
     pen_clear(&pen, ROLE_PLAIN);
     pen_take_right(&pen, 1);
@@ -143,7 +143,7 @@ static void draw_object(struct pen pen, struct analysis *analysis, struct instan
     uint64_t address = graph->address.items[item.object];
     if (width >= WIDE && address != 0)
         pen_right_print(&pen, ROLE_FAINT, graph->has_ids ? "  @%" PRIu64 : "  0x%" PRIx64, address);
-    draw_object_name(&pen, analysis, item, is_holder);
+    draw_object_name(&pen, result, item, is_holder);
 }
 
 static void draw_heading(struct pen pen, const struct objects_page *page, size_t item)
@@ -160,11 +160,11 @@ static void draw_heading(struct pen pen, const struct objects_page *page, size_t
     pen_rule(&pen);
 }
 
-static void draw_page_titles(struct pen pen, struct analysis *analysis,
+static void draw_page_titles(struct pen pen, const struct result *result,
                              const struct objects_page *page)
 {
     int width = pen_room(&pen);
-    const char *type = analysis_name(analysis, page->type);
+    const char *type = result_name(result, page->type);
     pen_clear(&pen, ROLE_HEADING);
     pen_column(&pen, ROLE_HEADING, AMOUNT_COLUMNS, "RETAINED");
     pen_column(&pen, ROLE_HEADING, width >= NARROW ? AMOUNT_COLUMNS : 0, "SELF");
@@ -183,8 +183,8 @@ static void draw_page_titles(struct pen pen, struct analysis *analysis,
 void objects_draw_page(struct explorer *explorer, struct objects_page *page, struct canvas *canvas,
                        struct area area)
 {
-    struct analysis *analysis = explorer->analysis;
-    draw_page_titles(pen_at(canvas, area_take_top(&area, area.height >= 3), 0), analysis, page);
+    const struct result *result = explorer->result;
+    draw_page_titles(pen_at(canvas, area_take_top(&area, area.height >= 3), 0), result, page);
 
     struct list *list = &page->list;
     list_fit(list, page->items.count, area.height);
@@ -194,7 +194,7 @@ void objects_draw_page(struct explorer *explorer, struct objects_page *page, str
         if (page->items.items[i].object == NO_ID)
             draw_heading(pen, page, i);
         else
-            draw_object(pen, analysis, page->items.items[i],
+            draw_object(pen, result, page->items.items[i],
                         page->is_object && section_of_item(page, i) == SECTION_HOLDERS);
     }
 }

@@ -31,50 +31,49 @@ static label_id selected_type(const struct objects_state *state)
 /* The selection stays on its type if that is still listed. */
 static void list_types(struct objects_state *state, struct explorer *explorer)
 {
-    struct analysis *analysis = explorer->analysis;
+    const struct result *result = explorer->result;
     struct regex *sought = explorer->search.regex;
     label_id selected = selected_type(state);
     ARRAY_FREE(state->types);
-    state->types = types_list(analysis, state->order);
+    state->types = types_list(result, state->order);
     state->list.selected = 0;
 
     size_t kept = 0;
     ARRAY_EACH (row, state->types) {
-        if (sought && !regex_matches(sought, label_get(&analysis->labels, row->label)->name))
+        if (sought && !regex_matches(sought, label_get(result->labels, row->label)->name))
             continue;
         if (row->label == selected)
             state->list.selected = kept;
         state->types.items[kept++] = *row;
     }
     state->types.count = kept;
-    state->revision = analysis->revision;
+    state->stamp = result->stamp;
     string_replace(&state->filter, string_copy(explorer->search.pattern));
 }
 
-static void list_page(struct objects_page *page, const struct analysis *analysis)
+static void list_page(struct objects_page *page, const struct result *result)
 {
-    static void (*const listers[])(const struct analysis *, struct instance, instance_list *) = {
+    static void (*const listers[])(const struct result *, struct instance, instance_list *) = {
         [SECTION_PATH] = instance_path,
         [SECTION_HOLDERS] = instance_holders,
         [SECTION_HELD] = instance_held,
     };
     page->items.count = 0;
     if (!page->is_object)
-        page->instance_count =
-            instances_of_type(analysis, page->type, INSTANCE_LIMIT, &page->items);
+        page->instance_count = instances_of_type(result, page->type, INSTANCE_LIMIT, &page->items);
     for (enum object_section section = 0; page->is_object && section < SECTION_COUNT; section++) {
         page->headings[section] = page->items.count;
         ARRAY_PUSH(page->items, (struct instance){ .object = NO_ID });
-        listers[section](analysis, page->object, &page->items);
+        listers[section](result, page->object, &page->items);
     }
 }
 
 /* For a new query. The page of a type that has no instances left closes, with those above it. */
-static void list_pages(struct objects_state *state, const struct analysis *analysis)
+static void list_pages(struct objects_state *state, const struct result *result)
 {
     for (size_t i = 0; i < state->pages.count; i++) {
         struct objects_page *page = &state->pages.items[i];
-        list_page(page, analysis);
+        list_page(page, result);
         if (page->items.count == 0)
             close_pages(state, i);
         else
@@ -82,37 +81,36 @@ static void list_pages(struct objects_state *state, const struct analysis *analy
     }
 }
 
-/* NULL until the census has been taken. */
+/* NULL until the dominators have been found. */
 static struct objects_state *current_state(struct explorer *explorer)
 {
-    if (!census_of(explorer->analysis))
+    if (!retention_is_quick(explorer->result))
         return NULL;
 
-    const struct object_census *census = census_take(explorer->analysis, NULL);
     struct objects_state *state = view_state(explorer, &objects_view);
-    if (state->census_revision != census->revision) {
-        state->census_revision = census->revision;
+    if (!result_has_origin(explorer->result, &state->source)) {
+        state->source = result_origin(explorer->result, FROM_SOURCE);
         state->types.count = 0;
         close_pages(state, 0);
     }
-    if (state->revision != explorer->analysis->revision)
-        list_pages(state, explorer->analysis);
-    if (state->revision != explorer->analysis->revision ||
+    if (state->stamp != explorer->result->stamp)
+        list_pages(state, explorer->result);
+    if (state->stamp != explorer->result->stamp ||
         !text_equals(state->filter, explorer->search.pattern))
         list_types(state, explorer);
     return state;
 }
 
-static void take_census(struct explorer *explorer)
+static void find_retention(struct explorer *explorer)
 {
-    census_take(explorer->analysis, explorer->progress);
+    retention_of(explorer->result, explorer->progress);
 }
 
 static void draw(struct explorer *explorer, struct canvas *canvas, struct area area)
 {
     struct objects_state *state = current_state(explorer);
     if (!state) {
-        explorer_request_idle_work(explorer, take_census);
+        explorer_request_idle_work(explorer, find_retention);
         canvas_wrap(canvas, area_inset(area), ROLE_FAINT, "Working out what each object retains");
     } else if (state->pages.count > 0) {
         objects_draw_page(explorer, &ARRAY_LAST(state->pages), canvas, area);
@@ -124,20 +122,20 @@ static void draw(struct explorer *explorer, struct canvas *canvas, struct area a
 static void open_type(struct objects_state *state, struct explorer *explorer, label_id type)
 {
     struct objects_page page = { .type = type };
-    list_page(&page, explorer->analysis);
+    list_page(&page, explorer->result);
     if (page.items.count > 0)
         ARRAY_PUSH(state->pages, page);
     else
         explorer_tell(explorer, ROLE_PLAIN, "Only the base has objects of this type");
 }
 
-static void open_object(struct objects_state *state, const struct analysis *analysis,
+static void open_object(struct objects_state *state, const struct result *result,
                         struct instance object)
 {
-    struct objects_page page = { .type = instance_type(analysis, object),
+    struct objects_page page = { .type = instance_type(result, object),
                                  .is_object = true,
                                  .object = object };
-    list_page(&page, analysis);
+    list_page(&page, result);
     page.list.selected = page.headings[SECTION_HOLDERS] - 1;
     page.list.first = page.list.selected - MIN(page.list.selected, PATH_ROWS_AT_FIRST);
     ARRAY_PUSH(state->pages, page);
@@ -182,7 +180,7 @@ static bool on_page_action(struct explorer *explorer, struct objects_state *stat
         if (page->is_object && selected.object == page->object.object)
             explorer_tell(explorer, ROLE_PLAIN, "This is the object that is open");
         else if (selected.object != NO_ID)
-            open_object(state, explorer->analysis, selected);
+            open_object(state, explorer->result, selected);
     } else if (action == ACTION_TOGGLE) {
         if (page->is_object)
             select_next_section(page);
@@ -216,11 +214,12 @@ static bool select_in_tree(struct explorer *explorer, const struct objects_state
     if (state->pages.count > 0) {
         const struct objects_page *page = &ARRAY_LAST(state->pages);
         struct instance selected = page->items.items[page->list.selected];
-        type = selected.object == NO_ID ? page->type : instance_type(explorer->analysis, selected);
+        type = selected.object == NO_ID ? page->type : instance_type(explorer->result, selected);
     }
 
-    explorer_choose_metric(explorer, trace_find_metric(explorer->analysis->trace, METRIC_HELD));
-    node_id node = type == NO_ID ? NO_ID : type_heaviest_node(explorer->analysis, type);
+    explorer_choose_metric(explorer, trace_find_metric(explorer->result->trace, METRIC_HELD));
+    node_id node =
+        type == NO_ID ? NO_ID : type_heaviest_node(explorer->result, type, explorer->progress);
     if (node == NO_ID)
         explorer_tell(explorer, ROLE_PLAIN, "The tree does not show this type now");
     else
@@ -236,9 +235,9 @@ static bool takes_selected_row(enum action action)
 
 static bool on_action(struct explorer *explorer, enum action action)
 {
-    /* Keys that were typed ahead wait for the census, but not those that lead elsewhere. */
+    /* Keys that were typed ahead wait for the retention, but not those that lead elsewhere. */
     if (action != ACTION_NEXT_VIEW && action != ACTION_PREVIOUS_VIEW && action != ACTION_QUIT)
-        take_census(explorer);
+        find_retention(explorer);
     struct objects_state *state = current_state(explorer);
     if (!state)
         return false;

@@ -24,10 +24,10 @@ void lane_chart_free(struct lane_chart *chart)
     ARRAY_FREE(chart->tracks);
 }
 
-bool lane_chart_answers(const struct lane_chart *chart, const struct analysis *analysis,
+bool lane_chart_answers(const struct lane_chart *chart, const struct result *result,
                         struct lanes_request request)
 {
-    return chart->revision == analysis->revision && chart->depth == request.depth &&
+    return chart->stamp == result->stamp && chart->depth == request.depth &&
            chart->width == request.bucket_count && chart->tracks.count == request.track_count &&
            memcmp(chart->tracks.items, request.tracks, request.track_count * sizeof(track_id)) == 0;
 }
@@ -35,10 +35,10 @@ bool lane_chart_answers(const struct lane_chart *chart, const struct analysis *a
 void lane_chart_replay(struct lane_chart *chart, struct explorer *explorer,
                        struct lanes_request request)
 {
-    struct lane_chart fresh = { .revision = explorer->analysis->revision,
+    struct lane_chart fresh = { .stamp = explorer->result->stamp,
                                 .depth = request.depth,
                                 .width = request.bucket_count };
-    if (!lanes_make(explorer->analysis, request, &fresh.lanes, explorer->progress))
+    if (!lanes_make(explorer->result, request, &fresh.lanes, explorer->progress))
         return;
     for (size_t i = 0; i < request.track_count; i++)
         ARRAY_PUSH(fresh.tracks, request.tracks[i]);

@@ -7,7 +7,7 @@
 /* The lanes last replayed. They show until the wanted ones are ready. */
 struct lane_chart {
     struct lanes lanes;
-    uint64_t revision;
+    stamp stamp;
     uint32_t depth;
     id_list tracks;
     size_t width;
@@ -15,7 +15,7 @@ struct lane_chart {
 
 void lane_chart_free(struct lane_chart *chart);
 
-bool lane_chart_answers(const struct lane_chart *chart, const struct analysis *analysis,
+bool lane_chart_answers(const struct lane_chart *chart, const struct result *result,
                         struct lanes_request request);
 
 /* Changes nothing when cancelled. */

@@ -17,7 +17,7 @@ enum {
 
 struct threads_state {
     struct spread spread;
-    uint64_t revision; /* of the spread, with the node */
+    stamp stamp; /* of the spread, with the node */
     node_id node;
     int name_columns; /* of the longest name */
     bool is_by_cost;
@@ -46,11 +46,11 @@ static void free_state(void *erased)
     ARRAY_FREE(state->visible_tracks);
 }
 
-static int measure_names(const struct analysis *analysis, const struct canvas *canvas)
+static int measure_names(const struct result *result, const struct canvas *canvas)
 {
     int longest = (int)sizeof "TRACK";
-    ARRAY_EACH (track, analysis->tracks.of_row) {
-        char *name = track_name(analysis->trace, *track);
+    ARRAY_EACH (track, result->tracks.of_row) {
+        char *name = track_name(result->trace, *track);
         int columns = canvas_measure(canvas, name, INT16_MAX);
         longest = MAX(longest, columns);
         free(name);
@@ -58,18 +58,18 @@ static int measure_names(const struct analysis *analysis, const struct canvas *c
     return longest;
 }
 
-static void follow_selection(struct threads_state *state, const struct analysis *analysis,
+static void follow_selection(struct threads_state *state, const struct result *result,
                              const struct canvas *canvas, node_id node)
 {
-    if (state->revision == analysis->revision && state->node == node)
+    if (state->stamp == result->stamp && state->node == node)
         return;
-    if (state->revision != analysis->revision)
-        state->name_columns = measure_names(analysis, canvas);
+    if (state->stamp != result->stamp)
+        state->name_columns = measure_names(result, canvas);
     spread_free(&state->spread);
-    state->spread = spread_of_node(analysis, node);
+    state->spread = spread_of_node(result, node);
     if (state->is_by_cost)
         spread_sort_by_cost(&state->spread);
-    state->revision = analysis->revision;
+    state->stamp = result->stamp;
     state->node = node;
 }
 
@@ -82,7 +82,7 @@ static uint32_t depth_shown(struct explorer *explorer)
 
 static bool has_lanes(struct explorer *explorer)
 {
-    return !state_of(explorer)->shows_bars && lanes_metric(explorer->analysis) != NO_ID;
+    return !state_of(explorer)->shows_bars && lanes_metric(explorer->result) != NO_ID;
 }
 
 static void replay_lanes(struct explorer *explorer)
@@ -97,7 +97,7 @@ static void ask_for_lanes(struct explorer *explorer, int width)
     state->wanted = (struct lanes_request){ depth_shown(explorer), state->visible_tracks.items,
                                             state->visible_tracks.count, (size_t)width };
     if (width > 0 && state->visible_tracks.count > 0 &&
-        !lane_chart_answers(&state->chart, explorer->analysis, state->wanted))
+        !lane_chart_answers(&state->chart, explorer->result, state->wanted))
         explorer_request_idle_work(explorer, replay_lanes);
 }
 
@@ -105,7 +105,7 @@ static void draw_caption(struct explorer *explorer, struct pen pen)
 {
     const struct threads_state *state = state_of(explorer);
     const struct spread *spread = &state->spread;
-    const struct unit *unit = &analysis_metric(explorer->analysis)->unit;
+    const struct unit *unit = &result_metric(explorer->result)->unit;
     if (spread->minimum >= 0 && spread->total > 0)
         pen_right_print(&pen, ROLE_STRONG, "(%.1fx) ",
                         (double)spread->maximum * (double)spread->tracks.count /
@@ -128,10 +128,10 @@ static struct pen take_name_column(const struct threads_state *state, struct pen
 
 static void draw_axis(struct explorer *explorer, struct pen pen)
 {
-    const struct analysis *analysis = explorer->analysis;
-    const struct unit *axis = time_axis(analysis->trace);
-    const struct metric *metric = &analysis->trace->metrics.items[lanes_metric(analysis)];
-    struct time_range range = analysis->range;
+    const struct result *result = explorer->result;
+    const struct unit *axis = time_axis(result->trace);
+    const struct metric *metric = &result->trace->metrics.items[lanes_metric(result)];
+    struct time_range range = result->range;
     pen_right(&pen, ROLE_HEADING, format_position(axis, range.to, range.to - range.from).text);
     pen_print(&pen, ROLE_HEADING, "%s   %s at depth %u",
               format_position(axis, range.from, range.to - range.from).text,
@@ -160,17 +160,17 @@ static int draw_titles(struct explorer *explorer, struct pen pen)
 static void draw_track(struct explorer *explorer, struct pen pen, struct track_cost row)
 {
     const struct threads_state *state = state_of(explorer);
-    const struct analysis *analysis = explorer->analysis;
+    const struct result *result = explorer->result;
     const struct spread *spread = &state->spread;
     enum role role = row.cost == 0                 ? ROLE_FAINT
                      : row.cost == spread->maximum ? ROLE_STRONG
                                                    : ROLE_PLAIN;
-    char *name = track_name(analysis->trace, row.track);
+    char *name = track_name(result->trace, row.track);
     struct pen column = take_name_column(state, &pen);
     pen_text(&column, role, name);
     free(name);
     pen_column(&pen, role, AMOUNT_COLUMNS,
-               format_amount(&analysis_metric(analysis)->unit, row.cost).text);
+               format_amount(&result_metric(result)->unit, row.cost).text);
     pen_column(&pen, role, SHARE_COLUMNS, format_percent(row.cost, spread->magnitude).text);
     pen_skip(&pen, 1);
 
@@ -217,7 +217,7 @@ static void draw(struct explorer *explorer, struct canvas *canvas, struct area a
     }
 
     struct threads_state *state = state_of(explorer);
-    follow_selection(state, explorer->analysis, canvas, row->node);
+    follow_selection(state, explorer->result, canvas, row->node);
     int tracks = (int)MIN(state->spread.tracks.count, INT16_MAX);
     int wanted = MAX(TITLE_ROWS + tracks + LEGEND_ROWS, ROOMY_PANE);
     int spare = MAX(area.height - MAX(area.height / 4, LEAST_TREE_ROWS), 0);
@@ -230,8 +230,8 @@ static void step_depth(struct explorer *explorer, bool goes_deeper)
 {
     struct threads_state *state = state_of(explorer);
     uint32_t depth = depth_shown(explorer);
-    bool is_at_bottom = state->chart.revision == explorer->analysis->revision &&
-                        depth >= state->chart.lanes.deepest;
+    bool is_at_bottom =
+        state->chart.stamp == explorer->result->stamp && depth >= state->chart.lanes.deepest;
     state->depth = goes_deeper ? depth + !is_at_bottom : MAX(depth - 1, 1);
 }
 
@@ -255,7 +255,7 @@ static bool on_action(struct explorer *explorer, enum action action)
         return true;
     case ACTION_TOGGLE:
         state->is_by_cost = !state->is_by_cost;
-        state->revision = state->first = 0;
+        state->stamp = state->first = 0;
         return true;
     default:
         return tree_view.on_action(explorer, action);

@@ -123,11 +123,11 @@ static void draw_legend(const struct chart_data *data, const struct chart_axis *
     }
 }
 
-void chart_pane_draw(const struct analysis *analysis, struct timeline_state *state,
+void chart_pane_draw(const struct result *result, struct timeline_state *state,
                      const struct chart_axis *axis, struct canvas *canvas, struct area *area)
 {
     const struct chart_data *data = &state->data;
-    bool is_timed = analysis_metric(analysis)->is_timed;
+    bool is_timed = result_metric(result)->is_timed;
 
     /* The plot goes by the screen's height, so it keeps its size when the header gains a row. */
     int height = area->height;
@@ -137,9 +137,9 @@ void chart_pane_draw(const struct analysis *analysis, struct timeline_state *sta
         return;
 
     /* Several counters borrow a row from the plot, or all its rows if it would be empty. */
-    int borrowed_rows = !is_timed && analysis->trace->counters.count > 0
+    int borrowed_rows = !is_timed && result->trace->counters.count > 0
                             ? plot_rows
-                            : analysis->trace->counters.count > 1 && plot_rows > 4;
+                            : result->trace->counters.count > 1 && plot_rows > 4;
     int counter_rows = (height >= HEIGHT_FOR_TRACKS ? MAX(height / 5, 2) : 0) + borrowed_rows;
     plot_rows -= borrowed_rows;
 
@@ -147,7 +147,7 @@ void chart_pane_draw(const struct analysis *analysis, struct timeline_state *sta
     draw_bands(data, data->timeline.band_count, NULL, axis, canvas, area_take_top(area, plot_rows));
     if (data->subject.is_of_selection && is_timed)
         draw_bands(data, 1, "row", axis, canvas, area_take_top(area, track_rows));
-    counter_tracks_draw(analysis, state, counter_rows, canvas, area);
+    counter_tracks_draw(result, state, counter_rows, canvas, area);
     chart_draw_ruler(axis, canvas, area_take_top(area, 2));
     if (height >= HEIGHT_FOR_LEGEND && is_timed)
         draw_legend(data, axis, canvas, area);

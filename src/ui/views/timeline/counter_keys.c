@@ -2,15 +2,15 @@
 
 #include "analysis/counters.h"
 
-bool counters_fill_view(const struct analysis *analysis, const struct counter_tracks *tracks)
+bool counters_fill_view(const struct result *result, const struct counter_tracks *tracks)
 {
-    return counters_stand_alone(analysis->trace) ||
-           (tracks->are_enlarged && counters_are_charted(analysis->trace));
+    return counters_stand_alone(result->trace) ||
+           (tracks->are_enlarged && counters_are_charted(result->trace));
 }
 
 static void toggle_mode(struct explorer *explorer, enum counter_mode mode)
 {
-    struct query query = query_copy(&explorer->query);
+    struct query query = query_copy(&explorer->adopted->query);
     query.counter_mode = query.counter_mode == mode ? COUNTERS_AS_RECORDED : mode;
     explorer_change(explorer, &query);
 }
@@ -34,12 +34,11 @@ static bool scroll_tracks(struct counter_tracks *tracks, size_t count, enum acti
 bool counters_on_action(struct explorer *explorer, struct counter_tracks *tracks,
                         enum action action)
 {
-    size_t count = explorer->analysis->trace->counters.count;
+    size_t count = explorer->result->trace->counters.count;
     bool is_scroll = action == ACTION_COUNTERS_UP || action == ACTION_COUNTERS_DOWN;
     if (!is_scroll && action != ACTION_COUNTERS && action != ACTION_COUNTER_DELTA &&
         action != ACTION_COUNTER_RATE)
-        return counters_fill_view(explorer->analysis, tracks) &&
-               scroll_tracks(tracks, count, action);
+        return counters_fill_view(explorer->result, tracks) && scroll_tracks(tracks, count, action);
 
     if (count == 0)
         explorer_tell(explorer, ROLE_PLAIN,
@@ -54,9 +53,9 @@ bool counters_on_action(struct explorer *explorer, struct counter_tracks *tracks
     return true;
 }
 
-instant counters_find_peak(const struct analysis *analysis, const struct counter_tracks *tracks)
+instant counters_find_peak(const struct result *result, const struct counter_tracks *tracks)
 {
-    const struct counter *counter = counters_get(analysis, tracks->first);
+    const struct counter *counter = counters_get(result, tracks->first);
     struct counter_summary summary;
     if (counter_summarize(counter, WHOLE_RUN, &summary))
         ARRAY_EACH (run, counter->runs)

@@ -111,13 +111,13 @@ static void draw_figures(struct pen *pen, const struct counter *counter,
 }
 
 /* Without a heading above the tracks, the first one says what that would. */
-static void draw_remarks(struct pen pen, const struct analysis *analysis,
+static void draw_remarks(struct pen pen, const struct result *result,
                          const struct counter_tracks *tracks)
 {
-    size_t count = analysis->trace->counters.count;
-    if (analysis->query.counter_mode != COUNTERS_AS_RECORDED)
+    size_t count = result->trace->counters.count;
+    if (result->query.counter_mode != COUNTERS_AS_RECORDED)
         pen_text(&pen, ROLE_SOURCE,
-                 analysis->query.counter_mode == COUNTERS_AS_RATES ? "  rate" : "  change");
+                 result->query.counter_mode == COUNTERS_AS_RATES ? "  rate" : "  change");
     if (tracks->shown < count) {
         pen_text(&pen, ROLE_KEY, "  C");
         pen_print(&pen, ROLE_FAINT, " %zu more", count - tracks->shown);
@@ -132,28 +132,28 @@ static int fit(struct counter_tracks *tracks, size_t count, int rows)
     return tracks->shown > 0 ? rows / (int)tracks->shown : 0;
 }
 
-static void draw_tracks(const struct analysis *analysis, const struct timeline_state *state,
+static void draw_tracks(const struct result *result, const struct timeline_state *state,
                         int track_rows, bool has_heading, struct canvas *canvas, struct area *area)
 {
     const struct counter_tracks *tracks = &state->counters;
     struct chart_axis axis = viewport_axis(&state->viewport);
     for (size_t i = 0; i < tracks->shown; i++) {
-        const struct counter *counter = counters_get(analysis, tracks->first + i);
+        const struct counter *counter = counters_get(result, tracks->first + i);
         struct pen pen = pen_at(canvas, area_inset(area_take_top(area, 1)), 0);
         draw_figures(&pen, counter, &state->viewport);
         pen_text(&pen, ROLE_STRONG, counter->name);
         if (i == 0 && !has_heading)
-            draw_remarks(pen, analysis, tracks);
+            draw_remarks(pen, result, tracks);
         draw_plot(counter, &axis, canvas, area_take_top(area, track_rows - 1));
     }
 }
 
-void counter_tracks_draw(const struct analysis *analysis, struct timeline_state *state, int rows,
+void counter_tracks_draw(const struct result *result, struct timeline_state *state, int rows,
                          struct canvas *canvas, struct area *area)
 {
-    size_t count = analysis->trace->counters.count;
+    size_t count = result->trace->counters.count;
     int track_rows = count > 0 ? fit(&state->counters, count, rows) : 0;
-    draw_tracks(analysis, state, MIN(track_rows, LEAST_TRACK_ROWS + (rows >= 8)), false, canvas,
+    draw_tracks(result, state, MIN(track_rows, LEAST_TRACK_ROWS + (rows >= 8)), false, canvas,
                 area);
 }
 
@@ -163,11 +163,11 @@ static void draw_key(struct pen *pen, char key, const char *hint)
     pen_right_print(pen, ROLE_KEY, "  %c", key);
 }
 
-static void draw_heading(struct pen pen, const struct analysis *analysis,
+static void draw_heading(struct pen pen, const struct result *result,
                          const struct counter_tracks *tracks)
 {
-    size_t count = analysis->trace->counters.count;
-    char *description = counters_describe(analysis);
+    size_t count = result->trace->counters.count;
+    char *description = counters_describe(result);
     pen_text(&pen, ROLE_HEADING, description);
     free(description);
     if (tracks->shown > 0 && tracks->shown < count)
@@ -176,19 +176,19 @@ static void draw_heading(struct pen pen, const struct analysis *analysis,
 
     draw_key(&pen, 'V', "rate");
     draw_key(&pen, 'D', "delta");
-    if (!counters_stand_alone(analysis->trace))
+    if (!counters_stand_alone(result->trace))
         draw_key(&pen, 'C', "back");
 }
 
-void counter_tracks_fill(const struct analysis *analysis, struct timeline_state *state,
+void counter_tracks_fill(const struct result *result, struct timeline_state *state,
                          const struct chart_axis *axis, struct canvas *canvas, struct area area)
 {
     enum {
         RULER_ROWS = 2
     };
     struct pen heading = pen_at(canvas, area_inset(area_take_top(&area, 1)), 0);
-    int rows = fit(&state->counters, analysis->trace->counters.count, area.height - RULER_ROWS);
-    draw_heading(heading, analysis, &state->counters);
-    draw_tracks(analysis, state, rows, true, canvas, &area);
+    int rows = fit(&state->counters, result->trace->counters.count, area.height - RULER_ROWS);
+    draw_heading(heading, result, &state->counters);
+    draw_tracks(result, state, rows, true, canvas, &area);
     chart_draw_ruler(axis, canvas, area_take_top(&area, RULER_ROWS));
 }

@@ -5,34 +5,34 @@
 #include "timeline_view.h"
 
 #include "analysis/time_range.h"
-#include "model/held.h"
+#include "model/site_table.h"
 
 enum {
     LEAP_COLUMNS = 10,
     ASSUMED_WIDTH = 80 - CHART_MARGIN - 1, /* for keys that come before the first drawing */
 };
 
-static bool takes_range(const struct analysis *analysis)
+static bool takes_range(const struct result *result)
 {
     struct error ignored;
-    return time_allows_range(analysis->trace, analysis->metric, &ignored) ||
-           metric_has_object_times(analysis->trace, analysis->metric);
+    return time_allows_range(result->trace, result->metric, &ignored) ||
+           metric_has_object_times(result->trace, result->metric);
 }
 
 /* Takes up a range that was set elsewhere: in the prompt, or by undo. */
 static struct timeline_state *state_of(struct explorer *explorer)
 {
     struct timeline_state *state = view_state(explorer, &timeline_view);
-    const struct analysis *analysis = explorer->analysis;
-    state->viewport.duration = trace_duration(analysis->trace);
+    const struct result *result = explorer->result;
+    state->viewport.duration = trace_duration(result->trace);
     if (state->viewport.width == 0)
         state->viewport.width = ASSUMED_WIDTH;
-    if (!time_ranges_equal(state->followed, analysis->range)) {
-        state->followed = analysis->range;
+    if (!time_ranges_equal(state->followed, result->range)) {
+        state->followed = result->range;
         state->has_moved = state->is_moving = false;
-        viewport_set_range(&state->viewport, analysis->range);
+        viewport_set_range(&state->viewport, result->range);
     }
-    if (state->is_detached && takes_range(analysis)) {
+    if (state->is_detached && takes_range(result)) {
         state->is_detached = false;
         state->has_moved = true;
     }
@@ -42,19 +42,19 @@ static struct timeline_state *state_of(struct explorer *explorer)
 /* Stays due when cancelled. */
 static void catch_up(struct explorer *explorer, struct timeline_state *state)
 {
-    const struct analysis *analysis = explorer->analysis;
+    const struct result *result = explorer->result;
     struct time_range range = viewport_range(&state->viewport);
     state->has_moved &= range.from < range.to && !time_ranges_equal(range, state->followed);
-    if (state->has_moved && analysis->trace->counters.count > 0 && !takes_range(analysis)) {
+    if (state->has_moved && result->trace->counters.count > 0 && !takes_range(result)) {
         state->is_detached = true;
         state->has_moved = false;
     }
     if (!state->has_moved)
         return;
 
-    struct query query = query_copy(&explorer->query);
+    struct query query = query_copy(&explorer->adopted->query);
     struct error error;
-    string_replace(&query.time, time_range_format(explorer->analysis->trace, range));
+    string_replace(&query.time, time_range_format(explorer->result->trace, range));
     if (explorer_preview(explorer, &query, &error)) {
         explorer_adopt_preview(explorer, state->is_moving);
         state->followed = range;
@@ -81,13 +81,13 @@ static void draw(struct explorer *explorer, struct canvas *canvas, struct area a
     struct timeline_state *state = state_of(explorer);
     state->viewport.width = MAX(area.width - CHART_MARGIN - 1, 1);
     struct chart_axis axis = viewport_axis(&state->viewport);
-    axis.unit = time_axis(explorer->analysis->trace);
-    bool has_chart = !counters_fill_view(explorer->analysis, &state->counters);
+    axis.unit = time_axis(explorer->result->trace);
+    bool has_chart = !counters_fill_view(explorer->result, &state->counters);
     if (has_chart) {
-        chart_pane_draw(explorer->analysis, state, &axis, canvas, &area);
+        chart_pane_draw(explorer->result, state, &axis, canvas, &area);
         tree_rows_draw(explorer, canvas, area);
     } else {
-        counter_tracks_fill(explorer->analysis, state, &axis, canvas, area);
+        counter_tracks_fill(explorer->result, state, &axis, canvas, area);
     }
 
     if (state->has_moved ||
@@ -96,37 +96,37 @@ static void draw(struct explorer *explorer, struct canvas *canvas, struct area a
 }
 
 /* Without leak rules, which do not change what was live. */
-static int64_t unsuppressed(const struct analysis *analysis, metric_id metric, node_id node)
+static int64_t unsuppressed(const struct result *result, metric_id metric, node_id node)
 {
-    struct metric_account account = account_of_metric(analysis, metric, node);
+    struct metric_account account = account_of_metric(result, metric, node);
     return account.visible + account.suppressed;
 }
 
 /* No range ends inside a clock tick. Where the heap has fallen by then, the peak metric sees it. */
 static void reveal_brief_peak(struct explorer *explorer, node_id node, int64_t height)
 {
-    const struct analysis *analysis = explorer->analysis;
-    metric_id peak = trace_metric_of_kind(analysis->trace, METRIC_PEAK);
-    if (analysis_metric(analysis)->kind != METRIC_LEAK || peak == NO_ID ||
-        unsuppressed(analysis, analysis->metric, node) >= height - height / 10 ||
-        account_of_metric(analysis, peak, node).visible != height)
+    const struct result *result = explorer->result;
+    metric_id peak = trace_metric_of_kind(result->trace, METRIC_PEAK);
+    if (result_metric(result)->kind != METRIC_LEAK || peak == NO_ID ||
+        unsuppressed(result, result->metric, node) >= height - height / 10 ||
+        account_of_metric(result, peak, node).visible != height)
         return;
 
-    struct query query = query_copy(&explorer->query);
+    struct query query = query_copy(&explorer->adopted->query);
     struct error error;
-    string_replace(&query.metric, string_copy(analysis->trace->metrics.items[peak].name));
+    string_replace(&query.metric, string_copy(result->trace->metrics.items[peak].name));
     if (explorer_preview(explorer, &query, &error)) {
         explorer_adopt_preview(explorer, state_of(explorer)->is_moving);
         explorer_tell(explorer, ROLE_PLAIN,
                       "The peak is over within one clock tick, so the metric is now '%s'",
-                      analysis_metric(analysis)->name);
+                      result_metric(explorer->result)->name);
     }
 }
 
 /* A later time that is as round as the given one, so that it is easy to read and to type. */
-static instant soon_after(const struct analysis *analysis, instant time)
+static instant soon_after(const struct result *result, instant time)
 {
-    instant duration = trace_duration(analysis->trace);
+    instant duration = trace_duration(result->trace);
     instant precision = 1;
     while (precision <= duration / 10000 && precision < NANOSECONDS_PER_MILLISECOND &&
            time % (precision * 10) == 0)
@@ -136,15 +136,14 @@ static instant soon_after(const struct analysis *analysis, instant time)
 
 static void jump_to_peak(struct explorer *explorer, struct timeline_state *state)
 {
-    const struct analysis *analysis = explorer->analysis;
+    const struct result *result = explorer->result;
     node_id node = chart_subject_of(explorer, state).node;
     struct timeline_peak peak;
-    if (!timeline_find_peak(analysis, node, (size_t)state->viewport.width, &peak,
-                            explorer->progress))
+    if (!timeline_find_peak(result, node, (size_t)state->viewport.width, &peak, explorer->progress))
         return;
 
-    if (timeline_is_level(analysis))
-        peak.range = (struct time_range){ 0, soon_after(analysis, peak.range.from) };
+    if (timeline_is_level(result))
+        peak.range = (struct time_range){ 0, soon_after(result, peak.range.from) };
     viewport_set_range(&state->viewport, peak.range);
     state->has_moved = true;
     catch_up(explorer, state);
@@ -153,7 +152,7 @@ static void jump_to_peak(struct explorer *explorer, struct timeline_state *state
 
 static void jump_to_counter_peak(struct explorer *explorer, struct timeline_state *state)
 {
-    instant peak = counters_find_peak(explorer->analysis, &state->counters);
+    instant peak = counters_find_peak(explorer->result, &state->counters);
     viewport_set_range(&state->viewport,
                        (struct time_range){ 0, MIN(peak + 1, state->viewport.duration) });
     state->has_moved = true;
@@ -197,9 +196,9 @@ static bool change_chart(struct timeline_state *state, enum action action)
 /* False leaves Esc to the search or the rule that is being shown. */
 static bool clear_range(struct explorer *explorer, struct timeline_state *state)
 {
-    if (explorer->search.regex || explorer->query.hidden_by)
+    if (explorer->search.regex || explorer->adopted->query.hidden_by)
         return false;
-    viewport_set_range(&state->viewport, time_whole_run(explorer->analysis->trace));
+    viewport_set_range(&state->viewport, time_whole_run(explorer->result->trace));
     state->has_moved = true;
     catch_up(explorer, state);
     state->is_moving = false;
@@ -224,7 +223,7 @@ static bool on_action(struct explorer *explorer, enum action action)
         state->viewport.anchor = state->viewport.cursor;
         explorer_tell(explorer, ROLE_PLAIN, "Move the cursor to the range's other end; Esc clears");
     } else if (action == ACTION_PEAK) {
-        if (counters_fill_view(explorer->analysis, &state->counters))
+        if (counters_fill_view(explorer->result, &state->counters))
             jump_to_counter_peak(explorer, state);
         else
             jump_to_peak(explorer, state);

@@ -7,8 +7,7 @@
 
 /* Everything that a replayed chart depends on. */
 struct chart_subject {
-    const struct analysis *analysis;
-    uint64_t series_revision;
+    struct origin origin;
     metric_id metric;
     bool is_of_selection;
     bool is_inverted;
@@ -57,19 +56,19 @@ void chart_data_replay(struct chart_data *data, struct explorer *explorer,
 void chart_data_free(struct chart_data *data);
 
 /* chart_pane.c: takes the rows that it uses off the area's top. */
-void chart_pane_draw(const struct analysis *analysis, struct timeline_state *state,
+void chart_pane_draw(const struct result *result, struct timeline_state *state,
                      const struct chart_axis *axis, struct canvas *canvas, struct area *area);
 
 /* counter_tracks.c: in at most so many rows off the area's top, or with a ruler in all of it. */
-void counter_tracks_draw(const struct analysis *analysis, struct timeline_state *state, int rows,
+void counter_tracks_draw(const struct result *result, struct timeline_state *state, int rows,
                          struct canvas *canvas, struct area *area);
-void counter_tracks_fill(const struct analysis *analysis, struct timeline_state *state,
+void counter_tracks_fill(const struct result *result, struct timeline_state *state,
                          const struct chart_axis *axis, struct canvas *canvas, struct area area);
 
 /* counter_keys.c */
-bool counters_fill_view(const struct analysis *analysis, const struct counter_tracks *tracks);
+bool counters_fill_view(const struct result *result, const struct counter_tracks *tracks);
 bool counters_on_action(struct explorer *explorer, struct counter_tracks *tracks,
                         enum action action);
 
 /* When the uppermost counter is first at its highest. */
-instant counters_find_peak(const struct analysis *analysis, const struct counter_tracks *tracks);
+instant counters_find_peak(const struct result *result, const struct counter_tracks *tracks);

@@ -15,67 +15,67 @@ enum {
 };
 
 /* The chosen metric is skipped. */
-static metric_id other_metric(const struct analysis *analysis, size_t index)
+static metric_id other_metric(const struct result *result, size_t index)
 {
-    return (metric_id)index + (index >= analysis->metric);
+    return (metric_id)index + (index >= result->metric);
 }
 
-int metric_column_width(const struct analysis *analysis, metric_id metric)
+int metric_column_width(const struct result *result, metric_id metric)
 {
-    int sign_columns = trace_base(analysis->trace) != NULL;
-    return CLAMP((int)strlen(meaning_of(analysis, metric).word) + 1, AMOUNT_COLUMNS + sign_columns,
+    int sign_columns = trace_base(result->trace) != NULL;
+    return CLAMP((int)strlen(meaning_of(result, metric).word) + 1, AMOUNT_COLUMNS + sign_columns,
                  14);
 }
 
-struct columns columns_for_width(const struct analysis *analysis, int width)
+struct columns columns_for_width(const struct result *result, int width)
 {
     struct columns columns = { .has_percent = width >= 44, .has_self = width >= 72 };
     if (width >= 56)
         columns.bar_width = width >= 120 ? 10 : 5;
-    if (width >= 72 && series_heap_metric(analysis->trace) != NO_ID &&
-        analysis->range.to > analysis->range.from) {
+    if (width >= 72 && series_heap_metric(result->trace) != NO_ID &&
+        result->range.to > result->range.from) {
         columns.sparkline_width = width >= 120 ? 12 : 8;
         columns.has_self = width >= 100;
     }
-    if (trace_base(analysis->trace))
+    if (trace_base(result->trace))
         columns = (struct columns){ .has_sides = width >= 56,
                                     .has_percent = width >= 72,
                                     .bar_width = width >= 100 ? columns.bar_width : 0,
                                     .sparkline_width = width >= 120 ? columns.sparkline_width : 0 };
 
-    int room = width - metric_column_width(analysis, analysis->metric) - PERCENT_COLUMNS -
+    int room = width - metric_column_width(result, result->metric) - PERCENT_COLUMNS -
                columns.bar_width - AMOUNT_COLUMNS - columns.sparkline_width - NAME_COLUMNS;
     if (columns.has_sides)
         room -= AMOUNT_COLUMNS; /* two sides stand in for SELF */
-    for (; columns.other_metrics + 1 < analysis->trace->metrics.count; columns.other_metrics++) {
-        room -= metric_column_width(analysis, other_metric(analysis, columns.other_metrics));
+    for (; columns.other_metrics + 1 < result->trace->metrics.count; columns.other_metrics++) {
+        room -= metric_column_width(result, other_metric(result, columns.other_metrics));
         if (room < 0)
             break;
     }
     return columns;
 }
 
-void pen_metric_title(struct pen *pen, const struct analysis *analysis, metric_id metric)
+void pen_metric_title(struct pen *pen, const struct result *result, metric_id metric)
 {
-    char *title = string_copy(meaning_of(analysis, metric).word);
+    char *title = string_copy(meaning_of(result, metric).word);
     for (char *cursor = title; *cursor; cursor++)
         *cursor = (char)toupper((unsigned char)*cursor);
     pen_skip(pen, 1);
-    pen_column(pen, ROLE_HEADING, metric_column_width(analysis, metric) - 1, title);
+    pen_column(pen, ROLE_HEADING, metric_column_width(result, metric) - 1, title);
     free(title);
 }
 
-void columns_draw_titles(struct pen *pen, const struct analysis *analysis, struct columns columns)
+void columns_draw_titles(struct pen *pen, const struct result *result, struct columns columns)
 {
     pen_clear(pen, ROLE_HEADING);
     if (columns.has_sides) {
         pen_column(pen, ROLE_HEADING, AMOUNT_COLUMNS, "BEFORE");
         pen_column(pen, ROLE_HEADING, AMOUNT_COLUMNS, "AFTER");
     }
-    if (trace_base(analysis->trace))
-        pen_column(pen, ROLE_HEADING, metric_column_width(analysis, analysis->metric), "CHANGE");
+    if (trace_base(result->trace))
+        pen_column(pen, ROLE_HEADING, metric_column_width(result, result->metric), "CHANGE");
     else
-        pen_metric_title(pen, analysis, analysis->metric);
+        pen_metric_title(pen, result, result->metric);
     if (columns.has_percent)
         pen_column(pen, ROLE_HEADING, PERCENT_COLUMNS, "%");
     if (columns.bar_width > 0)
@@ -83,7 +83,7 @@ void columns_draw_titles(struct pen *pen, const struct analysis *analysis, struc
     if (columns.has_self)
         pen_column(pen, ROLE_HEADING, AMOUNT_COLUMNS, "SELF");
     for (size_t i = 0; i < columns.other_metrics; i++)
-        pen_metric_title(pen, analysis, other_metric(analysis, i));
+        pen_metric_title(pen, result, other_metric(result, i));
     pen_skip(pen, 2);
     if (columns.sparkline_width > 0) {
         struct pen title = pen_take_left(pen, columns.sparkline_width + 1);
@@ -91,65 +91,64 @@ void columns_draw_titles(struct pen *pen, const struct analysis *analysis, struc
     }
 }
 
-enum role role_of_amount(const struct analysis *analysis, int64_t amount, enum role usual)
+enum role role_of_amount(const struct result *result, int64_t amount, enum role usual)
 {
     if (amount == 0)
         return ROLE_FAINT;
-    if (!trace_base(analysis->trace))
+    if (!trace_base(result->trace))
         return usual;
     return amount > 0 ? ROLE_GROWTH : ROLE_SHRINKAGE;
 }
 
-static void draw_amount(struct pen *pen, const struct analysis *analysis, metric_id metric,
+static void draw_amount(struct pen *pen, const struct result *result, metric_id metric,
                         int64_t amount)
 {
-    pen_column(pen, role_of_amount(analysis, amount, ROLE_PLAIN),
-               metric_column_width(analysis, metric),
-               comparison_format(analysis, metric, amount).text);
+    pen_column(pen, role_of_amount(result, amount, ROLE_PLAIN), metric_column_width(result, metric),
+               comparison_format(result, metric, amount).text);
 }
 
 /* A side that never took this call path says "new" or "gone" in place of its zero. */
-static void draw_side(struct pen *pen, struct analysis *analysis, enum side side, node_id node)
+static void draw_side(struct pen *pen, const struct result *result, enum side side, node_id node)
 {
-    enum fate fate = comparison_fate(analysis, node);
-    int64_t total = comparison_total(analysis, analysis->metric, side, node);
+    enum fate fate = comparison_fate(result, node);
+    int64_t total = comparison_total(result, result->metric, side, node);
     if (fate == (side == SIDE_BEFORE ? FATE_NEW : FATE_GONE))
         pen_column(pen, fate == FATE_NEW ? ROLE_GROWTH : ROLE_SHRINKAGE, AMOUNT_COLUMNS,
                    fate_name(fate));
     else
         pen_column(pen, total != 0 ? ROLE_PLAIN : ROLE_FAINT, AMOUNT_COLUMNS,
-                   format_amount(&analysis_metric(analysis)->unit, total).text);
+                   format_amount(&result_metric(result)->unit, total).text);
 }
 
-void columns_draw_amounts(struct pen *pen, struct analysis *analysis, struct columns columns,
+void columns_draw_amounts(struct pen *pen, const struct result *result, struct columns columns,
                           node_id node)
 {
-    const struct tree *tree = analysis->tree;
-    struct weights *weights = analysis_weights(analysis, analysis->metric);
+    const struct tree *tree = result->tree;
+    struct weights *weights = result_weights(result, result->metric);
     int64_t total = tree_weight(tree, weights, node).total;
     if (columns.has_sides) {
-        draw_side(pen, analysis, SIDE_BEFORE, node);
-        draw_side(pen, analysis, SIDE_AFTER, node);
+        draw_side(pen, result, SIDE_BEFORE, node);
+        draw_side(pen, result, SIDE_AFTER, node);
     }
-    draw_amount(pen, analysis, analysis->metric, total);
+    draw_amount(pen, result, result->metric, total);
     if (columns.has_percent)
         pen_column(pen, ROLE_PLAIN, PERCENT_COLUMNS,
-                   total != 0 ? format_percent(total, analysis_whole(analysis)).text : "");
+                   total != 0 ? format_percent(total, result_whole(result)).text : "");
     if (columns.bar_width > 0) {
-        int64_t full = MAX(tree_weight(tree, weights, analysis->top).magnitude, 1);
+        int64_t full = MAX(tree_weight(tree, weights, result->top).magnitude, 1);
         pen_skip(pen, 1);
-        pen_bar(pen, role_of_amount(analysis, total, ROLE_BAR), columns.bar_width,
+        pen_bar(pen, role_of_amount(result, total, ROLE_BAR), columns.bar_width,
                 (double)amount_magnitude(total) / (double)full);
     }
 
     int64_t self = tree_self(tree, weights, node);
     if (columns.has_self)
         pen_column(pen, ROLE_PLAIN, AMOUNT_COLUMNS,
-                   self != 0 ? format_amount(&analysis_metric(analysis)->unit, self).text : "");
+                   self != 0 ? format_amount(&result_metric(result)->unit, self).text : "");
     for (size_t i = 0; i < columns.other_metrics; i++) {
-        metric_id other = other_metric(analysis, i);
-        draw_amount(pen, analysis, other,
-                    tree_weight(tree, analysis_weights(analysis, other), node).total);
+        metric_id other = other_metric(result, i);
+        draw_amount(pen, result, other,
+                    tree_weight(tree, result_weights(result, other), node).total);
     }
     pen_skip(pen, 2);
 }

@@ -6,16 +6,16 @@
 #include "analysis/node_frame.h"
 
 /* The metrics that the columns have no room for. */
-static void draw_other_metrics(struct pen pen, struct analysis *analysis, node_id node)
+static void draw_other_metrics(struct pen pen, const struct result *result, node_id node)
 {
-    const struct trace *trace = analysis->trace;
+    const struct trace *trace = result->trace;
     bool are_in_columns =
-        columns_for_width(analysis, pen_room(&pen)).other_metrics + 1 == trace->metrics.count;
+        columns_for_width(result, pen_room(&pen)).other_metrics + 1 == trace->metrics.count;
     for (metric_id id = 0; id < trace->metrics.count && !are_in_columns; id++) {
-        int64_t total = tree_weight(analysis->tree, analysis_weights(analysis, id), node).total;
-        char *text = string_format(" %s %s ", meaning_of(analysis, id).word,
-                                   comparison_format(analysis, id, total).text);
-        if (id != analysis->metric &&
+        int64_t total = tree_weight(result->tree, result_weights(result, id), node).total;
+        char *text = string_format(" %s %s ", meaning_of(result, id).word,
+                                   comparison_format(result, id, total).text);
+        if (id != result->metric &&
             canvas_measure(pen.canvas, text, pen_room(&pen)) < pen_room(&pen)) {
             pen_glyph(&pen, ROLE_FAINT, GLYPH_HORIZONTAL);
             pen_text(&pen, ROLE_FAINT, text);
@@ -48,11 +48,11 @@ void detail_pane_draw(struct explorer *explorer, struct canvas *canvas, struct a
     if (!row || area->height < 9 || explorer->panel.is_open || explorer->source.is_open)
         return;
 
-    struct analysis *analysis = explorer->analysis;
-    const struct label *label = label_get(&analysis->labels, tree_label(analysis->tree, row->node));
+    const struct result *result = explorer->result;
+    const struct label *label = label_get(result->labels, tree_label(result->tree, row->node));
     int name_rows = 1 + (area->height >= 22) + (area->height >= 36);
     struct area pane = area_take_bottom(area, name_rows + 2);
-    draw_other_metrics(pen_at(canvas, area_take_top(&pane, 1), 0), analysis, row->node);
+    draw_other_metrics(pen_at(canvas, area_take_top(&pane, 1), 0), result, row->node);
 
     pane = area_inset(pane);
     name_rows = canvas_rows_needed(canvas, label->name, pane.width, name_rows);
@@ -60,5 +60,5 @@ void detail_pane_draw(struct explorer *explorer, struct canvas *canvas, struct a
     struct pen pen = pen_at(canvas, pane, 0);
     if (*label_signature(label))
         pen_print(&pen, ROLE_SOURCE, "%s  ", label_signature(label));
-    draw_place(pen, node_source(analysis, row->node, row->depth), label->module);
+    draw_place(pen, node_source(result, row->node, row->depth), label->module);
 }

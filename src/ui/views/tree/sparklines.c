@@ -47,9 +47,9 @@ static void replay_rows(struct explorer *explorer)
     size_t samples = (size_t)SPARKLINE_LEVELS * SAMPLES_PER_LEVEL;
     int64_t *levels = NEW_ARRAY(int64_t, count * samples);
     bool is_complete =
-        series_of_nodes(explorer->analysis, nodes, count, samples, levels, explorer->progress);
+        series_of_nodes(explorer->result, nodes, count, samples, levels, explorer->progress);
     for (size_t i = 0; is_complete && i < count; i++) {
-        struct sparkline line = { .revision = explorer->analysis->revision };
+        struct sparkline line = { .stamp = explorer->result->stamp };
         for (size_t sample = 0; sample < samples; sample++) {
             int64_t *level = &line.levels[sample / SAMPLES_PER_LEVEL];
             *level = MAX(*level, levels[i * samples + sample]);
@@ -69,7 +69,7 @@ void sparklines_request(struct explorer *explorer, const id_list *rows)
     sparklines->wanted.count = 0;
     ARRAY_EACH (row, *rows) {
         const struct sparkline *line = find_line(sparklines, outline_get(&explorer->outline, *row));
-        if (!line || line->revision != explorer->analysis->revision)
+        if (!line || line->stamp != explorer->result->stamp)
             ARRAY_PUSH(sparklines->wanted, *row);
     }
     if (sparklines->wanted.count > 0)

@@ -11,7 +11,7 @@ enum {
 };
 
 struct sparkline {
-    uint64_t revision;
+    stamp stamp;
     int64_t levels[SPARKLINE_LEVELS];
 };
 

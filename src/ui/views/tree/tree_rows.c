@@ -129,15 +129,15 @@ static void draw_guides(struct pen *pen, const struct explorer *explorer, row_id
 
 static void draw_name(struct pen *pen, struct explorer *explorer, const struct outline_row *row)
 {
-    struct analysis *analysis = explorer->analysis;
-    struct weights *weights = analysis_weights(analysis, analysis->metric);
+    const struct result *result = explorer->result;
+    struct weights *weights = result_weights(result, result->metric);
     enum role role =
-        tree_weight(analysis->tree, weights, row->node).magnitude != 0 ? ROLE_PLAIN : ROLE_FAINT;
+        tree_weight(result->tree, weights, row->node).magnitude != 0 ? ROLE_PLAIN : ROLE_FAINT;
     if (row == explorer_selected_row(explorer))
         role = ROLE_STRONG;
 
-    char *place = source_place_format(node_source(analysis, row->node, row->depth), false);
-    pen_function(pen, explorer, role, tree_label(analysis->tree, row->node), place);
+    char *place = source_place_format(node_source(result, row->node, row->depth), false);
+    pen_function(pen, explorer, role, tree_label(result->tree, row->node), place);
     free(place);
 }
 
@@ -152,7 +152,7 @@ static void draw_row(struct pen pen, struct explorer *explorer, struct columns c
     pen_clear(&pen, ROLE_PLAIN);
     pen_take_right(&pen, pen_room(&pen) > 20);
     if (pen_room(&pen) > 20)
-        columns_draw_amounts(&pen, explorer->analysis, columns, row->node);
+        columns_draw_amounts(&pen, explorer->result, columns, row->node);
     if (columns.sparkline_width > 0) {
         sparklines_draw(&pen, &explorer->sparklines, row, columns.sparkline_width);
         pen_skip(&pen, 1);
@@ -165,15 +165,15 @@ static void draw_row(struct pen pen, struct explorer *explorer, struct columns c
 
 const char *tree_explain_emptiness(const struct explorer *explorer)
 {
-    if (explorer->analysis->query.hidden_by)
+    if (explorer->result->query.hidden_by)
         return "This rule hides nothing. Esc returns to the whole tree.";
-    const struct interest *interest = &explorer->analysis->query.shaping.interest;
+    const struct interest *interest = &explorer->result->query.shaping.interest;
     if (interest_sifts_objects(interest))
         return "Nothing passes the filter. It takes the start of a name; @ changes it.";
     if (interest->functions)
         return "Nothing passes the filter. It takes the start of a name, as in ns::Class; & "
                "changes it.";
-    if (trace_base(explorer->analysis->trace))
+    if (trace_base(explorer->result->trace))
         return "No difference: every visible stack costs the same in both traces.";
     if (explorer->figures.chosen.suppressed != 0)
         return "Everything is suppressed. s shows the rules.";
@@ -182,13 +182,13 @@ const char *tree_explain_emptiness(const struct explorer *explorer)
 
 void tree_rows_draw(struct explorer *explorer, struct canvas *canvas, struct area area)
 {
-    struct columns columns = columns_for_width(explorer->analysis, area.width);
+    struct columns columns = columns_for_width(explorer->result, area.width);
     struct pen titles = pen_at(canvas, area_take_top(&area, area.height >= 3), 0);
-    columns_draw_titles(&titles, explorer->analysis, columns);
+    columns_draw_titles(&titles, explorer->result, columns);
     uint32_t budget = (uint32_t)MAX(pen_room(&titles) / 4, 2);
-    struct row_words words = meaning_of_rows(explorer->analysis);
+    struct row_words words = meaning_of_rows(explorer->result);
     pen_text(&titles, ROLE_HEADING, words.heading);
-    if (explorer->analysis->query.is_inverted)
+    if (explorer->result->query.is_inverted)
         pen_print(&titles, ROLE_HEADING, ", then its %ss", words.caller);
 
     explorer->page_height = MAX(area.height, 1);

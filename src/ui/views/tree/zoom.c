@@ -3,7 +3,7 @@
 
 static void set_top(struct explorer *explorer, char *subtree)
 {
-    struct query query = query_copy(&explorer->query);
+    struct query query = query_copy(&explorer->adopted->query);
     string_replace(&query.subtree, subtree);
     explorer_change(explorer, &query);
 }
@@ -13,13 +13,13 @@ static void zoom_to_selection(struct explorer *explorer)
     outline_set_open(&explorer->outline, explorer->selected, true);
     if (explorer->selected != explorer->outline.top)
         set_top(explorer,
-                path_format(explorer->analysis->tree, explorer_selected_row(explorer)->node));
+                path_format(explorer->result->tree, explorer_selected_row(explorer)->node));
 }
 
 /* The latest top in the history that lies above this one; failing that, the whole tree. */
 static void zoom_out(struct explorer *explorer)
 {
-    const char *current = explorer->query.subtree;
+    const char *current = explorer->adopted->query.subtree;
     const char *earlier = NULL;
     if (!current)
         return;
@@ -28,7 +28,7 @@ static void zoom_out(struct explorer *explorer)
         struct span above = span_of(query->subtree ? query->subtree : "");
         bool is_above = text_starts_with(current, above.start) &&
                         (above.length == 0 || current[above.length] == ';');
-        if (is_above && query->is_inverted == explorer->query.is_inverted)
+        if (is_above && query->is_inverted == explorer->adopted->query.is_inverted)
             earlier = query->subtree;
     }
     set_top(explorer, string_copy(earlier));

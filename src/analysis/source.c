@@ -1,9 +1,10 @@
-/* From a query's files to an analysis. Several files are read at once. */
-#include "analysis/analysis.h"
+#include "analysis/source.h"
+
 #include "base/thread.h"
 #include "io/output.h"
 #include "masking.h"
 #include "model/combine.h"
+#include "rules/matcher.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
@@ -110,11 +111,23 @@ static bool add_counters(struct trace *trace, const char *path, trace_loader *lo
     return donor && trace_adopt_counters(trace, donor, error);
 }
 
-typedef void query_completer(const struct analysis *analysis, struct query *query);
+static void clear_source(void *value)
+{
+    struct source *source = value;
+    labels_free(&source->labels);
+    trace_free(source->trace);
+}
 
-static struct analysis *open_with(const struct query *query, trace_loader *load,
-                                  query_completer *complete, struct progress *progress,
-                                  struct error *error)
+struct source *source_new(struct trace *trace)
+{
+    struct source *source = NEW_SHARED(struct source, clear_source);
+    source->trace = trace;
+    labels_init(&source->labels, trace);
+    return source;
+}
+
+struct source *source_open(const struct query *query, trace_loader *load, struct progress *progress,
+                           struct error *error)
 {
     struct trace *trace = read_files(query, load, progress, error);
     if (!trace)
@@ -126,29 +139,28 @@ static struct analysis *open_with(const struct query *query, trace_loader *load,
         }
     }
 
-    struct analysis *analysis = analysis_new(trace);
-    analysis->load = load;
-    struct query completed = query_copy(query);
-    complete(analysis, &completed);
-    if (!analysis_apply(analysis, &completed, progress, error)) {
-        analysis_free(analysis);
-        analysis = NULL;
-    }
-    query_free(&completed);
-    return analysis;
+    struct source *source = source_new(trace);
+    source->load = load;
+    return source;
 }
 
-struct analysis *analysis_open(const struct query *query, trace_loader *load,
-                               struct progress *progress, struct error *error)
+void source_complete_query(const struct source *source, struct query *query)
 {
-    return open_with(query, load, analysis_complete_query, progress, error);
+    const struct trace *trace = source->trace;
+    query->rules.knows_allocators = trace_records_allocators(trace);
+    rule_list_complete(&query->rules, &trace->embedded_rules, &trace->builtin_rules);
+    if (query->hidden_by && rule_list_find(&query->rules, query->hidden_by) == NO_ID) {
+        rule_id id = rule_list_add(&query->rules, query->hidden_by, RULE_FROM_OPTION);
+        query->rules.rules.items[id].is_enabled = false;
+    }
+    if (!query->metric)
+        query->metric = string_copy(trace->metrics.items[trace->default_metric].name);
 }
 
-/* The rules that the query has stay as the user switched them. */
-static void add_new_embedded_rules(const struct analysis *analysis, struct query *query)
+void source_inherit_query(const struct source *source, struct query *query)
 {
     string_list added = { 0 };
-    ARRAY_EACH (line, analysis->trace->embedded_rules)
+    ARRAY_EACH (line, source->trace->embedded_rules)
         if (!string_list_has(&query->rules.embedded_lines, *line))
             string_list_add(&added, *line);
     if (added.count > 0)
@@ -163,8 +175,8 @@ static bool is_pipe(const char *path)
     return text_equals(path, "-") || (stat(path, &status) == 0 && S_ISFIFO(status.st_mode));
 }
 
-struct analysis *analysis_reopen(const struct analysis *old, const struct query *query,
-                                 struct progress *progress, struct error *error)
+struct source *source_reopen(const struct source *old, const struct query *query,
+                             struct progress *progress, struct error *error)
 {
     if (!old->load) {
         error_format(error, "this trace was not read from a file");
@@ -178,8 +190,5 @@ struct analysis *analysis_reopen(const struct analysis *old, const struct query 
         }
     }
 
-    struct analysis *fresh = open_with(query, old->load, add_new_embedded_rules, progress, error);
-    if (fresh)
-        fresh->revision += old->revision;
-    return fresh;
+    return source_open(query, old->load, progress, error);
 }
