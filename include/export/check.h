@@ -1,7 +1,7 @@
 /* Limits on the totals of the query's subtree. In a diff, they limit the growth. */
 #pragma once
 
-#include "analysis/result.h"
+#include "analysis/engine/result.h"
 
 struct check_options {
     string_list limits; /* METRIC=AMOUNT */

@@ -2,9 +2,9 @@
  */
 #pragma once
 
-#include "analysis/query.h"
 #include "io/file_kind.h"
 #include "io/output.h"
+#include "query/query.h"
 
 enum overwriting {
     OVERWRITE_SAFELY, /* where there is no --force to advise */

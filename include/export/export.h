@@ -1,7 +1,7 @@
 /* Writing what a query selects, for people and for programs. The bytes depend on no locale. */
 #pragma once
 
-#include "analysis/result.h"
+#include "analysis/engine/result.h"
 
 enum export_view {
     VIEW_TREE,

@@ -1,7 +1,7 @@
 /* What heaptrack_print writes, in its own layouts, for the scripts that read them. */
 #pragma once
 
-#include "analysis/result.h"
+#include "analysis/engine/result.h"
 
 /* In the order of the report's sections. */
 enum print_cost {

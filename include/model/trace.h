@@ -3,8 +3,8 @@
 
 #include "base/error.h"
 #include "base/units.h"
-#include "model/counter.h"
-#include "model/event_log.h"
+#include "model/counters/counter.h"
+#include "model/logs/event_log.h"
 #include "model/objects.h"
 #include "model/string_table.h"
 

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "model/counter.h"
+#include "model/counters/counter.h"
 
 enum field_encoding {
     FIELD_TEXT, /* as C writes numbers: 0x is hex, and a leading 0 octal */

@@ -1,7 +1,7 @@
 /* The explorer. */
 #pragma once
 
-#include "analysis/result.h"
+#include "analysis/engine/result.h"
 #include "io/file_kind.h"
 
 struct ui_options {

@@ -1,7 +1,7 @@
 /* What the commands without a screen share: load the trace, then write a result. */
 #pragma once
 
-#include "analysis/engine.h"
+#include "analysis/engine/engine.h"
 #include "command.h"
 #include "io/output.h"
 

@@ -1,6 +1,6 @@
 #include "explore.h"
 
-#include "analysis/counters.h"
+#include "analysis/time/counters.h"
 #include "batch.h"
 #include "export/summary.h"
 #include "offer.h"

@@ -1,7 +1,7 @@
 #include "export/check.h"
 
-#include "analysis/comparison.h"
-#include "analysis/gate.h"
+#include "analysis/accounts/comparison.h"
+#include "analysis/gate/gate.h"
 #include "syntax/line.h"
 
 #include <string.h>

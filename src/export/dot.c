@@ -1,7 +1,7 @@
 /* The call graph for Graphviz. Vertices are numbered, so text from a trace is only ever a label. */
-#include "analysis/comparison.h"
+#include "analysis/accounts/comparison.h"
 #include "facts/facts.h"
-#include "model/names.h"
+#include "model/names/names.h"
 #include "writers.h"
 
 #include <inttypes.h>

@@ -1,6 +1,6 @@
 #include "writers.h"
 
-#include "analysis/counters.h"
+#include "analysis/time/counters.h"
 #include "base/choices.h"
 #include "table/table.h"
 

@@ -5,7 +5,7 @@
  */
 #include "writers.h"
 
-#include "model/folded_name.h"
+#include "model/names/folded_name.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* The active leak rules as LeakSanitizer reads them. It stops at any other line but a comment. */
 #include "writers.h"
 
-#include "analysis/account.h"
+#include "analysis/accounts/account.h"
 #include "syntax/line.h"
 
 /* A stray byte counts too, as a terminal may take it for one. */

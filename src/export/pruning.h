@@ -1,8 +1,8 @@
 /* What --depth and --min-percent left out of an export. */
 #pragma once
 
-#include "analysis/graph.h"
-#include "analysis/listing.h"
+#include "analysis/graph/graph.h"
+#include "analysis/reports/listing.h"
 
 struct pruning {
     int64_t amount;

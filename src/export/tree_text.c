@@ -8,9 +8,9 @@
  *     |  token
  *     `- report
  */
-#include "analysis/comparison.h"
-#include "analysis/meaning.h"
-#include "analysis/node_frame.h"
+#include "analysis/accounts/comparison.h"
+#include "analysis/accounts/meaning.h"
+#include "analysis/tree/node_frame.h"
 #include "facts/facts.h"
 #include "syntax/markdown.h"
 #include "writers.h"

@@ -1,7 +1,7 @@
 /* The writers that export.c chooses from. One that fails has written nothing. */
 #pragma once
 
-#include "analysis/listing.h"
+#include "analysis/reports/listing.h"
 #include "job.h"
 
 typedef bool export_writer(const struct export_job *job, struct error *error);

@@ -1,7 +1,7 @@
 #include "model/site_table.h"
 
+#include "building/validate.h"
 #include "model/repeats.h"
-#include "validate.h"
 
 /* A table on its way. */
 struct held_paths {

@@ -1,7 +1,7 @@
 /* Numbers the kinds of allocation, for formats that give each block its own size and stack. */
 #pragma once
 
-#include "model/heap_log.h"
+#include "model/logs/heap_log.h"
 
 struct block_kind {
     site_id site;

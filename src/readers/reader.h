@@ -2,7 +2,7 @@
 #pragma once
 
 #include "io/input.h"
-#include "model/builder.h"
+#include "model/building/builder.h"
 
 /* How much of a file's start is offered for recognition, if it is that long. */
 enum {

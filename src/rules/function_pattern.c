@@ -1,7 +1,7 @@
 #include "function_pattern.h"
 
 #include "base/memory.h"
-#include "model/names.h"
+#include "model/names/names.h"
 #include "spelling.h"
 #include "wildcard.h"
 

@@ -1,7 +1,7 @@
 #include "spelling.h"
 
 #include "base/id_table.h"
-#include "model/names.h"
+#include "model/names/names.h"
 #include "wildcard.h"
 
 #include <ctype.h>

@@ -4,11 +4,11 @@
  */
 #pragma once
 
-#include "analysis/account.h"
-#include "analysis/bookmark.h"
-#include "analysis/engine.h"
-#include "analysis/line_costs.h"
-#include "analysis/search.h"
+#include "analysis/accounts/account.h"
+#include "analysis/browsing/bookmark.h"
+#include "analysis/browsing/search.h"
+#include "analysis/engine/engine.h"
+#include "analysis/reports/line_costs.h"
 #include "dialogs/prompt.h"
 #include "io/file_kind.h"
 #include "source_file.h"

@@ -1,6 +1,6 @@
 #include "hint_bar.h"
 
-#include "analysis/counters.h"
+#include "analysis/time/counters.h"
 
 static int hint_columns(const struct canvas *canvas, const struct binding *binding)
 {

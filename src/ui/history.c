@@ -1,8 +1,8 @@
 /* Changing the query: previews, steps that can be undone, and the place that follows them. */
 #include "explorer.h"
 
-#include "analysis/meaning.h"
-#include "model/runtime.h"
+#include "analysis/accounts/meaning.h"
+#include "model/names/runtime.h"
 
 enum {
     HISTORY_LIMIT = 200

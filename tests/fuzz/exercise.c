@@ -1,6 +1,6 @@
 #include "exercise.h"
 
-#include "analysis/engine.h"
+#include "analysis/engine/engine.h"
 #include "cli/print/options.h"
 #include "export/export.h"
 #include "export/summary.h"

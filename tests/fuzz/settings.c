@@ -1,6 +1,6 @@
 #include "settings.h"
 
-#include "analysis/engine.h"
+#include "analysis/engine/engine.h"
 #include "cli/config.h"
 #include "cli/options.h"
 #include "exercise.h"

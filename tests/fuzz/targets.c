@@ -1,6 +1,6 @@
 #include "targets.h"
 
-#include "analysis/engine.h"
+#include "analysis/engine/engine.h"
 #include "exercise.h"
 #include "otf2_records.h"
 #include "readers/load.h"

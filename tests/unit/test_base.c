@@ -1,7 +1,7 @@
 /* Tables, units, text and regular expressions. */
 #include "base/regex.h"
 #include "base/units.h"
-#include "model/counter.h"
+#include "model/counters/counter.h"
 #include "model/string_table.h"
 #include "support/random.h"
 #include "support/test.h"

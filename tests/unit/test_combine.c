@@ -1,6 +1,6 @@
 /* Joining traces, and reading them again. */
-#include "model/builder.h"
-#include "model/combine.h"
+#include "model/building/builder.h"
+#include "model/joining/combine.h"
 #include "support/screen.h"
 #include "support/test.h"
 

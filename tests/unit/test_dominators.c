@@ -1,5 +1,5 @@
 /* Retained sizes, against the definition: what is lost when an object is taken away. */
-#include "analysis/objects.h"
+#include "analysis/objects/objects.h"
 #include "support/heaps.h"
 #include "support/random.h"
 #include "support/test.h"

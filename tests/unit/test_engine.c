@@ -1,5 +1,5 @@
 /* Results that live side by side share their stages, and never disturb one another. */
-#include "analysis/account.h"
+#include "analysis/accounts/account.h"
 #include "support/test.h"
 #include "support/trees.h"
 

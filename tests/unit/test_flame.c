@@ -2,7 +2,7 @@
 #include "support/screen.h"
 #include "support/test.h"
 
-#include "analysis/flame.h"
+#include "analysis/reports/flame.h"
 #include "support/trees.h"
 
 static const char folded[] = "main;serve;parse@libjson.so 500\n"

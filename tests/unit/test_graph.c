@@ -1,7 +1,7 @@
 #include "support/test.h"
 #include "support/trees.h"
 
-#include "analysis/graph.h"
+#include "analysis/graph/graph.h"
 
 static void write_vertex(FILE *out, const struct graph *graph, vertex_id id)
 {

@@ -1,5 +1,5 @@
 /* The sparklines, the Suspects view and the Sizes view, on the demo. */
-#include "analysis/engine.h"
+#include "analysis/engine/engine.h"
 #include "readers/load.h"
 #include "support/files.h"
 #include "support/screen.h"

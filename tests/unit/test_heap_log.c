@@ -1,5 +1,5 @@
 /* The compressed log of allocations, against a replay of the plain events. */
-#include "model/heap/storage.h"
+#include "model/logs/heap/storage.h"
 #include "support/random.h"
 #include "support/test.h"
 

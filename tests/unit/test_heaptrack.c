@@ -1,5 +1,5 @@
 /* heaptrack's format, and the fast scan against the record functions. */
-#include "analysis/series.h"
+#include "analysis/time/series.h"
 #include "readers/heaptrack/heaptrack.h"
 #include "readers/load.h"
 #include "support/files.h"

@@ -2,9 +2,9 @@
 #include "support/test.h"
 #include "support/trees.h"
 
-#include "analysis/node_frame.h"
-#include "model/builder.h"
-#include "model/combine.h"
+#include "analysis/tree/node_frame.h"
+#include "model/building/builder.h"
+#include "model/joining/combine.h"
 #include "model/site_table.h"
 
 enum {

@@ -1,5 +1,5 @@
 /* Shortening, stripping and demangling function names. */
-#include "model/names.h"
+#include "model/names/names.h"
 #include "support/random.h"
 #include "support/test.h"
 

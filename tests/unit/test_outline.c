@@ -1,5 +1,5 @@
 /* The explorer's rows, and searching through them. */
-#include "analysis/search.h"
+#include "analysis/browsing/search.h"
 #include "support/test.h"
 #include "support/trees.h"
 

@@ -1,5 +1,5 @@
 /* Loading, editing and saving rules, and printing them as options. */
-#include "analysis/query.h"
+#include "query/query.h"
 #include "support/files.h"
 #include "support/random.h"
 #include "support/rule_lists.h"

@@ -1,5 +1,5 @@
 /* What rules match, hide and are credited with. */
-#include "analysis/account.h"
+#include "analysis/accounts/account.h"
 #include "support/test.h"
 #include "support/trees.h"
 

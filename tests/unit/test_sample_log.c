@@ -1,7 +1,7 @@
 #include "support/random.h"
 #include "support/test.h"
 
-#include "model/sample_log.h"
+#include "model/logs/sample_log.h"
 
 enum {
     SITES = 3,

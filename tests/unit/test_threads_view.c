@@ -1,6 +1,6 @@
 /* The tracks panel and the Threads view, on four ranks that solve for unequal times and then wait.
  */
-#include "model/sample_log.h"
+#include "model/logs/sample_log.h"
 #include "support/folded.h"
 #include "support/screen.h"
 #include "support/test.h"

@@ -1,7 +1,7 @@
 /* Ranges through the analysis, against a replay of the plain events. */
-#include "analysis/path.h"
-#include "analysis/time_range.h"
-#include "analysis/timeline.h"
+#include "analysis/time/time_range.h"
+#include "analysis/time/timeline.h"
+#include "analysis/tree/path.h"
 #include "readers/load.h"
 #include "support/files.h"
 #include "support/folded.h"

@@ -1,6 +1,6 @@
 /* Patterns for processes and threads, and the way from a set of tracks back to them. */
-#include "analysis/track_filter.h"
-#include "model/builder.h"
+#include "model/building/builder.h"
+#include "query/track_filter.h"
 #include "support/random.h"
 #include "support/test.h"
 

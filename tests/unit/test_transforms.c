@@ -1,9 +1,9 @@
 #include "support/test.h"
 #include "support/trees.h"
 
-#include "analysis/bookmark.h"
-#include "model/names.h"
-#include "model/runtime.h"
+#include "analysis/browsing/bookmark.h"
+#include "model/names/names.h"
+#include "model/names/runtime.h"
 
 #include <string.h>
 

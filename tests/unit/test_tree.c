@@ -1,6 +1,6 @@
 /* The call tree in both directions, and what is derived from it. */
-#include "analysis/functions.h"
-#include "analysis/node_frame.h"
+#include "analysis/reports/functions.h"
+#include "analysis/tree/node_frame.h"
 #include "support/test.h"
 #include "support/trees.h"
 

@@ -2,7 +2,7 @@
 #include "support/random.h"
 #include "support/test.h"
 
-#include "analysis/trend.h"
+#include "analysis/suspects/trend.h"
 #include "base/array.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
-#include "analysis/graph.h"
+#include "analysis/graph/graph.h"
 
 #include "../shaping/reshape.h"
-#include "analysis/comparison.h"
+#include "analysis/accounts/comparison.h"
 
 struct graph_builder {
     struct graph *graph;

@@ -1,5 +1,5 @@
 /* Questions to a finished graph. Only what is asked for gets sorted. */
-#include "analysis/graph.h"
+#include "analysis/graph/graph.h"
 
 vertex_id graph_find(const struct graph *graph, label_id label, uint32_t repetition)
 {

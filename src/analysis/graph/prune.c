@@ -1,4 +1,4 @@
-#include "analysis/graph.h"
+#include "analysis/graph/graph.h"
 
 bool graph_is_light(const struct graph *graph, struct flow flow, double min_percent)
 {

@@ -1,6 +1,6 @@
 /* Lists of single objects. Each takes one pass over a dump, so that no index needs memory. */
-#include "../stages.h"
-#include "analysis/objects.h"
+#include "../engine/stages.h"
+#include "analysis/objects/objects.h"
 
 static const struct dump *dump_of(const struct result *result, struct instance instance)
 {

@@ -1,6 +1,6 @@
 /* Retained sizes of objects and of types, from the dominator tree. */
-#include "../stages.h"
-#include "analysis/objects.h"
+#include "../engine/stages.h"
+#include "analysis/objects/objects.h"
 #include "dominators.h"
 
 #include <string.h>

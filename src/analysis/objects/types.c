@@ -1,6 +1,6 @@
 /* The table of types, over all the dumps of a trace. */
-#include "analysis/functions.h"
-#include "analysis/objects.h"
+#include "analysis/objects/objects.h"
+#include "analysis/reports/functions.h"
 
 #include <string.h>
 

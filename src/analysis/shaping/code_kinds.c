@@ -1,6 +1,6 @@
-#include "analysis/code_kinds.h"
+#include "analysis/shaping/code_kinds.h"
 
-#include "model/runtime.h"
+#include "model/names/runtime.h"
 #include "reshape.h"
 
 static enum code_kind kind_of_frame(const struct trace *trace, const struct frame *frame)

@@ -11,7 +11,7 @@
  */
 #include "reshape.h"
 
-#include "model/names.h"
+#include "model/names/names.h"
 #include "model/site_table.h"
 
 struct sieve {

@@ -4,9 +4,9 @@
  */
 #pragma once
 
-#include "../tree_draft.h"
-#include "analysis/shaping.h"
+#include "../tree/tree_draft.h"
 #include "base/progress.h"
+#include "query/shaping.h"
 
 /* A new tree, and for each node of the old one its image there: NO_ID drops the node's sites. */
 struct reshape {

@@ -1,8 +1,8 @@
 /* The live bytes of groups of sites over the query's range, in the slices that a trend needs. */
 #pragma once
 
-#include "analysis/series.h"
-#include "analysis/trend.h"
+#include "analysis/suspects/trend.h"
+#include "analysis/time/series.h"
 
 struct courses {
     struct course *of_group;

@@ -1,7 +1,7 @@
 /* The lower bounds of a course, and what the tests for growth ask of them. Times are shares. */
 #pragma once
 
-#include "analysis/trend.h"
+#include "analysis/suspects/trend.h"
 #include "base/array.h"
 #include "growth.h"
 

@@ -1,7 +1,7 @@
 /* Whether a course is still breaking new ground, and since when. */
 #pragma once
 
-#include "analysis/trend.h"
+#include "analysis/suspects/trend.h"
 
 struct growth {
     size_t since; /* a slice */

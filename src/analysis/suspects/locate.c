@@ -1,6 +1,6 @@
 /* Finding the call path that does most for each suspect's trend. */
-#include "analysis/series.h"
-#include "analysis/suspects.h"
+#include "analysis/suspects/suspects.h"
+#include "analysis/time/series.h"
 
 enum {
     PLACE_BUCKETS = 6 /* few, since there may be a call path for every site */

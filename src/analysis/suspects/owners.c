@@ -1,8 +1,8 @@
 #include "owners.h"
 
-#include "analysis/node_frame.h"
-#include "model/names.h"
-#include "model/runtime.h"
+#include "analysis/tree/node_frame.h"
+#include "model/names/names.h"
+#include "model/names/runtime.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 /* Which line of the user's own code answers for each site, in the tree as the query shapes it. */
 #pragma once
 
-#include "analysis/code_kinds.h"
-#include "analysis/series.h"
+#include "analysis/shaping/code_kinds.h"
+#include "analysis/time/series.h"
 
 /* A line, or a group of functions where a transform has made one. */
 struct owner {

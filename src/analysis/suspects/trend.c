@@ -1,4 +1,4 @@
-#include "analysis/trend.h"
+#include "analysis/suspects/trend.h"
 
 #include "base/array.h"
 #include "growth.h"

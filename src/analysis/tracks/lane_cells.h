@@ -1,8 +1,8 @@
 /* Replaying the logs into the cells of lanes. */
 #pragma once
 
-#include "analysis/lanes.h"
-#include "analysis/series.h"
+#include "analysis/time/series.h"
+#include "analysis/tracks/lanes.h"
 
 /* A site's group is lane * GROUPS_PER_LANE + its entry in the legend. */
 enum {

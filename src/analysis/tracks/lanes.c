@@ -1,7 +1,7 @@
 /* Choosing the legend, and sorting sites by lane and entry for lane_cells.c to replay. */
-#include "analysis/lanes.h"
+#include "analysis/tracks/lanes.h"
 
-#include "analysis/time_range.h"
+#include "analysis/time/time_range.h"
 #include "lane_cells.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
-#include "analysis/tracks.h"
+#include "analysis/tracks/tracks.h"
 
-#include "../stages.h"
+#include "../engine/stages.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 /* The facts for programs. */
-#include "analysis/time_range.h"
+#include "analysis/time/time_range.h"
 #include "facts.h"
 #include "tally.h"
 

@@ -1,6 +1,6 @@
 #include "list.h"
 
-#include "analysis/tracks.h"
+#include "analysis/tracks/tracks.h"
 
 void fact_add(fact_list *facts, const char *label, const char *format, ...)
 {

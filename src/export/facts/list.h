@@ -1,7 +1,7 @@
 /* Facts for people, each a label and a value. Exports and the summary open with such a list. */
 #pragma once
 
-#include "analysis/result.h"
+#include "analysis/engine/result.h"
 
 /* Where the values start in plain text. */
 enum {

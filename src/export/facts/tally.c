@@ -1,8 +1,8 @@
 #include "tally.h"
 
-#include "analysis/comparison.h"
-#include "analysis/meaning.h"
-#include "analysis/path.h"
+#include "analysis/accounts/comparison.h"
+#include "analysis/accounts/meaning.h"
+#include "analysis/tree/path.h"
 
 static void gather_rules(struct tally *tally, const struct result *result)
 {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "../job.h"
-#include "analysis/account.h"
+#include "analysis/accounts/account.h"
 
 /* An enabled rule that suppresses or keeps something in the subtree. */
 struct active_rule {

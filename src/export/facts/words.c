@@ -1,8 +1,8 @@
 /* The facts for people. */
 #include "../syntax/markdown.h"
-#include "analysis/comparison.h"
-#include "analysis/counters.h"
-#include "analysis/time_range.h"
+#include "analysis/accounts/comparison.h"
+#include "analysis/time/counters.h"
+#include "analysis/time/time_range.h"
 #include "facts.h"
 #include "tally.h"
 

@@ -5,8 +5,8 @@
  */
 #include "../syntax/line.h"
 #include "../writers.h"
-#include "analysis/series.h"
-#include "analysis/time_range.h"
+#include "analysis/time/series.h"
+#include "analysis/time/time_range.h"
 #include "tree.h"
 
 #include <inttypes.h>

@@ -1,5 +1,5 @@
 /* Each frame of the tree becomes a location of one line, so inlined calls stay as shown. */
-#include "analysis/node_frame.h"
+#include "analysis/tree/node_frame.h"
 #include "draft.h"
 
 /* Gives the key's id, and tells whether it is new. */

@@ -1,5 +1,5 @@
 /* The visible stacks under the query's top, whole and outermost last, with every metric. */
-#include "analysis/node_frame.h"
+#include "analysis/tree/node_frame.h"
 #include "draft.h"
 
 static bool has_cost(const struct result *result, const struct site_column *columns, site_id site)

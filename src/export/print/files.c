@@ -1,7 +1,7 @@
 /* The files that are written besides the report. */
 #include "../writers.h"
-#include "analysis/engine.h"
-#include "analysis/sizes.h"
+#include "analysis/engine/engine.h"
+#include "analysis/reports/sizes.h"
 #include "backtraces.h"
 #include "model/export_notes.h"
 

@@ -2,7 +2,7 @@
 #include "report.h"
 
 #include "../syntax/line.h"
-#include "analysis/account.h"
+#include "analysis/accounts/account.h"
 
 #include <inttypes.h>
 #include <math.h>

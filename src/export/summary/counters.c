@@ -1,7 +1,7 @@
 #include "counters.h"
 
 #include "../syntax/line.h"
-#include "analysis/counters.h"
+#include "analysis/time/counters.h"
 
 #include <string.h>
 

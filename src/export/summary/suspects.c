@@ -1,7 +1,7 @@
 #include "suspects.h"
 
 #include "../syntax/line.h"
-#include "analysis/suspects.h"
+#include "analysis/suspects/suspects.h"
 
 enum {
     SUSPECTS_LISTED = 5

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "../syntax/json.h"
-#include "analysis/result.h"
+#include "analysis/engine/result.h"
 
 void summary_write_suspects_text(const struct result *result, FILE *out);
 void summary_write_suspects_json(const struct result *result, struct json *json);

@@ -2,8 +2,8 @@
 #include "../facts/facts.h"
 #include "../syntax/xml.h"
 #include "../writers.h"
-#include "analysis/flame.h"
-#include "analysis/meaning.h"
+#include "analysis/accounts/meaning.h"
+#include "analysis/reports/flame.h"
 #include "script.h"
 
 #include <string.h>

@@ -1,8 +1,8 @@
 /* The flat profile. */
-#include "analysis/functions.h"
+#include "analysis/reports/functions.h"
 #include "../table/table.h"
 #include "../writers.h"
-#include "analysis/meaning.h"
+#include "analysis/accounts/meaning.h"
 
 enum {
     FUNCTION,

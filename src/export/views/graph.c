@@ -1,8 +1,8 @@
 /* The call graph as a list of edges. */
-#include "analysis/graph.h"
+#include "analysis/graph/graph.h"
 #include "../table/table.h"
 #include "../writers.h"
-#include "analysis/meaning.h"
+#include "analysis/accounts/meaning.h"
 
 #include <inttypes.h>
 

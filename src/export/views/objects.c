@@ -1,5 +1,5 @@
 /* The types of a heap dump. They are always in bytes, whatever metric is chosen. */
-#include "analysis/objects.h"
+#include "analysis/objects/objects.h"
 #include "../table/table.h"
 #include "../writers.h"
 

@@ -1,5 +1,5 @@
 /* The histogram of allocation sizes. Empty bins between the others stay, to keep its shape. */
-#include "analysis/sizes.h"
+#include "analysis/reports/sizes.h"
 #include "../table/table.h"
 #include "../writers.h"
 

@@ -1,9 +1,9 @@
 /* The ranking of leak suspects. */
-#include "analysis/suspects.h"
+#include "analysis/suspects/suspects.h"
 #include "../table/table.h"
 #include "../writers.h"
-#include "analysis/path.h"
-#include "analysis/time_range.h"
+#include "analysis/time/time_range.h"
+#include "analysis/tree/path.h"
 
 enum {
     FUNCTION,

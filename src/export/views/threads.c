@@ -1,7 +1,7 @@
 /* The top node's cost on each kept track. Idle tracks stay, since they are what imbalance means. */
 #include "../table/table.h"
 #include "../writers.h"
-#include "analysis/tracks.h"
+#include "analysis/tracks/tracks.h"
 
 enum {
     TOTAL,

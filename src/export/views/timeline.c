@@ -1,10 +1,10 @@
 /* The query's subtree over the query's range, beside the whole tree and the counters. */
-#include "analysis/timeline.h"
+#include "analysis/time/timeline.h"
 #include "../summary/counters.h"
 #include "../table/table.h"
 #include "../writers.h"
-#include "analysis/counters.h"
-#include "analysis/time_range.h"
+#include "analysis/time/counters.h"
+#include "analysis/time/time_range.h"
 
 #include <math.h>
 

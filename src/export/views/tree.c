@@ -1,8 +1,8 @@
 /* The tree for programs: its nodes depth-first, each with its depth. */
 #include "../table/table.h"
 #include "../writers.h"
-#include "analysis/comparison.h"
-#include "analysis/node_frame.h"
+#include "analysis/accounts/comparison.h"
+#include "analysis/tree/node_frame.h"
 
 enum {
     DEPTH,

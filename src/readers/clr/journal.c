@@ -1,7 +1,7 @@
 #include "journal.h"
 
 #include "../kind_table.h"
-#include "model/sample_log.h"
+#include "model/logs/sample_log.h"
 
 enum {
     MOST_EVENTS_PER_READING = 20 * 1000

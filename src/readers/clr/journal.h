@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "model/builder.h"
+#include "model/building/builder.h"
 
 enum clr_event_type {
     CLR_ALLOCATION,

@@ -1,7 +1,7 @@
 /* The second half of reading: from the columns of a profile to the builder. */
 #pragma once
 
-#include "model/sample_log.h"
+#include "model/logs/sample_log.h"
 #include "symbols.h"
 
 /* What the rows of one set of code tables have become. */

@@ -1,7 +1,7 @@
 /* The file of symbols that `samply record --unstable-presymbolicate` leaves beside a profile. */
 #pragma once
 
-#include "model/builder.h"
+#include "model/building/builder.h"
 #include "profile.h"
 
 struct symbols;

@@ -2,7 +2,7 @@
 
 #include "../reader.h"
 #include "../words.h"
-#include "model/folded_name.h"
+#include "model/names/folded_name.h"
 #include "syntax.h"
 
 #include <string.h>

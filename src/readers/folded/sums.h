@@ -1,7 +1,7 @@
 /* Counts added up by site. How many decimals they need is known only once all are in. */
 #pragma once
 
-#include "model/builder.h"
+#include "model/building/builder.h"
 #include "syntax.h"
 
 struct sums {

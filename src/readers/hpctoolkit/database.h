@@ -5,7 +5,7 @@
 #pragma once
 
 #include "../reader.h"
-#include "model/sample_log.h"
+#include "model/logs/sample_log.h"
 
 typedef uint32_t context_id;
 typedef uint32_t quantity_id;

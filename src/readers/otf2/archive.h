@@ -1,7 +1,7 @@
 /* An OTF2 archive while it is read: its definitions, and what its events have yielded so far. */
 #pragma once
 
-#include "model/sample_log.h"
+#include "model/logs/sample_log.h"
 #include "relay.h"
 
 /* The definitions of one kind. Each is the fields of its record, to be looked up when needed. */

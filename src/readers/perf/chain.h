@@ -1,7 +1,7 @@
 /* Collects the frames of one sample after another, innermost first, and makes stacks of them. */
 #pragma once
 
-#include "model/builder.h"
+#include "model/building/builder.h"
 #include "syntax.h"
 
 struct chain_link {

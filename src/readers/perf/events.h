@@ -1,7 +1,7 @@
 /* The metrics that a sample of each event is charged to. */
 #pragma once
 
-#include "model/builder.h"
+#include "model/building/builder.h"
 
 struct event_metrics {
     metric_id samples;

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "events.h"
-#include "model/sample_log.h"
+#include "model/logs/sample_log.h"
 
 struct perf_sample {
     struct event event;

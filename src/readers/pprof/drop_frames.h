@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/regex.h"
-#include "model/builder.h"
+#include "model/building/builder.h"
 
 /* A zeroed filter drops nothing. */
 struct frame_filter {

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "layout.h"
-#include "model/builder.h"
+#include "model/building/builder.h"
 #include "model/objects.h"
 
 /* A place in the file's list of strings; below ELEMENT_NAME. */

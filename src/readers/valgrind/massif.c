@@ -1,7 +1,7 @@
 /* Valgrind's massif: snapshots of the live heap, some with a tree. */
 #include "frame_label.h"
 #include "massif_tree.h"
-#include "model/snapshot_log.h"
+#include "model/logs/snapshot_log.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "massif_tree.h"
 
 #include "frame_label.h"
-#include "model/names.h"
+#include "model/names/names.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* Typing the interest filter, while the tree shows what passes. */
 #include "dialogs.h"
 
-#include "analysis/meaning.h"
+#include "analysis/accounts/meaning.h"
 
 #include <string.h>
 

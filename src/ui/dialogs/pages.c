@@ -1,7 +1,7 @@
 #include "dialogs.h"
 
-#include "analysis/meaning.h"
-#include "analysis/node_frame.h"
+#include "analysis/accounts/meaning.h"
+#include "analysis/tree/node_frame.h"
 
 enum {
     KEYS_MARGIN = 20,

@@ -1,7 +1,7 @@
 /* Typing a rule, while the tree shows what it would hide. */
 #include "dialogs.h"
 
-#include "analysis/node_frame.h"
+#include "analysis/tree/node_frame.h"
 
 struct rule_draft {
     string_list suggestions;

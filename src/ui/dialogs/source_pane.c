@@ -2,8 +2,8 @@
 #include "dialogs.h"
 
 #include "../widgets/glyphs.h"
-#include "analysis/comparison.h"
-#include "analysis/node_frame.h"
+#include "analysis/accounts/comparison.h"
+#include "analysis/tree/node_frame.h"
 
 #include <inttypes.h>
 #include <string.h>

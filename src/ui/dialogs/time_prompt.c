@@ -1,8 +1,8 @@
 /* Typing a range. The screen follows the text, and Enter adopts what it shows. */
 #include "dialogs.h"
 
-#include "analysis/meaning.h"
-#include "analysis/time_range.h"
+#include "analysis/accounts/meaning.h"
+#include "analysis/time/time_range.h"
 #include "model/site_table.h"
 
 /* One time alone asks for the heap as it stood then, like --at. */

@@ -2,8 +2,8 @@
 #include "dialogs.h"
 
 #include "../widgets/glyphs.h"
-#include "analysis/comparison.h"
-#include "analysis/tracks.h"
+#include "analysis/accounts/comparison.h"
+#include "analysis/tracks/tracks.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* The keys that change the tree's shape. */
 #include "dialogs.h"
 
-#include "model/runtime.h"
+#include "model/names/runtime.h"
 
 static void transform_selection(struct explorer *explorer, enum transform_kind kind)
 {

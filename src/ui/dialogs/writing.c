@@ -1,10 +1,10 @@
 /* Exporting the selection, through the same query and writers as the `export` command. */
 #include "dialogs.h"
 
-#include "analysis/counters.h"
-#include "analysis/meaning.h"
+#include "analysis/accounts/meaning.h"
+#include "analysis/time/counters.h"
 #include "export/destination.h"
-#include "model/names.h"
+#include "model/names/names.h"
 
 #include <ctype.h>
 #include <string.h>

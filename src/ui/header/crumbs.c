@@ -1,8 +1,8 @@
 #include "header_parts.h"
 
 #include "../widgets/glyphs.h"
-#include "analysis/meaning.h"
-#include "analysis/tracks.h"
+#include "analysis/accounts/meaning.h"
+#include "analysis/tracks/tracks.h"
 
 enum {
     SEPARATOR_COLUMNS = 3

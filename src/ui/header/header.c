@@ -1,10 +1,10 @@
 #include "header.h"
 
-#include "analysis/comparison.h"
-#include "analysis/counters.h"
-#include "analysis/meaning.h"
-#include "analysis/series.h"
-#include "analysis/time_range.h"
+#include "analysis/accounts/comparison.h"
+#include "analysis/accounts/meaning.h"
+#include "analysis/time/counters.h"
+#include "analysis/time/series.h"
+#include "analysis/time/time_range.h"
 #include "header_parts.h"
 
 #include <string.h>

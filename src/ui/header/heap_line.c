@@ -1,9 +1,9 @@
 #include "header_parts.h"
 
 #include "../widgets/glyphs.h"
-#include "analysis/series.h"
-#include "analysis/time_range.h"
-#include "analysis/tracks.h"
+#include "analysis/time/series.h"
+#include "analysis/time/time_range.h"
+#include "analysis/tracks/tracks.h"
 
 enum {
     HEAP_CAPTION_COLUMNS = 28

@@ -1,8 +1,8 @@
 #include "header_parts.h"
 
 #include "../widgets/glyphs.h"
-#include "analysis/comparison.h"
-#include "analysis/meaning.h"
+#include "analysis/accounts/comparison.h"
+#include "analysis/accounts/meaning.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #include "shared_parts.h"
 
 #include "../widgets/glyphs.h"
-#include "model/names.h"
+#include "model/names/names.h"
 
 enum {
     LEAST_SIGNATURE_COLUMNS = 8

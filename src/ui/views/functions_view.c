@@ -2,8 +2,8 @@
 #include "shared_parts.h"
 
 #include "../widgets/glyphs.h"
-#include "analysis/functions.h"
-#include "analysis/meaning.h"
+#include "analysis/accounts/meaning.h"
+#include "analysis/reports/functions.h"
 
 enum {
     AMOUNT_COLUMNS = 10,

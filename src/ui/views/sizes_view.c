@@ -2,7 +2,7 @@
 #include "shared_parts.h"
 
 #include "../widgets/glyphs.h"
-#include "analysis/sizes.h"
+#include "analysis/reports/sizes.h"
 
 enum {
     SIZE_COLUMNS = 14,

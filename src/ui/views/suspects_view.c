@@ -5,8 +5,8 @@
 #include "shared_parts.h"
 
 #include "../widgets/glyphs.h"
-#include "analysis/suspects.h"
-#include "analysis/time_range.h"
+#include "analysis/suspects/suspects.h"
+#include "analysis/time/time_range.h"
 
 enum {
     SHAPE_COLUMNS = 9,

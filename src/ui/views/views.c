@@ -1,6 +1,6 @@
 #include "../explorer.h"
 
-#include "analysis/counters.h"
+#include "analysis/time/counters.h"
 
 const struct view *const views[] = {
     &tree_view,     &functions_view, &graph_view,   &flame_view,   &timeline_view,

@@ -1,7 +1,7 @@
 #include "folded.h"
 
 #include "io/input.h"
-#include "model/builder.h"
+#include "model/building/builder.h"
 #include "test.h"
 
 static bool take_byte(struct span *text, char byte)

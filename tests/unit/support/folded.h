@@ -9,7 +9,7 @@
  */
 #pragma once
 
-#include "analysis/engine.h"
+#include "analysis/engine/engine.h"
 #include "random.h"
 
 enum {

@@ -1,8 +1,8 @@
 #include "heaps.h"
 
 #include "folded.h"
-#include "model/builder.h"
-#include "model/combine.h"
+#include "model/building/builder.h"
+#include "model/joining/combine.h"
 #include "test.h"
 
 static void add_reference(struct builder *builder, struct object_graph *graph, const char *word)

@@ -7,7 +7,7 @@
  */
 #pragma once
 
-#include "analysis/result.h"
+#include "analysis/engine/result.h"
 
 /* With the default query applied. The base may be NULL. */
 struct result *result_of_heaps(const char *base, const char *heap);

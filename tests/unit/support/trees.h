@@ -1,8 +1,8 @@
 /* Trees as text, and the naive answers that fast ones are compared with. */
 #pragma once
 
-#include "analysis/listing.h"
-#include "analysis/path.h"
+#include "analysis/reports/listing.h"
+#include "analysis/tree/path.h"
 #include "folded.h"
 
 /* The query's subtree, a "NAME TOTAL" line for each node, indented. The caller frees it. */

@@ -1,6 +1,6 @@
 /* The events of one location after another, as records. */
 #include "library.h"
-#include "model/counter.h"
+#include "model/counters/counter.h"
 
 #include <inttypes.h>
 

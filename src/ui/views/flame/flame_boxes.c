@@ -8,7 +8,7 @@
 #include "flame_parts.h"
 
 #include "../../widgets/glyphs.h"
-#include "analysis/meaning.h"
+#include "analysis/accounts/meaning.h"
 
 enum {
     SCROLL_MARGIN = 2,

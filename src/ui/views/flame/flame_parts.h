@@ -2,7 +2,7 @@
 #pragma once
 
 #include "../shared_parts.h"
-#include "analysis/flame.h"
+#include "analysis/reports/flame.h"
 
 struct flame_state {
     uint32_t first_level; /* on screen */

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "../shared_parts.h"
-#include "analysis/graph.h"
+#include "analysis/graph/graph.h"
 
 /* The edges on one side, heaviest first and so nearest to the centre. */
 struct fan {

@@ -9,8 +9,8 @@
 #include "graph_parts.h"
 
 #include "../../widgets/glyphs.h"
-#include "analysis/comparison.h"
-#include "analysis/meaning.h"
+#include "analysis/accounts/comparison.h"
+#include "analysis/accounts/meaning.h"
 
 #include <inttypes.h>
 

@@ -4,7 +4,7 @@
  */
 #include "graph_parts.h"
 
-#include "analysis/functions.h"
+#include "analysis/reports/functions.h"
 
 /* Unlike a vertex id, this outlives the graph. */
 struct vertex_mark {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "../../explorer.h"
-#include "analysis/objects.h"
+#include "analysis/objects/objects.h"
 
 /* The parts of an object's page. Each starts with a heading, an item whose object is NO_ID. */
 enum object_section {

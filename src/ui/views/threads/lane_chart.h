@@ -2,7 +2,7 @@
 #pragma once
 
 #include "../../explorer.h"
-#include "analysis/lanes.h"
+#include "analysis/tracks/lanes.h"
 
 /* The lanes last replayed. They show until the wanted ones are ready. */
 struct lane_chart {

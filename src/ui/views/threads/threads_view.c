@@ -1,8 +1,8 @@
 /* The tree, and under it one row a track: its share of the selected node, and its course. */
 #include "../../widgets/glyphs.h"
 #include "../shared_parts.h"
-#include "analysis/time_range.h"
-#include "analysis/tracks.h"
+#include "analysis/time/time_range.h"
+#include "analysis/tracks/tracks.h"
 #include "lane_chart.h"
 
 enum {

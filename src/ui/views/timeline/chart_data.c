@@ -1,7 +1,7 @@
 #include "timeline_view.h"
 
-#include "analysis/time_range.h"
-#include "model/names.h"
+#include "analysis/time/time_range.h"
+#include "model/names/names.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "timeline_view.h"
 
-#include "analysis/counters.h"
+#include "analysis/time/counters.h"
 
 bool counters_fill_view(const struct result *result, const struct counter_tracks *tracks)
 {

@@ -2,7 +2,7 @@
 #include "timeline_view.h"
 
 #include "../../widgets/glyphs.h"
-#include "analysis/counters.h"
+#include "analysis/time/counters.h"
 
 #include <math.h>
 

@@ -4,7 +4,7 @@
  */
 #include "timeline_view.h"
 
-#include "analysis/time_range.h"
+#include "analysis/time/time_range.h"
 #include "model/site_table.h"
 
 enum {

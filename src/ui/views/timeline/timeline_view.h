@@ -2,7 +2,7 @@
 #pragma once
 
 #include "../shared_parts.h"
-#include "analysis/timeline.h"
+#include "analysis/time/timeline.h"
 #include "viewport.h"
 
 /* Everything that a replayed chart depends on. */

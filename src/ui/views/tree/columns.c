@@ -1,9 +1,9 @@
 #include "../shared_parts.h"
 
 #include "../../widgets/glyphs.h"
-#include "analysis/comparison.h"
-#include "analysis/meaning.h"
-#include "analysis/series.h"
+#include "analysis/accounts/comparison.h"
+#include "analysis/accounts/meaning.h"
+#include "analysis/time/series.h"
 
 #include <ctype.h>
 #include <string.h>

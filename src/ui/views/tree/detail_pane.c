@@ -1,9 +1,9 @@
 #include "../shared_parts.h"
 
 #include "../../widgets/glyphs.h"
-#include "analysis/comparison.h"
-#include "analysis/meaning.h"
-#include "analysis/node_frame.h"
+#include "analysis/accounts/comparison.h"
+#include "analysis/accounts/meaning.h"
+#include "analysis/tree/node_frame.h"
 
 /* The metrics that the columns have no room for. */
 static void draw_other_metrics(struct pen pen, const struct result *result, node_id node)

@@ -2,7 +2,7 @@
 
 #include "../../explorer.h"
 #include "../../widgets/glyphs.h"
-#include "analysis/series.h"
+#include "analysis/time/series.h"
 
 enum {
     SAMPLES_PER_LEVEL = 8,

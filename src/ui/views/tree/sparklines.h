@@ -2,7 +2,7 @@
 #pragma once
 
 #include "../../widgets/canvas.h"
-#include "analysis/outline.h"
+#include "analysis/browsing/outline.h"
 
 struct explorer;
 

@@ -13,8 +13,8 @@
 #include "../shared_parts.h"
 
 #include "../../widgets/glyphs.h"
-#include "analysis/meaning.h"
-#include "analysis/node_frame.h"
+#include "analysis/accounts/meaning.h"
+#include "analysis/tree/node_frame.h"
 
 enum {
     SCROLL_MARGIN = 2

@@ -1,0 +1,29 @@
+/*
+ * A place in the tree that can be found again under another query. The path finds it while the
+ * tree keeps its direction and shape; otherwise one of its stacks shows what became of it.
+ */
+#pragma once
+
+#include "analysis/engine/result.h"
+#include "analysis/tree/path.h"
+
+/* A zeroed bookmark marks the root. */
+struct bookmark {
+    label_path path;
+    bool is_inverted;
+    site_id site;              /* the heaviest under the node; NO_ID when unknown */
+    struct origin sites;       /* among which it was chosen */
+    const struct frame *frame; /* the node's on that stack; may be NULL */
+};
+
+void bookmark_set(struct bookmark *bookmark, const struct result *result, node_id node);
+struct bookmark bookmark_copy(const struct bookmark *bookmark);
+void bookmark_free(struct bookmark *bookmark);
+
+/* Carries a bookmark to another reading of the trace, as far as that has its functions. */
+void bookmark_translate(struct bookmark *bookmark, const struct labels *from,
+                        const struct labels *to);
+
+/* The marked node, else one of the same function, else the nearest ancestor that is left. */
+node_id bookmark_find(const struct bookmark *bookmark, const struct result *result,
+                      const struct progress *progress);

@@ -1,0 +1,83 @@
+/*
+ * Leak suspects: the lines of the user's own code that hold memory, ranked by how it grows. A stack
+ * belongs to its innermost frame outside the allocator and the standard library, or, where that
+ * line's callers differ, to the caller that grows.
+ */
+#pragma once
+
+#include "analysis/suspects/trend.h"
+#include "analysis/time/series.h"
+#include "analysis/tree/node_frame.h"
+
+struct suspect {
+    label_id label;
+    struct source_place source;
+    label_id
+        allocator; /* the function that allocates for it, if it is blamed as a caller; or NO_ID */
+    struct trend trend;
+    instant since;                 /* when its growth began */
+    int64_t rate;                  /* bytes in each suspects_period */
+    int64_t levels[TREND_BUCKETS]; /* the highest in each bucket */
+
+    /* The call path that does most for the trend. These are set by suspects_locate. */
+    site_id site;
+    node_id through; /* in the top-down tree */
+
+    uint32_t owner; /* its group of sites */
+};
+
+/* Zeroed, it is empty. */
+struct suspects {
+    ARRAY(struct suspect) ranked; /* the growing by rate, then the others by size */
+    size_t growing_count;
+    struct site_groups owners;
+};
+
+/* Whether the trace has live bytes over time. */
+bool suspects_are_known(const struct trace *trace);
+
+/* What rates are measured against: a minute, or the whole run where the axis is no time. */
+struct rate_period {
+    instant length;
+    const char *symbol; /* "min" */
+    const char *heading;
+    const char *key; /* for programs */
+    const char *since_key;
+    struct unit since_unit; /* turns an instant into the number under that key */
+};
+
+struct rate_period suspects_period(const struct trace *trace);
+
+/*
+ * Over the query's subtree and range, without the stacks that leak or hide rules match. Each of
+ * these replays the log, and returns false only when cancelled.
+ */
+bool suspects_rank(const struct result *result, struct suspects *suspects,
+                   struct progress *progress);
+bool suspects_locate(const struct result *result, struct suspects *suspects,
+                     struct progress *progress);
+
+void suspects_free(struct suspects *suspects);
+
+/* What the whole heap gained after the last snapshot that has stacks: no suspect accounts for it.
+ */
+int64_t suspects_unplaced_growth(const struct result *result);
+
+/* That as a sentence, or NULL if there is none. The caller frees it. */
+char *suspects_format_unplaced_growth(const struct result *result);
+
+/* Of a located suspect, in the query's direction. */
+node_id suspect_node(const struct result *result, const struct suspect *suspect);
+
+/* What it is ranked by, unless it grows: a spike's height, else what is held. */
+int64_t suspect_size(const struct suspect *suspect);
+
+/* "2.10 MB/min"; "" unless it grows. */
+struct amount_text suspect_format_rate(const struct trace *trace, const struct suspect *suspect);
+
+/* "9.00 s"; "" unless it grows. */
+struct amount_text suspect_format_since(const struct trace *trace, const struct suspect *suspect);
+
+/* "shop.cpp:18", then "via grab" for a caller; "" when unknown. The caller frees it. */
+char *suspect_format_place(const struct result *result, const struct suspect *suspect,
+                           bool has_directories);

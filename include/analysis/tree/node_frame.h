@@ -1,0 +1,34 @@
+/*
+ * A node merges calls from many lines. The one that it shows is where its heaviest stack, in the
+ * chosen metric, passes through its function.
+ */
+#pragma once
+
+#include "analysis/engine/result.h"
+
+/* Where a node's heaviest stack passes through the top-down tree. */
+struct node_witness {
+    site_id site;
+    node_id through;           /* the node itself, unless the tree is inverted */
+    const struct frame *frame; /* NULL for a node that stands for no frame */
+};
+
+/* `depth` is tree_depth's. Nodes along one path, asked for in turn, cost constant time each. */
+struct node_witness node_witness(const struct result *result, node_id node, uint32_t depth);
+
+/* Walks on to the next frame that has this label. NULL, without moving, if none has. */
+const struct frame *frame_of_label(struct frame_walk *walk, const struct labels *labels,
+                                   label_id label);
+
+/* The file is "" and the line 0 when unknown. */
+struct source_place {
+    const char *file;
+    uint32_t line;
+};
+
+/* The frame may be NULL. */
+struct source_place source_of_frame(const struct trace *trace, const struct frame *frame);
+struct source_place node_source(const struct result *result, node_id node, uint32_t depth);
+
+/* "shop.cpp:18", with or without the directories; "" when unknown. The caller frees it. */
+char *source_place_format(struct source_place place, bool has_directories);

@@ -1,0 +1,96 @@
+#include "analysis/accounts/account.h"
+
+#include "../engine/stages.h"
+
+#include <string.h>
+
+static struct class_amount *sum_by_class(const struct result *result, metric_id metric,
+                                         node_id node)
+{
+    const struct rule_matches *matches = result->stages->matches;
+    const struct call_tree *shape = result->tree->shape;
+    const int64_t *costs = result_column(result, metric).costs;
+    struct class_amount *amounts = NEW_ARRAY(struct class_amount, matches->classes.count);
+    for (site_id site = 0; site < shape->site_count; site++) {
+        slot_id slot = shape->slot_of_site[site];
+        if (slot == NO_ID || result->stages->hidden[site] & HIDDEN_TRACK ||
+            (node != ROOT_NODE && !tree_holds_slot(result->tree, node, slot)))
+            continue;
+        amounts[matches->class_of_site[site]].stacks++;
+        amounts[matches->class_of_site[site]].amount += costs[site];
+    }
+    return amounts;
+}
+
+struct metric_account account_of_metric(const struct result *result, metric_id metric, node_id node)
+{
+    const struct stages *stages = result->stages;
+    struct class_amount *amounts = sum_by_class(result, metric, node);
+    enum hidden_costs kind = hidden_costs_of(&result->trace->metrics.items[metric]);
+
+    struct metric_account account = { 0 };
+    for (class_id class = 0; class < stages->matches->classes.count; class ++) {
+        if (stages->verdicts[class] & kind)
+            account.suppressed += amounts[class].amount;
+        else
+            account.visible += amounts[class].amount;
+    }
+    free(amounts);
+    return account;
+}
+
+static struct rule_effect *effects_in(const struct result *result, metric_id metric, node_id node)
+{
+    struct class_amount *amounts = sum_by_class(result, metric, node);
+    struct rule_effect *effects =
+        rule_effects(result->stages->matches, &result->query.rules,
+                     hidden_costs_of(&result->trace->metrics.items[metric]), amounts);
+    free(amounts);
+    return effects;
+}
+
+struct rule_account *account_of_rules(const struct result *result, node_id node)
+{
+    const struct rule_list *list = &result->query.rules;
+    metric_id leak_metric = trace_metric_of_kind(result->trace, METRIC_LEAK);
+    bool needs_leak_metric = leak_metric != NO_ID && result_metric(result)->kind != METRIC_LEAK;
+    struct rule_effect *chosen = effects_in(result, result->metric, node);
+    struct rule_effect *leaks = needs_leak_metric ? effects_in(result, leak_metric, node) : NULL;
+
+    struct rule_account *accounts = NEW_ARRAY(struct rule_account, list->rules.count);
+    for (rule_id id = 0; id < list->rules.count; id++) {
+        if (leaks && rule_action_of(&list->rules.items[id]) == RULE_LEAK)
+            accounts[id] = (struct rule_account){ leak_metric, leaks[id] };
+        else
+            accounts[id] = (struct rule_account){ result->metric, chosen[id] };
+    }
+    free(chosen);
+    free(leaks);
+    return accounts;
+}
+
+static int compare_names(const void *left, const void *right)
+{
+    return strcmp(*(char *const *)left, *(char *const *)right);
+}
+
+string_list account_of_names(const struct result *result, rule_id rule)
+{
+    /* The table also holds strings that no frame uses, such as mangled names. */
+    const struct trace *trace = result->trace;
+    bool *is_used = NEW_ARRAY(bool, trace->strings.starts.count);
+    ARRAY_EACH (frame, trace->frames) {
+        const struct function *function = &trace->functions.items[frame->function];
+        is_used[frame->file] = is_used[function->name] = is_used[function->module] = true;
+    }
+
+    string_list names = { 0 };
+    const id_list *matched = rule_matcher_strings(result->stages->sites->matcher,
+                                                  result->query.rules.rules.items[rule].text);
+    ARRAY_EACH (string, *matched)
+        if (is_used[*string])
+            string_list_add(&names, trace_text(trace, *string));
+    free(is_used);
+    ARRAY_SORT(names, compare_names);
+    return names;
+}

@@ -1,0 +1,48 @@
+#include "analysis/accounts/meaning.h"
+
+#include "analysis/time/time_range.h"
+#include "model/site_table.h"
+
+struct meaning meaning_of(const struct result *result, metric_id metric)
+{
+    const struct metric *description = &result->trace->metrics.items[metric];
+    struct time_range range = result->range;
+    struct meaning meaning = { .word = description->name };
+    const char *qualifier = "";
+    struct amount_text moment = { "" };
+
+    if (result->query.time && metric_has_object_times(result->trace, metric)) {
+        meaning.word = "held, allocated";
+    } else if (!description->is_timed) {
+        qualifier = result->query.time ? " (whole run)" : "";
+    } else if (range.from > 0 && description->kind != METRIC_SUM && !description->is_snapshot) {
+        meaning.word = description->kind == METRIC_LEAK ? "growth" : "peak growth";
+    } else if (result->query.time && description->kind == METRIC_LEAK) {
+        meaning.word = "live";
+        qualifier = " at ";
+        moment = format_with_unit(time_axis(result->trace), range.to);
+    }
+    snprintf(meaning.phrase, sizeof meaning.phrase, "%.100s%s%s", meaning.word, qualifier,
+             moment.text);
+    return meaning;
+}
+
+char *meaning_with_range(const struct result *result)
+{
+    struct meaning meaning = meaning_of(result, result->metric);
+    if (!result->query.time || !text_equals(meaning.word, meaning.phrase))
+        return string_copy(meaning.phrase);
+
+    char *range = time_range_describe(result->trace, result->range);
+    char *text = string_format("%s from %s", meaning.word, range);
+    free(range);
+    return text;
+}
+
+struct row_words meaning_of_rows(const struct result *result)
+{
+    const struct trace *trace = result->trace;
+    if (trace_has_objects(trace) && result->metric == trace_find_metric(trace, METRIC_HELD))
+        return (struct row_words){ "TYPE", "holder", "held type", "HOLDER -> HELD", true };
+    return (struct row_words){ "FUNCTION", "caller", "callee", "CALLER -> CALLEE", false };
+}

@@ -1,0 +1,131 @@
+/* What makes figures doubtful: faults of the input, and parts of the query that can do nothing. */
+#include "analysis/accounts/meaning.h"
+#include "analysis/accounts/untracked.h"
+#include "analysis/engine/result.h"
+#include "analysis/time/counters.h"
+#include "analysis/time/time_range.h"
+#include "model/site_table.h"
+
+static bool has_own_leak_rule(const struct rule_list *list)
+{
+    ARRAY_EACH (rule, list->rules)
+        if (rule->is_enabled && rule->source != RULE_BUILT_IN && rule->source != RULE_FROM_TRACE &&
+            rule_action_of(rule) == RULE_LEAK)
+            return true;
+    return false;
+}
+
+static void warn_of_rules(const struct result *result, string_list *warnings)
+{
+    ARRAY_EACH (warning, result->query.rules.warnings)
+        string_list_add(warnings, *warning);
+    if (trace_metric_of_kind(result->trace, METRIC_LEAK) == NO_ID &&
+        has_own_leak_rule(&result->query.rules))
+        string_list_add(warnings, "leak rules do nothing, as this trace measures no leaks; "
+                                  "hide:PATTERN takes stacks out of any metric");
+}
+
+static void warn_of_range(const struct result *result, string_list *warnings)
+{
+    if (result->query.time && !result_metric(result)->is_timed &&
+        !metric_has_object_times(result->trace, result->metric) &&
+        !counters_stand_alone(result->trace))
+        string_list_add(warnings,
+                        "the stacks have no times, so the range limits only the counters");
+}
+
+/* The total of a metric that is not chosen is true as long as it has all the stacks. */
+static void warn_of_borrowed_stacks(const struct result *result, string_list *warnings)
+{
+    for (metric_id metric = 0; metric < result->trace->metrics.count; metric++) {
+        struct untracked untracked = untracked_of(result, metric);
+        if (untracked.row && (metric == result->metric || untracked.taints_visible))
+            ARRAY_PUSH(*warnings,
+                       string_format("%s has the row %s, as its snapshot lacks a tree; record with "
+                                     "--detailed-freq=1",
+                                     result->trace->metrics.items[metric].name, untracked.row));
+    }
+}
+
+static bool has_signatures(const struct trace *trace)
+{
+    ARRAY_EACH (function, trace->functions)
+        if (function->signature != NO_STRING)
+            return true;
+    return false;
+}
+
+static bool has_finalizers(const struct trace *trace)
+{
+    ARRAY_EACH (function, trace->functions)
+        if (function->is_finalizable)
+            return true;
+    ARRAY_EACH (recording, trace->recordings) {
+        if (!recording->objects)
+            continue;
+        ARRAY_EACH (flags, recording->objects->flags)
+            if (*flags & OBJECT_FINALIZABLE)
+                return true;
+    }
+    return false;
+}
+
+static void warn_of_interest(const struct result *result, string_list *warnings)
+{
+    const struct interest *interest = &result->query.shaping.interest;
+    if (!name_list_is_empty(interest->signatures) && !has_signatures(result->trace))
+        string_list_add(warnings, "--signatures does nothing, as this trace has none");
+    if (interest->needs_finalizer && !has_finalizers(result->trace))
+        string_list_add(warnings, "--finalizable finds nothing, as this trace has no finalizers");
+    if (!name_list_is_empty(interest->addresses) && !meaning_of_rows(result).is_of_objects)
+        string_list_add(warnings, "--addresses acts only on the metric " METRIC_HELD);
+}
+
+/* In a diff, such a metric would look as if all of it had come or gone. */
+static void warn_of_lacking_metrics(const struct trace *trace, string_list *warnings)
+{
+    ARRAY_EACH (recording, trace->recordings) {
+        string_list lacking = { 0 };
+        for (metric_id metric = 0; metric < trace->metrics.count; metric++)
+            if (recording_own_metric(recording, metric) == NO_ID)
+                string_list_add(&lacking, trace->metrics.items[metric].name);
+
+        char *names = string_list_join(&lacking, ", ");
+        if (lacking.count > 0)
+            ARRAY_PUSH(*warnings, string_format("%s: what it does not measure counts as zero: %s",
+                                                recording_name(recording), names));
+        free(names);
+        string_list_free(&lacking);
+    }
+}
+
+static void warn_of_unreached(const struct result *result, string_list *warnings)
+{
+    const struct trace *trace = result->trace;
+    bool is_named = trace->recordings.count > 1;
+    for (size_t i = 0; result->sites->held && i < trace->recordings.count; i++) {
+        const struct held_objects *held = &result->sites->held[i];
+        if (held->unreached_count > 0 && trace->recordings.items[i].objects->is_all_live)
+            ARRAY_PUSH(*warnings,
+                       string_format(
+                           "%s%sno root reaches %s of %s (%s object%s), which " METRIC_HELD
+                           " leaves out",
+                           is_named ? recording_name(&trace->recordings.items[i]) : "",
+                           is_named ? ": " : "", format_bytes(held->unreached_size).text,
+                           format_bytes(held->size).text, format_count(held->unreached_count).text,
+                           text_plural((uint64_t)held->unreached_count)));
+    }
+}
+
+string_list result_warnings(const struct result *result)
+{
+    string_list warnings = string_list_copy(&result->trace->warnings);
+    warn_of_unreached(result, &warnings);
+    if (trace_base(result->trace))
+        warn_of_lacking_metrics(result->trace, &warnings);
+    warn_of_rules(result, &warnings);
+    warn_of_range(result, &warnings);
+    warn_of_borrowed_stacks(result, &warnings);
+    warn_of_interest(result, &warnings);
+    return warnings;
+}

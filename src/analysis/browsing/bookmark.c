@@ -1,0 +1,92 @@
+#include "analysis/browsing/bookmark.h"
+
+#include "analysis/tree/node_frame.h"
+
+void bookmark_set(struct bookmark *bookmark, const struct result *result, node_id node)
+{
+    path_of_node(result->tree, node, &bookmark->path);
+    bookmark->is_inverted = result->query.is_inverted;
+    struct node_witness witness = node_witness(result, node, (uint32_t)bookmark->path.count);
+    bookmark->site = witness.site;
+    bookmark->sites = result_origin(result, FROM_SITES);
+    bookmark->frame = witness.frame;
+}
+
+struct bookmark bookmark_copy(const struct bookmark *bookmark)
+{
+    struct bookmark copy = { .is_inverted = bookmark->is_inverted,
+                             .site = bookmark->site,
+                             .sites = bookmark->sites,
+                             .frame = bookmark->frame };
+    ARRAY_EACH (label, bookmark->path)
+        ARRAY_PUSH(copy.path, *label);
+    return copy;
+}
+
+void bookmark_free(struct bookmark *bookmark)
+{
+    ARRAY_FREE(bookmark->path);
+}
+
+void bookmark_translate(struct bookmark *bookmark, const struct labels *from,
+                        const struct labels *to)
+{
+    size_t kept = 0;
+    for (; kept < bookmark->path.count; kept++) {
+        label_id *label = &bookmark->path.items[kept];
+        *label = labels_find(to, label_get(from, *label));
+        if (*label == NO_ID)
+            break;
+    }
+    bookmark->path.count = kept;
+    bookmark->site = NO_ID;
+    bookmark->frame = NULL;
+}
+
+/* The innermost node on the marked stack that has the label or stands for the marked frame. */
+static node_id find_on_stack(const struct result *result, const struct bookmark *bookmark,
+                             label_id label, const struct progress *progress)
+{
+    struct tree *tree = result->tree;
+    const struct call_tree *shape = tree->shape;
+    for (node_id node = call_tree_node_of_site(shape, bookmark->site); node != NO_ID;
+         node = shape->parent[node])
+        if (shape->label[node] == label ||
+            (bookmark->frame && label_covers(tree->labels, shape->label[node], bookmark->frame)))
+            return tree_node_on_path(tree, shape->slot_of_site[bookmark->site], node, progress);
+    return NO_ID;
+}
+
+/* Bottom-up, a function that has costs of its own is at the top level. */
+static node_id find_at_top_level(const struct result *result, label_id label)
+{
+    node_id node = tree_child(result->tree, ROOT_NODE, label);
+    struct weights *weights = result_weights(result, result->metric);
+    return node != NO_ID && tree_weight(result->tree, weights, node).magnitude != 0 ? node : NO_ID;
+}
+
+node_id bookmark_find(const struct bookmark *bookmark, const struct result *result,
+                      const struct progress *progress)
+{
+    struct tree *tree = result->tree;
+    if (bookmark->path.count == 0)
+        return ROOT_NODE;
+
+    bool has_turned = bookmark->is_inverted != (tree->inverted != NULL);
+    node_id nearest = has_turned ? ROOT_NODE : path_find(tree, &bookmark->path);
+    if (tree_depth(tree, nearest) == bookmark->path.count)
+        return nearest;
+
+    label_id label = ARRAY_LAST(bookmark->path);
+    node_id node = has_turned && tree->inverted ? find_at_top_level(result, label) : NO_ID;
+    bool has_site = bookmark->site != NO_ID && result_has_origin(result, &bookmark->sites);
+    if (node == NO_ID && has_site)
+        node = find_on_stack(result, bookmark, label, progress);
+    if (node != NO_ID || nearest != ROOT_NODE || !has_site)
+        return node != NO_ID ? node : nearest;
+
+    /* The function is gone, and so is the way to it: go to where its stack's cost went. */
+    slot_id slot = tree->shape->slot_of_site[bookmark->site];
+    return slot == NO_ID ? ROOT_NODE
+                         : tree_node_on_path(tree, slot, tree->shape->node_of_slot[slot], progress);
+}

@@ -1,0 +1,194 @@
+#include "analysis/engine/source.h"
+
+#include "base/thread.h"
+#include "io/output.h"
+#include "masking.h"
+#include "model/joining/combine.h"
+#include "rules/matcher.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* Each reader starts helpers of its own, and holds a file's buffers. */
+enum {
+    MOST_READERS = 16
+};
+
+struct reading {
+    const char *path;
+    bool is_base;
+    struct trace *trace;
+    struct error error;
+};
+
+/* Files are taken in order, so every file before a failed one has been tried. */
+struct reading_queue {
+    struct reading *readings;
+    size_t count;
+    trace_loader *load;
+    struct progress *progress;
+    atomic_size_t next;
+    atomic_bool has_failed;
+};
+
+static void *read_from_queue(void *argument)
+{
+    struct reading_queue *queue = argument;
+    for (size_t i; !queue->has_failed && (i = queue->next++) < queue->count;) {
+        struct reading *reading = &queue->readings[i];
+        reading->trace = queue->load(reading->path, queue->progress, &reading->error);
+        if (!reading->trace)
+            queue->has_failed = true;
+    }
+    return NULL;
+}
+
+static void read_all(struct reading_queue *queue)
+{
+    long cores = sysconf(_SC_NPROCESSORS_ONLN);
+    size_t readers = MIN(queue->count, (size_t)CLAMP(cores, 2, MOST_READERS));
+    pthread_t threads[MOST_READERS];
+    for (size_t i = 1; i < readers; i++)
+        threads[i] = thread_start(read_from_queue, queue);
+    read_from_queue(queue);
+    for (size_t i = 1; i < readers; i++)
+        pthread_join(threads[i], NULL);
+}
+
+static struct trace *combine_readings(const struct reading *readings, size_t count,
+                                      struct error *error)
+{
+    struct signed_trace *parts = NEW_ARRAY(struct signed_trace, count);
+    bool are_read = true;
+    for (size_t i = 0; i < count; i++) {
+        parts[i] = (struct signed_trace){ readings[i].trace, readings[i].is_base };
+        if (are_read && !readings[i].trace) {
+            *error = readings[i].error;
+            are_read = false;
+        }
+    }
+
+    struct trace *trace = are_read ? trace_combine(parts, count, error) : NULL;
+    for (size_t i = 0; i < count && !are_read; i++)
+        trace_free(parts[i].trace);
+    free(parts);
+    return trace;
+}
+
+static struct trace *read_files(const struct query *query, trace_loader *load,
+                                struct progress *progress, struct error *error)
+{
+    size_t base_count = query->base != NULL;
+    size_t count = base_count + query->files.count;
+    struct reading *readings = NEW_ARRAY(struct reading, count);
+    for (size_t i = 0; i < count; i++)
+        readings[i] = (struct reading){
+            .path = i < base_count ? query->base : query->files.items[i - base_count],
+            .is_base = i < base_count,
+        };
+
+    progress_restart(progress, 0);
+    read_all(&(struct reading_queue){
+        .readings = readings, .count = count, .load = load, .progress = progress });
+    for (size_t i = 0; i < count && !query->has_full_command; i++) {
+        if (readings[i].trace)
+            trace_mask_secrets(readings[i].trace);
+        else
+            error_mask_secrets(&readings[i].error);
+    }
+    struct trace *trace = combine_readings(readings, count, error);
+    free(readings);
+    return trace;
+}
+
+static bool add_counters(struct trace *trace, const char *path, trace_loader *load,
+                         struct progress *progress, struct error *error)
+{
+    ARRAY_EACH (added, trace->counter_files)
+        if (paths_are_same_file(*added, path))
+            return true;
+    struct trace *donor = load(path, progress, error);
+    return donor && trace_adopt_counters(trace, donor, error);
+}
+
+static void clear_source(void *value)
+{
+    struct source *source = value;
+    labels_free(&source->labels);
+    trace_free(source->trace);
+}
+
+struct source *source_new(struct trace *trace)
+{
+    struct source *source = NEW_SHARED(struct source, clear_source);
+    source->trace = trace;
+    labels_init(&source->labels, trace);
+    return source;
+}
+
+struct source *source_open(const struct query *query, trace_loader *load, struct progress *progress,
+                           struct error *error)
+{
+    struct trace *trace = read_files(query, load, progress, error);
+    if (!trace)
+        return NULL;
+    ARRAY_EACH (path, query->counter_files) {
+        if (!add_counters(trace, *path, load, progress, error)) {
+            trace_free(trace);
+            return NULL;
+        }
+    }
+
+    struct source *source = source_new(trace);
+    source->load = load;
+    return source;
+}
+
+void source_complete_query(const struct source *source, struct query *query)
+{
+    const struct trace *trace = source->trace;
+    query->rules.knows_allocators = trace_records_allocators(trace);
+    rule_list_complete(&query->rules, &trace->embedded_rules, &trace->builtin_rules);
+    if (query->hidden_by && rule_list_find(&query->rules, query->hidden_by) == NO_ID) {
+        rule_id id = rule_list_add(&query->rules, query->hidden_by, RULE_FROM_OPTION);
+        query->rules.rules.items[id].is_enabled = false;
+    }
+    if (!query->metric)
+        query->metric = string_copy(trace->metrics.items[trace->default_metric].name);
+}
+
+void source_inherit_query(const struct source *source, struct query *query)
+{
+    string_list added = { 0 };
+    ARRAY_EACH (line, source->trace->embedded_rules)
+        if (!string_list_has(&query->rules.embedded_lines, *line))
+            string_list_add(&added, *line);
+    if (added.count > 0)
+        rule_list_complete(&query->rules, &added, &(string_list){ 0 });
+    string_list_free(&added);
+}
+
+/* Any other fault is for the loader to name. */
+static bool is_pipe(const char *path)
+{
+    struct stat status;
+    return text_equals(path, "-") || (stat(path, &status) == 0 && S_ISFIFO(status.st_mode));
+}
+
+struct source *source_reopen(const struct source *old, const struct query *query,
+                             struct progress *progress, struct error *error)
+{
+    if (!old->load) {
+        error_format(error, "this trace was not read from a file");
+        return NULL;
+    }
+    ARRAY_EACH (recording, old->trace->recordings) {
+        if (is_pipe(recording->path)) {
+            error_format(error, "%s is a pipe, read only once; open a file instead",
+                         recording_name(recording));
+            return NULL;
+        }
+    }
+
+    return source_open(query, old->load, progress, error);
+}

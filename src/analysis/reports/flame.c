@@ -1,0 +1,162 @@
+#include "analysis/reports/flame.h"
+
+#include "analysis/accounts/comparison.h"
+#include "model/names/names.h"
+
+#include <string.h>
+
+static void place_boxes(struct flame *flame, const struct result *result,
+                        const struct listing *listing)
+{
+    struct weights *weights = result_weights(result, result->metric);
+    ARRAY(int64_t) next_start = { 0 }; /* by level, under the latest box of the level above */
+    ARRAY_PUSH(next_start, 0);
+    flame->width = tree_weight(result->tree, weights, result->top).magnitude;
+
+    ARRAY_EACH (row, listing->rows) {
+        struct flame_box box = {
+            .node = row->node,
+            .level = row->depth,
+            .start = next_start.items[row->depth],
+            .width = tree_weight(result->tree, weights, row->node).magnitude,
+            .shade = SHADE_NEUTRAL,
+        };
+        if (box.width == 0)
+            continue;
+        next_start.items[box.level] += box.width;
+        next_start.count = box.level + 1;
+        ARRAY_PUSH(next_start, box.start);
+        ARRAY_PUSH(flame->boxes, box);
+        flame->levels = MAX(flame->levels, box.level + 1);
+    }
+    ARRAY_FREE(next_start);
+}
+
+static void shade_by_change(struct flame *flame, const struct result *result)
+{
+    struct weights *weights = result_weights(result, result->metric);
+    ARRAY_EACH (box, flame->boxes) {
+        int64_t change = tree_weight(result->tree, weights, box->node).total;
+        if (change != 0)
+            box->shade = change > 0 ? SHADE_GROWTH : SHADE_SHRINKAGE;
+    }
+    ARRAY_PUSH(flame->legend, (struct flame_key){ "+grew", SHADE_GROWTH });
+    ARRAY_PUSH(flame->legend, (struct flame_key){ "-shrank", SHADE_SHRINKAGE });
+}
+
+struct module_area {
+    const char *name;
+    double area;
+    enum flame_shade shade;
+};
+
+typedef ARRAY(struct module_area) module_areas;
+
+static struct module_area *module_of(module_areas *modules, const struct result *result,
+                                     node_id node)
+{
+    const char *name = label_get(result->labels, tree_label(result->tree, node))->module;
+    ARRAY_EACH (module, *modules)
+        if (strcmp(module->name, name) == 0)
+            return module;
+    ARRAY_PUSH(*modules, (struct module_area){ .name = name, .shade = SHADE_NEUTRAL });
+    return &ARRAY_LAST(*modules);
+}
+
+static int compare_areas(const void *left_item, const void *right_item)
+{
+    const struct module_area *left = left_item;
+    const struct module_area *right = right_item;
+    int outcome = COMPARE(right->area, left->area);
+    return outcome != 0 ? outcome : strcmp(left->name, right->name);
+}
+
+/* The name picks the shade unless that is taken, so that zooming seldom repaints a module. */
+static enum flame_shade take_shade(const char *name, bool is_taken[static MODULE_SHADES])
+{
+    size_t shade = 0;
+    for (; *name; name++)
+        shade += (unsigned char)*name;
+    while (is_taken[shade % MODULE_SHADES])
+        shade++;
+    is_taken[shade % MODULE_SHADES] = true;
+    return (enum flame_shade)(shade % MODULE_SHADES);
+}
+
+static void shade_by_module(struct flame *flame, const struct result *result)
+{
+    module_areas modules = { 0 };
+    ARRAY_EACH (box, flame->boxes)
+        module_of(&modules, result, box->node)->area += (double)box->width;
+    ARRAY_SORT(modules, compare_areas);
+
+    bool is_taken[MODULE_SHADES] = { false };
+    ARRAY_EACH (module, modules) {
+        const char *name = text_base_name(module->name);
+        if (*name && flame->legend.count < MODULE_SHADES) {
+            module->shade = take_shade(name, is_taken);
+            ARRAY_PUSH(flame->legend, (struct flame_key){ name, module->shade });
+        }
+    }
+    if (flame->legend.count > 0 && flame->legend.count < modules.count)
+        ARRAY_PUSH(flame->legend, (struct flame_key){ "other", SHADE_NEUTRAL });
+
+    ARRAY_EACH (box, flame->boxes)
+        box->shade = module_of(&modules, result, box->node)->shade;
+    ARRAY_FREE(modules);
+}
+
+bool flame_make(struct flame *flame, const struct result *result, struct listing_limits limits,
+                struct progress *progress, struct error *error)
+{
+    struct listing listing;
+    bool is_complete = listing_make(&listing, result, limits, progress, error);
+    *flame = (struct flame){ .pruned = listing.pruned, .pruned_branches = listing.pruned_branches };
+    place_boxes(flame, result, &listing);
+    listing_free(&listing);
+
+    if (trace_base(result->trace))
+        shade_by_change(flame, result);
+    else
+        shade_by_module(flame, result);
+    return is_complete;
+}
+
+void flame_free(struct flame *flame)
+{
+    ARRAY_FREE(flame->boxes);
+    ARRAY_FREE(flame->legend);
+}
+
+double flame_scale(const struct flame *flame, int64_t place, double extent)
+{
+    return (double)place * extent / (double)MAX(flame->width, 1);
+}
+
+struct span flame_caption(const char *name, size_t room)
+{
+    if (strlen(name) <= room)
+        return span_of(name);
+    struct span bare = name_bare(name);
+    if (bare.length <= room)
+        return bare;
+
+    struct span owner = name_class(name);
+    struct span member = span_between(owner.start + owner.length, bare.start + bare.length);
+    bool has_owner = owner.start + owner.length < bare.start + bare.length;
+    return has_owner && span_starts_with(member, "::") ? span_skip(member, 2) : bare;
+}
+
+char *flame_describe_cost(const struct result *result, node_id node)
+{
+    const struct unit *unit = &result_metric(result)->unit;
+    int64_t total = comparison_total(result, result->metric, SIDE_CHANGE, node);
+    if (!trace_base(result->trace))
+        return string_format("%s, %s", format_amount(unit, total).text,
+                             format_percent(total, result_whole(result)).text);
+
+    int64_t before = comparison_total(result, result->metric, SIDE_BEFORE, node);
+    return string_format("%s, from %s to %s", format_change(unit, total).text,
+                         format_amount(unit, before).text,
+                         format_amount(unit, before + total).text);
+}

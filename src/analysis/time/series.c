@@ -1,0 +1,136 @@
+#include "analysis/time/series.h"
+
+#include "../engine/stages.h"
+
+#include <string.h>
+
+metric_id series_heap_metric(const struct trace *trace)
+{
+    for (metric_id id = 0; id < trace->metrics.count; id++)
+        if (trace->metrics.items[id].is_timed && trace->metrics.items[id].kind != METRIC_SUM)
+            return id;
+    return NO_ID;
+}
+
+static bool is_charted(const struct result *result, site_id site)
+{
+    return result->tree->shape->slot_of_site[site] != NO_ID &&
+           !(result->stages->hidden[site] & HIDDEN_OTHERS);
+}
+
+struct site_groups site_groups_of_nodes(const struct result *result, const node_id *nodes,
+                                        size_t count)
+{
+    const struct tree *tree = result->tree;
+    uint32_t *group_of_slot = id_array_new(tree->shape->slot_count);
+    for (uint32_t group = 0; group < count; group++) {
+        struct slot_range range = tree_slots(tree, nodes[group]);
+        for (uint32_t position = range.begin; position < range.end; position++)
+            group_of_slot[tree_slot_at(tree, position)] = group;
+    }
+
+    struct site_groups groups = { id_array_new(tree->shape->site_count), count };
+    for (site_id site = 0; site < tree->shape->site_count; site++)
+        if (is_charted(result, site))
+            groups.of_site[site] = group_of_slot[tree->shape->slot_of_site[site]];
+    free(group_of_slot);
+    return groups;
+}
+
+static bool has_grouped_site(const struct series_request *own, const struct recording *recording)
+{
+    for (site_id site = 0; own->group_of_site && site < recording->site_count; site++)
+        if (own->group_of_site[site] != NO_ID)
+            return true;
+    return !own->group_of_site;
+}
+
+struct time_range series_range_until(struct time_range range, instant end)
+{
+    return (struct time_range){ range.from, CLAMP(end, range.from + 1, range.to) };
+}
+
+enum clock {
+    SHARED_CLOCK,
+    OWN_CLOCKS, /* each file's buckets end with that file */
+};
+
+void series_of_recording(const struct recording *recording, const struct series_request *request,
+                         struct progress *progress)
+{
+    struct series_request own = *request;
+    own.metric = recording_own_metric(recording, request->metric);
+    if (own.group_of_site)
+        own.group_of_site += recording->first_site;
+    if (recording->is_base || own.metric == NO_ID || !has_grouped_site(&own, recording))
+        return;
+    ARRAY_EACH (log, recording->logs)
+        (*log)->ops->add_series(*log, &own, progress);
+}
+
+static bool replay(const struct result *result, const struct series_request *request,
+                   enum clock clock, struct progress *progress)
+{
+    ARRAY_EACH (recording, result->trace->recordings) {
+        struct series_request own = *request;
+        if (clock == OWN_CLOCKS)
+            own.range = series_range_until(own.range, recording->duration);
+        series_of_recording(recording, &own, progress);
+    }
+    return !progress_is_cancelled(progress);
+}
+
+bool series_of_groups(const struct result *result, metric_id metric, struct time_range range,
+                      size_t bucket_count, struct site_groups groups, int64_t *values,
+                      struct progress *progress)
+{
+    struct series_request request = {
+        .metric = metric,
+        .range = range,
+        .bucket_count = bucket_count,
+        .group_of_site = groups.of_site,
+        .group_count = groups.count,
+        .values = memset(values, 0, bucket_count * groups.count * sizeof *values),
+    };
+    return replay(result, &request, SHARED_CLOCK, progress);
+}
+
+bool series_of_whole(const struct result *result, metric_id metric, struct time_range range,
+                     size_t bucket_count, int64_t *values, struct progress *progress)
+{
+    /* Without a table of groups, a log can answer from its index. */
+    static const node_id root = ROOT_NODE;
+    struct site_groups groups = { .count = 1 };
+    for (site_id site = 0; site < result->sites->count && !groups.of_site; site++)
+        if (!is_charted(result, site))
+            groups = site_groups_of_nodes(result, &root, 1);
+
+    bool is_complete =
+        series_of_groups(result, metric, range, bucket_count, groups, values, progress);
+    free(groups.of_site);
+    return is_complete;
+}
+
+bool series_extremes(const struct result *result, struct time_range range, size_t bucket_count,
+                     struct site_groups groups, struct extremes *extremes,
+                     struct progress *progress)
+{
+    extremes->lowest = NEW_ARRAY(int64_t, bucket_count * groups.count);
+    extremes->highest = NEW_ARRAY(int64_t, bucket_count * groups.count);
+    struct series_request request = {
+        .metric = series_heap_metric(result->trace),
+        .range = range,
+        .bucket_count = bucket_count,
+        .group_of_site = groups.of_site,
+        .group_count = groups.count,
+        .values = extremes->highest,
+        .lowest = extremes->lowest,
+    };
+    return replay(result, &request, OWN_CLOCKS, progress);
+}
+
+void extremes_free(struct extremes *extremes)
+{
+    free(extremes->lowest);
+    free(extremes->highest);
+}

@@ -1,0 +1,190 @@
+#include "analysis/tree/node_frame.h"
+
+#include "../engine/stages.h"
+
+#include <inttypes.h>
+
+struct frame_finder {
+    struct site_column column;
+    const struct weights *changes; /* NULL unless the trace is a diff */
+    const struct site_table *sites;
+
+    site_id *tournament;       /* entry i is the heavier of entries 2i and 2i + 1 */
+    site_id *heaviest_of_slot; /* its second half */
+
+    /* One site's path from its innermost node outwards, as far as it has been followed. */
+    site_id site;
+    struct frame_walk walk;
+    ARRAY(struct node_witness) steps;
+};
+
+static void free_finder(void *value)
+{
+    struct frame_finder *finder = value;
+    free(finder->tournament);
+    ARRAY_FREE(finder->steps);
+    free(finder);
+}
+
+/* The newer side has the lines that the user can open; within a side, what changed most leads. */
+static int compare_in_diff(const struct frame_finder *finder, site_id left, site_id right)
+{
+    const slot_id *slots = finder->changes->shape->slot_of_site;
+    int by_side = COMPARE(site_is_base(finder->sites, right), site_is_base(finder->sites, left));
+    int64_t left_change = amount_magnitude(weights_of_slot(finder->changes, slots[left]));
+    int64_t right_change = amount_magnitude(weights_of_slot(finder->changes, slots[right]));
+    return by_side != 0 ? by_side : COMPARE(left_change, right_change);
+}
+
+/* Either may be NO_ID. Ties go to the earlier site, whatever the order of asking. */
+static site_id heavier(const struct frame_finder *finder, site_id left, site_id right)
+{
+    if (left == NO_ID || right == NO_ID)
+        return MIN(left, right);
+    int64_t left_cost = amount_magnitude(site_column_cost(finder->column, left));
+    int64_t right_cost = amount_magnitude(site_column_cost(finder->column, right));
+    int order = finder->changes ? compare_in_diff(finder, left, right) : 0;
+    if (order == 0)
+        order = COMPARE(left_cost, right_cost);
+    if (order == 0)
+        return MIN(left, right);
+    return order > 0 ? left : right;
+}
+
+static struct frame_finder *finder_of(const struct result *result)
+{
+    struct frame_finder *finder = memo_find(result, MEMO_FRAME_FINDER, 0);
+    if (finder)
+        return finder;
+
+    const struct call_tree *shape = result->tree->shape;
+    finder = NEW(struct frame_finder);
+    finder->site = NO_ID;
+    finder->column = result_column(result, result->metric);
+    finder->sites = result->sites;
+    if (trace_base(result->trace))
+        finder->changes = result_weights(result, result->metric);
+
+    site_id *tournament = finder->tournament = id_array_new(2 * (size_t)shape->slot_count);
+    finder->heaviest_of_slot = tournament + shape->slot_count;
+    for (site_id site = 0; site < shape->site_count; site++) {
+        slot_id slot = shape->slot_of_site[site];
+        if (slot == NO_ID)
+            continue;
+        /* Most sites cost nothing in a metric, and outside a diff they then beat no earlier one. */
+        site_id *heaviest = &finder->heaviest_of_slot[slot];
+        if (*heaviest == NO_ID || finder->changes || site_column_cost(finder->column, site) != 0)
+            *heaviest = heavier(finder, *heaviest, site);
+    }
+    for (size_t i = shape->slot_count; i-- > 1;)
+        tournament[i] = heavier(finder, tournament[2 * i], tournament[2 * i + 1]);
+    return memo_keep(result, MEMO_FRAME_FINDER, 0, FROM_QUERY, finder, free_finder);
+}
+
+/* Climbs the tournament from both ends of the node's slots. */
+static site_id heaviest_below(const struct frame_finder *finder, const struct call_tree *shape,
+                              node_id node)
+{
+    site_id heaviest = NO_ID;
+    size_t low = (size_t)shape->slot_count + shape->first_slot[node];
+    size_t high = (size_t)shape->slot_count + shape->first_slot[shape->end[node]];
+    for (; low < high; low /= 2, high /= 2) {
+        if (low % 2 == 1)
+            heaviest = heavier(finder, heaviest, finder->tournament[low++]);
+        if (high % 2 == 1)
+            heaviest = heavier(finder, heaviest, finder->tournament[--high]);
+    }
+    return heaviest;
+}
+
+static site_id heaviest_site(const struct frame_finder *finder, const struct tree *tree,
+                             node_id node)
+{
+    if (!tree->inverted)
+        return heaviest_below(finder, tree->shape, node);
+
+    site_id heaviest = NO_ID;
+    struct slot_range range = tree_slots(tree, node);
+    for (uint32_t position = range.begin; position < range.end; position++)
+        heaviest =
+            heavier(finder, heaviest, finder->heaviest_of_slot[tree_slot_at(tree, position)]);
+    return heaviest;
+}
+
+const struct frame *frame_of_label(struct frame_walk *walk, const struct labels *labels,
+                                   label_id label)
+{
+    struct frame_walk ahead = *walk;
+    const struct frame *frame;
+    do
+        frame = frame_walk_next(&ahead);
+    while (frame && !label_covers(labels, label, frame));
+
+    if (frame)
+        *walk = ahead;
+    return frame;
+}
+
+/* Pairs the next node outwards with the next frame that has its label, if any has. */
+static void follow_step(struct frame_finder *finder, const struct tree *tree)
+{
+    node_id node = finder->steps.count == 0
+                       ? call_tree_node_of_site(tree->shape, finder->site)
+                       : tree->shape->parent[ARRAY_LAST(finder->steps).through];
+    const struct frame *frame =
+        frame_of_label(&finder->walk, tree->labels, tree->shape->label[node]);
+    ARRAY_PUSH(finder->steps, (struct node_witness){ finder->site, node, frame });
+}
+
+/* Steps are in falling order of their nodes, and this node is among them. */
+static struct node_witness step_through(const struct frame_finder *finder, node_id node)
+{
+    size_t low = 0;
+    for (size_t high = finder->steps.count - 1; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (finder->steps.items[middle].through > node)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return finder->steps.items[low];
+}
+
+struct node_witness node_witness(const struct result *result, node_id node, uint32_t depth)
+{
+    const struct tree *tree = result->tree;
+    if (node == ROOT_NODE)
+        return (struct node_witness){ .site = NO_ID, .through = ROOT_NODE };
+
+    struct frame_finder *finder = finder_of(result);
+    site_id site = heaviest_site(finder, tree, node);
+    if (site != finder->site) {
+        finder->site = site;
+        finder->walk = site_walk_frames(result->sites, site);
+        finder->steps.count = 0;
+        follow_step(finder, tree);
+    }
+
+    while (tree->inverted ? finder->steps.count < depth : ARRAY_LAST(finder->steps).through > node)
+        follow_step(finder, tree);
+    return tree->inverted ? finder->steps.items[depth - 1] : step_through(finder, node);
+}
+
+struct source_place source_of_frame(const struct trace *trace, const struct frame *frame)
+{
+    if (!frame)
+        return (struct source_place){ .file = "" };
+    return (struct source_place){ trace_text(trace, frame->file), frame->line };
+}
+
+struct source_place node_source(const struct result *result, node_id node, uint32_t depth)
+{
+    return source_of_frame(result->trace, node_witness(result, node, depth).frame);
+}
+
+char *source_place_format(struct source_place place, bool has_directories)
+{
+    const char *file = has_directories ? place.file : text_base_name(place.file);
+    return *file && place.line > 0 ? string_format("%s:%" PRIu32, file, place.line)
+                                   : string_copy(file);
+}

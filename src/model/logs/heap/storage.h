@@ -1,0 +1,142 @@
+/* How a heap log is stored, and the replay that every question about it is answered by. */
+#pragma once
+
+#include "model/logs/heap_log.h"
+
+#include <zstd.h>
+
+/* The fuzzer sets a few, so that its small traces have many chunks. */
+#ifndef HEAP_CHUNK_WORDS
+#define HEAP_CHUNK_WORDS (64 * 1024)
+#endif
+
+enum {
+    CHUNK_WORDS = HEAP_CHUNK_WORDS,
+    COUNTED_EVENTS = HEAP_CLOCK, /* the events before this one name a kind */
+};
+
+/* The number of words before a place in the log. Every chunk but the last is full. */
+typedef uint64_t log_position;
+
+struct heap_chunk {
+    void *packed;
+    size_t packed_size;
+    instant first_time; /* the clock before the first word, */
+    instant last_time;  /* and after the last */
+    int64_t first_live; /* live bytes before the first word */
+    int64_t highest_live;
+    log_position highest_at; /* where the chunk first reaches that */
+};
+
+/* How often each event has named a kind. */
+struct heap_tally {
+    int64_t count[COUNTED_EVENTS];
+};
+
+/* The tallies of the kinds defined so far, kept every so often to bound a replay. */
+struct heap_checkpoint {
+    log_position position;
+    struct heap_tally *tallies;
+    size_t kind_count;
+};
+
+struct heap_log {
+    struct event_log base;
+    struct heap_metrics metrics;
+    instant tick;
+    log_position length;
+    ARRAY(int64_t) size_of_kind;
+    ARRAY(site_id) site_of_kind;
+    ARRAY(struct heap_chunk) chunks;
+    ARRAY(struct heap_checkpoint) checkpoints;
+};
+
+extern const struct event_log_ops heap_log_ops;
+
+/* What an allocation or a free does to the live bytes. */
+static inline int64_t word_change(uint32_t word, int64_t size)
+{
+    return word_event(word) == HEAP_ALLOCATE ? size : -size;
+}
+
+static inline int64_t tally_live_blocks(const struct heap_tally *tally)
+{
+    const int64_t *count = tally->count;
+    return count[HEAP_ALLOCATE] - count[HEAP_FREE] - count[HEAP_FREE_TEMPORARY];
+}
+
+/* Reads a log, holding one chunk unpacked. */
+struct heap_replay {
+    const struct heap_log *log;
+    struct progress *progress;
+    ZSTD_DCtx *unpacker;
+    size_t loaded_chunk;
+    uint32_t words[CHUNK_WORDS];
+};
+
+struct word_run {
+    const uint32_t *first;
+    const uint32_t *end;
+};
+
+/* The live bytes at a position. */
+struct heap_level {
+    log_position position;
+    int64_t live;
+};
+
+struct heap_replay *replay_new(const struct heap_log *log, struct progress *progress);
+
+/* False if the work was cancelled, in which case the replay's answers mean nothing. */
+bool replay_finish(struct heap_replay *replay);
+
+/* Gives the words from *position up to `end` or the end of their chunk, and steps over them. */
+bool replay_next(struct heap_replay *replay, log_position *position, log_position end,
+                 struct word_run *run);
+
+/* The position before the first event at or after this time. */
+log_position replay_seek(struct heap_replay *replay, instant time);
+
+/* The first position from `from` to `to`, both included, with the most live bytes. */
+struct heap_level replay_highest(struct heap_replay *replay, log_position from, log_position to);
+
+/* A zeroed tally for each kind. */
+struct heap_tally *tallies_new(const struct heap_log *log);
+
+/* Adds `step` to the tallies for each event between two positions. */
+void replay_tally(struct heap_replay *replay, log_position from, log_position to, int64_t step,
+                  struct heap_tally *tallies);
+
+/* Adds tallies to every metric but the peak, and to the peak alone. */
+void heap_log_charge(const struct heap_log *log, const struct heap_tally *tallies,
+                     int64_t *const *costs);
+void heap_log_charge_peak(const struct heap_log *log, const struct heap_tally *tallies,
+                          int64_t *const *costs);
+
+/* A kind as one request sees it. Kinds that it leaves out have no size and go to a spare group. */
+struct grouped_kind {
+    int64_t size;
+    uint32_t group;
+};
+
+struct grouped_kind *heap_log_group_kinds(const struct heap_log *log,
+                                          const struct series_request *request);
+
+/* Adds each group's live bytes at a position to its level, and returns their sum. */
+int64_t replay_group_levels(struct heap_replay *replay, log_position position,
+                            const struct grouped_kind *kinds, int64_t *levels);
+
+/* The series of live bytes, for a request that asks for the lowest too. */
+bool heap_log_add_extremes(const struct heap_log *log, const struct series_request *request,
+                           struct progress *progress);
+
+/* The series of live bytes, for a request with one group. */
+bool heap_log_add_levels(const struct heap_log *log, const struct series_request *request,
+                         struct progress *progress);
+
+bool heap_log_add_series(const struct event_log *base, const struct series_request *request,
+                         struct progress *progress);
+
+bool heap_log_list_level_changes(const struct event_log *base, struct time_range range,
+                                 size_t bucket_count, level_changes *changes,
+                                 struct progress *progress);

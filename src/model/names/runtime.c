@@ -1,0 +1,86 @@
+#include "model/names/runtime.h"
+
+#include "model/names/names.h"
+
+#include <string.h>
+
+/* Each list ends with NULL. */
+static const char *const module_prefixes[] = {
+    "libc.so",      "libc-2.",       "libc.musl",  "ld-linux",    "ld-musl",     "ld-2.",
+    "libm.so",      "libpthread",    "libdl.so",   "libdl-2.",    "libstdc++",   "libc++.",
+    "libc++abi",    "libgcc_s",      "libstd-",    "libjemalloc", "libtcmalloc", "libmimalloc",
+    "libtbbmalloc", "libheaptrack_", "vgpreload_", "libasan",     NULL,
+};
+
+static const char *const name_prefixes[] = {
+    "std::",       "__gnu_cxx::", "__cxxabiv1::",   "operator new", "core::", "alloc::",
+    "hashbrown::", "dhat::Alloc", "__rustc",        "__rust_",      "__rdl_", "__rg_",
+    "__libc_",     "__GI_",       "__interceptor_", "tcmalloc::",   "_rjem_", NULL,
+};
+
+/* Inlined frames often have a bare name, such as `allocate`, and only their file tells. */
+static const char *const source_directories[] = {
+    "/include/c++/",     "/library/core/src/", "/library/alloc/src/",
+    "/library/std/src/", "/rust/deps/",        NULL,
+};
+
+/* Rust's built-in types, whose methods live in the standard library: `<[T]>::to_vec`. */
+static const char *const primitive_prefixes[] = {
+    "[",      "(",    "str>", "str ", "T ",   "I ",    "F ",     "bool ",
+    "char ",  "f32 ", "f64 ", "u8 ",  "u16 ", "u32 ",  "u64 ",   "u128 ",
+    "usize ", "i8 ",  "i16 ", "i32 ", "i64 ", "i128 ", "isize ", NULL,
+};
+
+static bool starts_with_any(const char *text, const char *const *prefixes)
+{
+    for (; *prefixes; prefixes++)
+        if (text_starts_with(text, *prefixes))
+            return true;
+    return false;
+}
+
+/* `<Type as Trait>::f` belongs to whoever owns the type or, for a built-in type, the trait. */
+static bool is_runtime_implementation(const char *name)
+{
+    const char *type = name + strspn(name, "<&*");
+    if (text_starts_with(type, "mut "))
+        type += strlen("mut ");
+    if (text_starts_with(type, "dyn "))
+        type += strlen("dyn ");
+    if (!starts_with_any(type, primitive_prefixes))
+        return starts_with_any(type, name_prefixes);
+
+    const char *trait = strstr(type, " as ");
+    return !trait || starts_with_any(trait + strlen(" as "), name_prefixes);
+}
+
+static bool is_runtime_name(const char *name)
+{
+    if (name[0] == '<')
+        return is_runtime_implementation(name);
+
+    return name_says_allocate(name) || starts_with_any(name_bare(name).start, name_prefixes);
+}
+
+bool function_is_runtime(const struct trace *trace, const struct frame *frame)
+{
+    const struct function *function = &trace->functions.items[frame->function];
+    if (starts_with_any(text_base_name(trace_text(trace, function->module)), module_prefixes))
+        return true;
+
+    /* Rust's own files have relative paths unless their code was inlined into the user's. */
+    const char *file = trace_text(trace, frame->file);
+    for (const char *const *directory = source_directories; *directory; directory++)
+        if (strstr(file, *directory) || text_starts_with(file, *directory + 1))
+            return true;
+    return is_runtime_name(trace_text(trace, function->name));
+}
+
+bool metric_is_of_memory(const struct metric *metric)
+{
+    static const char *const sums_over_blocks[] = {
+        "alloc", "frees", "temporary", "lifetime", "objects", "growths", "copies", NULL,
+    };
+    return metric->kind != METRIC_SUM || unit_is_bytes(&metric->unit) ||
+           starts_with_any(metric->name, sums_over_blocks);
+}
