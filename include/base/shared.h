@@ -1,4 +1,4 @@
-/* Values that several owners on one thread hold, and stamps that tell values apart. */
+/* Values that several users on one thread hold, and stamps that tell values apart. */
 #pragma once
 
 #include <stddef.h>
@@ -11,10 +11,10 @@ stamp stamp_next(void);
 
 #define NEW_SHARED(type, clear) ((type *)shared_new(sizeof(type), clear))
 
-/* Zeroed, with one owner. After the last, `clear` frees what the value points to. */
+/* Zeroed, with one user. After the last, `clear` frees what the value points to. */
 void *shared_new(size_t size, void (*clear)(void *value)) __attribute__((returns_nonnull));
 
-/* Adds an owner, and returns the value. Both accept NULL. */
+/* Adds a user, and returns the value. Both accept NULL. */
 void *shared_hold(void *value);
 void shared_release(void *value);
 

@@ -9,7 +9,7 @@
 /* Stands before the value. */
 struct header {
     _Alignas(max_align_t) stamp stamp;
-    size_t owners;
+    size_t users;
     void (*clear)(void *value);
 };
 
@@ -22,14 +22,14 @@ stamp stamp_next(void)
 void *shared_new(size_t size, void (*clear)(void *value))
 {
     struct header *header = memory_zeroed(1, sizeof *header + size);
-    *header = (struct header){ .stamp = stamp_next(), .owners = 1, .clear = clear };
+    *header = (struct header){ .stamp = stamp_next(), .users = 1, .clear = clear };
     return header + 1;
 }
 
 void *shared_hold(void *value)
 {
     if (value)
-        ((struct header *)value)[-1].owners++;
+        ((struct header *)value)[-1].users++;
     return value;
 }
 
@@ -38,8 +38,8 @@ void shared_release(void *value)
     if (!value)
         return;
     struct header *header = (struct header *)value - 1;
-    assert(header->owners > 0);
-    if (--header->owners > 0)
+    assert(header->users > 0);
+    if (--header->users > 0)
         return;
     header->clear(value);
     free(header);

@@ -197,15 +197,15 @@ static void write_judgement(const struct result *result, struct limit limit,
                             const struct judgement *judgement, FILE *out)
 {
     static const char *const words[] = {
-        [VERDICT_WITHIN] = "ok", [VERDICT_UNKNOWN] = "?", [VERDICT_EXCEEDED] = "FAIL"
+        [OUTCOME_WITHIN] = "ok", [OUTCOME_UNKNOWN] = "?", [OUTCOME_EXCEEDED] = "FAIL"
     };
     const struct metric *metric = &result->trace->metrics.items[limit.metric];
-    bool is_over = judgement->verdict == VERDICT_EXCEEDED;
+    bool is_over = judgement->outcome == OUTCOME_EXCEEDED;
     char *gap = describe_gap(result, limit.metric, judgement->gap);
 
-    fprintf(out, "%-6s", words[judgement->verdict]);
+    fprintf(out, "%-6s", words[judgement->outcome]);
     text_write_printable(out, metric->name);
-    if (judgement->verdict == VERDICT_UNKNOWN) {
+    if (judgement->outcome == OUTCOME_UNKNOWN) {
         line_write(out, " cannot be judged: ", gap);
     } else {
         write_figure(result, limit.metric, judgement, out);
@@ -237,7 +237,7 @@ bool check_write(const struct result *result, const struct check_options *option
 {
     const string_list *limits = &options->limits;
     struct judged_limit *judged = NEW_ARRAY(struct judged_limit, limits->count);
-    enum verdict verdict = VERDICT_WITHIN;
+    enum outcome outcome = OUTCOME_WITHIN;
     size_t decisive = 0;
     bool are_good = true;
     for (size_t i = 0; i < limits->count; i++) {
@@ -246,17 +246,17 @@ bool check_write(const struct result *result, const struct check_options *option
             break;
 
         judged[i].judgement = gate_judge(result, judged[i].limit, options->allows_incomplete);
-        if (judged[i].judgement.verdict > verdict) {
-            verdict = judged[i].judgement.verdict;
+        if (judged[i].judgement.outcome > outcome) {
+            outcome = judged[i].judgement.outcome;
             decisive = i;
         }
     }
-    if (are_good && verdict == VERDICT_UNKNOWN)
+    if (are_good && outcome == OUTCOME_UNKNOWN)
         are_good = refuse(result, &judged[decisive], limits->items[decisive], error);
 
     for (size_t i = 0; i < limits->count && are_good; i++)
         write_judgement(result, judged[i].limit, &judged[i].judgement, out);
-    *is_exceeded = verdict == VERDICT_EXCEEDED;
+    *is_exceeded = outcome == OUTCOME_EXCEEDED;
     free(judged);
     return are_good;
 }

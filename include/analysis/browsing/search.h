@@ -9,7 +9,7 @@ struct search {
     char *pattern;
     struct regex *regex;
 
-    /* The rest is derived from one revision of an analysis. */
+    /* The rest is derived from the result with this stamp. */
     stamp stamp;
     bool *label_matches;
     size_t function_count; /* of those that match and have a row */

@@ -33,15 +33,15 @@ struct gap {
     const struct recording *recording; /* NULL where the fault is not one file's */
 };
 
-/* In rising precedence: the verdict on several limits is the highest of theirs. */
-enum verdict {
-    VERDICT_WITHIN,
-    VERDICT_UNKNOWN,
-    VERDICT_EXCEEDED, /* by what was measured, so there may be a gap too */
+/* In rising precedence: the outcome of several limits is the highest of theirs. */
+enum outcome {
+    OUTCOME_WITHIN,
+    OUTCOME_UNKNOWN,
+    OUTCOME_EXCEEDED, /* by what was measured, so there may be a gap too */
 };
 
 struct judgement {
-    enum verdict verdict;
+    enum outcome outcome;
     struct gap gap;
     int64_t before; /* 0 without a base */
     int64_t change;

@@ -57,7 +57,7 @@ struct graph {
     edge_id *edge_into_node;
 };
 
-/* Builds the graph, in time linear in the tree, unless it is that of the analysis's revision. */
+/* Builds the graph, in time linear in the tree, unless it is this result's already. */
 void graph_refresh(struct graph *graph, const struct result *result);
 void graph_free(struct graph *graph);
 

@@ -53,7 +53,7 @@ enum {
 struct level_change {
     site_id site;
     unsigned bucket : LEVEL_BUCKET_BITS;
-    unsigned place : 2;
+    unsigned power : 2;
     unsigned digit : LEVEL_DIGIT_BITS;
     bool is_fall : 1;
 };
@@ -65,7 +65,7 @@ void level_changes_add(level_changes *changes, site_id site, uint8_t bucket, int
 
 static inline int64_t level_change_amount(struct level_change change)
 {
-    int64_t magnitude = (int64_t)change.digit << LEVEL_DIGIT_BITS * change.place;
+    int64_t magnitude = (int64_t)change.digit << LEVEL_DIGIT_BITS * change.power;
     return change.is_fall ? -magnitude : magnitude;
 }
 

@@ -87,9 +87,9 @@ struct judgement gate_judge(const struct result *result, struct limit limit, boo
      */
     bool can_exceed = judgement.gap.kind != GAP_NO_TIMES && judgement.gap.kind != GAP_NO_BASE;
     if (can_exceed && exceeds(limit, judgement.change, judgement.before))
-        judgement.verdict = VERDICT_EXCEEDED;
+        judgement.outcome = OUTCOME_EXCEEDED;
     else
-        judgement.verdict = judgement.gap.kind == GAP_NONE ? VERDICT_WITHIN : VERDICT_UNKNOWN;
+        judgement.outcome = judgement.gap.kind == GAP_NONE ? OUTCOME_WITHIN : OUTCOME_UNKNOWN;
     return judgement;
 }
 

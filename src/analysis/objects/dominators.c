@@ -72,11 +72,11 @@ static bool visit_references(struct solver *solver, const struct object_graph *g
 
         const reference_id *first = &graph->first_reference.items[object];
         for (reference_id reference = first[0]; reference < first[1]; reference++) {
-            reference_id *place = &solver->first_referrer[rank_of[graph->target.items[reference]]];
+            reference_id *cursor = &solver->first_referrer[rank_of[graph->target.items[reference]]];
             if (solver->referrers)
-                solver->referrers[--*place] = rank_of[object];
+                solver->referrers[--*cursor] = rank_of[object];
             else
-                ++*place;
+                ++*cursor;
         }
     }
     return true;

@@ -87,10 +87,10 @@ static struct call_tree *apply_pattern(struct labels *labels, const struct call_
 }
 
 static struct call_tree *apply_transform(struct labels *labels, const struct call_tree *tree,
-                                         const struct shaping *shaping, size_t place,
+                                         const struct shaping *shaping, size_t index,
                                          struct error *error)
 {
-    const struct transform *transform = &shaping->transforms.items[place];
+    const struct transform *transform = &shaping->transforms.items[index];
     if (transform->kind == TRANSFORM_SQUEEZE)
         return reshape_squeeze(tree);
     if (transform->pattern)
@@ -101,9 +101,9 @@ static struct call_tree *apply_transform(struct labels *labels, const struct cal
 /* A grouping by line or file needs more of each frame than its function, from the start. */
 static bool needs_lines(const struct shaping *shaping)
 {
-    size_t place = shaping_find(shaping, TRANSFORM_GROUP);
-    enum label_kind grouping = place < shaping->transforms.count
-                                   ? shaping->transforms.items[place].grouping
+    size_t index = shaping_find(shaping, TRANSFORM_GROUP);
+    enum label_kind grouping = index < shaping->transforms.count
+                                   ? shaping->transforms.items[index].grouping
                                    : LABELS_FUNCTION;
     return grouping == LABELS_LINE || grouping == LABELS_FILE;
 }
@@ -157,11 +157,11 @@ struct call_tree *shape_tree(const struct site_table *sites, struct labels *labe
     bool has_folded_runtime = (tree ? tree : earlier)->has_folded_runtime;
 
     progress_restart(progress, shaping->transforms.count);
-    for (size_t place = builds_on_earlier ? earlier_shaping->transforms.count : 0;
-         place < shaping->transforms.count; place++) {
+    for (size_t index = builds_on_earlier ? earlier_shaping->transforms.count : 0;
+         index < shaping->transforms.count; index++) {
         struct call_tree *next = NULL;
         if (progress_check(progress, error))
-            next = apply_transform(labels, tree ? tree : earlier, shaping, place, error);
+            next = apply_transform(labels, tree ? tree : earlier, shaping, index, error);
         call_tree_free(tree);
         tree = next;
         if (!tree)

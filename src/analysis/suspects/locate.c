@@ -3,17 +3,17 @@
 #include "analysis/time/series.h"
 
 enum {
-    PLACE_BUCKETS = 6 /* few, since there may be a call path for every site */
+    CANDIDATE_BUCKETS = 6 /* few, since there may be a call path for every site */
 };
 
 /* One of a suspect's call paths. */
-struct place {
+struct candidate {
     struct suspect *suspect;
     site_id site;
     node_id through;
 };
 
-typedef ARRAY(struct place) place_list;
+typedef ARRAY(struct candidate) candidate_list;
 
 /* The site's own node, where the tree has none for the function. */
 static node_id innermost_node(const struct call_tree *shape, site_id site, label_id label)
@@ -25,16 +25,16 @@ static node_id innermost_node(const struct call_tree *shape, site_id site, label
     return innermost;
 }
 
-/* Groups the sites by the places that it returns. */
-static place_list group_by_place(const struct call_tree *shape, struct suspects *suspects,
-                                 struct site_groups *groups)
+/* Groups the sites by the candidates that it returns. */
+static candidate_list group_by_candidate(const struct call_tree *shape, struct suspects *suspects,
+                                         struct site_groups *groups)
 {
     uint32_t *rank_of_owner = id_array_new(suspects->owners.count);
     for (uint32_t rank = 0; rank < suspects->ranked.count; rank++)
         rank_of_owner[suspects->ranked.items[rank].owner] = rank;
 
     groups->of_site = id_array_new(shape->site_count);
-    place_list places = { 0 };
+    candidate_list candidates = { 0 };
     struct id_map known = { 0 };
     for (site_id site = 0; site < shape->site_count; site++) {
         uint32_t owner = suspects->owners.of_site[site];
@@ -46,36 +46,37 @@ static place_list group_by_place(const struct call_tree *shape, struct suspects 
         node_id node = innermost_node(shape, site, suspect->label);
         uint64_t key = (uint64_t)rank << 32 | node;
         if (id_map_get(&known, key) == NO_ID) {
-            id_map_set(&known, key, (uint32_t)places.count);
-            ARRAY_PUSH(places, (struct place){ suspect, site, node });
+            id_map_set(&known, key, (uint32_t)candidates.count);
+            ARRAY_PUSH(candidates, (struct candidate){ suspect, site, node });
         }
         groups->of_site[site] = id_map_get(&known, key);
     }
-    groups->count = places.count;
+    groups->count = candidates.count;
     id_map_free(&known);
     free(rank_of_owner);
-    return places;
+    return candidates;
 }
 
-/* How much a place does for its suspect's shape. Its height only breaks ties between floors. */
-static double contribution(const struct extremes *extremes, const place_list *places, size_t place)
+/* How much a candidate does for its suspect's shape. Its height only breaks ties between floors. */
+static double contribution(const struct extremes *extremes, const candidate_list *candidates,
+                           size_t candidate)
 {
-    const int64_t *lowest = extremes->lowest + place;
+    const int64_t *lowest = extremes->lowest + candidate;
     int64_t floor = 0;
     int64_t height = 0;
     int64_t earlier_height = 0;
-    for (size_t bucket = 0; bucket < PLACE_BUCKETS; bucket++) {
-        floor = MAX(floor, lowest[bucket * places->count]);
+    for (size_t bucket = 0; bucket < CANDIDATE_BUCKETS; bucket++) {
+        floor = MAX(floor, lowest[bucket * candidates->count]);
         earlier_height = height;
-        height = MAX(height, extremes->highest[bucket * places->count + place]);
+        height = MAX(height, extremes->highest[bucket * candidates->count + candidate]);
     }
 
-    enum trend_shape shape = places->items[place].suspect->trend.shape;
+    enum trend_shape shape = candidates->items[candidate].suspect->trend.shape;
     if (shape == TREND_SPIKE)
         return (double)height;
     double score = (double)floor + (double)height / ((double)height + 1);
     if (shape == TREND_GROWING)
-        score += (double)(height - earlier_height) - (double)lowest[places->count];
+        score += (double)(height - earlier_height) - (double)lowest[candidates->count];
     return score;
 }
 
@@ -86,25 +87,25 @@ bool suspects_locate(const struct result *result, struct suspects *suspects,
         return true;
 
     struct site_groups groups;
-    place_list places = group_by_place(result->tree->shape, suspects, &groups);
+    candidate_list candidates = group_by_candidate(result->tree->shape, suspects, &groups);
     struct extremes extremes;
     bool is_complete =
-        series_extremes(result, result->range, PLACE_BUCKETS, groups, &extremes, progress);
+        series_extremes(result, result->range, CANDIDATE_BUCKETS, groups, &extremes, progress);
 
     double *best = NEW_ARRAY(double, suspects->ranked.count);
-    for (size_t i = 0; is_complete && i < places.count; i++) {
-        const struct place *place = &places.items[i];
-        size_t rank = (size_t)(place->suspect - suspects->ranked.items);
-        double score = contribution(&extremes, &places, i);
+    for (size_t i = 0; is_complete && i < candidates.count; i++) {
+        const struct candidate *candidate = &candidates.items[i];
+        size_t rank = (size_t)(candidate->suspect - suspects->ranked.items);
+        double score = contribution(&extremes, &candidates, i);
         if (score >= best[rank]) {
             best[rank] = score;
-            place->suspect->site = place->site;
-            place->suspect->through = place->through;
+            candidate->suspect->site = candidate->site;
+            candidate->suspect->through = candidate->through;
         }
     }
     free(best);
     extremes_free(&extremes);
-    ARRAY_FREE(places);
+    ARRAY_FREE(candidates);
     free(groups.of_site);
     return is_complete;
 }

@@ -7,61 +7,61 @@
 #include <string.h>
 
 /* Every site's live bytes over a range, from which any row's sparkline is a quick sum. */
-struct level_ledger {
+struct level_history {
     struct time_range range;
     size_t bucket_count;
     bool is_usable; /* otherwise the logs have to be replayed */
     level_changes changes;
 };
 
-static bool add_recording(struct level_ledger *ledger, const struct recording *recording,
+static bool add_recording(struct level_history *history, const struct recording *recording,
                           size_t bucket_count, struct progress *progress)
 {
-    size_t first = ledger->changes.count;
+    size_t first = history->changes.count;
     ARRAY_EACH (log, recording->logs)
         if (!(*log)->ops->list_level_changes ||
-            !(*log)->ops->list_level_changes(*log, ledger->range, bucket_count, &ledger->changes,
+            !(*log)->ops->list_level_changes(*log, history->range, bucket_count, &history->changes,
                                              progress))
             return false;
-    for (size_t i = first; i < ledger->changes.count; i++)
-        ledger->changes.items[i].site += recording->first_site;
-    return ledger->changes.count < LEVEL_CHANGE_LIMIT;
+    for (size_t i = first; i < history->changes.count; i++)
+        history->changes.items[i].site += recording->first_site;
+    return history->changes.count < LEVEL_CHANGE_LIMIT;
 }
 
-static void fill_ledger(struct level_ledger *ledger, const struct trace *trace,
-                        struct time_range range, size_t bucket_count, struct progress *progress)
+static void fill_history(struct level_history *history, const struct trace *trace,
+                         struct time_range range, size_t bucket_count, struct progress *progress)
 {
-    ledger->range = range;
-    ledger->bucket_count = bucket_count;
-    ledger->is_usable = bucket_count <= 1 << LEVEL_BUCKET_BITS;
+    history->range = range;
+    history->bucket_count = bucket_count;
+    history->is_usable = bucket_count <= 1 << LEVEL_BUCKET_BITS;
     ARRAY_EACH (recording, trace->recordings)
-        if (ledger->is_usable && !recording->is_base)
-            ledger->is_usable = add_recording(ledger, recording, bucket_count, progress);
+        if (history->is_usable && !recording->is_base)
+            history->is_usable = add_recording(history, recording, bucket_count, progress);
 
-    if (!ledger->is_usable)
-        ARRAY_FREE(ledger->changes);
+    if (!history->is_usable)
+        ARRAY_FREE(history->changes);
 }
 
-static void free_ledger(void *value)
+static void free_history(void *value)
 {
-    struct level_ledger *ledger = value;
-    ARRAY_FREE(ledger->changes);
-    free(ledger);
+    struct level_history *history = value;
+    ARRAY_FREE(history->changes);
+    free(history);
 }
 
 /* NULL when cancelled. */
-static const struct level_ledger *ledger_of(const struct result *result, size_t bucket_count,
-                                            struct progress *progress)
+static const struct level_history *history_of(const struct result *result, size_t bucket_count,
+                                              struct progress *progress)
 {
-    struct level_ledger *ledger = memo_find(result, MEMO_LEVEL_CHANGES, 0);
-    if (ledger && ledger->bucket_count == bucket_count)
-        return ledger;
+    struct level_history *history = memo_find(result, MEMO_LEVEL_CHANGES, 0);
+    if (history && history->bucket_count == bucket_count)
+        return history;
 
-    ledger = NEW(struct level_ledger);
-    fill_ledger(ledger, result->trace, result->range, bucket_count, progress);
+    history = NEW(struct level_history);
+    fill_history(history, result->trace, result->range, bucket_count, progress);
     if (!progress_is_cancelled(progress))
-        return memo_keep(result, MEMO_LEVEL_CHANGES, 0, FROM_COSTS, ledger, free_ledger);
-    free_ledger(ledger);
+        return memo_keep(result, MEMO_LEVEL_CHANGES, 0, FROM_COSTS, history, free_history);
+    free_history(history);
     return NULL;
 }
 
@@ -69,14 +69,14 @@ static const struct level_ledger *ledger_of(const struct result *result, size_t 
 static bool levels_of_groups(const struct result *result, size_t bucket_count,
                              struct site_groups groups, int64_t *values, struct progress *progress)
 {
-    const struct level_ledger *ledger = ledger_of(result, bucket_count, progress);
-    if (!ledger)
+    const struct level_history *history = history_of(result, bucket_count, progress);
+    if (!history)
         return false;
-    if (!ledger->is_usable)
+    if (!history->is_usable)
         return series_of_groups(result, series_heap_metric(result->trace), result->range,
                                 bucket_count, groups, values, progress);
 
-    ARRAY_EACH (change, ledger->changes)
+    ARRAY_EACH (change, history->changes)
         if (groups.of_site[change->site] != NO_ID)
             values[change->bucket * groups.count + groups.of_site[change->site]] +=
                 level_change_amount(*change);
@@ -85,40 +85,40 @@ static bool levels_of_groups(const struct result *result, size_t bucket_count,
     return true;
 }
 
-static void sum_changes(const struct level_ledger *ledger, size_t last_bucket,
+static void sum_changes(const struct level_history *history, size_t last_bucket,
                         struct site_groups groups, int64_t *levels)
 {
     memset(levels, 0, groups.count * sizeof *levels);
-    ARRAY_EACH (change, ledger->changes)
+    ARRAY_EACH (change, history->changes)
         if (change->bucket <= last_bucket && groups.of_site[change->site] != NO_ID)
             levels[groups.of_site[change->site]] += level_change_amount(*change);
 }
 
-/* A ledger of one bucket stays below the limit where one of many does not. */
+/* A history of one bucket stays below the limit where one of many does not. */
 static void levels_in_range(const struct result *result, struct time_range range,
                             struct site_groups groups, int64_t *levels, struct progress *progress)
 {
-    struct level_ledger ledger = { 0 };
-    fill_ledger(&ledger, result->trace, range, 1, progress);
-    if (ledger.is_usable)
-        sum_changes(&ledger, 0, groups, levels);
+    struct level_history history = { 0 };
+    fill_history(&history, result->trace, range, 1, progress);
+    if (history.is_usable)
+        sum_changes(&history, 0, groups, levels);
     else
         series_of_groups(result, series_heap_metric(result->trace), range, 1, groups, levels,
                          progress);
-    ARRAY_FREE(ledger.changes);
+    ARRAY_FREE(history.changes);
 }
 
 bool series_of_bucket(const struct result *result, size_t bucket_count, size_t bucket,
                       struct site_groups groups, int64_t *levels, struct progress *progress)
 {
-    const struct level_ledger *ledger = ledger_of(result, bucket_count, progress);
-    if (!ledger)
+    const struct level_history *history = history_of(result, bucket_count, progress);
+    if (!history)
         return false;
     struct time_range range = result->range;
     instant from = bucket_start(range, bucket_count, bucket);
     instant to = bucket < bucket_count ? bucket_start(range, bucket_count, bucket + 1) : from + 1;
-    if (ledger->is_usable && bucket < bucket_count)
-        sum_changes(ledger, bucket, groups, levels);
+    if (history->is_usable && bucket < bucket_count)
+        sum_changes(history, bucket, groups, levels);
     else
         levels_in_range(result, (struct time_range){ from, to }, groups, levels, progress);
     return !progress_is_cancelled(progress);

@@ -1,6 +1,6 @@
 /*
  * Few stacks hold memory at any one time, and few branches pass the threshold. So a snapshot
- * inverts just those, rather than weigh the analysis's inverted tree, which has every stack.
+ * inverts just those, rather than weigh the result's inverted tree, which has every stack.
  */
 #include "tree.h"
 

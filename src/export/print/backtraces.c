@@ -157,13 +157,13 @@ static uint32_t number_frames(const struct backtraces *backtraces, location_id i
     return sequence;
 }
 
-place_list backtraces_merge(const struct backtraces *backtraces)
+backtrace_groups backtraces_merge(const struct backtraces *backtraces)
 {
     const struct trace *trace = backtraces->result->trace;
-    place_list places = { 0 };
+    backtrace_groups groups = { 0 };
     struct id_map sequences = { 0 };
     uint32_t *sequence_of_location = id_array_new(trace->locations.count);
-    id_list place_of_sequence = { 0 };
+    id_list group_of_sequence = { 0 };
 
     ARRAY_EACH (site, backtraces->sites) {
         stack_id stack = backtraces->result->sites->items[*site].stack;
@@ -175,27 +175,27 @@ place_list backtraces_merge(const struct backtraces *backtraces)
             sequence = sequence_of_location[location];
         }
 
-        ARRAY_EXTEND(place_of_sequence, (size_t)sequence + 1, NO_ID);
-        if (place_of_sequence.items[sequence] == NO_ID) {
-            place_of_sequence.items[sequence] = (uint32_t)places.count;
-            ARRAY_PUSH(places, (struct place){ 0 });
+        ARRAY_EXTEND(group_of_sequence, (size_t)sequence + 1, NO_ID);
+        if (group_of_sequence.items[sequence] == NO_ID) {
+            group_of_sequence.items[sequence] = (uint32_t)groups.count;
+            ARRAY_PUSH(groups, (struct backtrace_group){ 0 });
         }
-        struct place *place = &places.items[place_of_sequence.items[sequence]];
-        ARRAY_PUSH(place->sites, *site);
+        struct backtrace_group *group = &groups.items[group_of_sequence.items[sequence]];
+        ARRAY_PUSH(group->sites, *site);
         for (enum print_cost cost = 0; cost < PRINT_COST_COUNT; cost++)
-            place->costs.of[cost] += backtrace_cost(backtraces, *site, cost);
+            group->costs.of[cost] += backtrace_cost(backtraces, *site, cost);
     }
-    ARRAY_FREE(place_of_sequence);
+    ARRAY_FREE(group_of_sequence);
     free(sequence_of_location);
     id_map_free(&sequences);
-    return places;
+    return groups;
 }
 
-void place_list_free(place_list *places)
+void backtrace_groups_free(backtrace_groups *groups)
 {
-    ARRAY_EACH (place, *places)
-        ARRAY_FREE(place->sites);
-    ARRAY_FREE(*places);
+    ARRAY_EACH (group, *groups)
+        ARRAY_FREE(group->sites);
+    ARRAY_FREE(*groups);
 }
 
 char *backtrace_frame_name(const struct result *result, const struct location *location,

@@ -28,15 +28,15 @@ struct costs backtrace_costs(const struct backtraces *backtraces, site_id site);
 void backtrace_unwind(const struct site_table *sites, site_id site, id_list *locations);
 
 /* The backtraces whose innermost locations have the same frames, inlined ones included. */
-struct place {
+struct backtrace_group {
     struct costs costs;
     id_list sites;
 };
 
-typedef ARRAY(struct place) place_list;
+typedef ARRAY(struct backtrace_group) backtrace_groups;
 
-place_list backtraces_merge(const struct backtraces *backtraces);
-void place_list_free(place_list *places);
+backtrace_groups backtraces_merge(const struct backtraces *backtraces);
+void backtrace_groups_free(backtrace_groups *groups);
 
 /* The name in full or shortened, as the query says, or else the address. The caller frees it. */
 char *backtrace_frame_name(const struct result *result, const struct location *location,

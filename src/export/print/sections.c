@@ -118,19 +118,19 @@ static void write_unmerged(const struct section *section)
     ARRAY_FREE(ranking.best);
 }
 
-static void write_place(const struct section *section, const struct place *place)
+static void write_group(const struct section *section, const struct backtrace_group *group)
 {
     const struct wording *wording = &wordings[section->cost];
     size_t limit = section->report->options->backtrace_limit;
-    struct ranking ranking = rank_sites(section, &place->sites, limit);
-    write_heading(section, place->costs, wording->of_entry);
+    struct ranking ranking = rank_sites(section, &group->sites, limit);
+    write_heading(section, group->costs, wording->of_entry);
     fputc('\n', section->out);
 
     /* The sites of a diff may differ in their lines, and the last is of the newer trace. */
     bool is_diff = section->backtraces->is_diff;
-    write_locations(section, is_diff ? ARRAY_LAST(place->sites) : place->sites.items[0], 0, 1, 0);
+    write_locations(section, is_diff ? ARRAY_LAST(group->sites) : group->sites.items[0], 0, 1, 0);
 
-    int64_t rest = place->costs.of[section->cost];
+    int64_t rest = group->costs.of[section->cost];
     for (size_t i = 0; i < ranking.best.count && !ferror(section->out); i++) {
         site_id site = ranking.best.items[i].id;
         struct costs costs = backtrace_costs(section->backtraces, site);
@@ -139,23 +139,23 @@ static void write_place(const struct section *section, const struct place *place
         write_locations(section, site, 1, SIZE_MAX, 2 * INDENT);
         rest -= costs.of[section->cost];
     }
-    if (place->sites.count > limit) {
+    if (group->sites.count > limit) {
         fputs("  and ", section->out);
         write_amount(section, rest);
-        fprintf(section->out, " from %zu other places\n", place->sites.count - limit);
+        fprintf(section->out, " from %zu other groups\n", group->sites.count - limit);
     }
     fputc('\n', section->out);
     ARRAY_FREE(ranking.best);
 }
 
-static void write_merged(const struct section *section, const place_list *places)
+static void write_merged(const struct section *section, const backtrace_groups *groups)
 {
     struct ranking ranking = { .limit = section->report->options->entry_limit };
-    for (uint32_t place = 0; place < places->count; place++)
-        ranking_offer(&ranking, place, places->items[place].costs.of[section->cost]);
+    for (uint32_t group = 0; group < groups->count; group++)
+        ranking_offer(&ranking, group, groups->items[group].costs.of[section->cost]);
     ranking_settle(&ranking);
     for (size_t i = 0; i < ranking.best.count && !ferror(section->out); i++)
-        write_place(section, &places->items[ranking.best.items[i].id]);
+        write_group(section, &groups->items[ranking.best.items[i].id]);
     ARRAY_FREE(ranking.best);
 }
 
@@ -163,7 +163,8 @@ void report_write_sections(struct report *report)
 {
     const struct print_options *options = report->options;
     struct backtraces backtraces = backtraces_find(report->result, options->filter);
-    place_list places = options->merges ? backtraces_merge(&backtraces) : (place_list){ 0 };
+    backtrace_groups groups =
+        options->merges ? backtraces_merge(&backtraces) : (backtrace_groups){ 0 };
     for (enum print_cost cost = 0; cost < PRINT_COST_COUNT; cost++) {
         if (!options->has_section[cost])
             continue;
@@ -171,11 +172,11 @@ void report_write_sections(struct report *report)
         struct section section = { report, &backtraces, cost, report->out };
         fprintf(report->out, "%s\n", wordings[cost].title);
         if (options->merges)
-            write_merged(&section, &places);
+            write_merged(&section, &groups);
         else
             write_unmerged(&section);
         fputc('\n', report->out);
     }
-    place_list_free(&places);
+    backtrace_groups_free(&groups);
     backtraces_free(&backtraces);
 }

@@ -25,8 +25,8 @@ void level_changes_add(level_changes *changes, site_id site, uint8_t bucket, int
         DIGIT_MASK = (1 << LEVEL_DIGIT_BITS) - 1
     };
     uint64_t rest = (uint64_t)llabs(amount);
-    for (unsigned place = 0; rest != 0; place++, rest >>= LEVEL_DIGIT_BITS) {
-        struct level_change change = { site, bucket, place & 3, rest & DIGIT_MASK, amount < 0 };
+    for (unsigned power = 0; rest != 0; power++, rest >>= LEVEL_DIGIT_BITS) {
+        struct level_change change = { site, bucket, power & 3, rest & DIGIT_MASK, amount < 0 };
         if (change.digit != 0)
             ARRAY_PUSH(*changes, change);
     }

@@ -7,10 +7,10 @@ enum {
     ROOT_NODE_ID = 1
 };
 
-enum stage {
-    STAGE_TABLES,
-    STAGE_TREE,
-    STAGE_DONE,
+enum phase {
+    PHASE_TABLES,
+    PHASE_TREE,
+    PHASE_DONE,
 };
 
 struct open_node {
@@ -21,7 +21,7 @@ struct open_node {
 struct document {
     struct experiment *experiment;
     struct builder *builder;
-    enum stage stage;
+    enum phase phase;
     bool counts_nanoseconds;
     struct id_map modules; /* these three give string ids */
     struct id_map files;
@@ -53,7 +53,7 @@ static string_id look_up(struct document *document, const struct id_map *table,
 
 static bool start_tree(struct document *document, struct error *error)
 {
-    document->stage = STAGE_TREE;
+    document->phase = PHASE_TREE;
     ARRAY_PUSH(document->open_nodes, (struct open_node){ .context = ROOT_CONTEXT });
     id_map_set(&document->experiment->context_of_node, ROOT_NODE_ID, ROOT_CONTEXT);
     if (!check_metric_count(document->experiment->database->quantities.count, error) ||
@@ -155,8 +155,8 @@ static void open_node(struct document *document, struct xml_element element)
 static bool start_element(void *context, struct xml_element element, struct error *error)
 {
     struct document *document = context;
-    if (document->stage != STAGE_TREE)
-        return document->stage == STAGE_DONE || read_table_entry(document, element, error);
+    if (document->phase != PHASE_TREE)
+        return document->phase == PHASE_DONE || read_table_entry(document, element, error);
 
     struct open_node node = ARRAY_LAST(document->open_nodes);
     if (is_element(element, "M"))
@@ -170,12 +170,12 @@ static bool start_element(void *context, struct xml_element element, struct erro
 static void end_element(void *context, const char *name)
 {
     struct document *document = context;
-    if (document->stage != STAGE_TREE)
+    if (document->phase != PHASE_TREE)
         return;
     if (is_node(name))
         document->open_nodes.count--;
     else if (strcmp(name, "SecCallPathProfileData") == 0)
-        document->stage = STAGE_DONE;
+        document->phase = PHASE_DONE;
 }
 
 static bool read_document(struct experiment *experiment, struct input *input, struct error *error)
@@ -192,7 +192,7 @@ static bool read_document(struct experiment *experiment, struct input *input, st
     if (!is_read)
         return false;
 
-    if (document.stage == STAGE_TABLES)
+    if (document.phase == PHASE_TABLES)
         return error_set(error, is_cut_off
                                     ? "it is cut off before its call tree; copy it again"
                                     : "it has no call paths; record with hpcrun, then run hpcprof");

@@ -43,7 +43,7 @@ struct meta {
 };
 
 /* What a context or a function says of its code. Any part may be missing. */
-struct place {
+struct code_facts {
     string_id name;
     string_id module;
     uint64_t offset;
@@ -111,49 +111,49 @@ static void read_metrics(struct meta *meta)
             read_metric(meta, binary_item(metrics, i), binary_u8(meta->file, section + 0x0d));
 }
 
-static struct place read_function(struct meta *meta, uint64_t function)
+static struct code_facts read_function(struct meta *meta, uint64_t function)
 {
-    struct place place = { 0 };
+    struct code_facts facts = { 0 };
     if (function != 0) {
-        place.name = string_at(meta, function);
-        place.module = path_at(meta, function + 0x08);
-        place.offset = binary_u64(meta->file, function + 0x10);
-        place.file = path_at(meta, function + 0x18);
-        place.line = binary_u32(meta->file, function + 0x20);
+        facts.name = string_at(meta, function);
+        facts.module = path_at(meta, function + 0x08);
+        facts.offset = binary_u64(meta->file, function + 0x10);
+        facts.file = path_at(meta, function + 0x18);
+        facts.line = binary_u32(meta->file, function + 0x20);
     }
-    return place;
+    return facts;
 }
 
-static struct place read_place(struct meta *meta, uint64_t context)
+static struct code_facts read_facts(struct meta *meta, uint64_t context)
 {
     uint8_t flags = binary_u8(meta->file, context + 0x14);
     uint64_t word = context + CONTEXT_SIZE;
-    struct place place = { 0 };
+    struct code_facts facts = { 0 };
     if (flags & HAS_FUNCTION) {
-        place = read_function(meta, binary_u64(meta->file, word));
+        facts = read_function(meta, binary_u64(meta->file, word));
         word += WORD_SIZE;
     }
     if (flags & HAS_SOURCE) {
-        place.file = path_at(meta, word);
-        place.line = binary_u32(meta->file, word + WORD_SIZE);
+        facts.file = path_at(meta, word);
+        facts.line = binary_u32(meta->file, word + WORD_SIZE);
         word += 2 * (uint64_t)WORD_SIZE;
     }
     if (flags & HAS_ADDRESS) {
-        place.module = path_at(meta, word);
-        place.offset = binary_u64(meta->file, word + WORD_SIZE);
+        facts.module = path_at(meta, word);
+        facts.offset = binary_u64(meta->file, word + WORD_SIZE);
     }
-    return place;
+    return facts;
 }
 
-static string_id name_of_place(struct builder *builder, struct place place)
+static string_id name_of_facts(struct builder *builder, struct code_facts facts)
 {
-    if (place.name != NO_STRING)
-        return builder_demangle(builder, place.name);
-    if (place.module == NO_STRING)
+    if (facts.name != NO_STRING)
+        return builder_demangle(builder, facts.name);
+    if (facts.module == NO_STRING)
         return builder_string(builder, span_of("<unknown function>"));
 
-    const char *module = text_base_name(trace_text(builder->trace, place.module));
-    char *address = string_format("%s+0x%" PRIx64, module, place.offset);
+    const char *module = text_base_name(trace_text(builder->trace, facts.module));
+    char *address = string_format("%s+0x%" PRIx64, module, facts.offset);
     string_id name = builder_string(builder, span_of(address));
     free(address);
     return name;
@@ -162,14 +162,14 @@ static string_id name_of_place(struct builder *builder, struct place place)
 static context_id add_context(struct meta *meta, uint64_t context, context_id parent)
 {
     struct database *database = meta->reader->database;
-    struct place place = read_place(meta, context);
+    struct code_facts facts = read_facts(meta, context);
     if (binary_u8(meta->file, context + 0x15) == RELATION_NESTED &&
         binary_u8(meta->file, context + 0x16) != LEXICAL_FUNCTION)
-        return database_add_part(database, parent, place.file, place.line);
+        return database_add_part(database, parent, facts.file, facts.line);
 
-    struct function function = { .name = name_of_place(meta->builder, place),
-                                 .module = place.module };
-    struct frame frame = { builder_function(meta->builder, function), place.file, place.line };
+    struct function function = { .name = name_of_facts(meta->builder, facts),
+                                 .module = facts.module };
+    struct frame frame = { builder_function(meta->builder, function), facts.file, facts.line };
     return database_add_frame(database, parent, frame);
 }
 

@@ -4,17 +4,17 @@
 #include <ctype.h>
 #include <string.h>
 
-struct place {
+struct track_draft {
     uint32_t rank;
     enum location_type type;
     size_t order;
     uint64_t location;
 };
 
-static int compare_places(const void *left_place, const void *right_place)
+static int compare_drafts(const void *left_draft, const void *right_draft)
 {
-    const struct place *left = left_place;
-    const struct place *right = right_place;
+    const struct track_draft *left = left_draft;
+    const struct track_draft *right = right_draft;
     if (left->rank != right->rank)
         return COMPARE(left->rank, right->rank);
     if (left->type != right->type)
@@ -58,41 +58,41 @@ static struct id_map rank_processes(const struct archive *archive)
     return ranks;
 }
 
-static void add_track(struct archive *archive, const struct place *place, int64_t thread)
+static void add_track(struct archive *archive, const struct track_draft *draft, int64_t thread)
 {
-    const uint64_t *location = archive_find(archive, RECORD_LOCATION, place->location).fields;
+    const uint64_t *location = archive_find(archive, RECORD_LOCATION, draft->location).fields;
     struct track track = {
-        .process = place->rank == NO_ID ? NO_PROCESS : (int64_t)place->rank,
+        .process = draft->rank == NO_ID ? NO_PROCESS : (int64_t)draft->rank,
         .thread = thread,
         .label = archive_string(archive, location[FIELD_NAME]),
     };
-    id_map_set(&archive->track_of_location, place->location,
+    id_map_set(&archive->track_of_location, draft->location,
                builder_add_track(archive->builder, track));
 }
 
 void archive_add_tracks(struct archive *archive)
 {
     struct id_map ranks = rank_processes(archive);
-    ARRAY(struct place) places = { 0 };
+    ARRAY(struct track_draft) drafts = { 0 };
     ARRAY_EACH (entry, archive->definitions[RECORD_LOCATION].first_field.entries) {
         const uint64_t *location = archive_find(archive, RECORD_LOCATION, entry->key).fields;
-        struct place place = {
+        struct track_draft draft = {
             .rank = id_map_get(&ranks, process_of(archive, location[LOCATION_GROUP])),
             .type = (enum location_type)location[LOCATION_TYPE],
-            .order = places.count,
+            .order = drafts.count,
             .location = entry->key,
         };
-        if (place.type != LOCATION_METRIC)
-            ARRAY_PUSH(places, place);
+        if (draft.type != LOCATION_METRIC)
+            ARRAY_PUSH(drafts, draft);
     }
-    ARRAY_SORT(places, compare_places);
+    ARRAY_SORT(drafts, compare_drafts);
 
     int64_t thread = 0;
-    ARRAY_EACH (place, places) {
-        if (place != places.items && place->rank != place[-1].rank)
+    ARRAY_EACH (draft, drafts) {
+        if (draft != drafts.items && draft->rank != draft[-1].rank)
             thread = 0;
-        add_track(archive, place, thread++);
+        add_track(archive, draft, thread++);
     }
-    ARRAY_FREE(places);
+    ARRAY_FREE(drafts);
     id_map_free(&ranks);
 }

@@ -10,7 +10,7 @@ enum {
     EVENT_LIMIT = 1024 /* each costs memory for every stack */
 };
 
-enum place {
+enum script_state {
     BETWEEN_SAMPLES,
     IN_SAMPLE,
     AFTER_SAMPLE, /* past a blank line, which may yet prove to be a stray one */
@@ -26,7 +26,7 @@ struct script {
     struct event_table events;
     struct id_map track_of_ids;
 
-    enum place place;
+    enum script_state state;
     struct perf_sample sample;
     track_id track;
     struct chain chain;
@@ -55,9 +55,9 @@ static track_id track_of(struct script *script, const struct perf_header *header
 
 static void end_sample(struct script *script)
 {
-    if (script->place == BETWEEN_SAMPLES)
+    if (script->state == BETWEEN_SAMPLES)
         return;
-    script->place = BETWEEN_SAMPLES;
+    script->state = BETWEEN_SAMPLES;
 
     stack_id stack = chain_take_stack(&script->chain);
     script->sample.site = builder_site(
@@ -82,7 +82,7 @@ static void begin_sample(struct script *script, const struct perf_header *header
     if (header->has_period != (event.own.period != NO_ID))
         note_damage(script, "only some samples of this event have a period");
 
-    script->place = IN_SAMPLE;
+    script->state = IN_SAMPLE;
     script->track = track_of(script, header);
     script->sample = (struct perf_sample){
         .event = event,
@@ -120,7 +120,7 @@ static bool read_header(struct script *script, struct span line)
     if (layout.has_time == script->layout.has_time &&
         layout.has_event == script->layout.has_event) {
         /* With neither, it is any line that ends in a number, as a frame's may. */
-        if (!layout.has_time && !layout.has_event && script->place == IN_SAMPLE)
+        if (!layout.has_time && !layout.has_event && script->state == IN_SAMPLE)
             return false;
         begin_sample(script, &header);
         return true;
@@ -138,7 +138,7 @@ static bool read_frame(struct script *script, struct span line)
     struct perf_frame_line frame;
     if (!perf_parse_frame(line, &frame))
         return false;
-    if (script->place == BETWEEN_SAMPLES) {
+    if (script->state == BETWEEN_SAMPLES) {
         note_damage(script, "a frame outside any sample");
         return true;
     }
@@ -147,7 +147,7 @@ static bool read_frame(struct script *script, struct span line)
         script->chain.links.count = 0;
     script->has_frame_in_header = false;
     script->has_named_frames = frame.code.length > 0;
-    script->place = IN_SAMPLE;
+    script->state = IN_SAMPLE;
     chain_add(&script->chain, &frame);
     return true;
 }
@@ -163,8 +163,8 @@ static bool read_source_line(struct script *script, struct span line)
 
 static void end_chain(struct script *script)
 {
-    if (script->place == IN_SAMPLE)
-        script->place = AFTER_SAMPLE;
+    if (script->state == IN_SAMPLE)
+        script->state = AFTER_SAMPLE;
 }
 
 /* After a call chain, the extra fields stand where its blank line would. */
@@ -206,7 +206,7 @@ static void read_line(struct script *script, struct span line)
                !read_frame(script, line) && !read_source_line(script, line) &&
                !perf_is_branch_listing(line) && text.start[0] != '#') {
         /* If this was a header, its frames must not join the sample before. */
-        if (script->place == AFTER_SAMPLE)
+        if (script->state == AFTER_SAMPLE)
             end_sample(script);
         note_damage(script, "neither a sample nor a frame");
     }

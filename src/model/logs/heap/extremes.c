@@ -6,7 +6,7 @@
 
 #include "base/thread.h"
 
-struct extent {
+struct swing {
     int64_t live;
     int64_t lowest;
     int64_t highest;
@@ -19,7 +19,7 @@ struct half {
     struct progress *progress;
     size_t first_bucket;
     size_t end_bucket;
-    struct extent *extents; /* by group, and the spare one */
+    struct swing *swings; /* by group, and the spare one */
 };
 
 static log_position seek_bucket(struct heap_replay *replay, const struct series_request *request,
@@ -31,15 +31,15 @@ static log_position seek_bucket(struct heap_replay *replay, const struct series_
 static void follow_words(const struct half *half, struct word_run run)
 {
     const struct grouped_kind *kinds = half->kinds;
-    struct extent *extents = half->extents;
+    struct swing *swings = half->swings;
     for (const uint32_t *word = run.first; word != run.end; word++) {
         if (word_event(*word) == HEAP_CLOCK)
             continue;
         struct grouped_kind kind = kinds[word_operand(*word)];
-        struct extent *extent = &extents[kind.group];
-        int64_t live = extent->live += word_change(*word, kind.size);
-        extent->lowest = MIN(extent->lowest, live);
-        extent->highest = MAX(extent->highest, live);
+        struct swing *swing = &swings[kind.group];
+        int64_t live = swing->live += word_change(*word, kind.size);
+        swing->lowest = MIN(swing->lowest, live);
+        swing->highest = MAX(swing->highest, live);
     }
 }
 
@@ -55,10 +55,10 @@ static void *measure_half(void *argument)
             follow_words(half, run);
 
         for (size_t group = 0; group < request->group_count; group++) {
-            struct extent *extent = &half->extents[group];
-            request->lowest[bucket * request->group_count + group] += extent->lowest;
-            request->values[bucket * request->group_count + group] += extent->highest;
-            extent->lowest = extent->highest = extent->live;
+            struct swing *swing = &half->swings[group];
+            request->lowest[bucket * request->group_count + group] += swing->lowest;
+            request->values[bucket * request->group_count + group] += swing->highest;
+            swing->lowest = swing->highest = swing->live;
         }
     }
     replay_finish(replay);
@@ -76,7 +76,7 @@ static void raise_half(const struct half *half, int64_t *levels)
         }
     }
     for (size_t group = 0; group < request->group_count; group++)
-        levels[group] += half->extents[group].live;
+        levels[group] += half->swings[group].live;
 }
 
 bool heap_log_add_extremes(const struct heap_log *log, const struct series_request *request,
@@ -92,7 +92,7 @@ bool heap_log_add_extremes(const struct heap_log *log, const struct series_reque
             .progress = progress,
             .first_bucket = request->bucket_count * i / 2,
             .end_bucket = request->bucket_count * (i + 1) / 2,
-            .extents = NEW_ARRAY(struct extent, request->group_count + 1),
+            .swings = NEW_ARRAY(struct swing, request->group_count + 1),
         };
     pthread_t thread = thread_start(measure_half, &halves[1]);
     measure_half(&halves[0]);
@@ -104,7 +104,7 @@ bool heap_log_add_extremes(const struct heap_log *log, const struct series_reque
 
     for (size_t i = 0; i < COUNT_OF(halves); i++) {
         raise_half(&halves[i], levels);
-        free(halves[i].extents);
+        free(halves[i].swings);
     }
     free(levels);
     free(kinds);
