@@ -142,7 +142,7 @@ static void write_group(const struct section *section, const struct backtrace_gr
     if (group->sites.count > limit) {
         fputs("  and ", section->out);
         write_amount(section, rest);
-        fprintf(section->out, " from %zu other groups\n", group->sites.count - limit);
+        fprintf(section->out, " from %zu other places\n", group->sites.count - limit);
     }
     fputc('\n', section->out);
     ARRAY_FREE(ranking.best);
