@@ -78,7 +78,9 @@ bool id_list_equals(const id_list *left, const id_list *right);
 void id_list_reverse(id_list *list);
 
 void string_list_add(string_list *list, const char *text);
+void string_list_format(string_list *list, const char *format, ...) PRINTF_LIKE(2, 3);
 bool string_list_has(const string_list *list, const char *text);
 string_list string_list_copy(const string_list *list);
 char *string_list_join(const string_list *list, const char *separator);
+void string_list_sort(string_list *list);
 void string_list_free(string_list *list);

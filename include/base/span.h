@@ -33,6 +33,11 @@ bool span_starts_with(struct span span, const char *prefix);
 bool span_ends_with(struct span span, const char *suffix);
 bool span_contains(struct span span, const char *part);
 
+/* Each list ends with NULL. */
+bool span_is_listed(struct span span, const char *const *texts);
+bool span_is_listed_in_any_case(struct span span, const char *const *texts);
+bool span_starts_with_any(struct span span, const char *const *prefixes);
+
 /* These remove the text from the span, if it is there. */
 bool span_take_prefix(struct span *span, const char *prefix);
 bool span_take_suffix(struct span *span, const char *suffix);

@@ -37,6 +37,14 @@ void string_list_add(string_list *list, const char *text)
     ARRAY_PUSH(*list, string_copy(text));
 }
 
+void string_list_format(string_list *list, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    ARRAY_PUSH(*list, string_vformat(format, arguments));
+    va_end(arguments);
+}
+
 bool string_list_has(const string_list *list, const char *text)
 {
     ARRAY_EACH (item, *list)
@@ -60,6 +68,16 @@ char *string_list_join(const string_list *list, const char *separator)
     for (size_t i = 0; i < list->count; i++)
         fprintf(out, "%s%s", i > 0 ? separator : "", list->items[i]);
     return text_stream_close(&joined);
+}
+
+static int compare_strings(const void *left, const void *right)
+{
+    return strcmp(*(char *const *)left, *(char *const *)right);
+}
+
+void string_list_sort(string_list *list)
+{
+    ARRAY_SORT(*list, compare_strings);
 }
 
 void string_list_free(string_list *list)

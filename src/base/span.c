@@ -74,6 +74,29 @@ bool span_contains(struct span span, const char *part)
     return span.length > 0 && memmem(span.start, span.length, part, strlen(part));
 }
 
+static bool holds_for_any(bool (*holds)(struct span, const char *), struct span span,
+                          const char *const *texts)
+{
+    while (*texts && !holds(span, *texts))
+        texts++;
+    return *texts != NULL;
+}
+
+bool span_is_listed(struct span span, const char *const *texts)
+{
+    return holds_for_any(span_equals, span, texts);
+}
+
+bool span_is_listed_in_any_case(struct span span, const char *const *texts)
+{
+    return holds_for_any(span_equals_in_any_case, span, texts);
+}
+
+bool span_starts_with_any(struct span span, const char *const *prefixes)
+{
+    return holds_for_any(span_starts_with, span, prefixes);
+}
+
 bool span_take_prefix(struct span *span, const char *prefix)
 {
     bool is_there = span_starts_with(*span, prefix);

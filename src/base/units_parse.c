@@ -1,9 +1,6 @@
 /* Amounts as users type them. The arithmetic is in integers, so that 0.7 s is exactly 700 ms. */
 #include "base/units.h"
 
-#include "base/memory.h"
-#include "base/text.h"
-
 #include <ctype.h>
 #include <math.h>
 #include <string.h>

@@ -54,7 +54,7 @@ static string_list metric_names(const char *suffix)
                                          "allocated" };
     string_list names = { 0 };
     for (size_t i = 0; i < COUNT_OF(usual); i++)
-        ARRAY_PUSH(names, string_format("%s%s", usual[i], suffix));
+        string_list_format(&names, "%s%s", usual[i], suffix);
     return names;
 }
 

@@ -13,7 +13,7 @@ static string_list spellings(const struct command *command, const char *start)
     string_list spelled = { 0 };
     ARRAY_EACH (option, options)
         if (text_starts_with(option->name, start))
-            ARRAY_PUSH(spelled, string_format("--%s", option->name));
+            string_list_format(&spelled, "--%s", option->name);
     ARRAY_FREE(options);
     return spelled;
 }

@@ -14,11 +14,6 @@ bool folder_has(const char *folder, const char *name)
     return is_there;
 }
 
-static int compare_names(const void *left, const void *right)
-{
-    return strcmp(*(char *const *)left, *(char *const *)right);
-}
-
 string_list folder_list(const char *folder, const char *pattern)
 {
     string_list names = { 0 };
@@ -30,7 +25,7 @@ string_list folder_list(const char *folder, const char *pattern)
         if (fnmatch(pattern, entry->d_name, FNM_PERIOD) == 0)
             string_list_add(&names, entry->d_name);
     closedir(directory);
-    ARRAY_SORT(names, compare_names);
+    string_list_sort(&names);
     return names;
 }
 

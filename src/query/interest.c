@@ -83,7 +83,7 @@ void interest_write_options(const struct interest *interest, FILE *out)
 static void describe_list(string_list *parts, const char *word, const char *list)
 {
     if (list)
-        ARRAY_PUSH(*parts, string_format("%s %s", word, list));
+        string_list_format(parts, "%s %s", word, list);
 }
 
 char *interest_describe(const struct interest *interest)

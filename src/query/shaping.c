@@ -219,12 +219,12 @@ void shaping_describe(const struct shaping *shaping, bool has_folded_runtime, st
         string_list_add(crumbs, "runtime folded");
     ARRAY_EACH (pattern, shaping->allocators) {
         char *name = readable_pattern(*pattern, false);
-        ARRAY_PUSH(*crumbs, string_format("allocator %s", name));
+        string_list_format(crumbs, "allocator %s", name);
         free(name);
     }
     char *filter = interest_describe(&shaping->interest);
     if (filter)
-        ARRAY_PUSH(*crumbs, string_format("%s (filters)", filter));
+        string_list_format(crumbs, "%s (filters)", filter);
     free(filter);
     ARRAY_EACH (transform, shaping->transforms) {
         ARRAY_PUSH(*crumbs, describe_transform(transform));

@@ -52,7 +52,7 @@ static void add_ranges(string_list *patterns, const char *before, const number_l
 {
     for (size_t next = 0; next < numbers->count;) {
         char *range = take_range(numbers, &next);
-        ARRAY_PUSH(*patterns, string_format("%s%s%s", before, range, after));
+        string_list_format(patterns, "%s%s%s", before, range, after);
         free(range);
     }
 }

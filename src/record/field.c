@@ -1,7 +1,5 @@
 #include "field.h"
 
-#include "io/input.h"
-
 #include <inttypes.h>
 #include <string.h>
 

@@ -114,10 +114,10 @@ void keeping_begin(struct keeping *keeping, struct record_result *result)
         return;
 
     bring_back(keeping);
-    ARRAY_PUSH(result->warnings,
-               string_format("the earlier recording could not be renamed to *" FORMER_SUFFIX
-                             " (%s), so this one has another name",
-                             strerror(cause)));
+    string_list_format(&result->warnings,
+                       "the earlier recording could not be renamed to *" FORMER_SUFFIX
+                       " (%s), so this one has another name",
+                       strerror(cause));
     for (enum kept_part part = 0; part < KEPT_PART_COUNT; part++) {
         char **path = path_of(result, part);
         if (*path)
@@ -152,11 +152,11 @@ void keeping_end(struct keeping *keeping, bool is_written, struct record_result 
     if (main_file->path && has_failed) {
         for (enum kept_part part = 0; part < KEPT_PART_COUNT; part++)
             give_way(path_of(result, part));
-        ARRAY_PUSH(result->warnings,
-                   string_format("this recording failed, so %s is still the earlier one; what "
-                                 "there is of it is in %s",
-                                 main_file->path,
-                                 result->trace_path ? result->trace_path : result->counters_path));
+        string_list_format(&result->warnings,
+                           "this recording failed, so %s is still the earlier one; what "
+                           "there is of it is in %s",
+                           main_file->path,
+                           result->trace_path ? result->trace_path : result->counters_path);
         bring_back(keeping);
         return;
     }

@@ -1,7 +1,6 @@
 #include "poller.h"
 
 #include "field.h"
-#include "io/input.h"
 
 #include <errno.h>
 #include <fcntl.h>

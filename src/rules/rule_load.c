@@ -21,14 +21,14 @@ struct line_source {
 static void warn(struct rule_list *list, struct line_source *from, const char *problem)
 {
     if (from->warning_count++ < WARNINGS_PER_SOURCE)
-        ARRAY_PUSH(list->warnings, string_format("%s:%zu: %s", from->name, from->line, problem));
+        string_list_format(&list->warnings, "%s:%zu: %s", from->name, from->line, problem);
 }
 
 static void warn_of_the_rest(struct rule_list *list, const struct line_source *from)
 {
     if (from->warning_count > WARNINGS_PER_SOURCE)
-        ARRAY_PUSH(list->warnings, string_format("%s: more lines like those: %zu", from->name,
-                                                 from->warning_count - WARNINGS_PER_SOURCE));
+        string_list_format(&list->warnings, "%s: more lines like those: %zu", from->name,
+                           from->warning_count - WARNINGS_PER_SOURCE);
 }
 
 /* Valid rules that are unlikely to mean what their author thinks. */
@@ -119,8 +119,8 @@ static void apply_switches(struct rule_list *list, string_list *texts, bool is_e
             continue;
         }
         string_list_add(&unknown, *text);
-        ARRAY_PUSH(list->warnings, string_format("there is no rule '%s' to switch %s", *text,
-                                                 is_enabled ? "on" : "off"));
+        string_list_format(&list->warnings, "there is no rule '%s' to switch %s", *text,
+                           is_enabled ? "on" : "off");
     }
     string_list_free(texts);
     *texts = unknown;
@@ -130,11 +130,10 @@ static void warn_of_switching_off(struct rule_list *list, const struct rule *rul
 {
     const char *source = rule->source == RULE_FROM_FILE ? list->files.items[rule->file]
                                                         : rule_source_name(rule->source);
-    ARRAY_PUSH(
-        list->warnings,
-        string_format(
-            "%s: a rule is switched off: %s; name a caller in '%s', or force it with --enable-rule",
-            source, rule->why_off, rule->text));
+    string_list_format(
+        &list->warnings,
+        "%s: a rule is switched off: %s; name a caller in '%s', or force it with --enable-rule",
+        source, rule->why_off, rule->text);
 }
 
 /* What is typed in the explorer stays on: its user has seen the effect. */
@@ -153,8 +152,8 @@ static void switch_off_blind_rules(struct rule_list *list)
             warn_of_switching_off(list, rule);
     }
     if (count > WARNINGS_PER_SOURCE)
-        ARRAY_PUSH(list->warnings, string_format("more rules are switched off likewise: %zu",
-                                                 count - WARNINGS_PER_SOURCE));
+        string_list_format(&list->warnings, "more rules are switched off likewise: %zu",
+                           count - WARNINGS_PER_SOURCE);
 }
 
 /* Takes the text. A list is completed again when its trace is read again. */

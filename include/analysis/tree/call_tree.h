@@ -47,11 +47,6 @@ struct call_tree *call_tree_build(const struct site_table *sites, struct labels 
                                   struct call_tree_options options);
 void call_tree_free(struct call_tree *tree);
 
-static inline bool call_tree_contains(const struct call_tree *tree, node_id ancestor, node_id node)
-{
-    return ancestor <= node && node < tree->end[ancestor];
-}
-
 /* NO_ID for a dropped site. */
 static inline node_id call_tree_node_of_site(const struct call_tree *tree, site_id site)
 {

@@ -69,11 +69,6 @@ struct rule_account *account_of_rules(const struct result *result, node_id node)
     return accounts;
 }
 
-static int compare_names(const void *left, const void *right)
-{
-    return strcmp(*(char *const *)left, *(char *const *)right);
-}
-
 string_list account_of_names(const struct result *result, rule_id rule)
 {
     /* The table also holds strings that no frame uses, such as mangled names. */
@@ -91,6 +86,6 @@ string_list account_of_names(const struct result *result, rule_id rule)
         if (is_used[*string])
             string_list_add(&names, trace_text(trace, *string));
     free(is_used);
-    ARRAY_SORT(names, compare_names);
+    string_list_sort(&names);
     return names;
 }

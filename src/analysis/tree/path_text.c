@@ -107,11 +107,11 @@ static void explain(struct tree *tree, node_id parent, const char *name, const i
     string_list names = { 0 };
     for (size_t i = 0; i < MIN(choices->count, CHOICES_LISTED); i++) {
         char *choice = unique_name(tree, choices->items[i]);
-        ARRAY_PUSH(names, string_format("'%.200s'", choice));
+        string_list_format(&names, "'%.200s'", choice);
         free(choice);
     }
     if (choices->count > names.count)
-        ARRAY_PUSH(names, string_format("and %zu more", choices->count - CHOICES_LISTED));
+        string_list_format(&names, "and %zu more", choices->count - CHOICES_LISTED);
 
     char *listed = string_list_join(&names, ", ");
     char *place = parent == ROOT_NODE

@@ -1,6 +1,5 @@
 #include "logins.h"
 
-#include "base/memory.h"
 #include "base/text.h"
 
 #include <ctype.h>
@@ -14,14 +13,6 @@ enum {
 static const char *const schemes[] = { "jdbc", "oracle", "thin", "oci", "mailto", "npm", NULL };
 static const char *const versions[] = { "latest", "next", "main", "master", "sha256", NULL };
 
-static bool is_listed(struct span word, const char *const *list)
-{
-    for (; *list; list++)
-        if (span_equals(word, *list))
-            return true;
-    return false;
-}
-
 /* Packages and images are written alike: `actions/cache@v4`, `redis:7@sha256:...`. */
 static bool is_version(const char *text)
 {
@@ -30,7 +21,7 @@ static bool is_version(const char *text)
     for (; isalnum((unsigned char)text[word.length]) || text[word.length] == '.'; word.length++)
         dots += text[word.length] == '.';
     bool is_numbered = isdigit((unsigned char)text[*text == 'v']);
-    return (is_numbered && dots < 3) || is_listed(word, versions);
+    return (is_numbered && dots < 3) || span_is_listed(word, versions);
 }
 
 struct span password_of_login(struct span user)
@@ -38,7 +29,7 @@ struct span password_of_login(struct span user)
     const struct span none = { 0 };
     char separator = *span_end(user);
     if ((separator != ':' && separator != '/') || !isalpha((unsigned char)*user.start) ||
-        is_listed(user, schemes))
+        span_is_listed(user, schemes))
         return none;
 
     const char *start = span_end(user) + 1;

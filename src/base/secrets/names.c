@@ -34,14 +34,6 @@ static const char *const switch_openings[] = {
     "no", "skip", "ask", "use", "enable", "disable", NULL,
 };
 
-static bool is_listed(struct span word, const char *const *list)
-{
-    for (; *list; list++)
-        if (span_equals_in_any_case(word, *list))
-            return true;
-    return false;
-}
-
 static bool ends_with(struct span word, const char *ending)
 {
     size_t length = strlen(ending);
@@ -68,7 +60,7 @@ static bool is_secret_word(struct span word)
 {
     for (const char *const *ending = secret_endings; *ending; ending++)
         if (ends_with(word, *ending))
-            return !is_listed(word, lookalikes);
+            return !span_is_listed_in_any_case(word, lookalikes);
     return false;
 }
 
@@ -77,7 +69,7 @@ static enum secrecy secrecy_of_word(struct span word, struct span before)
     bool is_plural = !is_secret_word(word) && ends_with(word, "s");
     word.length -= is_plural;
     bool is_ambiguous = ends_with(word, "key") || ends_with(word, "token");
-    if (!is_secret_word(word) || (is_ambiguous && is_listed(before, other_senses)))
+    if (!is_secret_word(word) || (is_ambiguous && span_is_listed_in_any_case(before, other_senses)))
         return SECRECY_NONE;
     if (ends_with(word, "passphrase"))
         return SECRECY_PHRASE;
@@ -94,13 +86,13 @@ enum secrecy secrecy_of_name(struct span name)
     bool is_switch = false;
     struct span last = { 0 };
     for (struct span word; next_word(&name, &word); last = word) {
-        is_switch |= last.length == 0 && is_listed(word, switch_openings);
+        is_switch |= last.length == 0 && span_is_listed_in_any_case(word, switch_openings);
         if (secrecy == SECRECY_NONE || secrecy == SECRECY_UNLESS_NUMBER) {
             enum secrecy own = secrecy_of_word(word, last);
             secrecy = own != SECRECY_NONE ? own : secrecy;
         }
     }
-    if (secrecy == SECRECY_NONE || is_listed(last, attributes))
+    if (secrecy == SECRECY_NONE || span_is_listed_in_any_case(last, attributes))
         return SECRECY_NONE;
     return is_switch ? SECRECY_IF_ATTACHED : secrecy;
 }

@@ -71,9 +71,9 @@ static void add_pruning(fact_list *facts, const struct export_job *job, struct p
 
     string_list reasons = { 0 };
     if (job->min_percent > 0)
-        ARRAY_PUSH(reasons, string_format("below %s%%", format_real(job->min_percent).text));
+        string_list_format(&reasons, "below %s%%", format_real(job->min_percent).text);
     if (job->options->depth > 0)
-        ARRAY_PUSH(reasons, string_format("past depth %" PRIu32, job->options->depth));
+        string_list_format(&reasons, "past depth %" PRIu32, job->options->depth);
 
     const struct unit *unit = pruning.unit ? pruning.unit : &result_metric(job->result)->unit;
     bool is_change = trace_base(job->result->trace) && !job->is_one_sided;

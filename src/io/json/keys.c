@@ -1,14 +1,6 @@
 /* Recognition needs no parser, so a build without one can still say what a file is. */
 #include "io/json_reader.h"
 
-static bool is_listed(struct span key, const char *const *keys)
-{
-    for (; *keys; keys++)
-        if (span_equals(key, *keys))
-            return true;
-    return false;
-}
-
 /* The string whose opening quote starts `text`, as it is spelt. */
 static struct span quoted_at(struct span text)
 {
@@ -36,7 +28,7 @@ bool json_has_any_key(struct span start, const char *const *keys)
             depth++;
         } else if (first == '}' || first == ']') {
             depth--;
-        } else if (first == ':' && depth == 1 && is_listed(last_string, keys)) {
+        } else if (first == ':' && depth == 1 && span_is_listed(last_string, keys)) {
             return true;
         }
         rest = span_skip(rest, length);

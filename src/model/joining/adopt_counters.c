@@ -29,10 +29,10 @@ static void warn_of_overhang(struct trace *trace, const struct recording *source
 
     ARRAY_EACH (recording, trace->recordings)
         recording->is_incomplete |= !recording->is_base;
-    ARRAY_PUSH(trace->warnings,
-               string_format("the trace ends %s before its counters, as when a program is "
-                             "killed or runs another by exec; open %s alone to see them all",
-                             format_duration(overhang).text, recording_name(source)));
+    string_list_format(&trace->warnings,
+                       "the trace ends %s before its counters, as when a program is "
+                       "killed or runs another by exec; open %s alone to see them all",
+                       format_duration(overhang).text, recording_name(source));
 }
 
 bool trace_adopt_counters(struct trace *trace, struct trace *donor, struct error *error)
@@ -44,7 +44,7 @@ bool trace_adopt_counters(struct trace *trace, struct trace *donor, struct error
             adopt(trace, *counter);
         donor->counters.count = 0;
         ARRAY_EACH (warning, donor->warnings)
-            ARRAY_PUSH(trace->warnings, string_format("%s: %s", recording_name(source), *warning));
+            string_list_format(&trace->warnings, "%s: %s", recording_name(source), *warning);
         string_list_add(&trace->counter_files, source->path);
 
         warn_of_overhang(trace, source);

@@ -87,10 +87,9 @@ void likeness_check(struct trace *trace, struct function_range base, struct func
     bool shares_hardly_any = overlap.possible >= FEWEST_TELLING_FUNCTIONS &&
                              HARDLY_ANY_ONE_IN * overlap.shared < overlap.possible;
     if (shares_hardly_any || (shares_few && names_differ(trace)))
-        ARRAY_PUSH(
-            trace->warnings,
-            string_format("%s and %s look like different programs, with %s function%s of "
-                          "their own in common: is --diff given the right file?",
-                          recording_name(trace_base(trace)), recording_name(trace_subject(trace)),
-                          format_count((int64_t)overlap.shared).text, text_plural(overlap.shared)));
+        string_list_format(&trace->warnings,
+                           "%s and %s look like different programs, with %s function%s of "
+                           "their own in common: is --diff given the right file?",
+                           recording_name(trace_base(trace)), recording_name(trace_subject(trace)),
+                           format_count((int64_t)overlap.shared).text, text_plural(overlap.shared));
 }

@@ -97,12 +97,9 @@ static bool is_spelled_as_allocator(const char *name)
 static bool starts_suffix(struct span rest)
 {
     static const char *const suffixes[] = {
-        "@", ".isra.", ".part.", ".constprop.", ".cold", ".lto_priv.", ".llvm.",
+        "@", ".isra.", ".part.", ".constprop.", ".cold", ".lto_priv.", ".llvm.", NULL,
     };
-    for (size_t i = 0; !isalnum((unsigned char)*rest.start) && i < COUNT_OF(suffixes); i++)
-        if (span_starts_with(rest, suffixes[i]))
-            return true;
-    return false;
+    return !isalnum((unsigned char)*rest.start) && span_starts_with_any(rest, suffixes);
 }
 
 bool name_says_allocate(const char *name)

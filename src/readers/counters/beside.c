@@ -42,10 +42,10 @@ static bool adopt_file(struct trace *trace, const char *path, struct error *erro
     const char *objection = pairing_objection(trace, donor);
     if (!objection)
         return trace_adopt_counters(trace, donor, error);
-    ARRAY_PUSH(trace->warnings,
-               string_format("%s does not join by itself: %s; open it alone, or add it with "
-                             "--counters",
-                             path, objection));
+    string_list_format(&trace->warnings,
+                       "%s does not join by itself: %s; open it alone, or add it with "
+                       "--counters",
+                       path, objection);
     trace_free(donor);
     return true;
 }
@@ -58,7 +58,7 @@ void counters_add_beside(struct trace *trace, const char *trace_path)
         struct error error;
         if (path && stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
             !adopt_file(trace, path, &error))
-            ARRAY_PUSH(trace->warnings, string_format("%s is left out: %s", path, error.message));
+            string_list_format(&trace->warnings, "%s is left out: %s", path, error.message);
         free(path);
     }
 }

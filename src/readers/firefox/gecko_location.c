@@ -37,7 +37,6 @@ static bool drop_number(struct span *text, const char *separator, uint32_t *numb
 /* NAME (in LIBRARY), then nothing, " + OFFSET" or " (FILE:LINE)". */
 static bool split_native(struct span text, struct named_frame *frame)
 {
-    static const char thunk[] = "non-virtual thunk to ";
     uint32_t offset;
     struct span library, place;
     drop_number(&text, " + ", &offset);
@@ -52,8 +51,7 @@ static bool split_native(struct span text, struct named_frame *frame)
     } else if (memchr(frame->module.start, ')', frame->module.length)) {
         return false;
     }
-    if (span_starts_with(frame->name, thunk))
-        frame->name = span_skip(frame->name, strlen(thunk));
+    span_take_prefix(&frame->name, "non-virtual thunk to ");
     return true;
 }
 

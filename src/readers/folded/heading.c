@@ -26,18 +26,10 @@ static const char *const thread_nouns[] = {
     "thread", "worker", "content", "pool", "task", "daemon", "handler", "dispatcher", NULL,
 };
 
-static bool is_listed(struct span word, const char *const *list)
-{
-    for (; *list; list++)
-        if (span_equals_in_any_case(word, *list))
-            return true;
-    return false;
-}
-
 static bool has_subject(struct span words)
 {
     for (struct span word; (word = take_first_word(&words)).length > 0;)
-        if (is_listed(word, subjects))
+        if (span_is_listed_in_any_case(word, subjects))
             return true;
     return false;
 }
@@ -45,7 +37,8 @@ static bool has_subject(struct span words)
 /* `Samples:` or `Profile from build`, which announce the number after them. */
 static bool reads_as_title(struct span words)
 {
-    return (span_take_suffix(&words, ":") || is_listed(take_last_word(&words), numbered)) &&
+    return (span_take_suffix(&words, ":") ||
+            span_is_listed_in_any_case(take_last_word(&words), numbered)) &&
            has_subject(words);
 }
 
@@ -53,7 +46,8 @@ static bool reads_as_title(struct span words)
 static bool reads_as_stack(struct span words)
 {
     return !folded_name_is_prose(words) || span_contains(words, " thunk to ") ||
-           (!has_subject(words) && is_listed(take_last_word(&words), thread_nouns));
+           (!has_subject(words) &&
+            span_is_listed_in_any_case(take_last_word(&words), thread_nouns));
 }
 
 static bool starts_a_stack(struct span words, struct span lines)

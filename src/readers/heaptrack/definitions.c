@@ -13,6 +13,7 @@ static const char *const entry_names[] = {
     "main",
     "__libc_start_main",
     "__static_initialization_and_destruction_0",
+    NULL,
 };
 
 static const char *const operator_new_names[] = {
@@ -20,15 +21,8 @@ static const char *const operator_new_names[] = {
     "operator new[](unsigned long)",
     "operator new(unsigned int)",
     "operator new[](unsigned int)",
+    NULL,
 };
-
-static bool is_among(const char *name, const char *const *names, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        if (strcmp(name, names[i]) == 0)
-            return true;
-    return false;
-}
 
 void heaptrack_define_placeholders(struct heaptrack *reader)
 {
@@ -87,8 +81,7 @@ static bool take_frame(struct heaptrack *reader, struct span *fields, string_id 
 
     struct function function = { .name = builder_demangle(reader->builder, symbol),
                                  .module = module };
-    if (is_among(trace_text(reader->builder->trace, function.name), entry_names,
-                 COUNT_OF(entry_names)))
+    if (span_is_listed(span_of(trace_text(reader->builder->trace, function.name)), entry_names))
         function.role = FUNCTION_ENTRY;
     frame.function = builder_function(reader->builder, function);
     frame.line = line <= INT32_MAX ? (uint32_t)line : 0;
@@ -99,7 +92,7 @@ static bool take_frame(struct heaptrack *reader, struct span *fields, string_id 
 static bool is_operator_new(const struct trace *trace, const struct frame *frame)
 {
     const char *name = trace_text(trace, trace->functions.items[frame->function].name);
-    return is_among(name, operator_new_names, COUNT_OF(operator_new_names));
+    return span_is_listed(span_of(name), operator_new_names);
 }
 
 bool heaptrack_read_location(struct heaptrack *reader, struct span fields)

@@ -85,12 +85,9 @@ static bool recognises(struct span start)
 {
     static const char *const magics[] = {
         "HPCTOOLKITmeta",   "HPCTOOLKITprof", "HPCTOOLKITctxt",   "HPCTOOLKITtrce",
-        "HPCPROF-metricdb", "HPCRUN-trace__", "HPCRUN-profile__",
+        "HPCPROF-metricdb", "HPCRUN-trace__", "HPCRUN-profile__", NULL,
     };
-    for (size_t i = 0; i < COUNT_OF(magics); i++)
-        if (span_starts_with(start, magics[i]))
-            return true;
-    return is_xml(start) || is_merged(start);
+    return span_starts_with_any(start, magics) || is_xml(start) || is_merged(start);
 }
 
 /* A copy under another name need not belong to the database beside it. */

@@ -51,13 +51,11 @@ bool pprof_recognises(struct span start)
 static bool is_old_text(struct span start)
 {
     static const char *const headings[] = {
-        "heap profile:",  "goroutine profile:", "threadcreate profile:", "--- heap",
-        "--- contention", "--- mutex",          "--- threadz",           "--- growthz",
+        "heap profile:", "goroutine profile:", "threadcreate profile:",
+        "--- heap",      "--- contention",     "--- mutex",
+        "--- threadz",   "--- growthz",        NULL,
     };
-    for (size_t i = 0; i < COUNT_OF(headings); i++)
-        if (span_starts_with(span_trim(start), headings[i]))
-            return true;
-    return false;
+    return span_starts_with_any(span_trim(start), headings);
 }
 
 /* The machine words 0, 3 and 0, of either size and byte order. */

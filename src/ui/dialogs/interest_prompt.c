@@ -76,9 +76,9 @@ static char *write_types(const struct interest *interest)
     if (interest->types)
         string_list_add(&parts, interest->types);
     if (interest->signatures)
-        ARRAY_PUSH(parts, string_format("%s %s", signatures_word, interest->signatures));
+        string_list_format(&parts, "%s %s", signatures_word, interest->signatures);
     if (interest->addresses)
-        ARRAY_PUSH(parts, string_format("%s %s", addresses_word, interest->addresses));
+        string_list_format(&parts, "%s %s", addresses_word, interest->addresses);
     if (interest->needs_finalizer)
         string_list_add(&parts, finalizable_word);
     char *text = string_list_join(&parts, " ");

@@ -117,7 +117,7 @@ void open_in_editor(struct explorer *explorer)
 
     string_list_free(&explorer->program);
     explorer->program = editor_words();
-    ARRAY_PUSH(explorer->program, string_format("+%" PRIu32, MAX(frame->line, 1)));
+    string_list_format(&explorer->program, "+%" PRIu32, MAX(frame->line, 1));
     string_list_add(&explorer->program, file->path);
     source_file_free(file);
 }

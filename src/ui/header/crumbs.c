@@ -16,11 +16,11 @@ string_list crumbs_list(const struct result *result)
         ARRAY_PUSH(crumbs, meaning_with_range(result));
     if (!track_filter_is_empty(&query->tracks)) {
         char *kept = tracks_describe(result);
-        ARRAY_PUSH(crumbs, string_format("%s tracks", kept));
+        string_list_format(&crumbs, "%s tracks", kept);
         free(kept);
     }
     if (query->hidden_by)
-        ARRAY_PUSH(crumbs, string_format("only what %s matches (Esc returns)", query->hidden_by));
+        string_list_format(&crumbs, "only what %s matches (Esc returns)", query->hidden_by);
     shaping_describe(&query->shaping, result->tree->shape->has_folded_runtime, &crumbs);
     if (query->is_inverted)
         string_list_add(&crumbs, "inverted");
