@@ -56,8 +56,3 @@ static inline struct frame_walk site_walk_frames(const struct site_table *table,
 {
     return (struct frame_walk){ table->trace, table->stacks, table->items[site].stack, 0 };
 }
-
-bool trace_has_objects(const struct trace *trace);
-
-/* Whether a metric is METRIC_HELD, and all heap dumps tell when their objects were allocated. */
-bool metric_has_object_times(const struct trace *trace, metric_id metric);

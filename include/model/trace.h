@@ -77,6 +77,7 @@ struct metric {
     enum metric_kind kind;
     bool is_timed;        /* a log can give its costs for a range */
     bool is_snapshot;     /* a range picks a moment, rather than counting from zero */
+    bool is_held;         /* it weighs the objects of a heap dump */
     ARRAY(int64_t) costs; /* of the whole run, by site */
 };
 
@@ -121,7 +122,22 @@ struct trace {
     string_list warnings;
 };
 
+/* What a trace can show beyond its stacks. All that is over time needs a duration, too. */
+enum ability {
+    HAS_TIMES = 1 << 0,     /* a metric that is timed */
+    HAS_LIVE_HEAP = 1 << 1, /* and one of those is a level rather than a sum */
+    HAS_COUNTERS = 1 << 2,
+    HAS_SIZES = 1 << 3,  /* of single allocations */
+    HAS_TRACKS = 1 << 4, /* more than one to choose from, a base's aside */
+    HAS_SPREAD = 1 << 5, /* and they can be set side by side, as there is no base */
+    HAS_OBJECTS = 1 << 6,
+    HAS_OBJECT_TIMES = 1 << 7, /* every heap dump tells when its objects were allocated */
+};
+
 void trace_free(struct trace *trace);
+
+/* Whether it has any of these. */
+bool trace_has(const struct trace *trace, enum ability abilities);
 
 /* NO_ID or NULL if there is none of that name. */
 metric_id trace_find_metric(const struct trace *trace, const char *name);
@@ -135,6 +151,9 @@ metric_id trace_require_metric(const struct trace *trace, const char *name, stru
 
 /* The first metric of a kind, or NO_ID. */
 metric_id trace_metric_of_kind(const struct trace *trace, enum metric_kind kind);
+
+/* The metric that is_held; NO_ID without a heap dump. */
+metric_id trace_held_metric(const struct trace *trace);
 
 /* The recording that titles and charts describe: the first that is no base. */
 const struct recording *trace_subject(const struct trace *trace);

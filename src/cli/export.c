@@ -85,7 +85,7 @@ static enum exit_status write_export(const struct result *result, const struct r
     if (request->output_path && !request->has_format)
         warn_of_extension(request->output_path);
     bool needs_held = request->export.view == VIEW_OBJECTS && !request->query.metric &&
-                      trace_has_objects(result->trace);
+                      trace_has(result->trace, HAS_OBJECTS);
     struct result *held = needs_held ? choose_held(result, error) : NULL;
     const struct result *exported = needs_held ? held : result;
     bool is_written = exported && export_write(exported, &request->export, out, NULL, error);

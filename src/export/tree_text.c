@@ -100,10 +100,10 @@ static void write_costs(FILE *out, const struct result *result, node_id node)
     int64_t total = tree_weight(result->tree, weights, node).total;
     struct amount_text percent = format_percent(total, result_whole(result));
     if (trace_base(result->trace)) {
-        int64_t before = comparison_total(result, result->metric, SIDE_BEFORE, node);
-        write_sides(out, format_amount(unit, before).text, format_amount(unit, before + total).text,
-                    format_change(unit, total).text, percent.text,
-                    fate_name(comparison_fate(result, node)));
+        struct sides sides = comparison_sides(result, node);
+        write_sides(out, format_amount(unit, sides.before).text,
+                    format_amount(unit, sides.after).text, format_change(unit, total).text,
+                    percent.text, fate_name(sides.fate));
     } else {
         int64_t self = tree_self(result->tree, weights, node);
         write_amounts(out, format_amount(unit, total).text, percent.text,

@@ -168,7 +168,7 @@ static void add_objects(struct held_paths *paths)
         for (site_id site = 0; site < trace->sites.count; site++)
             table->costs[metric][site] = own[site];
     }
-    int64_t *held = table->costs[trace_find_metric(trace, METRIC_HELD)] + trace->sites.count;
+    int64_t *held = table->costs[trace_held_metric(trace)] + trace->sites.count;
     ARRAY_EACH (size, paths->held)
         *held++ = *size;
     ARRAY_FREE(paths->held);
@@ -189,7 +189,7 @@ bool site_table_init(struct site_table *table, const struct trace *trace, object
     };
     for (metric_id metric = 0; metric < trace->metrics.count; metric++)
         table->costs[metric] = trace->metrics.items[metric].costs.items;
-    if (!trace_has_objects(trace))
+    if (!trace_has(trace, HAS_OBJECTS))
         return true;
 
     struct held_paths paths = {
@@ -211,21 +211,4 @@ void site_table_free(struct site_table *table)
         free(table->stacks);
     }
     free(table->costs);
-}
-
-bool trace_has_objects(const struct trace *trace)
-{
-    ARRAY_EACH (recording, trace->recordings)
-        if (recording->objects)
-            return true;
-    return false;
-}
-
-bool metric_has_object_times(const struct trace *trace, metric_id metric)
-{
-    ARRAY_EACH (recording, trace->recordings)
-        if (recording->objects && recording->objects->allocated_at.count == 0)
-            return false;
-    return trace_has_objects(trace) && trace_duration(trace) > 0 &&
-           metric == trace_find_metric(trace, METRIC_HELD);
 }

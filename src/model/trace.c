@@ -82,6 +82,38 @@ metric_id trace_metric_of_kind(const struct trace *trace, enum metric_kind kind)
     return NO_ID;
 }
 
+metric_id trace_held_metric(const struct trace *trace)
+{
+    for (metric_id metric = 0; metric < trace->metrics.count; metric++)
+        if (trace->metrics.items[metric].is_held)
+            return metric;
+    return NO_ID;
+}
+
+bool trace_has(const struct trace *trace, enum ability abilities)
+{
+    unsigned has = trace->counters.count > 0 ? HAS_COUNTERS : 0;
+    ARRAY_EACH (metric, trace->metrics) {
+        if (metric->is_timed)
+            has |= metric->kind == METRIC_SUM ? HAS_TIMES : HAS_TIMES | HAS_LIVE_HEAP;
+        if (metric->is_held)
+            has |= HAS_OBJECTS | HAS_OBJECT_TIMES;
+    }
+    if (trace_duration(trace) <= 0)
+        has &= HAS_OBJECTS;
+
+    ARRAY_EACH (recording, trace->recordings) {
+        if (recording->objects && recording->objects->allocated_at.count == 0)
+            has &= ~(unsigned)HAS_OBJECT_TIMES;
+        ARRAY_EACH (log, recording->logs)
+            if ((*log)->ops->list_sizes)
+                has |= HAS_SIZES;
+    }
+    if (trace->tracks.count - trace_subject(trace)->first_track > 1)
+        has |= trace_base(trace) ? HAS_TRACKS : HAS_TRACKS | HAS_SPREAD;
+    return (has & abilities) != 0;
+}
+
 const struct counter *trace_find_counter(const struct trace *trace, const char *name)
 {
     ARRAY_EACH (counter, trace->counters)

@@ -101,5 +101,5 @@ bool trace_records_allocators(const struct trace *trace)
     ARRAY_EACH (site, trace->sites)
         if (site->stack != EMPTY_STACK && !allocator_of_stack(&own, site->stack))
             return false;
-    return !trace_has_objects(trace);
+    return !trace_has(trace, HAS_OBJECTS);
 }

@@ -40,8 +40,15 @@ enum fate {
 struct weights *comparison_stack_counts(const struct result *result, enum side side);
 enum fate fate_of_counts(int64_t stacks_before, int64_t stacks_after);
 
-/* FATE_KEPT without a base. */
-enum fate comparison_fate(const struct result *result, node_id node);
+/* A row of a diff. */
+struct sides {
+    int64_t before;
+    int64_t after;
+    enum fate fate;
+};
+
+/* In the chosen metric. There must be a base. */
+struct sides comparison_sides(const struct result *result, node_id node);
 
 /* "new", "gone" or "". */
 const char *fate_name(enum fate fate);

@@ -25,8 +25,6 @@ struct size_histogram {
 int64_t size_bin_smallest(size_t bin);
 int64_t size_bin_largest(size_t bin);
 
-bool sizes_are_known(const struct trace *trace);
-
 /* Of a node's stacks. Only the first call for a range replays the log. False when cancelled. */
 bool sizes_of_node(const struct result *result, node_id node, struct size_histogram *histogram,
                    struct progress *progress);

@@ -33,9 +33,6 @@ struct suspects {
     struct site_groups owners;
 };
 
-/* Whether the trace has live bytes over time. */
-bool suspects_are_known(const struct trace *trace);
-
 /* What rates are measured against: a minute, or the whole run where the axis is no time. */
 struct rate_period {
     instant length;

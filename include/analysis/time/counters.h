@@ -6,9 +6,6 @@
 /* Numbered like the trace's own. */
 const struct counter *counters_get(const struct result *result, size_t index);
 
-/* Whether there are counters and a clock to chart them by. */
-bool counters_are_charted(const struct trace *trace);
-
 /* Whether there is nothing else to show, as in a counter file. */
 bool counters_stand_alone(const struct trace *trace);
 

@@ -5,14 +5,15 @@
 
 const struct unit *time_axis(const struct trace *trace);
 
-/* Whether any metric can be limited to a range. */
-bool time_is_known(const struct trace *trace);
+/* What a range does under a metric. */
+enum range_effect {
+    RANGE_REFUSED,         /* time_require_metric says why */
+    RANGE_LIMITS_COUNTERS, /* and nothing else, since only they have times */
+    RANGE_LIMITS_COSTS,
+    RANGE_SIFTS_OBJECTS, /* by when they were allocated */
+};
 
-/* Whether anything can be charted over time: a metric, or a counter. */
-bool time_is_charted(const struct trace *trace);
-
-/* As time_require_metric, but where only counters have times, a range is for them. */
-bool time_allows_range(const struct trace *trace, metric_id metric, struct error *error);
+enum range_effect time_range_effect(const struct trace *trace, metric_id metric);
 
 /* False, with an error that names a metric to choose instead, if this one has no times. */
 bool time_require_metric(const struct trace *trace, metric_id metric, struct error *error);

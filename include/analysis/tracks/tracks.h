@@ -3,9 +3,6 @@
 
 #include "analysis/engine/result.h"
 
-/* Whether there is more than one track to choose from, a base's aside. */
-bool tracks_are_several(const struct trace *trace);
-
 /* "3.1 worker": process, thread and label, as far as they tell tracks apart. Free it. */
 char *track_name(const struct trace *trace, track_id id);
 

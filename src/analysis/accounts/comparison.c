@@ -71,14 +71,17 @@ enum fate fate_of_counts(int64_t stacks_before, int64_t stacks_after)
     return stacks_after == 0 ? FATE_GONE : FATE_KEPT;
 }
 
-enum fate comparison_fate(const struct result *result, node_id node)
+struct sides comparison_sides(const struct result *result, node_id node)
 {
-    if (!trace_base(result->trace))
-        return FATE_KEPT;
-    struct weights *before = comparison_stack_counts(result, SIDE_BEFORE);
-    struct weights *after = comparison_stack_counts(result, SIDE_AFTER);
-    return fate_of_counts(tree_weight(result->tree, before, node).total,
-                          tree_weight(result->tree, after, node).total);
+    struct weights *old_stacks = comparison_stack_counts(result, SIDE_BEFORE);
+    struct weights *new_stacks = comparison_stack_counts(result, SIDE_AFTER);
+    int64_t before = comparison_total(result, result->metric, SIDE_BEFORE, node);
+    return (struct sides){
+        .before = before,
+        .after = before + comparison_total(result, result->metric, SIDE_CHANGE, node),
+        .fate = fate_of_counts(tree_weight(result->tree, old_stacks, node).total,
+                               tree_weight(result->tree, new_stacks, node).total),
+    };
 }
 
 const char *fate_name(enum fate fate)

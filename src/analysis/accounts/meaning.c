@@ -11,7 +11,7 @@ struct meaning meaning_of(const struct result *result, metric_id metric)
     const char *qualifier = "";
     struct amount_text moment = { "" };
 
-    if (result->query.time && metric_has_object_times(result->trace, metric)) {
+    if (result->query.time && time_range_effect(result->trace, metric) == RANGE_SIFTS_OBJECTS) {
         meaning.word = "held, allocated";
     } else if (!description->is_timed) {
         qualifier = result->query.time ? " (whole run)" : "";
@@ -41,8 +41,7 @@ char *meaning_with_range(const struct result *result)
 
 struct row_words meaning_of_rows(const struct result *result)
 {
-    const struct trace *trace = result->trace;
-    if (trace_has_objects(trace) && result->metric == trace_find_metric(trace, METRIC_HELD))
+    if (result_metric(result)->is_held)
         return (struct row_words){ "TYPE", "holder", "held type", "HOLDER -> HELD", true };
     return (struct row_words){ "FUNCTION", "caller", "callee", "CALLER -> CALLEE", false };
 }

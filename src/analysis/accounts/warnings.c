@@ -27,8 +27,8 @@ static void warn_of_rules(const struct result *result, string_list *warnings)
 
 static void warn_of_range(const struct result *result, string_list *warnings)
 {
-    if (result->query.time && !result_metric(result)->is_timed &&
-        !metric_has_object_times(result->trace, result->metric) &&
+    if (result->query.time &&
+        time_range_effect(result->trace, result->metric) == RANGE_LIMITS_COUNTERS &&
         !counters_stand_alone(result->trace))
         string_list_add(warnings,
                         "the stacks have no times, so the range limits only the counters");
@@ -77,7 +77,7 @@ static void warn_of_interest(const struct result *result, string_list *warnings)
         string_list_add(warnings, "--signatures does nothing, as this trace has none");
     if (interest->needs_finalizer && !has_finalizers(result->trace))
         string_list_add(warnings, "--finalizable finds nothing, as this trace has no finalizers");
-    if (!name_list_is_empty(interest->addresses) && !meaning_of_rows(result).is_of_objects)
+    if (!name_list_is_empty(interest->addresses) && !result_metric(result)->is_held)
         string_list_add(warnings, "--addresses acts only on the metric " METRIC_HELD);
 }
 

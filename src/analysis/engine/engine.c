@@ -43,9 +43,8 @@ static bool choose_metric_and_range(struct run *run)
         query->shaping.folding =
             metric_is_of_memory(result_metric(result)) ? FOLDING_ON : FOLDING_OFF;
 
-    if (query->time && !metric_has_object_times(trace, result->metric) &&
-        !time_allows_range(trace, result->metric, run->error))
-        return false;
+    if (query->time && time_range_effect(trace, result->metric) == RANGE_REFUSED)
+        return time_require_metric(trace, result->metric, run->error);
     if (query->time && !time_range_read(trace, query->time, &run->range, run->error))
         return false;
     result->range =

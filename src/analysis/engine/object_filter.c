@@ -149,7 +149,7 @@ bool object_filter_check(const struct trace *trace, const struct interest *inter
 {
     if ((interest->needs_finalizer || !name_list_is_empty(interest->types)) && !has_types(trace))
         return error_set(error, "this trace names no types to filter by; --match takes functions");
-    if (!name_list_is_empty(interest->addresses) && !trace_has_objects(trace))
+    if (!name_list_is_empty(interest->addresses) && !trace_has(trace, HAS_OBJECTS))
         return error_set(error, "this trace has no heap dump, so it has no addresses to filter by");
 
     address_list addresses = { 0 };
@@ -161,10 +161,10 @@ bool object_filter_check(const struct trace *trace, const struct interest *inter
 struct object_filter object_filter_of(const struct trace *trace, const struct interest *interest,
                                       struct time_range range)
 {
-    bool has_window = (range.from > 0 || range.to != END_OF_TIME) &&
-                      metric_has_object_times(trace, trace_find_metric(trace, METRIC_HELD));
+    bool has_window =
+        (range.from > 0 || range.to != END_OF_TIME) && trace_has(trace, HAS_OBJECT_TIMES);
     struct object_filter filter = { .window = has_window ? range : WHOLE_RUN };
-    if (trace_has_objects(trace) && (has_window || interest_sifts_objects(interest)))
+    if (trace_has(trace, HAS_OBJECTS) && (has_window || interest_sifts_objects(interest)))
         filter.interest = interest_copy(interest);
     string_replace(&filter.interest.functions, NULL);
     return filter;

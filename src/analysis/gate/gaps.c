@@ -1,5 +1,7 @@
 #include "gaps.h"
 
+#include "analysis/time/time_range.h"
+
 #include "../engine/stages.h"
 #include "model/site_table.h"
 
@@ -79,8 +81,8 @@ static bool selects_nothing(const struct result *result, metric_id metric)
 struct gap gap_find(const struct result *result, metric_id metric, bool allows_incomplete)
 {
     const struct trace *trace = result->trace;
-    if (result->query.time && !trace->metrics.items[metric].is_timed &&
-        !metric_has_object_times(trace, metric))
+    enum range_effect effect = time_range_effect(trace, metric);
+    if (result->query.time && (effect == RANGE_REFUSED || effect == RANGE_LIMITS_COUNTERS))
         return (struct gap){ .kind = GAP_NO_TIMES };
 
     /* It comes before the others, under which an excess still counts. */

@@ -24,15 +24,6 @@ static size_t bin_of(int64_t size)
     return (size_t)(64 - __builtin_clzll((uint64_t)size - 1) - FIRST_BIN_BITS);
 }
 
-bool sizes_are_known(const struct trace *trace)
-{
-    ARRAY_EACH (recording, trace->recordings)
-        ARRAY_EACH (log, recording->logs)
-            if ((*log)->ops->list_sizes)
-                return true;
-    return false;
-}
-
 static void list_recording(const struct recording *recording, struct time_range range,
                            size_counts *counts, struct progress *progress)
 {

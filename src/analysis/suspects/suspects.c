@@ -6,11 +6,6 @@
 
 #define NANOSECONDS_PER_MINUTE (60 * NANOSECONDS_PER_SECOND)
 
-bool suspects_are_known(const struct trace *trace)
-{
-    return series_heap_metric(trace) != NO_ID && trace_duration(trace) > 0;
-}
-
 struct rate_period suspects_period(const struct trace *trace)
 {
     if (unit_is_time(&trace_subject(trace)->axis))
@@ -82,7 +77,7 @@ bool suspects_rank(const struct result *result, struct suspects *suspects,
                    struct progress *progress)
 {
     *suspects = (struct suspects){ 0 };
-    if (!suspects_are_known(result->trace))
+    if (!trace_has(result->trace, HAS_LIVE_HEAP))
         return true;
 
     struct owners owners = owners_find(result);
@@ -124,7 +119,7 @@ static int64_t heap_at(const struct trace *trace, const struct recording *record
 
 int64_t suspects_unplaced_growth(const struct result *result)
 {
-    if (!suspects_are_known(result->trace))
+    if (!trace_has(result->trace, HAS_LIVE_HEAP))
         return 0;
     int64_t growth = 0;
     ARRAY_EACH (recording, result->trace->recordings) {

@@ -28,15 +28,10 @@ const struct counter *counters_get(const struct result *result, size_t index)
     return &derived->items[index];
 }
 
-bool counters_are_charted(const struct trace *trace)
-{
-    return trace->counters.count > 0 && trace_duration(trace) > 0;
-}
-
 bool counters_stand_alone(const struct trace *trace)
 {
-    return counters_are_charted(trace) && trace->sites.count == 0 && !trace_has_objects(trace) &&
-           !time_is_known(trace);
+    return trace_has(trace, HAS_COUNTERS) && trace->sites.count == 0 &&
+           !trace_has(trace, HAS_OBJECTS | HAS_TIMES);
 }
 
 char *counters_describe(const struct result *result)

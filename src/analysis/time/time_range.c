@@ -1,7 +1,5 @@
 #include "analysis/time/time_range.h"
 
-#include "analysis/time/counters.h"
-
 #include <string.h>
 
 const struct unit *time_axis(const struct trace *trace)
@@ -9,12 +7,14 @@ const struct unit *time_axis(const struct trace *trace)
     return &trace_subject(trace)->axis;
 }
 
-bool time_is_known(const struct trace *trace)
+enum range_effect time_range_effect(const struct trace *trace, metric_id metric)
 {
-    ARRAY_EACH (metric, trace->metrics)
-        if (metric->is_timed)
-            return trace_duration(trace) > 0;
-    return false;
+    if (trace->metrics.items[metric].is_held && trace_has(trace, HAS_OBJECT_TIMES))
+        return RANGE_SIFTS_OBJECTS;
+    if (trace->metrics.items[metric].is_timed)
+        return RANGE_LIMITS_COSTS;
+    return trace_has(trace, HAS_COUNTERS) && !trace_has(trace, HAS_TIMES) ? RANGE_LIMITS_COUNTERS
+                                                                          : RANGE_REFUSED;
 }
 
 bool time_require_metric(const struct trace *trace, metric_id metric, struct error *error)
@@ -30,17 +30,6 @@ bool time_require_metric(const struct trace *trace, metric_id metric, struct err
         error,
         "the metric '%s' has no times in this trace, so it takes no range and has no timeline",
         name);
-}
-
-bool time_is_charted(const struct trace *trace)
-{
-    return time_is_known(trace) || counters_are_charted(trace);
-}
-
-bool time_allows_range(const struct trace *trace, metric_id metric, struct error *error)
-{
-    return (!time_is_known(trace) && counters_are_charted(trace)) ||
-           time_require_metric(trace, metric, error);
 }
 
 struct time_range time_whole_run(const struct trace *trace)

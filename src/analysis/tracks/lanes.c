@@ -9,7 +9,7 @@
 metric_id lanes_metric(const struct result *result)
 {
     const struct trace *trace = result->trace;
-    if (!time_is_known(trace))
+    if (!trace_has(trace, HAS_TIMES))
         return NO_ID;
     metric_id metric = result_metric(result)->is_timed ? result->metric : 0;
     while (!trace->metrics.items[metric].is_timed)

@@ -10,11 +10,6 @@ static size_t count_newer_tracks(const struct trace *trace)
     return trace->tracks.count - trace_subject(trace)->first_track;
 }
 
-bool tracks_are_several(const struct trace *trace)
-{
-    return count_newer_tracks(trace) > 1;
-}
-
 char *track_name(const struct trace *trace, track_id id)
 {
     const struct track *track = &trace->tracks.items[id];

@@ -35,7 +35,7 @@ void facts_add_command(fact_list *facts, const struct result *result)
 void facts_add_tracks(fact_list *facts, const struct result *result)
 {
     const struct trace *trace = result->trace;
-    if (!tracks_are_several(trace))
+    if (!trace_has(trace, HAS_TRACKS))
         return;
 
     char *kept = tracks_describe(result);

@@ -61,7 +61,7 @@ static void write_suspect(struct json *json, const struct result *result,
 void summary_write_suspects_json(const struct result *result, struct json *json)
 {
     json_integer(json, "unplaced_growth", suspects_unplaced_growth(result));
-    if (!suspects_are_known(result->trace)) {
+    if (!trace_has(result->trace, HAS_LIVE_HEAP)) {
         json_null(json, "suspects");
         return;
     }

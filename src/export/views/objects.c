@@ -52,7 +52,7 @@ static struct pruning prune(const struct export_job *job, type_rows *rows)
 
 bool objects_table_write(const struct export_job *job, struct error *error)
 {
-    if (!trace_has_objects(job->result->trace))
+    if (!trace_has(job->result->trace, HAS_OBJECTS))
         return error_set(error, "this trace has no objects; the objects view needs a V8 heap "
                                 "snapshot, or a CLR Profiler log with a heap dump");
     if (!retention_of(job->result, job->progress))

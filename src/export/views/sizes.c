@@ -38,7 +38,7 @@ static void read_row(const struct export_job *job, const void *rows, size_t inde
 bool sizes_table_write(const struct export_job *job, struct error *error)
 {
     const struct result *result = job->result;
-    if (!sizes_are_known(result->trace))
+    if (!trace_has(result->trace, HAS_SIZES))
         return error_set(error, "this trace does not record the sizes of allocations");
     if (job->options->has_min_percent)
         return error_set(error, "the sizes view shows every bin; leave out --min-percent");

@@ -136,7 +136,7 @@ static void write_rows(const struct export_job *job, struct rows *rows)
 
 bool suspects_table_write(const struct export_job *job, struct error *error)
 {
-    if (!suspects_are_known(job->result->trace))
+    if (!trace_has(job->result->trace, HAS_LIVE_HEAP))
         return error_set(error, "suspects need live bytes over time, which this trace lacks");
 
     struct rows rows = { 0 };

@@ -120,11 +120,11 @@ static void write_rows(const struct export_job *job, const struct rows *rows)
 bool timeline_table_write(const struct export_job *job, struct error *error)
 {
     const struct result *result = job->result;
-    bool is_timed = result_metric(result)->is_timed && time_is_known(result->trace);
-    bool has_counters = counters_are_charted(result->trace);
+    bool is_timed = result_metric(result)->is_timed && trace_has(result->trace, HAS_TIMES);
+    bool has_counters = trace_has(result->trace, HAS_COUNTERS);
     if (!has_counters && !time_require_metric(result->trace, result->metric, error))
         return false;
-    if (!has_counters && !time_is_known(result->trace))
+    if (!has_counters && !trace_has(result->trace, HAS_TIMES))
         return error_set(error, "no time passes in this trace, so it has no timeline");
 
     instant most = job->audience == FOR_PEOPLE ? BUCKETS_FOR_PEOPLE : BUCKETS_FOR_PROGRAMS;

@@ -54,9 +54,10 @@ static void read_row(const struct export_job *job, const void *rows, size_t inde
     cells[TOTAL].number = tree_weight(result->tree, weights, row->node).total;
     cells[PERCENT] = cells[TOTAL];
     if (trace_base(result->trace)) {
-        cells[BEFORE].number = comparison_total(result, result->metric, SIDE_BEFORE, row->node);
-        cells[AFTER].number = cells[BEFORE].number + cells[TOTAL].number;
-        cells[FATE].text = fate_name(comparison_fate(result, row->node));
+        struct sides sides = comparison_sides(result, row->node);
+        cells[BEFORE].number = sides.before;
+        cells[AFTER].number = sides.after;
+        cells[FATE].text = fate_name(sides.fate);
     }
 }
 

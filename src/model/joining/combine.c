@@ -114,6 +114,7 @@ static void append_costs(struct trace *joined, const struct trace *part,
 
         struct metric *metric = &joined->metrics.items[id];
         metric->is_timed &= source->is_timed;
+        metric->is_held |= source->is_held;
         ARRAY_EXTEND(metric->costs, (size_t)recording->first_site, 0);
         ARRAY_RESERVE(metric->costs, joined->sites.count);
         ARRAY_EACH (cost, source->costs)

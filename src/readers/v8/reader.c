@@ -157,7 +157,7 @@ static bool read_snapshot(struct input *input, struct builder *builder, struct e
     }
     builder_add_objects(builder, snapshot.graph);
 
-    builder->trace->default_metric = trace_find_metric(builder->trace, METRIC_HELD);
+    builder->trace->default_metric = trace_held_metric(builder->trace);
     return true;
 }
 

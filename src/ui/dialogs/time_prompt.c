@@ -72,7 +72,8 @@ void ask_for_time_range(struct explorer *explorer)
         .on_cancel = prompt_abandon_preview,
     };
     const struct result *result = explorer->result;
-    if (time_is_charted(result->trace) || metric_has_object_times(result->trace, result->metric))
+    if (trace_has(result->trace, HAS_TIMES | HAS_COUNTERS) ||
+        time_range_effect(result->trace, result->metric) == RANGE_SIFTS_OBJECTS)
         prompt_open(&explorer->prompt, &kind, NULL,
                     "Time: ", explorer->adopted->query.time ? explorer->adopted->query.time : "");
     else

@@ -15,7 +15,7 @@ enum {
 
 void tracks_panel_toggle(struct explorer *explorer)
 {
-    if (tracks_are_several(explorer->result->trace))
+    if (trace_has(explorer->result->trace, HAS_TRACKS))
         panel_toggle(explorer, PANEL_TRACKS);
     else
         explorer_tell(explorer, ROLE_PLAIN, "This trace has one track");

@@ -3,7 +3,6 @@
 #include "analysis/accounts/comparison.h"
 #include "analysis/accounts/meaning.h"
 #include "analysis/time/counters.h"
-#include "analysis/time/series.h"
 #include "analysis/time/time_range.h"
 #include "header_parts.h"
 
@@ -104,7 +103,7 @@ void header_draw(struct explorer *explorer, struct canvas *canvas, struct area *
 {
     const struct trace *trace = explorer->result->trace;
     int height = area->height;
-    bool has_heap = series_heap_metric(trace) != NO_ID && trace_duration(trace) > 0;
+    bool has_heap = trace_has(trace, HAS_LIVE_HEAP);
     draw_title(explorer, pen_at(canvas, area_take_top(area, height >= 8), 0));
     heap_line_draw(explorer, next_row(canvas, area, has_heap && height >= 16));
     if (trace->metrics.count > 1 && height >= 12)

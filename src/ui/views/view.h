@@ -13,9 +13,8 @@ struct view {
     enum export_view exported_as;
     bool exports_everything; /* under the top, rather than under the selection */
     const char *extension;   /* suggested for a file; NULL for text */
+    enum ability needs;      /* any of them; none for a view that every trace has */
 
-    /* Whether the trace has what the view needs. NULL for a view that any trace has. */
-    bool (*is_offered)(const struct trace *trace);
     void (*draw)(struct explorer *explorer, struct canvas *canvas, struct area area);
 
     /* False leaves the action to the explorer. */

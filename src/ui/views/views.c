@@ -23,7 +23,7 @@ bool view_is_offered(const struct view *view, const struct trace *trace)
 {
     if (counters_stand_alone(trace))
         return view == &timeline_view;
-    return !view->is_offered || view->is_offered(trace);
+    return !view->needs || trace_has(trace, view->needs);
 }
 
 const struct view *view_at_start(const struct trace *trace)

@@ -217,7 +217,7 @@ static bool select_in_tree(struct explorer *explorer, const struct objects_state
         type = selected.object == NO_ID ? page->type : instance_type(explorer->result, selected);
     }
 
-    explorer_choose_metric(explorer, trace_find_metric(explorer->result->trace, METRIC_HELD));
+    explorer_choose_metric(explorer, trace_held_metric(explorer->result->trace));
     node_id node =
         type == NO_ID ? NO_ID : type_heaviest_node(explorer->result, type, explorer->progress);
     if (node == NO_ID)
@@ -261,7 +261,7 @@ const struct view objects_view = {
     .scope = SCOPE_OBJECTS,
     .exported_as = VIEW_OBJECTS,
     .exports_everything = true,
-    .is_offered = trace_has_objects,
+    .needs = HAS_OBJECTS,
     .draw = draw,
     .on_action = on_action,
     .state_size = sizeof(struct objects_state),

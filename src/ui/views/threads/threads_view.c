@@ -262,16 +262,11 @@ static bool on_action(struct explorer *explorer, enum action action)
     }
 }
 
-static bool is_offered(const struct trace *trace)
-{
-    return tracks_are_several(trace) && !trace_base(trace);
-}
-
 const struct view threads_view = {
     .name = "Threads",
     .scope = SCOPE_THREADS,
     .exported_as = VIEW_THREADS,
-    .is_offered = is_offered,
+    .needs = HAS_SPREAD,
     .draw = draw,
     .on_action = on_action,
     .state_size = sizeof(struct threads_state),

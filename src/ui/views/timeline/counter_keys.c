@@ -5,7 +5,7 @@
 bool counters_fill_view(const struct result *result, const struct counter_tracks *tracks)
 {
     return counters_stand_alone(result->trace) ||
-           (tracks->are_enlarged && counters_are_charted(result->trace));
+           (tracks->are_enlarged && trace_has(result->trace, HAS_COUNTERS));
 }
 
 static void toggle_mode(struct explorer *explorer, enum counter_mode mode)

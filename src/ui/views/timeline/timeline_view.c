@@ -14,9 +14,7 @@ enum {
 
 static bool takes_range(const struct result *result)
 {
-    struct error ignored;
-    return time_allows_range(result->trace, result->metric, &ignored) ||
-           metric_has_object_times(result->trace, result->metric);
+    return time_range_effect(result->trace, result->metric) != RANGE_REFUSED;
 }
 
 /* Takes up a range that was set elsewhere: in the prompt, or by undo. */
@@ -244,7 +242,7 @@ const struct view timeline_view = {
     .name = "Timeline",
     .scope = SCOPE_TIMELINE,
     .exported_as = VIEW_TIMELINE,
-    .is_offered = time_is_charted,
+    .needs = HAS_TIMES | HAS_COUNTERS,
     .draw = draw,
     .on_action = on_action,
     .state_size = sizeof(struct timeline_state),

@@ -108,13 +108,12 @@ static void draw_amount(struct pen *pen, const struct result *result, metric_id 
 }
 
 /* A side that never took this call path says "new" or "gone" in place of its zero. */
-static void draw_side(struct pen *pen, const struct result *result, enum side side, node_id node)
+static void draw_side(struct pen *pen, const struct result *result, int64_t total,
+                      enum fate absence)
 {
-    enum fate fate = comparison_fate(result, node);
-    int64_t total = comparison_total(result, result->metric, side, node);
-    if (fate == (side == SIDE_BEFORE ? FATE_NEW : FATE_GONE))
-        pen_column(pen, fate == FATE_NEW ? ROLE_GROWTH : ROLE_SHRINKAGE, AMOUNT_COLUMNS,
-                   fate_name(fate));
+    if (absence != FATE_KEPT)
+        pen_column(pen, absence == FATE_NEW ? ROLE_GROWTH : ROLE_SHRINKAGE, AMOUNT_COLUMNS,
+                   fate_name(absence));
     else
         pen_column(pen, total != 0 ? ROLE_PLAIN : ROLE_FAINT, AMOUNT_COLUMNS,
                    format_amount(&result_metric(result)->unit, total).text);
@@ -127,8 +126,9 @@ void columns_draw_amounts(struct pen *pen, const struct result *result, struct c
     struct weights *weights = result_weights(result, result->metric);
     int64_t total = tree_weight(tree, weights, node).total;
     if (columns.has_sides) {
-        draw_side(pen, result, SIDE_BEFORE, node);
-        draw_side(pen, result, SIDE_AFTER, node);
+        struct sides sides = comparison_sides(result, node);
+        draw_side(pen, result, sides.before, sides.fate == FATE_NEW ? FATE_NEW : FATE_KEPT);
+        draw_side(pen, result, sides.after, sides.fate == FATE_GONE ? FATE_GONE : FATE_KEPT);
     }
     draw_amount(pen, result, result->metric, total);
     if (columns.has_percent)
