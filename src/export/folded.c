@@ -92,22 +92,6 @@ static void write_rows(struct stack_line *line, const struct listing *listing, b
     }
 }
 
-/* A line that could be taken for a title at the top goes last. */
-static void write_stacks(const struct export_job *job, const struct listing *listing)
-{
-    size_t label_count = job->result->labels->all.count;
-    struct stack_line line = { .job = job, .names = NEW_ARRAY(char *, label_count) };
-    write_rows(&line, listing, false);
-    write_line(job, span_of("(pruned)"), &listing->root);
-    write_rows(&line, listing, true);
-
-    for (size_t label = 0; label < label_count; label++)
-        free(line.names[label]);
-    free(line.names);
-    ARRAY_FREE(line.path);
-    ARRAY_FREE(line.start);
-}
-
 /* The format has no comments, but its readers skip a line that does not end in a number. */
 static void write_warnings(const struct export_job *job)
 {
@@ -120,14 +104,24 @@ static void write_warnings(const struct export_job *job)
     string_list_free(&warnings);
 }
 
+/* A line that could be taken for a title at the top goes last. */
+static void write_stacks(const struct export_job *job, const struct listing *listing)
+{
+    size_t label_count = job->result->labels->all.count;
+    struct stack_line line = { .job = job, .names = NEW_ARRAY(char *, label_count) };
+    write_warnings(job);
+    write_rows(&line, listing, false);
+    write_line(job, span_of("(pruned)"), &listing->root);
+    write_rows(&line, listing, true);
+
+    for (size_t label = 0; label < label_count; label++)
+        free(line.names[label]);
+    free(line.names);
+    ARRAY_FREE(line.path);
+    ARRAY_FREE(line.start);
+}
+
 bool folded_write(const struct export_job *job, struct error *error)
 {
-    struct listing listing;
-    bool is_listed = export_list_tree(job, &listing, error);
-    if (is_listed) {
-        write_warnings(job);
-        write_stacks(job, &listing);
-    }
-    listing_free(&listing);
-    return is_listed;
+    return export_list_tree(job, write_stacks, error);
 }

@@ -141,31 +141,29 @@ static void draw_tree(const struct export_job *job, const struct listing *listin
     ARRAY_FREE(drawing.ancestors);
 }
 
+static void write_text(const struct export_job *job, const struct listing *listing)
+{
+    facts_write_text(job, pruning_of_listing(listing));
+    draw_tree(job, listing, job->out);
+}
+
+static void write_markdown(const struct export_job *job, const struct listing *listing)
+{
+    struct text_stream stream;
+    draw_tree(job, listing, text_stream_open(&stream));
+    char *lines = text_stream_close(&stream);
+
+    facts_write_markdown(job, pruning_of_listing(listing));
+    markdown_write_fenced(job->out, "text", lines);
+    free(lines);
+}
+
 bool tree_text_write(const struct export_job *job, struct error *error)
 {
-    struct listing listing;
-    bool is_listed = export_list_tree(job, &listing, error);
-    if (is_listed) {
-        facts_write_text(job, pruning_of_listing(&listing));
-        draw_tree(job, &listing, job->out);
-    }
-    listing_free(&listing);
-    return is_listed;
+    return export_list_tree(job, write_text, error);
 }
 
 bool tree_markdown_write(const struct export_job *job, struct error *error)
 {
-    struct listing listing;
-    bool is_listed = export_list_tree(job, &listing, error);
-    if (is_listed) {
-        struct text_stream stream;
-        draw_tree(job, &listing, text_stream_open(&stream));
-        char *lines = text_stream_close(&stream);
-
-        facts_write_markdown(job, pruning_of_listing(&listing));
-        markdown_write_fenced(job->out, "text", lines);
-        free(lines);
-    }
-    listing_free(&listing);
-    return is_listed;
+    return export_list_tree(job, write_markdown, error);
 }

@@ -29,10 +29,7 @@ string_list export_stored_warnings(const struct result *result);
 /* With a tree in every `interval`th snapshot, the peak and the last; in none for 0. */
 bool massif_write_snapshots(const struct export_job *job, size_t interval, struct error *error);
 
-/* The rows that the writers of the tree share. The listing must be freed even after a failure. */
-static inline bool export_list_tree(const struct export_job *job, struct listing *listing,
-                                    struct error *error)
-{
-    struct listing_limits limits = { job->options->depth, job->min_percent };
-    return listing_make(listing, job->result, limits, job->progress, error);
-}
+/* Lists the tree within the job's limits, and hands the rows to `write`. */
+bool export_list_tree(const struct export_job *job,
+                      void (*write)(const struct export_job *job, const struct listing *listing),
+                      struct error *error);

@@ -6,6 +6,9 @@
 /* The metric whose series is the live heap; NO_ID for a trace that has none. */
 metric_id series_heap_metric(const struct trace *trace);
 
+struct time_range series_bucket_range(struct time_range range, size_t count, size_t bucket);
+size_t series_first_highest(const int64_t *values, size_t count);
+
 /* One value for each bucket. Hide rules apply; leak rules do not change what was live. */
 bool series_of_whole(const struct result *result, metric_id metric, struct time_range range,
                      size_t bucket_count, int64_t *values, struct progress *progress);

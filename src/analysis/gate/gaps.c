@@ -1,8 +1,7 @@
 #include "gaps.h"
 
-#include "analysis/time/time_range.h"
-
 #include "../engine/stages.h"
+#include "analysis/time/time_range.h"
 #include "model/site_table.h"
 
 static bool has_cost(const struct trace *trace, site_id site)

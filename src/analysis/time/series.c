@@ -50,6 +50,21 @@ struct time_range series_range_until(struct time_range range, instant end)
     return (struct time_range){ range.from, CLAMP(end, range.from + 1, range.to) };
 }
 
+struct time_range series_bucket_range(struct time_range range, size_t count, size_t bucket)
+{
+    return (struct time_range){ bucket_start(range, count, bucket),
+                                bucket_start(range, count, bucket + 1) };
+}
+
+size_t series_first_highest(const int64_t *values, size_t count)
+{
+    size_t highest = 0;
+    for (size_t i = 1; i < count; i++)
+        if (values[i] > values[highest])
+            highest = i;
+    return highest;
+}
+
 enum clock {
     SHARED_CLOCK,
     OWN_CLOCKS, /* each file's buckets end with that file */

@@ -9,12 +9,6 @@ bool timeline_is_level(const struct result *result)
     return result_metric(result)->kind != METRIC_SUM;
 }
 
-static struct time_range range_of_bucket(struct time_range range, size_t count, size_t bucket)
-{
-    return (struct time_range){ bucket_start(range, count, bucket),
-                                bucket_start(range, count, bucket + 1) };
-}
-
 static bool replay_nodes(const struct result *result, const node_id *nodes, size_t count,
                          struct time_range range, size_t bucket_count, int64_t *values,
                          struct progress *progress)
@@ -92,10 +86,9 @@ static bool narrow(const struct result *result, node_id node, size_t bucket_coun
     int64_t *values = NEW_ARRAY(int64_t, count);
     bool is_complete = replay_nodes(result, &node, 1, peak->range, count, values, progress);
 
-    size_t highest = 0;
-    for (size_t i = 1; i < count; i++)
-        highest = values[i] > values[highest] ? i : highest;
-    *peak = (struct timeline_peak){ range_of_bucket(peak->range, count, highest), values[highest] };
+    size_t highest = series_first_highest(values, count);
+    *peak =
+        (struct timeline_peak){ series_bucket_range(peak->range, count, highest), values[highest] };
     free(values);
     return is_complete;
 }

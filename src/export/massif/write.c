@@ -130,15 +130,6 @@ static void write_trees_within(struct writer *writer, struct time_range range)
     }
 }
 
-static size_t first_highest(const int64_t *totals, size_t count)
-{
-    size_t highest = 0;
-    for (size_t i = 1; i < count; i++)
-        if (totals[i] > totals[highest])
-            highest = i;
-    return highest;
-}
-
 static void write_snapshots(struct writer *writer, size_t interval)
 {
     const struct export_job *job = writer->job;
@@ -149,7 +140,7 @@ static void write_snapshots(struct writer *writer, size_t interval)
     size_t count = bucket_count + (range.to == trace_duration(result->trace));
     int64_t totals[MOST_BUCKETS + 1] = { 0 };
     series_of_nodes(result, &result->top, 1, bucket_count, totals, job->progress);
-    size_t peak = first_highest(totals, bucket_count);
+    size_t peak = series_first_highest(totals, bucket_count);
 
     for (size_t i = 0; i < count && export_is_wanted(job); i++) {
         bool is_due =
@@ -167,9 +158,7 @@ static void write_snapshots(struct writer *writer, size_t interval)
             write_measured(writer, snapshot);
 
         if (interval > 0 && i < bucket_count)
-            write_trees_within(
-                writer,
-                (struct time_range){ snapshot.time, bucket_start(range, bucket_count, i + 1) });
+            write_trees_within(writer, series_bucket_range(range, bucket_count, i));
     }
 }
 

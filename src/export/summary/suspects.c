@@ -7,6 +7,14 @@ enum {
     SUSPECTS_LISTED = 5
 };
 
+void summary_write_unplaced_growth(const struct result *result, FILE *out)
+{
+    char *unplaced = suspects_format_unplaced_growth(result);
+    if (unplaced)
+        fprintf(out, "\n%s\n", unplaced);
+    free(unplaced);
+}
+
 void summary_write_suspects_text(const struct result *result, FILE *out)
 {
     struct suspects suspects;
@@ -28,11 +36,7 @@ void summary_write_suspects_text(const struct result *result, FILE *out)
         fprintf(out, "%35sand %zu more: export --view suspects\n", "",
                 suspects.growing_count - SUSPECTS_LISTED);
     suspects_free(&suspects);
-
-    char *unplaced = suspects_format_unplaced_growth(result);
-    if (unplaced)
-        fprintf(out, "\n%s\n", unplaced);
-    free(unplaced);
+    summary_write_unplaced_growth(result, out);
 }
 
 static void write_suspect(struct json *json, const struct result *result,

@@ -1,5 +1,6 @@
 /* The ranking of leak suspects. */
 #include "analysis/suspects/suspects.h"
+#include "../summary/suspects.h"
 #include "../table/table.h"
 #include "../writers.h"
 #include "analysis/time/time_range.h"
@@ -82,14 +83,6 @@ static void describe_in_json(const struct result *result, struct json *json)
     json_integer(json, "unplaced_growth", suspects_unplaced_growth(result));
 }
 
-static void write_unplaced_growth(const struct export_job *job)
-{
-    char *sentence = suspects_format_unplaced_growth(job->result);
-    if (sentence)
-        fprintf(job->out, "\n%s\n", sentence);
-    free(sentence);
-}
-
 static void write_rows(const struct export_job *job, struct rows *rows)
 {
     const struct result *result = job->result;
@@ -131,7 +124,7 @@ static void write_rows(const struct export_job *job, struct rows *rows)
     };
     table_write(job, &table);
     if (job->audience == FOR_PEOPLE)
-        write_unplaced_growth(job);
+        summary_write_unplaced_growth(result, job->out);
 }
 
 bool suspects_table_write(const struct export_job *job, struct error *error)

@@ -4,6 +4,7 @@
 #include "../table/table.h"
 #include "../writers.h"
 #include "analysis/time/counters.h"
+#include "analysis/time/series.h"
 #include "analysis/time/time_range.h"
 
 #include <math.h>
@@ -53,8 +54,7 @@ static void read_row(const struct export_job *job, const void *argument, size_t 
     const struct trace *trace = job->result->trace;
     const struct rows *rows = argument;
     const struct timeline *timeline = &rows->timeline;
-    struct time_range range = { bucket_start(timeline->range, timeline->bucket_count, index),
-                                bucket_start(timeline->range, timeline->bucket_count, index + 1) };
+    struct time_range range = series_bucket_range(timeline->range, timeline->bucket_count, index);
     cells[FROM].number = range.from;
     cells[TO].number = range.to;
     cells[AXIS].text = time_axis(trace)->name;

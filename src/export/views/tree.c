@@ -61,22 +61,34 @@ static void read_row(const struct export_job *job, const void *rows, size_t inde
     }
 }
 
-bool tree_table_write(const struct export_job *job, struct error *error)
+static void write_rows(const struct export_job *job, const struct listing *listing)
+{
+    struct table table = {
+        .name = "nodes",
+        .columns = columns,
+        .column_count = COUNT_OF(columns),
+        .row_count = listing->rows.count,
+        .pruning = pruning_of_listing(listing),
+        .read_row = read_row,
+        .rows = listing,
+    };
+    table_write(job, &table);
+}
+
+bool export_list_tree(const struct export_job *job,
+                      void (*write)(const struct export_job *job, const struct listing *listing),
+                      struct error *error)
 {
     struct listing listing;
-    bool is_listed = export_list_tree(job, &listing, error);
-    if (is_listed) {
-        struct table table = {
-            .name = "nodes",
-            .columns = columns,
-            .column_count = COUNT_OF(columns),
-            .row_count = listing.rows.count,
-            .pruning = pruning_of_listing(&listing),
-            .read_row = read_row,
-            .rows = &listing,
-        };
-        table_write(job, &table);
-    }
+    struct listing_limits limits = { job->options->depth, job->min_percent };
+    bool is_listed = listing_make(&listing, job->result, limits, job->progress, error);
+    if (is_listed)
+        write(job, &listing);
     listing_free(&listing);
     return is_listed;
+}
+
+bool tree_table_write(const struct export_job *job, struct error *error)
+{
+    return export_list_tree(job, write_rows, error);
 }
