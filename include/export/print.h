@@ -30,7 +30,7 @@ struct print_options {
 /* False for a trace that lacks one of the costs. The writers need this to have passed. */
 bool print_check(const struct result *result, struct error *error);
 
-/* Only the massif writer can fail. It leaves the analysis grouped by line, so it goes last. */
+/* Only the massif writer can fail. */
 typedef bool print_writer(const struct result *result, const struct print_options *options,
                           FILE *out, struct error *error);
 

@@ -2,6 +2,12 @@
  * Which rules match which sites. Sites that the same rules match, in the same order, form a class.
  * Classes depend on the rules' texts but not on their switches, so a toggle needs no matching, and
  * verdicts and statistics cost time by the class rather than by the site.
+ * With the rules leak:load and leak:grow:
+ *
+ *     main;save                    class 0   no rule
+ *     main;load, main;load;parse   class 1   class 0 and leak:load
+ *     main;grow                    class 2   class 0 and leak:grow
+ *     main;load;grow               class 3   class 1 and leak:grow
  */
 #pragma once
 

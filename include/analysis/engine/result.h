@@ -1,5 +1,4 @@
-/* The answer to one query on one source. It never changes, though parts are made when first asked.
- */
+/* The answer to one query on one source. It never changes, but parts are made on demand. */
 #pragma once
 
 #include "analysis/engine/source.h"

@@ -11,9 +11,9 @@ typedef struct trace *trace_loader(const char *path, struct progress *progress,
 
 /* Shared (base/shared.h). */
 struct source {
-    struct trace *trace;
-    struct labels labels;
-    trace_loader *load; /* NULL unless it was read from files */
+    const struct trace *trace;
+    struct labels labels; /* any query may add some: keep ids, not pointers or their count */
+    trace_loader *load;   /* NULL unless it was read from files */
 };
 
 /* Takes over the trace. */
@@ -30,6 +30,5 @@ struct source *source_reopen(const struct source *old, const struct query *query
 /* Completes a query from the command line with what only the trace knows. */
 void source_complete_query(const struct source *source, struct query *query);
 
-/* The same for a query that an earlier source has completed. Its rules stay as they are switched.
- */
+/* The same for a query that an earlier source has completed; its rules keep their switches. */
 void source_inherit_query(const struct source *source, struct query *query);

@@ -1,4 +1,13 @@
-/* One column of costs, summed along a call tree's slots. */
+/*
+ * One column of costs as prefix sums over a call tree's slots, so that any subtree is weighed by
+ * one subtraction. With main;load 5, main;load;grow 3 and main;save -2:
+ *
+ *     slot               0 load   1 grow   2 save   3
+ *     total_before       0        5        8        6
+ *     magnitude_before   0        5        8        10
+ *
+ * load has the slots [0, 2), so its total is 8 - 0. main has [0, 3): total 6, magnitude 10.
+ */
 #pragma once
 
 #include "analysis/tree/call_tree.h"
@@ -20,7 +29,7 @@ struct weights {
     const struct call_tree *shape;
     int64_t *total_before;                 /* by slot, and one more: the sum of all earlier slots */
     int64_t *magnitude_before;             /* the same array unless a slot is negative */
-    ARRAY(struct weight) of_inverted_node; /* a cache; a negative magnitude marks a gap */
+    ARRAY(struct weight) of_inverted_node; /* a cache; unknown if the magnitude is below 0 */
 };
 
 struct weights *weights_new(const struct call_tree *shape, struct site_column column);

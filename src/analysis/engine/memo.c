@@ -1,6 +1,8 @@
 /* What is derived from results, and the stamps that say for which of them it holds. */
 #include "stages.h"
 
+#include <assert.h>
+
 struct origin result_origin(const struct result *result, enum inputs inputs)
 {
     struct origin origin = result->stages->origin;
@@ -55,6 +57,7 @@ void *memo_keep(const struct result *result, enum memo_name name, size_t index, 
     ARRAY_EACH (stages, result->stages->engine->living)
         offer(*stages, name, index, memo);
     shared_release(memo);
+    assert(memo_find(result, name, index) == value);
     return value;
 }
 

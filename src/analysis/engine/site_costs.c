@@ -1,6 +1,8 @@
 #include "site_costs.h"
 #include "base/shared.h"
 
+#include <assert.h>
+
 static bool covers_all(const struct trace *trace, struct time_range range)
 {
     ARRAY_EACH (recording, trace->recordings)
@@ -41,6 +43,7 @@ static void clear_costs(void *value)
 struct site_costs *site_costs_new(const struct site_table *sites, struct time_range range,
                                   struct progress *progress)
 {
+    assert(range.from < range.to);
     const struct trace *trace = sites->trace;
     struct site_costs *costs = NEW_SHARED(struct site_costs, clear_costs);
     costs->range = range;

@@ -111,17 +111,24 @@ static bool add_counters(struct trace *trace, const char *path, trace_loader *lo
     return donor && trace_adopt_counters(trace, donor, error);
 }
 
+/* The one pointer through which a source's trace could change serves only to free it. */
+struct owning_source {
+    struct source source;
+    struct trace *trace;
+};
+
 static void clear_source(void *value)
 {
-    struct source *source = value;
-    labels_free(&source->labels);
-    trace_free(source->trace);
+    struct owning_source *owning = value;
+    labels_free(&owning->source.labels);
+    trace_free(owning->trace);
 }
 
 struct source *source_new(struct trace *trace)
 {
-    struct source *source = NEW_SHARED(struct source, clear_source);
-    source->trace = trace;
+    struct owning_source *owning = NEW_SHARED(struct owning_source, clear_source);
+    struct source *source = &owning->source;
+    source->trace = owning->trace = trace;
     labels_init(&source->labels, trace);
     return source;
 }

@@ -61,7 +61,7 @@ struct engine {
     ARRAY(struct stages *) living; /* of every result that has not been freed */
 };
 
-/* An input's place in an origin. */
+/* One input's stamp in an origin. */
 #define STAMP_OF(origin, input) ((origin).stamps[__builtin_ctz(input)])
 
 /* NULL if it has not been made. `index` tells those of one name apart. */
@@ -69,7 +69,8 @@ void *memo_find(const struct result *result, enum memo_name name, size_t index);
 
 /*
  * Takes over a complete value and returns it. Every result with the same inputs gets it, now and
- * later, in the place of any earlier one. It may point only into those inputs.
+ * later, instead of any earlier one, which is freed. So it may point only into those inputs, and
+ * into memos of those inputs that are never made twice.
  */
 void *memo_keep(const struct result *result, enum memo_name name, size_t index, enum inputs inputs,
                 void *value, void (*free_value)(void *value));

@@ -2,10 +2,18 @@
  * Lengauer and Tarjan's algorithm with path compression, in O(references log objects).
  *
  * A rank's semidominator is the lowest rank with a path to it through higher ranks alone. Ranks are
- * settled from the highest down. With 0 -> 1 -> 2 -> 3 and 0 -> 2, the semidominator of 2 is 0, so
- * 1 dominates nothing, while 2 dominates 3.
+ * settled from the highest down. With 0 -> 1 -> 2 -> 3 -> 4, and the short cuts 0 -> 2 and 1 -> 3:
+ *
+ *     rank            1   2   3   4
+ *     semidominator   0   0   1   3
+ *     dominator       0   0   0   3
+ *
+ * The two differ where a rank in between has a lower semidominator: 2, between 1 and 3, offers a
+ * way around 1. Then the dominator is that rank's.
  */
 #include "dominators.h"
+
+#include <assert.h>
 
 enum {
     CANCEL_PERIOD = 1 << 16
@@ -96,7 +104,10 @@ static bool list_referrers(struct solver *solver, const struct object_graph *gra
     return visit_references(solver, graph, rank_of);
 }
 
-/* Of a settled rank and its settled ancestors, those above `current`, the best. */
+/*
+ * Among a settled rank and its settled ancestors (the ranks higher than `current`), the one with
+ * the lowest semidominator. It shortens the links that it follows.
+ */
 static rank_id best_ancestor(struct solver *solver, rank_id rank, rank_id current)
 {
     rank_id *ancestor = solver->ancestor;
@@ -115,8 +126,9 @@ static rank_id best_ancestor(struct solver *solver, rank_id rank, rank_id curren
 }
 
 /*
- * Answers the ranks whose semidominator is `current`: with that, or with an ancestor that has the
- * same dominator. They wait in a list through `nearest`, which has no other use until then.
+ * Sets `nearest` for each rank whose semidominator is `current`: to `current` if that dominates it,
+ * else to an ancestor whose dominator it shares. Until now `nearest` has linked these ranks in a
+ * list.
  */
 static void answer_waiting(struct solver *solver, rank_id current)
 {
@@ -161,9 +173,11 @@ static bool solve(struct solver *solver)
     }
     answer_waiting(solver, 0);
 
-    for (rank_id rank = 1; rank < count; rank++)
+    for (rank_id rank = 1; rank < count; rank++) {
+        assert(nearest[rank] < rank);
         if (nearest[rank] != solver->semidominator[rank])
             nearest[rank] = nearest[nearest[rank]];
+    }
     return true;
 }
 

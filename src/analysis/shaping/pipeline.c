@@ -2,6 +2,8 @@
 
 #include "base/regex.h"
 
+#include <assert.h>
+
 /* A pattern may name a function as it is shown, as it is in full, or without a grouping's line. */
 static bool label_matches(struct labels *labels, label_id id, struct regex *regex)
 {
@@ -142,6 +144,17 @@ static struct call_tree *build_start(const struct site_table *sites, struct labe
     return filtered;
 }
 
+/* Costs belong to sites, so a transform that drops no site changes no total. */
+static bool conserves_totals(enum transform_kind kind, const struct call_tree *before,
+                             const struct call_tree *after)
+{
+    bool may_drop = kind == TRANSFORM_FOCUS || kind == TRANSFORM_TAIL;
+    for (site_id site = 0; site < before->site_count && !may_drop; site++)
+        if ((before->slot_of_site[site] == NO_ID) != (after->slot_of_site[site] == NO_ID))
+            return false;
+    return before->site_count == after->site_count;
+}
+
 struct call_tree *shape_tree(const struct site_table *sites, struct labels *labels,
                              const struct shaping *shaping, const struct call_tree *earlier,
                              const struct shaping *earlier_shaping, struct progress *progress,
@@ -159,9 +172,11 @@ struct call_tree *shape_tree(const struct site_table *sites, struct labels *labe
     progress_restart(progress, shaping->transforms.count);
     for (size_t index = builds_on_earlier ? earlier_shaping->transforms.count : 0;
          index < shaping->transforms.count; index++) {
+        const struct call_tree *before = tree ? tree : earlier;
         struct call_tree *next = NULL;
         if (progress_check(progress, error))
-            next = apply_transform(labels, tree ? tree : earlier, shaping, index, error);
+            next = apply_transform(labels, before, shaping, index, error);
+        assert(!next || conserves_totals(shaping->transforms.items[index].kind, before, next));
         call_tree_free(tree);
         tree = next;
         if (!tree)

@@ -1,6 +1,15 @@
+/*
+ * Each node is appended to what its parent has become. If the stack then ends in the same block
+ * twice, it falls back to the end of the first, and goes on from there:
+ *
+ *     read      a   b     a       b     c
+ *     becomes   a   a;b   a;b;a   a;b   a;b;c
+ */
 #include "reshape.h"
 
 #include "model/repeats.h"
+
+#include <assert.h>
 
 /* The squeezed stack at hand, by depth, so that blocks compare as plain arrays. */
 struct squeezer {
@@ -10,7 +19,9 @@ struct squeezer {
     id_list labels;
 };
 
-/* Makes the stack at hand that of an image. It has been that deep before, so the arrays have room.
+/*
+ * Loads the stack that ends at a node of the new tree, rewriting only the depths that differ.
+ * The arrays have room, since they held that stack when the node was made.
  */
 static void return_to(struct squeezer *squeezer, node_id image)
 {
@@ -28,6 +39,7 @@ static void return_to(struct squeezer *squeezer, node_id image)
 static node_id append(struct squeezer *squeezer, node_id above, label_id label)
 {
     return_to(squeezer, above);
+    assert(ARRAY_LAST(squeezer->nodes) == above);
     uint32_t depth = (uint32_t)squeezer->nodes.count;
     ARRAY_EXTEND(squeezer->labels, (size_t)depth + 1, label);
     squeezer->labels.items[depth] = label;

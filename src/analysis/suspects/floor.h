@@ -1,4 +1,10 @@
-/* The lower bounds of a course, and what the tests for growth ask of them. Times are shares. */
+/*
+ * A course's floor is its lowest level in each slice. What is kept in a slice is the part of that
+ * which is never given back, so it only rises; growth is looked for there. Times are shares.
+ *
+ *     floor   1   4   2   5   3   6
+ *     kept    1   2   2   3   3   6
+ */
 #pragma once
 
 #include "analysis/suspects/trend.h"

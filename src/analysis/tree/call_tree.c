@@ -58,7 +58,10 @@ struct charge {
     bool is_in_allocator;
 };
 
-/* By node. With `parse` the user's and `sort` the runtime's, parse;sort;xmalloc;grow gives parse.
+/*
+ * By node, the innermost frame of the user's that no allocator has called. If `sort` is the
+ * runtime's and `xmalloc` an allocator, parse;sort;xmalloc;grow is charged to parse, though grow is
+ * the user's.
  */
 static struct charge *find_charges(const struct tree_draft *draft, const enum code_kind *kinds,
                                    bool folds_runtime)

@@ -1,5 +1,7 @@
 #include "inverted_tree.h"
 
+#include <assert.h>
+
 struct inverted_entry {
     slot_id slot;
     node_id cursor;
@@ -96,7 +98,10 @@ const struct inverted_node *inverted_tree_open(struct inverted_tree *tree, node_
         tree->cursor[position] = has_ended ? ROOT_NODE : tree->shape->parent[entry.cursor];
     }
 
-    for (uint32_t i = 0; i < node->child_count; i++)
+    assert(next_ended == node->begin + ended);
+    for (uint32_t i = 0; i < node->child_count; i++) {
+        assert(next_of_label[children[i].label] == children[i].end);
         next_of_label[children[i].label] = 0;
+    }
     return node;
 }

@@ -3,9 +3,10 @@
  * in its functions. Sorted by their paths read from the leaf upwards, those slots are one range.
  * The sort is a radix sort that advances by one function, inside one range, when a node is opened.
  *
- *     main;load;grow;alloc   main;load;alloc   main;grow;alloc
- *
- * Opening the root gives alloc [0,3); opening that gives load [0,1) and grow [1,3).
+ *     position   path                   open the root   open alloc   open grow
+ *     0          main;load;alloc        alloc [0,3)     load [0,1)
+ *     1          main;grow;alloc                        grow [1,3)   main [1,2)
+ *     2          main;load;grow;alloc                                load [2,3)
  */
 #pragma once
 

@@ -1,7 +1,18 @@
+/*
+ * A subtree's slots are a range, and a tournament finds the heaviest site of any range in
+ * logarithmic time. Its second half has each slot's heaviest site. With four slots, and
+ * each site shown by its cost:
+ *
+ *     entry   1   2   3   4   5   6   7
+ *     cost    9   9   7   9   3   4   7
+ *
+ * The slots [1, 4) are entries 5 to 7. Entry 3 has already decided 6 and 7, so 5 meets 3: 7 wins.
+ */
 #include "analysis/tree/node_frame.h"
 
 #include "../engine/stages.h"
 
+#include <assert.h>
 #include <inttypes.h>
 
 struct frame_finder {
@@ -147,6 +158,7 @@ static struct node_witness step_through(const struct frame_finder *finder, node_
         else
             high = middle;
     }
+    assert(finder->steps.items[low].through == node);
     return finder->steps.items[low];
 }
 
@@ -158,6 +170,7 @@ struct node_witness node_witness(const struct result *result, node_id node, uint
 
     struct frame_finder *finder = finder_of(result);
     site_id site = heaviest_site(finder, tree, node);
+    assert(site != NO_ID);
     if (site != finder->site) {
         finder->site = site;
         finder->walk = site_walk_frames(result->sites, site);

@@ -2,6 +2,8 @@
 
 #include "inverted_tree.h"
 
+#include <assert.h>
+
 struct tree *tree_new(struct labels *labels, const struct call_tree *shape, bool is_inverted)
 {
     struct tree *tree = NEW(struct tree);
@@ -88,6 +90,7 @@ bool tree_holds_slot(const struct tree *tree, node_id node, slot_id slot)
 
 struct weight tree_weight(const struct tree *tree, struct weights *weights, node_id node)
 {
+    assert(weights->shape == tree->shape);
     if (!tree->inverted || node == ROOT_NODE)
         return weights_of_subtree(weights, node);
 

@@ -1,5 +1,7 @@
 #include "tree_draft.h"
 
+#include <assert.h>
+
 void draft_init(struct tree_draft *draft)
 {
     *draft = (struct tree_draft){ 0 };
@@ -40,10 +42,10 @@ static uint32_t *measure_subtrees(const struct tree_draft *draft, const node_id 
 }
 
 /*
- * Copies the nodes to their depth-first places, and turns each size into its node's place.
- * A subtree's end grows as children are placed in it, and so marks where the next one goes.
+ * Copies the nodes in depth-first order, and overwrites each size with its node's new id.
+ * A parent's `end` starts just after it and grows by each child's size: it is the next child's id.
  */
-static void place_nodes(struct call_tree *tree, const struct tree_draft *draft, uint32_t *sizes)
+static void order_nodes(struct call_tree *tree, const struct tree_draft *draft, uint32_t *sizes)
 {
     tree->node_count = sizes[ROOT_NODE];
     tree->parent = memory_resize(NULL, tree->node_count, sizeof *tree->parent);
@@ -53,19 +55,21 @@ static void place_nodes(struct call_tree *tree, const struct tree_draft *draft, 
     tree->end[ROOT_NODE] = ROOT_NODE + 1;
     tree->label[ROOT_NODE] = LABEL_ROOT;
 
-    node_id *places = sizes;
-    places[ROOT_NODE] = ROOT_NODE;
+    node_id *new_ids = sizes;
+    new_ids[ROOT_NODE] = ROOT_NODE;
     for (node_id node = ROOT_NODE + 1; node < draft->nodes.count; node++) {
         if (sizes[node] == 0)
             continue;
-        node_id parent = places[draft->nodes.items[node].parent];
-        node_id place = tree->end[parent];
+        assert(draft->nodes.items[node].parent < node);
+        node_id parent = new_ids[draft->nodes.items[node].parent];
+        node_id id = tree->end[parent];
         tree->end[parent] += sizes[node];
-        tree->parent[place] = parent;
-        tree->end[place] = place + 1;
-        tree->label[place] = draft->nodes.items[node].label;
-        places[node] = place;
+        tree->parent[id] = parent;
+        tree->end[id] = id + 1;
+        tree->label[id] = draft->nodes.items[node].label;
+        new_ids[node] = id;
     }
+    assert(tree->end[ROOT_NODE] == tree->node_count);
 }
 
 /* On entry slot_of_site holds each site's node. */
@@ -84,6 +88,7 @@ static void assign_slots(struct call_tree *tree)
         tree->node_of_slot[tree->slot_count] = node;
         tree->slot_count += has_slot;
     }
+    assert(tree->first_slot[ROOT_NODE + 1] == 0 && tree->slot_count <= tree->site_count);
 
     for (site_id site = 0; site < tree->site_count; site++)
         if (tree->slot_of_site[site] != NO_ID)
@@ -98,13 +103,13 @@ struct call_tree *draft_finish(struct tree_draft *draft, node_id *node_of_site, 
     id_table_free(&draft->later_children);
 
     struct call_tree *tree = NEW(struct call_tree);
-    uint32_t *places = measure_subtrees(draft, node_of_site, site_count);
-    place_nodes(tree, draft, places);
+    uint32_t *new_ids = measure_subtrees(draft, node_of_site, site_count);
+    order_nodes(tree, draft, new_ids);
     ARRAY_FREE(draft->nodes);
     for (site_id site = 0; site < site_count; site++)
         if (node_of_site[site] != NO_ID)
-            node_of_site[site] = places[node_of_site[site]];
-    free(places);
+            node_of_site[site] = new_ids[node_of_site[site]];
+    free(new_ids);
 
     tree->site_count = site_count;
     tree->slot_of_site = node_of_site;

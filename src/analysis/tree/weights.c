@@ -1,5 +1,7 @@
 #include "analysis/tree/weights.h"
 
+#include <assert.h>
+
 /* Turns amounts into the sums of those before each. */
 static void accumulate(int64_t *amounts, size_t count)
 {
@@ -52,6 +54,7 @@ void weights_free(struct weights *weights)
 
 struct weight weights_of_subtree(const struct weights *weights, node_id node)
 {
+    assert(node < weights->shape->node_count);
     slot_id first = weights->shape->first_slot[node];
     slot_id end = weights->shape->first_slot[weights->shape->end[node]];
     return (struct weight){

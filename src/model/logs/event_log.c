@@ -1,7 +1,11 @@
 #include "model/logs/event_log.h"
 
+#include <assert.h>
+
 instant bucket_start(struct time_range range, size_t bucket_count, size_t bucket)
 {
+    assert(bucket_count > 0);
+
     /* length * bucket / count, in parts that cannot overflow */
     instant length = range.to - range.from;
     instant count = (instant)bucket_count;
@@ -10,6 +14,7 @@ instant bucket_start(struct time_range range, size_t bucket_count, size_t bucket
 
 size_t bucket_of(struct time_range range, size_t bucket_count, instant time)
 {
+    assert(bucket_count > 0);
     double share = (double)(time - range.from) / (double)(range.to - range.from);
     size_t bucket = MIN((size_t)(share * (double)bucket_count), bucket_count - 1);
     while (bucket > 0 && bucket_start(range, bucket_count, bucket) > time)

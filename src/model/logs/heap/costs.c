@@ -1,3 +1,11 @@
+/*
+ * A range's costs count from zero at its start. Its peak is what each site has gained by the first
+ * moment at which most bytes are live. With blocks of 5 bytes from site a, and of 2 from b:
+ *
+ *     time    0    1    2    3           range   peak        live
+ *     event   +a   +b   -a   +b          0..4    a 5, b 2    a 0, b 4
+ *     live    5    7    2    4           1..4    a 0, b 2    a -5, b 4
+ */
 #include "storage.h"
 
 static void charge(int64_t *const *costs, metric_id metric, site_id site, int64_t amount)

@@ -1,6 +1,6 @@
 /*
  * Each group's own lowest and highest live bytes in each bucket. Two halves of the buckets are read
- * at the same time, each from levels of zero, and raised afterwards.
+ * at the same time, each counting from zero; the true levels at its start are added afterwards.
  */
 #include "storage.h"
 

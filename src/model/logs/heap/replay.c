@@ -1,5 +1,7 @@
 #include "storage.h"
 
+#include <assert.h>
+
 struct heap_replay *replay_new(const struct heap_log *log, struct progress *progress)
 {
     struct heap_replay *replay = memory_resize(NULL, 1, sizeof *replay);
@@ -25,6 +27,7 @@ bool replay_next(struct heap_replay *replay, log_position *position, log_positio
         return false;
 
     size_t index = *position / CHUNK_WORDS;
+    assert(index < replay->log->chunks.count);
     if (index != replay->loaded_chunk) {
         const struct heap_chunk *chunk = &replay->log->chunks.items[index];
         if (ZSTD_isError(ZSTD_decompressDCtx(replay->unpacker, replay->words, sizeof replay->words,

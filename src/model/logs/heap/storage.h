@@ -15,7 +15,7 @@ enum {
     COUNTED_EVENTS = HEAP_CLOCK, /* the events before this one name a kind */
 };
 
-/* The number of words before a place in the log. Every chunk but the last is full. */
+/* The number of words before a point in the log. Every chunk but the last is full. */
 typedef uint64_t log_position;
 
 struct heap_chunk {
@@ -97,13 +97,19 @@ bool replay_next(struct heap_replay *replay, log_position *position, log_positio
 /* The position before the first event at or after this time. */
 log_position replay_seek(struct heap_replay *replay, instant time);
 
-/* The first position from `from` to `to`, both included, with the most live bytes. */
+/*
+ * The first position from `from` to `to`, both included, with the most live bytes. Each chunk knows
+ * its own highest, so at most the two at the ends are unpacked.
+ */
 struct heap_level replay_highest(struct heap_replay *replay, log_position from, log_position to);
 
 /* A zeroed tally for each kind. */
 struct heap_tally *tallies_new(const struct heap_log *log);
 
-/* Adds `step` to the tallies for each event between two positions. */
+/*
+ * Adds `step` to the tallies for each event between two positions. Between the first and the last
+ * checkpoint on the way nothing is read: their difference stands for those events.
+ */
 void replay_tally(struct heap_replay *replay, log_position from, log_position to, int64_t step,
                   struct heap_tally *tallies);
 
