@@ -85,6 +85,7 @@ struct id_map {
 uint32_t id_map_get(const struct id_map *map, uint64_t key);
 void id_map_set(struct id_map *map, uint64_t key, uint32_t id);
 
-/* For a map that only this fills: a new key gets the next number, from 1. */
+/* For a map that only they fill: a new key gets the next row, from 0, or number, from 1. */
+uint32_t id_map_row(struct id_map *map, uint64_t key);
 uint32_t id_map_number(struct id_map *map, uint64_t key);
 void id_map_free(struct id_map *map);

@@ -80,14 +80,24 @@ void id_map_set(struct id_map *map, uint64_t key, uint32_t id)
     ARRAY_PUSH(map->entries, (struct id_map_entry){ .key = key, .id = id });
 }
 
-uint32_t id_map_number(struct id_map *map, uint64_t key)
+static uint32_t number_from(struct id_map *map, uint64_t key, uint32_t first)
 {
     uint32_t number = id_map_get(map, key);
     if (number == NO_ID) {
-        number = (uint32_t)map->entries.count + 1;
+        number = (uint32_t)map->entries.count + first;
         id_map_set(map, key, number);
     }
     return number;
+}
+
+uint32_t id_map_row(struct id_map *map, uint64_t key)
+{
+    return number_from(map, key, 0);
+}
+
+uint32_t id_map_number(struct id_map *map, uint64_t key)
+{
+    return number_from(map, key, 1);
 }
 
 void id_map_free(struct id_map *map)

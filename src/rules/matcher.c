@@ -88,13 +88,10 @@ static bool match_rule(struct rule_matcher *matcher, string_id text_id, struct p
 static class_id extend(struct rule_matcher *matcher, class_id earlier, rule_id rule)
 {
     uint64_t key = (uint64_t)earlier << 32 | rule;
-    class_id extended = id_map_get(&matcher->extensions, key);
-    if (extended == NO_ID) {
-        extended = (class_id)matcher->matches->classes.count;
+    class_id extended = id_map_number(&matcher->extensions, key);
+    if (extended == matcher->matches->classes.count)
         ARRAY_PUSH(matcher->matches->classes,
                    (struct match_class){ .earlier = earlier, .rule = rule });
-        id_map_set(&matcher->extensions, key, extended);
-    }
     return extended;
 }
 

@@ -2,8 +2,6 @@
 
 #include "../engine/stages.h"
 
-#include <string.h>
-
 static struct class_amount *sum_by_class(const struct result *result, metric_id metric,
                                          node_id node)
 {

@@ -3,8 +3,6 @@
 #include "analysis/objects/objects.h"
 #include "dominators.h"
 
-#include <string.h>
-
 static bool is_suppressed(const struct result *result, const struct dump *dump, object_id object)
 {
     size_t recording = (size_t)(dump->recording - result->trace->recordings.items);

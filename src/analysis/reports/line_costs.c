@@ -51,13 +51,10 @@ static line_set_id *find_sets_of_stacks(struct line_sets *sets, const struct sit
 
 static void charge_line(struct line_costs *costs, uint32_t line, int64_t amount)
 {
-    uint32_t index = id_map_get(&costs->index_of_line, line);
-    if (index == NO_ID) {
-        id_map_set(&costs->index_of_line, line, (uint32_t)costs->totals.count);
-        ARRAY_PUSH(costs->totals, amount);
-    } else {
-        costs->totals.items[index] += amount;
-    }
+    uint32_t index = id_map_row(&costs->index_of_line, line);
+    if (index == costs->totals.count)
+        ARRAY_PUSH(costs->totals, 0);
+    costs->totals.items[index] += amount;
 }
 
 struct line_costs line_costs_of(const struct result *result, string_id file)

@@ -156,12 +156,10 @@ static branch_list split_by_caller(struct inquiry *inquiry, uint32_t *caller_of_
     branch_list callers = { 0 };
     struct id_map known = { 0 };
     ARRAY_EACH (member, inquiry->members) {
-        uint64_t key = caller_key(member);
-        if (id_map_get(&known, key) == NO_ID) {
-            id_map_set(&known, key, (uint32_t)callers.count);
+        uint32_t caller = id_map_row(&known, caller_key(member));
+        if (caller == callers.count)
             ARRAY_PUSH(callers, (struct branch){ .line = member->line, .parent = member->branch });
-        }
-        caller_of_site[member->site] = member->branch = id_map_get(&known, key);
+        caller_of_site[member->site] = member->branch = caller;
     }
     id_map_free(&known);
     return callers;

@@ -44,12 +44,9 @@ static candidate_list group_by_candidate(const struct call_tree *shape, struct s
 
         struct suspect *suspect = &suspects->ranked.items[rank];
         node_id node = innermost_node(shape, site, suspect->label);
-        uint64_t key = (uint64_t)rank << 32 | node;
-        if (id_map_get(&known, key) == NO_ID) {
-            id_map_set(&known, key, (uint32_t)candidates.count);
+        groups->of_site[site] = id_map_row(&known, (uint64_t)rank << 32 | node);
+        if (groups->of_site[site] == candidates.count)
             ARRAY_PUSH(candidates, (struct candidate){ suspect, site, node });
-        }
-        groups->of_site[site] = id_map_get(&known, key);
     }
     groups->count = candidates.count;
     id_map_free(&known);

@@ -52,16 +52,12 @@ static node_id *find_innermost_own(const struct owners *owners)
 static owner_id intern_owner(struct owners *owners, label_id label, const struct frame *frame)
 {
     uint64_t file_key = (uint64_t)label << 32 | (frame ? frame->file : NO_ID);
-    if (id_map_get(&owners->files, file_key) == NO_ID)
-        id_map_set(&owners->files, file_key, (uint32_t)owners->files.entries.count);
-
     uint64_t line_key =
-        (uint64_t)id_map_get(&owners->files, file_key) << 32 | (frame ? frame->line : 0);
-    if (id_map_get(&owners->lines, line_key) == NO_ID) {
-        id_map_set(&owners->lines, line_key, (owner_id)owners->all.count);
+        (uint64_t)id_map_row(&owners->files, file_key) << 32 | (frame ? frame->line : 0);
+    owner_id owner = id_map_row(&owners->lines, line_key);
+    if (owner == owners->all.count)
         ARRAY_PUSH(owners->all, (struct owner){ label, frame, .through = NO_ID });
-    }
-    return id_map_get(&owners->lines, line_key);
+    return owner;
 }
 
 static owner_id owner_of(struct owners *owners, label_id label, const struct frame *frame)

@@ -2,7 +2,6 @@
 #include "analysis/time/series.h"
 
 #include "../engine/stages.h"
-#include "analysis/time/time_range.h"
 
 #include <string.h>
 

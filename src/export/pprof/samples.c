@@ -33,10 +33,8 @@ static void add_site(struct profile_draft *draft, const struct site_column *colu
 {
     const struct trace *trace = draft->result->trace;
     uint64_t key = (uint64_t)stack << 32 | draft->job->result->sites->items[site].track;
-    uint32_t sample = id_map_get(&draft->samples, key);
-    if (sample == NO_ID) {
-        sample = (uint32_t)draft->sample_sites.count;
-        id_map_set(&draft->samples, key, sample);
+    uint32_t sample = id_map_row(&draft->samples, key);
+    if (sample == draft->sample_sites.count) {
         ARRAY_PUSH(draft->sample_sites, site);
         ARRAY_EXTEND(draft->values, draft->sample_sites.count * trace->metrics.count, 0);
     }

@@ -1,7 +1,5 @@
 #include "xml.h"
 
-#include "base/memory.h"
-
 #include <stdlib.h>
 
 static const char *reference_for(uint32_t character)

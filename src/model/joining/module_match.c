@@ -33,10 +33,8 @@ static struct modules list_modules(const struct trace *trace, struct function_ra
         const struct function *function = &trace->functions.items[id];
         if (function->module == NO_STRING)
             continue;
-        if (id_map_get(&modules.of_path, function->module) == NO_ID) {
-            id_map_set(&modules.of_path, function->module, (uint32_t)modules.all.count);
+        if (id_map_row(&modules.of_path, function->module) == modules.all.count)
             ARRAY_PUSH(modules.all, (struct module){ .path = function->module });
-        }
         const char *name = text_base_name(trace_text(trace, function->module));
         if (text_equals(trace_text(trace, function->name), "main") ||
             (program == NO_STRING && !library_suffix(name)))

@@ -2,8 +2,6 @@
 
 #include "../words.h"
 
-#include <string.h>
-
 enum {
     LARGEST_EXPONENT = 400, /* past that of any double */
 };

@@ -3,8 +3,6 @@
 #include "frame_label.h"
 #include "model/names/names.h"
 
-#include <string.h>
-
 /* Valgrind's own limit is 500. */
 enum {
     DEPTH_LIMIT = 2000

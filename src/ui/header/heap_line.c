@@ -2,7 +2,6 @@
 
 #include "../widgets/glyphs.h"
 #include "analysis/time/series.h"
-#include "analysis/time/time_range.h"
 #include "analysis/tracks/tracks.h"
 
 enum {

@@ -7,7 +7,6 @@
  */
 #include "flame_parts.h"
 
-#include "../../widgets/glyphs.h"
 #include "analysis/accounts/meaning.h"
 
 enum {
