@@ -5,7 +5,6 @@
 #include "base/error.h"
 
 #include <stdint.h>
-#include <stdio.h>
 
 /* A zeroed filter passes everything. Each list may be NULL. */
 struct interest {
@@ -31,12 +30,6 @@ bool interest_passes_type(const struct interest *interest, const char *name, boo
 
 /* An empty signature passes any list. */
 bool interest_passes_signature(const struct interest *interest, const char *signature);
-
-/* Writes the options that give this filter, each after a space. */
-void interest_write_options(const struct interest *interest, FILE *out);
-
-/* A few words for the breadcrumb, or NULL if there is no filter. The caller frees them. */
-char *interest_describe(const struct interest *interest);
 
 /*
  * A name list has prefixes with `;` between them; `~` or `!` makes one an exclusion. The last that

@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "query/option.h"
 #include "query/shaping.h"
 #include "query/track_filter.h"
 #include "rules/rule_list.h"
@@ -39,15 +40,29 @@ void query_free(struct query *query);
  */
 bool query_reads_file(const struct query *query, const char *path);
 
-struct query_option {
-    const char *name;
-    const char *argument; /* its placeholder in the help; NULL for a switch */
-    const char *help;
-    bool (*parse)(struct query *query, const char *argument, struct error *error);
-};
+extern const struct known_option query_options[];
 
-/* Ends with an option without a name. */
-extern const struct query_option query_options[];
+#define QUERY_PART(member)                                                                         \
+    ((struct part){ offsetof(struct query, member), sizeof((struct query *)0)->member })
+
+/* Asks for the heap as it stood at a time, given the name of the metric of what is live. */
+void query_look_at(struct query *query, const char *time, const char *live_metric);
+
+/* Those of its fields and then its transforms. They borrow its text; the caller frees the array. */
+setting_list query_settings(const struct query *query);
 
 /* Writes the options and then the files as shell words, each after a space. */
 void query_write_arguments(const struct query *query, FILE *out);
+
+/*
+ * Unlike the arguments, this text loses nothing: two queries are equal if their texts are. Parsing
+ * reads no file, and leaves a zeroed query on failure. The caller frees the text, or the query.
+ */
+char *query_to_text(const struct query *query);
+bool query_from_text(const char *text, struct query *query, struct error *error);
+
+/* Appends a few words for each thing that the query does to stacks, in order. */
+void query_describe_steps(const struct query *query, bool has_folded_runtime, string_list *steps);
+
+/* What could have left nothing to count, as the user would name it. The caller frees the list. */
+string_list query_selectors(const struct query *query);

@@ -31,6 +31,8 @@ struct transform {
     enum label_kind grouping; /* for TRANSFORM_GROUP and TRANSFORM_TAIL */
 };
 
+typedef ARRAY(struct transform) transform_list;
+
 enum runtime_folding {
     FOLDING_UNSET, /* off, unless the explorer has it follow the metric */
     FOLDING_ON,
@@ -48,9 +50,10 @@ struct shaping {
     bool folding_follows_metric; /* the engine then sets `folding`: on for memory alone */
     string_list allocators;      /* expressions; these fold even if the runtime does not */
     struct interest interest;
-    ARRAY(struct transform) transforms; /* at most one group and one tail */
+    transform_list transforms; /* at most one group and one tail */
 };
 
+transform_list transforms_copy(const transform_list *transforms);
 struct shaping shaping_copy(const struct shaping *shaping);
 void shaping_free(struct shaping *shaping);
 
@@ -62,7 +65,8 @@ void shaping_add(struct shaping *shaping, enum transform_kind kind, const char *
 bool shaping_parse(struct shaping *shaping, enum transform_kind kind, const char *argument,
                    struct error *error);
 
-bool shaping_parse_allocator(struct shaping *shaping, const char *pattern, struct error *error);
+/* Adds to a list of expressions, unless this is none. */
+bool shaping_parse_expression(void *list, const char *pattern, struct error *error);
 
 /* Keeps just the first transforms. */
 void shaping_truncate(struct shaping *shaping, size_t count);
@@ -73,17 +77,14 @@ size_t shaping_find(const struct shaping *shaping, enum transform_kind kind);
 /* Whether `longer` is `shorter` and then some more transforms, or none. */
 bool shaping_continues(const struct shaping *shorter, const struct shaping *longer);
 
-/* Writes the options that give this shaping, each after a space. */
-void shaping_write_options(const struct shaping *shaping, FILE *out);
-
 /* The option without its dashes, such as "collapse-module". */
 const char *transform_name(enum transform_kind kind);
+
+/* The option's value; NULL for a transform without one. */
+const char *transform_argument(const struct transform *transform);
 
 /* Those that TRANSFORM_GROUP or TRANSFORM_TAIL takes. The caller frees the list. */
 string_list grouping_names(enum transform_kind kind);
 
 /* An expression that matches this name alone. The caller frees it. */
 char *transform_pattern_for(const char *name);
-
-/* Appends a few words for each thing that the shaping does, in order. */
-void shaping_describe(const struct shaping *shaping, bool has_folded_runtime, string_list *crumbs);

@@ -1,20 +1,11 @@
 #include "export/check.h"
 
 #include "batch.h"
+#include "option_table.h"
 
-static bool add_limit(struct request *request, const char *limit, struct error *error)
+static string_list limit_starts(void)
 {
-    (void)error;
-    string_list_add(&request->check.limits, limit);
-    return true;
-}
-
-static bool allow_incomplete(struct request *request, const char *argument, struct error *error)
-{
-    (void)argument;
-    (void)error;
-    request->check.allows_incomplete = true;
-    return true;
+    return usual_metric_names("=");
 }
 
 static enum exit_status write_verdicts(const struct result *result, const struct request *request,
@@ -46,10 +37,12 @@ static const struct example examples[] = {
     { 0 },
 };
 
-static const struct command_option options[] = {
-    { "max", 0, "METRIC=AMOUNT", "a limit; with --diff, on the growth, also in %", add_limit },
-    { "allow-incomplete", 0, NULL, "judge a cut-off or damaged trace too", allow_incomplete },
-    { 0 },
+static const struct known_option options[] = {
+    { "max", OPTION_TEXT, "METRIC=AMOUNT", "a limit; with --diff, on the growth, also in %",
+      REQUEST_FIELD(check.limits), .choices = limit_starts },
+    { "allow-incomplete", OPTION_SWITCH, NULL, "judge a cut-off or damaged trace too",
+      REQUEST_FIELD(check.allows_incomplete) },
+    { .name = "" },
 };
 
 const struct command check_command = {

@@ -9,14 +9,6 @@ enum exit_status {
     STATUS_UNUSABLE = 2, /* wrong usage, or input or output that cannot be used */
 };
 
-struct command_option {
-    const char *name;
-    char letter;          /* 0 for none */
-    const char *argument; /* its placeholder in the help, and so its type; NULL for a switch */
-    const char *help;
-    bool (*parse)(struct request *request, const char *argument, struct error *error);
-};
-
 struct example {
     const char *arguments;
     const char *purpose;
@@ -27,7 +19,7 @@ struct command {
     const char *name;
     const char *purpose;
     const struct example *examples;
-    const struct command_option *options;
+    const struct known_option *options;
 
     /* For the help of a command that does not simply take a query and traces. */
     const char *operands;

@@ -12,49 +12,6 @@ enum {
     SIZE_LIMIT = 64 * 1024
 };
 
-enum repetition {
-    REPLACED, /* by the same option on the command line */
-    ADDED_TO,
-};
-
-#define DEFAULT(name, repetition)                                                                  \
-    {                                                                                              \
-        name, "no-" name, repetition                                                               \
-    }
-
-/* The other options speak of one trace, and would keep most traces from opening. */
-static const struct default_option {
-    const char *name;
-    const char *negation;
-    enum repetition repetition;
-} default_options[] = {
-    DEFAULT("ascii", REPLACED),
-    DEFAULT("source-map", ADDED_TO),
-    DEFAULT("metric", REPLACED),
-    DEFAULT("invert", REPLACED),
-    DEFAULT("full-names", REPLACED),
-    DEFAULT("full-stacks", REPLACED),
-    DEFAULT("fold-runtime", REPLACED),
-    { "no-fold-runtime", "fold-runtime", REPLACED },
-    DEFAULT("allocator", ADDED_TO),
-    DEFAULT("focus", REPLACED),
-    DEFAULT("merge", ADDED_TO),
-    DEFAULT("collapse", ADDED_TO),
-    DEFAULT("collapse-module", ADDED_TO),
-    DEFAULT("squeeze", REPLACED),
-    DEFAULT("group", REPLACED),
-    DEFAULT("tail", REPLACED),
-    DEFAULT("match", REPLACED),
-    DEFAULT("suppressions", ADDED_TO),
-    DEFAULT("suppress", ADDED_TO),
-    DEFAULT("disable-rule", ADDED_TO),
-    DEFAULT("enable-rule", ADDED_TO),
-    DEFAULT("disable-builtin-suppressions", REPLACED),
-    DEFAULT("disable-embedded-suppressions", REPLACED),
-    DEFAULT("counter-delta", REPLACED),
-    DEFAULT("counter-rate", REPLACED),
-};
-
 struct config {
     char *folder;
     option_list options;
@@ -64,23 +21,20 @@ struct config {
 
 void config_add_negations(option_list *options)
 {
-    for (size_t i = 0; i < COUNT_OF(default_options); i++)
-        if (!option_named(options, default_options[i].negation))
-            ARRAY_PUSH(*options, (struct known_option){ .name = default_options[i].negation });
+    option_list known = options_of(&explore_command);
+    ARRAY_EACH (option, known) {
+        struct known_option negation = { .name = "no-" };
+        strncat(negation.name, option->name, sizeof negation.name - sizeof "no-");
+        if (option->config != CONFIG_REFUSED && !text_starts_with(option->name, "no-") &&
+            !option_named(options, negation.name))
+            ARRAY_PUSH(*options, negation);
+    }
+    ARRAY_FREE(known);
 }
 
 bool option_negates(const char *name, const char *other)
 {
     return text_starts_with(name, "no-") && text_equals(name + strlen("no-"), other);
-}
-
-/* NULL for an option that cannot be a default. */
-static const struct default_option *find_default(const char *name)
-{
-    for (size_t i = 0; i < COUNT_OF(default_options); i++)
-        if (text_equals(default_options[i].name, name))
-            return &default_options[i];
-    return NULL;
 }
 
 static bool are_same_rule(const char *left, const char *right)
@@ -94,17 +48,17 @@ static bool are_same_rule(const char *left, const char *right)
     return are_same;
 }
 
-static bool overrides(struct setting given, const struct default_option *kind,
-                      struct setting setting)
+static bool overrides(struct setting given, struct setting setting)
 {
-    if (text_equals(given.option.name, kind->negation))
+    const char *name = setting.option.name;
+    if (option_negates(given.option.name, name) || option_negates(name, given.option.name))
         return true;
-    if (text_equals(given.option.argument, "RULE") && text_equals(kind->name, "disable-rule"))
+    if (given.option.type == OPTION_RULE && text_equals(name, "disable-rule"))
         return are_same_rule(given.value, setting.value);
-    if (!text_equals(given.option.name, kind->name))
+    if (!text_equals(given.option.name, name))
         return false;
-    return kind->repetition == REPLACED ||
-           (option_takes_path(&given.option) && paths_are_same_file(given.value, setting.value));
+    return setting.option.config == CONFIG_REPLACED ||
+           (given.option.type == OPTION_PATH && paths_are_same_file(given.value, setting.value));
 }
 
 /* The config is the same in every directory, so its paths must be too. */
@@ -118,11 +72,10 @@ static char *resolve_path(const struct config *config, const char *path)
 
 static char *resolve_value(const struct config *config, struct setting setting)
 {
-    if (option_takes_path(&setting.option))
+    if (setting.option.type == OPTION_PATH)
         return resolve_path(config, setting.value);
 
-    const char *equals =
-        text_equals(setting.option.name, "source-map") ? strchr(setting.value, '=') : NULL;
+    const char *equals = setting.option.type == OPTION_PATH_MAP ? strchr(setting.value, '=') : NULL;
     if (!equals)
         return string_copy(setting.value);
 
@@ -133,13 +86,12 @@ static char *resolve_value(const struct config *config, struct setting setting)
     return map;
 }
 
-static bool apply_default(const struct config *config, const struct default_option *kind,
-                          struct setting setting, struct error *error)
+static bool apply_default(const struct config *config, struct setting setting, struct error *error)
 {
     ARRAY_EACH (given, *config->given)
-        if (overrides(*given, kind, setting))
+        if (overrides(*given, setting))
             return true;
-    if (!text_equals(kind->name, "metric"))
+    if (setting.option.type != OPTION_METRIC)
         return setting_apply(setting, config->request, error);
 
     string_replace(&config->request->defaults.metric, string_copy(setting.value));
@@ -153,19 +105,18 @@ static bool apply_entry(const struct config *config, struct config_entry entry, 
     if (!option)
         return option_refuse(&explore_command, entry.name, error);
 
-    const struct default_option *kind = find_default(name);
-    if (!kind)
+    if (option->config == CONFIG_REFUSED)
         return error_set(
             error, "--%s cannot be a default for every trace; give it on the command line", name);
-    if (option->argument && (!entry.value || !*entry.value))
+    if (option_takes_value(option) && (!entry.value || !*entry.value))
         return error_set(error, "--%s needs a value", name);
-    if (!option->argument && entry.value)
+    if (!option_takes_value(option) && entry.value)
         return error_set(error, "--%s takes no value; write it alone, or leave it out", name);
 
     struct setting setting = { *option, entry.value };
     char *resolved = entry.value ? resolve_value(config, setting) : NULL;
     setting.value = resolved;
-    bool is_applied = apply_default(config, kind, setting, error);
+    bool is_applied = apply_default(config, setting, error);
     free(resolved);
     return is_applied;
 }

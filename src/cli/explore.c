@@ -11,19 +11,11 @@
 #include <string.h>
 #include <unistd.h>
 
-static bool set_ascii(struct request *request, const char *argument, struct error *error)
-{
-    (void)argument;
-    (void)error;
-    request->is_ascii = true;
-    return true;
-}
-
-static bool add_source_map(struct request *request, const char *argument, struct error *error)
+static bool add_source_map(void *maps, const char *argument, struct error *error)
 {
     if (!strchr(argument, '='))
         return error_set(error, "give OLD=NEW, such as /build/app=/srv/app");
-    string_list_add(&request->source_maps, argument);
+    string_list_add(maps, argument);
     return true;
 }
 
@@ -79,10 +71,12 @@ static const struct example examples[] = {
     { 0 },
 };
 
-static const struct command_option options[] = {
-    { "ascii", 0, NULL, "draw with ASCII characters only", set_ascii },
-    { "source-map", 0, "OLD=NEW", "look for sources from directory OLD in NEW", add_source_map },
-    { 0 },
+static const struct known_option options[] = {
+    { "ascii", OPTION_SWITCH, NULL, "draw with ASCII characters only", REQUEST_FIELD(is_ascii),
+      .config = CONFIG_REPLACED },
+    { "source-map", OPTION_PATH_MAP, "OLD=NEW", "look for sources from directory OLD in NEW",
+      REQUEST_FIELD(source_maps), .parse = add_source_map, .config = CONFIG_ADDED_TO },
+    { .name = "" },
 };
 
 const struct command explore_command = {

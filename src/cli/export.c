@@ -4,20 +4,23 @@
 #include <ctype.h>
 #include <string.h>
 
-static bool set_view(struct request *request, const char *name, struct error *error)
+static bool set_view(void *owner, const char *name, struct error *error)
 {
+    struct request *request = owner;
     request->has_view = true;
     return export_view_named(name, &request->export.view, error);
 }
 
-static bool set_format(struct request *request, const char *name, struct error *error)
+static bool set_format(void *owner, const char *name, struct error *error)
 {
+    struct request *request = owner;
     request->has_format = true;
     return export_format_named(name, &request->export.format, error);
 }
 
-static bool set_output(struct request *request, const char *path, struct error *error)
+static bool set_output(void *owner, const char *path, struct error *error)
 {
+    struct request *request = owner;
     if (!*path)
         return error_set(error, "the file name is empty");
 
@@ -25,16 +28,9 @@ static bool set_output(struct request *request, const char *path, struct error *
     return true;
 }
 
-static bool force(struct request *request, const char *argument, struct error *error)
+static bool set_depth(void *owner, const char *text, struct error *error)
 {
-    (void)argument;
-    (void)error;
-    request->is_forced = true;
-    return true;
-}
-
-static bool set_depth(struct request *request, const char *text, struct error *error)
-{
+    struct request *request = owner;
     char *end;
     unsigned long long depth = strtoull(text, &end, 10);
     if (!isdigit((unsigned char)*text) || *end || depth == 0)
@@ -44,8 +40,9 @@ static bool set_depth(struct request *request, const char *text, struct error *e
     return true;
 }
 
-static bool set_min_percent(struct request *request, const char *text, struct error *error)
+static bool set_min_percent(void *owner, const char *text, struct error *error)
 {
+    struct request *request = owner;
     char *end;
     double percent = strtod(text, &end);
     if (end == text || (*end && !text_equals(end, "%")) || !(percent >= 0 && percent <= 100))
@@ -118,16 +115,20 @@ static const struct example examples[] = {
     { 0 },
 };
 
-static const struct command_option options[] = {
-    { "view", 0, "VIEW", "tree, functions, graph, timeline, threads, suspects, sizes or objects",
-      set_view },
-    { "format", 0, "FORMAT", "text, markdown, json, csv, folded, svg, dot, pprof, massif or lsan",
-      set_format },
-    { "output", 'o', "FILE", "write there, in the format of its extension", set_output },
-    { "force", 0, NULL, "let -o write over a recording", force },
-    { "depth", 0, "N", "list only N levels of the tree", set_depth },
-    { "min-percent", 0, "P", "prune below P%; 0.5 for people, 0 for programs", set_min_percent },
-    { 0 },
+static const struct known_option options[] = {
+    { "view", OPTION_TEXT, "VIEW",
+      "tree, functions, graph, timeline, threads, suspects, sizes or objects", .parse = set_view,
+      .choices = export_view_names },
+    { "format", OPTION_TEXT, "FORMAT",
+      "text, markdown, json, csv, folded, svg, dot, pprof, massif or lsan", .parse = set_format,
+      .choices = export_format_names },
+    { "output", OPTION_PATH, "FILE", "write there, in the format of its extension", .letter = 'o',
+      .parse = set_output },
+    { "force", OPTION_SWITCH, NULL, "let -o write over a recording", REQUEST_FIELD(is_forced) },
+    { "depth", OPTION_TEXT, "N", "list only N levels of the tree", .parse = set_depth },
+    { "min-percent", OPTION_TEXT, "P", "prune below P%; 0.5 for people, 0 for programs",
+      .parse = set_min_percent },
+    { .name = "" },
 };
 
 const struct command export_command = {

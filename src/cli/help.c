@@ -36,8 +36,8 @@ static void write_option(FILE *out, const struct known_option *option)
 {
     int used = option->letter ? fprintf(out, "  -%c, --%s", option->letter, option->name)
                               : fprintf(out, "  --%s", option->name);
-    if (option->argument)
-        used += fprintf(out, " %s", option->argument);
+    if (option->placeholder)
+        used += fprintf(out, " %s", option->placeholder);
     write_explanation(out, used, option->help);
 }
 
@@ -45,7 +45,7 @@ static void write_options(const struct command *command, bool of_query, FILE *ou
 {
     option_list options = options_of(command);
     ARRAY_EACH (option, options)
-        if ((option->parse_query != NULL) == of_query)
+        if (option->is_of_query == of_query)
             write_option(out, option);
     ARRAY_FREE(options);
 }
@@ -55,10 +55,8 @@ static void write_usual_query(FILE *out)
     fputs("\nThe query, the same in every command ('stackdive help " QUERY_TOPIC
           "' has all of it):\n",
           out);
-    option_list options = options_of(DEFAULT_COMMAND);
     for (size_t i = 0; i < COUNT_OF(usual_options); i++)
-        write_option(out, option_named(&options, usual_options[i]));
-    ARRAY_FREE(options);
+        write_option(out, option_find(query_options, usual_options[i]));
 }
 
 static void write_commands(FILE *out)

@@ -29,11 +29,11 @@ static struct parser parser_for(const struct command *command)
         int code = option->letter ? option->letter : UCHAR_MAX + 1 + (int)parser.options.count;
         ARRAY_PUSH(parser.options,
                    (struct option){ option->name,
-                                    option->argument ? required_argument : no_argument, NULL,
-                                    code });
+                                    option_takes_value(option) ? required_argument : no_argument,
+                                    NULL, code });
         if (option->letter)
             ARRAY_PUSH(parser.letters, option->letter);
-        if (option->letter && option->argument)
+        if (option->letter && option_takes_value(option))
             ARRAY_PUSH(parser.letters, ':');
     }
     ARRAY_PUSH(parser.options, (struct option){ 0 });

@@ -13,15 +13,17 @@
 #define SHORTEST_PERIOD (NANOSECONDS_PER_MILLISECOND / 10)
 #define LONGEST_PERIOD (NANOSECONDS_PER_SECOND * 60 * 60 * 24)
 
-static bool set_name(struct request *request, const char *name, struct error *error)
+static bool set_name(void *owner, const char *name, struct error *error)
 {
+    struct request *request = owner;
     request->record.name = name;
     return (*text_base_name(name) && !text_equals(name, "-")) ||
            error_set(error, "give a name for the files, such as run1");
 }
 
-static bool set_process(struct request *request, const char *number, struct error *error)
+static bool set_process(void *owner, const char *number, struct error *error)
 {
+    struct request *request = owner;
     char *end;
     long pid = strtol(number, &end, 10);
     request->record.attached = (pid_t)pid;
@@ -29,33 +31,17 @@ static bool set_process(struct request *request, const char *number, struct erro
            error_set(error, "'%s' is no process id", number);
 }
 
-static bool add_counters(struct request *request, const char *list, struct error *error)
+static bool add_counters(void *counters, const char *list, struct error *error)
 {
-    return definitions_parse(&request->record.counters, list, error);
+    return definitions_parse(counters, list, error);
 }
 
-static bool set_period(struct request *request, const char *time, struct error *error)
+static bool set_period(void *field, const char *time, struct error *error)
 {
-    instant *period = &request->record.period;
+    instant *period = field;
     return (parse_amount(&UNIT_NANOSECONDS, span_of(time), period) && *period >= SHORTEST_PERIOD &&
             *period <= LONGEST_PERIOD) ||
            error_set(error, "give a time from 0.1ms to 24h, such as 50ms");
-}
-
-static bool set_counters_only(struct request *request, const char *argument, struct error *error)
-{
-    (void)argument;
-    (void)error;
-    request->record.is_counters_only = true;
-    return true;
-}
-
-static bool skip_explorer(struct request *request, const char *argument, struct error *error)
-{
-    (void)argument;
-    (void)error;
-    request->skips_explorer = true;
-    return true;
 }
 
 /* In microseconds. As in the plugin, anything but a positive number means the default. */
@@ -145,14 +131,20 @@ static const struct example examples[] = {
     { 0 },
 };
 
-static const struct command_option options[] = {
-    { "output", 'o', "NAME", "write NAME.zst and NAME.counters", set_name },
-    { "pid", 'p', "PID", "attach to a running process", set_process },
-    { "counter", 0, "SPEC", "rss, cgroup, io, threads or NAME:TYPE@PATH+OPTIONS", add_counters },
-    { "period", 0, "TIME", "between readings of the counters; 100ms by default", set_period },
-    { "counters-only", 0, NULL, "do without heaptrack", set_counters_only },
-    { "record-only", 0, NULL, "do not open the explorer afterwards", skip_explorer },
-    { 0 },
+static const struct known_option options[] = {
+    { "output", OPTION_PATH, "NAME", "write NAME.zst and NAME.counters", .letter = 'o',
+      .parse = set_name },
+    { "pid", OPTION_TEXT, "PID", "attach to a running process", .letter = 'p',
+      .parse = set_process },
+    { "counter", OPTION_TEXT, "SPEC", "rss, cgroup, io, threads or NAME:TYPE@PATH+OPTIONS",
+      REQUEST_FIELD(record.counters), .parse = add_counters, .choices = counter_preset_names },
+    { "period", OPTION_TEXT, "TIME", "between readings of the counters; 100ms by default",
+      REQUEST_FIELD(record.period), .parse = set_period },
+    { "counters-only", OPTION_SWITCH, NULL, "do without heaptrack",
+      REQUEST_FIELD(record.is_counters_only) },
+    { "record-only", OPTION_SWITCH, NULL, "do not open the explorer afterwards",
+      REQUEST_FIELD(skips_explorer) },
+    { .name = "" },
 };
 
 const struct command record_command = {

@@ -45,4 +45,6 @@ struct request {
     struct print_request print;
 };
 
+#define REQUEST_FIELD(member) FIELD_OF(struct request, member)
+
 void request_free(struct request *request);

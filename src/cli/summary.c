@@ -2,14 +2,6 @@
 
 #include "batch.h"
 
-static bool set_json(struct request *request, const char *argument, struct error *error)
-{
-    (void)argument;
-    (void)error;
-    request->is_json = true;
-    return true;
-}
-
 static enum exit_status write_summary(const struct result *result, const struct request *request,
                                       FILE *out, struct error *error)
 {
@@ -33,9 +25,9 @@ static const struct example examples[] = {
     { 0 },
 };
 
-static const struct command_option options[] = {
-    { "json", 0, NULL, "write JSON", set_json },
-    { 0 },
+static const struct known_option options[] = {
+    { "json", OPTION_SWITCH, NULL, "write JSON", REQUEST_FIELD(is_json) },
+    { .name = "" },
 };
 
 const struct command summary_command = {

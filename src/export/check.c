@@ -107,7 +107,7 @@ static void write_limit(const struct unit *unit, struct limit limit, int64_t cha
 static char *describe_no_match(const struct result *result)
 {
     const struct trace *trace = result->trace;
-    string_list selectors = gate_selectors(&result->query);
+    string_list selectors = query_selectors(&result->query);
     char *listed = string_list_join(&selectors, " with ");
     char *text = string_format(
         "nothing in %s matches %s; if it was renamed or inlined, 'stackdive export --view "

@@ -2,34 +2,24 @@
 
 #include "io/output.h"
 
+static const struct part whole = { 0, sizeof(struct query) };
+
 struct query query_copy(const struct query *query)
 {
     struct query copy = *query;
+    part_detach(query_options, whole, &copy);
     copy.files = string_list_copy(&query->files);
-    copy.base = string_copy(query->base);
-    copy.counter_files = string_list_copy(&query->counter_files);
-    copy.metric = string_copy(query->metric);
-    copy.subtree = string_copy(query->subtree);
-    copy.time = string_copy(query->time);
-    copy.tracks = track_filter_copy(&query->tracks);
-    copy.shaping = shaping_copy(&query->shaping);
+    copy.shaping.transforms = transforms_copy(&query->shaping.transforms);
     copy.rules = rule_list_copy(&query->rules);
-    copy.hidden_by = string_copy(query->hidden_by);
     return copy;
 }
 
 void query_free(struct query *query)
 {
-    string_list_free(&query->files);
-    free(query->base);
-    string_list_free(&query->counter_files);
-    free(query->metric);
-    free(query->subtree);
-    free(query->time);
-    track_filter_free(&query->tracks);
     shaping_free(&query->shaping);
+    part_free(query_options, whole, query);
+    string_list_free(&query->files);
     rule_list_free(&query->rules);
-    free(query->hidden_by);
     *query = (struct query){ 0 };
 }
 
@@ -52,18 +42,32 @@ bool query_reads_file(const struct query *query, const char *path)
            lists_file(&query->counter_files, path) || lists_file(&query->rules.files, path);
 }
 
-static void write_switch(FILE *out, const char *name, bool is_on)
+void query_look_at(struct query *query, const char *time, const char *live_metric)
 {
-    if (is_on)
-        fprintf(out, " --%s", name);
+    string_replace(&query->time, string_format("..%s%s", *time == '.' ? "0" : "", time));
+    string_replace(&query->metric, string_copy(live_metric));
 }
 
-static void write_option(FILE *out, const char *name, const char *value)
+setting_list query_settings(const struct query *query)
 {
-    if (!value)
-        return;
-    fprintf(out, " --%s ", name);
-    text_write_shell_word(out, value);
+    setting_list settings = options_read(query_options, query);
+    ARRAY_EACH (transform, query->shaping.transforms) {
+        const struct known_option *option =
+            option_find(query_options, transform_name(transform->kind));
+        ARRAY_PUSH(settings, (struct setting){ *option, transform_argument(transform) });
+    }
+    return settings;
+}
+
+static void write_group(const setting_list *settings, enum option_group group, FILE *out)
+{
+    ARRAY_EACH (setting, *settings) {
+        if (setting->option.group != group)
+            continue;
+        fprintf(out, " --%s%s", setting->option.name, setting->value ? " " : "");
+        if (setting->value)
+            text_write_shell_word(out, setting->value);
+    }
 }
 
 static void write_files(const string_list *files, FILE *out)
@@ -82,20 +86,18 @@ static void write_files(const string_list *files, FILE *out)
 
 void query_write_arguments(const struct query *query, FILE *out)
 {
-    write_option(out, "metric", query->metric);
-    write_option(out, "time", query->time);
-    track_filter_write_options(&query->tracks, out);
-    write_switch(out, "invert", query->is_inverted);
-    write_switch(out, "full-names", query->has_full_names);
-    write_switch(out, "full-command", query->has_full_command);
-    shaping_write_options(&query->shaping, out);
-    rule_list_write_options(&query->rules, out);
-    write_option(out, "hidden-by", query->hidden_by);
-    write_option(out, "subtree", query->subtree);
-    write_option(out, "diff", query->base);
-    ARRAY_EACH (path, query->counter_files)
-        write_option(out, "counters", *path);
-    write_switch(out, "counter-delta", query->counter_mode == COUNTERS_AS_DIFFERENCES);
-    write_switch(out, "counter-rate", query->counter_mode == COUNTERS_AS_RATES);
+    setting_list settings = query_settings(query);
+    for (enum option_group group = GROUP_GENERAL; group <= GROUP_LAST; group++) {
+        if (group == GROUP_RULES)
+            rule_list_write_options(&query->rules, out);
+        else
+            write_group(&settings, group, out);
+    }
+    ARRAY_FREE(settings);
     write_files(&query->files, out);
+}
+
+void track_filter_write_options(const struct track_filter *filter, FILE *out)
+{
+    query_write_arguments(&(struct query){ .tracks = *filter }, out);
 }

@@ -2,21 +2,21 @@
 
 #include "base/choices.h"
 #include "base/regex.h"
-#include "model/names/names.h"
+#include "query/query.h"
 
-#include <string.h>
+transform_list transforms_copy(const transform_list *transforms)
+{
+    struct shaping copy = { 0 };
+    ARRAY_EACH (transform, *transforms)
+        shaping_add(&copy, transform->kind, transform->pattern, transform->grouping);
+    return copy.transforms;
+}
 
 struct shaping shaping_copy(const struct shaping *shaping)
 {
-    struct shaping copy = {
-        .has_full_stacks = shaping->has_full_stacks,
-        .folding = shaping->folding,
-        .folding_follows_metric = shaping->folding_follows_metric,
-        .allocators = string_list_copy(&shaping->allocators),
-        .interest = interest_copy(&shaping->interest),
-    };
-    ARRAY_EACH (transform, shaping->transforms)
-        shaping_add(&copy, transform->kind, transform->pattern, transform->grouping);
+    struct shaping copy = *shaping;
+    part_detach(query_options, QUERY_PART(shaping), &copy);
+    copy.transforms = transforms_copy(&shaping->transforms);
     return copy;
 }
 
@@ -24,8 +24,7 @@ void shaping_free(struct shaping *shaping)
 {
     shaping_truncate(shaping, 0);
     free(shaping->transforms.items);
-    string_list_free(&shaping->allocators);
-    interest_free(&shaping->interest);
+    part_free(query_options, QUERY_PART(shaping), shaping);
     *shaping = (struct shaping){ 0 };
 }
 
@@ -51,13 +50,8 @@ size_t shaping_find(const struct shaping *shaping, enum transform_kind kind)
 
 bool shaping_continues(const struct shaping *shorter, const struct shaping *longer)
 {
-    bool continues = shorter->has_full_stacks == longer->has_full_stacks &&
-                     (shorter->folding == FOLDING_ON) == (longer->folding == FOLDING_ON) &&
-                     interests_are_equal(&shorter->interest, &longer->interest) &&
-                     shorter->transforms.count <= longer->transforms.count &&
-                     shorter->allocators.count == longer->allocators.count;
-    for (size_t i = 0; continues && i < shorter->allocators.count; i++)
-        continues = text_equals(shorter->allocators.items[i], longer->allocators.items[i]);
+    bool continues = parts_are_equal(query_options, QUERY_PART(shaping), shorter, longer) &&
+                     shorter->transforms.count <= longer->transforms.count;
     for (size_t i = 0; continues && i < shorter->transforms.count; i++) {
         const struct transform *left = &shorter->transforms.items[i];
         const struct transform *right = &longer->transforms.items[i];
@@ -129,42 +123,24 @@ bool shaping_parse(struct shaping *shaping, enum transform_kind kind, const char
 {
     if (kind == TRANSFORM_GROUP || kind == TRANSFORM_TAIL)
         return parse_grouping(shaping, kind, argument, error);
-    if (!check_pattern(argument, error))
+    if (kind != TRANSFORM_SQUEEZE && !check_pattern(argument, error))
         return false;
-    shaping_add(shaping, kind, argument, LABELS_FUNCTION);
+    shaping_add(shaping, kind, kind == TRANSFORM_SQUEEZE ? NULL : argument, LABELS_FUNCTION);
     return true;
 }
 
-bool shaping_parse_allocator(struct shaping *shaping, const char *pattern, struct error *error)
+bool shaping_parse_expression(void *list, const char *pattern, struct error *error)
 {
     if (!check_pattern(pattern, error))
         return false;
-    string_list_add(&shaping->allocators, pattern);
+    string_list_add(list, pattern);
     return true;
 }
 
-/* NULL for a transform without one. */
-static const char *argument_of(const struct transform *transform)
+const char *transform_argument(const struct transform *transform)
 {
     bool has_grouping = transform->kind == TRANSFORM_GROUP || transform->kind == TRANSFORM_TAIL;
     return has_grouping ? grouping_name(transform->grouping) : transform->pattern;
-}
-
-void shaping_write_options(const struct shaping *shaping, FILE *out)
-{
-    fputs(shaping->has_full_stacks ? " --full-stacks" : "", out);
-    fputs(shaping->folding == FOLDING_ON ? " --fold-runtime" : "", out);
-    ARRAY_EACH (pattern, shaping->allocators) {
-        fputs(" --allocator ", out);
-        text_write_shell_word(out, *pattern);
-    }
-    interest_write_options(&shaping->interest, out);
-
-    ARRAY_EACH (transform, shaping->transforms) {
-        fprintf(out, " --%s%s", transform_name(transform->kind), argument_of(transform) ? " " : "");
-        if (argument_of(transform))
-            text_write_shell_word(out, argument_of(transform));
-    }
 }
 
 char *transform_pattern_for(const char *name)
@@ -173,63 +149,4 @@ char *transform_pattern_for(const char *name)
     char *pattern = string_format("^%s$", escaped);
     free(escaped);
     return pattern;
-}
-
-/* A pattern that transform_pattern_for made reads better as the bare name that it matches. */
-static char *readable_pattern(const char *pattern, bool is_module)
-{
-    char *literal = string_copy(pattern);
-    char *out = literal;
-    for (const char *cursor = pattern + (*pattern != '\0'); *cursor && cursor[1]; cursor++) {
-        cursor += *cursor == '\\';
-        *out++ = *cursor;
-    }
-    *out = '\0';
-
-    char *remade = transform_pattern_for(literal);
-    char *shortened = name_shorten(is_module ? text_base_name(literal) : literal);
-    struct span name = strcmp(remade, pattern) == 0 ? name_bare(shortened) : span_of(pattern);
-    char *readable = string_copy_span(name.start, name.length);
-    free(shortened);
-    free(remade);
-    free(literal);
-    return readable;
-}
-
-static char *describe_transform(const struct transform *transform)
-{
-    const char *name = transform_name(transform->kind);
-    if (!argument_of(transform))
-        return string_copy(name);
-    if (!transform->pattern)
-        return string_format("%s by %s", name, argument_of(transform));
-
-    char *subject =
-        readable_pattern(transform->pattern, transform->kind == TRANSFORM_COLLAPSE_MODULE);
-    char *description = string_format("%s %s", name, subject);
-    free(subject);
-    return description;
-}
-
-void shaping_describe(const struct shaping *shaping, bool has_folded_runtime, string_list *crumbs)
-{
-    if (shaping->has_full_stacks)
-        string_list_add(crumbs, "full stacks");
-    if (has_folded_runtime)
-        string_list_add(crumbs, "runtime folded");
-    ARRAY_EACH (pattern, shaping->allocators) {
-        char *name = readable_pattern(*pattern, false);
-        string_list_format(crumbs, "allocator %s", name);
-        free(name);
-    }
-    char *filter = interest_describe(&shaping->interest);
-    if (filter)
-        string_list_format(crumbs, "%s (filters)", filter);
-    free(filter);
-    ARRAY_EACH (transform, shaping->transforms) {
-        ARRAY_PUSH(*crumbs, describe_transform(transform));
-        if (transform->kind == TRANSFORM_FOCUS)
-            string_replace(&ARRAY_LAST(*crumbs),
-                           string_format("%s (filters)", ARRAY_LAST(*crumbs)));
-    }
 }

@@ -1,5 +1,7 @@
 #include "query/track_filter.h"
 
+#include "query/query.h"
+
 #include <inttypes.h>
 
 enum {
@@ -8,28 +10,14 @@ enum {
 
 struct track_filter track_filter_copy(const struct track_filter *filter)
 {
-    return (struct track_filter){ string_list_copy(&filter->shown),
-                                  string_list_copy(&filter->hidden) };
+    struct track_filter copy = *filter;
+    part_detach(query_options, QUERY_PART(tracks), &copy);
+    return copy;
 }
 
 void track_filter_free(struct track_filter *filter)
 {
-    string_list_free(&filter->shown);
-    string_list_free(&filter->hidden);
-}
-
-static void write_patterns(const char *option, const string_list *patterns, FILE *out)
-{
-    ARRAY_EACH (pattern, *patterns) {
-        fprintf(out, " --%s ", option);
-        text_write_shell_word(out, *pattern);
-    }
-}
-
-void track_filter_write_options(const struct track_filter *filter, FILE *out)
-{
-    write_patterns("threads", &filter->shown, out);
-    write_patterns("hide-threads", &filter->hidden, out);
+    part_free(query_options, QUERY_PART(tracks), filter);
 }
 
 struct extent {

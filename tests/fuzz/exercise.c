@@ -35,12 +35,10 @@ bool query_add_option(struct query *query, struct span option, struct error *err
     const char *argument = *equals ? equals + 1 : "";
     *equals = '\0';
 
-    const struct query_option *known = query_options;
-    while (known->name && !text_equals(known->name, name))
-        known++;
-    bool opens_file = text_equals(known->argument, "FILE") || text_equals(known->argument, "BASE");
-    bool is_added = known->name && !opens_file ? known->parse(query, argument, error)
-                                               : error_set(error, "no such option");
+    const struct known_option *known = option_find(query_options, name);
+    bool is_added = known && known->type != OPTION_PATH
+                        ? option_parse(known, query, argument, error)
+                        : error_set(error, "no such option");
     free(name);
     return is_added;
 }

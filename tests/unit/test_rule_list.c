@@ -7,15 +7,6 @@
 
 #include <wordexp.h>
 
-static const struct query_option *option_named(const char *name)
-{
-    const struct query_option *option = query_options;
-    while (option->name && strcmp(option->name, name) != 0)
-        option++;
-    assert_non_null(option->name);
-    return option;
-}
-
 /* As a run with these arguments starts, on a trace with one embedded and one built-in rule. */
 static struct query start_with(const char *arguments)
 {
@@ -24,8 +15,8 @@ static struct query start_with(const char *arguments)
     wordexp_t words;
     assert_equal(wordexp(arguments, &words, WRDE_NOCMD), 0);
     for (char **word = words.we_wordv; *word; word++) {
-        const struct query_option *option = option_named(*word + strlen("--"));
-        if (!option->parse(&query, option->argument ? *++word : NULL, &error))
+        const struct known_option *option = option_find(query_options, *word + strlen("--"));
+        if (!option_parse(option, &query, option_takes_value(option) ? *++word : NULL, &error))
             fail_msg("%s", error.message);
     }
     wordfree(&words);

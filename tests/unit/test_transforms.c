@@ -27,11 +27,8 @@ static char *stack_of(struct result *result, site_id site)
 
 static void set_option(struct result *result, const char *name, const char *argument)
 {
-    const struct query_option *option = query_options;
-    while (strcmp(option->name, name) != 0)
-        option++;
     struct error error;
-    assert_true(option->parse(&result->query, argument, &error));
+    assert_true(option_parse(option_find(query_options, name), &result->query, argument, &error));
     reapply(result);
 }
 

@@ -59,6 +59,3 @@ struct judgement gate_judge(const struct result *result, struct limit limit,
 
 /* The stacks that add to a judgement's change, heaviest first. The caller frees them. */
 ranked_stacks gate_stacks(const struct result *result, metric_id metric);
-
-/* The parts of a query that choose stacks, such as "--focus 'parse'". The caller frees them. */
-string_list gate_selectors(const struct query *query);

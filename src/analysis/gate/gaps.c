@@ -70,7 +70,7 @@ static bool has_match(const struct result *result, metric_id metric)
 
 static bool selects_nothing(const struct result *result, metric_id metric)
 {
-    string_list selectors = gate_selectors(&result->query);
+    string_list selectors = query_selectors(&result->query);
     bool is_narrowed = selectors.count > 0;
     string_list_free(&selectors);
 
@@ -95,30 +95,4 @@ struct gap gap_find(const struct result *result, metric_id metric, bool allows_i
             return (struct gap){ kind, recording };
     }
     return (struct gap){ .kind = selects_nothing(result, metric) ? GAP_NO_MATCH : GAP_NONE };
-}
-
-static void add_selector(string_list *selectors, const char *option, const char *argument)
-{
-    if (argument)
-        ARRAY_PUSH(*selectors, string_format("--%s '%s'", option, argument));
-}
-
-string_list gate_selectors(const struct query *query)
-{
-    const struct interest *interest = &query->shaping.interest;
-    string_list selectors = { 0 };
-    ARRAY_EACH (transform, query->shaping.transforms)
-        if (transform->kind == TRANSFORM_FOCUS)
-            add_selector(&selectors, transform_name(transform->kind), transform->pattern);
-    add_selector(&selectors, "match", interest->functions);
-    add_selector(&selectors, "types", interest->types);
-    add_selector(&selectors, "signatures", interest->signatures);
-    add_selector(&selectors, "addresses", interest->addresses);
-    add_selector(&selectors, "subtree", query->subtree);
-    add_selector(&selectors, "hidden-by", query->hidden_by);
-    if (interest->needs_finalizer)
-        string_list_add(&selectors, "--finalizable");
-    if (!track_filter_is_empty(&query->tracks))
-        string_list_add(&selectors, "the thread filter");
-    return selectors;
 }

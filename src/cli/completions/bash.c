@@ -48,7 +48,7 @@ static void write_value(const struct known_option *option, FILE *out)
     if (option->letter)
         fprintf(out, " | -%c", option->letter);
     fputs(option_needs_value(option) ? ") options=''" : ")", out);
-    if (option_needs_value(option) && !option_takes_path(option))
+    if (option_needs_value(option) && option->type != OPTION_PATH)
         fputs(" files=''", out);
     fputs(" words='", out);
     completions_write_words(out, option_choices(option), " ");
@@ -75,7 +75,7 @@ static void write_command(const struct command *command, const char *pattern, FI
 
     fputs("'\n        case $previous in\n", out);
     ARRAY_EACH (option, options)
-        if (option->argument)
+        if (option_takes_value(option))
             write_value(option, out);
     fputs("        *)\n", out);
     write_operands(command, out);

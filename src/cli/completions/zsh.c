@@ -35,7 +35,7 @@ static void write_action(FILE *out, const struct known_option *option)
 {
     string_list choices = option_choices(option);
     if (choices.count == 0) {
-        fputs(option_takes_path(option) ? "_files" : " ", out);
+        fputs(option->type == OPTION_PATH ? "_files" : " ", out);
         return;
     }
     bool goes_on = span_ends_with(span_of(choices.items[0]), "=");
@@ -50,15 +50,15 @@ static void write_option(FILE *out, const struct known_option *option, bool is_s
     struct text_stream word;
     FILE *spec = text_stream_open(&word);
     if (is_short)
-        fprintf(spec, "-%c%s[", option->letter, option->argument ? "+" : "");
+        fprintf(spec, "-%c%s[", option->letter, option_takes_value(option) ? "+" : "");
     else
-        fprintf(spec, "*--%s%s[", option->name, option->argument ? "=" : "");
+        fprintf(spec, "*--%s%s[", option->name, option_takes_value(option) ? "=" : "");
     write_description(spec, option->help);
     fputc(']', spec);
 
-    if (option->argument) {
+    if (option_takes_value(option)) {
         fputs(option_needs_value(option) ? ":" : "::", spec);
-        write_description(spec, option->argument);
+        write_description(spec, option->placeholder);
         fputc(':', spec);
         write_action(spec, option);
     }

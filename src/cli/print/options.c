@@ -22,7 +22,7 @@ const struct print_options print_defaults = {
     .massif_interval = 2,
 };
 
-static bool parse_boolean(const char *text, bool *value, struct error *error)
+static bool parse_boolean(void *flag, const char *text, struct error *error)
 {
     static const char *const spellings[][2] = {
         { "0", "1" }, { "no", "yes" }, { "off", "on" }, { "false", "true" }
@@ -30,7 +30,7 @@ static bool parse_boolean(const char *text, bool *value, struct error *error)
     for (size_t i = 0; i < COUNT_OF(spellings); i++) {
         bool is_true = !text || !*text || strcasecmp(text, spellings[i][true]) == 0;
         if (is_true || strcasecmp(text, spellings[i][false]) == 0) {
-            *value = is_true;
+            *(bool *)flag = is_true;
             return true;
         }
     }
@@ -38,13 +38,13 @@ static bool parse_boolean(const char *text, bool *value, struct error *error)
 }
 
 /* A negative count wraps around, as in heaptrack_print, so -1 is no limit. */
-static bool parse_count(const char *text, size_t *count, struct error *error)
+static bool parse_count(void *count, const char *text, struct error *error)
 {
     char *end;
     unsigned long long value = strtoull(text, &end, 10);
     if (end == text || *end)
         return error_set(error, "'%s' is not a whole number", text);
-    *count = (size_t)MIN(value, SIZE_MAX);
+    *(size_t *)count = (size_t)MIN(value, SIZE_MAX);
     return true;
 }
 
@@ -52,80 +52,83 @@ static bool parse_limit(const char *text, size_t usual, size_t *limit, struct er
 {
     if (!text)
         *limit = usual;
-    return !text || parse_count(text, limit, error);
+    return !text || parse_count(limit, text, error);
 }
 
-/* Defines the parser of an option from an expression that tells whether it succeeded. */
-#define PARSER(function, ...)                                                                      \
-    static bool function(struct request *request, const char *text, struct error *error)           \
-    {                                                                                              \
-        struct print_options *options = &request->print.options;                                   \
-        (void)options;                                                                             \
-        (void)text;                                                                                \
-        (void)error;                                                                               \
-        return (__VA_ARGS__);                                                                      \
-    }
-
-static bool set_path(struct request *request, enum print_file file, const char *path)
+static bool set_entry_limit(void *limit, const char *text, struct error *error)
 {
-    request->print.paths[file] = *path ? path : NULL;
+    return parse_limit(text, DEFAULT_ENTRY_LIMIT, limit, error);
+}
+
+static bool set_backtrace_limit(void *limit, const char *text, struct error *error)
+{
+    return parse_limit(text, DEFAULT_BACKTRACE_LIMIT, limit, error);
+}
+
+static bool set_filter(void *filter, const char *text, struct error *error)
+{
+    (void)error;
+    *(const char **)filter = text;
     return true;
 }
 
-PARSER(set_merging, parse_boolean(text, &options->merges, error))
-PARSER(set_peaks, parse_boolean(text, &options->has_section[PRINT_PEAK], error))
-PARSER(set_allocators, parse_boolean(text, &options->has_section[PRINT_ALLOCATIONS], error))
-PARSER(set_temporary, parse_boolean(text, &options->has_section[PRINT_TEMPORARY], error))
-PARSER(set_leaks, parse_boolean(text, &options->has_section[PRINT_LEAKED], error))
-PARSER(set_statistics, parse_boolean(text, &options->lists_suppressions, error))
-PARSER(set_entry_limit, parse_limit(text, DEFAULT_ENTRY_LIMIT, &options->entry_limit, error))
-PARSER(set_backtrace_limit,
-       parse_limit(text, DEFAULT_BACKTRACE_LIMIT, &options->backtrace_limit, error))
-PARSER(set_interval, parse_count(text, &options->massif_interval, error))
-PARSER(set_histogram, set_path(request, PRINT_HISTOGRAM_FILE, text))
-PARSER(set_flame_graph, set_path(request, PRINT_FLAME_GRAPH_FILE, text))
-PARSER(set_massif, set_path(request, PRINT_MASSIF_FILE, text))
-PARSER(set_filter, options->filter = text, true)
-PARSER(set_base, string_replace(&request->query.base, string_copy(*text ? text : NULL)), true)
-PARSER(read_rules, !*text || rule_list_read_file(&request->query.rules, text, error))
-PARSER(disable_embedded, request->query.rules.disables_embedded = true)
-PARSER(disable_builtin, request->query.rules.disables_builtin = true)
-PARSER(show_secrets, request->query.has_full_command = true)
-PARSER(force, request->is_forced = true)
-PARSER(ask_for_help, request->wants_help = true)
-PARSER(ask_for_version, request->wants_version = true)
-
-static bool set_shortening(struct request *request, const char *text, struct error *error)
+static bool set_path(void *path, const char *text, struct error *error)
 {
-    bool shortens;
-    if (!parse_boolean(text, &shortens, error))
+    return set_filter(path, *text ? text : NULL, error);
+}
+
+static bool set_base(void *base, const char *path, struct error *error)
+{
+    (void)error;
+    string_replace(base, string_copy(*path ? path : NULL));
+    return true;
+}
+
+static bool read_rules(void *rules, const char *path, struct error *error)
+{
+    return !*path || rule_list_read_file(rules, path, error);
+}
+
+static bool parse_opposite(void *flag, const char *text, struct error *error)
+{
+    bool value;
+    if (!parse_boolean(&value, text, error))
         return false;
-    request->query.has_full_names = !shortens;
+    *(bool *)flag = !value;
     return true;
 }
 
-static bool set_flame_cost(struct request *request, const char *text, struct error *error)
+static string_list boolean_names(void)
 {
-    string_list names = string_list_of(print_cost_names, PRINT_COST_COUNT);
-    uint32_t cost = choice_find("cost", text, names, error);
+    return string_list_of((const char *[]){ "yes", "no" }, 2);
+}
+
+static string_list cost_names(void)
+{
+    return string_list_of(print_cost_names, PRINT_COST_COUNT);
+}
+
+static bool set_flame_cost(void *field, const char *text, struct error *error)
+{
+    uint32_t cost = choice_find("cost", text, cost_names(), error);
     if (cost != NO_ID)
-        request->print.options.flame_cost = (enum print_cost)cost;
+        *(enum print_cost *)field = (enum print_cost)cost;
     return cost != NO_ID;
 }
 
-static bool set_threshold(struct request *request, const char *text, struct error *error)
+static bool set_threshold(void *threshold, const char *text, struct error *error)
 {
     char *end;
     double percent = strtod(text, &end);
     if (end == text || *end || isnan(percent))
         return error_set(error, "'%s' is not a percentage, such as 0.5", text);
-    request->print.options.massif_threshold = percent;
+    *(double *)threshold = percent;
     return true;
 }
 
-bool print_add_file(struct request *request, const char *path, struct error *error)
+bool print_add_file(void *list, const char *path, struct error *error)
 {
-    string_list *files = &request->query.files;
+    string_list *files = list;
     if (files->count > 0)
         return error_set(error, "print reads one trace, but both '%s' and '%s' are named",
                          files->items[0], path);
@@ -133,34 +136,61 @@ bool print_add_file(struct request *request, const char *path, struct error *err
     return true;
 }
 
-const struct command_option print_command_options[] = {
-    { "file", 'f', "FILE", "the trace; -f may be left out", print_add_file },
-    { "diff", 'd', "FILE", "subtract this older trace", set_base },
-    { "shorten-templates", 't', "[BOOL]", "empty the angle brackets (on)", set_shortening },
-    { "merge-backtraces", 'm', "[BOOL]", "one entry for each allocating place (on)", set_merging },
-    { "print-peaks", 'p', "[BOOL]", "list what was live at the peak (on)", set_peaks },
-    { "print-allocators", 'a', "[BOOL]", "list what allocated most often (on)", set_allocators },
-    { "print-temporary", 'T', "[BOOL]", "list what was freed at once (on)", set_temporary },
-    { "print-leaks", 'l', "[BOOL]", "list what was never freed (off)", set_leaks },
-    { "peak-limit", 'n', "[N]", "entries in each list (10)", set_entry_limit },
-    { "sub-peak-limit", 's', "[N]", "backtraces in a merged entry (5)", set_backtrace_limit },
-    { "print-histogram", 'H', "FILE", "write how often each size was allocated", set_histogram },
-    { "print-flamegraph", 'F', "FILE", "write folded stacks for flamegraph.pl", set_flame_graph },
-    { "flamegraph-cost-type", 0, "COST", "allocations (the default), temporary, leaked or peak",
-      set_flame_cost },
-    { "print-massif", 'M', "FILE", "write the heap over time for ms_print", set_massif },
-    { "massif-threshold", 0, "P", "sum up branches below P% of a snapshot (1)", set_threshold },
-    { "massif-detailed-freq", 0, "N", "a tree in every Nth snapshot (2); 0 for none",
-      set_interval },
-    { "full-command", 0, NULL, "do not mask secrets in the traced command", show_secrets },
-    { "force", 0, NULL, "let -H, -F and -M write over a recording", force },
-    { "filter-bt-function", 0, "STR", "only backtraces with STR in a function's name", set_filter },
-    { "suppressions", 0, "FILE", "load a rule file; see stackdive-rules(5)", read_rules },
-    { "disable-embedded-suppressions", 0, NULL, "switch the trace's own rules off",
-      disable_embedded },
-    { "disable-builtin-suppressions", 0, NULL, "switch the built-in rules off", disable_builtin },
-    { "print-suppressions", 0, "[BOOL]", "list what each rule suppressed (off)", set_statistics },
-    { "help", 'h', NULL, "show this help", ask_for_help },
-    { "version", 'v', NULL, "show the version and the optional libraries", ask_for_version },
-    { 0 },
+#define FIELD(member) REQUEST_FIELD(print.options.member)
+#define BOOLEAN(member) FIELD(member), .parse = parse_boolean, .choices = boolean_names
+#define OUTPUT(file) REQUEST_FIELD(print.paths[file]), .parse = set_path
+
+const struct known_option print_command_options[] = {
+    { "file", OPTION_PATH, "FILE", "the trace; -f may be left out", .letter = 'f',
+      REQUEST_FIELD(query.files), .parse = print_add_file },
+    { "diff", OPTION_PATH, "FILE", "subtract this older trace", .letter = 'd',
+      REQUEST_FIELD(query.base), .parse = set_base },
+    { "shorten-templates", OPTION_OPTIONAL, "[BOOL]", "empty the angle brackets (on)",
+      .letter = 't', REQUEST_FIELD(query.has_full_names), .parse = parse_opposite,
+      .choices = boolean_names },
+    { "merge-backtraces", OPTION_OPTIONAL, "[BOOL]", "one entry for each allocating place (on)",
+      .letter = 'm', BOOLEAN(merges) },
+    { "print-peaks", OPTION_OPTIONAL, "[BOOL]", "list what was live at the peak (on)",
+      .letter = 'p', BOOLEAN(has_section[PRINT_PEAK]) },
+    { "print-allocators", OPTION_OPTIONAL, "[BOOL]", "list what allocated most often (on)",
+      .letter = 'a', BOOLEAN(has_section[PRINT_ALLOCATIONS]) },
+    { "print-temporary", OPTION_OPTIONAL, "[BOOL]", "list what was freed at once (on)",
+      .letter = 'T', BOOLEAN(has_section[PRINT_TEMPORARY]) },
+    { "print-leaks", OPTION_OPTIONAL, "[BOOL]", "list what was never freed (off)", .letter = 'l',
+      BOOLEAN(has_section[PRINT_LEAKED]) },
+    { "peak-limit", OPTION_OPTIONAL, "[N]", "entries in each list (10)", .letter = 'n',
+      FIELD(entry_limit), .parse = set_entry_limit },
+    { "sub-peak-limit", OPTION_OPTIONAL, "[N]", "backtraces in a merged entry (5)", .letter = 's',
+      FIELD(backtrace_limit), .parse = set_backtrace_limit },
+    { "print-histogram", OPTION_PATH, "FILE", "write how often each size was allocated",
+      .letter = 'H', OUTPUT(PRINT_HISTOGRAM_FILE) },
+    { "print-flamegraph", OPTION_PATH, "FILE", "write folded stacks for flamegraph.pl",
+      .letter = 'F', OUTPUT(PRINT_FLAME_GRAPH_FILE) },
+    { "flamegraph-cost-type", OPTION_TEXT, "COST",
+      "allocations (the default), temporary, leaked or peak", FIELD(flame_cost),
+      .parse = set_flame_cost, .choices = cost_names },
+    { "print-massif", OPTION_PATH, "FILE", "write the heap over time for ms_print", .letter = 'M',
+      OUTPUT(PRINT_MASSIF_FILE) },
+    { "massif-threshold", OPTION_TEXT, "P", "sum up branches below P% of a snapshot (1)",
+      FIELD(massif_threshold), .parse = set_threshold },
+    { "massif-detailed-freq", OPTION_TEXT, "N", "a tree in every Nth snapshot (2); 0 for none",
+      FIELD(massif_interval), .parse = parse_count },
+    { "full-command", OPTION_SWITCH, NULL, "do not mask secrets in the traced command",
+      REQUEST_FIELD(query.has_full_command) },
+    { "force", OPTION_SWITCH, NULL, "let -H, -F and -M write over a recording",
+      REQUEST_FIELD(is_forced) },
+    { "filter-bt-function", OPTION_TEXT, "STR", "only backtraces with STR in a function's name",
+      FIELD(filter), .parse = set_filter },
+    { "suppressions", OPTION_PATH, "FILE", "load a rule file; see stackdive-rules(5)",
+      REQUEST_FIELD(query.rules), .parse = read_rules },
+    { "disable-embedded-suppressions", OPTION_SWITCH, NULL, "switch the trace's own rules off",
+      REQUEST_FIELD(query.rules.disables_embedded) },
+    { "disable-builtin-suppressions", OPTION_SWITCH, NULL, "switch the built-in rules off",
+      REQUEST_FIELD(query.rules.disables_builtin) },
+    { "print-suppressions", OPTION_OPTIONAL, "[BOOL]", "list what each rule suppressed (off)",
+      BOOLEAN(lists_suppressions) },
+    { "help", OPTION_SWITCH, NULL, "show this help", .letter = 'h', REQUEST_FIELD(wants_help) },
+    { "version", OPTION_SWITCH, NULL, "show the version and the optional libraries", .letter = 'v',
+      REQUEST_FIELD(wants_version) },
+    { .name = "" },
 };

@@ -16,20 +16,20 @@ struct words {
     struct error *error;
 };
 
-static const struct command_option *find_letter(char letter)
+static const struct known_option *find_letter(char letter)
 {
-    for (const struct command_option *option = print_command_options; option->name; option++)
+    for (const struct known_option *option = print_command_options; *option->name; option++)
         if (letter && option->letter == letter)
             return option;
     return NULL;
 }
 
 /* By its name or a start of it. NULL unless just one fits. */
-static const struct command_option *find_name(struct span name)
+static const struct known_option *find_name(struct span name)
 {
-    const struct command_option *found = NULL;
+    const struct known_option *found = NULL;
     size_t count = 0;
-    for (const struct command_option *option = print_command_options; option->name; option++) {
+    for (const struct known_option *option = print_command_options; *option->name; option++) {
         if (strncmp(option->name, name.start, name.length) == 0) {
             found = option;
             count++;
@@ -56,14 +56,14 @@ static bool is_option(const char *word)
     return looks_like_option(word) && word[2] == '\0' && find_letter(word[1]);
 }
 
-static bool apply(struct words *words, const struct command_option *option, const char *value)
+static bool apply(struct words *words, const struct known_option *option, const char *value)
 {
-    return option->parse(words->request, value, words->error) ||
+    return option_parse(option, words->request, value, words->error) ||
            error_prefix(words->error, "--%s", option->name);
 }
 
 /* A word that is no value but names a file, as in `-l app.zst`, is left to be the trace. */
-static bool take_optional_value(struct words *words, const struct command_option *option)
+static bool take_optional_value(struct words *words, const struct known_option *option)
 {
     const char *word = words->next != words->end ? *words->next : NULL;
     if (!word || looks_like_option(word))
@@ -79,14 +79,14 @@ static bool take_optional_value(struct words *words, const struct command_option
 }
 
 /* `attached` is the value in the option's own word, or NULL. */
-static bool take_option(struct words *words, const struct command_option *option,
+static bool take_option(struct words *words, const struct known_option *option,
                         const char *attached)
 {
-    if (attached && !option->argument)
+    if (attached && !option_takes_value(option))
         return error_set(words->error, "--%s takes no value", option->name);
-    if (attached || !option->argument)
+    if (attached || !option_takes_value(option))
         return apply(words, option, attached);
-    if (option->argument[0] == '[')
+    if (option->type == OPTION_OPTIONAL)
         return take_optional_value(words, option);
     if (words->next == words->end || is_option(*words->next))
         return error_set(words->error, "--%s needs a value", option->name);
@@ -100,7 +100,7 @@ static bool refuse(struct words *words, const char *word)
 
 static bool take_long_option(struct words *words, const char *word)
 {
-    const struct command_option *option = find_name(long_name(word));
+    const struct known_option *option = find_name(long_name(word));
     const char *equals = strchr(word, '=');
     return option ? take_option(words, option, equals ? equals + 1 : NULL) : refuse(words, word);
 }
@@ -109,10 +109,10 @@ static bool take_long_option(struct words *words, const char *word)
 static bool take_letters(struct words *words, const char *word)
 {
     for (const char *letter = word + 1; *letter; letter++) {
-        const struct command_option *option = find_letter(*letter);
+        const struct known_option *option = find_letter(*letter);
         if (!option)
             return refuse(words, word);
-        if (option->argument)
+        if (option_takes_value(option))
             return take_option(words, option, letter[1] ? letter + 1 : NULL);
         if (!apply(words, option, NULL))
             return false;
@@ -129,7 +129,7 @@ bool print_parse_arguments(int count, char **arguments, struct request *request,
     for (bool takes_options = true; is_good && words.next != words.end;) {
         const char *word = *words.next++;
         if (!takes_options || !looks_like_option(word))
-            is_good = print_add_file(request, word, error);
+            is_good = print_add_file(&request->query.files, word, error);
         else if (text_equals(word, "--"))
             takes_options = false;
         else

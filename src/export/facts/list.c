@@ -51,7 +51,7 @@ void facts_add_tracks(fact_list *facts, const struct result *result)
 void facts_add_reshaping(fact_list *facts, const struct result *result)
 {
     string_list steps = { 0 };
-    shaping_describe(&result->query.shaping, result->tree->shape->has_folded_runtime, &steps);
+    query_describe_steps(&result->query, result->tree->shape->has_folded_runtime, &steps);
     add_each(facts, "reshaped", steps);
 }
 

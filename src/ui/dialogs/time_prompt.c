@@ -15,11 +15,9 @@ static struct query query_for(const struct explorer *explorer, const char *typed
 
     instant time;
     metric_id live = trace_metric_of_kind(trace, METRIC_LEAK);
-    if (live != NO_ID && parse_amount(time_axis(trace), text, &time)) {
-        string_replace(&query.time,
-                       string_format("..%s", format_typed(time_axis(trace), time).text));
-        string_replace(&query.metric, string_copy(trace->metrics.items[live].name));
-    }
+    if (live != NO_ID && parse_amount(time_axis(trace), text, &time))
+        query_look_at(&query, format_typed(time_axis(trace), time).text,
+                      trace->metrics.items[live].name);
     return query;
 }
 

@@ -21,7 +21,7 @@ string_list crumbs_list(const struct result *result)
     }
     if (query->hidden_by)
         string_list_format(&crumbs, "only what %s matches (Esc returns)", query->hidden_by);
-    shaping_describe(&query->shaping, result->tree->shape->has_folded_runtime, &crumbs);
+    query_describe_steps(query, result->tree->shape->has_folded_runtime, &crumbs);
     if (query->is_inverted)
         string_list_add(&crumbs, "inverted");
 
