@@ -18,6 +18,16 @@ static void next_metric(struct explorer *explorer)
     choose_metric(explorer, (result->metric + 1) % (metric_id)result->trace->metrics.count);
 }
 
+static void next_view(struct explorer *explorer)
+{
+    explorer->view = view_beside(explorer->view, explorer->result->trace, true);
+}
+
+static void previous_view(struct explorer *explorer)
+{
+    explorer->view = view_beside(explorer->view, explorer->result->trace, false);
+}
+
 static void toggle_full_names(struct explorer *explorer)
 {
     struct query query = query_copy(&explorer->adopted->query);
@@ -29,14 +39,13 @@ static void cancel(struct explorer *explorer)
 {
     if (explorer->search.regex) {
         search_free(&explorer->search);
-    } else if (explorer->source.is_open) {
+    } else if (explorer->shows_source) {
         source_pane_toggle(explorer);
     } else if (explorer->adopted->query.hidden_by) {
         struct query query = query_copy(&explorer->adopted->query);
         string_replace(&query.hidden_by, NULL);
         string_replace(&query.subtree, NULL);
-        explorer->panel.kind = PANEL_RULES;
-        explorer->panel.is_open = explorer_change(explorer, &query);
+        explorer->panel = explorer_change(explorer, &query) ? &rules_panel : NULL;
     }
 }
 
@@ -47,8 +56,8 @@ static void (*const commands[ACTION_COUNT])(struct explorer *explorer) = {
     [ACTION_SOURCE] = source_pane_toggle,
     [ACTION_EDITOR] = open_in_editor,
     [ACTION_DETAILS] = show_details,
-    [ACTION_NEXT_VIEW] = view_next,
-    [ACTION_PREVIOUS_VIEW] = view_previous,
+    [ACTION_NEXT_VIEW] = next_view,
+    [ACTION_PREVIOUS_VIEW] = previous_view,
     [ACTION_NEXT_METRIC] = next_metric,
     [ACTION_INVERT] = explorer_invert,
     [ACTION_FULL_NAMES] = toggle_full_names,
@@ -85,17 +94,16 @@ static void (*const commands[ACTION_COUNT])(struct explorer *explorer) = {
 
 static void handle_pager_key(struct pager *pager, key_code key)
 {
-    enum action action = key == ' ' ? ACTION_PAGE_DOWN : action_of_key(SCOPE_MOVING, key);
+    enum action action = key == ' ' ? ACTION_PAGE_DOWN : action_of_key(&moving_keys, key);
     if (!pager_move(pager, action))
         pager_close(pager);
 }
 
 static void handle_view_key(struct explorer *explorer, key_code key)
 {
-    bool is_in_panel = explorer->panel.is_open;
-    enum action action = action_of_key(scope_in_charge(explorer), key);
-    if (is_in_panel ? panel_on_action(explorer, action)
-                    : explorer->view->on_action(explorer, action))
+    enum action action = action_of_key(explorer_keys(explorer), key);
+    if (explorer->panel ? explorer->panel->on_action(explorer, action)
+                        : explorer->view->on_action(explorer, action))
         return;
 
     if (action == ACTION_METRIC)

@@ -1,5 +1,10 @@
-/* The explorer's making and freeing, and its messages. */
+/* The explorer's making and freeing, its messages, and its components' states. */
 #include "explorer.h"
+
+#include "dialogs/panel.h"
+#include "views/tree/tree_rows.h"
+
+#include <assert.h>
 
 void explorer_tell(struct explorer *explorer, enum role role, const char *format, ...)
 {
@@ -15,26 +20,32 @@ void explorer_request_idle_work(struct explorer *explorer, idle_work *work)
     explorer->idle_work = work;
 }
 
-bool explorer_renew(struct explorer *explorer, struct source *source, struct error *error)
+const struct keymap *explorer_keys(const struct explorer *explorer)
 {
-    struct result *old = explorer->adopted;
-    struct result *fresh = result_renew(old, source, explorer->progress, error);
-    if (!fresh)
-        return false;
+    return explorer->panel ? explorer->panel->keys : explorer->view->keys;
+}
 
-    bookmark_translate(&explorer->selection, old->labels, fresh->labels);
-    bookmark_translate(&explorer->other_direction.selection, old->labels, fresh->labels);
-    view_states_free(explorer);
-    explorer->idle_work = NULL;
-    if (!view_is_offered(explorer->view, fresh->trace))
-        explorer->view = view_at_start(fresh->trace);
+static void *find_state(const struct explorer *explorer, const struct component *component)
+{
+    ARRAY_EACH (kept, explorer->states)
+        if (kept->component == component)
+            return kept->state;
+    return NULL;
+}
 
-    explorer_show(explorer, fresh);
-    explorer->adopted = fresh;
-    result_free(old);
-    if (explorer->selected != NO_ID)
-        bookmark_set(&explorer->selection, fresh, explorer_selected_row(explorer)->node);
-    return true;
+void *component_state(struct explorer *explorer, const struct component *component)
+{
+    if (!find_state(explorer, component))
+        ARRAY_PUSH(explorer->states,
+                   (struct kept_state){ component, memory_zeroed(component->state_size, 1) });
+    return find_state(explorer, component);
+}
+
+const void *component_updated(const struct explorer *explorer, const struct component *component)
+{
+    const void *state = find_state(explorer, component);
+    assert(state);
+    return state;
 }
 
 struct explorer *explorer_new(struct result *result, file_identifier *identify,
@@ -46,8 +57,7 @@ struct explorer *explorer_new(struct result *result, file_identifier *identify,
     explorer->identify = identify;
     explorer->outline.progress = progress;
     explorer->view = view_at_start(result->trace);
-    explorer->cursor_line = INT16_MAX;
-    explorer->page_height = 1;
+    *tree_scroll_of(explorer) = (struct tree_scroll){ .cursor_line = INT16_MAX, .page_height = 1 };
     explorer_show(explorer, result);
     explorer_select_hot_path(explorer);
     return explorer;
@@ -57,7 +67,12 @@ void explorer_free(struct explorer *explorer)
 {
     if (!explorer)
         return;
-    view_states_free(explorer);
+    ARRAY_EACH (kept, explorer->states) {
+        if (kept->component->free_state)
+            kept->component->free_state(kept->state);
+        free(kept->state);
+    }
+    ARRAY_FREE(explorer->states);
     prompt_close(&explorer->prompt);
     pager_close(&explorer->pager);
     search_free(&explorer->search);
@@ -71,12 +86,7 @@ void explorer_free(struct explorer *explorer)
         result_free(explorer->result);
     result_free(explorer->adopted);
     free(explorer->figures.rules);
-    ARRAY_FREE(explorer->heap.values);
-    sparklines_free(&explorer->sparklines);
-    free(explorer->panel.track_costs);
-    ARRAY_FREE(explorer->passing.opened_nodes);
-    source_file_free(&explorer->source.file);
-    line_costs_free(&explorer->source.costs);
+    ARRAY_FREE(explorer->passing.opened_depths);
     string_list_free(&explorer->program);
     free(explorer->message);
     free(explorer->terminal_output);

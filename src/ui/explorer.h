@@ -8,18 +8,12 @@
 #include "analysis/browsing/bookmark.h"
 #include "analysis/browsing/search.h"
 #include "analysis/engine/engine.h"
-#include "analysis/reports/line_costs.h"
 #include "dialogs/prompt.h"
 #include "io/file_kind.h"
-#include "source_file.h"
-#include "views/tree/sparklines.h"
 #include "views/view.h"
-#include "widgets/list.h"
 #include "widgets/pager.h"
 
-struct explorer;
-
-/* Fills a cache that drawing found stale, unless `progress` is cancelled first. */
+/* Fills a cache that an update found stale, unless `progress` is cancelled first. */
 typedef void idle_work(struct explorer *explorer);
 
 typedef ARRAY(struct query) query_stack;
@@ -32,30 +26,8 @@ struct other_direction {
 
 /* The branches that were opened only to reach a selection made from another view. */
 struct passing_selection {
-    id_list opened_nodes;
+    id_list opened_depths;
     stamp stamp;
-};
-
-struct source_pane {
-    bool is_open;
-    const string_list *path_maps; /* each OLD=NEW; may be NULL */
-    struct source_file file;
-    struct line_costs costs;
-    stamp stamp; /* of the costs */
-};
-
-enum panel_kind {
-    PANEL_RULES,
-    PANEL_TRACKS,
-};
-
-struct panel {
-    bool is_open;
-    enum panel_kind kind;
-    struct list rules; /* over those that are not deleted */
-    struct list tracks;
-    int64_t *track_costs;
-    stamp costs_stamp;
 };
 
 /* The figures of the header and the panel, worked out once for each query. */
@@ -64,11 +36,9 @@ struct figures {
     struct rule_account *rules;
 };
 
-/* The header's chart. It is replayed as idle work, and the old one shows meanwhile. */
-struct heap_line {
-    ARRAY(int64_t) values;
-    struct origin origin;
-    size_t wanted_count;
+struct kept_state {
+    const struct component *component;
+    void *state;
 };
 
 struct explorer {
@@ -76,6 +46,7 @@ struct explorer {
     struct result *result; /* what is shown: the adopted one, or a preview */
     struct progress *progress;
     file_identifier *identify;
+    const string_list *source_maps; /* each OLD=NEW; may be NULL */
 
     query_stack undo;
     query_stack redo;
@@ -85,25 +56,20 @@ struct explorer {
     struct bookmark selection; /* what the user chose; `selected` is the nearest row to it */
     struct other_direction other_direction;
     struct passing_selection passing;
-    int cursor_line; /* of the selected row, within the tree's area */
-    int page_height;
-    uint32_t first_fork; /* how far the indentation is scrolled */
     struct search search;
 
     const struct view *view;
-    ARRAY(void *) view_states; /* view_state */
-    struct panel panel;
-    struct source_pane source;
+    const struct panel *panel; /* NULL when none is open */
+    bool shows_source;
+    ARRAY(struct kept_state) states;
     struct prompt prompt;
     struct pager pager;
     struct figures figures;
-    struct heap_line heap;
-    struct sparklines sparklines;
     char *message; /* stands in the hint bar until the next key */
     enum role message_role;
 
     /* Requests to the main loop. */
-    idle_work *idle_work; /* left for later by the last drawing; cancelling it loses only time */
+    idle_work *idle_work; /* left for later by the last update; cancelling it loses only time */
     bool wants_to_quit;
     char *terminal_output; /* an escape sequence to send as it is */
     string_list program;   /* and its arguments, to run with the terminal */
@@ -116,16 +82,26 @@ void explorer_free(struct explorer *explorer);
 
 void explorer_handle_key(struct explorer *explorer, key_code key);
 
-/* The canvas must be blank. */
-void explorer_draw(struct explorer *explorer, struct canvas *canvas);
+/* Those of the open panel, or else the view's. */
+const struct keymap *explorer_keys(const struct explorer *explorer);
 
-/* Asks the same of a newer source, keeping the place. On failure nothing changes. */
+/* Makes ready what a canvas of this size will show. What a cancellation leaves out is due again. */
+void explorer_update(struct explorer *explorer, const struct canvas *canvas);
+
+/* After an update. The canvas must be blank. */
+void explorer_draw(const struct explorer *explorer, struct canvas *canvas);
+
+/* Asks the same of a newer source, and keeps everything else. On failure nothing changes. */
 bool explorer_renew(struct explorer *explorer, struct source *source, struct error *error);
+
+/* The caller frees the place. Of one that is restored, what the source lacks is left out. */
+struct place explorer_take_place(struct explorer *explorer);
+void explorer_restore_place(struct explorer *explorer, struct place *place);
 
 void explorer_tell(struct explorer *explorer, enum role role, const char *format, ...)
     PRINTF_LIKE(3, 4);
 
-/* While drawing: asks for work to be done once no key is waiting. The last request goes first. */
+/* While updating: asks for work to be done once no key is waiting. The last request goes first. */
 void explorer_request_idle_work(struct explorer *explorer, idle_work *work);
 
 /* history.c. Functions that take a query consume it. */

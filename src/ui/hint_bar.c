@@ -21,44 +21,41 @@ static bool is_way_out(const struct binding *binding)
     return binding->action == ACTION_HELP || binding->action == ACTION_QUIT;
 }
 
-static bool is_of_panel(enum scope scope)
-{
-    return scope == SCOPE_RULES || scope == SCOPE_TRACKS;
-}
-
 static bool needs_stacks(const struct binding *binding)
 {
     enum action action = binding->action;
-    return !is_of_panel(binding->scope) && action != ACTION_MARK && action != ACTION_PEAK &&
-           action != ACTION_ZOOM_IN && action != ACTION_WRITE;
+    return action != ACTION_MARK && action != ACTION_PEAK && action != ACTION_ZOOM_IN &&
+           action != ACTION_WRITE;
 }
 
 /* One kind of rule is hinted at: the leak rule, wherever it has something to act on. */
-static bool has_hint(const struct binding *binding, const struct trace *trace)
+static bool has_hint(const struct binding *binding, bool is_of_panel, const struct trace *trace)
 {
-    if (counters_stand_alone(trace) && needs_stacks(binding))
+    if (counters_stand_alone(trace) && !is_of_panel && needs_stacks(binding))
         return false;
     bool has_leaks = trace_metric_of_kind(trace, METRIC_LEAK) != NO_ID;
     return binding->hint && binding->action != (has_leaks ? ACTION_HIDE_RULE : ACTION_LEAK_RULE);
 }
 
-void hint_bar_draw(struct pen pen, enum scope scope, const struct trace *trace)
+void hint_bar_draw(struct pen pen, const struct keymap *keys, bool is_of_panel,
+                   const struct trace *trace)
 {
     int reserved = 0;
-    for (const struct binding *binding = bindings; binding->action != ACTION_NONE; binding++)
+    KEYMAP_EACH (binding, &global_keys)
         reserved += is_way_out(binding) ? hint_columns(pen.canvas, binding) : 0;
 
     struct pen others = pen;
     pen_take_right(&others, reserved - 2);
-    const enum scope scopes[] = { scope, SCOPE_ANYWHERE };
-    for (size_t i = 0; i < (is_of_panel(scope) ? 1 : COUNT_OF(scopes)); i++)
-        for (const struct binding *binding = bindings; binding->action != ACTION_NONE; binding++)
-            if (binding->scope == scopes[i] && has_hint(binding, trace) && !is_way_out(binding) &&
-                (i == 0 || !key_is_bound_in(scope, binding->keys[0])))
-                draw_hint(&others, binding);
+    KEYMAP_EACH (binding, keys)
+        if (has_hint(binding, is_of_panel, trace))
+            draw_hint(&others, binding);
+    KEYMAP_EACH (binding, &global_keys)
+        if (!is_of_panel && has_hint(binding, false, trace) && !is_way_out(binding) &&
+            keymap_find(keys, binding->keys[0]) == ACTION_NONE)
+            draw_hint(&others, binding);
 
     pen_skip(&pen, others.x - pen.x);
-    for (const struct binding *binding = bindings; binding->action != ACTION_NONE; binding++)
+    KEYMAP_EACH (binding, &global_keys)
         if (is_way_out(binding))
             draw_hint(&pen, binding);
 }

@@ -5,5 +5,6 @@
 #include "model/trace.h"
 #include "widgets/canvas.h"
 
-/* The scope's own hints come first; help and quit show however little room there is. */
-void hint_bar_draw(struct pen pen, enum scope scope, const struct trace *trace);
+/* The hints of the keymap in charge come first; help and quit show however little room there is. */
+void hint_bar_draw(struct pen pen, const struct keymap *keys, bool is_of_panel,
+                   const struct trace *trace);

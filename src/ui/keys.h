@@ -135,42 +135,35 @@ enum action {
     ACTION_COUNT,
 };
 
-/* Where a binding holds. A key is looked up in the scope in charge, then in the first two. */
-enum scope {
-    SCOPE_MOVING,
-    SCOPE_ANYWHERE,
-    SCOPE_TREE,
-    SCOPE_TIMELINE,
-    SCOPE_SUSPECTS,
-    SCOPE_FUNCTIONS,
-    SCOPE_GRAPH,
-    SCOPE_FLAME,
-    SCOPE_THREADS,
-    SCOPE_OBJECTS,
-    SCOPE_RULES,
-    SCOPE_TRACKS,
-    SCOPE_PROMPT, /* alone, since letters are text there */
-    SCOPE_COUNT,
-};
-
 enum {
     KEYS_PER_BINDING = 3
 };
 
 struct binding {
-    enum scope scope;
     key_code keys[KEYS_PER_BINDING];
     enum action action;
     const char *hint; /* for the hint bar; NULL to leave it out */
     const char *help;
 };
 
-/* Drives dispatch, the help screen and the hint bar. Ends with ACTION_NONE. */
-extern const struct binding bindings[];
+/* The keys of one view, panel or prompt. It drives dispatch, the help screen and the hint bar. */
+struct keymap {
+    const char *title;
+    bool is_basic;                  /* the help has it before those of the other views */
+    const struct binding *bindings; /* ends with ACTION_NONE */
+};
 
-enum action action_of_key(enum scope scope, key_code key);
-bool key_is_bound_in(enum scope scope, key_code key);
-const char *scope_title(enum scope scope);
+#define KEYMAP_EACH(item, keymap)                                                                  \
+    for (const struct binding *item = (keymap)->bindings; (item)->action != ACTION_NONE; (item)++)
+
+extern const struct keymap moving_keys;
+extern const struct keymap global_keys;
+extern const struct keymap prompt_keys;
+
+enum action keymap_find(const struct keymap *keymap, key_code key);
+
+/* Looks in the keymap in charge, then among the moving and the global keys. */
+enum action action_of_key(const struct keymap *in_charge, key_code key);
 
 struct key_label {
     char text[16];

@@ -1,6 +1,7 @@
 #include "ui/picker.h"
 
 #include "terminal/console.h"
+#include "views/view.h"
 #include "widgets/list.h"
 
 enum {
@@ -89,7 +90,7 @@ static void present(struct picker *picker)
 
 static void take_key(struct picker *picker, key_code key)
 {
-    enum action action = action_of_key(SCOPE_TREE, key);
+    enum action action = action_of_key(tree_view.keys, key);
     if (!list_move(&picker->list, action, picker->picking->survey->entries.count)) {
         picker->picking->is_chosen = action == ACTION_ACCEPT;
         picker->console.has_ended = action == ACTION_ACCEPT || action == ACTION_QUIT;

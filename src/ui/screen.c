@@ -19,7 +19,7 @@ static void draw_overlay(struct canvas *canvas, struct area area, enum role role
     canvas_wrap(canvas, area_inset(area), role, text);
 }
 
-static void draw_prompt(struct explorer *explorer, struct canvas *canvas, struct area screen)
+static void draw_prompt(const struct explorer *explorer, struct canvas *canvas, struct area screen)
 {
     const struct prompt *prompt = &explorer->prompt;
     struct area line = area_take_bottom(&screen, 1);
@@ -28,8 +28,6 @@ static void draw_prompt(struct explorer *explorer, struct canvas *canvas, struct
     pen = pen_at(canvas, area_inset(line), 0);
     pen_text(&pen, ROLE_STRONG, prompt->label);
     line_editor_draw(&prompt->editor, pen);
-    if (prompt->has_unreported_change)
-        explorer_request_idle_work(explorer, prompt_report_change);
 
     if (explorer->message)
         draw_overlay(canvas, screen, explorer->message_role, explorer->message);
@@ -37,29 +35,78 @@ static void draw_prompt(struct explorer *explorer, struct canvas *canvas, struct
         draw_overlay(canvas, screen, prompt->note_role, prompt->note);
 }
 
-void explorer_draw(struct explorer *explorer, struct canvas *canvas)
+struct layout {
+    struct area view;
+    struct area pane; /* of the source, or the rows of a panel */
+    struct area caption;
+    struct area titles;
+};
+
+static struct area body_of(const struct canvas *canvas)
 {
-    const struct area screen = canvas_area(canvas);
+    return (struct area){ .width = canvas->width,
+                          .height = canvas->height - (canvas->height >= 3) };
+}
+
+/* Of what the header leaves. */
+static struct layout lay_out(const struct explorer *explorer, struct area area)
+{
+    struct layout layout = { .view = area };
+    if (explorer->panel) {
+        size_t rows = explorer->panel->wanted_rows(explorer) + 2;
+        layout.pane = area_take_bottom(&layout.view, (int)MIN(rows, (size_t)(area.height + 1) / 2));
+        layout.caption = area_take_top(&layout.pane, layout.pane.height > 2);
+        layout.titles = area_take_top(&layout.pane, layout.pane.height > 1);
+    } else if (explorer->shows_source) {
+        layout.pane = area_take_bottom(&layout.view, area.height / 2);
+    }
+    return layout;
+}
+
+void explorer_update(struct explorer *explorer, const struct canvas *canvas)
+{
     explorer->idle_work = NULL;
     if (explorer->pager.title) {
-        pager_draw(&explorer->pager, canvas, screen);
+        pager_fit(&explorer->pager, canvas);
         return;
     }
 
-    struct area body = screen;
-    struct area footer = area_take_bottom(&body, screen.height >= 3);
+    struct area body = body_of(canvas);
+    header_update(explorer, canvas, &body);
+    struct layout layout = lay_out(explorer, body);
+    explorer->view->update(explorer, canvas, layout.view);
+    if (explorer->panel)
+        explorer->panel->update(explorer, layout.pane.height);
+    else if (explorer->shows_source)
+        source_pane_update(explorer);
+    if (explorer->prompt.kind && explorer->prompt.has_unreported_change)
+        explorer_request_idle_work(explorer, prompt_report_change);
+}
+
+void explorer_draw(const struct explorer *explorer, struct canvas *canvas)
+{
+    if (explorer->pager.title) {
+        pager_draw(&explorer->pager, canvas);
+        return;
+    }
+
+    const struct area screen = canvas_area(canvas);
+    struct area body = body_of(canvas);
+    struct pen footer = pen_at(canvas, area_inset(screen), body.height);
     header_draw(explorer, canvas, &body);
-    if (explorer->panel.is_open)
-        panel_draw(explorer, canvas, &body);
-    else if (explorer->source.is_open)
-        source_pane_draw(explorer, canvas, area_take_bottom(&body, body.height / 2));
-    explorer->view->draw(explorer, canvas, body);
+    struct layout layout = lay_out(explorer, body);
+    explorer->view->draw(explorer, canvas, layout.view);
+    if (explorer->panel)
+        explorer->panel->draw(explorer, pen_at(canvas, layout.caption, 0),
+                              pen_at(canvas, layout.titles, 0), layout.pane);
+    else if (explorer->shows_source)
+        source_pane_draw(explorer, canvas, layout.pane);
 
     if (explorer->prompt.kind)
         draw_prompt(explorer, canvas, screen);
     else if (explorer->message)
         draw_overlay(canvas, screen, explorer->message_role, explorer->message);
     else
-        hint_bar_draw(pen_at(canvas, area_inset(footer), 0), scope_in_charge(explorer),
+        hint_bar_draw(footer, explorer_keys(explorer), explorer->panel != NULL,
                       explorer->result->trace);
 }

@@ -1,6 +1,8 @@
 /* The selected row, which all views share. */
 #include "explorer.h"
 
+#include "views/tree/tree_rows.h"
+
 const struct outline_row *explorer_selected_row(const struct explorer *explorer)
 {
     return explorer->selected == NO_ID ? NULL : outline_get(&explorer->outline, explorer->selected);
@@ -15,7 +17,7 @@ void explorer_select(struct explorer *explorer, row_id row)
     bookmark_set(&explorer->selection, explorer->result,
                  outline_get(&explorer->outline, row)->node);
     bookmark_free(&explorer->other_direction.selection);
-    explorer->passing.opened_nodes.count = 0;
+    explorer->passing.opened_depths.count = 0;
 }
 
 label_id explorer_selected_label(const struct explorer *explorer)
@@ -32,11 +34,11 @@ void explorer_select_in_passing(struct explorer *explorer, node_id node)
     if (!outline_is_under_top(outline, row))
         return;
 
-    /* The opened nodes are ancestors of the selection, the innermost first. */
-    size_t closed = passing->stamp == explorer->result->stamp ? 0 : passing->opened_nodes.count;
-    for (row_id above = explorer->selected; above != NO_ID && closed < passing->opened_nodes.count;
+    /* The opened rows are ancestors of the selection, the innermost first. */
+    size_t closed = passing->stamp == explorer->result->stamp ? 0 : passing->opened_depths.count;
+    for (row_id above = explorer->selected; above != NO_ID && closed < passing->opened_depths.count;
          above = outline_get(outline, above)->parent) {
-        if (outline_get(outline, above)->node == passing->opened_nodes.items[closed]) {
+        if (outline_get(outline, above)->depth == passing->opened_depths.items[closed]) {
             outline_set_open(outline, above, false);
             closed++;
         }
@@ -45,10 +47,10 @@ void explorer_select_in_passing(struct explorer *explorer, node_id node)
     id_list opened = { 0 };
     for (row_id above = row; (above = outline_get(outline, above)->parent) != NO_ID;)
         if (!outline_get(outline, above)->is_open)
-            ARRAY_PUSH(opened, outline_get(outline, above)->node);
+            ARRAY_PUSH(opened, outline_get(outline, above)->depth);
     explorer_select(explorer, row);
-    explorer->cursor_line = explorer->page_height / 2;
-    ARRAY_FREE(passing->opened_nodes);
+    tree_rows_centre(explorer);
+    ARRAY_FREE(passing->opened_depths);
     *passing = (struct passing_selection){ opened, explorer->result->stamp };
 }
 

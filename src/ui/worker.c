@@ -29,7 +29,7 @@ static void load(struct worker *worker)
     if (lacks_metric)
         explorer_tell(worker->explorer, ROLE_PLAIN, "Showing %s, not the config's metric: %s",
                       result_metric(result)->name, lack.message);
-    worker->explorer->source.path_maps = worker->options.source_maps;
+    worker->explorer->source_maps = worker->options.source_maps;
 }
 
 /* Keys that came meanwhile are handled together and drawn once, so a held key never lags. */
@@ -52,8 +52,10 @@ static void *run_jobs(void *argument)
         else
             worker->explorer->idle_work(worker->explorer);
 
-        if (worker->explorer && worker->job != JOB_IDLE_WORK)
+        if (worker->explorer && worker->job != JOB_IDLE_WORK) {
+            explorer_update(worker->explorer, &worker->canvas);
             explorer_draw(worker->explorer, &worker->canvas);
+        }
         channel_send(&worker->results, worker);
         events_post(EVENT_WORK_DONE);
     }

@@ -23,8 +23,7 @@ static void assert_selection_has(const struct screen *screen, const char *part)
 static bool key_leaves_work(struct screen *screen, key_code key)
 {
     explorer_handle_key(screen->explorer, key);
-    canvas_reset(&screen->canvas, screen->canvas.width, screen->canvas.height);
-    explorer_draw(screen->explorer, &screen->canvas);
+    screen_draw(screen);
     return screen->explorer->idle_work != NULL;
 }
 

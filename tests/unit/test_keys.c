@@ -3,18 +3,18 @@
 #include "support/test.h"
 
 #include "base/memory.h"
-#include "ui/keys.h"
+#include "ui/views/view.h"
 
 #include <stdio.h>
 
-TEST(no_key_is_bound_twice_in_a_scope)
+static void assert_bound_once(const struct keymap *keymap)
 {
-    for (const struct binding *binding = bindings; binding->action != ACTION_NONE; binding++) {
+    KEYMAP_EACH (binding, keymap) {
         for (size_t i = 0; i < KEYS_PER_BINDING && binding->keys[i] != 0; i++) {
             int uses = 0;
-            for (const struct binding *other = bindings; other->action != ACTION_NONE; other++)
+            KEYMAP_EACH (other, keymap)
                 for (size_t k = 0; k < KEYS_PER_BINDING; k++)
-                    uses += other->scope == binding->scope && other->keys[k] == binding->keys[i];
+                    uses += other->keys[k] == binding->keys[i];
             if (uses != 1)
                 fail_msg("%s is bound twice: %s", key_label(binding->keys[i]).text, binding->help);
         }
@@ -35,10 +35,10 @@ static char *documented_keys(void)
     return text_stream_close(&words);
 }
 
-TEST(every_key_is_in_the_manual)
+static void assert_documented(const struct keymap *keymap)
 {
     char *documented = documented_keys();
-    for (const struct binding *binding = bindings; binding->action != ACTION_NONE; binding++) {
+    KEYMAP_EACH (binding, keymap) {
         for (size_t i = 0; i < KEYS_PER_BINDING && binding->keys[i] != 0; i++) {
             struct key_label label = key_label(binding->keys[i]);
             bool needs_escape = !label.text[1] && strchr(".,:;()[]?!|", label.text[0]);
@@ -51,10 +51,26 @@ TEST(every_key_is_in_the_manual)
     free(documented);
 }
 
+TEST(no_key_is_bound_twice_in_a_keymap)
+{
+    keymap_list keymaps = keymaps_in_help_order();
+    ARRAY_EACH (keymap, keymaps)
+        assert_bound_once(*keymap);
+    ARRAY_FREE(keymaps);
+}
+
+TEST(every_key_is_in_the_manual)
+{
+    keymap_list keymaps = keymaps_in_help_order();
+    ARRAY_EACH (keymap, keymaps)
+        assert_documented(*keymap);
+    ARRAY_FREE(keymaps);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(no_key_is_bound_twice_in_a_scope),
+        cmocka_unit_test(no_key_is_bound_twice_in_a_keymap),
         cmocka_unit_test(every_key_is_in_the_manual),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -146,8 +146,7 @@ TEST(typing_shows_before_its_preview_and_may_cut_it_short)
     screen_play(screen, "@");
     uint64_t revision = explorer->result->stamp;
     explorer_handle_key(explorer, 'L');
-    canvas_reset(&screen->canvas, 80, 24);
-    explorer_draw(explorer, &screen->canvas);
+    screen_draw(screen);
     assert_equal(explorer->result->stamp, revision);
 
     screen->progress.cancelled = true;

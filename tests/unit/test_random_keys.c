@@ -1,4 +1,7 @@
-/* Seeded keys, resizes and cancellations, on every kind of trace. The sanitizers judge too. */
+/*
+ * Seeded keys, resizes and cancellations, on every kind of trace. The screen must be
+ * that of a fresh explorer with the same query and place. The sanitizers judge too.
+ */
 #include "support/files.h"
 #include "support/folded.h"
 #include "support/screen.h"
@@ -11,33 +14,32 @@
 struct player {
     struct screen *screen;
     struct random random;
-    bool has_seen[SCOPE_COUNT];
+    keymap_list keymaps;
+    uint64_t seen; /* a bit for each keymap that was in charge */
 };
 
-static enum scope scope_of(const struct explorer *explorer)
+static const struct binding *random_binding(struct random *random, const struct keymap *keymap)
 {
-    if (explorer->prompt.kind)
-        return SCOPE_PROMPT;
-    if (explorer->panel.is_open)
-        return explorer->panel.kind == PANEL_RULES ? SCOPE_RULES : SCOPE_TRACKS;
-    return explorer->view->scope;
+    size_t count = 0;
+    KEYMAP_EACH (binding, keymap)
+        count++;
+    return &keymap->bindings[random_below(random, count)];
 }
 
 /* Half of the keys mean something special where they land, or deep states would stay unvisited. */
-static key_code random_key(struct random *random, enum scope scope)
+static key_code random_key(struct player *player, const struct keymap *in_charge)
 {
+    struct random *random = &player->random;
     static const key_code frequent[] = { PRESS_ENTER, PRESS_ESCAPE, PRESS_TAB, 'j', 'y', 0x65e5 };
     if (random_one_in(random, 4))
         return RANDOM_PICK(random, frequent);
 
-    size_t count = 0;
-    while (bindings[count].action != ACTION_NONE)
-        count++;
-    bool is_local = random_one_in(random, 2);
-    const struct binding *binding;
-    do
-        binding = &bindings[random_below(random, count)];
-    while (is_local && binding->scope != scope);
+    const struct keymap *other =
+        random_one_in(random, 2)
+            ? &global_keys
+            : player->keymaps.items[random_below(random, player->keymaps.count)];
+    const struct binding *binding =
+        random_binding(random, random_one_in(random, 2) ? in_charge : other);
     return binding->keys[0] == PRESS_DIGIT ? '1' + random_below(random, 7) : binding->keys[0];
 }
 
@@ -93,13 +95,87 @@ static void draw_somehow(struct player *player)
     } else if (choice < 4) {
         screen_resize(screen, screen->canvas.width, screen->canvas.height);
     } else if (choice < 8) {
-        canvas_reset(&screen->canvas, screen->canvas.width, screen->canvas.height);
-        explorer_draw(screen->explorer, &screen->canvas);
+        screen->progress.cancelled = choice == 7;
+        screen_draw(screen);
         screen->progress.cancelled = choice == 4;
         if (screen->explorer->idle_work && choice < 6)
             screen->explorer->idle_work(screen->explorer);
         screen->progress.cancelled = false;
     }
+}
+
+static void settle(struct screen *screen)
+{
+    screen_resize(screen, screen->canvas.width, screen->canvas.height);
+    string_replace(&screen->explorer->message, NULL);
+    screen_resize(screen, screen->canvas.width, screen->canvas.height);
+}
+
+static void assert_cells(const struct screen *screen, const struct canvas *expected,
+                         const char *expected_text)
+{
+    for (int i = 0; i < expected->width * expected->height; i++) {
+        struct cell cell = screen->canvas.cells[i];
+        struct cell wanted = expected->cells[i];
+        if (cell.character != wanted.character || cell.role != wanted.role ||
+            cell.is_selected != wanted.is_selected) {
+            fprintf(stderr, "expected:\n%s\nfound:\n%s", expected_text, screen->text);
+            fail_msg("row %d differs in column %d", i / expected->width, i % expected->width);
+        }
+    }
+}
+
+/* The oracle: an explorer that has no history and no caches, and is told all in texts. */
+static void assert_like_fresh(struct screen *screen, struct source *source)
+{
+    struct explorer *explorer = screen->explorer;
+    if (explorer->prompt.kind || explorer->pager.title)
+        return;
+
+    settle(screen);
+    struct error error;
+    struct query query;
+    char *query_text = query_to_text(&explorer->adopted->query);
+    assert_true(query_from_text(query_text, &query, &error));
+    free(query_text);
+
+    struct place place = explorer_take_place(explorer);
+    char *text = place_format(&place);
+    place_free(&place);
+    assert_true(place_parse(&place, text, &error));
+    free(text);
+
+    struct engine *engine = engine_new();
+    struct result *result = engine_run(engine, source, &query, NULL, &error);
+    shared_release(engine);
+    query_free(&query);
+    if (!result)
+        fail_msg("%s", error.message);
+
+    struct screen *fresh = NEW(struct screen);
+    fresh->explorer = explorer_new(result, explorer->identify, &fresh->progress);
+    explorer_restore_place(fresh->explorer, &place);
+    place_free(&place);
+    canvas_copy(&fresh->canvas, &screen->canvas);
+    settle(fresh);
+    assert_cells(screen, &fresh->canvas, fresh->text);
+    screen_close(fresh);
+}
+
+/* Whatever is open. The same source is as good as a newer one, since no stamp of a result stays. */
+static void assert_renewal_moves_nothing(struct screen *screen)
+{
+    settle(screen);
+    struct canvas before = { 0 };
+    char *text = string_copy(screen->text);
+    canvas_copy(&before, &screen->canvas);
+
+    struct error error;
+    assert_true(explorer_renew(screen->explorer, screen->explorer->result->source, &error));
+    settle(screen);
+    assert_cells(screen, &before, text);
+    canvas_free(&before);
+    free(text);
 }
 
 static void press_at_random(struct player *player, int count)
@@ -109,9 +185,11 @@ static void press_at_random(struct player *player, int count)
     for (int i = 0; i < count; i++) {
         if (explorer->prompt.kind && random_one_in(&player->random, 2))
             type_something_sensible(player);
-        enum scope scope = scope_of(explorer);
-        key_code key = random_key(&player->random, scope);
-        player->has_seen[scope] = true;
+        const struct keymap *keymap =
+            explorer->prompt.kind ? &prompt_keys : explorer_keys(explorer);
+        key_code key = random_key(player, keymap);
+        for (size_t bit = 0; bit < player->keymaps.count; bit++)
+            player->seen |= (uint64_t)(player->keymaps.items[bit] == keymap) << bit;
         screen->progress.cancelled = random_one_in(&player->random, 20);
         explorer_handle_key(explorer, could_write_elsewhere(explorer, key) ? PRESS_ESCAPE : key);
         screen->progress.cancelled = false;
@@ -119,6 +197,10 @@ static void press_at_random(struct player *player, int count)
 
         if (explorer->selected != NO_ID)
             assert_true(outline_is_under_top(&explorer->outline, explorer->selected));
+        if (random_one_in(&player->random, 30))
+            assert_renewal_moves_nothing(screen);
+        if (random_one_in(&player->random, 10))
+            assert_like_fresh(screen, explorer->result->source);
     }
 }
 
@@ -140,7 +222,8 @@ static void play_every_view(struct player *player, struct screen *screen, int ke
 static struct player player_new(void)
 {
     const char *seed = getenv("RANDOM_KEYS_SEED");
-    return (struct player){ .random = { seed ? strtoull(seed, NULL, 10) : 1 } };
+    return (struct player){ .random = { seed ? strtoull(seed, NULL, 10) : 1 },
+                            .keymaps = keymaps_in_help_order() };
 }
 
 TEST(random_trees_and_the_demo_keep_a_selection)
@@ -149,6 +232,7 @@ TEST(random_trees_and_the_demo_keep_a_selection)
     for (int round = 0; round < 20; round++)
         play_every_view(&player, screen_open(result_at_random(&player.random)), 80);
     play_every_view(&player, screen_of_demo(), 120);
+    ARRAY_FREE(player.keymaps);
 }
 
 /* NULL if this build lacks the format's library. */
@@ -181,9 +265,12 @@ TEST(every_scope_gets_keys_on_small_traces_of_each_kind)
         if (screen)
             play_every_view(&player, screen, 150);
     }
-    for (enum scope scope = SCOPE_ANYWHERE + 1; scope < SCOPE_COUNT; scope++)
-        if (!player.has_seen[scope])
-            fail_msg("no key was pressed %s", scope_title(scope));
+    for (size_t bit = 0; bit < player.keymaps.count; bit++) {
+        const struct keymap *keymap = player.keymaps.items[bit];
+        if (keymap != &moving_keys && keymap != &global_keys && !(player.seen >> bit & 1))
+            fail_msg("no key was pressed %s", keymap->title);
+    }
+    ARRAY_FREE(player.keymaps);
 }
 
 /* Text traces with random stacks. `time` is in milliseconds. */
@@ -255,6 +342,20 @@ static void write_traces(trace_writer *write, struct random *random)
     }
 }
 
+/* As for a trace that grows, so even under a prompt. The oracle reads the files for itself. */
+static void reload(struct screen *screen)
+{
+    struct error error;
+    const struct result *old = screen->explorer->adopted;
+    struct source *source = source_reopen(old->source, &old->query, NULL, &error);
+    struct source *twin = source_reopen(old->source, &old->query, NULL, &error);
+    assert_non_null(source);
+    if (explorer_renew(screen->explorer, source, &error))
+        assert_like_fresh(screen, twin);
+    shared_release(source);
+    shared_release(twin);
+}
+
 TEST(merges_and_diffs_whose_files_change_are_reloaded)
 {
     static trace_writer *const writers[] = { write_heaptrack, write_perf_script, write_massif,
@@ -266,10 +367,12 @@ TEST(merges_and_diffs_whose_files_change_are_reloaded)
         for (int round = 0; round < 10; round++) {
             press_at_random(&player, 60);
             write_traces(writers[mode / 4], &player.random);
-            screen_play(player.screen, "<Esc><Esc>oR<Tab>");
+            reload(player.screen);
+            screen_play(player.screen, "<Esc><Esc>o<Tab>");
         }
         screen_close(player.screen);
     }
+    ARRAY_FREE(player.keymaps);
 }
 
 int main(void)

@@ -2,6 +2,7 @@
 #include "support/screen.h"
 #include "support/test.h"
 
+#include "analysis/reports/line_costs.h"
 #include "support/folded.h"
 
 static const char folded[] = "main;serve;db::load#db.c:7;std::grow 70\n"
@@ -121,7 +122,7 @@ TEST(the_source_is_found_through_a_map_and_handed_to_the_editor)
     string_list_add(&maps, "/build/other=/nowhere");
     string_list_add(&maps, "/build/=" TESTS_FOLDER);
     struct screen *screen = screen_of_folded("main#/build/demo/demo.rules:1 5\n");
-    screen->explorer->source.path_maps = &maps;
+    screen->explorer->source_maps = &maps;
     screen_play(screen, "v");
     assert_shows(screen, "5 B      1");
     assert_shows(screen, "leak:font_open_face");

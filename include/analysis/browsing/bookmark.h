@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "analysis/browsing/place.h"
 #include "analysis/engine/result.h"
 #include "analysis/tree/path.h"
 
@@ -20,9 +21,8 @@ void bookmark_set(struct bookmark *bookmark, const struct result *result, node_i
 struct bookmark bookmark_copy(const struct bookmark *bookmark);
 void bookmark_free(struct bookmark *bookmark);
 
-/* Carries a bookmark to another reading of the trace, as far as that has its functions. */
-void bookmark_translate(struct bookmark *bookmark, const struct labels *from,
-                        const struct labels *to);
+/* It comes back as far as the source has its functions. */
+void bookmark_walk(struct bookmark *bookmark, struct place_walk *walk);
 
 /* The marked node, else one of the same function, else the nearest ancestor that is left. */
 node_id bookmark_find(const struct bookmark *bookmark, const struct result *result,

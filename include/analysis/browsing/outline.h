@@ -5,6 +5,7 @@
  */
 #pragma once
 
+#include "analysis/browsing/place.h"
 #include "analysis/engine/result.h"
 
 typedef uint32_t row_id;
@@ -83,4 +84,5 @@ void outline_reveal(struct outline *outline, row_id row);
 row_id outline_open_hot_path(struct outline *outline, row_id row);
 
 struct outline_marks outline_marks_copy(const struct outline_marks *marks);
+void outline_marks_walk(struct outline_marks *marks, struct place_walk *walk);
 void outline_marks_free(struct outline_marks *marks);

@@ -28,19 +28,22 @@ void bookmark_free(struct bookmark *bookmark)
     ARRAY_FREE(bookmark->path);
 }
 
-void bookmark_translate(struct bookmark *bookmark, const struct labels *from,
-                        const struct labels *to)
+void bookmark_walk(struct bookmark *bookmark, struct place_walk *walk)
 {
-    size_t kept = 0;
-    for (; kept < bookmark->path.count; kept++) {
-        label_id *label = &bookmark->path.items[kept];
-        *label = labels_find(to, label_get(from, *label));
-        if (*label == NO_ID)
+    label_path *path = &bookmark->path;
+    bookmark->is_inverted = place_flag(walk, "inverted", bookmark->is_inverted);
+    size_t depth = place_length(walk, "depth", path->count);
+    ARRAY_EXTEND(*path, depth, NO_ID);
+    for (path->count = 0; path->count < depth; path->count++) {
+        label_id *step = &path->items[path->count];
+        *step = place_label(walk, "step", *step);
+        if (*step == NO_ID)
             break;
     }
-    bookmark->path.count = kept;
-    bookmark->site = NO_ID;
-    bookmark->frame = NULL;
+    if (walk->errand != ERRAND_TAKE) {
+        bookmark->site = NO_ID;
+        bookmark->frame = NULL;
+    }
 }
 
 /* The innermost node on the marked stack that has the label or stands for the marked frame. */

@@ -236,6 +236,27 @@ struct outline_marks outline_marks_copy(const struct outline_marks *marks)
     return copy;
 }
 
+static void walk_marks(struct id_map *marks, const char *key, struct place_walk *walk)
+{
+    struct id_map walked = { 0 };
+    size_t count = place_length(walk, key, marks->entries.count);
+    for (size_t i = 0; i < count; i++) {
+        struct id_map_entry entry =
+            i < marks->entries.count ? marks->entries.items[i] : (struct id_map_entry){ 0 };
+        uint64_t path_hash = place_bits(walk, "path", entry.key);
+        id_map_set(&walked, path_hash, (uint32_t)place_index(walk, "mark", entry.id));
+    }
+    id_map_free(marks);
+    *marks = walked;
+}
+
+void outline_marks_walk(struct outline_marks *marks, struct place_walk *walk)
+{
+    marks->serial = (uint32_t)place_number(walk, "marks", marks->serial, 0, INT32_MAX / 2);
+    walk_marks(&marks->of_row, "rows", walk);
+    walk_marks(&marks->of_subtree, "subtrees", walk);
+}
+
 void outline_marks_free(struct outline_marks *marks)
 {
     id_map_free(&marks->of_row);

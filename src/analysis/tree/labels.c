@@ -25,7 +25,7 @@ static int compare_texts(const struct label *left, const struct label *right)
 
 label_id labels_find(const struct labels *labels, const struct label *like)
 {
-    struct id_probe probe = id_table_probe(&labels->index, like->hash);
+    struct id_probe probe = id_table_probe(&labels->index, hash_texts(like));
     while (id_probe_next(&probe))
         if (compare_texts(label_get(labels, probe.id), like) == 0)
             return probe.id;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../explorer.h"
+#include "panel.h"
 
 /* search_dialog.c */
 void search_start(struct explorer *explorer);
@@ -35,28 +36,17 @@ void draft_edit_of_rule(struct explorer *explorer, rule_id rule);
 void save_rules(struct explorer *explorer);
 void quit_or_ask(struct explorer *explorer);
 
-/* panels.c */
-void panel_toggle(struct explorer *explorer, enum panel_kind kind);
-bool panel_on_action(struct explorer *explorer, enum action action);
-void panel_draw(struct explorer *explorer, struct canvas *canvas, struct area *body);
-enum scope scope_in_charge(const struct explorer *explorer);
-
 /* tracks_panel.c */
 void tracks_panel_toggle(struct explorer *explorer);
-bool tracks_panel_on_action(struct explorer *explorer, enum action action);
-int tracks_panel_wanted_height(const struct explorer *explorer);
-void tracks_panel_draw(struct explorer *explorer, struct canvas *canvas, struct area area);
 
 /* rules_panel.c */
 void rules_panel_toggle(struct explorer *explorer);
 void rules_panel_select(struct explorer *explorer, const char *rule);
-bool rules_panel_on_action(struct explorer *explorer, enum action action);
-int rules_panel_wanted_height(const struct explorer *explorer);
-void rules_panel_draw(struct explorer *explorer, struct canvas *canvas, struct area area);
 
 /* source_pane.c */
 void source_pane_toggle(struct explorer *explorer);
-void source_pane_draw(struct explorer *explorer, struct canvas *canvas, struct area area);
+void source_pane_update(struct explorer *explorer);
+void source_pane_draw(const struct explorer *explorer, struct canvas *canvas, struct area area);
 void open_in_editor(struct explorer *explorer);
 
 /* time_prompt.c */

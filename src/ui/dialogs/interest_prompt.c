@@ -103,7 +103,7 @@ static bool read_query(const struct explorer *explorer, const char *text, struct
     return true;
 }
 
-static void preview(struct explorer *explorer, const char *text)
+static bool preview(struct explorer *explorer, const char *text)
 {
     const struct filter_prompt *state = explorer->prompt.state;
     struct query query;
@@ -116,9 +116,9 @@ static void preview(struct explorer *explorer, const char *text)
                     state->hides_callers ? "off" : "on", state->hides_callees ? "off" : "on");
     else
         prompt_note(&explorer->prompt, ROLE_WARNING, "%s", error.message);
+    return is_read;
 }
 
-/* A line that cannot be read stays, under the preview's note. */
 static void accept(struct explorer *explorer, const char *text)
 {
     struct query query;

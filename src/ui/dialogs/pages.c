@@ -20,27 +20,28 @@ static void add_binding(struct pager *pager, const struct binding *binding)
     string_list_free(&names);
 }
 
-static void add_scope(struct pager *pager, enum scope scope)
+static void add_keymap(struct pager *pager, const struct keymap *keymap)
 {
     if (pager->entries.count > 0)
         pager_add(pager, ROLE_PLAIN, NULL, " ");
-    pager_add(pager, ROLE_STRONG, NULL, "%s", scope_title(scope));
-    for (const struct binding *binding = bindings; binding->action != ACTION_NONE; binding++)
-        if (binding->scope == scope)
-            add_binding(pager, binding);
+    pager_add(pager, ROLE_STRONG, NULL, "%s", keymap->title);
+    KEYMAP_EACH (binding, keymap)
+        add_binding(pager, binding);
 }
 
 void show_help(struct explorer *explorer)
 {
-    enum scope current = scope_in_charge(explorer);
+    const struct keymap *current = explorer_keys(explorer);
     pager_open(&explorer->pager, "Help: keys. The manual is stackdive(1).", KEYS_MARGIN);
     if (meaning_of_rows(explorer->result).is_of_objects)
         pager_add(&explorer->pager, ROLE_PLAIN, NULL,
                   "Here a function is a type: its callers hold it, and it holds its callees.");
-    add_scope(&explorer->pager, current);
-    for (enum scope scope = 0; scope < SCOPE_COUNT; scope++)
-        if (scope != current)
-            add_scope(&explorer->pager, scope);
+    add_keymap(&explorer->pager, current);
+    keymap_list keymaps = keymaps_in_help_order();
+    ARRAY_EACH (keymap, keymaps)
+        if (*keymap != current)
+            add_keymap(&explorer->pager, *keymap);
+    ARRAY_FREE(keymaps);
 }
 
 void show_warnings(struct explorer *explorer)

@@ -44,7 +44,7 @@ void prompt_report_change(struct explorer *explorer)
 {
     struct prompt *prompt = &explorer->prompt;
     if (prompt->has_unreported_change && prompt->kind->on_change)
-        prompt->kind->on_change(explorer, prompt->editor.text);
+        prompt->is_refused = !prompt->kind->on_change(explorer, prompt->editor.text);
 
     /* Work that a key cut short is due again, and its complaint is no fault of the text. */
     prompt->has_unreported_change = progress_is_cancelled(explorer->progress);
@@ -55,7 +55,7 @@ void prompt_report_change(struct explorer *explorer)
 static void accept(struct explorer *explorer)
 {
     prompt_report_change(explorer);
-    if (explorer->prompt.has_unreported_change)
+    if (explorer->prompt.has_unreported_change || explorer->prompt.is_refused)
         return;
 
     char *text = string_copy(explorer->prompt.editor.text);
@@ -67,7 +67,7 @@ void prompt_handle_key(struct explorer *explorer, key_code key)
 {
     struct prompt *prompt = &explorer->prompt;
     const struct prompt_kind *kind = prompt->kind;
-    enum action action = action_of_key(SCOPE_PROMPT, key);
+    enum action action = keymap_find(&prompt_keys, key);
 
     if (action == ACTION_CANCEL) {
         if (kind->on_cancel)

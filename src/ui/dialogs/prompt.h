@@ -1,14 +1,16 @@
 /* The bottom line while the explorer asks for something: a line of text, or one key. */
 #pragma once
 
+#include "../component.h"
 #include "../widgets/line_editor.h"
-
-struct explorer;
 
 /* All are optional. Any handler but on_change may close the prompt or open another. */
 struct prompt_kind {
-    /* The text has changed. When keys come quickly, only the last change is reported. */
-    void (*on_change)(struct explorer *explorer, const char *text);
+    /*
+     * The text has changed. When keys come quickly, only the last change is reported.
+     * It returns whether the text is valid, and only then is on_accept called.
+     */
+    bool (*on_change)(struct explorer *explorer, const char *text);
     void (*on_accept)(struct explorer *explorer, const char *text);
     void (*on_cancel)(struct explorer *explorer);
     void (*on_alternative)(struct explorer *explorer);
@@ -16,6 +18,7 @@ struct prompt_kind {
     /* Makes the prompt a question, answered by one lower-case key. */
     void (*on_answer)(struct explorer *explorer, key_code key);
     void (*free_state)(void *state);
+    void (*carry)(void *state, struct place_walk *walk); /* to a newer source */
 };
 
 /* A zeroed prompt is closed. */
@@ -25,7 +28,8 @@ struct prompt {
     char *label;
     struct line_editor editor;
     bool has_unreported_change;
-    char *note; /* shown above: what accepting would do, or what is wrong */
+    bool is_refused; /* by the last on_change */
+    char *note;      /* shown above: what accepting would do, or what is wrong */
     enum role note_role;
 };
 

@@ -48,7 +48,7 @@ static char *describe_effect(const struct explorer *explorer, const char *rule, 
                          format_count(stacks).text, text_plural((uint64_t)stacks));
 }
 
-static void preview(struct explorer *explorer, const char *typed)
+static bool preview(struct explorer *explorer, const char *typed)
 {
     const struct rule_draft *draft = explorer->prompt.state;
     struct error error;
@@ -56,7 +56,7 @@ static void preview(struct explorer *explorer, const char *typed)
     if (!rule) {
         explorer_end_preview(explorer);
         prompt_note(&explorer->prompt, ROLE_WARNING, "%s", error.message);
-        return;
+        return false;
     }
 
     struct query query = query_with_rule(explorer, rule);
@@ -69,15 +69,13 @@ static void preview(struct explorer *explorer, const char *typed)
         prompt_note(&explorer->prompt, ROLE_WARNING, "%s", error.message);
     }
     free(rule);
+    return true;
 }
 
 static void accept(struct explorer *explorer, const char *typed)
 {
     struct error error;
     char *rule = rule_normalize(span_of(typed), &error);
-    if (!rule)
-        return;
-
     struct query query = query_with_rule(explorer, rule);
     if (explorer_change(explorer, &query)) {
         char *effect = describe_effect(explorer, rule, true);

@@ -22,16 +22,17 @@ static id_list listed_rules(const struct rule_list *list)
 
 void rules_panel_toggle(struct explorer *explorer)
 {
-    panel_toggle(explorer, PANEL_RULES);
+    explorer->panel = explorer->panel == &rules_panel ? NULL : &rules_panel;
 }
 
 void rules_panel_select(struct explorer *explorer, const char *rule)
 {
     const struct rule_list *list = &explorer->adopted->query.rules;
+    struct list *shown = component_state(explorer, &rules_panel.component);
     id_list listed = listed_rules(list);
     for (size_t i = 0; i < listed.count; i++)
         if (strcmp(list->rules.items[listed.items[i]].text, rule) == 0)
-            explorer->panel.rules.selected = i;
+            shown->selected = i;
     ARRAY_FREE(listed);
 }
 
@@ -68,7 +69,7 @@ static void show_what_it_hides(struct explorer *explorer, rule_id id)
         metric = telling_metric(explorer->result, metric);
     string_replace(&query.metric, string_copy(explorer->result->trace->metrics.items[metric].name));
     if (explorer_change(explorer, &query)) {
-        explorer->panel.is_open = false;
+        explorer->panel = NULL;
         explorer_select_hot_path(explorer);
     }
 }
@@ -107,9 +108,9 @@ static bool act_on_rule(struct explorer *explorer, enum action action, rule_id i
     return true;
 }
 
-bool rules_panel_on_action(struct explorer *explorer, enum action action)
+static bool on_action(struct explorer *explorer, enum action action)
 {
-    struct list *list = &explorer->panel.rules;
+    struct list *list = component_state(explorer, &rules_panel.component);
     id_list listed = listed_rules(&explorer->adopted->query.rules);
     bool has_moved = list_move(list, action, listed.count);
     rule_id selected =
@@ -127,9 +128,21 @@ bool rules_panel_on_action(struct explorer *explorer, enum action action)
     return true;
 }
 
-int rules_panel_wanted_height(const struct explorer *explorer)
+static size_t wanted_rows(const struct explorer *explorer)
 {
-    return (int)MAX(explorer->result->query.rules.rules.count, 1) + 2;
+    return MAX(explorer->result->query.rules.rules.count, 1);
+}
+
+static void update(struct explorer *explorer, int rows)
+{
+    id_list listed = listed_rules(&explorer->result->query.rules);
+    list_fit(component_state(explorer, &rules_panel.component), listed.count, rows);
+    ARRAY_FREE(listed);
+}
+
+static void walk_place(void *list, struct place_walk *walk)
+{
+    list_walk(list, walk);
 }
 
 static const char *source_of(const struct rule_list *list, const struct rule *rule)
@@ -201,21 +214,44 @@ static void draw_caption(struct pen pen, const struct list *list, size_t count, 
     pen_rule(&pen);
 }
 
-void rules_panel_draw(struct explorer *explorer, struct canvas *canvas, struct area area)
+static void draw(const struct explorer *explorer, struct pen caption, struct pen titles,
+                 struct area area)
 {
-    struct list *list = &explorer->panel.rules;
+    const struct list *list = component_updated(explorer, &rules_panel.component);
     id_list listed = listed_rules(&explorer->result->query.rules);
-    struct pen caption = pen_at(canvas, area_take_top(&area, area.height > 2), 0);
-    draw_titles(pen_at(canvas, area_take_top(&area, area.height > 1), 0));
-    list_fit(list, listed.count, area.height);
+    draw_titles(titles);
     const struct rule *rules = explorer->result->query.rules.rules.items;
     const struct rule *selected = listed.count > 0 ? &rules[listed.items[list->selected]] : NULL;
     draw_caption(caption, list, listed.count,
                  selected && !selected->is_enabled ? selected->why_off : NULL);
 
     for (size_t i = list->first; i < list->end; i++)
-        draw_rule(explorer, list_pen(list, i, canvas, area), listed.items[i]);
+        draw_rule(explorer, list_pen(list, i, titles.canvas, area), listed.items[i]);
     if (listed.count == 0)
-        canvas_wrap(canvas, area_inset(area), ROLE_FAINT, "No rules yet; a adds one");
+        canvas_wrap(titles.canvas, area_inset(area), ROLE_FAINT, "No rules yet; a adds one");
     ARRAY_FREE(listed);
 }
+
+/* clang-format off */
+static const struct keymap keys = { "In the rules panel", .bindings = (const struct binding[]){
+    { { ' ' }, ACTION_TOGGLE, "toggle", "Switch the rule on or off" },
+    { { PRESS_ENTER }, ACTION_ACCEPT, "show", "Show just what the rule hides" },
+    { { 'a' }, ACTION_ADD_RULE, "add", "Add a rule" },
+    { { 'e' }, ACTION_EDIT_RULE, "edit", "Edit the rule" },
+    { { 'd', PRESS_DELETE }, ACTION_DELETE_RULE, "delete", "Delete the rule" },
+    { { '+' }, ACTION_ALL_ON, NULL, "Switch all rules on" },
+    { { '-' }, ACTION_ALL_OFF, NULL, "Switch all rules off" },
+    { { 'S' }, ACTION_SAVE_RULES, "save", "Save the rules to a file" },
+    { { PRESS_ESCAPE }, ACTION_CANCEL, "close", "Close the panel" },
+    { .action = ACTION_NONE },
+} };
+/* clang-format on */
+
+const struct panel rules_panel = {
+    .component = { "rules", sizeof(struct list), .walk = walk_place },
+    .keys = &keys,
+    .on_action = on_action,
+    .wanted_rows = wanted_rows,
+    .update = update,
+    .draw = draw,
+};

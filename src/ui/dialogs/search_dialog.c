@@ -1,5 +1,7 @@
 #include "dialogs.h"
 
+#include "../views/tree/tree_rows.h"
+
 /* Each keystroke searches afresh from here, so that passing matches leave no open branches. */
 struct search_origin {
     struct outline_marks marks;
@@ -15,6 +17,11 @@ static void free_origin(void *state)
     free(origin);
 }
 
+static void carry_origin(void *state, struct place_walk *walk)
+{
+    bookmark_walk(&((struct search_origin *)state)->selection, walk);
+}
+
 static void return_to_origin(struct explorer *explorer)
 {
     const struct search_origin *origin = explorer->prompt.state;
@@ -22,17 +29,17 @@ static void return_to_origin(struct explorer *explorer)
     explorer->outline.marks = outline_marks_copy(&origin->marks);
     bookmark_free(&explorer->selection);
     explorer->selection = bookmark_copy(&origin->selection);
-    explorer->cursor_line = origin->cursor_line;
+    tree_scroll_of(explorer)->cursor_line = origin->cursor_line;
     explorer_restore_selection(explorer);
 }
 
 static void jump_to(struct explorer *explorer, row_id match)
 {
-    explorer->cursor_line = explorer->page_height / 2;
+    tree_rows_centre(explorer);
     explorer_select(explorer, match);
 }
 
-static void search_as_typed(struct explorer *explorer, const char *pattern)
+static bool search_as_typed(struct explorer *explorer, const char *pattern)
 {
     struct search *search = &explorer->search;
     struct prompt *prompt = &explorer->prompt;
@@ -40,7 +47,7 @@ static void search_as_typed(struct explorer *explorer, const char *pattern)
     return_to_origin(explorer);
     if (!search_set(search, pattern, &error) || !search_prepare(search, explorer->result, &error)) {
         prompt_note(prompt, ROLE_WARNING, "Bad expression: %s", error.message);
-        return;
+        return false;
     }
 
     row_id best = search_best(search, &explorer->outline);
@@ -54,12 +61,11 @@ static void search_as_typed(struct explorer *explorer, const char *pattern)
         prompt_note(prompt, ROLE_FAINT,
                     "A regular expression; case matters only if it has a capital");
     }
+    return true;
 }
 
 static void accept_search(struct explorer *explorer, const char *pattern)
 {
-    if (*pattern && !explorer->search.regex)
-        return;
     if (*pattern)
         explorer_tell(explorer, explorer->prompt.note_role, "%s%s", explorer->prompt.note,
                       explorer->search.function_count > 0 ? "; n for the next, N for the one before"
@@ -81,11 +87,12 @@ void search_start(struct explorer *explorer)
         .on_accept = accept_search,
         .on_cancel = cancel_search,
         .free_state = free_origin,
+        .carry = carry_origin,
     };
     struct search_origin *origin = NEW(struct search_origin);
     origin->marks = outline_marks_copy(&explorer->outline.marks);
     origin->selection = bookmark_copy(&explorer->selection);
-    origin->cursor_line = explorer->cursor_line;
+    origin->cursor_line = tree_scroll_of(explorer)->cursor_line;
     prompt_open(&explorer->prompt, &kind, origin, "/", "");
 }
 

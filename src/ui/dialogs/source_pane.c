@@ -1,8 +1,10 @@
 /* The selected row's source, with costs in the margin, and the way from there to an editor. */
 #include "dialogs.h"
 
+#include "../source_file.h"
 #include "../widgets/glyphs.h"
 #include "analysis/accounts/comparison.h"
+#include "analysis/reports/line_costs.h"
 #include "analysis/tree/node_frame.h"
 
 #include <inttypes.h>
@@ -16,16 +18,32 @@ enum {
 static const char no_source[] =
     "The trace has no source file for this row. Compile with -g to get one.";
 
+struct source_pane {
+    struct source_file file;
+    const struct frame *frame; /* the selection's; NULL for a row without a file */
+    struct line_costs costs;
+    stamp stamp; /* of the costs */
+};
+
+static void free_state(void *state)
+{
+    struct source_pane *pane = state;
+    source_file_free(&pane->file);
+    line_costs_free(&pane->costs);
+}
+
+static const struct component component = { "source", sizeof(struct source_pane),
+                                            .free_state = free_state };
+
 void source_pane_toggle(struct explorer *explorer)
 {
-    explorer->source.is_open = !explorer->source.is_open;
-    explorer->panel.is_open = false;
+    explorer->shows_source = !explorer->shows_source;
+    explorer->panel = NULL;
 }
 
 /* Reads the selected row's file unless it is at hand. NULL for a row that has none. */
-static const struct frame *load_selection(struct explorer *explorer)
+static const struct frame *load_selection(const struct explorer *explorer, struct source_pane *pane)
 {
-    struct source_pane *pane = &explorer->source;
     const struct outline_row *row = explorer_selected_row(explorer);
     const struct frame *frame =
         row ? node_witness(explorer->result, row->node, row->depth).frame : NULL;
@@ -35,7 +53,8 @@ static const struct frame *load_selection(struct explorer *explorer)
     const char *recorded_path = trace_text(explorer->result->trace, frame->file);
     if (!text_equals(pane->file.recorded_path, recorded_path)) {
         source_file_free(&pane->file);
-        pane->file = source_file_read(recorded_path, pane->path_maps, explorer->result->trace);
+        pane->file =
+            source_file_read(recorded_path, explorer->source_maps, explorer->result->trace);
         pane->stamp = 0;
     }
     return frame;
@@ -44,7 +63,7 @@ static const struct frame *load_selection(struct explorer *explorer)
 static void draw_line(struct pen pen, const struct explorer *explorer, uint32_t line,
                       bool is_current)
 {
-    const struct source_pane *pane = &explorer->source;
+    const struct source_pane *pane = component_updated(explorer, &component);
     int64_t cost = line_cost(&pane->costs, line);
     pen_column(&pen, ROLE_BAR, AMOUNT_COLUMNS,
                cost != 0 ? comparison_format(explorer->result, explorer->result->metric, cost).text
@@ -54,16 +73,21 @@ static void draw_line(struct pen pen, const struct explorer *explorer, uint32_t 
     pen_text(&pen, is_current ? ROLE_STRONG : ROLE_PLAIN, pane->file.lines.items[line - 1]);
 }
 
-static void draw_lines(struct explorer *explorer, struct canvas *canvas, struct area area,
-                       const struct frame *frame)
+void source_pane_update(struct explorer *explorer)
 {
-    struct source_pane *pane = &explorer->source;
-    if (pane->stamp != explorer->result->stamp) {
+    struct source_pane *pane = component_state(explorer, &component);
+    pane->frame = load_selection(explorer, pane);
+    if (pane->frame && !pane->file.problem && pane->stamp != explorer->result->stamp) {
         line_costs_free(&pane->costs);
-        pane->costs = line_costs_of(explorer->result, frame->file);
+        pane->costs = line_costs_of(explorer->result, pane->frame->file);
         pane->stamp = explorer->result->stamp;
     }
+}
 
+static void draw_lines(const struct explorer *explorer, struct canvas *canvas, struct area area,
+                       const struct source_pane *pane)
+{
+    const struct frame *frame = pane->frame;
     int64_t count = (int64_t)pane->file.lines.count;
     int64_t first = CLAMP((int64_t)frame->line - area.height / 2, 1, count + 1 - area.height);
     for (int row = 0; row < area.height && first + row <= count; row++)
@@ -71,10 +95,11 @@ static void draw_lines(struct explorer *explorer, struct canvas *canvas, struct 
                   first + row == frame->line);
 }
 
-void source_pane_draw(struct explorer *explorer, struct canvas *canvas, struct area area)
+void source_pane_draw(const struct explorer *explorer, struct canvas *canvas, struct area area)
 {
-    const struct frame *frame = load_selection(explorer);
-    const struct source_file *file = &explorer->source.file;
+    const struct source_pane *pane = component_updated(explorer, &component);
+    const struct frame *frame = pane->frame;
+    const struct source_file *file = &pane->file;
     struct pen caption = pen_at(canvas, area_take_top(&area, 1), 0);
     pen_glyph(&caption, ROLE_FAINT, GLYPH_HORIZONTAL);
     if (frame)
@@ -87,7 +112,7 @@ void source_pane_draw(struct explorer *explorer, struct canvas *canvas, struct a
         canvas_wrap(canvas, area_inset(area), ROLE_WARNING,
                     "The file has no such line, so it is not the one that was compiled.");
     else
-        draw_lines(explorer, canvas, area, frame);
+        draw_lines(explorer, canvas, area, pane);
 }
 
 /* The setting may carry options, as in `emacs -nw`. It is split at blanks; no shell sees it. */
@@ -108,8 +133,9 @@ static string_list editor_words(void)
 
 void open_in_editor(struct explorer *explorer)
 {
-    const struct frame *frame = load_selection(explorer);
-    struct source_file *file = &explorer->source.file;
+    struct source_pane *pane = component_state(explorer, &component);
+    const struct frame *frame = load_selection(explorer, pane);
+    struct source_file *file = &pane->file;
     if (!frame || file->problem) {
         explorer_tell(explorer, ROLE_WARNING, "%s", frame ? file->problem : no_source);
         return;

@@ -21,20 +21,14 @@ static struct query query_for(const struct explorer *explorer, const char *typed
     return query;
 }
 
-static bool preview(struct explorer *explorer, const char *typed)
+static bool on_change(struct explorer *explorer, const char *typed)
 {
     struct query query = query_for(explorer, typed);
     struct error error;
-    bool is_shown = explorer_preview(explorer, &query, &error);
-    if (!is_shown)
+    if (!explorer_preview(explorer, &query, &error)) {
         prompt_note(&explorer->prompt, ROLE_WARNING, "%s", error.message);
-    return is_shown;
-}
-
-static void on_change(struct explorer *explorer, const char *typed)
-{
-    if (!preview(explorer, typed))
-        return;
+        return false;
+    }
 
     const struct result *result = explorer->result;
 
@@ -46,20 +40,17 @@ static void on_change(struct explorer *explorer, const char *typed)
                     "FROM..TO with either end optional, or one time. The whole run is %s.",
                     format_with_unit(time_axis(result->trace), result->range.to).text);
     free(meaning);
+    return true;
 }
 
 static void on_accept(struct explorer *explorer, const char *typed)
 {
-
-    bool is_previewed = explorer->prompt.note_role != ROLE_WARNING;
-    if (!is_previewed && !preview(explorer, typed))
-        return;
-
+    (void)typed;
     const struct query *shown = &explorer->result->query;
     if (!text_equals(shown->time, explorer->adopted->query.time) ||
         !text_equals(shown->metric, explorer->adopted->query.metric))
         explorer_adopt_preview(explorer, false);
-    prompt_close(&explorer->prompt);
+    prompt_abandon_preview(explorer);
 }
 
 void ask_for_time_range(struct explorer *explorer)

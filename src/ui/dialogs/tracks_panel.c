@@ -13,25 +13,55 @@ enum {
     NARROW = 50, /* below this there is no bar */
 };
 
+struct tracks_state {
+    struct list list;
+    int64_t *costs; /* by track, whether it is kept or not */
+    stamp stamp;
+};
+
+static void free_state(void *state)
+{
+    free(((struct tracks_state *)state)->costs);
+}
+
+static void walk_place(void *state, struct place_walk *walk)
+{
+    struct list *list = &((struct tracks_state *)state)->list;
+    const struct trace *trace = walk->from->trace;
+    char *chosen =
+        list->selected < trace->tracks.count ? track_name(trace, (track_id)list->selected) : NULL;
+    list_walk(list, walk);
+    place_text(walk, "track", &chosen);
+    for (size_t step = 0, count = walk->to->trace->tracks.count; chosen && step < count; step++) {
+        track_id track = (track_id)((list->selected + step) % count);
+        char *name = track_name(walk->to->trace, track);
+        if (text_equals(name, chosen)) {
+            list->selected = track;
+            string_replace(&chosen, NULL);
+        }
+        free(name);
+    }
+    free(chosen);
+}
+
 void tracks_panel_toggle(struct explorer *explorer)
 {
     if (trace_has(explorer->result->trace, HAS_TRACKS))
-        panel_toggle(explorer, PANEL_TRACKS);
+        explorer->panel = explorer->panel == &tracks_panel ? NULL : &tracks_panel;
     else
         explorer_tell(explorer, ROLE_PLAIN, "This trace has one track");
 }
 
-/* By track, whether it is kept or not. */
-static const int64_t *costs_of_tracks(struct explorer *explorer)
+static struct tracks_state *current_state(struct explorer *explorer)
 {
     const struct result *result = explorer->result;
-    struct panel *panel = &explorer->panel;
-    if (panel->costs_stamp != result->stamp) {
-        free(panel->track_costs);
-        panel->track_costs = tracks_weigh(result, result->top);
-        panel->costs_stamp = result->stamp;
+    struct tracks_state *state = component_state(explorer, &tracks_panel.component);
+    if (state->stamp != result->stamp) {
+        free(state->costs);
+        state->costs = tracks_weigh(result, result->top);
+        state->stamp = result->stamp;
     }
-    return panel->track_costs;
+    return state;
 }
 
 /* Consumes the filter. */
@@ -60,14 +90,14 @@ static void keep_exactly(struct explorer *explorer, const bool *is_kept)
 static bool is_kept_after(struct explorer *explorer, enum action action, track_id track)
 {
     bool is_kept = explorer->result->tracks.is_kept[track];
-    bool is_selected = track == explorer->panel.tracks.selected;
+    bool is_selected = track == current_state(explorer)->list.selected;
     switch (action) {
     case ACTION_TOGGLE:
         return is_kept != is_selected;
     case ACTION_ACCEPT:
         return is_selected;
     case ACTION_HIDE_EMPTY:
-        return is_kept && costs_of_tracks(explorer)[track] != 0;
+        return is_kept && current_state(explorer)->costs[track] != 0;
     default:
         return true;
     }
@@ -109,15 +139,9 @@ static bool preview_pattern(struct explorer *explorer, const char *typed)
     return is_good;
 }
 
-static void change_pattern(struct explorer *explorer, const char *typed)
-{
-    preview_pattern(explorer, typed);
-}
-
 static void accept_pattern(struct explorer *explorer, const char *typed)
 {
-    if (!preview_pattern(explorer, typed))
-        return;
+    (void)typed;
     struct query query = query_copy(&explorer->result->query);
     prompt_close(&explorer->prompt);
     explorer_change(explorer, &query);
@@ -126,7 +150,7 @@ static void accept_pattern(struct explorer *explorer, const char *typed)
 static void ask_for_pattern(struct explorer *explorer, bool hides)
 {
     static const struct prompt_kind kind = {
-        .on_change = change_pattern,
+        .on_change = preview_pattern,
         .on_accept = accept_pattern,
         .on_cancel = prompt_abandon_preview,
         .free_state = free,
@@ -135,7 +159,7 @@ static void ask_for_pattern(struct explorer *explorer, bool hides)
                 hides ? "Hide tracks: " : "Show only tracks: ", "");
 }
 
-bool tracks_panel_on_action(struct explorer *explorer, enum action action)
+static bool on_action(struct explorer *explorer, enum action action)
 {
     switch (action) {
     case ACTION_TOGGLE:
@@ -149,28 +173,32 @@ bool tracks_panel_on_action(struct explorer *explorer, enum action action)
         ask_for_pattern(explorer, action == ACTION_HIDE_TRACKS);
         return true;
     case ACTION_CANCEL:
-        panel_toggle(explorer, PANEL_TRACKS);
+        explorer->panel = NULL;
         return true;
     default:
-        return list_move(&explorer->panel.tracks, action, explorer->result->trace->tracks.count);
+        return list_move(&current_state(explorer)->list, action,
+                         explorer->result->trace->tracks.count);
     }
 }
 
-int tracks_panel_wanted_height(const struct explorer *explorer)
+static size_t wanted_rows(const struct explorer *explorer)
 {
-    return (int)MIN(explorer->result->trace->tracks.count, INT16_MAX) + 2;
+    return explorer->result->trace->tracks.count;
 }
 
-static void draw_caption(const struct explorer *explorer, struct pen pen)
+static void update(struct explorer *explorer, int rows)
 {
-    const struct result *result = explorer->result;
+    list_fit(&current_state(explorer)->list, wanted_rows(explorer), rows);
+}
+
+static void draw_caption(const struct result *result, struct pen pen, size_t selected)
+{
     struct text_stream stream;
     track_filter_write_options(&result->query.tracks, text_stream_open(&stream));
     char *options = text_stream_close(&stream);
 
     pen_glyph(&pen, ROLE_FAINT, GLYPH_HORIZONTAL);
-    pen_print(&pen, ROLE_STRONG, " Tracks %zu/%zu ", explorer->panel.tracks.selected + 1,
-              result->trace->tracks.count);
+    pen_print(&pen, ROLE_STRONG, " Tracks %zu/%zu ", selected + 1, result->trace->tracks.count);
     if (*options) {
         pen_glyph(&pen, ROLE_FAINT, GLYPH_HORIZONTAL);
         pen_print(&pen, ROLE_SOURCE, "%s ", options);
@@ -194,10 +222,9 @@ static void draw_titles(struct pen pen)
     pen_text(&pen, ROLE_HEADING, " PROCESS.THREAD");
 }
 
-static void draw_track(struct explorer *explorer, struct pen pen, track_id track, int64_t largest)
+static void draw_track(const struct result *result, struct pen pen, track_id track, int64_t cost,
+                       int64_t largest)
 {
-    const struct result *result = explorer->result;
-    int64_t cost = costs_of_tracks(explorer)[track];
     bool is_kept = result->tracks.is_kept[track];
     enum role role = is_kept ? ROLE_PLAIN : ROLE_FAINT;
     int bar = bar_columns(&pen);
@@ -215,19 +242,40 @@ static void draw_track(struct explorer *explorer, struct pen pen, track_id track
     free(name);
 }
 
-void tracks_panel_draw(struct explorer *explorer, struct canvas *canvas, struct area area)
+static void draw(const struct explorer *explorer, struct pen caption, struct pen titles,
+                 struct area area)
 {
-    struct list *list = &explorer->panel.tracks;
-    size_t count = explorer->result->trace->tracks.count;
-    struct pen caption = pen_at(canvas, area_take_top(&area, area.height > 2), 0);
-    draw_titles(pen_at(canvas, area_take_top(&area, area.height > 1), 0));
-    list_fit(list, count, area.height);
-    draw_caption(explorer, caption);
+    const struct tracks_state *state = component_updated(explorer, &tracks_panel.component);
+    const struct list *list = &state->list;
+    draw_titles(titles);
+    draw_caption(explorer->result, caption, list->selected);
 
-    const int64_t *costs = costs_of_tracks(explorer);
     int64_t largest = 1;
-    for (track_id track = 0; track < count; track++)
-        largest = MAX(largest, amount_magnitude(costs[track]));
+    for (track_id track = 0; track < wanted_rows(explorer); track++)
+        largest = MAX(largest, amount_magnitude(state->costs[track]));
     for (size_t i = list->first; i < list->end; i++)
-        draw_track(explorer, list_pen(list, i, canvas, area), (track_id)i, largest);
+        draw_track(explorer->result, list_pen(list, i, titles.canvas, area), (track_id)i,
+                   state->costs[i], largest);
 }
+
+/* clang-format off */
+static const struct keymap keys = { "In the tracks panel", .bindings = (const struct binding[]){
+    { { ' ' }, ACTION_TOGGLE, "toggle", "Keep or hide the track" },
+    { { PRESS_ENTER }, ACTION_ACCEPT, "only", "Keep this track alone" },
+    { { '/', 'a' }, ACTION_SHOW_TRACKS, "pattern", "Keep only the tracks that match a pattern" },
+    { { '-', 'd' }, ACTION_HIDE_TRACKS, "hide", "Hide the tracks that match a pattern" },
+    { { 'e' }, ACTION_HIDE_EMPTY, "empty", "Hide the tracks that have no cost here" },
+    { { '+' }, ACTION_ALL_ON, "all", "Keep all tracks" },
+    { { PRESS_ESCAPE }, ACTION_CANCEL, "close", "Close the panel" },
+    { .action = ACTION_NONE },
+} };
+/* clang-format on */
+
+const struct panel tracks_panel = {
+    .component = { "tracks", sizeof(struct tracks_state), free_state, .walk = walk_place },
+    .keys = &keys,
+    .on_action = on_action,
+    .wanted_rows = wanted_rows,
+    .update = update,
+    .draw = draw,
+};

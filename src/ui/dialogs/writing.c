@@ -122,11 +122,12 @@ static void accept_path(struct explorer *explorer, const char *typed)
     free(path);
 }
 
-static void explain_formats(struct explorer *explorer, const char *typed)
+static bool explain_formats(struct explorer *explorer, const char *typed)
 {
     (void)typed;
     prompt_note(&explorer->prompt, ROLE_FAINT,
                 "The extension chooses the format; Tab goes through them");
+    return true;
 }
 
 static void next_extension(struct explorer *explorer)
@@ -160,7 +161,8 @@ static void ask_for_path(struct explorer *explorer, const char *suggestion)
 static const char *subject_word(const struct explorer *explorer)
 {
     const struct result *result = explorer->result;
-    return explorer->view == &timeline_view ? "timeline" : meaning_of(result, result->metric).word;
+    return explorer->view->file_word ? explorer->view->file_word
+                                     : meaning_of(result, result->metric).word;
 }
 
 /* Such as leaked-shop-audit.txt */
@@ -169,7 +171,7 @@ static char *suggest_name(struct explorer *explorer)
     const struct result *result = explorer->result;
     const struct outline_row *row = exported_row(explorer);
     struct span subject =
-        span_of(counters_stand_alone(result->trace) ? "counters" : explorer->view->name);
+        span_of(counters_stand_alone(result->trace) ? "counters" : explorer->view->component.name);
     if (row)
         subject = name_bare(label_short_name(result->labels, tree_label(result->tree, row->node)));
 

@@ -3,6 +3,7 @@
 #include "../widgets/glyphs.h"
 #include "analysis/accounts/meaning.h"
 #include "analysis/tracks/tracks.h"
+#include "analysis/tree/path.h"
 
 enum {
     SEPARATOR_COLUMNS = 3

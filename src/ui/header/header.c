@@ -1,5 +1,6 @@
 #include "header.h"
 
+#include "../explorer.h"
 #include "analysis/accounts/comparison.h"
 #include "analysis/accounts/meaning.h"
 #include "analysis/time/counters.h"
@@ -8,7 +9,7 @@
 
 #include <string.h>
 
-static void draw_title(struct explorer *explorer, struct pen pen)
+static void draw_title(const struct explorer *explorer, struct pen pen)
 {
     const struct trace *trace = explorer->result->trace;
     const struct recording *recording = trace_subject(trace);
@@ -27,7 +28,7 @@ static void draw_title(struct explorer *explorer, struct pen pen)
     free(facts);
 }
 
-static void draw_account(struct explorer *explorer, struct pen *pen)
+static void draw_account(const struct explorer *explorer, struct pen *pen)
 {
     const struct result *result = explorer->result;
     struct metric_account account = explorer->figures.chosen;
@@ -78,7 +79,7 @@ static struct pen next_row(struct canvas *canvas, struct area *area, bool is_wan
 }
 
 /* The breadcrumb stands beside the account if it fits there, and otherwise below. */
-static void draw_status(struct explorer *explorer, struct canvas *canvas, struct area *area,
+static void draw_status(const struct explorer *explorer, struct canvas *canvas, struct area *area,
                         int height)
 {
     struct pen pen = next_row(canvas, area, height >= 4);
@@ -99,15 +100,19 @@ static void draw_status(struct explorer *explorer, struct canvas *canvas, struct
     string_list_free(&crumbs);
 }
 
-void header_draw(struct explorer *explorer, struct canvas *canvas, struct area *area)
+static bool has_heap_line(const struct trace *trace, int height)
+{
+    return trace_has(trace, HAS_LIVE_HEAP) && height >= 16;
+}
+
+void header_draw(const struct explorer *explorer, struct canvas *canvas, struct area *area)
 {
     const struct trace *trace = explorer->result->trace;
     int height = area->height;
-    bool has_heap = trace_has(trace, HAS_LIVE_HEAP);
     draw_title(explorer, pen_at(canvas, area_take_top(area, height >= 8), 0));
-    heap_line_draw(explorer, next_row(canvas, area, has_heap && height >= 16));
+    heap_line_draw(explorer, next_row(canvas, area, has_heap_line(trace, height)));
     if (trace->metrics.count > 1 && height >= 12)
-        metric_tabs_draw(explorer, next_row(canvas, area, true));
+        metric_tabs_draw(explorer->result, next_row(canvas, area, true));
     draw_status(explorer, canvas, area, height);
     if (trace_base(trace))
         draw_base(explorer->result, next_row(canvas, area, height >= 10));
@@ -116,5 +121,18 @@ void header_draw(struct explorer *explorer, struct canvas *canvas, struct area *
     if (warnings.count > 0)
         draw_warnings(next_row(canvas, area, height >= 2), &warnings);
     string_list_free(&warnings);
-    view_tabs_draw(explorer, next_row(canvas, area, height >= 10 && !counters_stand_alone(trace)));
+    view_tabs_draw(explorer->view, trace,
+                   next_row(canvas, area, height >= 10 && !counters_stand_alone(trace)));
+}
+
+/* How many rows it takes depends on how its texts fit, so it is measured by a sketch. */
+void header_update(struct explorer *explorer, const struct canvas *canvas, struct area *area)
+{
+    bool has_heap = has_heap_line(explorer->result->trace, area->height);
+    heap_line_update(explorer, has_heap ? area_inset(*area).width : 0);
+
+    struct canvas sketch = { .is_ascii = canvas->is_ascii };
+    canvas_reset(&sketch, canvas->width, canvas->height);
+    header_draw(explorer, &sketch, area);
+    canvas_free(&sketch);
 }

@@ -1,5 +1,6 @@
 #include "header_parts.h"
 
+#include "../explorer.h"
 #include "../widgets/glyphs.h"
 #include "analysis/time/series.h"
 #include "analysis/tracks/tracks.h"
@@ -8,9 +9,26 @@ enum {
     HEAP_CAPTION_COLUMNS = 28
 };
 
+static const char title[] = "heap ";
+
+/* It is replayed as idle work, and the old one shows meanwhile. */
+struct heap_line {
+    ARRAY(int64_t) values;
+    struct origin origin;
+    size_t wanted_count;
+};
+
+static void free_state(void *state)
+{
+    ARRAY_FREE(((struct heap_line *)state)->values);
+}
+
+static const struct component component = { "heap", sizeof(struct heap_line),
+                                            .free_state = free_state };
+
 static void replay_heap(struct explorer *explorer)
 {
-    struct heap_line *heap = &explorer->heap;
+    struct heap_line *heap = component_state(explorer, &component);
     const struct trace *trace = explorer->result->trace;
     struct heap_line fresh = { .origin = result_origin(explorer->result, FROM_SERIES),
                                .wanted_count = heap->wanted_count };
@@ -25,17 +43,26 @@ static void replay_heap(struct explorer *explorer)
     }
 }
 
-void heap_line_draw(struct explorer *explorer, struct pen pen)
+static int caption_columns(int columns)
 {
-    struct heap_line *heap = &explorer->heap;
-    struct pen caption =
-        pen_take_right(&pen, pen_room(&pen) > 2 * HEAP_CAPTION_COLUMNS ? HEAP_CAPTION_COLUMNS : 0);
-    pen_text(&pen, ROLE_FAINT, "heap ");
-    heap->wanted_count = (size_t)pen_room(&pen);
+    return columns > 2 * HEAP_CAPTION_COLUMNS ? HEAP_CAPTION_COLUMNS : 0;
+}
+
+void heap_line_update(struct explorer *explorer, int columns)
+{
+    struct heap_line *heap = component_state(explorer, &component);
+    heap->wanted_count = (size_t)MAX(columns - caption_columns(columns) - (int)sizeof title + 1, 0);
     bool is_stale = !result_has_origin(explorer->result, &heap->origin) ||
                     heap->values.count != heap->wanted_count;
     if (is_stale && heap->wanted_count > 0)
         explorer_request_idle_work(explorer, replay_heap);
+}
+
+void heap_line_draw(const struct explorer *explorer, struct pen pen)
+{
+    const struct heap_line *heap = component_updated(explorer, &component);
+    struct pen caption = pen_take_right(&pen, caption_columns(pen_room(&pen)));
+    pen_text(&pen, ROLE_FAINT, title);
     pen_sparkline(&pen, ROLE_BAR, heap->values.items, heap->values.count);
 
     int64_t highest = 0;

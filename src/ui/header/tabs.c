@@ -12,22 +12,21 @@ enum {
 };
 
 /* Where there is no room for all, the tabs start at the current one. */
-void view_tabs_draw(const struct explorer *explorer, struct pen pen)
+void view_tabs_draw(const struct view *current, const struct trace *trace, struct pen pen)
 {
-    const struct trace *trace = explorer->result->trace;
     const struct view *const *view = views;
-    int columns_to_current = (int)strlen(explorer->view->name);
-    for (; *view != explorer->view; view++)
+    int columns_to_current = (int)strlen(current->component.name);
+    for (; *view != current; view++)
         columns_to_current +=
-            view_is_offered(*view, trace) ? (int)strlen((*view)->name) + TAB_GAP : 0;
+            view_is_offered(*view, trace) ? (int)strlen((*view)->component.name) + TAB_GAP : 0;
 
     if (columns_to_current <= pen_room(&pen))
         view = views;
     for (; *view; view++) {
         if (!view_is_offered(*view, trace) ||
-            (*view != explorer->view && (int)strlen((*view)->name) > pen_room(&pen)))
+            (*view != current && (int)strlen((*view)->component.name) > pen_room(&pen)))
             continue;
-        pen_text(&pen, *view == explorer->view ? ROLE_CHOSEN : ROLE_FAINT, (*view)->name);
+        pen_text(&pen, *view == current ? ROLE_CHOSEN : ROLE_FAINT, (*view)->component.name);
         pen_skip(&pen, TAB_GAP);
     }
     if (pen_room(&pen) >= (int)strlen("Tab"))
@@ -83,9 +82,9 @@ static metric_id draw_metric_tabs(const struct result *result, struct pen pen, m
     return id;
 }
 
-void metric_tabs_draw(struct explorer *explorer, struct pen pen)
+void metric_tabs_draw(const struct result *result, struct pen pen)
 {
     metric_id first = 0;
-    while (draw_metric_tabs(explorer->result, pen, first) <= explorer->result->metric)
+    while (draw_metric_tabs(result, pen, first) <= result->metric)
         first++;
 }

@@ -1,5 +1,6 @@
 #include "shared_parts.h"
 
+#include "../explorer.h"
 #include "../widgets/glyphs.h"
 #include "model/names/names.h"
 
@@ -25,7 +26,7 @@ static char *abbreviate(const struct canvas *canvas, const char *name)
                          parameters[1] == ')' ? "" : glyph(canvas, GLYPH_ELLIPSIS));
 }
 
-void pen_function(struct pen *pen, struct explorer *explorer, enum role role, label_id label,
+void pen_function(struct pen *pen, const struct explorer *explorer, enum role role, label_id label,
                   const char *note)
 {
     struct regex *sought = explorer->search.regex;

@@ -1,6 +1,7 @@
 /* The flat profile. A search filters it, and its selection is the tree's selected function. */
 #include "shared_parts.h"
 
+#include "../explorer.h"
 #include "../widgets/glyphs.h"
 #include "analysis/accounts/meaning.h"
 #include "analysis/reports/functions.h"
@@ -27,6 +28,16 @@ static void free_state(void *argument)
     struct functions_state *state = argument;
     ARRAY_FREE(state->rows);
     free(state->filter);
+}
+
+/* The cursor follows the selection, which names it. */
+static void walk_place(void *argument, struct place_walk *walk)
+{
+    struct functions_state *state = argument;
+    state->order = (enum function_order)place_number(walk, "order", state->order, 0, BY_NAME);
+    list_walk(&state->list, walk);
+    if (walk->errand != ERRAND_TAKE)
+        state->stamp = 0;
 }
 
 static void make_rows(struct functions_state *state, struct explorer *explorer)
@@ -60,7 +71,7 @@ static void select_function(struct explorer *explorer, const struct functions_st
 /* With the list on the selected function. Merely passing this view must not move the selection. */
 static struct functions_state *current_state(struct explorer *explorer)
 {
-    struct functions_state *state = view_state(explorer, &functions_view);
+    struct functions_state *state = component_state(explorer, &functions_view.component);
     if (state->stamp != explorer->result->stamp ||
         !text_equals(state->filter, explorer->search.pattern))
         make_rows(state, explorer);
@@ -108,7 +119,7 @@ static void draw_amount(struct pen *pen, const struct result *result, int64_t am
                    amount != 0 ? format_percent(amount, result_whole(result)).text : "");
 }
 
-static void draw_row(struct pen pen, struct explorer *explorer, enum function_order order,
+static void draw_row(struct pen pen, const struct explorer *explorer, enum function_order order,
                      struct function_row row)
 {
     const struct result *result = explorer->result;
@@ -140,18 +151,25 @@ static void draw_row(struct pen pen, struct explorer *explorer, enum function_or
                  text_base_name(label_get(result->labels, row.label)->module));
 }
 
-static void draw(struct explorer *explorer, struct canvas *canvas, struct area area)
+static void update(struct explorer *explorer, const struct canvas *canvas, struct area area)
 {
+    (void)canvas;
     struct functions_state *state = current_state(explorer);
+    detail_pane_take(explorer, &area);
+    list_fit(&state->list, state->rows.count, area.height - (area.height >= 3));
+}
+
+static void draw(const struct explorer *explorer, struct canvas *canvas, struct area area)
+{
+    const struct functions_state *state = component_updated(explorer, &functions_view.component);
     if (state->rows.count > 0)
         detail_pane_draw(explorer, canvas, &area);
     draw_titles(pen_at(canvas, area_take_top(&area, area.height >= 3), 0), state, explorer->result);
-    list_fit(&state->list, state->rows.count, area.height);
 
     for (size_t i = state->list.first; i < state->list.end; i++) {
         struct pen pen = list_pen(&state->list, i, canvas, area);
-        pen.is_selected = state->rows.items[i].label == explorer_selected_label(explorer) &&
-                          !explorer->panel.is_open;
+        pen.is_selected =
+            state->rows.items[i].label == explorer_selected_label(explorer) && !explorer->panel;
         draw_row(pen, explorer, state->order, state->rows.items[i]);
     }
     if (state->rows.count == 0)
@@ -179,13 +197,21 @@ static bool on_action(struct explorer *explorer, enum action action)
     return true;
 }
 
+/* clang-format off */
+static const struct keymap keys = { "In the list of functions", .bindings = (const struct binding[]){
+    { { PRESS_ENTER }, ACTION_ACCEPT, "tree", "Go to the function's heaviest place in the tree" },
+    { { ' ' }, ACTION_TOGGLE, "sort", "Sort by self, by total or by name" },
+    { { '/' }, ACTION_SEARCH, "filter", "List only the functions that match" },
+    { .action = ACTION_NONE },
+} };
+/* clang-format on */
+
 const struct view functions_view = {
-    .name = "Functions",
-    .scope = SCOPE_FUNCTIONS,
+    .component = { "Functions", sizeof(struct functions_state), free_state, walk_place },
+    .keys = &keys,
     .exported_as = VIEW_FUNCTIONS,
     .exports_everything = true,
+    .update = update,
     .draw = draw,
     .on_action = on_action,
-    .state_size = sizeof(struct functions_state),
-    .free_state = free_state,
 };

@@ -1,13 +1,15 @@
 /* What several views are made of, most of it the tree's. */
 #pragma once
 
-#include "../explorer.h"
+#include "../widgets/list.h"
+#include "analysis/engine/result.h"
+#include "tree/tree_rows.h"
 
 /*
  * A function's name with the search's match highlighted, and a note at the right end if both fit.
  * The return type and parameters give way first.
  */
-void pen_function(struct pen *pen, struct explorer *explorer, enum role role, label_id label,
+void pen_function(struct pen *pen, const struct explorer *explorer, enum role role, label_id label,
                   const char *note);
 
 /* The titles of a list that can be sorted and filtered. The filter may be NULL. */
@@ -15,20 +17,12 @@ void pen_sortable_title(struct pen *pen, int columns, const char *title, bool is
 void pen_names_title(struct pen *pen, const char *title, size_t count, const char *filter,
                      bool is_sorted_by);
 
-/* The column titles and the rows around the selection. */
-void tree_rows_draw(struct explorer *explorer, struct canvas *canvas, struct area area);
-
-/* Carries out a movement among the rows. False for any other action. */
-bool tree_rows_move(struct explorer *explorer, enum action action);
-
-/* Why nothing is listed. */
-const char *tree_explain_emptiness(const struct explorer *explorer);
-
 /* Makes the selection, which must exist, the top, or goes back. False for any other action. */
 bool zoom_on_action(struct explorer *explorer, enum action action);
 
-/* Takes rows off the area's bottom, if it can spare them, to describe the selection. */
-void detail_pane_draw(struct explorer *explorer, struct canvas *canvas, struct area *area);
+/* Both take rows off the area's bottom, if it can spare them, to describe the selection. */
+struct area detail_pane_take(const struct explorer *explorer, struct area *area);
+void detail_pane_draw(const struct explorer *explorer, struct canvas *canvas, struct area *area);
 
 /* Faint for zero, growth or shrinkage in a diff, and otherwise `usual`. */
 enum role role_of_amount(const struct result *result, int64_t amount, enum role usual);

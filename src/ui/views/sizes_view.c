@@ -1,6 +1,7 @@
 /* The tree, and under it the histogram of the selected subtree's allocation sizes. */
 #include "shared_parts.h"
 
+#include "../explorer.h"
 #include "../widgets/glyphs.h"
 #include "analysis/reports/sizes.h"
 
@@ -27,7 +28,16 @@ static void count_selection(struct explorer *explorer)
                                  .node = explorer_selected_row(explorer)->node };
     fresh.label = tree_label(result->tree, fresh.node);
     if (sizes_of_node(result, fresh.node, &fresh.histogram, explorer->progress))
-        *(struct sizes_state *)view_state(explorer, &sizes_view) = fresh;
+        *(struct sizes_state *)component_state(explorer, &sizes_view.component) = fresh;
+}
+
+static void walk_place(void *argument, struct place_walk *walk)
+{
+    struct sizes_state *state = argument;
+    if (walk->errand == ERRAND_CARRY)
+        state->label = place_label(walk, "shown", state->label);
+    if (state->label == NO_ID)
+        *state = (struct sizes_state){ 0 };
 }
 
 static int bar_width(int width)
@@ -96,7 +106,7 @@ static void draw_titles(struct pen pen)
     pen_column(&pen, ROLE_HEADING, BYTES_COLUMNS, "BYTES");
 }
 
-static void draw_histogram(struct explorer *explorer, struct canvas *canvas, struct area area,
+static void draw_histogram(const struct explorer *explorer, struct canvas *canvas, struct area area,
                            const struct sizes_state *state)
 {
     struct size_bin total = state->histogram.total;
@@ -118,34 +128,37 @@ static void draw_histogram(struct explorer *explorer, struct canvas *canvas, str
     }
 }
 
-static void draw(struct explorer *explorer, struct canvas *canvas, struct area area)
+static struct area take_pane(const struct explorer *explorer, struct area *area)
 {
-    const struct outline_row *row = explorer_selected_row(explorer);
-    if (!row) {
-        tree_rows_draw(explorer, canvas, area);
-        return;
-    }
+    return area_take_bottom(
+        area, explorer->selected == NO_ID ? 0 : MIN(area->height * 3 / 5, HISTOGRAM_ROWS));
+}
 
-    const struct sizes_state *state = view_state(explorer, &sizes_view);
-    bool is_stale = state->stamp != explorer->result->stamp || state->node != row->node;
-    struct area pane = area_take_bottom(&area, MIN(area.height * 3 / 5, HISTOGRAM_ROWS));
-    tree_rows_draw(explorer, canvas, area);
-    draw_histogram(explorer, canvas, pane, state);
+static void update(struct explorer *explorer, const struct canvas *canvas, struct area area)
+{
+    (void)canvas;
+    const struct sizes_state *state = component_state(explorer, &sizes_view.component);
+    const struct outline_row *row = explorer_selected_row(explorer);
+    bool is_stale = row && (state->stamp != explorer->result->stamp || state->node != row->node);
+    take_pane(explorer, &area);
+    tree_rows_update(explorer, area);
     if (is_stale)
         explorer_request_idle_work(explorer, count_selection);
 }
 
-static bool on_action(struct explorer *explorer, enum action action)
+static void draw(const struct explorer *explorer, struct canvas *canvas, struct area area)
 {
-    return tree_view.on_action(explorer, action);
+    tree_rows_draw(explorer, canvas);
+    draw_histogram(explorer, canvas, take_pane(explorer, &area),
+                   component_updated(explorer, &sizes_view.component));
 }
 
 const struct view sizes_view = {
-    .name = "Sizes",
-    .scope = SCOPE_TREE,
+    .component = { "Sizes", sizeof(struct sizes_state), NULL, walk_place },
+    .keys = &tree_keys,
     .exported_as = VIEW_SIZES,
     .needs = HAS_SIZES,
+    .update = update,
     .draw = draw,
-    .on_action = on_action,
-    .state_size = sizeof(struct sizes_state),
+    .on_action = tree_on_action,
 };

@@ -1,11 +1,10 @@
-#include "../explorer.h"
+#include "../dialogs/panel.h"
+#include "view.h"
 
 #include "analysis/time/counters.h"
 
-const struct view *const views[] = {
-    &tree_view,     &functions_view, &graph_view,   &flame_view,   &timeline_view,
-    &suspects_view, &sizes_view,     &threads_view, &objects_view, NULL,
-};
+#define LIST_VIEW(name) &(name),
+const struct view *const views[] = { VIEWS(LIST_VIEW) NULL };
 
 enum {
     VIEW_TABS = COUNT_OF(views) - 1
@@ -34,39 +33,34 @@ const struct view *view_at_start(const struct trace *trace)
     return *view;
 }
 
-void *view_state(struct explorer *explorer, const struct view *view)
-{
-    ARRAY_EXTEND(explorer->view_states, VIEW_TABS, NULL);
-    void **state = &explorer->view_states.items[tab_of(view)];
-    if (!*state)
-        *state = memory_zeroed(view->state_size, 1);
-    return *state;
-}
-
-void view_states_free(struct explorer *explorer)
-{
-    for (size_t tab = 0; tab < explorer->view_states.count; tab++) {
-        void *state = explorer->view_states.items[tab];
-        if (state && views[tab]->free_state)
-            views[tab]->free_state(state);
-        free(state);
-    }
-    ARRAY_FREE(explorer->view_states);
-}
-
-static void step_view(struct explorer *explorer, size_t step)
+const struct view *view_beside(const struct view *view, const struct trace *trace, bool is_next)
 {
     do
-        explorer->view = views[(tab_of(explorer->view) + step) % VIEW_TABS];
-    while (!view_is_offered(explorer->view, explorer->result->trace));
+        view = views[(tab_of(view) + (is_next ? 1 : VIEW_TABS - 1)) % VIEW_TABS];
+    while (!view_is_offered(view, trace));
+    return view;
 }
 
-void view_next(struct explorer *explorer)
+static void list_once(keymap_list *list, const struct keymap *keymap)
 {
-    step_view(explorer, 1);
+    ARRAY_EACH (listed, *list)
+        if (*listed == keymap)
+            return;
+    ARRAY_PUSH(*list, keymap);
 }
 
-void view_previous(struct explorer *explorer)
+keymap_list keymaps_in_help_order(void)
 {
-    step_view(explorer, VIEW_TABS - 1);
+    keymap_list list = { 0 };
+    list_once(&list, &moving_keys);
+    list_once(&list, &global_keys);
+    for (size_t tab = 0; tab < VIEW_TABS; tab++)
+        if (views[tab]->keys->is_basic)
+            list_once(&list, views[tab]->keys);
+    for (size_t tab = 0; tab < VIEW_TABS; tab++)
+        list_once(&list, views[tab]->keys);
+    list_once(&list, rules_panel.keys);
+    list_once(&list, tracks_panel.keys);
+    list_once(&list, &prompt_keys);
+    return list;
 }

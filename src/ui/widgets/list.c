@@ -45,6 +45,12 @@ void list_fit(struct list *list, size_t count, int height)
     list->end = MIN(count, list->first + list->page);
 }
 
+void list_walk(struct list *list, struct place_walk *walk)
+{
+    list->selected = place_index(walk, "cursor", list->selected);
+    list->first = place_index(walk, "first", list->first);
+}
+
 struct pen list_pen(const struct list *list, size_t item, struct canvas *canvas, struct area area)
 {
     struct pen pen = pen_at(canvas, area, (int)(item - list->first));

@@ -65,19 +65,27 @@ static int lay_out(const struct pager *pager, struct canvas *canvas, struct area
     return row;
 }
 
-void pager_draw(struct pager *pager, struct canvas *canvas, struct area area)
+void pager_fit(struct pager *pager, const struct canvas *canvas)
 {
+    struct canvas no_rows = { .width = canvas->width, .is_ascii = canvas->is_ascii };
+    int row_count = lay_out(pager, &no_rows, canvas_area(&no_rows), 0);
+    int height = canvas->height - (canvas->height > 2) - (canvas->height > 1);
+    pager->page = MAX(height, 1);
+    pager->first_row = CLAMP(pager->first_row, 0, row_count - height);
+    pager->has_more = pager->first_row + height < row_count;
+}
+
+void pager_draw(const struct pager *pager, struct canvas *canvas)
+{
+    struct area area = canvas_area(canvas);
     struct pen title = pen_at(canvas, area_take_top(&area, area.height > 2), 0);
     struct pen footer = pen_at(canvas, area_take_bottom(&area, area.height > 1), 0);
-    int row_count = lay_out(pager, canvas, (struct area){ .width = area.width }, 0);
-    pager->page = MAX(area.height, 1);
-    pager->first_row = CLAMP(pager->first_row, 0, row_count - area.height);
     lay_out(pager, canvas, area, -pager->first_row);
 
     pen_clear(&title, ROLE_TITLE);
     pen_print(&title, ROLE_TITLE, " %s", pager->title);
     pen_skip(&footer, 1);
-    if (pager->first_row + area.height < row_count)
+    if (pager->has_more)
         pen_hint(&footer, "Space", "more");
     pen_hint(&footer, "Esc", "close");
 }

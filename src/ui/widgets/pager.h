@@ -19,6 +19,7 @@ struct pager {
     int margin_width;
     int first_row;
     int page;
+    bool has_more; /* below the page */
 };
 
 void pager_open(struct pager *pager, const char *title, int margin_width);
@@ -30,4 +31,7 @@ void pager_add(struct pager *pager, enum role role, const char *margin, const ch
 
 /* False for an action that is no movement. */
 bool pager_move(struct pager *pager, enum action action);
-void pager_draw(struct pager *pager, struct canvas *canvas, struct area area);
+
+/* Due before drawing. */
+void pager_fit(struct pager *pager, const struct canvas *canvas);
+void pager_draw(const struct pager *pager, struct canvas *canvas);

@@ -36,16 +36,19 @@ static char *canvas_text(const struct canvas *canvas, bool marks_selection)
     return text_stream_close(&text);
 }
 
+void screen_draw(struct screen *screen)
+{
+    canvas_reset(&screen->canvas, screen->canvas.width, screen->canvas.height);
+    explorer_update(screen->explorer, &screen->canvas);
+    explorer_draw(screen->explorer, &screen->canvas);
+    string_replace(&screen->text, canvas_text(&screen->canvas, false));
+}
+
 void screen_resize(struct screen *screen, int width, int height)
 {
-    for (;;) {
-        canvas_reset(&screen->canvas, width, height);
-        explorer_draw(screen->explorer, &screen->canvas);
-        if (!screen->explorer->idle_work)
-            break;
+    canvas_reset(&screen->canvas, width, height);
+    for (screen_draw(screen); screen->explorer->idle_work; screen_draw(screen))
         screen->explorer->idle_work(screen->explorer);
-    }
-    string_replace(&screen->text, canvas_text(&screen->canvas, false));
 }
 
 struct screen *screen_open(struct result *result)
@@ -97,14 +100,13 @@ void screen_press(struct screen *screen, key_code key)
 
 static key_code next_key(const char **script)
 {
-    for (const struct binding *binding = bindings; binding->action != ACTION_NONE; binding++) {
-        for (size_t i = 0; i < KEYS_PER_BINDING && binding->keys[i] != 0; i++) {
-            char name[sizeof(struct key_label) + 2];
-            snprintf(name, sizeof name, "<%s>", key_label(binding->keys[i]).text);
-            if (text_starts_with(*script, name)) {
-                *script += strlen(name);
-                return binding->keys[i];
-            }
+    for (key_code key = 1; **script == '<' && key < PRESS_DIGIT;
+         key = key == PRESS_BACKSPACE ? PRESS_UP : key + 1) {
+        char name[sizeof(struct key_label) + 2];
+        snprintf(name, sizeof name, "<%s>", key_label(key).text);
+        if (strlen(name) > 3 && text_starts_with(*script, name)) {
+            *script += strlen(name);
+            return key;
         }
     }
     return text_next_character(script);

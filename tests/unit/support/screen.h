@@ -15,12 +15,15 @@ struct screen {
     char *text; /* the cells, one line a row, without trailing blanks */
 };
 
-/* Takes over the analysis and draws it at 80 by 24. From here on no tmux is within reach. */
+/* Takes over the result and draws it at 80 by 24. From here on no tmux is within reach. */
 struct screen *screen_open(struct result *result);
 struct screen *screen_of_folded(const char *folded);
 struct screen *screen_of_file(const char *path);
 struct screen *screen_of_demo(void);
 void screen_close(struct screen *screen);
+
+/* Updates and draws once, and leaves idle work undone. */
+void screen_draw(struct screen *screen);
 
 /* Each of these draws afterwards, and lets idle work finish. */
 void screen_resize(struct screen *screen, int width, int height);

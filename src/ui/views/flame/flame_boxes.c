@@ -7,6 +7,7 @@
  */
 #include "flame_parts.h"
 
+#include "../../explorer.h"
 #include "analysis/accounts/meaning.h"
 
 enum {
@@ -37,7 +38,7 @@ static const char *sign_of_shade(enum flame_shade shade)
     return shade == SHADE_SHRINKAGE ? "-" : "";
 }
 
-static void draw_box(struct pen pen, struct explorer *explorer, const struct flame_box *box)
+static void draw_box(struct pen pen, const struct explorer *explorer, const struct flame_box *box)
 {
     label_id label = tree_label(explorer->result->tree, box->node);
     bool is_match = explorer->search.regex && search_matches(&explorer->search, label);
@@ -68,14 +69,14 @@ static struct pen pen_in_level(const struct flame_state *state, struct canvas *c
     return pen;
 }
 
-static void draw_boxes(const struct flame_state *state, struct explorer *explorer,
-                       struct canvas *canvas, struct area area, struct flame_place selection)
+static void draw_boxes(const struct flame_state *state, const struct explorer *explorer,
+                       struct canvas *canvas, struct area area, struct flame_spot selection)
 {
     ARRAY_EACH (box, state->flame.boxes) {
         int start = flame_column(state, box->start);
         struct pen row = pen_in_level(state, canvas, area, box->level, start);
         struct pen pen = pen_take_left(&row, flame_column(state, box->start + box->width) - start);
-        pen.is_selected = selection.has_own_box && box == selection.box && !explorer->panel.is_open;
+        pen.is_selected = selection.has_own_box && box == selection.box && !explorer->panel;
         if (pen_room(&pen) > 0)
             draw_box(pen, explorer, box);
     }
@@ -83,7 +84,7 @@ static void draw_boxes(const struct flame_state *state, struct explorer *explore
 
 /* Leads from the last box on the selection's path down to the selection. */
 static void draw_thread(const struct flame_state *state, struct canvas *canvas, struct area area,
-                        struct flame_place selection)
+                        struct flame_spot selection)
 {
     uint32_t first = MAX(selection.box ? selection.box->level + 1 : 0, state->first_level);
     for (uint32_t level = first; level <= selection.level; level++) {
@@ -97,7 +98,7 @@ static void draw_legend(struct pen pen, const struct flame_state *state,
                         const struct explorer *explorer)
 {
     const struct result *result = explorer->result;
-    uint32_t end = state->first_level + (uint32_t)explorer->page_height;
+    uint32_t end = state->first_level + state->height;
     if (state->flame.levels > end)
         pen_right(&pen, ROLE_FAINT, "  more below");
     if (state->first_level > 0)
@@ -115,8 +116,8 @@ static void draw_legend(struct pen pen, const struct flame_state *state,
     }
 }
 
-static void draw_selection_line(struct pen pen, struct explorer *explorer,
-                                struct flame_place selection)
+static void draw_selection_line(struct pen pen, const struct explorer *explorer,
+                                struct flame_spot selection)
 {
     const struct result *result = explorer->result;
     node_id node = explorer_selected_row(explorer)->node;
@@ -135,12 +136,13 @@ static void draw_selection_line(struct pen pen, struct explorer *explorer,
 static void scroll(struct flame_state *state, struct explorer *explorer, struct area area)
 {
     uint32_t level = flame_selected_level(explorer);
-    uint32_t height = (uint32_t)explorer->page_height;
+    uint32_t height = state->height;
     uint32_t margin = MIN(SCROLL_MARGIN, (height - 1) / 2);
     uint32_t first = CLAMP(state->first_level, MAX(level + margin + 1, height) - height,
                            MAX(level, margin) - margin);
     flame_refresh(state, explorer, area.width, first + height + 1);
-    state->first_level = MIN(first, MAX(MAX(state->flame.levels, level + 1), height) - height);
+    if (state->stamp != 0)
+        state->first_level = MIN(first, MAX(MAX(state->flame.levels, level + 1), height) - height);
 }
 
 static const char *explain_emptiness(const struct explorer *explorer)
@@ -151,24 +153,31 @@ static const char *explain_emptiness(const struct explorer *explorer)
                                                : "Nothing here has a cost in this metric.";
 }
 
-void flame_draw(struct flame_state *state, struct explorer *explorer, struct canvas *canvas,
-                struct area area)
+void flame_update(struct flame_state *state, struct explorer *explorer, struct area area)
 {
-    struct pen legend = pen_at(canvas, area_inset(area_take_top(&area, area.height >= 5)), 0);
-    struct pen line = pen_at(canvas, area_inset(area_take_bottom(&area, area.height >= 3)), 0);
-    explorer->page_height = MAX(area.height, 1);
+    int height = MAX(area.height - (area.height >= 5) - (area.height >= 3), 1);
+    tree_scroll_of(explorer)->page_height = height;
+    state->height = (uint32_t)height;
     if (explorer->selected != NO_ID)
         scroll(state, explorer, area);
-    if (explorer->selected == NO_ID || state->flame.width == 0) {
-        canvas_wrap(canvas, area_inset(area), ROLE_PLAIN, explain_emptiness(explorer));
-        return;
-    }
 
     struct error error;
     if (!search_prepare(&explorer->search, explorer->result, &error))
         explorer_tell(explorer, ROLE_WARNING, "%s", error.message);
+}
 
-    struct flame_place selection = flame_find_selection(state, explorer);
+void flame_draw(const struct flame_state *state, const struct explorer *explorer,
+                struct canvas *canvas, struct area area)
+{
+    struct pen legend = pen_at(canvas, area_inset(area_take_top(&area, area.height >= 5)), 0);
+    struct pen line = pen_at(canvas, area_inset(area_take_bottom(&area, area.height >= 3)), 0);
+    if (explorer->selected == NO_ID || state->flame.width == 0) {
+        if (explorer->selected == NO_ID || state->stamp != 0)
+            canvas_wrap(canvas, area_inset(area), ROLE_PLAIN, explain_emptiness(explorer));
+        return;
+    }
+
+    struct flame_spot selection = flame_find_selection(state, explorer);
     draw_legend(legend, state, explorer);
     draw_boxes(state, explorer, canvas, area, selection);
     if (!selection.has_own_box)

@@ -6,6 +6,7 @@
 
 struct flame_state {
     uint32_t first_level; /* on screen */
+    uint32_t height;
 
     /* The boxes, and what they were made for. */
     struct flame flame;
@@ -15,7 +16,7 @@ struct flame_state {
 };
 
 /* Where the selection is. One without a box is shown as a thread that hangs from one that has. */
-struct flame_place {
+struct flame_spot {
     uint32_t level;
     const struct flame_box *box; /* its own, else its nearest ancestor's, else NULL */
     bool has_own_box;
@@ -28,12 +29,13 @@ void flame_refresh(struct flame_state *state, struct explorer *explorer, int col
 
 /* These two need a selection. */
 uint32_t flame_selected_level(const struct explorer *explorer);
-struct flame_place flame_find_selection(const struct flame_state *state,
-                                        const struct explorer *explorer);
+struct flame_spot flame_find_selection(const struct flame_state *state,
+                                       const struct explorer *explorer);
 
 /* The column in which a place of the flame lies. */
 int flame_column(const struct flame_state *state, int64_t place);
 
 /* A legend, the boxes around the selection, and a line on its cost. */
-void flame_draw(struct flame_state *state, struct explorer *explorer, struct canvas *canvas,
-                struct area area);
+void flame_update(struct flame_state *state, struct explorer *explorer, struct area area);
+void flame_draw(const struct flame_state *state, const struct explorer *explorer,
+                struct canvas *canvas, struct area area);

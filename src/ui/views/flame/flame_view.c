@@ -1,12 +1,20 @@
 /* The tree as a flame graph that hangs from the top: its state and its keys. */
 #include "flame_parts.h"
 
+#include "../../explorer.h"
+
 #include <math.h>
 
 static void free_state(void *argument)
 {
     struct flame_state *state = argument;
     flame_free(&state->flame);
+}
+
+static void walk_place(void *argument, struct place_walk *walk)
+{
+    struct flame_state *state = argument;
+    state->first_level = (uint32_t)place_index(walk, "first", state->first_level);
 }
 
 void flame_refresh(struct flame_state *state, struct explorer *explorer, int columns,
@@ -19,12 +27,12 @@ void flame_refresh(struct flame_state *state, struct explorer *explorer, int col
     /* The levels to spare keep a long descent from laying everything out at each step. */
     state->levels = levels + levels / 4;
     state->columns = columns;
-    state->stamp = result->stamp;
     struct listing_limits limits = { state->levels, 100.0 / MAX(columns, 1) };
     struct error error;
     flame_free(&state->flame);
     if (!flame_make(&state->flame, result, limits, explorer->progress, &error))
         explorer_tell(explorer, ROLE_WARNING, "The graph is incomplete: %s", error.message);
+    state->stamp = progress_is_cancelled(explorer->progress) ? 0 : result->stamp;
 }
 
 int flame_column(const struct flame_state *state, int64_t place)
@@ -39,10 +47,10 @@ uint32_t flame_selected_level(const struct explorer *explorer)
            MAX(outline_get(outline, outline->top)->depth, 1);
 }
 
-struct flame_place flame_find_selection(const struct flame_state *state,
-                                        const struct explorer *explorer)
+struct flame_spot flame_find_selection(const struct flame_state *state,
+                                       const struct explorer *explorer)
 {
-    struct flame_place place = { .level = flame_selected_level(explorer) };
+    struct flame_spot place = { .level = flame_selected_level(explorer) };
     node_id *path = id_array_new((size_t)place.level + 1);
     node_id node = explorer_selected_row(explorer)->node;
     for (size_t level = (size_t)place.level + 1; level-- > 0;) {
@@ -118,7 +126,7 @@ static node_id sibling_beside(struct explorer *explorer, bool is_right)
                                                                 : NO_ID;
 }
 
-static node_id box_beside(const struct flame_state *state, struct flame_place place, bool is_right)
+static node_id box_beside(const struct flame_state *state, struct flame_spot place, bool is_right)
 {
     node_id left = NO_ID;
     ARRAY_EACH (box, state->flame.boxes) {
@@ -134,9 +142,9 @@ static node_id box_beside(const struct flame_state *state, struct flame_place pl
 /* From box to box. Past a level's last one, and from then on, the siblings without a box follow. */
 static void move_sideways(struct explorer *explorer, bool is_right)
 {
-    struct flame_state *state = view_state(explorer, &flame_view);
+    struct flame_state *state = component_state(explorer, &flame_view.component);
     flame_refresh(state, explorer, state->columns, flame_selected_level(explorer) + 1);
-    struct flame_place place = flame_find_selection(state, explorer);
+    struct flame_spot place = flame_find_selection(state, explorer);
     node_id box = box_beside(state, place, is_right);
     node_id sibling = sibling_beside(explorer, is_right);
     bool takes_sibling = place.has_own_box ? box == NO_ID : sibling != NO_ID;
@@ -145,7 +153,7 @@ static void move_sideways(struct explorer *explorer, bool is_right)
 
 static bool on_action(struct explorer *explorer, enum action action)
 {
-    uint32_t page = (uint32_t)explorer->page_height;
+    uint32_t page = (uint32_t)tree_scroll_of(explorer)->page_height;
     if (explorer->selected == NO_ID)
         return false;
 
@@ -173,20 +181,38 @@ static bool on_action(struct explorer *explorer, enum action action)
     }
 }
 
-static void draw(struct explorer *explorer, struct canvas *canvas, struct area area)
+static void update(struct explorer *explorer, const struct canvas *canvas, struct area area)
 {
-    detail_pane_draw(explorer, canvas, &area);
-    flame_draw(view_state(explorer, &flame_view), explorer, canvas, area);
+    (void)canvas;
+    detail_pane_take(explorer, &area);
+    flame_update(component_state(explorer, &flame_view.component), explorer, area);
 }
 
+static void draw(const struct explorer *explorer, struct canvas *canvas, struct area area)
+{
+    detail_pane_draw(explorer, canvas, &area);
+    flame_draw(component_updated(explorer, &flame_view.component), explorer, canvas, area);
+}
+
+/* clang-format off */
+static const struct keymap keys = { "In the flame graph", .bindings = (const struct binding[]){
+    { { PRESS_UP, 'k' }, ACTION_UP, NULL, "To the parent" },
+    { { PRESS_DOWN, 'j' }, ACTION_DOWN, NULL, "To the heaviest child" },
+    { { PRESS_LEFT, 'h' }, ACTION_LEFT, NULL, "To the box on the left" },
+    { { PRESS_RIGHT, 'l' }, ACTION_RIGHT, NULL, "To the box on the right" },
+    { { PRESS_ENTER }, ACTION_ACCEPT, "zoom", "Make this box the top" },
+    { { PRESS_BACKSPACE }, ACTION_BACK, NULL, "Go back to the top before" },
+    { .action = ACTION_NONE },
+} };
+/* clang-format on */
+
 const struct view flame_view = {
-    .name = "Flame",
-    .scope = SCOPE_FLAME,
+    .component = { "Flame", sizeof(struct flame_state), free_state, walk_place },
+    .keys = &keys,
     .exported_as = VIEW_TREE,
     .exports_everything = true,
     .extension = ".svg",
+    .update = update,
     .draw = draw,
     .on_action = on_action,
-    .state_size = sizeof(struct flame_state),
-    .free_state = free_state,
 };

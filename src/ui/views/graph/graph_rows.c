@@ -8,6 +8,7 @@
  */
 #include "graph_parts.h"
 
+#include "../../explorer.h"
 #include "../../widgets/glyphs.h"
 #include "analysis/accounts/comparison.h"
 #include "analysis/accounts/meaning.h"
@@ -22,8 +23,8 @@ enum {
 
 /* The columns are given by their widths, which are 0 where the screen has no room for them. */
 struct painter {
-    struct explorer *explorer;
-    struct neighbourhood *shown;
+    const struct explorer *explorer;
+    const struct neighbourhood *shown;
     int amount;
     int percent; /* of the whole tree */
     int side;    /* before and after, in a diff */
@@ -31,7 +32,8 @@ struct painter {
     int bar;
 };
 
-static struct painter painter_for(struct explorer *explorer, struct neighbourhood *shown, int width)
+static struct painter painter_for(const struct explorer *explorer,
+                                  const struct neighbourhood *shown, int width)
 {
     const struct result *result = explorer->result;
     bool is_diff = trace_base(result->trace);
@@ -92,7 +94,7 @@ static void draw_amounts(struct pen pen, const struct painter *painter, struct f
 static struct pen start_row(struct pen pen, const struct painter *painter, int position,
                             struct flow flow)
 {
-    pen.is_selected = position == painter->shown->cursor && !painter->explorer->panel.is_open;
+    pen.is_selected = position == painter->shown->cursor && !painter->explorer->panel;
     pen_clear(&pen, ROLE_PLAIN);
     draw_amounts(pen_take_left(&pen, columns_before_names(painter)), painter, flow);
     pen_take_right(&pen, painter->amount > 0);
@@ -133,7 +135,7 @@ static void draw_centre(struct pen pen, const struct painter *painter)
 }
 
 /* `direction` is -1 above the centre and 1 below it. */
-static struct fan *fan_towards(const struct painter *painter, int direction)
+static const struct fan *fan_towards(const struct painter *painter, int direction)
 {
     return direction < 0 ? &painter->shown->above : &painter->shown->below;
 }
@@ -154,15 +156,13 @@ static void draw_edge(struct pen pen, const struct painter *painter, int directi
 static void draw_fan(const struct painter *painter, int direction, struct canvas *canvas,
                      struct area area)
 {
-    struct fan *fan = fan_towards(painter, direction);
-    fan->list.selected = (size_t)MAX(painter->shown->cursor * direction - 1, 0);
-    list_fit(&fan->list, fan->edges.count, area.height);
+    const struct fan *fan = fan_towards(painter, direction);
     for (int row = 0; row < area.height && fan->list.first + (size_t)row < fan->edges.count; row++)
         draw_edge(pen_at(canvas, area, direction < 0 ? area.height - 1 - row : row), painter,
                   direction, fan->list.first + (size_t)row);
 }
 
-/* Between a fan that has been drawn and the centre. */
+/* Between a fan and the centre. */
 static void draw_caption(struct pen pen, const struct painter *painter, int direction)
 {
     const struct fan *fan = fan_towards(painter, direction);
@@ -195,8 +195,19 @@ static int rows_above(const struct neighbourhood *shown, int rows)
     return MAX(needed, MIN(rows / 3, spared));
 }
 
-void graph_rows_draw(struct explorer *explorer, struct neighbourhood *shown, struct canvas *canvas,
-                     struct area area)
+void graph_rows_fit(struct neighbourhood *shown, struct area area)
+{
+    int height = area.height - (area.height >= 4);
+    int rows = height - 1 - 2 * (height >= 7);
+    int above = area.height < 3 ? area.height : rows_above(shown, rows);
+    shown->above.list.selected = (size_t)MAX(-shown->cursor - 1, 0);
+    shown->below.list.selected = (size_t)MAX(shown->cursor - 1, 0);
+    list_fit(&shown->above.list, shown->above.edges.count, above);
+    list_fit(&shown->below.list, shown->below.edges.count, area.height < 3 ? above : rows - above);
+}
+
+void graph_rows_draw(const struct explorer *explorer, const struct neighbourhood *shown,
+                     struct canvas *canvas, struct area area)
 {
     struct painter painter = painter_for(explorer, shown, area.width);
     if (area.height < 3) {

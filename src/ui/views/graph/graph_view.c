@@ -4,25 +4,8 @@
  */
 #include "graph_parts.h"
 
+#include "../../explorer.h"
 #include "analysis/reports/functions.h"
-
-/* Unlike a vertex id, this outlives the graph. */
-struct vertex_mark {
-    label_id label;
-    uint32_t number; /* the repetition; without a label, the id of <root> or <bottom> */
-};
-
-struct graph_place {
-    struct vertex_mark centre;
-    struct vertex_mark cursor;
-    bool is_among_callers; /* a function can be both a caller and a callee */
-};
-
-struct graph_state {
-    struct neighbourhood shown;
-    label_id selection; /* the explorer's, when this view last looked */
-    ARRAY(struct graph_place) history;
-};
 
 static void free_state(void *argument)
 {
@@ -31,75 +14,6 @@ static void free_state(void *argument)
     ARRAY_FREE(state->shown.above.edges);
     ARRAY_FREE(state->shown.below.edges);
     ARRAY_FREE(state->history);
-}
-
-static struct vertex_mark mark_of(const struct graph *graph, vertex_id id)
-{
-    const struct vertex *vertex = &graph->vertices.items[id];
-    return (struct vertex_mark){ vertex->label, vertex->label == NO_ID ? id : vertex->repetition };
-}
-
-static vertex_id find_mark(const struct graph *graph, struct vertex_mark mark)
-{
-    return mark.label == NO_ID ? mark.number : graph_find(graph, mark.label, mark.number);
-}
-
-static const struct fan *fan_of_cursor(const struct neighbourhood *shown)
-{
-    return shown->cursor < 0 ? &shown->above : &shown->below;
-}
-
-static vertex_id vertex_of_cursor(const struct neighbourhood *shown)
-{
-    if (shown->cursor == 0)
-        return shown->centre;
-    return fan_vertex(fan_of_cursor(shown), &shown->graph, (size_t)abs(shown->cursor) - 1);
-}
-
-static struct graph_place place_of(const struct neighbourhood *shown)
-{
-    return (struct graph_place){
-        .centre = mark_of(&shown->graph, shown->centre),
-        .cursor = mark_of(&shown->graph, vertex_of_cursor(shown)),
-        .is_among_callers = fan_of_cursor(shown)->is_of_callers,
-    };
-}
-
-static void fill_fan(struct fan *fan, const struct neighbourhood *shown, bool is_of_callers)
-{
-    ARRAY_FREE(fan->edges);
-    *fan = (struct fan){
-        .is_of_callers = is_of_callers,
-        .edges = is_of_callers ? graph_edges(&shown->graph, NO_ID, shown->centre)
-                               : graph_edges(&shown->graph, shown->centre, NO_ID),
-    };
-}
-
-static void centre_on(struct explorer *explorer, struct neighbourhood *shown, vertex_id vertex)
-{
-    bool is_inverted = explorer->result->query.is_inverted;
-    shown->centre = vertex;
-    shown->cursor = 0;
-    fill_fan(&shown->above, shown, !is_inverted);
-    fill_fan(&shown->below, shown, is_inverted);
-}
-
-/* False, without moving, if the graph no longer has the place's centre. */
-static bool return_to(struct explorer *explorer, struct neighbourhood *shown,
-                      struct graph_place place)
-{
-    vertex_id centre = find_mark(&shown->graph, place.centre);
-    if (centre == NO_ID)
-        return false;
-    centre_on(explorer, shown, centre);
-
-    vertex_id cursor = find_mark(&shown->graph, place.cursor);
-    bool is_above = shown->above.is_of_callers == place.is_among_callers;
-    const struct fan *fan = is_above ? &shown->above : &shown->below;
-    for (size_t i = 0; i < fan->edges.count; i++)
-        if (fan_vertex(fan, &shown->graph, i) == cursor)
-            shown->cursor = (is_above ? -1 : 1) * ((int)i + 1);
-    return true;
 }
 
 /* On <root> or <bottom>, which are no functions, the centre stands in. */
@@ -130,28 +44,45 @@ static vertex_id vertex_of_selection(const struct explorer *explorer, const stru
 
 static struct graph_state *current_state(struct explorer *explorer)
 {
-    struct graph_state *state = view_state(explorer, &graph_view);
+    struct graph_state *state = component_state(explorer, &graph_view.component);
     struct neighbourhood *shown = &state->shown;
-    bool keeps_place =
-        shown->graph.stamp != 0 && state->selection == explorer_selected_label(explorer);
+    if (shown->graph.stamp != 0)
+        state->place = graph_place_of(shown);
+    bool keeps_place = state->has_place && state->selection == explorer_selected_label(explorer);
     if (keeps_place && shown->graph.stamp != explorer->result->stamp) {
-        struct graph_place place = place_of(shown);
+        /* A place that was restored or carried keeps its scrolling. */
+        bool keeps_lists = shown->graph.stamp == 0;
+        struct list lists[] = { shown->above.list, shown->below.list };
         graph_refresh(&shown->graph, explorer->result);
-        keeps_place = return_to(explorer, shown, place);
+        keeps_place = graph_return_to(explorer->result, shown, state->place);
+        if (keeps_lists) {
+            shown->above.list = lists[0];
+            shown->below.list = lists[1];
+        }
     }
+    state->has_place = true;
     if (!keeps_place) {
         graph_refresh(&shown->graph, explorer->result);
-        centre_on(explorer, shown, vertex_of_selection(explorer, &shown->graph));
+        graph_centre_on(explorer->result, shown, vertex_of_selection(explorer, &shown->graph));
         state->selection = explorer_selected_label(explorer);
     }
-    if (!explorer->prompt.kind && !explorer->panel.is_open)
+    if (!explorer->prompt.kind && !explorer->panel)
         share_selection(explorer, state);
     return state;
 }
 
-static void draw(struct explorer *explorer, struct canvas *canvas, struct area area)
+static void update(struct explorer *explorer, const struct canvas *canvas, struct area area)
 {
+    (void)canvas;
     struct neighbourhood *shown = &current_state(explorer)->shown;
+    detail_pane_take(explorer, &area);
+    graph_rows_fit(shown, area);
+}
+
+static void draw(const struct explorer *explorer, struct canvas *canvas, struct area area)
+{
+    const struct graph_state *state = component_updated(explorer, &graph_view.component);
+    const struct neighbourhood *shown = &state->shown;
     if (shown->graph.vertices.items[ROOT_VERTEX].flow.magnitude == 0) {
         canvas_wrap(canvas, area_inset(area), ROLE_PLAIN,
                     trace_base(explorer->result->trace) ? "No call differs in this metric."
@@ -164,8 +95,8 @@ static void draw(struct explorer *explorer, struct canvas *canvas, struct area a
 
 static void walk_to(struct explorer *explorer, struct graph_state *state, vertex_id vertex)
 {
-    ARRAY_PUSH(state->history, place_of(&state->shown));
-    centre_on(explorer, &state->shown, vertex);
+    ARRAY_PUSH(state->history, graph_place_of(&state->shown));
+    graph_centre_on(explorer->result, &state->shown, vertex);
 }
 
 static void walk_heaviest(struct explorer *explorer, struct graph_state *state,
@@ -179,8 +110,8 @@ static void walk_back(struct explorer *explorer, struct graph_state *state)
 {
     while (state->history.count > 0) {
         struct graph_place place = state->history.items[--state->history.count];
-        if (find_mark(&state->shown.graph, place.centre) != state->shown.centre &&
-            return_to(explorer, &state->shown, place))
+        if (graph_find_mark(&state->shown.graph, place.centre) != state->shown.centre &&
+            graph_return_to(explorer->result, &state->shown, place))
             return;
     }
     explorer_tell(explorer, ROLE_PLAIN, "This is where the walk began");
@@ -247,7 +178,7 @@ static bool act(struct explorer *explorer, struct graph_state *state, enum actio
         walk_back(explorer, state);
         return true;
     case ACTION_SEARCH:
-        ARRAY_PUSH(state->history, place_of(shown));
+        ARRAY_PUSH(state->history, graph_place_of(shown));
         return false;
     case ACTION_NEXT_MATCH:
     case ACTION_PREVIOUS_MATCH:
@@ -266,13 +197,22 @@ static bool on_action(struct explorer *explorer, enum action action)
     return true;
 }
 
+/* clang-format off */
+static const struct keymap keys = { "In the graph", .bindings = (const struct binding[]){
+    { { PRESS_ENTER }, ACTION_ACCEPT, "walk", "Walk to this vertex; on the centre, go to the tree" },
+    { { PRESS_BACKSPACE }, ACTION_BACK, "back", "Walk back" },
+    { { PRESS_LEFT, 'h' }, ACTION_LEFT, NULL, "Walk along the heaviest edge above" },
+    { { PRESS_RIGHT, 'l' }, ACTION_RIGHT, NULL, "Walk along the heaviest edge below" },
+    { .action = ACTION_NONE },
+} };
+/* clang-format on */
+
 const struct view graph_view = {
-    .name = "Graph",
-    .scope = SCOPE_GRAPH,
+    .component = { "Graph", sizeof(struct graph_state), free_state, graph_walk_place },
+    .keys = &keys,
     .exported_as = VIEW_GRAPH,
     .exports_everything = true,
+    .update = update,
     .draw = draw,
     .on_action = on_action,
-    .state_size = sizeof(struct graph_state),
-    .free_state = free_state,
 };

@@ -1,7 +1,7 @@
 #include "objects_parts.h"
 
+#include "../../explorer.h"
 #include "../../widgets/glyphs.h"
-#include "../shared_parts.h"
 
 #include <inttypes.h>
 
@@ -37,7 +37,7 @@ static void draw_type_titles(struct pen pen, const struct objects_state *state, 
     pen_names_title(&pen, "TYPE", state->types.count, state->filter, state->order == TYPES_BY_NAME);
 }
 
-static void draw_type(struct pen pen, struct explorer *explorer, enum type_order order,
+static void draw_type(struct pen pen, const struct explorer *explorer, enum type_order order,
                       struct type_row row, int64_t largest)
 {
     const struct result *result = explorer->result;
@@ -66,7 +66,7 @@ static void draw_type(struct pen pen, struct explorer *explorer, enum type_order
     pen_function(&pen, explorer, ROLE_PLAIN, row.label, "");
 }
 
-void objects_draw_types(struct explorer *explorer, struct objects_state *state,
+void objects_draw_types(const struct explorer *explorer, const struct objects_state *state,
                         struct canvas *canvas, struct area area)
 {
     bool is_diff = trace_base(explorer->result->trace);
@@ -76,11 +76,10 @@ void objects_draw_types(struct explorer *explorer, struct objects_state *state,
     ARRAY_EACH (row, state->types)
         largest = MAX(largest, row->amounts.retained);
 
-    struct list *list = &state->list;
-    list_fit(list, state->types.count, area.height);
+    const struct list *list = &state->list;
     for (size_t i = list->first; i < list->end; i++) {
         struct pen pen = list_pen(list, i, canvas, area);
-        pen.is_selected &= !explorer->panel.is_open;
+        pen.is_selected &= !explorer->panel;
         draw_type(pen, explorer, state->order, state->types.items[i], largest);
     }
     if (state->types.count == 0)
@@ -180,17 +179,16 @@ static void draw_page_titles(struct pen pen, const struct result *result,
                   format_count((int64_t)page->items.count).text);
 }
 
-void objects_draw_page(struct explorer *explorer, struct objects_page *page, struct canvas *canvas,
-                       struct area area)
+void objects_draw_page(const struct explorer *explorer, const struct objects_page *page,
+                       struct canvas *canvas, struct area area)
 {
     const struct result *result = explorer->result;
     draw_page_titles(pen_at(canvas, area_take_top(&area, area.height >= 3), 0), result, page);
 
-    struct list *list = &page->list;
-    list_fit(list, page->items.count, area.height);
+    const struct list *list = &page->list;
     for (size_t i = list->first; i < list->end; i++) {
         struct pen pen = list_pen(list, i, canvas, area);
-        pen.is_selected &= !explorer->panel.is_open;
+        pen.is_selected &= !explorer->panel;
         if (page->items.items[i].object == NO_ID)
             draw_heading(pen, page, i);
         else

@@ -1,84 +1,19 @@
 /* Who keeps memory alive: from the types to their instances, and on along references. */
 #include "objects_parts.h"
 
+#include "../../explorer.h"
+
 enum {
-    INSTANCE_LIMIT = 10000,
     PATH_ROWS_AT_FIRST = 9, /* so that a long path leaves the holders in sight */
 };
-
-static void close_pages(struct objects_state *state, size_t kept)
-{
-    for (; state->pages.count > kept; state->pages.count--)
-        ARRAY_FREE(ARRAY_LAST(state->pages).items);
-}
 
 static void free_state(void *argument)
 {
     struct objects_state *state = argument;
-    close_pages(state, 0);
+    objects_close_pages(state, 0);
     ARRAY_FREE(state->pages);
     ARRAY_FREE(state->types);
     free(state->filter);
-}
-
-static label_id selected_type(const struct objects_state *state)
-{
-    return state->list.selected < state->types.count
-               ? state->types.items[state->list.selected].label
-               : NO_ID;
-}
-
-/* The selection stays on its type if that is still listed. */
-static void list_types(struct objects_state *state, struct explorer *explorer)
-{
-    const struct result *result = explorer->result;
-    struct regex *sought = explorer->search.regex;
-    label_id selected = selected_type(state);
-    ARRAY_FREE(state->types);
-    state->types = types_list(result, state->order);
-    state->list.selected = 0;
-
-    size_t kept = 0;
-    ARRAY_EACH (row, state->types) {
-        if (sought && !regex_matches(sought, label_get(result->labels, row->label)->name))
-            continue;
-        if (row->label == selected)
-            state->list.selected = kept;
-        state->types.items[kept++] = *row;
-    }
-    state->types.count = kept;
-    state->stamp = result->stamp;
-    string_replace(&state->filter, string_copy(explorer->search.pattern));
-}
-
-static void list_page(struct objects_page *page, const struct result *result)
-{
-    static void (*const listers[])(const struct result *, struct instance, instance_list *) = {
-        [SECTION_PATH] = instance_path,
-        [SECTION_HOLDERS] = instance_holders,
-        [SECTION_HELD] = instance_held,
-    };
-    page->items.count = 0;
-    if (!page->is_object)
-        page->instance_count = instances_of_type(result, page->type, INSTANCE_LIMIT, &page->items);
-    for (enum object_section section = 0; page->is_object && section < SECTION_COUNT; section++) {
-        page->headings[section] = page->items.count;
-        ARRAY_PUSH(page->items, (struct instance){ .object = NO_ID });
-        listers[section](result, page->object, &page->items);
-    }
-}
-
-/* For a new query. The page of a type that has no instances left closes, with those above it. */
-static void list_pages(struct objects_state *state, const struct result *result)
-{
-    for (size_t i = 0; i < state->pages.count; i++) {
-        struct objects_page *page = &state->pages.items[i];
-        list_page(page, result);
-        if (page->items.count == 0)
-            close_pages(state, i);
-        else
-            page->list.selected = MIN(page->list.selected, page->items.count - 1);
-    }
 }
 
 /* NULL until the dominators have been found. */
@@ -87,17 +22,12 @@ static struct objects_state *current_state(struct explorer *explorer)
     if (!retention_is_quick(explorer->result))
         return NULL;
 
-    struct objects_state *state = view_state(explorer, &objects_view);
-    if (!result_has_origin(explorer->result, &state->source)) {
-        state->source = result_origin(explorer->result, FROM_SOURCE);
-        state->types.count = 0;
-        close_pages(state, 0);
-    }
+    struct objects_state *state = component_state(explorer, &objects_view.component);
     if (state->stamp != explorer->result->stamp)
-        list_pages(state, explorer->result);
+        objects_list_pages(state, explorer->result);
     if (state->stamp != explorer->result->stamp ||
         !text_equals(state->filter, explorer->search.pattern))
-        list_types(state, explorer);
+        objects_list_types(state, explorer->result, &explorer->search);
     return state;
 }
 
@@ -106,11 +36,25 @@ static void find_retention(struct explorer *explorer)
     retention_of(explorer->result, explorer->progress);
 }
 
-static void draw(struct explorer *explorer, struct canvas *canvas, struct area area)
+static void update(struct explorer *explorer, const struct canvas *canvas, struct area area)
 {
+    (void)canvas;
     struct objects_state *state = current_state(explorer);
-    if (!state) {
+    int rows = area.height - (area.height >= 3);
+    if (!state)
         explorer_request_idle_work(explorer, find_retention);
+    else if (state->pages.count > 0)
+        list_fit(&ARRAY_LAST(state->pages).list, ARRAY_LAST(state->pages).items.count, rows);
+    else
+        list_fit(&state->list, state->types.count, rows);
+}
+
+static void draw(const struct explorer *explorer, struct canvas *canvas, struct area area)
+{
+    const struct objects_state *state = retention_is_quick(explorer->result)
+                                            ? component_updated(explorer, &objects_view.component)
+                                            : NULL;
+    if (!state) {
         canvas_wrap(canvas, area_inset(area), ROLE_FAINT, "Working out what each object retains");
     } else if (state->pages.count > 0) {
         objects_draw_page(explorer, &ARRAY_LAST(state->pages), canvas, area);
@@ -122,7 +66,7 @@ static void draw(struct explorer *explorer, struct canvas *canvas, struct area a
 static void open_type(struct objects_state *state, struct explorer *explorer, label_id type)
 {
     struct objects_page page = { .type = type };
-    list_page(&page, explorer->result);
+    objects_list_page(&page, explorer->result);
     if (page.items.count > 0)
         ARRAY_PUSH(state->pages, page);
     else
@@ -135,7 +79,7 @@ static void open_object(struct objects_state *state, const struct result *result
     struct objects_page page = { .type = instance_type(result, object),
                                  .is_object = true,
                                  .object = object };
-    list_page(&page, result);
+    objects_list_page(&page, result);
     page.list.selected = page.headings[SECTION_HOLDERS] - 1;
     page.list.first = page.list.selected - MIN(page.list.selected, PATH_ROWS_AT_FIRST);
     ARRAY_PUSH(state->pages, page);
@@ -173,9 +117,9 @@ static bool on_page_action(struct explorer *explorer, struct objects_state *stat
     struct objects_page *page = &ARRAY_LAST(state->pages);
     struct instance selected = page->items.items[page->list.selected];
     if (action == ACTION_BACK) {
-        close_pages(state, state->pages.count - 1);
+        objects_close_pages(state, state->pages.count - 1);
     } else if (action == ACTION_CANCEL) {
-        close_pages(state, 0);
+        objects_close_pages(state, 0);
     } else if (action == ACTION_ACCEPT) {
         if (page->is_object && selected.object == page->object.object)
             explorer_tell(explorer, ROLE_PLAIN, "This is the object that is open");
@@ -197,10 +141,10 @@ static bool on_types_action(struct explorer *explorer, struct objects_state *sta
 {
     if (action == ACTION_TOGGLE) {
         state->order = state->order == TYPES_BY_NAME ? TYPES_BY_RETAINED : state->order + 1;
-        list_types(state, explorer);
+        objects_list_types(state, explorer->result, &explorer->search);
         state->list = (struct list){ 0 };
     } else if (action == ACTION_ACCEPT && state->types.count > 0) {
-        open_type(state, explorer, selected_type(state));
+        open_type(state, explorer, objects_selected_type(state));
     } else {
         return list_move(&state->list, action, state->types.count);
     }
@@ -210,7 +154,7 @@ static bool on_types_action(struct explorer *explorer, struct objects_state *sta
 /* Selects in the tree the type of the selected row. False, with a message, if it is not there. */
 static bool select_in_tree(struct explorer *explorer, const struct objects_state *state)
 {
-    label_id type = selected_type(state);
+    label_id type = objects_selected_type(state);
     if (state->pages.count > 0) {
         const struct objects_page *page = &ARRAY_LAST(state->pages);
         struct instance selected = page->items.items[page->list.selected];
@@ -251,19 +195,30 @@ static bool on_action(struct explorer *explorer, enum action action)
     if (takes_selected_row(action))
         return !select_in_tree(explorer, state);
     if (action == ACTION_SEARCH)
-        close_pages(state, 0);
+        objects_close_pages(state, 0);
     return state->pages.count > 0 ? on_page_action(explorer, state, action)
                                   : on_types_action(explorer, state, action);
 }
 
+/* clang-format off */
+static const struct keymap keys = { "Among the objects", .bindings = (const struct binding[]){
+    { { PRESS_ENTER, PRESS_RIGHT, 'l' }, ACTION_ACCEPT, "open", "Open the type or the object" },
+    { { PRESS_BACKSPACE, PRESS_LEFT, 'h' }, ACTION_BACK, "back", "Go back" },
+    { { PRESS_ESCAPE }, ACTION_CANCEL, NULL, "Return to the types" },
+    { { ' ' }, ACTION_TOGGLE, NULL, "Sort the types; on an object, go to the next part" },
+    { { 'e' }, ACTION_SHOW_IN_TREE, "tree", "Go to the type's heaviest place in the tree" },
+    { { '/' }, ACTION_SEARCH, "filter", "List only the types that match" },
+    { .action = ACTION_NONE },
+} };
+/* clang-format on */
+
 const struct view objects_view = {
-    .name = "Objects",
-    .scope = SCOPE_OBJECTS,
+    .component = { "Objects", sizeof(struct objects_state), free_state, objects_walk_place },
+    .keys = &keys,
     .exported_as = VIEW_OBJECTS,
     .exports_everything = true,
     .needs = HAS_OBJECTS,
+    .update = update,
     .draw = draw,
     .on_action = on_action,
-    .state_size = sizeof(struct objects_state),
-    .free_state = free_state,
 };

@@ -1,7 +1,5 @@
 #include "lane_chart.h"
 
-#include "../shared_parts.h"
-
 #include <string.h>
 
 static const struct mark {
@@ -32,13 +30,13 @@ bool lane_chart_answers(const struct lane_chart *chart, const struct result *res
            memcmp(chart->tracks.items, request.tracks, request.track_count * sizeof(track_id)) == 0;
 }
 
-void lane_chart_replay(struct lane_chart *chart, struct explorer *explorer,
-                       struct lanes_request request)
+void lane_chart_replay(struct lane_chart *chart, const struct result *result,
+                       struct lanes_request request, struct progress *progress)
 {
-    struct lane_chart fresh = { .stamp = explorer->result->stamp,
+    struct lane_chart fresh = { .stamp = result->stamp,
                                 .depth = request.depth,
                                 .width = request.bucket_count };
-    if (!lanes_make(explorer->result, request, &fresh.lanes, explorer->progress))
+    if (!lanes_make(result, request, &fresh.lanes, progress))
         return;
     for (size_t i = 0; i < request.track_count; i++)
         ARRAY_PUSH(fresh.tracks, request.tracks[i]);
@@ -56,7 +54,7 @@ void lane_chart_draw_track(const struct lane_chart *chart, struct pen pen, track
     }
 }
 
-void lane_chart_draw_legend(const struct lane_chart *chart, struct explorer *explorer,
+void lane_chart_draw_legend(const struct lane_chart *chart, const struct explorer *explorer,
                             struct canvas *canvas, struct area area)
 {
     static const char others[] = " others";
@@ -72,7 +70,8 @@ void lane_chart_draw_legend(const struct lane_chart *chart, struct explorer *exp
         struct pen pen = pen_take_left(&row, width - 1);
         pen_write(&pen, marks[i].role, marks[i].letter);
         pen_skip(&pen, 1);
-        pen_function(&pen, explorer, ROLE_PLAIN, lanes->legend[i], "");
+        if (lanes->legend[i] != NO_ID)
+            pen_function(&pen, explorer, ROLE_PLAIN, lanes->legend[i], "");
     }
     if (lanes->has_others) {
         struct pen pen = pen_at(canvas, area, area.height - 1);

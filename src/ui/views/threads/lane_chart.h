@@ -1,7 +1,7 @@
-/* Tracks over time, as cells. Each function has a letter as well as a colour. */
+/* Tracks over time, as lanes. Each function has a letter as well as a colour. */
 #pragma once
 
-#include "../../explorer.h"
+#include "../shared_parts.h"
 #include "analysis/tracks/lanes.h"
 
 /* The lanes last replayed. They show until the wanted ones are ready. */
@@ -19,10 +19,10 @@ bool lane_chart_answers(const struct lane_chart *chart, const struct result *res
                         struct lanes_request request);
 
 /* Changes nothing when cancelled. */
-void lane_chart_replay(struct lane_chart *chart, struct explorer *explorer,
-                       struct lanes_request request);
+void lane_chart_replay(struct lane_chart *chart, const struct result *result,
+                       struct lanes_request request, struct progress *progress);
 
 /* Nothing for a track that has not been replayed. */
 void lane_chart_draw_track(const struct lane_chart *chart, struct pen pen, track_id track);
-void lane_chart_draw_legend(const struct lane_chart *chart, struct explorer *explorer,
+void lane_chart_draw_legend(const struct lane_chart *chart, const struct explorer *explorer,
                             struct canvas *canvas, struct area area);

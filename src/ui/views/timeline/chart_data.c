@@ -1,5 +1,6 @@
 #include "timeline_view.h"
 
+#include "../../explorer.h"
 #include "analysis/time/time_range.h"
 #include "model/names/names.h"
 

@@ -107,13 +107,17 @@ static void draw_legend_entry(struct pen pen, const struct chart_data *data, siz
     free(amount);
 }
 
+static int legend_rows(const struct chart_data *data, int width)
+{
+    int most_in_row = MAX(width / LEGEND_ENTRY_COLUMNS, 1);
+    return MIN(((int)data->names.count + most_in_row - 1) / most_in_row, 2);
+}
+
 static void draw_legend(const struct chart_data *data, const struct chart_axis *axis,
-                        struct canvas *canvas, struct area *area)
+                        struct canvas *canvas, struct area legend)
 {
     int count = (int)data->names.count;
-    int most_in_row = MAX(area_inset(*area).width / LEGEND_ENTRY_COLUMNS, 1);
-    int rows = MIN((count + most_in_row - 1) / most_in_row, 2);
-    struct area legend = area_inset(area_take_top(area, rows));
+    int rows = legend_rows(data, legend.width);
     int in_row = MAX(rows > 1 ? (count + 1) / 2 : count, 1);
     for (int band = 0; band < count; band++) {
         struct pen pen = pen_at(canvas, legend, band / in_row);
@@ -123,15 +127,16 @@ static void draw_legend(const struct chart_data *data, const struct chart_axis *
     }
 }
 
-void chart_pane_draw(const struct result *result, struct timeline_state *state,
-                     const struct chart_axis *axis, struct canvas *canvas, struct area *area)
+void chart_pane_fit(const struct result *result, struct timeline_state *state, int screen_height,
+                    struct area *area)
 {
-    const struct chart_data *data = &state->data;
+    struct chart_layout *layout = &state->layout;
+    *layout = (struct chart_layout){ 0 };
     bool is_timed = result_metric(result)->is_timed;
 
     /* The plot goes by the screen's height, so it keeps its size when the header gains a row. */
     int height = area->height;
-    int plot_rows = MIN((canvas->height - 6) / 3, height / 3);
+    int plot_rows = MIN((screen_height - 6) / 3, height / 3);
     int track_rows = (height >= HEIGHT_FOR_TRACKS) + (height >= HEIGHT_FOR_TALL_TRACKS);
     if (plot_rows < 1)
         return;
@@ -143,12 +148,31 @@ void chart_pane_draw(const struct result *result, struct timeline_state *state,
     int counter_rows = (height >= HEIGHT_FOR_TRACKS ? MAX(height / 5, 2) : 0) + borrowed_rows;
     plot_rows -= borrowed_rows;
 
-    draw_caption(pen_at(canvas, area_inset(area_take_top(area, 1)), 0), data, axis);
-    draw_bands(data, data->timeline.band_count, NULL, axis, canvas, area_take_top(area, plot_rows));
-    if (data->subject.is_of_selection && is_timed)
-        draw_bands(data, 1, "row", axis, canvas, area_take_top(area, track_rows));
-    counter_tracks_draw(result, state, counter_rows, canvas, area);
-    chart_draw_ruler(axis, canvas, area_take_top(area, 2));
+    counter_tracks_fit(result, &state->counters, counter_rows);
+    layout->caption = area_inset(area_take_top(area, 1));
+    layout->plot = area_take_top(area, plot_rows);
+    if (state->data.subject.is_of_selection && is_timed)
+        layout->row_track = area_take_top(area, track_rows);
+    layout->counters = area_take_top(area, (int)state->counters.shown * state->counters.rows_each);
+    layout->ruler = area_take_top(area, 2);
     if (height >= HEIGHT_FOR_LEGEND && is_timed)
-        draw_legend(data, axis, canvas, area);
+        layout->legend =
+            area_inset(area_take_top(area, legend_rows(&state->data, area_inset(*area).width)));
+}
+
+void chart_pane_draw(const struct result *result, const struct timeline_state *state,
+                     const struct chart_axis *axis, struct canvas *canvas)
+{
+    const struct chart_data *data = &state->data;
+    struct chart_layout layout = state->layout;
+    if (layout.caption.height == 0)
+        return;
+
+    draw_caption(pen_at(canvas, layout.caption, 0), data, axis);
+    draw_bands(data, data->timeline.band_count, NULL, axis, canvas, layout.plot);
+    if (layout.row_track.height > 0)
+        draw_bands(data, 1, "row", axis, canvas, layout.row_track);
+    counter_tracks_draw(result, state, canvas, &layout.counters);
+    chart_draw_ruler(axis, canvas, layout.ruler);
+    draw_legend(data, axis, canvas, layout.legend);
 }

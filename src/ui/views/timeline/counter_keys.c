@@ -1,5 +1,6 @@
 #include "timeline_view.h"
 
+#include "../../explorer.h"
 #include "analysis/time/counters.h"
 
 bool counters_fill_view(const struct result *result, const struct counter_tracks *tracks)
@@ -15,7 +16,7 @@ static void toggle_mode(struct explorer *explorer, enum counter_mode mode)
     explorer_change(explorer, &query);
 }
 
-/* Drawing keeps the last page full. */
+/* Fitting keeps the last page full. */
 static bool scroll_tracks(struct counter_tracks *tracks, size_t count, enum action action)
 {
     size_t step = action == ACTION_UP || action == ACTION_DOWN ? 1 : MAX(tracks->shown, 1);

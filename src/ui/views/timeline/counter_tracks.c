@@ -9,6 +9,7 @@
 enum {
     EIGHTHS = 8,
     LEAST_TRACK_ROWS = 2,
+    RULER_ROWS = 2,
     WIDTH_FOR_EXTREMES = 60,
     FIGURE_COLUMNS = 10,
 };
@@ -124,16 +125,20 @@ static void draw_remarks(struct pen pen, const struct result *result,
     }
 }
 
-/* Returns the rows that each track gets. */
-static int fit(struct counter_tracks *tracks, size_t count, int rows)
+void counter_tracks_fit(const struct result *result, struct counter_tracks *tracks, int rows)
 {
-    tracks->shown = MIN(count, (size_t)(MAX(rows, 0) / LEAST_TRACK_ROWS));
-    tracks->first = MIN(tracks->first, count - MAX(tracks->shown, 1));
-    return tracks->shown > 0 ? rows / (int)tracks->shown : 0;
+    size_t count = result->trace->counters.count;
+    bool fill_view = counters_fill_view(result, tracks);
+    rows = MAX(rows - (fill_view ? 1 + RULER_ROWS : 0), 0);
+    tracks->shown = MIN(count, (size_t)(rows / LEAST_TRACK_ROWS));
+    tracks->first = MIN(tracks->first, count - MIN(MAX(tracks->shown, 1), count));
+    tracks->rows_each = tracks->shown > 0 ? rows / (int)tracks->shown : 0;
+    if (!fill_view)
+        tracks->rows_each = MIN(tracks->rows_each, LEAST_TRACK_ROWS + (rows >= 8));
 }
 
-static void draw_tracks(const struct result *result, const struct timeline_state *state,
-                        int track_rows, bool has_heading, struct canvas *canvas, struct area *area)
+void counter_tracks_draw(const struct result *result, const struct timeline_state *state,
+                         struct canvas *canvas, struct area *area)
 {
     const struct counter_tracks *tracks = &state->counters;
     struct chart_axis axis = viewport_axis(&state->viewport);
@@ -142,19 +147,10 @@ static void draw_tracks(const struct result *result, const struct timeline_state
         struct pen pen = pen_at(canvas, area_inset(area_take_top(area, 1)), 0);
         draw_figures(&pen, counter, &state->viewport);
         pen_text(&pen, ROLE_STRONG, counter->name);
-        if (i == 0 && !has_heading)
+        if (i == 0 && !counters_fill_view(result, tracks))
             draw_remarks(pen, result, tracks);
-        draw_plot(counter, &axis, canvas, area_take_top(area, track_rows - 1));
+        draw_plot(counter, &axis, canvas, area_take_top(area, tracks->rows_each - 1));
     }
-}
-
-void counter_tracks_draw(const struct result *result, struct timeline_state *state, int rows,
-                         struct canvas *canvas, struct area *area)
-{
-    size_t count = result->trace->counters.count;
-    int track_rows = count > 0 ? fit(&state->counters, count, rows) : 0;
-    draw_tracks(result, state, MIN(track_rows, LEAST_TRACK_ROWS + (rows >= 8)), false, canvas,
-                area);
 }
 
 static void draw_key(struct pen *pen, char key, const char *hint)
@@ -180,15 +176,11 @@ static void draw_heading(struct pen pen, const struct result *result,
         draw_key(&pen, 'C', "back");
 }
 
-void counter_tracks_fill(const struct result *result, struct timeline_state *state,
+void counter_tracks_fill(const struct result *result, const struct timeline_state *state,
                          const struct chart_axis *axis, struct canvas *canvas, struct area area)
 {
-    enum {
-        RULER_ROWS = 2
-    };
     struct pen heading = pen_at(canvas, area_inset(area_take_top(&area, 1)), 0);
-    int rows = fit(&state->counters, result->trace->counters.count, area.height - RULER_ROWS);
     draw_heading(heading, result, &state->counters);
-    draw_tracks(result, state, rows, true, canvas, &area);
+    counter_tracks_draw(result, state, canvas, &area);
     chart_draw_ruler(axis, canvas, area_take_top(&area, RULER_ROWS));
 }

@@ -4,12 +4,13 @@
  */
 #include "timeline_view.h"
 
+#include "../../explorer.h"
 #include "analysis/time/time_range.h"
 #include "model/site_table.h"
 
 enum {
     LEAP_COLUMNS = 10,
-    ASSUMED_WIDTH = 80 - CHART_MARGIN - 1, /* for keys that come before the first drawing */
+    ASSUMED_WIDTH = 80 - CHART_MARGIN - 1, /* for keys that come before the first update */
 };
 
 static bool takes_range(const struct result *result)
@@ -17,12 +18,26 @@ static bool takes_range(const struct result *result)
     return time_range_effect(result->trace, result->metric) != RANGE_REFUSED;
 }
 
+/* A range that reached the run's end still does, and the chart stays where it is. */
+static void follow_duration(struct timeline_state *state, const struct result *result)
+{
+    struct viewport *viewport = &state->viewport;
+    instant duration = trace_duration(result->trace);
+    bool is_open = viewport->duration > 0 && state->followed.to == viewport->duration &&
+                   result->range.to == duration;
+    instant *const ends[] = { &viewport->anchor, &viewport->cursor, &state->followed.to };
+    for (size_t i = 0; i < COUNT_OF(ends); i++)
+        *ends[i] = is_open && *ends[i] == viewport->duration ? duration : MIN(*ends[i], duration);
+    viewport->span = viewport->span < duration ? viewport->span : 0;
+    viewport->duration = duration;
+}
+
 /* Takes up a range that was set elsewhere: in the prompt, or by undo. */
 static struct timeline_state *state_of(struct explorer *explorer)
 {
-    struct timeline_state *state = view_state(explorer, &timeline_view);
+    struct timeline_state *state = component_state(explorer, &timeline_view.component);
     const struct result *result = explorer->result;
-    state->viewport.duration = trace_duration(result->trace);
+    follow_duration(state, result);
     if (state->viewport.width == 0)
         state->viewport.width = ASSUMED_WIDTH;
     if (!time_ranges_equal(state->followed, result->range)) {
@@ -74,23 +89,34 @@ static void replay_what_is_due(struct explorer *explorer)
         chart_data_replay(&state->data, explorer, chart_subject_of(explorer, state));
 }
 
-static void draw(struct explorer *explorer, struct canvas *canvas, struct area area)
+static void update(struct explorer *explorer, const struct canvas *canvas, struct area area)
 {
     struct timeline_state *state = state_of(explorer);
     state->viewport.width = MAX(area.width - CHART_MARGIN - 1, 1);
-    struct chart_axis axis = viewport_axis(&state->viewport);
-    axis.unit = time_axis(explorer->result->trace);
     bool has_chart = !counters_fill_view(explorer->result, &state->counters);
     if (has_chart) {
-        chart_pane_draw(explorer->result, state, &axis, canvas, &area);
-        tree_rows_draw(explorer, canvas, area);
+        chart_pane_fit(explorer->result, state, canvas->height, &area);
+        tree_rows_update(explorer, area);
     } else {
-        counter_tracks_fill(explorer->result, state, &axis, canvas, area);
+        counter_tracks_fit(explorer->result, &state->counters, area.height);
     }
 
     if (state->has_moved ||
         (has_chart && !chart_data_is_of(&state->data, chart_subject_of(explorer, state))))
         explorer_request_idle_work(explorer, replay_what_is_due);
+}
+
+static void draw(const struct explorer *explorer, struct canvas *canvas, struct area area)
+{
+    const struct timeline_state *state = component_updated(explorer, &timeline_view.component);
+    struct chart_axis axis = viewport_axis(&state->viewport);
+    axis.unit = time_axis(explorer->result->trace);
+    if (counters_fill_view(explorer->result, &state->counters)) {
+        counter_tracks_fill(explorer->result, state, &axis, canvas, area);
+    } else {
+        chart_pane_draw(explorer->result, state, &axis, canvas);
+        tree_rows_draw(explorer, canvas);
+    }
 }
 
 /* Without leak rules, which do not change what was live. */
@@ -228,7 +254,7 @@ static bool on_action(struct explorer *explorer, enum action action)
         state->is_moving = false;
     } else {
         return action == ACTION_CANCEL ? clear_range(explorer, state)
-                                       : tree_view.on_action(explorer, action);
+                                       : tree_on_action(explorer, action);
     }
     return true;
 }
@@ -238,13 +264,30 @@ static void free_state(void *state)
     chart_data_free(&((struct timeline_state *)state)->data);
 }
 
+static void walk_place(void *argument, struct place_walk *walk)
+{
+    struct timeline_state *state = argument;
+    struct viewport *viewport = &state->viewport;
+    viewport->duration = place_number(walk, "run", viewport->duration, 0, INT64_MAX);
+    viewport->span = place_number(walk, "span", viewport->span, 0, viewport->duration);
+    viewport->from = place_number(walk, "from", viewport->from, 0, viewport->duration);
+    viewport->anchor = place_number(walk, "anchor", viewport->anchor, 0, viewport->duration);
+    viewport->cursor = place_number(walk, "cursor", viewport->cursor, 0, viewport->duration);
+    state->followed.from = place_number(walk, "start", state->followed.from, 0, viewport->duration);
+    state->followed.to = place_number(walk, "end", state->followed.to, 0, viewport->duration);
+    state->is_detached = place_flag(walk, "detached", state->is_detached);
+    state->shows_selection = place_flag(walk, "row", state->shows_selection);
+    state->counters.first = place_index(walk, "first", state->counters.first);
+    state->counters.are_enlarged = place_flag(walk, "counters", state->counters.are_enlarged);
+}
+
 const struct view timeline_view = {
-    .name = "Timeline",
-    .scope = SCOPE_TIMELINE,
+    .component = { "Timeline", sizeof(struct timeline_state), free_state, walk_place },
+    .keys = &timeline_keys,
+    .file_word = "timeline",
     .exported_as = VIEW_TIMELINE,
     .needs = HAS_TIMES | HAS_COUNTERS,
+    .update = update,
     .draw = draw,
     .on_action = on_action,
-    .state_size = sizeof(struct timeline_state),
-    .free_state = free_state,
 };

@@ -31,18 +31,29 @@ struct chart_data {
 struct counter_tracks {
     size_t first;
     size_t shown; /* how many there was room for */
+    int rows_each;
     bool are_enlarged;
+};
+
+struct chart_layout {
+    struct area caption;
+    struct area plot;
+    struct area row_track;
+    struct area counters;
+    struct area ruler;
+    struct area legend;
 };
 
 struct timeline_state {
     struct viewport viewport;
-    struct time_range followed; /* the analysis's range when the viewport last agreed with it */
+    struct time_range followed; /* the query's range when the viewport last agreed with it */
     bool has_moved;             /* the query has yet to catch up with the cursor */
     bool is_moving;             /* the last step in the history was a move, which the next joins */
     bool is_detached;           /* the cursor has moved while the metric took no range */
     bool shows_selection;
     struct counter_tracks counters;
     struct chart_data data;
+    struct chart_layout layout;
 };
 
 /* chart_data.c */
@@ -55,15 +66,21 @@ void chart_data_replay(struct chart_data *data, struct explorer *explorer,
                        struct chart_subject subject);
 void chart_data_free(struct chart_data *data);
 
-/* chart_pane.c: takes the rows that it uses off the area's top. */
-void chart_pane_draw(const struct result *result, struct timeline_state *state,
-                     const struct chart_axis *axis, struct canvas *canvas, struct area *area);
+/* chart_pane.c. Fitting takes the rows that it uses off the area's top. */
+void chart_pane_fit(const struct result *result, struct timeline_state *state, int screen_height,
+                    struct area *area);
+void chart_pane_draw(const struct result *result, const struct timeline_state *state,
+                     const struct chart_axis *axis, struct canvas *canvas);
 
-/* counter_tracks.c: in at most so many rows off the area's top, or with a ruler in all of it. */
-void counter_tracks_draw(const struct result *result, struct timeline_state *state, int rows,
+/* counter_tracks.c: in so many rows under the chart, or with a heading and a ruler in the view. */
+void counter_tracks_fit(const struct result *result, struct counter_tracks *tracks, int rows);
+void counter_tracks_draw(const struct result *result, const struct timeline_state *state,
                          struct canvas *canvas, struct area *area);
-void counter_tracks_fill(const struct result *result, struct timeline_state *state,
+void counter_tracks_fill(const struct result *result, const struct timeline_state *state,
                          const struct chart_axis *axis, struct canvas *canvas, struct area area);
+
+/* timeline_keys.c */
+extern const struct keymap timeline_keys;
 
 /* counter_keys.c */
 bool counters_fill_view(const struct result *result, const struct counter_tracks *tracks);

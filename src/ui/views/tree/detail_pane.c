@@ -1,5 +1,6 @@
 #include "../shared_parts.h"
 
+#include "../../explorer.h"
 #include "../../widgets/glyphs.h"
 #include "analysis/accounts/comparison.h"
 #include "analysis/accounts/meaning.h"
@@ -42,20 +43,26 @@ static void draw_place(struct pen pen, struct source_place source, const char *m
     free(place);
 }
 
-void detail_pane_draw(struct explorer *explorer, struct canvas *canvas, struct area *area)
+struct area detail_pane_take(const struct explorer *explorer, struct area *area)
 {
-    const struct outline_row *row = explorer_selected_row(explorer);
-    if (!row || area->height < 9 || explorer->panel.is_open || explorer->source.is_open)
+    bool is_shown = explorer->selected != NO_ID && area->height >= 9 && !explorer->panel &&
+                    !explorer->shows_source;
+    return area_take_bottom(area, is_shown ? 3 + (area->height >= 22) + (area->height >= 36) : 0);
+}
+
+void detail_pane_draw(const struct explorer *explorer, struct canvas *canvas, struct area *area)
+{
+    struct area pane = detail_pane_take(explorer, area);
+    if (pane.height == 0)
         return;
 
+    const struct outline_row *row = explorer_selected_row(explorer);
     const struct result *result = explorer->result;
     const struct label *label = label_get(result->labels, tree_label(result->tree, row->node));
-    int name_rows = 1 + (area->height >= 22) + (area->height >= 36);
-    struct area pane = area_take_bottom(area, name_rows + 2);
     draw_other_metrics(pen_at(canvas, area_take_top(&pane, 1), 0), result, row->node);
 
     pane = area_inset(pane);
-    name_rows = canvas_rows_needed(canvas, label->name, pane.width, name_rows);
+    int name_rows = canvas_rows_needed(canvas, label->name, pane.width, pane.height - 1);
     canvas_wrap(canvas, area_take_top(&pane, name_rows), ROLE_STRONG, label->name);
     struct pen pen = pen_at(canvas, pane, 0);
     if (*label_signature(label))

@@ -1,4 +1,4 @@
-#include "sparklines.h"
+#include "tree_rows.h"
 
 #include "../../explorer.h"
 #include "../../widgets/glyphs.h"
@@ -38,7 +38,8 @@ static void store(struct sparklines *sparklines, const struct outline_row *row,
 
 static void replay_rows(struct explorer *explorer)
 {
-    struct sparklines *sparklines = &explorer->sparklines;
+    struct tree_rows *state = component_state(explorer, &tree_view.component);
+    struct sparklines *sparklines = &state->sparklines;
     size_t count = sparklines->wanted.count;
     node_id *nodes = NEW_ARRAY(node_id, count);
     for (size_t i = 0; i < count; i++)
@@ -60,9 +61,11 @@ static void replay_rows(struct explorer *explorer)
     free(nodes);
 }
 
-void sparklines_request(struct explorer *explorer, const id_list *rows)
+void sparklines_request(struct explorer *explorer)
 {
-    struct sparklines *sparklines = &explorer->sparklines;
+    struct tree_rows *state = component_state(explorer, &tree_view.component);
+    const id_list *rows = &state->shown;
+    struct sparklines *sparklines = &state->sparklines;
     if (sparklines->lines.count > CACHE_LIMIT + rows->count)
         sparklines_free(sparklines);
 

@@ -19,13 +19,13 @@ struct sparkline {
 struct sparklines {
     struct id_map of_path;
     ARRAY(struct sparkline) lines;
-    id_list wanted; /* rows of the last drawing, in its order */
+    id_list wanted; /* rows of the last update, in its order */
 };
 
 void sparklines_free(struct sparklines *sparklines);
 
-/* Takes the rows on screen, and asks for idle work if any of them lacks its line. */
-void sparklines_request(struct explorer *explorer, const id_list *rows);
+/* Asks for idle work if any row on screen lacks its line. */
+void sparklines_request(struct explorer *explorer);
 
 void sparklines_draw(struct pen *pen, const struct sparklines *sparklines,
                      const struct outline_row *row, int columns);

@@ -12,6 +12,7 @@
  */
 #include "../shared_parts.h"
 
+#include "../../explorer.h"
 #include "../../widgets/glyphs.h"
 #include "analysis/accounts/meaning.h"
 #include "analysis/tree/node_frame.h"
@@ -19,6 +20,17 @@
 enum {
     SCROLL_MARGIN = 2
 };
+
+struct tree_scroll *tree_scroll_of(struct explorer *explorer)
+{
+    return &((struct tree_rows *)component_state(explorer, &tree_view.component))->scroll;
+}
+
+void tree_rows_centre(struct explorer *explorer)
+{
+    struct tree_scroll *scroll = tree_scroll_of(explorer);
+    scroll->cursor_line = scroll->page_height / 2;
+}
 
 static void step_selection(struct explorer *explorer, int steps, bool scrolls)
 {
@@ -30,7 +42,7 @@ static void step_selection(struct explorer *explorer, int steps, bool scrolls)
             break;
         row = next;
         if (!scrolls)
-            explorer->cursor_line += steps > 0 ? 1 : -1;
+            tree_scroll_of(explorer)->cursor_line += steps > 0 ? 1 : -1;
     }
     explorer_select(explorer, row);
 }
@@ -44,7 +56,7 @@ bool tree_rows_move(struct explorer *explorer, enum action action)
         step_selection(explorer, action == ACTION_UP ? -1 : 1, false);
     else if (action == ACTION_PAGE_UP || action == ACTION_PAGE_DOWN)
         step_selection(explorer,
-                       action == ACTION_PAGE_UP ? -explorer->page_height : explorer->page_height,
+                       (action == ACTION_PAGE_UP ? -1 : 1) * tree_scroll_of(explorer)->page_height,
                        true);
     else if (action == ACTION_FIRST)
         explorer_select(explorer, outline_first(&explorer->outline));
@@ -56,7 +68,7 @@ bool tree_rows_move(struct explorer *explorer, enum action action)
 }
 
 /* The selection keeps its line on screen, unless that would leave the screen part empty. */
-static id_list rows_around_selection(struct explorer *explorer, int height)
+static void list_rows(struct explorer *explorer, struct tree_rows *state, int height)
 {
     struct outline *outline = &explorer->outline;
     int below = 0;
@@ -66,24 +78,44 @@ static id_list rows_around_selection(struct explorer *explorer, int height)
 
     int margin = MIN(SCROLL_MARGIN, (height - 1) / 2);
     int wanted_line =
-        MAX(CLAMP(explorer->cursor_line, margin, height - 1 - margin), height - 1 - below);
+        MAX(CLAMP(state->scroll.cursor_line, margin, height - 1 - margin), height - 1 - below);
     row_id first = explorer->selected;
-    explorer->cursor_line = 0;
-    for (row_id above; explorer->cursor_line < wanted_line &&
+    state->scroll.cursor_line = 0;
+    for (row_id above; state->scroll.cursor_line < wanted_line &&
                        (above = outline_previous(outline, first)) != NO_ID;) {
         first = above;
-        explorer->cursor_line++;
+        state->scroll.cursor_line++;
     }
 
-    id_list rows = { 0 };
-    for (row_id row = first; row != NO_ID && (int)rows.count < height;
-         row = outline_next(outline, row))
-        ARRAY_PUSH(rows, row);
-    return rows;
+    for (row_id row = first; row != NO_ID && (int)state->shown.count < height;
+         row = outline_next(outline, row)) {
+        outline_child_count(outline, row); /* for its marker */
+        ARRAY_PUSH(state->shown, row);
+    }
 }
 
+void tree_rows_update(struct explorer *explorer, struct area area)
+{
+    struct tree_rows *state = component_state(explorer, &tree_view.component);
+    int height = area.height - (area.height >= 3);
+    state->area = area;
+    state->scroll.page_height = MAX(height, 1);
+    state->shown.count = 0;
+    if (explorer->selected != NO_ID && height > 0)
+        list_rows(explorer, state, height);
+    if (columns_for_width(explorer->result, area.width).sparkline_width > 0)
+        sparklines_request(explorer);
+}
+
+/* The forks that have a column. */
+struct indentation {
+    uint32_t first;
+    uint32_t budget;
+};
+
 /* Shows the deepest row, unless that would push the selection out on the left. */
-static void scroll_sideways(struct explorer *explorer, const id_list *rows, uint32_t budget)
+static struct indentation scroll_sideways(const struct explorer *explorer, const id_list *rows,
+                                          uint32_t budget)
 {
     uint32_t deepest = 0;
     ARRAY_EACH (row, *rows)
@@ -91,7 +123,7 @@ static void scroll_sideways(struct explorer *explorer, const id_list *rows, uint
 
     uint32_t selected = explorer_selected_row(explorer)->forks;
     uint32_t showing_deepest = deepest - MIN(deepest, budget);
-    explorer->first_fork = MIN(showing_deepest, selected - MIN(selected, 1));
+    return (struct indentation){ MIN(showing_deepest, selected - MIN(selected, 1)), budget };
 }
 
 static bool has_later_sibling(const struct outline *outline, row_id row)
@@ -102,11 +134,12 @@ static bool has_later_sibling(const struct outline *outline, row_id row)
 
 /* Draws from right to left, one column for each fork between the row and the left edge. */
 static void draw_guides(struct pen *pen, const struct explorer *explorer, row_id id,
-                        uint32_t budget)
+                        struct indentation indentation)
 {
     const struct outline *outline = &explorer->outline;
     uint32_t forks = outline_get(outline, id)->forks;
-    uint32_t first = explorer->first_fork;
+    uint32_t first = indentation.first;
+    uint32_t budget = indentation.budget;
     if (first > 0)
         pen_write(pen, ROLE_FAINT, forks < first ? glyph(pen->canvas, GLYPH_SHIFTED) : " ");
 
@@ -127,7 +160,8 @@ static void draw_guides(struct pen *pen, const struct explorer *explorer, row_id
     }
 }
 
-static void draw_name(struct pen *pen, struct explorer *explorer, const struct outline_row *row)
+static void draw_name(struct pen *pen, const struct explorer *explorer,
+                      const struct outline_row *row)
 {
     const struct result *result = explorer->result;
     struct weights *weights = result_weights(result, result->metric);
@@ -141,23 +175,24 @@ static void draw_name(struct pen *pen, struct explorer *explorer, const struct o
     free(place);
 }
 
-static void draw_row(struct pen pen, struct explorer *explorer, struct columns columns, row_id id,
-                     uint32_t budget)
+static void draw_row(struct pen pen, const struct explorer *explorer, struct columns columns,
+                     row_id id, struct indentation indentation)
 {
-    bool has_children = outline_child_count(&explorer->outline, id) > 0;
+    const struct tree_rows *state = component_updated(explorer, &tree_view.component);
     const struct outline_row *row = outline_get(&explorer->outline, id);
+    bool has_children = row->child_count > 0;
     enum glyph marker = row->is_open ? GLYPH_OPEN : GLYPH_CLOSED;
 
-    pen.is_selected = id == explorer->selected && !explorer->panel.is_open;
+    pen.is_selected = id == explorer->selected && !explorer->panel;
     pen_clear(&pen, ROLE_PLAIN);
     pen_take_right(&pen, pen_room(&pen) > 20);
     if (pen_room(&pen) > 20)
         columns_draw_amounts(&pen, explorer->result, columns, row->node);
     if (columns.sparkline_width > 0) {
-        sparklines_draw(&pen, &explorer->sparklines, row, columns.sparkline_width);
+        sparklines_draw(&pen, &state->sparklines, row, columns.sparkline_width);
         pen_skip(&pen, 1);
     }
-    draw_guides(&pen, explorer, id, budget);
+    draw_guides(&pen, explorer, id, indentation);
     pen_glyph(&pen, has_children ? ROLE_KEY : ROLE_FAINT, has_children ? marker : GLYPH_LEAF);
     pen_skip(&pen, 1);
     draw_name(&pen, explorer, row);
@@ -180,8 +215,10 @@ const char *tree_explain_emptiness(const struct explorer *explorer)
     return "Nothing was recorded.";
 }
 
-void tree_rows_draw(struct explorer *explorer, struct canvas *canvas, struct area area)
+void tree_rows_draw(const struct explorer *explorer, struct canvas *canvas)
 {
+    const struct tree_rows *state = component_updated(explorer, &tree_view.component);
+    struct area area = state->area;
     struct columns columns = columns_for_width(explorer->result, area.width);
     struct pen titles = pen_at(canvas, area_take_top(&area, area.height >= 3), 0);
     columns_draw_titles(&titles, explorer->result, columns);
@@ -191,17 +228,13 @@ void tree_rows_draw(struct explorer *explorer, struct canvas *canvas, struct are
     if (explorer->result->query.is_inverted)
         pen_print(&titles, ROLE_HEADING, ", then its %ss", words.caller);
 
-    explorer->page_height = MAX(area.height, 1);
-    if (explorer->selected == NO_ID || area.height == 0) {
+    if (state->shown.count == 0) {
         canvas_wrap(canvas, area_inset(area), ROLE_PLAIN, tree_explain_emptiness(explorer));
         return;
     }
 
-    id_list rows = rows_around_selection(explorer, area.height);
-    scroll_sideways(explorer, &rows, budget);
-    if (columns.sparkline_width > 0)
-        sparklines_request(explorer, &rows);
-    for (size_t i = 0; i < rows.count; i++)
-        draw_row(pen_at(canvas, area, (int)i), explorer, columns, rows.items[i], budget);
-    ARRAY_FREE(rows);
+    struct indentation indentation = scroll_sideways(explorer, &state->shown, budget);
+    for (size_t i = 0; i < state->shown.count; i++)
+        draw_row(pen_at(canvas, area, (int)i), explorer, columns, state->shown.items[i],
+                 indentation);
 }

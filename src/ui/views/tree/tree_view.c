@@ -1,19 +1,42 @@
 #include "../shared_parts.h"
 
-static void draw(struct explorer *explorer, struct canvas *canvas, struct area area)
+#include "../../explorer.h"
+
+static void free_state(void *argument)
+{
+    struct tree_rows *state = argument;
+    ARRAY_FREE(state->shown);
+    sparklines_free(&state->sparklines);
+}
+
+static void walk_place(void *state, struct place_walk *walk)
+{
+    int *line = &((struct tree_rows *)state)->scroll.cursor_line;
+    *line = (int)place_number(walk, "line", *line, 0, INT16_MAX);
+}
+
+static void update(struct explorer *explorer, const struct canvas *canvas, struct area area)
+{
+    (void)canvas;
+    detail_pane_take(explorer, &area);
+    tree_rows_update(explorer, area);
+}
+
+static void draw(const struct explorer *explorer, struct canvas *canvas, struct area area)
 {
     detail_pane_draw(explorer, canvas, &area);
-    tree_rows_draw(explorer, canvas, area);
+    tree_rows_draw(explorer, canvas);
 }
 
 /* Selects a row without scrolling, if it is on screen. */
 static void move_to(struct explorer *explorer, row_id target, bool is_below)
 {
     struct outline *outline = &explorer->outline;
+    struct tree_scroll *scroll = tree_scroll_of(explorer);
     row_id row = explorer->selected;
-    for (int steps = 0; row != target && row != NO_ID && steps < explorer->page_height; steps++) {
+    for (int steps = 0; row != target && row != NO_ID && steps < scroll->page_height; steps++) {
         row = is_below ? outline_next(outline, row) : outline_previous(outline, row);
-        explorer->cursor_line += is_below ? 1 : -1;
+        scroll->cursor_line += is_below ? 1 : -1;
     }
     explorer_select(explorer, target);
 }
@@ -39,7 +62,7 @@ static void close_or_ascend(struct explorer *explorer)
         move_to(explorer, explorer_selected_row(explorer)->parent, false);
 }
 
-static bool on_action(struct explorer *explorer, enum action action)
+bool tree_on_action(struct explorer *explorer, enum action action)
 {
     struct outline *outline = &explorer->outline;
     if (explorer->selected == NO_ID || tree_rows_move(explorer, action))
@@ -74,10 +97,25 @@ static bool on_action(struct explorer *explorer, enum action action)
     }
 }
 
+/* clang-format off */
+const struct keymap tree_keys = { "In the tree", .is_basic = true, .bindings = (const struct binding[]){
+    { { PRESS_RIGHT, 'l' }, ACTION_RIGHT, NULL, "Open the row, or go to its first child" },
+    { { PRESS_LEFT, 'h' }, ACTION_LEFT, NULL, "Close the row, or go to its parent" },
+    { { ' ' }, ACTION_TOGGLE, NULL, "Open or close the row" },
+    { { 'e' }, ACTION_HOT_PATH, NULL, "Open the hot path from here" },
+    { { '*' }, ACTION_OPEN_ALL, NULL, "Open the whole subtree" },
+    { { '-' }, ACTION_CLOSE_ALL, NULL, "Close the whole subtree" },
+    { { PRESS_ENTER }, ACTION_ACCEPT, "focus", "Make this row the top" },
+    { { PRESS_BACKSPACE }, ACTION_BACK, NULL, "Go back to the top before" },
+    { .action = ACTION_NONE },
+} };
+/* clang-format on */
+
 const struct view tree_view = {
-    .name = "Tree",
-    .scope = SCOPE_TREE,
+    .component = { "Tree", sizeof(struct tree_rows), free_state, walk_place },
+    .keys = &tree_keys,
     .exported_as = VIEW_TREE,
+    .update = update,
     .draw = draw,
-    .on_action = on_action,
+    .on_action = tree_on_action,
 };

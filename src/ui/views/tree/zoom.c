@@ -1,6 +1,8 @@
 /* Changing the top, which all views share. */
 #include "../shared_parts.h"
 
+#include "../../explorer.h"
+
 static void set_top(struct explorer *explorer, char *subtree)
 {
     struct query query = query_copy(&explorer->adopted->query);

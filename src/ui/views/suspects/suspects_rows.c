@@ -1,0 +1,147 @@
+#include "suspects_parts.h"
+
+#include "../../explorer.h"
+#include "../../widgets/glyphs.h"
+#include "analysis/time/time_range.h"
+
+enum {
+    SHAPE_COLUMNS = 9,
+    RATE_COLUMNS = 12,
+    AMOUNT_COLUMNS = 9,
+    PANE_ROWS = 4,
+};
+
+static int sparkline_width(int width)
+{
+    return width >= 120 ? 24 : width >= 72 ? 8 : 0;
+}
+
+static void draw_titles(struct pen pen, const struct trace *trace, int width)
+{
+    pen_clear(&pen, ROLE_HEADING);
+    struct pen shape = pen_take_left(&pen, SHAPE_COLUMNS);
+    pen_text(&shape, ROLE_HEADING, " SHAPE");
+    pen_column(&pen, ROLE_HEADING, RATE_COLUMNS, "GROWTH");
+    if (width >= 56)
+        pen_column(&pen, ROLE_HEADING, AMOUNT_COLUMNS, "SIZE");
+    pen_skip(&pen, 2);
+    if (sparkline_width(width) > 0) {
+        struct pen live = pen_take_left(&pen, sparkline_width(width) + 2);
+        pen_text(&live, ROLE_HEADING, "HEAP");
+    }
+    pen_text(&pen, ROLE_HEADING, trace_base(trace) ? "FUNCTION (newer trace)" : "FUNCTION");
+}
+
+static void draw_row(struct pen pen, const struct explorer *explorer, const struct suspect *suspect,
+                     int width)
+{
+    bool grows = suspect->trend.shape == TREND_GROWING;
+    pen_clear(&pen, ROLE_PLAIN);
+    pen_take_right(&pen, 1);
+    struct pen shape = pen_take_left(&pen, SHAPE_COLUMNS);
+    pen_print(&shape, grows ? ROLE_WARNING : ROLE_FAINT, " %s",
+              trend_shape_name(suspect->trend.shape));
+    pen_column(&pen, ROLE_STRONG, RATE_COLUMNS,
+               suspect_format_rate(explorer->result->trace, suspect).text);
+    if (width >= 56)
+        pen_column(&pen, ROLE_PLAIN, AMOUNT_COLUMNS, format_bytes(suspect_size(suspect)).text);
+    pen_skip(&pen, 2);
+    if (sparkline_width(width) > 0) {
+        pen_levels(&pen, ROLE_SOURCE, suspect->levels, TREND_BUCKETS, sparkline_width(width));
+        pen_skip(&pen, 2);
+    }
+
+    char *place = source_place_format(suspect->source, false);
+    pen_function(&pen, explorer, pen.is_selected ? ROLE_STRONG : ROLE_PLAIN, suspect->label, place);
+    free(place);
+}
+
+static const char *meaning_of(struct trend trend)
+{
+    if (trend.shape == TREND_SPIKE)
+        return "Rose briefly and fell again";
+    if (trend.shape == TREND_START_UP)
+        return "There from early on";
+    static const char *const motions[] = {
+        [MOTION_LEVELLED] = "Grew, then levelled off",
+        [MOTION_ROSE_LATE] = "Jumped just before the end",
+        [MOTION_SWINGS] = "Rises and falls",
+        [MOTION_SHRANK] = "Has shrunk",
+    };
+    return motions[trend.motion];
+}
+
+static void draw_verdict(struct pen pen, const struct trace *trace, const struct suspect *suspect)
+{
+    struct trend trend = suspect->trend;
+    if (trend.shape == TREND_GROWING)
+        pen_print(&pen, ROLE_PLAIN, "%s since %s",
+                  trend.has_clean_up ? "Grew" : "Growing like a leak",
+                  format_with_unit(time_axis(trace), suspect->since).text);
+    else
+        pen_text(&pen, ROLE_PLAIN, meaning_of(trend));
+    pen_print(&pen, ROLE_PLAIN, trend.has_clean_up ? ": held %s until the exit" : ": holds %s",
+              format_bytes(trend.held).text);
+    pen_print(&pen, ROLE_PLAIN, ", at most %s", format_bytes(trend.highest).text);
+}
+
+static void draw_pane(const struct explorer *explorer, struct canvas *canvas, struct area area,
+                      const struct suspect *suspect)
+{
+    struct pen pen = pen_at(canvas, area_take_top(&area, 1), 0);
+    pen_rule(&pen);
+    area = area_inset(area);
+    pen = pen_at(canvas, area, 0);
+    pen_text(&pen, ROLE_STRONG, label_get(explorer->result->labels, suspect->label)->name);
+
+    char *place = suspect_format_place(explorer->result, suspect, true);
+    pen = pen_at(canvas, area, 1);
+    if (canvas_measure(canvas, place, area.width) > area.width)
+        string_replace(&place, suspect_format_place(explorer->result, suspect, false));
+    pen_text(&pen, ROLE_SOURCE, place);
+    free(place);
+
+    draw_verdict(pen_at(canvas, area, 2), explorer->result->trace, suspect);
+}
+
+static struct area take_pane(const struct explorer *explorer, struct area *area)
+{
+    return area_take_bottom(area,
+                            area->height >= 3 * PANE_ROWS && !explorer->panel ? PANE_ROWS : 0);
+}
+
+void suspects_rows_fit(const struct explorer *explorer, struct suspects_state *state,
+                       struct area area)
+{
+    area_take_top(&area, suspects_unplaced_growth(explorer->result) != 0);
+    area_take_top(&area, area.height >= 3);
+    take_pane(explorer, &area);
+    if (state->suspects.ranked.count > 0)
+        list_fit(&state->list, state->suspects.ranked.count, area.height);
+}
+
+void suspects_rows_draw(const struct explorer *explorer, struct canvas *canvas, struct area area)
+{
+    const struct suspects_state *state = component_updated(explorer, &suspects_view.component);
+    char *unplaced = suspects_format_unplaced_growth(explorer->result);
+    if (unplaced)
+        canvas_wrap(canvas, area_inset(area_take_top(&area, 1)), ROLE_WARNING, unplaced);
+    free(unplaced);
+
+    draw_titles(pen_at(canvas, area_take_top(&area, area.height >= 3), 0), explorer->result->trace,
+                area.width);
+    if (state->suspects.ranked.count == 0) {
+        canvas_wrap(canvas, area_inset(area), ROLE_PLAIN,
+                    state->stamp != explorer->result->stamp ? "Ranking..."
+                                                            : "Nothing here holds on to memory.");
+        return;
+    }
+
+    struct area pane = take_pane(explorer, &area);
+    for (size_t i = state->list.first; i < state->list.end; i++) {
+        struct pen pen = list_pen(&state->list, i, canvas, area);
+        pen.is_selected &= !explorer->panel;
+        draw_row(pen, explorer, &state->suspects.ranked.items[i], area.width);
+    }
+    draw_pane(explorer, canvas, pane, &state->suspects.ranked.items[state->list.selected]);
+}

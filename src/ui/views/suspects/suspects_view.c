@@ -1,0 +1,195 @@
+/*
+ * The ranking of leak suspects. Its cursor follows the shared selection where that is a suspect,
+ * and moves it only when the user acts, so that passing through this view disturbs nothing.
+ */
+#include "suspects_parts.h"
+
+#include "../../explorer.h"
+
+static struct suspects_state *state_of(struct explorer *explorer)
+{
+    return component_state(explorer, &suspects_view.component);
+}
+
+/* One function may be several suspects, so the search starts where the cursor was. */
+static void find_cursor(struct suspects_state *state)
+{
+    size_t count = state->suspects.ranked.count;
+    size_t start = state->list.selected = MIN(state->list.selected, MAX(count, 1) - 1);
+    for (size_t step = count; step-- > 0;)
+        if (state->suspects.ranked.items[(start + step) % count].label == state->sought)
+            state->list.selected = (start + step) % count;
+    state->sought = LABEL_ROOT;
+}
+
+/* The old ranking shows until the new one is ready, if the newer source has all its names. */
+static void carry_ranking(struct suspects *suspects, struct place_walk *walk)
+{
+    bool is_whole = walk->errand == ERRAND_CARRY;
+    ARRAY_EACH (suspect, suspects->ranked) {
+        if (!is_whole)
+            break;
+        suspect->label = place_label(walk, "shown", suspect->label);
+        suspect->allocator = place_label(walk, "shown", suspect->allocator);
+        if (suspect->source.file)
+            suspect->source.file = labels_keep_text(walk->to, string_copy(suspect->source.file));
+        is_whole = suspect->label != NO_ID;
+    }
+    if (!is_whole) {
+        suspects_free(suspects);
+        *suspects = (struct suspects){ 0 };
+    }
+}
+
+static void walk_place(void *argument, struct place_walk *walk)
+{
+    struct suspects_state *state = argument;
+    label_id cursor = state->list.selected < state->suspects.ranked.count
+                          ? state->suspects.ranked.items[state->list.selected].label
+                          : state->sought;
+    cursor = place_label(walk, "suspect", cursor);
+    list_walk(&state->list, walk);
+    state->followed = place_bits(walk, "followed", state->followed);
+    if (walk->errand != ERRAND_TAKE) {
+        state->sought = cursor;
+        state->stamp = 0;
+        carry_ranking(&state->suspects, walk);
+    }
+}
+
+static void rank(struct explorer *explorer)
+{
+    struct suspects_state *state = state_of(explorer);
+    struct suspects fresh;
+    if (suspects_rank(explorer->result, &fresh, explorer->progress) &&
+        suspects_locate(explorer->result, &fresh, explorer->progress)) {
+        suspects_free(&state->suspects);
+        state->suspects = fresh;
+        state->stamp = explorer->result->stamp;
+        find_cursor(state);
+    } else {
+        suspects_free(&fresh);
+    }
+}
+
+static bool is_match(const struct explorer *explorer, const struct suspect *suspect)
+{
+    struct span match;
+    const char *name = label_get(explorer->result->labels, suspect->label)->name;
+    return explorer->search.regex && regex_find(explorer->search.regex, name, &match);
+}
+
+static void follow_selection(struct explorer *explorer, struct suspects_state *state)
+{
+    const struct outline_row *row = explorer_selected_row(explorer);
+    if (!row || row->path_hash == state->followed)
+        return;
+
+    /* The first visit shows the head of the ranking, wherever the tree happened to open. */
+    bool is_first_visit = state->followed == 0 && !explorer->search.regex;
+    size_t count = is_first_visit ? state->suspects.growing_count : state->suspects.ranked.count;
+    state->followed = row->path_hash;
+    label_id label = tree_label(explorer->result->tree, row->node);
+    const struct suspect *ranked = state->suspects.ranked.items;
+    for (size_t i = count, kept = state->list.selected; i-- > 0;) {
+        bool is_selected = ranked[i].label == label;
+        if (is_selected || is_match(explorer, &ranked[i]))
+            state->list.selected = i;
+        if (is_selected && i == kept)
+            break;
+    }
+}
+
+static void select_in_tree(struct explorer *explorer, struct suspects_state *state)
+{
+    const struct suspect *suspect = &state->suspects.ranked.items[state->list.selected];
+    node_id node = suspect_node(explorer->result, suspect);
+    row_id row = outline_row_of(&explorer->outline, node);
+    if (!outline_is_under_top(&explorer->outline, row))
+        row = outline_first(&explorer->outline);
+    tree_rows_centre(explorer);
+    explorer_select(explorer, row);
+    if (explorer->selected != NO_ID)
+        state->followed = explorer_selected_row(explorer)->path_hash;
+}
+
+static void update(struct explorer *explorer, const struct canvas *canvas, struct area area)
+{
+    (void)canvas;
+    struct suspects_state *state = state_of(explorer);
+    if (state->stamp != explorer->result->stamp)
+        explorer_request_idle_work(explorer, rank);
+    else
+        follow_selection(explorer, state);
+    suspects_rows_fit(explorer, state, area);
+}
+
+static void step_to_match(struct explorer *explorer, struct suspects_state *state, bool is_forward)
+{
+    size_t count = state->suspects.ranked.count;
+    for (size_t step = 1; step <= count; step++) {
+        size_t i = (state->list.selected + (is_forward ? step : count - step)) % count;
+        if (is_match(explorer, &state->suspects.ranked.items[i])) {
+            state->list.selected = i;
+            select_in_tree(explorer, state);
+            return;
+        }
+    }
+    explorer_tell(explorer, ROLE_WARNING, "No suspect matches %s", explorer->search.pattern);
+}
+
+static bool concerns_row(enum action action)
+{
+    return action == ACTION_ACCEPT || action == ACTION_LEAK_RULE || action == ACTION_HIDE_RULE ||
+           action == ACTION_DETAILS || action == ACTION_ALLOCATOR;
+}
+
+static bool on_action(struct explorer *explorer, enum action action)
+{
+    struct suspects_state *state = state_of(explorer);
+    bool is_step =
+        (action == ACTION_NEXT_MATCH || action == ACTION_PREVIOUS_MATCH) && explorer->search.regex;
+    bool is_move = list_move(&(struct list){ 0 }, action, 0);
+    if (!is_step && !is_move && !concerns_row(action))
+        return false;
+
+    /* Keys typed ahead must act on the ranking that the user is about to see. */
+    if (state->stamp != explorer->result->stamp)
+        rank(explorer);
+    if (state->stamp != explorer->result->stamp || state->suspects.ranked.count == 0)
+        return true;
+
+    follow_selection(explorer, state);
+    if (is_step) {
+        step_to_match(explorer, state, action == ACTION_NEXT_MATCH);
+        return true;
+    }
+    list_move(&state->list, action, state->suspects.ranked.count);
+    select_in_tree(explorer, state);
+    if (action == ACTION_ACCEPT)
+        explorer->view = &tree_view;
+    return is_move || action == ACTION_ACCEPT;
+}
+
+static void free_state(void *state)
+{
+    suspects_free(&((struct suspects_state *)state)->suspects);
+}
+
+/* clang-format off */
+static const struct keymap keys = { "Among the suspects", .is_basic = true, .bindings = (const struct binding[]){
+    { { PRESS_ENTER }, ACTION_ACCEPT, "in tree", "Show the suspect's place in the tree" },
+    { .action = ACTION_NONE },
+} };
+/* clang-format on */
+
+const struct view suspects_view = {
+    .component = { "Suspects", sizeof(struct suspects_state), free_state, walk_place },
+    .keys = &keys,
+    .exported_as = VIEW_SUSPECTS,
+    .exports_everything = true,
+    .needs = HAS_LIVE_HEAP,
+    .update = update,
+    .draw = suspects_rows_draw,
+    .on_action = on_action,
+};
