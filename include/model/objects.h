@@ -5,6 +5,7 @@
 #pragma once
 
 #include "base/array.h"
+#include "base/progress.h"
 #include "model/ids.h"
 #include "model/string_table.h"
 
@@ -69,5 +70,7 @@ struct holder_tree {
     id_list order; /* the objects reached: the root first, and each after its holder */
 };
 
-struct holder_tree holder_tree_of(const struct object_graph *graph);
+/* When cancelled, a tree of the objects reached so far. */
+struct holder_tree holder_tree_of(const struct object_graph *graph,
+                                  const struct progress *progress);
 void holder_tree_free(struct holder_tree *tree);

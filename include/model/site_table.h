@@ -2,6 +2,11 @@
  * The sites that a query sees: the trace's own, under their own ids, and after them those that
  * stand for a heap dump's objects. An object's path from the root, lumped and squeezed, is a stack
  * that its size weighs in METRIC_HELD, so the retention tree is an ordinary call tree.
+ *
+ *     root ─▶ List 8 ─▶ Node 4 ─▶ Node 4 ───┐        List 8        List;Node 8
+ *       └───▶ Cache 16 ─────────▶ Text 100 ◀┘        Cache 16      Cache;Text 100
+ *
+ * The Text counts once, on its shortest path, and the second Node repeats the first.
  */
 #pragma once
 

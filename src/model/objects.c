@@ -19,13 +19,13 @@ void object_graph_free(struct object_graph *graph)
     free(graph);
 }
 
-struct holder_tree holder_tree_of(const struct object_graph *graph)
+struct holder_tree holder_tree_of(const struct object_graph *graph, const struct progress *progress)
 {
     object_id *holders = id_array_new(graph->type.count);
     id_list queue = { 0 };
     id_list passing = { 0 };
     ARRAY_PUSH(queue, ROOT_OBJECT);
-    for (size_t next = 0; next < queue.count; next++) {
+    for (size_t next = 0; next < queue.count && !progress_is_cancelled(progress); next++) {
         object_id holder = queue.items[next];
         const reference_id *first = &graph->first_reference.items[holder];
         for (reference_id reference = first[0]; reference < first[1]; reference++) {
@@ -54,7 +54,7 @@ void holder_tree_free(struct holder_tree *tree)
 
 object_id *object_graph_holders(const struct object_graph *graph)
 {
-    struct holder_tree tree = holder_tree_of(graph);
+    struct holder_tree tree = holder_tree_of(graph, NULL);
     ARRAY_FREE(tree.order);
     return tree.holders;
 }

@@ -3,7 +3,9 @@
 #include "building/validate.h"
 #include "model/repeats.h"
 
-/* A table on its way. */
+#include <assert.h>
+
+/* What it takes to add the stacks and sites of heap dumps to a table. */
 struct held_paths {
     struct site_table *table;
     object_chooser *choose;
@@ -15,13 +17,14 @@ struct held_paths {
     int64_t total;
 
     /* Of the graph at hand. */
-    stack_id first;
-    ARRAY(int64_t) sizes; /* by place_of_path */
+    stack_id first;       /* of the stacks that it adds */
+    ARRAY(int64_t) sizes; /* by number_of_path */
     struct id_table index;
     struct id_map repeats; /* from a stack and a location to the shorter stack that they become */
 };
 
-static uint32_t place_of_path(const struct held_paths *paths, stack_id stack)
+/* Numbers the paths of the graph at hand densely, with 0 for the root's empty one. */
+static uint32_t number_of_path(const struct held_paths *paths, stack_id stack)
 {
     return stack == EMPTY_STACK ? 0 : stack - paths->first + 1;
 }
@@ -46,7 +49,7 @@ static stack_id squeeze(const struct stack *table, stack_id stack, location_id l
 
 static stack_id extend_path(struct held_paths *paths, stack_id parent, location_id location)
 {
-
+    assert(parent < paths->stacks.count);
     uint64_t hash = hash_pair(parent, location);
     struct id_probe probe = id_table_probe(&paths->index, hash);
     while (id_probe_next(&probe)) {
@@ -76,7 +79,7 @@ static stack_id extend_path(struct held_paths *paths, stack_id parent, location_
 static stack_id *weigh_paths(struct held_paths *paths, const struct object_graph *graph,
                              struct held_objects *held)
 {
-    struct holder_tree tree = holder_tree_of(graph);
+    struct holder_tree tree = holder_tree_of(graph, paths->progress);
     for (object_id object = 0; object < graph->type.count; object++) {
         int64_t size = graph->size.items[object];
         held->size += size;
@@ -101,7 +104,7 @@ static stack_id *weigh_paths(struct held_paths *paths, const struct object_graph
         }
         path_of_object[object] = path;
         if (showing == SHOWING_WEIGHED)
-            paths->sizes.items[place_of_path(paths, path)] += graph->size.items[object];
+            paths->sizes.items[number_of_path(paths, path)] += graph->size.items[object];
     }
 
     for (object_id object = 0; showings && object < graph->type.count; object++)
@@ -125,13 +128,13 @@ static struct held_objects add_held_sites(struct held_paths *paths,
     uint32_t *of_object = held.site_of_object = weigh_paths(paths, recording->objects, &held);
 
     track_id last_track = recording->first_track + recording->track_count - 1;
-    site_id *site_of_place = id_array_new(paths->sizes.count);
-    for (uint32_t place = 0; place < paths->sizes.count; place++) {
-        int64_t size = paths->sizes.items[place];
+    site_id *site_of_number = id_array_new(paths->sizes.count);
+    for (uint32_t number = 0; number < paths->sizes.count; number++) {
+        int64_t size = paths->sizes.items[number];
         if (size == 0)
             continue;
-        stack_id stack = place == 0 ? EMPTY_STACK : paths->first + place - 1;
-        site_of_place[place] = (site_id)paths->sites.count;
+        stack_id stack = number == 0 ? EMPTY_STACK : paths->first + number - 1;
+        site_of_number[number] = (site_id)paths->sites.count;
         ARRAY_PUSH(paths->sites, (struct site){ stack, last_track, NO_ID });
         ARRAY_PUSH(paths->held, recording->is_base ? -size : size);
         paths->total = MIN(paths->total + size, COST_LIMIT + 1);
@@ -139,8 +142,8 @@ static struct held_objects add_held_sites(struct held_paths *paths,
 
     for (object_id object = 0; object < recording->objects->type.count; object++)
         if (of_object[object] != NO_ID)
-            of_object[object] = site_of_place[place_of_path(paths, of_object[object])];
-    free(site_of_place);
+            of_object[object] = site_of_number[number_of_path(paths, of_object[object])];
+    free(site_of_number);
     return held;
 }
 

@@ -1,5 +1,6 @@
 /* Results that live side by side share their stages, and never disturb one another. */
 #include "analysis/accounts/account.h"
+#include "support/heaps.h"
 #include "support/test.h"
 #include "support/trees.h"
 
@@ -34,6 +35,36 @@ TEST(a_failed_or_cancelled_query_leaves_the_last_result_valid)
 
     assert_owned_text(tree_as_text(result), "main 7\n  load 5\n  save 2\n");
     result_free(result);
+}
+
+TEST(a_cancelled_filter_of_objects_leaves_the_older_sites_whole)
+{
+    const char *whole = "Cache 116\n  Text 100\nList 8\n";
+    struct result *result = result_of_heaps(NULL, "root 0 1 2\nList 8\nCache 16 3\nText 100\n");
+    struct error error;
+    struct query query = query_copy(&result->query);
+    query.shaping.interest.types = string_copy("List");
+
+    /* The sites themselves must give up, not only a later stage. */
+    struct progress cancelled = { .cancelled = true };
+    struct site_table table;
+    assert_false(site_table_init(&table, result->trace, NULL, NULL, &cancelled, &error));
+    assert_equal(table.count, result->trace->sites.count);
+    site_table_free(&table);
+    struct holder_tree tree = holder_tree_of(trace_subject(result->trace)->objects, &cancelled);
+    assert_equal(tree.order.count, 1);
+    holder_tree_free(&tree);
+
+    assert_null(result_vary(result, &query, &cancelled, &error));
+    assert_string_equal(error.message, "cancelled");
+    assert_owned_text(tree_as_text(result), whole);
+
+    struct result *filtered = result_vary(result, &query, NULL, &error);
+    assert_owned_text(tree_as_text(filtered), "List 8\n");
+    assert_owned_text(tree_as_text(result), whole);
+    query_free(&query);
+    result_free(result);
+    result_free(filtered);
 }
 
 TEST(a_leak_rule_spares_the_tree_and_the_other_weights)
@@ -115,6 +146,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_failed_or_cancelled_query_leaves_the_last_result_valid),
+        cmocka_unit_test(a_cancelled_filter_of_objects_leaves_the_older_sites_whole),
         cmocka_unit_test(a_leak_rule_spares_the_tree_and_the_other_weights),
         cmocka_unit_test(results_of_one_engine_equal_those_of_a_fresh_one),
     };

@@ -4,7 +4,11 @@
  * Nodes are in depth-first order, so parent[n] < n and n's subtree is the range [n, end[n]).
  * A node at which sites end has a slot. Slots are in the same order, so a subtree's slots are the
  * range [first_slot[n], first_slot[end[n]]), and its total is a difference of two prefix sums.
- * Every node has a slot in its subtree.
+ * Every node but the root has a slot in its subtree. For main;load, main;save and main;load;grow:
+ *
+ *     node         0 root   1 main   2 load   3 grow   4 save   5
+ *     end          5        5        4        4        5
+ *     first_slot   0        0        0        1        2        3
  */
 #pragma once
 

@@ -111,7 +111,10 @@ static bool choose_tracks(struct run *run)
     return true;
 }
 
-/* Verdicts that come out as another result's take its stamps, so a leak rule spares the charts. */
+/*
+ * Verdicts get a new stamp only if they differ from those of every living result. A leak rule
+ * changes none of the other verdicts, so the charts, which come from those, stay valid.
+ */
 static void stamp_verdicts(struct stages *stages)
 {
     STAMP_OF(stages->origin, FROM_LEAK_VERDICTS) = stamp_next();
