@@ -205,7 +205,7 @@ bool dot_write(const struct export_job *job, struct error *error)
 {
     (void)error;
     struct graph graph = { 0 };
-    graph_refresh(&graph, job->result);
+    graph_refresh(&graph, job->result, NULL);
     struct export_job fitted = *job;
     struct graph_excerpt excerpt = prune_to_fit(&fitted, &graph);
 

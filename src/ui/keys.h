@@ -162,6 +162,12 @@ extern const struct keymap prompt_keys;
 
 enum action keymap_find(const struct keymap *keymap, key_code key);
 
+/* Such a key must not wait for what the view has yet to work out. */
+static inline bool action_leaves_view(enum action action)
+{
+    return action == ACTION_NEXT_VIEW || action == ACTION_PREVIOUS_VIEW || action == ACTION_QUIT;
+}
+
 /* Looks in the keymap in charge, then among the moving and the global keys. */
 enum action action_of_key(const struct keymap *in_charge, key_code key);
 

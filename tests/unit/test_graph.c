@@ -33,7 +33,7 @@ static char *edges_as_text(const struct graph *graph, id_list edges)
 static void assert_path(struct result *result, const char *expected)
 {
     struct graph graph = { 0 };
-    graph_refresh(&graph, result);
+    graph_refresh(&graph, result, NULL);
     struct text_stream text;
     FILE *out = text_stream_open(&text);
     for (vertex_id vertex = ROOT_VERTEX; vertex != BOTTOM_VERTEX;) {
@@ -88,7 +88,7 @@ TEST(different_stacks_can_form_a_cycle)
 {
     struct result *result = result_from_folded("A;B 5\nB;A 2\n");
     struct graph graph = { 0 };
-    graph_refresh(&graph, result);
+    graph_refresh(&graph, result, NULL);
     assert_owned_text(edges_as_text(&graph, graph_edges(&graph, NO_ID, NO_ID)),
                       "<root> A 5\nA B 5\nB <bottom> 5\n<root> B 2\nA <bottom> 2\nB A 2\n");
 
@@ -105,7 +105,7 @@ TEST(a_heavy_vertex_with_light_callers_stays_connected)
 {
     struct result *result = result_from_folded("big 85\na;sink 8\nb;sink 7\n");
     struct graph graph = { 0 };
-    graph_refresh(&graph, result);
+    graph_refresh(&graph, result, NULL);
 
     struct graph_excerpt plain = graph_prune(&graph, 10);
     assert_equal(plain.pruned, 15);
@@ -228,7 +228,7 @@ TEST(random_graphs_agree_with_naive_ones_and_stay_connected)
         struct graph graph = { 0 };
         for (int query = 0; query < 4; query++) {
             apply_random_query(result, &random);
-            graph_refresh(&graph, result);
+            graph_refresh(&graph, result, NULL);
             assert_agrees_with_naive(result, &graph);
             assert_stays_connected(&graph, random_below(&random, 40));
         }

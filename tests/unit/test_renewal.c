@@ -157,7 +157,7 @@ TEST(a_deep_inverted_descent_can_be_cancelled_after_a_reload)
 
 TEST(a_cancelled_view_is_whole_after_the_next_key)
 {
-    const struct view *const tried[] = { &flame_view };
+    const struct view *const tried[] = { &flame_view, &functions_view, &graph_view };
     for (size_t i = 0; i < COUNT_OF(tried); i++) {
         struct screen *screen = screen_of_folded("main;parse 9\n");
         screen->explorer->view = tried[i];
@@ -165,9 +165,8 @@ TEST(a_cancelled_view_is_whole_after_the_next_key)
         screen_draw(screen);
         assert_lacks(screen, "main");
         assert_lacks(screen, "a cost");
-        screen_press(screen, 'j');
         screen->progress.cancelled = false;
-        screen_play(screen, "<Esc>");
+        screen_play(screen, "j");
         assert_shows(screen, "main");
         screen_close(screen);
     }

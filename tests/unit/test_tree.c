@@ -100,7 +100,7 @@ TEST(a_very_deep_stack_works_in_both_directions)
 TEST(recursion_counts_once)
 {
     struct result *result = result_from_folded("main;walk;walk 5\nmain;walk 2\n");
-    function_rows rows = functions_list(result, BY_SELF);
+    function_rows rows = functions_list(result, BY_SELF, NULL);
     assert_equal(rows.count, 2);
     assert_string_equal(result_name(result, rows.items[0].label), "walk");
     assert_equal(rows.items[0].self, 7);
@@ -235,7 +235,7 @@ TEST(functions_agree_with_a_scan_of_the_stacks)
     for (int round = 0; round < ROUNDS; round++) {
         struct result *result = result_at_random(&random);
         apply_random_query(result, &random);
-        function_rows rows = functions_list(result, BY_TOTAL);
+        function_rows rows = functions_list(result, BY_TOTAL, NULL);
         for (label_id label = 0; label < result->labels->all.count; label++) {
             struct function_row found = { 0 };
             ARRAY_EACH (row, rows)

@@ -57,8 +57,9 @@ struct graph {
     edge_id *edge_into_node;
 };
 
-/* Builds the graph, in time linear in the tree, unless it is this result's already. */
-void graph_refresh(struct graph *graph, const struct result *result);
+/* Builds it, in time linear in the tree, unless it is the result's. Cancelling zeroes it. */
+void graph_refresh(struct graph *graph, const struct result *result,
+                   const struct progress *progress);
 void graph_free(struct graph *graph);
 
 /* NO_ID if there is no such vertex. */

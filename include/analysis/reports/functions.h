@@ -21,8 +21,9 @@ enum function_order {
     BY_NAME,
 };
 
-/* The functions with any cost in the chosen metric, heaviest first. The caller frees them. */
-function_rows functions_list(const struct result *result, enum function_order order);
+/* Those with any cost in the chosen metric, heaviest first; none when cancelled. Free them. */
+function_rows functions_list(const struct result *result, enum function_order order,
+                             const struct progress *progress);
 
 /* Where in the query's subtree a function costs most; NO_ID if it costs nothing there. */
 node_id function_heaviest_node(const struct result *result, label_id label,

@@ -120,10 +120,11 @@ static void add_ending(struct graph_builder *builder, node_id node, vertex_id ve
     add_flow(&graph->edges.items[*edge].flow, (struct flow){ own, amount_magnitude(own), before });
 }
 
-static void add_paths(struct graph_builder *builder)
+static void add_paths(struct graph_builder *builder, const struct progress *progress)
 {
     const struct call_tree *paths = builder->graph->paths;
-    for (node_id node = ROOT_NODE + 1; node < paths->node_count; node++) {
+    for (node_id node = ROOT_NODE + 1; node < paths->node_count && !progress_is_cancelled(progress);
+         node++) {
         node_id parent = paths->parent[node];
         for (node_id left = node - 1; left != parent; left = paths->parent[left]) {
             vertex_id *innermost = &builder->on_path[paths->label[left]];
@@ -148,7 +149,7 @@ static void weigh_vertices(struct graph *graph)
 }
 
 /* The graph must be zeroed. */
-static void build(struct graph *graph, const struct result *result)
+static void build(struct graph *graph, const struct result *result, const struct progress *progress)
 {
     graph->labels = result->labels;
     graph->stamp = result->stamp;
@@ -164,7 +165,7 @@ static void build(struct graph *graph, const struct result *result)
     if (trace_base(result->trace))
         builder.before =
             weigh_paths(graph->paths, comparison_weights(result, result->metric, SIDE_BEFORE));
-    add_paths(&builder);
+    add_paths(&builder, progress);
     weigh_vertices(graph);
 
     weights_free(builder.before);
@@ -172,15 +173,19 @@ static void build(struct graph *graph, const struct result *result)
     free(builder.on_path);
 }
 
-void graph_refresh(struct graph *graph, const struct result *result)
+void graph_refresh(struct graph *graph, const struct result *result,
+                   const struct progress *progress)
 {
     if (graph->stamp == result->stamp)
         return;
 
     graph_free(graph);
     struct graph fresh = { 0 };
-    build(&fresh, result);
+    if (!progress_is_cancelled(progress))
+        build(&fresh, result, progress);
     *graph = fresh;
+    if (progress_is_cancelled(progress))
+        graph_free(graph);
 }
 
 void graph_free(struct graph *graph)

@@ -69,7 +69,7 @@ type_rows types_list(const struct result *result, enum type_order order)
 node_id type_heaviest_node(const struct result *result, label_id type,
                            const struct progress *progress)
 {
-    function_rows rows = functions_list(result, BY_SELF);
+    function_rows rows = functions_list(result, BY_SELF, NULL);
     const char *name = label_get(result->labels, type)->name;
     node_id node = NO_ID;
     for (size_t i = 0; i < rows.count && node == NO_ID; i++)

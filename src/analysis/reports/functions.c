@@ -15,11 +15,12 @@ static struct weights *weights_under_top(const struct result *result, const stru
 
 /* A node inside an earlier one of the same function is part of that one's total already. */
 static void sum_by_label(const struct weights *weights, node_id top, struct function_row *rows,
-                         size_t label_count)
+                         size_t label_count, const struct progress *progress)
 {
     const struct call_tree *shape = weights->shape;
     node_id *counted_until = NEW_ARRAY(node_id, label_count);
-    for (node_id node = MAX(top, ROOT_NODE + 1); node < shape->end[top];) {
+    for (node_id node = MAX(top, ROOT_NODE + 1);
+         node < shape->end[top] && !progress_is_cancelled(progress);) {
         struct weight weight = weights_of_subtree(weights, node);
         if (weight.magnitude == 0) {
             node = shape->end[node];
@@ -38,28 +39,30 @@ static void sum_by_label(const struct weights *weights, node_id top, struct func
 }
 
 static struct function_row *rows_by_label(const struct result *result,
-                                          const struct weights *weights)
+                                          const struct weights *weights,
+                                          const struct progress *progress)
 {
     size_t label_count = result->labels->all.count;
     struct function_row *rows = NEW_ARRAY(struct function_row, label_count);
     if (result->tree->inverted) {
         struct weights *narrowed = weights_under_top(result, weights);
-        sum_by_label(narrowed, ROOT_NODE, rows, label_count);
+        sum_by_label(narrowed, ROOT_NODE, rows, label_count, progress);
         weights_free(narrowed);
     } else {
-        sum_by_label(weights, result->top, rows, label_count);
+        sum_by_label(weights, result->top, rows, label_count, progress);
     }
     return rows;
 }
 
-static void add_comparison(const struct result *result, struct function_row *rows)
+static void add_comparison(const struct result *result, struct function_row *rows,
+                           const struct progress *progress)
 {
     struct function_row *before =
-        rows_by_label(result, comparison_weights(result, result->metric, SIDE_BEFORE));
+        rows_by_label(result, comparison_weights(result, result->metric, SIDE_BEFORE), progress);
     struct function_row *old_stacks =
-        rows_by_label(result, comparison_stack_counts(result, SIDE_BEFORE));
+        rows_by_label(result, comparison_stack_counts(result, SIDE_BEFORE), progress);
     struct function_row *new_stacks =
-        rows_by_label(result, comparison_stack_counts(result, SIDE_AFTER));
+        rows_by_label(result, comparison_stack_counts(result, SIDE_AFTER), progress);
     for (label_id label = 0; label < result->labels->all.count; label++) {
         rows[label].before = before[label].total;
         rows[label].fate = fate_of_counts(old_stacks[label].total, new_stacks[label].total);
@@ -91,13 +94,15 @@ static int compare_rows(const void *left_item, const void *right_item, void *con
     return outcome != 0 ? outcome : labels_compare(order->labels, left->label, right->label);
 }
 
-function_rows functions_list(const struct result *result, enum function_order order)
+function_rows functions_list(const struct result *result, enum function_order order,
+                             const struct progress *progress)
 {
     size_t label_count = result->labels->all.count;
-    function_rows rows = { .items = rows_by_label(result, result_weights(result, result->metric)),
+    function_rows rows = { .items = rows_by_label(result, result_weights(result, result->metric),
+                                                  progress),
                            .capacity = label_count };
     if (trace_base(result->trace))
-        add_comparison(result, rows.items);
+        add_comparison(result, rows.items, progress);
 
     for (label_id label = 0; label < label_count; label++) {
         struct function_row row = rows.items[label];
@@ -105,6 +110,8 @@ function_rows functions_list(const struct result *result, enum function_order or
         if (row.self != 0 || row.total != 0)
             rows.items[rows.count++] = row;
     }
+    if (progress_is_cancelled(progress))
+        rows.count = 0;
     struct row_order context = { result->labels, order };
     qsort_r(rows.items, rows.count, sizeof *rows.items, compare_rows, &context);
     return rows;

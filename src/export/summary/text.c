@@ -82,7 +82,7 @@ static void write_changes(const struct result *result, FILE *out)
 
 static void write_functions(const struct result *result, FILE *out)
 {
-    function_rows rows = functions_list(result, BY_SELF);
+    function_rows rows = functions_list(result, BY_SELF, NULL);
     if (rows.count > 0) {
         /* Where allocations have types, all of a stack's own cost is its type's. */
         bool are_types = label_get(result->labels, rows.items[0].label)->kind == LABELS_TYPE;

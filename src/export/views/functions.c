@@ -64,7 +64,7 @@ static struct pruning prune(const struct export_job *job, function_rows *rows)
 bool functions_table_write(const struct export_job *job, struct error *error)
 {
     (void)error;
-    function_rows rows = functions_list(job->result, BY_SELF);
+    function_rows rows = functions_list(job->result, BY_SELF, NULL);
     struct pruning pruning = prune(job, &rows);
     struct table table = {
         .name = "functions",

@@ -93,7 +93,7 @@ bool graph_table_write(const struct export_job *job, struct error *error)
 {
     (void)error;
     struct graph graph = { 0 };
-    graph_refresh(&graph, job->result);
+    graph_refresh(&graph, job->result, NULL);
     struct graph_excerpt excerpt = graph_prune(&graph, job->min_percent);
     string_list texts = { 0 };
     struct table table = {

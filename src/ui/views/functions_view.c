@@ -48,13 +48,13 @@ static void make_rows(struct functions_state *state, struct explorer *explorer)
         explorer_tell(explorer, ROLE_WARNING, "%s", error.message);
 
     ARRAY_FREE(state->rows);
-    state->rows = functions_list(explorer->result, state->order);
+    state->rows = functions_list(explorer->result, state->order, explorer->progress);
     size_t kept = 0;
     ARRAY_EACH (row, state->rows)
         if (!search->regex || search_matches(search, row->label))
             state->rows.items[kept++] = *row;
     state->rows.count = kept;
-    state->stamp = explorer->result->stamp;
+    state->stamp = progress_is_cancelled(explorer->progress) ? 0 : explorer->result->stamp;
     string_replace(&state->filter, string_copy(search->pattern));
 }
 
@@ -75,6 +75,9 @@ static struct functions_state *current_state(struct explorer *explorer)
     if (state->stamp != explorer->result->stamp ||
         !text_equals(state->filter, explorer->search.pattern))
         make_rows(state, explorer);
+
+    if (state->stamp == 0)
+        return state;
 
     label_id selected = explorer_selected_label(explorer);
     state->list.selected = MIN(state->list.selected, MAX(state->rows.count, 1) - 1);
@@ -156,7 +159,8 @@ static void update(struct explorer *explorer, const struct canvas *canvas, struc
     (void)canvas;
     struct functions_state *state = current_state(explorer);
     detail_pane_take(explorer, &area);
-    list_fit(&state->list, state->rows.count, area.height - (area.height >= 3));
+    if (state->stamp != 0)
+        list_fit(&state->list, state->rows.count, area.height - (area.height >= 3));
 }
 
 static void draw(const struct explorer *explorer, struct canvas *canvas, struct area area)
@@ -172,7 +176,7 @@ static void draw(const struct explorer *explorer, struct canvas *canvas, struct 
             state->rows.items[i].label == explorer_selected_label(explorer) && !explorer->panel;
         draw_row(pen, explorer, state->order, state->rows.items[i]);
     }
-    if (state->rows.count == 0)
+    if (state->rows.count == 0 && state->stamp != 0)
         canvas_wrap(canvas, area_inset(area), ROLE_PLAIN,
                     state->filter ? "No function with a cost matches. Esc ends the filter."
                                   : "No function has a cost in this metric.");
@@ -180,6 +184,9 @@ static void draw(const struct explorer *explorer, struct canvas *canvas, struct 
 
 static bool on_action(struct explorer *explorer, enum action action)
 {
+    if (action_leaves_view(action))
+        return false;
+
     struct functions_state *state = current_state(explorer);
     if (action == ACTION_TOGGLE) {
         state->order = state->order == BY_NAME ? BY_SELF : state->order + 1;

@@ -42,29 +42,30 @@ static vertex_id vertex_of_selection(const struct explorer *explorer, const stru
     return ROOT_VERTEX;
 }
 
+/* NULL when cancelled. */
 static struct graph_state *current_state(struct explorer *explorer)
 {
     struct graph_state *state = component_state(explorer, &graph_view.component);
     struct neighbourhood *shown = &state->shown;
-    if (shown->graph.stamp != 0)
+    stamp old = shown->graph.stamp;
+    if (old != 0)
         state->place = graph_place_of(shown);
+    graph_refresh(&shown->graph, explorer->result, explorer->progress);
+    if (shown->graph.stamp == 0)
+        return NULL;
+
     bool keeps_place = state->has_place && state->selection == explorer_selected_label(explorer);
-    if (keeps_place && shown->graph.stamp != explorer->result->stamp) {
-        /* A place that was restored or carried keeps its scrolling. */
-        bool keeps_lists = shown->graph.stamp == 0;
-        struct list lists[] = { shown->above.list, shown->below.list };
-        graph_refresh(&shown->graph, explorer->result);
+    struct list lists[] = { shown->above.list, shown->below.list };
+    if (keeps_place && old != shown->graph.stamp)
         keeps_place = graph_return_to(explorer->result, shown, state->place);
-        if (keeps_lists) {
-            shown->above.list = lists[0];
-            shown->below.list = lists[1];
-        }
-    }
-    state->has_place = true;
     if (!keeps_place) {
-        graph_refresh(&shown->graph, explorer->result);
         graph_centre_on(explorer->result, shown, vertex_of_selection(explorer, &shown->graph));
         state->selection = explorer_selected_label(explorer);
+        state->has_place = true;
+    } else if (old == 0) {
+        /* A place that was restored or carried keeps its scrolling. */
+        shown->above.list = lists[0];
+        shown->below.list = lists[1];
     }
     if (!explorer->prompt.kind && !explorer->panel)
         share_selection(explorer, state);
@@ -74,15 +75,18 @@ static struct graph_state *current_state(struct explorer *explorer)
 static void update(struct explorer *explorer, const struct canvas *canvas, struct area area)
 {
     (void)canvas;
-    struct neighbourhood *shown = &current_state(explorer)->shown;
+    struct graph_state *state = current_state(explorer);
     detail_pane_take(explorer, &area);
-    graph_rows_fit(shown, area);
+    if (state)
+        graph_rows_fit(&state->shown, area);
 }
 
 static void draw(const struct explorer *explorer, struct canvas *canvas, struct area area)
 {
     const struct graph_state *state = component_updated(explorer, &graph_view.component);
     const struct neighbourhood *shown = &state->shown;
+    if (shown->graph.stamp == 0)
+        return;
     if (shown->graph.vertices.items[ROOT_VERTEX].flow.magnitude == 0) {
         canvas_wrap(canvas, area_inset(area), ROLE_PLAIN,
                     trace_base(explorer->result->trace) ? "No call differs in this metric."
@@ -190,8 +194,8 @@ static bool act(struct explorer *explorer, struct graph_state *state, enum actio
 
 static bool on_action(struct explorer *explorer, enum action action)
 {
-    struct graph_state *state = current_state(explorer);
-    if (!act(explorer, state, action))
+    struct graph_state *state = action_leaves_view(action) ? NULL : current_state(explorer);
+    if (!state || !act(explorer, state, action))
         return false;
     share_selection(explorer, state);
     return true;

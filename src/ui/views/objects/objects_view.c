@@ -179,8 +179,8 @@ static bool takes_selected_row(enum action action)
 
 static bool on_action(struct explorer *explorer, enum action action)
 {
-    /* Keys that were typed ahead wait for the retention, but not those that lead elsewhere. */
-    if (action != ACTION_NEXT_VIEW && action != ACTION_PREVIOUS_VIEW && action != ACTION_QUIT)
+    /* Keys that were typed ahead wait for the retention. */
+    if (!action_leaves_view(action))
         find_retention(explorer);
     struct objects_state *state = current_state(explorer);
     if (!state)
