@@ -24,7 +24,7 @@ struct lanes {
     uint32_t deepest; /* of the stacks under the query's top */
 
     /* [lane * bucket_count + bucket]: an entry of the legend, LANE_OTHER or LANE_IDLE. */
-    uint8_t *cells;
+    uint8_t *tiles;
 };
 
 /* The chosen metric if it has times, or else the first that has; NO_ID if none has. */

@@ -1,8 +1,8 @@
-/* Choosing the legend, and sorting sites by lane and entry for lane_cells.c to replay. */
+/* Choosing the legend, and sorting sites by lane and entry for lane_tiles.c to replay. */
 #include "analysis/tracks/lanes.h"
 
 #include "analysis/time/time_range.h"
-#include "lane_cells.h"
+#include "lane_tiles.h"
 
 #include <string.h>
 
@@ -120,11 +120,11 @@ static struct site_groups group_sites(const struct result *result, struct lanes_
 bool lanes_make(const struct result *result, struct lanes_request request, struct lanes *lanes,
                 struct progress *progress)
 {
-    size_t cell_count = request.track_count * request.bucket_count;
-    *lanes = (struct lanes){ .cells = NEW_ARRAY(uint8_t, cell_count) };
+    size_t tile_count = request.track_count * request.bucket_count;
+    *lanes = (struct lanes){ .tiles = NEW_ARRAY(uint8_t, tile_count) };
     struct site_groups groups = group_sites(result, request, lanes);
-    bool is_complete = lane_cells_fill(result, request, groups, lanes->cells, progress);
-    lanes->has_others = memchr(lanes->cells, LANE_OTHER, cell_count) != NULL;
+    bool is_complete = lane_tiles_fill(result, request, groups, lanes->tiles, progress);
+    lanes->has_others = memchr(lanes->tiles, LANE_OTHER, tile_count) != NULL;
     free(groups.of_site);
     if (!is_complete)
         lanes_free(lanes);
@@ -133,6 +133,6 @@ bool lanes_make(const struct result *result, struct lanes_request request, struc
 
 void lanes_free(struct lanes *lanes)
 {
-    free(lanes->cells);
+    free(lanes->tiles);
     *lanes = (struct lanes){ 0 };
 }

@@ -26,7 +26,7 @@ enum role {
     ROLE_SERIES_5,
     ROLE_GROWTH,
     ROLE_SHRINKAGE,
-    ROLE_BOX_1, /* flame graph boxes and lane cells, which alone have a background */
+    ROLE_BOX_1, /* flame graph boxes and lane tiles, which alone have a background */
     ROLE_BOX_2,
     ROLE_BOX_3,
     ROLE_BOX_4,

@@ -48,7 +48,7 @@ void lane_chart_draw_track(const struct lane_chart *chart, struct pen pen, track
 {
     for (size_t lane = 0; lane < chart->tracks.count; lane++) {
         for (size_t x = 0; chart->tracks.items[lane] == track && x < chart->width; x++) {
-            struct mark mark = marks[chart->lanes.cells[lane * chart->width + x]];
+            struct mark mark = marks[chart->lanes.tiles[lane * chart->width + x]];
             pen_write(&pen, mark.role, mark.letter);
         }
     }

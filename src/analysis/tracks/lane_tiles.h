@@ -1,4 +1,4 @@
-/* Replaying the logs into the cells of lanes. */
+/* Replaying the logs into the tiles of lanes. */
 #pragma once
 
 #include "analysis/time/series.h"
@@ -10,5 +10,5 @@ enum {
 };
 
 /* False when cancelled. */
-bool lane_cells_fill(const struct result *result, struct lanes_request request,
-                     struct site_groups groups, uint8_t *cells, struct progress *progress);
+bool lane_tiles_fill(const struct result *result, struct lanes_request request,
+                     struct site_groups groups, uint8_t *tiles, struct progress *progress);

@@ -1,17 +1,17 @@
 /*
- * Where logs tell what ran when, a cell shows what ran nearest its middle: functions that alternate
+ * Where logs tell what ran when, a tile shows what ran nearest its middle: functions that alternate
  * quickly then appear in proportion, whereas the heaviest would hide all others. A heap log tells
  * only amounts, so there the heaviest entry shows.
  */
-#include "lane_cells.h"
+#include "lane_tiles.h"
 
 #include <string.h>
 
 struct sampler {
     struct time_range range;
     size_t bucket_count;
-    uint8_t *cells;
-    instant *distances; /* by cell, of what it shows from its middle */
+    uint8_t *tiles;
+    instant *distances; /* by tile, of what it shows from its middle */
 
     /* In the ids of the log that is being read. */
     metric_id metric;
@@ -34,25 +34,25 @@ static void sample_activity(void *context, const struct activity *activity)
     size_t last_bucket = bucket_of(sampler->range, sampler->bucket_count, last);
     for (size_t bucket = bucket_of(sampler->range, sampler->bucket_count, activity->from);
          bucket <= last_bucket; bucket++) {
-        size_t cell = group / GROUPS_PER_LANE * sampler->bucket_count + bucket;
+        size_t tile = group / GROUPS_PER_LANE * sampler->bucket_count + bucket;
         instant middle = middle_of(sampler, bucket);
         instant distance = MAX(MAX(activity->from - middle, middle - last), 0);
-        if (sampler->cells[cell] == LANE_IDLE || distance < sampler->distances[cell]) {
-            sampler->cells[cell] = (uint8_t)(group % GROUPS_PER_LANE);
-            sampler->distances[cell] = distance;
+        if (sampler->tiles[tile] == LANE_IDLE || distance < sampler->distances[tile]) {
+            sampler->tiles[tile] = (uint8_t)(group % GROUPS_PER_LANE);
+            sampler->distances[tile] = distance;
         }
     }
 }
 
 static bool fill_by_sampling(const struct result *result, struct lanes_request request,
-                             struct site_groups groups, uint8_t *cells, struct progress *progress)
+                             struct site_groups groups, uint8_t *tiles, struct progress *progress)
 {
-    size_t cell_count = request.track_count * request.bucket_count;
+    size_t tile_count = request.track_count * request.bucket_count;
     struct sampler sampler = {
         .range = result->range,
         .bucket_count = request.bucket_count,
-        .cells = memset(cells, LANE_IDLE, cell_count),
-        .distances = NEW_ARRAY(instant, cell_count),
+        .tiles = memset(tiles, LANE_IDLE, tile_count),
+        .distances = NEW_ARRAY(instant, tile_count),
     };
     ARRAY_EACH (recording, result->trace->recordings) {
         sampler.metric = recording_own_metric(recording, lanes_metric(result));
@@ -82,7 +82,7 @@ static instant end_of_track(const struct trace *trace, track_id track)
 }
 
 static bool fill_by_amount(const struct result *result, struct lanes_request request,
-                           struct site_groups groups, uint8_t *cells, struct progress *progress)
+                           struct site_groups groups, uint8_t *tiles, struct progress *progress)
 {
     size_t buckets = request.bucket_count;
     int64_t *values = NEW_ARRAY(int64_t, buckets * groups.count);
@@ -91,7 +91,7 @@ static bool fill_by_amount(const struct result *result, struct lanes_request req
     for (size_t lane = 0; lane < request.track_count; lane++) {
         instant end = end_of_track(result->trace, request.tracks[lane]);
         for (size_t bucket = 0; bucket < buckets; bucket++)
-            cells[lane * buckets + bucket] =
+            tiles[lane * buckets + bucket] =
                 bucket_start(result->range, buckets, bucket) < end
                     ? heaviest_entry(values + bucket * groups.count + lane * GROUPS_PER_LANE)
                     : LANE_IDLE;
@@ -110,9 +110,9 @@ static bool tells_what_ran(const struct result *result)
     return trace->metrics.items[lanes_metric(result)].kind == METRIC_SUM;
 }
 
-bool lane_cells_fill(const struct result *result, struct lanes_request request,
-                     struct site_groups groups, uint8_t *cells, struct progress *progress)
+bool lane_tiles_fill(const struct result *result, struct lanes_request request,
+                     struct site_groups groups, uint8_t *tiles, struct progress *progress)
 {
-    return tells_what_ran(result) ? fill_by_sampling(result, request, groups, cells, progress)
-                                  : fill_by_amount(result, request, groups, cells, progress);
+    return tells_what_ran(result) ? fill_by_sampling(result, request, groups, tiles, progress)
+                                  : fill_by_amount(result, request, groups, tiles, progress);
 }
