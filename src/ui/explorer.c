@@ -6,6 +6,45 @@
 
 #include <assert.h>
 
+const struct result *explorer_result(const struct explorer *explorer)
+{
+    return explorer->result;
+}
+
+const struct query *explorer_query(const struct explorer *explorer)
+{
+    return &explorer->adopted->query;
+}
+
+struct progress *explorer_progress(struct explorer *explorer)
+{
+    return explorer->progress;
+}
+
+const struct search *explorer_search(const struct explorer *explorer)
+{
+    return &explorer->search;
+}
+
+bool explorer_has_panel(const struct explorer *explorer)
+{
+    return explorer->panel != NULL;
+}
+
+bool explorer_has_prompt(const struct explorer *explorer)
+{
+    return explorer->prompt.kind != NULL;
+}
+
+bool explorer_prepare_search(struct explorer *explorer)
+{
+    struct error error;
+    bool is_ready = search_prepare(&explorer->search, explorer->result, &error);
+    if (!is_ready)
+        explorer_tell(explorer, ROLE_WARNING, "%s", error.message);
+    return is_ready;
+}
+
 void explorer_tell(struct explorer *explorer, enum role role, const char *format, ...)
 {
     va_list arguments;

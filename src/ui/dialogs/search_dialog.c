@@ -99,15 +99,12 @@ void search_start(struct explorer *explorer)
 static void step(struct explorer *explorer, bool is_forward)
 {
     struct search *search = &explorer->search;
-    struct error error;
     if (!search->regex) {
         explorer_tell(explorer, ROLE_PLAIN, "Press / to search first");
         return;
     }
-    if (!search_prepare(search, explorer->result, &error)) {
-        explorer_tell(explorer, ROLE_WARNING, "%s", error.message);
+    if (!explorer_prepare_search(explorer))
         return;
-    }
 
     row_id from = explorer->selected;
     row_id match =

@@ -1,6 +1,6 @@
 #include "header_parts.h"
 
-#include "../explorer.h"
+#include "../explorer_services.h"
 #include "../widgets/glyphs.h"
 #include "analysis/time/series.h"
 #include "analysis/tracks/tracks.h"
@@ -29,13 +29,13 @@ static const struct component component = { "heap", sizeof(struct heap_line),
 static void replay_heap(struct explorer *explorer)
 {
     struct heap_line *heap = component_state(explorer, &component);
-    const struct trace *trace = explorer->result->trace;
-    struct heap_line fresh = { .origin = result_origin(explorer->result, FROM_SERIES),
+    const struct trace *trace = explorer_result(explorer)->trace;
+    struct heap_line fresh = { .origin = result_origin(explorer_result(explorer), FROM_SERIES),
                                .wanted_count = heap->wanted_count };
     ARRAY_EXTEND(fresh.values, heap->wanted_count, 0);
-    if (series_of_whole(explorer->result, series_heap_metric(trace),
+    if (series_of_whole(explorer_result(explorer), series_heap_metric(trace),
                         (struct time_range){ 0, trace_duration(trace) }, fresh.values.count,
-                        fresh.values.items, explorer->progress)) {
+                        fresh.values.items, explorer_progress(explorer))) {
         ARRAY_FREE(heap->values);
         *heap = fresh;
     } else {
@@ -52,7 +52,7 @@ void heap_line_update(struct explorer *explorer, int columns)
 {
     struct heap_line *heap = component_state(explorer, &component);
     heap->wanted_count = (size_t)MAX(columns - caption_columns(columns) - (int)sizeof title + 1, 0);
-    bool is_stale = !result_has_origin(explorer->result, &heap->origin) ||
+    bool is_stale = !result_has_origin(explorer_result(explorer), &heap->origin) ||
                     heap->values.count != heap->wanted_count;
     if (is_stale && heap->wanted_count > 0)
         explorer_request_idle_work(explorer, replay_heap);
@@ -68,7 +68,7 @@ void heap_line_draw(const struct explorer *explorer, struct pen pen)
     int64_t highest = 0;
     ARRAY_EACH (value, heap->values)
         highest = MAX(highest, *value);
-    int64_t rss = tracks_peak_rss(explorer->result);
+    int64_t rss = tracks_peak_rss(explorer_result(explorer));
     if (rss > 0) {
         pen_right(&caption, ROLE_PLAIN, format_bytes(rss).text);
         pen_right(&caption, ROLE_FAINT, "  RSS ");

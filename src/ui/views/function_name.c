@@ -1,6 +1,5 @@
 #include "shared_parts.h"
 
-#include "../explorer.h"
 #include "../widgets/glyphs.h"
 #include "model/names/names.h"
 
@@ -29,12 +28,12 @@ static char *abbreviate(const struct canvas *canvas, const char *name)
 void pen_function(struct pen *pen, const struct explorer *explorer, enum role role, label_id label,
                   const char *note)
 {
-    struct regex *sought = explorer->search.regex;
-    const char *name = result_name(explorer->result, label);
+    struct regex *sought = explorer_search(explorer)->regex;
+    const char *name = result_name(explorer_result(explorer), label);
     struct span match = { 0 };
     bool is_match = sought && regex_find(sought, name, &match);
 
-    bool may_shorten = !explorer->result->query.has_full_names && !fits(pen, name, note);
+    bool may_shorten = !explorer_result(explorer)->query.has_full_names && !fits(pen, name, note);
     char *brief = may_shorten ? abbreviate(pen->canvas, name) : NULL;
     if (brief && (!is_match || regex_find(sought, brief, &match)))
         name = brief;
@@ -43,7 +42,7 @@ void pen_function(struct pen *pen, const struct explorer *explorer, enum role ro
         pen_right(pen, ROLE_SOURCE, note);
     pen_highlighted(pen, role, name, match);
 
-    const char *signature = label_signature(label_get(explorer->result->labels, label));
+    const char *signature = label_signature(label_get(explorer_result(explorer)->labels, label));
     if (*signature && pen_room(pen) > LEAST_SIGNATURE_COLUMNS) {
         pen_take_right(pen, 1);
         pen_print(pen, ROLE_FAINT, "  %s", signature);

@@ -1,7 +1,6 @@
 /* The flat profile. A search filters it, and its selection is the tree's selected function. */
 #include "shared_parts.h"
 
-#include "../explorer.h"
 #include "../widgets/glyphs.h"
 #include "analysis/accounts/meaning.h"
 #include "analysis/reports/functions.h"
@@ -42,19 +41,19 @@ static void walk_place(void *argument, struct place_walk *walk)
 
 static void make_rows(struct functions_state *state, struct explorer *explorer)
 {
-    struct search *search = &explorer->search;
-    struct error error;
-    if (!search_prepare(search, explorer->result, &error))
-        explorer_tell(explorer, ROLE_WARNING, "%s", error.message);
+    const struct search *search = explorer_search(explorer);
+    explorer_prepare_search(explorer);
 
     ARRAY_FREE(state->rows);
-    state->rows = functions_list(explorer->result, state->order, explorer->progress);
+    state->rows =
+        functions_list(explorer_result(explorer), state->order, explorer_progress(explorer));
     size_t kept = 0;
     ARRAY_EACH (row, state->rows)
         if (!search->regex || search_matches(search, row->label))
             state->rows.items[kept++] = *row;
     state->rows.count = kept;
-    state->stamp = progress_is_cancelled(explorer->progress) ? 0 : explorer->result->stamp;
+    state->stamp =
+        progress_is_cancelled(explorer_progress(explorer)) ? 0 : explorer_result(explorer)->stamp;
     string_replace(&state->filter, string_copy(search->pattern));
 }
 
@@ -65,15 +64,16 @@ static void select_function(struct explorer *explorer, const struct functions_st
     label_id label = state->rows.items[state->list.selected].label;
     if (label != explorer_selected_label(explorer))
         explorer_select_in_passing(
-            explorer, function_heaviest_node(explorer->result, label, explorer->progress));
+            explorer,
+            function_heaviest_node(explorer_result(explorer), label, explorer_progress(explorer)));
 }
 
 /* With the list on the selected function. Merely passing this view must not move the selection. */
 static struct functions_state *current_state(struct explorer *explorer)
 {
     struct functions_state *state = component_state(explorer, &functions_view.component);
-    if (state->stamp != explorer->result->stamp ||
-        !text_equals(state->filter, explorer->search.pattern))
+    if (state->stamp != explorer_result(explorer)->stamp ||
+        !text_equals(state->filter, explorer_search(explorer)->pattern))
         make_rows(state, explorer);
 
     if (state->stamp == 0)
@@ -84,7 +84,7 @@ static struct functions_state *current_state(struct explorer *explorer)
     for (size_t i = 0; i < state->rows.count; i++)
         if (state->rows.items[i].label == selected)
             state->list.selected = i;
-    if (state->filter && !explorer->prompt.kind)
+    if (state->filter && !explorer_has_prompt(explorer))
         select_function(explorer, state);
     return state;
 }
@@ -125,7 +125,7 @@ static void draw_amount(struct pen *pen, const struct result *result, int64_t am
 static void draw_row(struct pen pen, const struct explorer *explorer, enum function_order order,
                      struct function_row row)
 {
-    const struct result *result = explorer->result;
+    const struct result *result = explorer_result(explorer);
     bool has_sides = shows_sides(&pen, result);
     bool is_wide = pen_room(&pen) >= WIDE && !has_sides;
     pen_clear(&pen, ROLE_PLAIN);
@@ -168,12 +168,13 @@ static void draw(const struct explorer *explorer, struct canvas *canvas, struct 
     const struct functions_state *state = component_updated(explorer, &functions_view.component);
     if (state->rows.count > 0)
         detail_pane_draw(explorer, canvas, &area);
-    draw_titles(pen_at(canvas, area_take_top(&area, area.height >= 3), 0), state, explorer->result);
+    draw_titles(pen_at(canvas, area_take_top(&area, area.height >= 3), 0), state,
+                explorer_result(explorer));
 
     for (size_t i = state->list.first; i < state->list.end; i++) {
         struct pen pen = list_pen(&state->list, i, canvas, area);
-        pen.is_selected =
-            state->rows.items[i].label == explorer_selected_label(explorer) && !explorer->panel;
+        pen.is_selected = state->rows.items[i].label == explorer_selected_label(explorer) &&
+                          !explorer_has_panel(explorer);
         draw_row(pen, explorer, state->order, state->rows.items[i]);
     }
     if (state->rows.count == 0 && state->stamp != 0)
@@ -195,7 +196,8 @@ static bool on_action(struct explorer *explorer, enum action action)
     } else if (action == ACTION_ACCEPT && state->rows.count > 0) {
         label_id label = state->rows.items[state->list.selected].label;
         explorer_select_in_passing(
-            explorer, function_heaviest_node(explorer->result, label, explorer->progress));
+            explorer,
+            function_heaviest_node(explorer_result(explorer), label, explorer_progress(explorer)));
         explorer_go_to_tree(explorer);
     } else if (!list_move(&state->list, action, state->rows.count)) {
         return false;

@@ -1,9 +1,10 @@
 /* What several views are made of, most of it the tree's. */
 #pragma once
 
+#include "../explorer_services.h"
 #include "../widgets/list.h"
-#include "analysis/engine/result.h"
 #include "tree/tree_rows.h"
+#include "view.h"
 
 /*
  * A function's name with the search's match highlighted, and a note at the right end if both fit.

@@ -1,7 +1,6 @@
 /* The tree, and under it the histogram of the selected subtree's allocation sizes. */
 #include "shared_parts.h"
 
-#include "../explorer.h"
 #include "../widgets/glyphs.h"
 #include "analysis/reports/sizes.h"
 
@@ -23,11 +22,11 @@ struct sizes_state {
 
 static void count_selection(struct explorer *explorer)
 {
-    const struct result *result = explorer->result;
+    const struct result *result = explorer_result(explorer);
     struct sizes_state fresh = { .stamp = result->stamp,
                                  .node = explorer_selected_row(explorer)->node };
     fresh.label = tree_label(result->tree, fresh.node);
-    if (sizes_of_node(result, fresh.node, &fresh.histogram, explorer->progress))
+    if (sizes_of_node(result, fresh.node, &fresh.histogram, explorer_progress(explorer)))
         *(struct sizes_state *)component_state(explorer, &sizes_view.component) = fresh;
 }
 
@@ -113,7 +112,7 @@ static void draw_histogram(const struct explorer *explorer, struct canvas *canva
     struct pen caption = pen_at(canvas, area_take_top(&area, 1), 0);
     if (state->stamp != 0) {
         pen_right_print(&caption, ROLE_PLAIN, " %s%s allocation%s, %s ",
-                        trace_base(explorer->result->trace) ? "after: " : "",
+                        trace_base(explorer_result(explorer)->trace) ? "after: " : "",
                         format_count(total.count).text, text_plural((uint64_t)total.count),
                         format_bytes(total.bytes).text);
         pen_glyph(&caption, ROLE_FAINT, GLYPH_HORIZONTAL);
@@ -131,7 +130,7 @@ static void draw_histogram(const struct explorer *explorer, struct canvas *canva
 static struct area take_pane(const struct explorer *explorer, struct area *area)
 {
     return area_take_bottom(
-        area, explorer->selected == NO_ID ? 0 : MIN(area->height * 3 / 5, HISTOGRAM_ROWS));
+        area, !explorer_selected_row(explorer) ? 0 : MIN(area->height * 3 / 5, HISTOGRAM_ROWS));
 }
 
 static void update(struct explorer *explorer, const struct canvas *canvas, struct area area)
@@ -139,7 +138,8 @@ static void update(struct explorer *explorer, const struct canvas *canvas, struc
     (void)canvas;
     const struct sizes_state *state = component_state(explorer, &sizes_view.component);
     const struct outline_row *row = explorer_selected_row(explorer);
-    bool is_stale = row && (state->stamp != explorer->result->stamp || state->node != row->node);
+    bool is_stale =
+        row && (state->stamp != explorer_result(explorer)->stamp || state->node != row->node);
     take_pane(explorer, &area);
     tree_rows_update(explorer, area);
     if (is_stale)

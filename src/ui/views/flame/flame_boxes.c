@@ -7,7 +7,6 @@
  */
 #include "flame_parts.h"
 
-#include "../../explorer.h"
 #include "analysis/accounts/meaning.h"
 
 enum {
@@ -40,8 +39,9 @@ static const char *sign_of_shade(enum flame_shade shade)
 
 static void draw_box(struct pen pen, const struct explorer *explorer, const struct flame_box *box)
 {
-    label_id label = tree_label(explorer->result->tree, box->node);
-    bool is_match = explorer->search.regex && search_matches(&explorer->search, label);
+    label_id label = tree_label(explorer_result(explorer)->tree, box->node);
+    bool is_match =
+        explorer_search(explorer)->regex && search_matches(explorer_search(explorer), label);
     enum role role = is_match ? ROLE_BOX_MATCH : role_of_shade(box->shade);
     const char *sign = sign_of_shade(box->shade);
 
@@ -55,7 +55,7 @@ static void draw_box(struct pen pen, const struct explorer *explorer, const stru
     pen_write(&pen, role, sign);
 
     struct span caption =
-        flame_caption(result_name(explorer->result, label), (size_t)pen_room(&pen));
+        flame_caption(result_name(explorer_result(explorer), label), (size_t)pen_room(&pen));
     if (pen_room(&pen) >= SHORTEST_CAPTION || caption.length == 1)
         pen_print(&pen, role, "%.*s", (int)caption.length, caption.start);
 }
@@ -76,7 +76,8 @@ static void draw_boxes(const struct flame_state *state, const struct explorer *e
         int start = flame_column(state, box->start);
         struct pen row = pen_in_level(state, canvas, area, box->level, start);
         struct pen pen = pen_take_left(&row, flame_column(state, box->start + box->width) - start);
-        pen.is_selected = selection.has_own_box && box == selection.box && !explorer->panel;
+        pen.is_selected =
+            selection.has_own_box && box == selection.box && !explorer_has_panel(explorer);
         if (pen_room(&pen) > 0)
             draw_box(pen, explorer, box);
     }
@@ -97,7 +98,7 @@ static void draw_thread(const struct flame_state *state, struct canvas *canvas, 
 static void draw_legend(struct pen pen, const struct flame_state *state,
                         const struct explorer *explorer)
 {
-    const struct result *result = explorer->result;
+    const struct result *result = explorer_result(explorer);
     uint32_t end = state->first_level + state->height;
     if (state->flame.levels > end)
         pen_right(&pen, ROLE_FAINT, "  more below");
@@ -119,7 +120,7 @@ static void draw_legend(struct pen pen, const struct flame_state *state,
 static void draw_selection_line(struct pen pen, const struct explorer *explorer,
                                 struct flame_spot selection)
 {
-    const struct result *result = explorer->result;
+    const struct result *result = explorer_result(explorer);
     node_id node = explorer_selected_row(explorer)->node;
     struct weights *weights = result_weights(result, result->metric);
     char *cost = flame_describe_cost(result, node);
@@ -147,10 +148,10 @@ static void scroll(struct flame_state *state, struct explorer *explorer, struct 
 
 static const char *explain_emptiness(const struct explorer *explorer)
 {
-    if (explorer->selected == NO_ID)
+    if (!explorer_selected_row(explorer))
         return tree_explain_emptiness(explorer);
-    return trace_base(explorer->result->trace) ? "Nothing here changed in this metric."
-                                               : "Nothing here has a cost in this metric.";
+    return trace_base(explorer_result(explorer)->trace) ? "Nothing here changed in this metric."
+                                                        : "Nothing here has a cost in this metric.";
 }
 
 void flame_update(struct flame_state *state, struct explorer *explorer, struct area area)
@@ -158,12 +159,9 @@ void flame_update(struct flame_state *state, struct explorer *explorer, struct a
     int height = MAX(area.height - (area.height >= 5) - (area.height >= 3), 1);
     tree_scroll_of(explorer)->page_height = height;
     state->height = (uint32_t)height;
-    if (explorer->selected != NO_ID)
+    if (explorer_selected_row(explorer))
         scroll(state, explorer, area);
-
-    struct error error;
-    if (!search_prepare(&explorer->search, explorer->result, &error))
-        explorer_tell(explorer, ROLE_WARNING, "%s", error.message);
+    explorer_prepare_search(explorer);
 }
 
 void flame_draw(const struct flame_state *state, const struct explorer *explorer,
@@ -171,8 +169,8 @@ void flame_draw(const struct flame_state *state, const struct explorer *explorer
 {
     struct pen legend = pen_at(canvas, area_inset(area_take_top(&area, area.height >= 5)), 0);
     struct pen line = pen_at(canvas, area_inset(area_take_bottom(&area, area.height >= 3)), 0);
-    if (explorer->selected == NO_ID || state->flame.width == 0) {
-        if (explorer->selected == NO_ID || state->stamp != 0)
+    if (!explorer_selected_row(explorer) || state->flame.width == 0) {
+        if (!explorer_selected_row(explorer) || state->stamp != 0)
             canvas_wrap(canvas, area_inset(area), ROLE_PLAIN, explain_emptiness(explorer));
         return;
     }

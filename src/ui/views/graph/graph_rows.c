@@ -8,7 +8,6 @@
  */
 #include "graph_parts.h"
 
-#include "../../explorer.h"
 #include "../../widgets/glyphs.h"
 #include "analysis/accounts/comparison.h"
 #include "analysis/accounts/meaning.h"
@@ -35,7 +34,7 @@ struct painter {
 static struct painter painter_for(const struct explorer *explorer,
                                   const struct neighbourhood *shown, int width)
 {
-    const struct result *result = explorer->result;
+    const struct result *result = explorer_result(explorer);
     bool is_diff = trace_base(result->trace);
     return (struct painter){
         .explorer = explorer,
@@ -56,7 +55,7 @@ static int columns_before_names(const struct painter *painter)
 
 static void draw_titles(struct pen pen, const struct painter *painter)
 {
-    const struct result *result = painter->explorer->result;
+    const struct result *result = explorer_result(painter->explorer);
     pen_clear(&pen, ROLE_HEADING);
     struct pen amounts = pen_take_left(&pen, columns_before_names(painter));
     if (trace_base(result->trace))
@@ -72,7 +71,7 @@ static void draw_titles(struct pen pen, const struct painter *painter)
 
 static void draw_amounts(struct pen pen, const struct painter *painter, struct flow flow)
 {
-    const struct result *result = painter->explorer->result;
+    const struct result *result = explorer_result(painter->explorer);
     const struct unit *unit = &result_metric(result)->unit;
     struct flow centre = painter->shown->graph.vertices.items[painter->shown->centre].flow;
     bool is_change = trace_base(result->trace) && flow.total != 0;
@@ -94,7 +93,7 @@ static void draw_amounts(struct pen pen, const struct painter *painter, struct f
 static struct pen start_row(struct pen pen, const struct painter *painter, int position,
                             struct flow flow)
 {
-    pen.is_selected = position == painter->shown->cursor && !painter->explorer->panel;
+    pen.is_selected = position == painter->shown->cursor && !explorer_has_panel(painter->explorer);
     pen_clear(&pen, ROLE_PLAIN);
     draw_amounts(pen_take_left(&pen, columns_before_names(painter)), painter, flow);
     pen_take_right(&pen, painter->amount > 0);
@@ -171,7 +170,7 @@ static void draw_caption(struct pen pen, const struct painter *painter, int dire
     for (size_t place = 0; place < count; place++)
         functions += fan_vertex(fan, &painter->shown->graph, place) >= FIRST_FUNCTION_VERTEX;
 
-    struct row_words words = meaning_of_rows(painter->explorer->result);
+    struct row_words words = meaning_of_rows(explorer_result(painter->explorer));
     struct pen lead = pen_take_left(&pen, columns_before_names(painter));
     enum glyph joint = direction < 0 ? GLYPH_JOINT_ABOVE : GLYPH_JOINT_BELOW;
     pen_rule(&lead);

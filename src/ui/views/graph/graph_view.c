@@ -4,7 +4,6 @@
  */
 #include "graph_parts.h"
 
-#include "../../explorer.h"
 #include "analysis/reports/functions.h"
 
 static void free_state(void *argument)
@@ -25,14 +24,15 @@ static void share_selection(struct explorer *explorer, struct graph_state *state
         label = vertices[state->shown.centre].label;
     if (label != NO_ID && label != explorer_selected_label(explorer))
         explorer_select_in_passing(
-            explorer, function_heaviest_node(explorer->result, label, explorer->progress));
+            explorer,
+            function_heaviest_node(explorer_result(explorer), label, explorer_progress(explorer)));
     state->selection = explorer_selected_label(explorer);
 }
 
 /* The selected function or, if it costs nothing, the nearest above it in the tree that does. */
 static vertex_id vertex_of_selection(const struct explorer *explorer, const struct graph *graph)
 {
-    const struct tree *tree = explorer->result->tree;
+    const struct tree *tree = explorer_result(explorer)->tree;
     const struct outline_row *row = explorer_selected_row(explorer);
     for (node_id node = row ? row->node : NO_ID; node != NO_ID; node = tree_parent(tree, node)) {
         vertex_id vertex = graph_find(graph, tree_label(tree, node), 0);
@@ -50,16 +50,17 @@ static struct graph_state *current_state(struct explorer *explorer)
     stamp old = shown->graph.stamp;
     if (old != 0)
         state->place = graph_place_of(shown);
-    graph_refresh(&shown->graph, explorer->result, explorer->progress);
+    graph_refresh(&shown->graph, explorer_result(explorer), explorer_progress(explorer));
     if (shown->graph.stamp == 0)
         return NULL;
 
     bool keeps_place = state->has_place && state->selection == explorer_selected_label(explorer);
     struct list lists[] = { shown->above.list, shown->below.list };
     if (keeps_place && old != shown->graph.stamp)
-        keeps_place = graph_return_to(explorer->result, shown, state->place);
+        keeps_place = graph_return_to(explorer_result(explorer), shown, state->place);
     if (!keeps_place) {
-        graph_centre_on(explorer->result, shown, vertex_of_selection(explorer, &shown->graph));
+        graph_centre_on(explorer_result(explorer), shown,
+                        vertex_of_selection(explorer, &shown->graph));
         state->selection = explorer_selected_label(explorer);
         state->has_place = true;
     } else if (old == 0) {
@@ -67,7 +68,7 @@ static struct graph_state *current_state(struct explorer *explorer)
         shown->above.list = lists[0];
         shown->below.list = lists[1];
     }
-    if (!explorer->prompt.kind && !explorer->panel)
+    if (!explorer_has_prompt(explorer) && !explorer_has_panel(explorer))
         share_selection(explorer, state);
     return state;
 }
@@ -89,8 +90,9 @@ static void draw(const struct explorer *explorer, struct canvas *canvas, struct 
         return;
     if (shown->graph.vertices.items[ROOT_VERTEX].flow.magnitude == 0) {
         canvas_wrap(canvas, area_inset(area), ROLE_PLAIN,
-                    trace_base(explorer->result->trace) ? "No call differs in this metric."
-                                                        : "No call has a cost in this metric.");
+                    trace_base(explorer_result(explorer)->trace)
+                        ? "No call differs in this metric."
+                        : "No call has a cost in this metric.");
         return;
     }
     detail_pane_draw(explorer, canvas, &area);
@@ -100,7 +102,7 @@ static void draw(const struct explorer *explorer, struct canvas *canvas, struct 
 static void walk_to(struct explorer *explorer, struct graph_state *state, vertex_id vertex)
 {
     ARRAY_PUSH(state->history, graph_place_of(&state->shown));
-    graph_centre_on(explorer->result, &state->shown, vertex);
+    graph_centre_on(explorer_result(explorer), &state->shown, vertex);
 }
 
 static void walk_heaviest(struct explorer *explorer, struct graph_state *state,
@@ -115,7 +117,7 @@ static void walk_back(struct explorer *explorer, struct graph_state *state)
     while (state->history.count > 0) {
         struct graph_place place = state->history.items[--state->history.count];
         if (graph_find_mark(&state->shown.graph, place.centre) != state->shown.centre &&
-            graph_return_to(explorer->result, &state->shown, place))
+            graph_return_to(explorer_result(explorer), &state->shown, place))
             return;
     }
     explorer_tell(explorer, ROLE_PLAIN, "This is where the walk began");
@@ -124,8 +126,7 @@ static void walk_back(struct explorer *explorer, struct graph_state *state)
 /* Goes round the matching functions by weight. False if there is none to go to. */
 static bool walk_to_match(struct explorer *explorer, struct graph_state *state, bool is_forward)
 {
-    struct error error;
-    if (!explorer->search.regex || !search_prepare(&explorer->search, explorer->result, &error))
+    if (!explorer_search(explorer)->regex || !explorer_prepare_search(explorer))
         return false;
 
     const struct graph *graph = &state->shown.graph;
@@ -136,7 +137,7 @@ static bool walk_to_match(struct explorer *explorer, struct graph_state *state, 
     vertex_id next = NO_ID;
     bool follows_centre = false;
     ARRAY_EACH (vertex, vertices) {
-        if (!search_matches(&explorer->search, graph->vertices.items[*vertex].label))
+        if (!search_matches(explorer_search(explorer), graph->vertices.items[*vertex].label))
             continue;
         if (next == NO_ID || follows_centre)
             next = *vertex;

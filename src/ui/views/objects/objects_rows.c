@@ -1,6 +1,5 @@
 #include "objects_parts.h"
 
-#include "../../explorer.h"
 #include "../../widgets/glyphs.h"
 
 #include <inttypes.h>
@@ -40,7 +39,7 @@ static void draw_type_titles(struct pen pen, const struct objects_state *state, 
 static void draw_type(struct pen pen, const struct explorer *explorer, enum type_order order,
                       struct type_row row, int64_t largest)
 {
-    const struct result *result = explorer->result;
+    const struct result *result = explorer_result(explorer);
     const int64_t amounts[] = {
         [TYPES_BY_RETAINED] = row.amounts.retained,
         [TYPES_BY_SELF] = row.amounts.self,
@@ -69,7 +68,7 @@ static void draw_type(struct pen pen, const struct explorer *explorer, enum type
 void objects_draw_types(const struct explorer *explorer, const struct objects_state *state,
                         struct canvas *canvas, struct area area)
 {
-    bool is_diff = trace_base(explorer->result->trace);
+    bool is_diff = trace_base(explorer_result(explorer)->trace);
     draw_type_titles(pen_at(canvas, area_take_top(&area, area.height >= 3), 0), state, is_diff);
 
     int64_t largest = 1;
@@ -79,7 +78,7 @@ void objects_draw_types(const struct explorer *explorer, const struct objects_st
     const struct list *list = &state->list;
     for (size_t i = list->first; i < list->end; i++) {
         struct pen pen = list_pen(list, i, canvas, area);
-        pen.is_selected &= !explorer->panel;
+        pen.is_selected &= !explorer_has_panel(explorer);
         draw_type(pen, explorer, state->order, state->types.items[i], largest);
     }
     if (state->types.count == 0)
@@ -182,13 +181,13 @@ static void draw_page_titles(struct pen pen, const struct result *result,
 void objects_draw_page(const struct explorer *explorer, const struct objects_page *page,
                        struct canvas *canvas, struct area area)
 {
-    const struct result *result = explorer->result;
+    const struct result *result = explorer_result(explorer);
     draw_page_titles(pen_at(canvas, area_take_top(&area, area.height >= 3), 0), result, page);
 
     const struct list *list = &page->list;
     for (size_t i = list->first; i < list->end; i++) {
         struct pen pen = list_pen(list, i, canvas, area);
-        pen.is_selected &= !explorer->panel;
+        pen.is_selected &= !explorer_has_panel(explorer);
         if (page->items.items[i].object == NO_ID)
             draw_heading(pen, page, i);
         else

@@ -1,8 +1,6 @@
 /* Who keeps memory alive: from the types to their instances, and on along references. */
 #include "objects_parts.h"
 
-#include "../../explorer.h"
-
 enum {
     PATH_ROWS_AT_FIRST = 9, /* so that a long path leaves the holders in sight */
 };
@@ -19,21 +17,21 @@ static void free_state(void *argument)
 /* NULL until the dominators have been found. */
 static struct objects_state *current_state(struct explorer *explorer)
 {
-    if (!retention_is_quick(explorer->result))
+    if (!retention_is_quick(explorer_result(explorer)))
         return NULL;
 
     struct objects_state *state = component_state(explorer, &objects_view.component);
-    if (state->stamp != explorer->result->stamp)
-        objects_list_pages(state, explorer->result);
-    if (state->stamp != explorer->result->stamp ||
-        !text_equals(state->filter, explorer->search.pattern))
-        objects_list_types(state, explorer->result, &explorer->search);
+    if (state->stamp != explorer_result(explorer)->stamp)
+        objects_list_pages(state, explorer_result(explorer));
+    if (state->stamp != explorer_result(explorer)->stamp ||
+        !text_equals(state->filter, explorer_search(explorer)->pattern))
+        objects_list_types(state, explorer_result(explorer), explorer_search(explorer));
     return state;
 }
 
 static void find_retention(struct explorer *explorer)
 {
-    retention_of(explorer->result, explorer->progress);
+    retention_of(explorer_result(explorer), explorer_progress(explorer));
 }
 
 static void update(struct explorer *explorer, const struct canvas *canvas, struct area area)
@@ -51,7 +49,7 @@ static void update(struct explorer *explorer, const struct canvas *canvas, struc
 
 static void draw(const struct explorer *explorer, struct canvas *canvas, struct area area)
 {
-    const struct objects_state *state = retention_is_quick(explorer->result)
+    const struct objects_state *state = retention_is_quick(explorer_result(explorer))
                                             ? component_updated(explorer, &objects_view.component)
                                             : NULL;
     if (!state) {
@@ -66,7 +64,7 @@ static void draw(const struct explorer *explorer, struct canvas *canvas, struct 
 static void open_type(struct objects_state *state, struct explorer *explorer, label_id type)
 {
     struct objects_page page = { .type = type };
-    objects_list_page(&page, explorer->result);
+    objects_list_page(&page, explorer_result(explorer));
     if (page.items.count > 0)
         ARRAY_PUSH(state->pages, page);
     else
@@ -124,7 +122,7 @@ static bool on_page_action(struct explorer *explorer, struct objects_state *stat
         if (page->is_object && selected.object == page->object.object)
             explorer_tell(explorer, ROLE_PLAIN, "This is the object that is open");
         else if (selected.object != NO_ID)
-            open_object(state, explorer->result, selected);
+            open_object(state, explorer_result(explorer), selected);
     } else if (action == ACTION_TOGGLE) {
         if (page->is_object)
             select_next_section(page);
@@ -141,7 +139,7 @@ static bool on_types_action(struct explorer *explorer, struct objects_state *sta
 {
     if (action == ACTION_TOGGLE) {
         state->order = state->order == TYPES_BY_NAME ? TYPES_BY_RETAINED : state->order + 1;
-        objects_list_types(state, explorer->result, &explorer->search);
+        objects_list_types(state, explorer_result(explorer), explorer_search(explorer));
         state->list = (struct list){ 0 };
     } else if (action == ACTION_ACCEPT && state->types.count > 0) {
         open_type(state, explorer, objects_selected_type(state));
@@ -158,12 +156,14 @@ static bool select_in_tree(struct explorer *explorer, const struct objects_state
     if (state->pages.count > 0) {
         const struct objects_page *page = &ARRAY_LAST(state->pages);
         struct instance selected = page->items.items[page->list.selected];
-        type = selected.object == NO_ID ? page->type : instance_type(explorer->result, selected);
+        type = selected.object == NO_ID ? page->type
+                                        : instance_type(explorer_result(explorer), selected);
     }
 
-    explorer_choose_metric(explorer, trace_held_metric(explorer->result->trace));
-    node_id node =
-        type == NO_ID ? NO_ID : type_heaviest_node(explorer->result, type, explorer->progress);
+    explorer_choose_metric(explorer, trace_held_metric(explorer_result(explorer)->trace));
+    node_id node = type == NO_ID ? NO_ID
+                                 : type_heaviest_node(explorer_result(explorer), type,
+                                                      explorer_progress(explorer));
     if (node == NO_ID)
         explorer_tell(explorer, ROLE_PLAIN, "The tree does not show this type now");
     else

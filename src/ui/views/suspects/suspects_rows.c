@@ -1,6 +1,5 @@
 #include "suspects_parts.h"
 
-#include "../../explorer.h"
 #include "../../widgets/glyphs.h"
 #include "analysis/time/time_range.h"
 
@@ -42,7 +41,7 @@ static void draw_row(struct pen pen, const struct explorer *explorer, const stru
     pen_print(&shape, grows ? ROLE_WARNING : ROLE_FAINT, " %s",
               trend_shape_name(suspect->trend.shape));
     pen_column(&pen, ROLE_STRONG, RATE_COLUMNS,
-               suspect_format_rate(explorer->result->trace, suspect).text);
+               suspect_format_rate(explorer_result(explorer)->trace, suspect).text);
     if (width >= 56)
         pen_column(&pen, ROLE_PLAIN, AMOUNT_COLUMNS, format_bytes(suspect_size(suspect)).text);
     pen_skip(&pen, 2);
@@ -92,28 +91,28 @@ static void draw_pane(const struct explorer *explorer, struct canvas *canvas, st
     pen_rule(&pen);
     area = area_inset(area);
     pen = pen_at(canvas, area, 0);
-    pen_text(&pen, ROLE_STRONG, label_get(explorer->result->labels, suspect->label)->name);
+    pen_text(&pen, ROLE_STRONG, label_get(explorer_result(explorer)->labels, suspect->label)->name);
 
-    char *place = suspect_format_place(explorer->result, suspect, true);
+    char *place = suspect_format_place(explorer_result(explorer), suspect, true);
     pen = pen_at(canvas, area, 1);
     if (canvas_measure(canvas, place, area.width) > area.width)
-        string_replace(&place, suspect_format_place(explorer->result, suspect, false));
+        string_replace(&place, suspect_format_place(explorer_result(explorer), suspect, false));
     pen_text(&pen, ROLE_SOURCE, place);
     free(place);
 
-    draw_verdict(pen_at(canvas, area, 2), explorer->result->trace, suspect);
+    draw_verdict(pen_at(canvas, area, 2), explorer_result(explorer)->trace, suspect);
 }
 
 static struct area take_pane(const struct explorer *explorer, struct area *area)
 {
-    return area_take_bottom(area,
-                            area->height >= 3 * PANE_ROWS && !explorer->panel ? PANE_ROWS : 0);
+    return area_take_bottom(
+        area, area->height >= 3 * PANE_ROWS && !explorer_has_panel(explorer) ? PANE_ROWS : 0);
 }
 
 void suspects_rows_fit(const struct explorer *explorer, struct suspects_state *state,
                        struct area area)
 {
-    area_take_top(&area, suspects_unplaced_growth(explorer->result) != 0);
+    area_take_top(&area, suspects_unplaced_growth(explorer_result(explorer)) != 0);
     area_take_top(&area, area.height >= 3);
     take_pane(explorer, &area);
     if (state->suspects.ranked.count > 0)
@@ -123,24 +122,25 @@ void suspects_rows_fit(const struct explorer *explorer, struct suspects_state *s
 void suspects_rows_draw(const struct explorer *explorer, struct canvas *canvas, struct area area)
 {
     const struct suspects_state *state = component_updated(explorer, &suspects_view.component);
-    char *unplaced = suspects_format_unplaced_growth(explorer->result);
+    char *unplaced = suspects_format_unplaced_growth(explorer_result(explorer));
     if (unplaced)
         canvas_wrap(canvas, area_inset(area_take_top(&area, 1)), ROLE_WARNING, unplaced);
     free(unplaced);
 
-    draw_titles(pen_at(canvas, area_take_top(&area, area.height >= 3), 0), explorer->result->trace,
-                area.width);
+    draw_titles(pen_at(canvas, area_take_top(&area, area.height >= 3), 0),
+                explorer_result(explorer)->trace, area.width);
     if (state->suspects.ranked.count == 0) {
         canvas_wrap(canvas, area_inset(area), ROLE_PLAIN,
-                    state->stamp != explorer->result->stamp ? "Ranking..."
-                                                            : "Nothing here holds on to memory.");
+                    state->stamp != explorer_result(explorer)->stamp
+                        ? "Ranking..."
+                        : "Nothing here holds on to memory.");
         return;
     }
 
     struct area pane = take_pane(explorer, &area);
     for (size_t i = state->list.first; i < state->list.end; i++) {
         struct pen pen = list_pen(&state->list, i, canvas, area);
-        pen.is_selected &= !explorer->panel;
+        pen.is_selected &= !explorer_has_panel(explorer);
         draw_row(pen, explorer, &state->suspects.ranked.items[i], area.width);
     }
     draw_pane(explorer, canvas, pane, &state->suspects.ranked.items[state->list.selected]);

@@ -1,6 +1,5 @@
 #include "threads_parts.h"
 
-#include "../../explorer.h"
 #include "../../widgets/glyphs.h"
 #include "analysis/time/time_range.h"
 
@@ -18,7 +17,7 @@ static void draw_caption(const struct explorer *explorer, const struct threads_s
                          struct pen pen)
 {
     const struct spread *spread = &state->spread;
-    const struct unit *unit = &result_metric(explorer->result)->unit;
+    const struct unit *unit = &result_metric(explorer_result(explorer))->unit;
     if (spread->minimum >= 0 && spread->total > 0)
         pen_right_print(&pen, ROLE_STRONG, "(%.1fx) ",
                         (double)spread->maximum * (double)spread->tracks.count /
@@ -41,7 +40,7 @@ static int name_columns(const struct threads_state *state)
 static void draw_axis(const struct explorer *explorer, const struct threads_state *state,
                       struct pen pen)
 {
-    const struct result *result = explorer->result;
+    const struct result *result = explorer_result(explorer);
     const struct unit *axis = time_axis(result->trace);
     const struct metric *metric = &result->trace->metrics.items[lanes_metric(result)];
     struct time_range range = result->range;
@@ -71,7 +70,7 @@ static void draw_titles(const struct explorer *explorer, const struct threads_st
 static void draw_track(const struct explorer *explorer, const struct threads_state *state,
                        struct pen pen, struct track_cost row)
 {
-    const struct result *result = explorer->result;
+    const struct result *result = explorer_result(explorer);
     const struct spread *spread = &state->spread;
     enum role role = row.cost == 0                 ? ROLE_FAINT
                      : row.cost == spread->maximum ? ROLE_STRONG

@@ -1,8 +1,6 @@
 /* The tree, and under it one row a track: its share of the selected node, and its course. */
 #include "threads_parts.h"
 
-#include "../../explorer.h"
-
 static struct threads_state *state_of(struct explorer *explorer)
 {
     return component_state(explorer, &threads_view.component);
@@ -67,7 +65,8 @@ static uint32_t depth_shown(struct explorer *explorer)
 static void replay_lanes(struct explorer *explorer)
 {
     struct threads_state *state = state_of(explorer);
-    lane_chart_replay(&state->chart, explorer->result, state->wanted, explorer->progress);
+    lane_chart_replay(&state->chart, explorer_result(explorer), state->wanted,
+                      explorer_progress(explorer));
 }
 
 static void update(struct explorer *explorer, const struct canvas *canvas, struct area area)
@@ -79,14 +78,14 @@ static void update(struct explorer *explorer, const struct canvas *canvas, struc
         return;
     }
 
-    follow_selection(state, explorer->result, canvas, row->node);
-    state->has_lanes = !state->shows_bars && lanes_metric(explorer->result) != NO_ID;
+    follow_selection(state, explorer_result(explorer), canvas, row->node);
+    state->has_lanes = !state->shows_bars && lanes_metric(explorer_result(explorer)) != NO_ID;
     int lane_width = threads_pane_fit(state, &area);
     tree_rows_update(explorer, area);
     state->wanted = (struct lanes_request){ depth_shown(explorer), state->visible_tracks.items,
                                             state->visible_tracks.count, (size_t)lane_width };
     if (state->has_lanes && lane_width > 0 && state->visible_tracks.count > 0 &&
-        !lane_chart_answers(&state->chart, explorer->result, state->wanted))
+        !lane_chart_answers(&state->chart, explorer_result(explorer), state->wanted))
         explorer_request_idle_work(explorer, replay_lanes);
 }
 
@@ -94,7 +93,7 @@ static void draw(const struct explorer *explorer, struct canvas *canvas, struct 
 {
     (void)area;
     tree_rows_draw(explorer, canvas);
-    if (explorer->selected != NO_ID)
+    if (explorer_selected_row(explorer))
         threads_pane_draw(explorer, component_updated(explorer, &threads_view.component), canvas);
 }
 
@@ -102,8 +101,8 @@ static void step_depth(struct explorer *explorer, bool goes_deeper)
 {
     struct threads_state *state = state_of(explorer);
     uint32_t depth = depth_shown(explorer);
-    bool is_at_bottom =
-        state->chart.stamp == explorer->result->stamp && depth >= state->chart.lanes.deepest;
+    bool is_at_bottom = state->chart.stamp == explorer_result(explorer)->stamp &&
+                        depth >= state->chart.lanes.deepest;
     state->depth = goes_deeper ? depth + !is_at_bottom : MAX(depth - 1, 1);
 }
 

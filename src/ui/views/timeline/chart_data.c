@@ -1,6 +1,5 @@
 #include "timeline_view.h"
 
-#include "../../explorer.h"
 #include "analysis/time/time_range.h"
 #include "model/names/names.h"
 
@@ -9,7 +8,7 @@
 struct chart_subject chart_subject_of(const struct explorer *explorer,
                                       const struct timeline_state *state)
 {
-    const struct result *result = explorer->result;
+    const struct result *result = explorer_result(explorer);
     const struct outline_row *row = state->shows_selection ? explorer_selected_row(explorer) : NULL;
     struct chart_axis axis = viewport_axis(&state->viewport);
     return (struct chart_subject){
@@ -64,15 +63,15 @@ static void describe(struct chart_data *data, const struct result *result)
 void chart_data_replay(struct chart_data *data, struct explorer *explorer,
                        struct chart_subject subject)
 {
-    const struct result *result = explorer->result;
+    const struct result *result = explorer_result(explorer);
     struct chart_data fresh = {
         .subject = subject,
         .timeline = { .range = subject.range, .bucket_count = subject.bucket_count },
     };
     bool is_complete =
         subject.is_of_selection
-            ? timeline_of_node(&fresh.timeline, result, subject.node, explorer->progress)
-            : timeline_of_contributors(&fresh.timeline, result, explorer->progress);
+            ? timeline_of_node(&fresh.timeline, result, subject.node, explorer_progress(explorer))
+            : timeline_of_contributors(&fresh.timeline, result, explorer_progress(explorer));
     if (!is_complete) {
         chart_data_free(&fresh);
         return;

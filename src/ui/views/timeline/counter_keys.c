@@ -1,6 +1,5 @@
 #include "timeline_view.h"
 
-#include "../../explorer.h"
 #include "analysis/time/counters.h"
 
 bool counters_fill_view(const struct result *result, const struct counter_tracks *tracks)
@@ -11,7 +10,7 @@ bool counters_fill_view(const struct result *result, const struct counter_tracks
 
 static void toggle_mode(struct explorer *explorer, enum counter_mode mode)
 {
-    struct query query = query_copy(&explorer->adopted->query);
+    struct query query = query_copy(explorer_query(explorer));
     query.counter_mode = query.counter_mode == mode ? COUNTERS_AS_RECORDED : mode;
     explorer_change(explorer, &query);
 }
@@ -35,11 +34,12 @@ static bool scroll_tracks(struct counter_tracks *tracks, size_t count, enum acti
 bool counters_on_action(struct explorer *explorer, struct counter_tracks *tracks,
                         enum action action)
 {
-    size_t count = explorer->result->trace->counters.count;
+    size_t count = explorer_result(explorer)->trace->counters.count;
     bool is_scroll = action == ACTION_COUNTERS_UP || action == ACTION_COUNTERS_DOWN;
     if (!is_scroll && action != ACTION_COUNTERS && action != ACTION_COUNTER_DELTA &&
         action != ACTION_COUNTER_RATE)
-        return counters_fill_view(explorer->result, tracks) && scroll_tracks(tracks, count, action);
+        return counters_fill_view(explorer_result(explorer), tracks) &&
+               scroll_tracks(tracks, count, action);
 
     if (count == 0)
         explorer_tell(explorer, ROLE_PLAIN,

@@ -4,7 +4,7 @@
  */
 #include "timeline_view.h"
 
-#include "../../explorer.h"
+#include "analysis/accounts/account.h"
 #include "analysis/time/time_range.h"
 #include "model/site_table.h"
 
@@ -36,7 +36,7 @@ static void follow_duration(struct timeline_state *state, const struct result *r
 static struct timeline_state *state_of(struct explorer *explorer)
 {
     struct timeline_state *state = component_state(explorer, &timeline_view.component);
-    const struct result *result = explorer->result;
+    const struct result *result = explorer_result(explorer);
     follow_duration(state, result);
     if (state->viewport.width == 0)
         state->viewport.width = ASSUMED_WIDTH;
@@ -55,7 +55,7 @@ static struct timeline_state *state_of(struct explorer *explorer)
 /* Stays due when cancelled. */
 static void catch_up(struct explorer *explorer, struct timeline_state *state)
 {
-    const struct result *result = explorer->result;
+    const struct result *result = explorer_result(explorer);
     struct time_range range = viewport_range(&state->viewport);
     state->has_moved &= range.from < range.to && !time_ranges_equal(range, state->followed);
     if (state->has_moved && result->trace->counters.count > 0 && !takes_range(result)) {
@@ -65,15 +65,15 @@ static void catch_up(struct explorer *explorer, struct timeline_state *state)
     if (!state->has_moved)
         return;
 
-    struct query query = query_copy(&explorer->adopted->query);
+    struct query query = query_copy(explorer_query(explorer));
     struct error error;
-    string_replace(&query.time, time_range_format(explorer->result->trace, range));
+    string_replace(&query.time, time_range_format(explorer_result(explorer)->trace, range));
     if (explorer_preview(explorer, &query, &error)) {
         explorer_adopt_preview(explorer, state->is_moving);
         state->followed = range;
         state->is_moving = true;
         state->has_moved = false;
-    } else if (!progress_is_cancelled(explorer->progress)) {
+    } else if (!progress_is_cancelled(explorer_progress(explorer))) {
         explorer_tell(explorer, ROLE_WARNING, "%s", error.message);
         viewport_set_range(&state->viewport, state->followed);
         state->has_moved = false;
@@ -93,12 +93,12 @@ static void update(struct explorer *explorer, const struct canvas *canvas, struc
 {
     struct timeline_state *state = state_of(explorer);
     state->viewport.width = MAX(area.width - CHART_MARGIN - 1, 1);
-    bool has_chart = !counters_fill_view(explorer->result, &state->counters);
+    bool has_chart = !counters_fill_view(explorer_result(explorer), &state->counters);
     if (has_chart) {
-        chart_pane_fit(explorer->result, state, canvas->height, &area);
+        chart_pane_fit(explorer_result(explorer), state, canvas->height, &area);
         tree_rows_update(explorer, area);
     } else {
-        counter_tracks_fit(explorer->result, &state->counters, area.height);
+        counter_tracks_fit(explorer_result(explorer), &state->counters, area.height);
     }
 
     if (state->has_moved ||
@@ -110,11 +110,11 @@ static void draw(const struct explorer *explorer, struct canvas *canvas, struct 
 {
     const struct timeline_state *state = component_updated(explorer, &timeline_view.component);
     struct chart_axis axis = viewport_axis(&state->viewport);
-    axis.unit = time_axis(explorer->result->trace);
-    if (counters_fill_view(explorer->result, &state->counters)) {
-        counter_tracks_fill(explorer->result, state, &axis, canvas, area);
+    axis.unit = time_axis(explorer_result(explorer)->trace);
+    if (counters_fill_view(explorer_result(explorer), &state->counters)) {
+        counter_tracks_fill(explorer_result(explorer), state, &axis, canvas, area);
     } else {
-        chart_pane_draw(explorer->result, state, &axis, canvas);
+        chart_pane_draw(explorer_result(explorer), state, &axis, canvas);
         tree_rows_draw(explorer, canvas);
     }
 }
@@ -129,21 +129,21 @@ static int64_t unsuppressed(const struct result *result, metric_id metric, node_
 /* No range ends inside a clock tick. Where the heap has fallen by then, the peak metric sees it. */
 static void reveal_brief_peak(struct explorer *explorer, node_id node, int64_t height)
 {
-    const struct result *result = explorer->result;
+    const struct result *result = explorer_result(explorer);
     metric_id peak = trace_metric_of_kind(result->trace, METRIC_PEAK);
     if (result_metric(result)->kind != METRIC_LEAK || peak == NO_ID ||
         unsuppressed(result, result->metric, node) >= height - height / 10 ||
         account_of_metric(result, peak, node).visible != height)
         return;
 
-    struct query query = query_copy(&explorer->adopted->query);
+    struct query query = query_copy(explorer_query(explorer));
     struct error error;
     string_replace(&query.metric, string_copy(result->trace->metrics.items[peak].name));
     if (explorer_preview(explorer, &query, &error)) {
         explorer_adopt_preview(explorer, state_of(explorer)->is_moving);
         explorer_tell(explorer, ROLE_PLAIN,
                       "The peak is over within one clock tick, so the metric is now '%s'",
-                      result_metric(explorer->result)->name);
+                      result_metric(explorer_result(explorer))->name);
     }
 }
 
@@ -160,10 +160,11 @@ static instant soon_after(const struct result *result, instant time)
 
 static void jump_to_peak(struct explorer *explorer, struct timeline_state *state)
 {
-    const struct result *result = explorer->result;
+    const struct result *result = explorer_result(explorer);
     node_id node = chart_subject_of(explorer, state).node;
     struct timeline_peak peak;
-    if (!timeline_find_peak(result, node, (size_t)state->viewport.width, &peak, explorer->progress))
+    if (!timeline_find_peak(result, node, (size_t)state->viewport.width, &peak,
+                            explorer_progress(explorer)))
         return;
 
     if (timeline_is_level(result))
@@ -176,7 +177,7 @@ static void jump_to_peak(struct explorer *explorer, struct timeline_state *state
 
 static void jump_to_counter_peak(struct explorer *explorer, struct timeline_state *state)
 {
-    instant peak = counters_find_peak(explorer->result, &state->counters);
+    instant peak = counters_find_peak(explorer_result(explorer), &state->counters);
     viewport_set_range(&state->viewport,
                        (struct time_range){ 0, MIN(peak + 1, state->viewport.duration) });
     state->has_moved = true;
@@ -220,9 +221,9 @@ static bool change_chart(struct timeline_state *state, enum action action)
 /* False leaves Esc to the search or the rule that is being shown. */
 static bool clear_range(struct explorer *explorer, struct timeline_state *state)
 {
-    if (explorer->search.regex || explorer->adopted->query.hidden_by)
+    if (explorer_search(explorer)->regex || explorer_query(explorer)->hidden_by)
         return false;
-    viewport_set_range(&state->viewport, time_whole_run(explorer->result->trace));
+    viewport_set_range(&state->viewport, time_whole_run(explorer_result(explorer)->trace));
     state->has_moved = true;
     catch_up(explorer, state);
     state->is_moving = false;
@@ -247,7 +248,7 @@ static bool on_action(struct explorer *explorer, enum action action)
         state->viewport.anchor = state->viewport.cursor;
         explorer_tell(explorer, ROLE_PLAIN, "Move the cursor to the range's other end; Esc clears");
     } else if (action == ACTION_PEAK) {
-        if (counters_fill_view(explorer->result, &state->counters))
+        if (counters_fill_view(explorer_result(explorer), &state->counters))
             jump_to_counter_peak(explorer, state);
         else
             jump_to_peak(explorer, state);
