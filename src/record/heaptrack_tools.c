@@ -3,7 +3,6 @@
 #include "io/input.h"
 #include "io/launch.h"
 
-#include <fcntl.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -82,53 +81,27 @@ bool heaptrack_start_interpreter(const struct heaptrack_tools *tools, int input,
     return is_started;
 }
 
-static void set_variable(string_list *environment, char *setting)
-{
-    size_t name_length = strcspn(setting, "=") + 1;
-    ARRAY_EACH (existing, *environment) {
-        if (strncmp(*existing, setting, name_length) == 0) {
-            string_replace(existing, setting);
-            return;
-        }
-    }
-    ARRAY_PUSH(*environment, setting);
-}
-
-void heaptrack_prepare_environment(const struct heaptrack_tools *tools, const char *fifo,
-                                   string_list *environment)
+string_list heaptrack_settings(const struct heaptrack_tools *tools, const char *fifo)
 {
     const char *others = getenv("LD_PRELOAD");
-    set_variable(environment,
-                 string_format("LD_PRELOAD=%s/libheaptrack_preload.so%s%s", tools->libraries,
-                               others ? ":" : "", others ? others : ""));
-    set_variable(environment, string_format("DUMP_HEAPTRACK_OUTPUT=%s", fifo));
+    string_list settings = { 0 };
+    ARRAY_PUSH(settings, string_format("LD_PRELOAD=%s/libheaptrack_preload.so%s%s",
+                                       tools->libraries, others ? ":" : "", others ? others : ""));
+    ARRAY_PUSH(settings, string_format("DUMP_HEAPTRACK_OUTPUT=%s", fifo));
+    return settings;
 }
 
 /* The C expression that loads the library, which depends on the C library; NULL on failure. */
 static char *loading_expression(const struct heaptrack_tools *tools, struct error *error)
 {
-    int ends[2];
-    if (pipe2(ends, O_CLOEXEC) != 0) {
-        error_format(error, "cannot make a pipe");
-        return NULL;
-    }
-
     string_list arguments = { 0 };
     ARRAY_PUSH(arguments, string_format("%s/heaptrack_env", tools->programs));
     string_list_add(&arguments, "dlopen");
     ARRAY_PUSH(arguments, string_format("%s/libheaptrack_inject.so", tools->libraries));
-    pid_t pid;
-    bool is_started = spawn_tool(&arguments, (struct tool_streams){ -1, ends[1], -1 }, &pid, error);
+    char *expression;
+    if (run_tool(&arguments, span_of(""), &expression, NULL, error) < 0)
+        string_replace(&expression, NULL);
     string_list_free(&arguments);
-    close(ends[1]);
-
-    struct input input;
-    input_open_descriptor(&input, ends[0], NULL);
-    struct span answer = span_trim(input_peek(&input, SCRIPT_LENGTH));
-    char *expression = is_started ? span_copy(answer) : NULL;
-    input_close(&input);
-    if (is_started)
-        wait_for_exit(pid);
     return expression;
 }
 
@@ -152,12 +125,11 @@ static bool run_debugger(pid_t pid, const char *const *commands, struct error *e
         string_list_add(&arguments, *commands);
     }
 
-    pid_t debugger;
-    bool is_started = spawn_tool(&arguments, (struct tool_streams){ -1, -1, -1 }, &debugger, error);
+    int status = run_tool(&arguments, span_of(""), NULL, NULL, error);
     string_list_free(&arguments);
-    if (!is_started)
+    if (status < 0)
         return error_prefix(error, "attaching needs the package gdb");
-    return wait_for_exit(debugger) == 0 ||
+    return status == 0 ||
            error_set(error,
                      "gdb could not load heaptrack into process %ld. It must be yours and "
                      "dynamically linked, and "

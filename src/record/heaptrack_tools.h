@@ -22,9 +22,8 @@ void heaptrack_tools_free(struct heaptrack_tools *tools);
 bool heaptrack_start_interpreter(const struct heaptrack_tools *tools, int input, int output,
                                  pid_t *pid, struct error *error);
 
-/* Changes an environment so that a program started in it writes raw records to the FIFO. */
-void heaptrack_prepare_environment(const struct heaptrack_tools *tools, const char *fifo,
-                                   string_list *environment);
+/* The variables that make a program write raw records to the FIFO. */
+string_list heaptrack_settings(const struct heaptrack_tools *tools, const char *fifo);
 
 /* The same for a running process, by way of gdb; and the end of that. */
 bool heaptrack_inject(const struct heaptrack_tools *tools, const char *fifo, pid_t pid,

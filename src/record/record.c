@@ -100,15 +100,12 @@ static bool start_program(struct session *session, struct error *error)
         return !session->has_pipe ||
                heaptrack_inject(&session->tools, session->pipe.fifo, options->attached, error);
 
-    string_list environment = { 0 };
-    for (char **setting = environ; *setting; setting++)
-        string_list_add(&environment, *setting);
+    string_list settings = { 0 };
     if (session->has_pipe)
-        heaptrack_prepare_environment(&session->tools, session->pipe.fifo, &environment);
-
-    bool is_started = spawn_command(&options->command, &environment, &session->own_mask,
-                                    &session->program, error);
-    string_list_free(&environment);
+        settings = heaptrack_settings(&session->tools, session->pipe.fifo);
+    bool is_started =
+        spawn_command(&options->command, &settings, &session->own_mask, &session->program, error);
+    string_list_free(&settings);
     if (is_started)
         poller_follow(&session->poller, session->program);
     return is_started;

@@ -124,7 +124,7 @@ int trace_pipe_close(struct trace_pipe *pipe)
     if (pipe->interpreter > 0) {
         if (!is_whole)
             kill(pipe->interpreter, SIGKILL);
-        is_whole &= wait_for_exit(pipe->interpreter) == 0;
+        is_whole &= wait_for_tool(pipe->interpreter, NULL) == 0;
     }
 
     if (pipe->file) {

@@ -1,7 +1,7 @@
 /* The main thread: it carries keys to the worker and screens back, and otherwise sleeps. */
+#include "io/launch.h"
 #include "progress_screen.h"
 #include "terminal/console.h"
-#include "terminal/foreground.h"
 #include "worker.h"
 
 #include <poll.h>
@@ -77,8 +77,8 @@ static void run_program(struct console *console, struct explorer *explorer)
 {
     struct error error;
     terminal_leave(&console->terminal);
-    if (!foreground_run(&explorer->program, fileno(console->terminal.keyboard), &error))
-        explorer_tell(explorer, ROLE_WARNING, "%s", error.message);
+    if (!run_in_foreground(&explorer->program, fileno(console->terminal.keyboard), &error))
+        explorer_tell(explorer, ROLE_WARNING, "%s; set EDITOR", error.message);
     terminal_return(&console->terminal);
     string_list_free(&explorer->program);
     console->needs_drawing = true;

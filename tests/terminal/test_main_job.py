@@ -1,12 +1,15 @@
 """Browsing, suppressing and exporting, with real keys."""
 
 import base64
+import os
 import re
+import shutil
 import subprocess
+import sys
 
 from support import environment
 
-from .terminals import TerminalTest
+from .terminals import TerminalTest, wait_until
 
 
 class MainJob(TerminalTest):
@@ -78,6 +81,38 @@ class MainJob(TerminalTest):
         tmux.press("y")
         tmux.expect("to the tmux buffer")
         self.assertEqual(tmux.call("show-buffer"), self.text_of_audit())
+
+    def explore_with_tmux_as(self, script):
+        """The script is no shell's, because a shell unblocks the signals that it inherits."""
+        self.write("tmux", f"#!{sys.executable}\nimport os, signal, sys\n{script}\n")
+        (self.folder / "tmux").chmod(0o755)
+        tmux = self.in_tmux('PATH="$PWD:$PATH" stackdive shop')
+        tmux.expect("q quit")
+        return tmux
+
+    def test_tmux_is_started_with_no_signal_blocked(self):
+        report = "print(signal.pthread_sigmask(signal.SIG_BLOCK, []), file=open('blocked', 'w'))"
+        tmux = self.explore_with_tmux_as(report)
+        tmux.press("y")
+        tmux.expect("to the tmux buffer")
+        self.assertEqual((self.folder / "blocked").read_text(), "set()\n")
+
+    def test_copying_to_a_tmux_that_cannot_pass_it_on(self):
+        real = f"os.execv({shutil.which('tmux')!r}, sys.argv)"
+        tmux = self.explore_with_tmux_as(f"sys.exit(1) if '-w' in sys.argv else {real}")
+        tmux.press("y")
+        tmux.expect("to the tmux buffer")
+        self.assertEqual(tmux.call("show-buffer"), self.text_of_audit())
+
+    def test_copying_to_a_stalled_tmux_can_be_cancelled(self):
+        tmux = self.explore_with_tmux_as("os.symlink(str(os.getpid()), 'pid'); signal.pause()")
+        tmux.press("y")
+        wait_until((self.folder / "pid").is_symlink, lambda: "tmux to start")
+        tmux.expect("cancel")
+        tmux.press("C-c")
+        tmux.expect("Cancelled")
+        with self.assertRaises(ProcessLookupError):
+            os.kill(int(os.readlink(self.folder / "pid")), 0)
 
     def test_copying_by_osc_52(self):
         terminal = self.on_bare_terminal("shop")

@@ -4,8 +4,11 @@
 
 #include "base/thread.h"
 #include "readers/load.h"
+#include "readers/otf2/relay.h"
 
+#include <fcntl.h>
 #include <otf2/otf2.h>
+#include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -266,6 +269,36 @@ TEST(archives_load_at_once)
     }
 }
 
+static bool has_forked;
+
+static void note_fork(void)
+{
+    has_forked = true;
+}
+
+TEST(the_child_is_no_fork_and_keeps_no_pipe_of_ours)
+{
+    int ends[2];
+    assert_equal(pipe2(ends, O_CLOEXEC), 0);
+    pthread_atfork(note_fork, NULL, NULL);
+
+    /* Nobody writes to this anchor, so the child stays. Cancelling ends the wait for its bytes. */
+    struct progress progress = { .cancelled = true };
+    assert_equal(mkfifo("stalled.otf2", 0600), 0);
+    struct relay_job job = { .anchor = "stalled.otf2", .stem = "stalled" };
+    struct relay relay;
+    struct error error;
+    assert_true(relay_start(&relay, &job, &progress, &error));
+
+    close(ends[1]);
+    struct pollfd reader = { .fd = ends[0] };
+    poll(&reader, 1, 30 * 1000);
+    relay_stop(&relay);
+    close(ends[0]);
+    assert_equal(reader.revents, POLLHUP);
+    assert_false(has_forked);
+}
+
 TEST(what_is_not_a_whole_archive_is_refused_with_the_reason)
 {
     assert_refused("run/traces.def", "name the archive's .otf2 file");
@@ -378,6 +411,7 @@ int main(void)
         ARCHIVE_TEST(tracks_are_ordered_by_rank_and_a_stream_follows_its_creator),
         ARCHIVE_TEST(asynchronous_and_falling_readings_are_counters_named_apart),
         ARCHIVE_TEST(archives_load_at_once),
+        ARCHIVE_TEST(the_child_is_no_fork_and_keeps_no_pipe_of_ours),
         ARCHIVE_TEST(what_is_not_a_whole_archive_is_refused_with_the_reason),
         ARCHIVE_TEST(a_missing_file_or_a_cycle_costs_one_location),
         ARCHIVE_TEST(cut_off_events_are_read_as_far_as_they_go),

@@ -14,7 +14,6 @@ static bool read_definitions(struct archive *archive, struct relay_job job, stru
 {
     struct builder *builder = archive->builder;
     struct relay relay;
-    job.run = decode_definitions;
     if (!relay_start(&relay, &job, builder->progress, error))
         return false;
 
@@ -47,7 +46,6 @@ static bool read_events(struct archive *archive, struct relay_job job, struct er
     ARRAY(uint64_t) locations = { 0 };
     ARRAY_EACH (entry, archive->definitions[RECORD_LOCATION].first_field.entries)
         ARRAY_PUSH(locations, entry->key);
-    job.run = decode_events;
     job.locations = locations.items;
     job.location_count = locations.count;
     job.allocation_attribute = archive_find_attribute(archive, "ALLOCATION_SIZE");

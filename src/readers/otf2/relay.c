@@ -1,61 +1,70 @@
 #include "relay.h"
 
+#include "base/choices.h"
 #include "io/launch.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <signal.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <unistd.h>
 
-/* The child must end quietly: no handler that restores the terminal, no message, no core. */
-static void detach_from_parent(void)
+#define CHILD_VARIABLE "STACKDIVE_OTF2_CHILD"
+
+/* The child's input: the job, and then what it points to. */
+static int write_job(const struct relay_job *job, struct error *error)
 {
-    for (int number = 1; number < NSIG; number++)
-        signal(number, SIG_DFL);
-    signal(SIGINT, SIG_IGN);
-    sigset_t none;
-    sigemptyset(&none);
-    sigprocmask(SIG_SETMASK, &none, NULL);
-    memory_on_exhaustion(NULL);
+    struct text_stream stream;
+    FILE *out = text_stream_open(&stream);
+    fwrite(job, sizeof *job, 1, out);
+    if (job->location_count > 0)
+        fwrite(job->locations, sizeof *job->locations, job->location_count, out);
+    fprintf(out, "%s%c%s%c", job->anchor, '\0', job->stem, '\0');
+    size_t length = (size_t)ftell(out);
+    char *bytes = text_stream_close(&stream);
+    int file = memory_file((struct span){ bytes, length }, error);
+    free(bytes);
+    return file;
+}
+
+#ifdef HAVE_OTF2
+/* It runs before main, so that whatever program links the readers can be its own child. */
+__attribute__((constructor)) static void serve_as_child(void)
+{
+    if (!getenv(CHILD_VARIABLE))
+        return;
     prctl(PR_SET_DUMPABLE, 0);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
 
-    int nowhere = open("/dev/null", O_WRONLY);
-    dup2(nowhere, STDOUT_FILENO);
-    dup2(nowhere, STDERR_FILENO);
-}
+    size_t length = (size_t)lseek(STDIN_FILENO, 0, SEEK_END);
+    struct relay_job *job =
+        mmap(NULL, length, PROT_READ | PROT_WRITE, MAP_PRIVATE, STDIN_FILENO, 0);
+    if (job == MAP_FAILED)
+        _exit(1);
+    job->locations = (const uint64_t *)(job + 1);
+    job->anchor = (const char *)(job->locations + job->location_count);
+    job->stem = job->anchor + strlen(job->anchor) + 1;
 
-static _Noreturn void run_child(const struct relay_job *job, int descriptor)
-{
-    detach_from_parent();
-    FILE *out = memory_require(fdopen(descriptor, "w"));
-    job->run(job, out);
+    /* What the library prints must not get among the records. */
+    FILE *out = memory_require(fdopen(dup(STDOUT_FILENO), "w"));
+    dup2(STDERR_FILENO, STDOUT_FILENO);
+    (job->location_count > 0 ? decode_events : decode_definitions)(job, out);
     fflush(out);
     _exit(0);
 }
+#endif
 
 bool relay_start(struct relay *relay, const struct relay_job *job, struct progress *progress,
                  struct error *error)
 {
-    int ends[2];
-    if (pipe2(ends, O_CLOEXEC) != 0)
-        return error_set(error, "cannot make a pipe to decode it: %s", strerror(errno));
-
-    relay->process = fork();
-    if (relay->process == 0) {
-        close(ends[0]);
-        run_child(job, ends[1]);
-    }
-    if (relay->process < 0) {
-        error_format(error, "cannot start a process to decode it: %s", strerror(errno));
-        close(ends[0]);
-        close(ends[1]);
-        return false;
-    }
-    close(ends[1]);
-    input_open_descriptor(&relay->input, ends[0], progress);
+    struct tool_streams streams = { .input = write_job(job, error), .messages = -1 };
+    string_list arguments = string_list_of((const char *[]){ "/proc/self/exe" }, 1);
+    bool is_started = streams.input >= 0 && spawn_piped_tool(&arguments, CHILD_VARIABLE "=1",
+                                                             &streams, &relay->process, error);
+    string_list_free(&arguments);
+    close(streams.input);
+    if (!is_started)
+        return error_prefix(error, "cannot start a process to decode it");
+    input_open_descriptor(&relay->input, streams.output, progress);
     return true;
 }
 
@@ -85,7 +94,6 @@ bool relay_next(struct relay *relay, struct record *record)
 
 void relay_stop(struct relay *relay)
 {
-    kill(relay->process, SIGKILL);
+    kill_tool(relay->process);
     input_close(&relay->input);
-    wait_for_exit(relay->process);
 }

@@ -1,7 +1,8 @@
 /*
  * libotf2 trusts its input: on a damaged archive it may abort, fault or loop, and it prints as it
  * likes. So it runs in a child process, which passes on what it decodes as records through a pipe.
- * Loads that run at once thereby share nothing of the library.
+ * Loads that run at once thereby share nothing of the library. The child is this program started
+ * anew, because a mere fork would keep the locks and the pipes of our other threads.
  */
 #pragma once
 
@@ -79,11 +80,10 @@ struct record {
 };
 
 struct relay_job {
-    void (*run)(const struct relay_job *job, FILE *out);
     const char *anchor;
     const char *stem; /* the anchor's path without its extension */
 
-    /* For events. */
+    /* For events. A job without locations is for the definitions. */
     const uint64_t *locations;
     size_t location_count;
     uint32_t allocation_attribute;

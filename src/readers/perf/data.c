@@ -4,27 +4,18 @@
 #include "base/choices.h"
 #include "io/launch.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
-#include <poll.h>
-#include <signal.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 enum {
     MAGIC_LENGTH = 8,
     LONGEST_QUOTE = 400,
-    EXIT_CHECK_MILLISECONDS = 2,
 };
 
 struct perf {
     pid_t id;
-    int output;
-    int messages; /* a file, which cannot fill up and keeps them off the screen */
+    struct tool_streams streams; /* its messages go to a file, which keeps them off the screen */
 };
 
 static bool recognises_data(struct span start)
@@ -47,36 +38,21 @@ static bool is_plain_file(const char *path, struct stat *status)
     return recognises_data((struct span){ magic, length });
 }
 
-/* Whether perf succeeded. It is killed as soon as its work is not wanted. */
-static bool await_perf(const struct perf *perf, bool is_wanted, const struct progress *progress)
-{
-    int status = -1;
-    while (waitpid(perf->id, &status, WNOHANG) == 0) {
-        if (!is_wanted || progress_is_cancelled(progress))
-            kill(perf->id, SIGKILL);
-        poll(NULL, 0, EXIT_CHECK_MILLISECONDS);
-    }
-    return status == 0;
-}
-
 /* The user's cache of binaries, or NULL if they have not moved it. The caller frees it. */
 static char *configured_cache(const struct progress *progress)
 {
     const char *const words[] = { "perf", "config", "buildid.dir" };
     string_list arguments = string_list_of(words, COUNT_OF(words));
-    struct perf perf = { .output = memfd_create("perf setting", MFD_CLOEXEC) };
+    char *answer;
     struct error ignored;
-    bool has_answered =
-        spawn_tool(&arguments, (struct tool_streams){ -1, perf.output, -1 }, &perf.id, &ignored) &&
-        await_perf(&perf, true, progress);
+    bool has_answered = run_tool(&arguments, span_of(""), &answer, progress, &ignored) == 0;
     string_list_free(&arguments);
 
-    char bytes[PATH_MAX];
-    ssize_t length = has_answered ? pread(perf.output, bytes, sizeof bytes, 0) : 0;
-    close(perf.output);
-    struct span answer = span_trim((struct span){ bytes, (size_t)MAX(length, 0) });
-    return span_take_prefix(&answer, "buildid.dir=") && answer.length > 0 ? span_copy(answer)
-                                                                          : NULL;
+    struct span value = span_of(answer);
+    bool is_moved = has_answered && span_take_prefix(&value, "buildid.dir=") && value.length > 0;
+    char *cache = is_moved ? span_copy(value) : NULL;
+    free(answer);
+    return cache;
 }
 
 static string_list script_command(const char *path, const struct progress *progress)
@@ -99,25 +75,15 @@ static string_list script_command(const char *path, const struct progress *progr
 static bool start_perf(struct perf *perf, const char *path, const struct progress *progress,
                        struct error *error)
 {
-    int ends[2];
-    if (pipe2(ends, O_CLOEXEC) != 0)
-        return error_set(error, "cannot run perf: %s", strerror(errno));
-    perf->output = ends[0];
-
     string_list arguments = script_command(path, progress);
-    struct tool_streams streams = { -1, ends[1], perf->messages };
 
     /* The other settings are for their own reports: call-graph.order turns every stack over. */
     struct error cause;
     bool is_started =
-        spawn_tool_with("PERF_CONFIG=/dev/null", &arguments, streams, &perf->id, &cause);
+        spawn_piped_tool(&arguments, "PERF_CONFIG=/dev/null", &perf->streams, &perf->id, &cause);
     string_list_free(&arguments);
-    close(ends[1]);
-    if (is_started)
-        return true;
-
-    close(perf->output);
-    return error_set(error,
+    return is_started ||
+           error_set(error,
                      "reading perf.data takes perf (%s). Install the package linux-perf "
                      "(linux-tools-generic on Ubuntu, perf elsewhere), or open the output of "
                      "'perf script' from the machine that recorded it",
@@ -128,7 +94,7 @@ static bool start_perf(struct perf *perf, const char *path, const struct progres
 static char *quote_messages(const struct perf *perf)
 {
     char bytes[LONGEST_QUOTE];
-    ssize_t length = pread(perf->messages, bytes, sizeof bytes, 0);
+    ssize_t length = pread(perf->streams.messages, bytes, sizeof bytes, 0);
     struct span rest = { bytes, (size_t)MAX(length, 0) };
 
     struct text_stream quote;
@@ -146,13 +112,17 @@ static char *quote_messages(const struct perf *perf)
 static bool read_output(const struct perf *perf, struct builder *builder, struct error *error)
 {
     struct input text;
-    input_open_descriptor(&text, perf->output, builder->progress);
+    input_open_descriptor(&text, perf->streams.output, builder->progress);
     bool is_read = perf_script_reader.read(&text, builder, error);
     bool is_drained = input_check(&text, error) && text.ending != INPUT_MORE;
     input_close(&text);
 
-    bool has_succeeded = await_perf(perf, is_drained, builder->progress);
-    if (!is_drained || !progress_check(builder->progress, error))
+    if (!is_drained) {
+        kill_tool(perf->id);
+        return false;
+    }
+    bool has_succeeded = wait_for_tool(perf->id, builder->progress) == 0;
+    if (!progress_check(builder->progress, error))
         return false;
 
     char *said = quote_messages(perf);
@@ -171,12 +141,12 @@ static bool read_output(const struct perf *perf, struct builder *builder, struct
 
 static bool read_through_perf(const char *path, struct builder *builder, struct error *error)
 {
-    struct perf perf = { .messages = memfd_create("perf messages", MFD_CLOEXEC) };
-    if (perf.messages < 0)
-        return error_set(error, "cannot run perf: %s", strerror(errno));
+    struct perf perf = { .streams = { .input = -1, .messages = memory_file(span_of(""), error) } };
+    if (perf.streams.messages < 0)
+        return false;
     bool is_read =
         start_perf(&perf, path, builder->progress, error) && read_output(&perf, builder, error);
-    close(perf.messages);
+    close(perf.streams.messages);
     return is_read;
 }
 

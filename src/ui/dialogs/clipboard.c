@@ -1,48 +1,27 @@
 #include "dialogs.h"
 
-#include <fcntl.h>
-#include <spawn.h>
+#include "base/choices.h"
+#include "io/launch.h"
+
 #include <string.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 enum {
     OSC52_LIMIT = 74 * 1000, /* 100,000 characters of base64, the most that common terminals take */
     OSC52_SAFE = 4 * 1000,
 };
 
-static bool run_tmux(char *const *arguments, FILE *input)
-{
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, fileno(input), STDIN_FILENO);
-    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
-    posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
-
-    pid_t child;
-    int status = -1;
-    rewind(input);
-    if (posix_spawnp(&child, arguments[0], &actions, NULL, arguments, environ) == 0)
-        waitpid(child, &status, 0);
-    posix_spawn_file_actions_destroy(&actions);
-    return status == 0;
-}
-
 /* tmux ignores an application's OSC 52 by default. Its -w, from 3.2, passes the buffer on. */
-static bool send_to_tmux(const char *text)
+static bool send_to_tmux(const char *text, const struct progress *progress)
 {
-    FILE *input = getenv("TMUX") ? tmpfile() : NULL;
-    if (!input)
-        return false;
-
-    char tmux[] = "tmux";
-    char load[] = "load-buffer";
-    char to_clipboard[] = "-w";
-    char from_input[] = "-";
-    bool is_sent = fputs(text, input) >= 0 && fflush(input) == 0 &&
-                   (run_tmux((char *[]){ tmux, load, to_clipboard, from_input, NULL }, input) ||
-                    run_tmux((char *[]){ tmux, load, from_input, NULL }, input));
-    fclose(input);
+    static const char *const options[] = { "-w", "--" };
+    bool is_sent = false;
+    for (size_t i = 0; i < COUNT_OF(options) && !is_sent && !progress_is_cancelled(progress); i++) {
+        const char *const words[] = { "tmux", "load-buffer", options[i], "-" };
+        string_list arguments = string_list_of(words, COUNT_OF(words));
+        struct error ignored;
+        is_sent = run_tool(&arguments, span_of(text), NULL, progress, &ignored) == 0;
+        string_list_free(&arguments);
+    }
     return is_sent;
 }
 
@@ -68,7 +47,11 @@ void clipboard_send(struct explorer *explorer, const char *text)
 {
     size_t length = strlen(text);
     struct amount_text size = format_bytes((int64_t)length);
-    if (send_to_tmux(text)) {
+    bool is_in_tmux = getenv("TMUX") && send_to_tmux(text, explorer->progress);
+    if (progress_is_cancelled(explorer->progress))
+        return;
+
+    if (is_in_tmux) {
         explorer_tell(explorer, ROLE_PLAIN, "Copied %s to the tmux buffer", size.text);
     } else if (length > OSC52_LIMIT) {
         explorer_tell(explorer, ROLE_WARNING,
