@@ -110,10 +110,12 @@ $(LIBRARY): $(OBJECTS)
 	@rm -f $@
 	@$(AR) qcs $@ $^
 
+# The compiler's messages are also kept beside the object, for `make lint`.
 define compile
 @mkdir -p $(@D)
 @echo "  CC $<"
-@$(CC) $(ALL_CPPFLAGS) $(LOCAL_CPPFLAGS) $(1) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
+@$(CC) $(ALL_CPPFLAGS) $(LOCAL_CPPFLAGS) $(1) $(ALL_CFLAGS) -MMD -MP -c -o $@ $< \
+	2>$@.messages; status=$$?; cat $@.messages >&2; exit $$status
 endef
 
 $(BUILD)/%.o: %.c $(BUILD)/flags

@@ -1,9 +1,9 @@
 # Included by the Makefile.
 #
-#   make test            test-unit, test-cli and test-terminal
+#   make test            test-unit, test-cli and test-terminal, or just those in TESTS; then a total
 #   make test-sanitized  the same, built with AddressSanitizer and UndefinedBehaviorSanitizer
-#   make test-minimal    the same, built with only the four required libraries
-#   make test-clang      the same, built with clang
+#   make test-minimal    the unit and smoke tests, built with only the four required libraries
+#   make test-clang      the unit and smoke tests, built with clang
 #   make test-threads    the tests that run several threads, built with ThreadSanitizer
 #   make test-ssh        the terminal tests that need an SSH server, which `make test` can skip
 #   make test-install    try the package, the tarball, a clone and the static binary
@@ -25,11 +25,30 @@ UNIT_SOURCES := $(filter-out $(LEFT_OUT),$(sort $(wildcard tests/unit/test_*.c))
 SUPPORT_SOURCES := $(sort $(wildcard tests/unit/support/*.c))
 TEST_OBJECTS := $(call objects,$(UNIT_SOURCES) $(SUPPORT_SOURCES))
 UNIT_PROGRAMS := $(UNIT_SOURCES:%.c=$(OUTPUT)/%)
-UNIT_RUNS := $(UNIT_SOURCES:tests/unit/%.c=run-%)
+UNIT_TESTS := $(UNIT_SOURCES:tests/unit/%.c=%)
+UNIT_RUNS := $(UNIT_TESTS:%=run-%)
 TEST_CPPFLAGS = -Isrc -Itests/unit -DTESTS_FOLDER='"$(CURDIR)/tests"' \
 	$(shell $(PKG_CONFIG) --cflags cmocka)
 
-test: test-unit test-cli test-terminal
+# Runs a module, and keeps its report for the total. The report is shown only if it fails.
+LOGS := $(OUTPUT)/logs
+define run_module
+@mkdir -p $(LOGS)
+@($(1)) >$(LOGS)/$* 2>&1 || { echo "The module ended with status $$?" >>$(LOGS)/$*; \
+	cat $(LOGS)/$*; exit 1; }
+endef
+
+# The unit tests come last, because they are short and so keep every core busy to the end.
+TESTS = $(PYTHON_RUNS:run-%=%) $(UNIT_TESTS)
+test:
+	@rm -rf $(LOGS)
+	@$(MAKE) --keep-going $(TESTS:%=run-%); status=$$?; \
+		$(PYTHON) tests/total.py $(TESTS:%=$(LOGS)/%) && exit $$status
+
+# Other goals take turns with that second make, or both could write one object at the same time.
+ifneq ($(filter test,$(MAKECMDGOALS)),)
+.NOTPARALLEL:
+endif
 
 $(TEST_OBJECTS): LOCAL_CPPFLAGS = $(TEST_CPPFLAGS)
 $(TEST_OBJECTS): $(TERMINFO_HEADER)
@@ -39,12 +58,12 @@ $(UNIT_PROGRAMS): $(OUTPUT)/%: $$(call objects,$$*.c $(SUPPORT_SOURCES)) $(LIBRA
 	@mkdir -p $(@D)
 	@$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS) $(shell $(PKG_CONFIG) --libs cmocka)
 
-# `make run-test_NAME` runs one program. Its full report is shown only if it fails.
+# `make run-test_NAME` runs one program.
 .PHONY: $(UNIT_RUNS)
 test-unit: $(UNIT_RUNS)
 $(UNIT_RUNS): run-%: $(OUTPUT)/tests/unit/%
-	@$< >$<.log 2>&1 || { cat $<.log; exit 1; }
-	@echo "  ok $*: $$(grep -c '^\[ *OK \]' $<.log) tests"
+	$(call run_module,$<)
+	@echo "  ok $*: $$(grep -c '^\[ *OK \]' $(LOGS)/$*) tests"
 
 snapshots:
 	@WRITE_SNAPSHOTS=1 $(MAKE) test-unit
@@ -56,30 +75,33 @@ PYTHON_RUNS := $(call python_runs,cli) $(call python_runs,terminal)
 test-cli: $(call python_runs,cli)
 test-terminal: $(call python_runs,terminal)
 $(PYTHON_RUNS): run-%: $(PROGRAM)
-	@cd tests && $(WITH_PROGRAM) $(PYTHON) -m unittest $* >$(abspath $(BUILD))/$*.log 2>&1 || \
-		{ cat $(abspath $(BUILD))/$*.log; exit 1; }
-	@echo "  ok $*: $$(sed -n 's/^Ran //p; s/^OK //p' $(BUILD)/$*.log | xargs)"
+	$(call run_module,cd tests && $(WITH_PROGRAM) $(PYTHON) -m unittest $*)
+	@echo "  ok $*: $$(sed -n 's/^Ran //p; s/^OK //p' $(LOGS)/$* | xargs)"
 
 test-ssh: $(PROGRAM)
 	$(WITH_PROGRAM) $(PYTHON) -m unittest discover -s tests/terminal -t tests -p test_ssh.py
 
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 test-sanitized:
-	@$(MAKE) test BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g $(SANITIZERS)'
+	@$(MAKE) test BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g1 $(SANITIZERS)'
+
+# The second make expands this, since which unit tests there are depends on the libraries.
+UNIT_AND_SMOKE := TESTS='cli.test_usage cli.test_recognition cli.test_hpctoolkit \
+	terminal.test_main_job $$(UNIT_TESTS)'
 
 # The shared objects are made first, or two makes could write one at the same time.
 test-minimal: $(call shared_objects,$(SOURCES) $(UNIT_SOURCES) $(SUPPORT_SOURCES)) $$(FUZZ_OBJECTS)
-	@$(MAKE) test VARIANT=minimal WITHOUT='libiberty yajl expat otf2'
+	@$(MAKE) test $(UNIT_AND_SMOKE) VARIANT=minimal WITHOUT='libiberty yajl expat otf2'
 
 test-clang:
-	@$(MAKE) test BUILD=$(BUILD)/clang CC=clang CFLAGS='-O1 -Werror'
+	@$(MAKE) test $(UNIT_AND_SMOKE) BUILD=$(BUILD)/clang CC=clang CFLAGS='-O1 -Werror'
 
 # These decode, pack and replay on helper threads, load files side by side, or run the worker.
 THREADED_RUNS := test_io test_heap_log test_time cli.test_merging cli.test_diff cli.test_time \
 	terminal.test_loading terminal.test_main_job terminal.test_comparing terminal.test_picker
 test-threads:
 	@TSAN_OPTIONS=halt_on_error=1 $(MAKE) $(THREADED_RUNS:%=run-%) BUILD=$(BUILD)/threads \
-		CFLAGS='-O0 -g -fsanitize=thread'
+		CFLAGS='-O0 -g1 -fsanitize=thread'
 
 COVERAGE := $(BUILD)/coverage
 coverage:
@@ -109,6 +131,6 @@ bench: $(PROGRAM) $(ENLARGE)
 	@status=0; for script in $(BENCHMARKS); do $(WITH_PROGRAM) ENLARGE=$(ENLARGE) \
 		$(PYTHON) tests/bench/$$script.py $(BENCH_TRACES) || status=1; done; exit $$status
 
--include $(TEST_OBJECTS:.o=.d)
+-include $(TEST_OBJECTS:.o=.d) $(ENLARGE).d
 include tests/lint/lint.mk
 include tests/fuzz/fuzz.mk

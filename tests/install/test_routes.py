@@ -52,14 +52,15 @@ class Routes(TerminalTest):
         tmux.press("q")
         tmux.expect("ended with 0")
 
-    def test_a_clone(self):
-        self.call("git", "clone", "-q", PROJECT.as_uri(), "clone")
-        self.build_install_and_uninstall("clone")
-        self.assertEqual(self.call("git", "-C", "clone", "status", "--porcelain"), "")
+    def test_the_tarball_and_a_clone(self):
+        """One build serves both: git finds the tarball's files the same as the clone's."""
+        sources = f"stackdive-{VERSION}"
+        self.call("tar", "xf", BUILD / f"{sources}.tar.gz")
+        self.build_install_and_uninstall(sources)
 
-    def test_the_tarball(self):
-        self.call("tar", "xf", BUILD / f"stackdive-{VERSION}.tar.gz")
-        self.build_install_and_uninstall(f"stackdive-{VERSION}")
+        self.call("git", "clone", "-q", PROJECT.as_uri(), "clone")
+        git = ["git", "--git-dir=clone/.git", f"--work-tree={sources}"]
+        self.assertEqual(self.call(*git, "status", "--porcelain"), "")
 
     def build_install_and_uninstall(self, sources):
         """The compiler and each kind of flag leave a mark of their own."""

@@ -1,4 +1,5 @@
-# Each C file has a stamp that depends on the headers it reads, so only changes are checked again.
+# Each C file has a stamp that depends on its object, so only changes are checked again. The
+# compiler's warnings are those of making that object.
 
 .PHONY: lint lint-format lint-code lint-layers lint-manuals format
 
@@ -22,16 +23,13 @@ lint-manuals:
 lint-code: $(LINT_STAMPS)
 
 $(BUILD)/lint/tests/%.ok: LOCAL_CPPFLAGS = $(TEST_CPPFLAGS)
-$(BUILD)/lint/%.ok: %.c .clang-tidy $(BUILD)/flags $(OUTPUT)/features $(TERMINFO_HEADER)
+$(LINT_STAMPS): $(BUILD)/lint/%.ok: %.c $$(call objects,$$*.c) .clang-tidy
 	@mkdir -p $(@D)
 	@echo "  LINT $<"
-	@$(CC) $(ALL_CPPFLAGS) $(LOCAL_CPPFLAGS) $(FEATURES) $(ALL_CFLAGS) -g0 -Werror -MMD -MP \
-		-MT $@ -MF $(@:.ok=.d) -S -o /dev/null $<
+	@! grep -s '' $(word 2,$^).messages
 	@$(CLANG_TIDY) --quiet $< -- $(ALL_CPPFLAGS) $(LOCAL_CPPFLAGS) $(FEATURES) -std=c11 \
 		-fno-caret-diagnostics
 	@touch $@
 
 format:
 	$(CLANG_FORMAT) -i $(FORMATTED_FILES)
-
--include $(LINT_STAMPS:.ok=.d)
