@@ -2,11 +2,9 @@
 
 #include "batch.h"
 #include "explore.h"
-#include "io/output.h"
 #include "readers/survey.h"
 #include "ui/picker.h"
 
-#include <sys/stat.h>
 #include <unistd.h>
 
 #define SURVEY_TIME (2 * NANOSECONDS_PER_SECOND)

@@ -1,6 +1,5 @@
 #include "descriptor_name.h"
 
-#include "base/memory.h"
 #include "io/output.h"
 
 #include <errno.h>

@@ -1,7 +1,5 @@
 #include "io/expansion.h"
 
-#include "base/memory.h"
-
 enum {
     BLANKS_LIMIT = 16 * 1024 * 1024,
     EXCESS_LIMIT = 32 * 1024 * 1024,

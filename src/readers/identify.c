@@ -5,7 +5,6 @@
 #include "io/packing.h"
 #include "io/pprof_schema.h"
 #include "io/protobuf.h"
-#include "reader.h"
 #include "readers/load.h"
 
 #include <string.h>

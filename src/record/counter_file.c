@@ -1,7 +1,6 @@
 #include "counter_file.h"
 
 #include "base/secrets.h"
-#include "base/text.h"
 #include "model/recording_mark.h"
 
 #include <errno.h>

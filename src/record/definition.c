@@ -1,7 +1,6 @@
 #include "record/definition.h"
 
 #include "base/nearest.h"
-#include "base/text.h"
 
 #include <ctype.h>
 #include <errno.h>

@@ -74,7 +74,7 @@ bool heaptrack_start_interpreter(const struct heaptrack_tools *tools, int input,
                                  pid_t *pid, struct error *error)
 {
     string_list arguments = { 0 };
-    ARRAY_PUSH(arguments, string_format("%s/heaptrack_interpret", tools->programs));
+    string_list_format(&arguments, "%s/heaptrack_interpret", tools->programs);
     bool is_started =
         spawn_tool(&arguments, (struct tool_streams){ input, output, -1 }, pid, error);
     string_list_free(&arguments);
@@ -85,9 +85,9 @@ string_list heaptrack_settings(const struct heaptrack_tools *tools, const char *
 {
     const char *others = getenv("LD_PRELOAD");
     string_list settings = { 0 };
-    ARRAY_PUSH(settings, string_format("LD_PRELOAD=%s/libheaptrack_preload.so%s%s",
-                                       tools->libraries, others ? ":" : "", others ? others : ""));
-    ARRAY_PUSH(settings, string_format("DUMP_HEAPTRACK_OUTPUT=%s", fifo));
+    string_list_format(&settings, "LD_PRELOAD=%s/libheaptrack_preload.so%s%s", tools->libraries,
+                       others ? ":" : "", others ? others : "");
+    string_list_format(&settings, "DUMP_HEAPTRACK_OUTPUT=%s", fifo);
     return settings;
 }
 
@@ -95,9 +95,9 @@ string_list heaptrack_settings(const struct heaptrack_tools *tools, const char *
 static char *loading_expression(const struct heaptrack_tools *tools, struct error *error)
 {
     string_list arguments = { 0 };
-    ARRAY_PUSH(arguments, string_format("%s/heaptrack_env", tools->programs));
+    string_list_format(&arguments, "%s/heaptrack_env", tools->programs);
     string_list_add(&arguments, "dlopen");
-    ARRAY_PUSH(arguments, string_format("%s/libheaptrack_inject.so", tools->libraries));
+    string_list_format(&arguments, "%s/libheaptrack_inject.so", tools->libraries);
     char *expression;
     if (run_tool(&arguments, span_of(""), &expression, NULL, error) < 0)
         string_replace(&expression, NULL);
@@ -119,7 +119,7 @@ static bool run_debugger(pid_t pid, const char *const *commands, struct error *e
     string_list arguments = { 0 };
     for (size_t i = 0; i < COUNT_OF(start); i++)
         string_list_add(&arguments, start[i]);
-    ARRAY_PUSH(arguments, string_format("%ld", (long)pid));
+    string_list_format(&arguments, "%ld", (long)pid);
     for (; *commands; commands++) {
         string_list_add(&arguments, "-ex");
         string_list_add(&arguments, *commands);

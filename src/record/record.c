@@ -9,7 +9,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 enum {
@@ -154,10 +153,9 @@ static void warn_of_silent_counters(const struct session *session)
 {
     for (size_t i = 0; i < session->counters.counters.count; i++)
         if (session->counters.counters.items[i].sample_count == 0)
-            ARRAY_PUSH(session->result->warnings,
-                       string_format("counter '%s' never had a value in %s",
-                                     session->poller.counters.items[i].definition->name,
-                                     session->poller.counters.items[i].path));
+            string_list_format(&session->result->warnings, "counter '%s' never had a value in %s",
+                               session->poller.counters.items[i].definition->name,
+                               session->poller.counters.items[i].path);
 }
 
 /* Without any input, the interpreter still writes a few closing comments. */

@@ -1,6 +1,5 @@
 #include "trace_pipe.h"
 
-#include "base/span.h"
 #include "io/launch.h"
 #include "model/recording_mark.h"
 

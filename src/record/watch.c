@@ -1,6 +1,5 @@
 #include "session.h"
 
-#include "base/progress.h"
 #include "io/launch.h"
 
 #include <errno.h>

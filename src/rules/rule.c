@@ -4,7 +4,6 @@
 #include "base/regex.h"
 #include "stack_pattern.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static const struct rule_kind {

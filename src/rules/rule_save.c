@@ -9,7 +9,6 @@
 #include "valgrind.h"
 
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 struct saving {

@@ -1,7 +1,6 @@
 #include "analysis/accounts/meaning.h"
 
 #include "analysis/time/time_range.h"
-#include "model/site_table.h"
 
 struct meaning meaning_of(const struct result *result, metric_id metric)
 {

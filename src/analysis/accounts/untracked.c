@@ -1,6 +1,5 @@
 #include "analysis/accounts/untracked.h"
 
-#include "../engine/site_costs.h"
 #include "../engine/stages.h"
 
 static const char *name_of_site(const struct trace *trace, site_id site)

@@ -1,10 +1,7 @@
 /* What makes figures doubtful: faults of the input, and parts of the query that can do nothing. */
-#include "analysis/accounts/meaning.h"
 #include "analysis/accounts/untracked.h"
-#include "analysis/engine/result.h"
 #include "analysis/time/counters.h"
 #include "analysis/time/time_range.h"
-#include "model/site_table.h"
 
 static bool has_own_leak_rule(const struct rule_list *list)
 {
@@ -40,10 +37,10 @@ static void warn_of_borrowed_stacks(const struct result *result, string_list *wa
     for (metric_id metric = 0; metric < result->trace->metrics.count; metric++) {
         struct untracked untracked = untracked_of(result, metric);
         if (untracked.row && (metric == result->metric || untracked.taints_visible))
-            ARRAY_PUSH(*warnings,
-                       string_format("%s has the row %s, as its snapshot lacks a tree; record with "
-                                     "--detailed-freq=1",
-                                     result->trace->metrics.items[metric].name, untracked.row));
+            string_list_format(warnings,
+                               "%s has the row %s, as its snapshot lacks a tree; record with "
+                               "--detailed-freq=1",
+                               result->trace->metrics.items[metric].name, untracked.row);
     }
 }
 
@@ -92,8 +89,8 @@ static void warn_of_lacking_metrics(const struct trace *trace, string_list *warn
 
         char *names = string_list_join(&lacking, ", ");
         if (lacking.count > 0)
-            ARRAY_PUSH(*warnings, string_format("%s: what it does not measure counts as zero: %s",
-                                                recording_name(recording), names));
+            string_list_format(warnings, "%s: what it does not measure counts as zero: %s",
+                               recording_name(recording), names);
         free(names);
         string_list_free(&lacking);
     }
@@ -106,14 +103,13 @@ static void warn_of_unreached(const struct result *result, string_list *warnings
     for (size_t i = 0; result->sites->held && i < trace->recordings.count; i++) {
         const struct held_objects *held = &result->sites->held[i];
         if (held->unreached_count > 0 && trace->recordings.items[i].objects->is_all_live)
-            ARRAY_PUSH(*warnings,
-                       string_format(
-                           "%s%sno root reaches %s of %s (%s object%s), which " METRIC_HELD
-                           " leaves out",
-                           is_named ? recording_name(&trace->recordings.items[i]) : "",
-                           is_named ? ": " : "", format_bytes(held->unreached_size).text,
-                           format_bytes(held->size).text, format_count(held->unreached_count).text,
-                           text_plural((uint64_t)held->unreached_count)));
+            string_list_format(
+                warnings,
+                "%s%sno root reaches %s of %s (%s object%s), which " METRIC_HELD " leaves out",
+                is_named ? recording_name(&trace->recordings.items[i]) : "", is_named ? ": " : "",
+                format_bytes(held->unreached_size).text, format_bytes(held->size).text,
+                format_count(held->unreached_count).text,
+                text_plural((uint64_t)held->unreached_count));
     }
 }
 

@@ -1,7 +1,5 @@
 #include "analysis/browsing/place.h"
 
-#include "base/text.h"
-
 #include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
@@ -60,8 +58,8 @@ static char *unescape_next(struct span *texts)
 /* Takes over the value. */
 static void add_fact(struct place_walk *walk, const char *key, char *value)
 {
-    ARRAY_PUSH(walk->place->facts,
-               string_format("%s.%s%s%s", walk->topic, key, *value ? " " : "", value));
+    string_list_format(&walk->place->facts, "%s.%s%s%s", walk->topic, key, *value ? " " : "",
+                       value);
     free(value);
 }
 

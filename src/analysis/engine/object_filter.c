@@ -1,7 +1,6 @@
 #include "object_filter.h"
 
 #include "analysis/time/time_range.h"
-#include "model/site_table.h"
 
 /* A set of these describes an object. All objects are classified before any interest spreads. */
 enum mark {

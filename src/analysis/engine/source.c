@@ -6,7 +6,6 @@
 #include "model/joining/combine.h"
 #include "rules/matcher.h"
 
-#include <sys/stat.h>
 #include <unistd.h>
 
 /* Each reader starts helpers of its own, and holds a file's buffers. */

@@ -104,13 +104,10 @@ size_tallies sizes_exact(const struct result *result)
     ARRAY_EACH (entry, *counts) {
         if (groups.of_site[entry->site] == NO_ID)
             continue;
-        uint32_t id = id_map_get(&tally_of_size, (uint64_t)entry->size);
-        if (id == NO_ID) {
-            id_map_set(&tally_of_size, (uint64_t)entry->size, (uint32_t)tallies.count);
-            ARRAY_PUSH(tallies, (struct size_tally){ entry->size, entry->count });
-        } else {
-            tallies.items[id].count += entry->count;
-        }
+        uint32_t id = id_map_row(&tally_of_size, (uint64_t)entry->size);
+        if (id == tallies.count)
+            ARRAY_PUSH(tallies, (struct size_tally){ .size = entry->size });
+        tallies.items[id].count += entry->count;
     }
     free(groups.of_site);
     id_map_free(&tally_of_size);

@@ -12,7 +12,6 @@
 #include "reshape.h"
 
 #include "model/names/names.h"
-#include "model/site_table.h"
 
 struct sieve {
     struct reshape reshape;

@@ -1,6 +1,5 @@
 /* Finding the call path that does most for each suspect's trend. */
 #include "analysis/suspects/suspects.h"
-#include "analysis/time/series.h"
 
 enum {
     CANDIDATE_BUCKETS = 6 /* few, since there may be a call path for every site */

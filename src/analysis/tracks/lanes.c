@@ -1,7 +1,6 @@
 /* Choosing the legend, and sorting sites by lane and entry for lane_tiles.c to replay. */
 #include "analysis/tracks/lanes.h"
 
-#include "analysis/time/time_range.h"
 #include "lane_tiles.h"
 
 #include <string.h>

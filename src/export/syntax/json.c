@@ -1,7 +1,5 @@
 #include "json.h"
 
-#include "base/text.h"
-
 #include <inttypes.h>
 
 enum {

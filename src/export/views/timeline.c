@@ -96,7 +96,7 @@ static void write_rows(const struct export_job *job, const struct rows *rows)
     describe_fixed_columns(result, &rows->timeline, columns);
     for (size_t i = FIRST_COUNTER; i < bar; i++) {
         const struct counter *counter = counters_get(result, i - FIRST_COUNTER);
-        ARRAY_PUSH(keys, string_format("counter:%s", counter->name));
+        string_list_format(&keys, "counter:%s", counter->name);
         columns[i] =
             (struct column){ ARRAY_LAST(keys), counter->name, COLUMN_READING, .counter = counter };
     }

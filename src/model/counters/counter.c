@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 
 void counter_add_sample(struct counter *counter, instant time, union counter_value value)

@@ -9,9 +9,6 @@
 #include "decimals.h"
 #include "likeness.h"
 #include "merge.h"
-#include "module_match.h"
-
-#include <string.h>
 
 /* What is added to a part's ids. */
 struct shift {

@@ -4,7 +4,6 @@
  */
 #include "pairing.h"
 
-#include "base/text.h"
 #include "io/input.h"
 #include "model/recording_mark.h"
 

@@ -3,7 +3,6 @@
 
 #include "analysis/accounts/meaning.h"
 #include "analysis/time/time_range.h"
-#include "model/site_table.h"
 
 /* One time alone asks for the heap as it stood then, like --at. */
 static struct query query_for(const struct explorer *explorer, const char *typed)

@@ -8,7 +8,6 @@
 
 #include <ctype.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum {
     SUGGESTED_NAME_LIMIT = 40

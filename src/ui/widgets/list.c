@@ -1,7 +1,5 @@
 #include "list.h"
 
-#include "base/memory.h"
-
 bool list_move(struct list *list, enum action action, size_t count)
 {
     size_t last = count > 0 ? count - 1 : 0;

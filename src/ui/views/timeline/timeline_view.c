@@ -6,7 +6,6 @@
 
 #include "analysis/accounts/account.h"
 #include "analysis/time/time_range.h"
-#include "model/site_table.h"
 
 enum {
     LEAP_COLUMNS = 10,
