@@ -6,19 +6,18 @@
 #include <string.h>
 #include <sys/stat.h>
 
-/* Tried in this order. */
-static const struct reader *const readers[] = {
+const struct reader *const all_readers[] = {
     &heaptrack_reader, &counters_reader,  &massif_reader,      &dhat_reader,   &hpctoolkit_reader,
     &otf2_reader,      &perf_data_reader, &v8_reader,          &clr_reader,    &firefox_reader,
-    &old_pprof_reader, &pprof_reader,     &perf_script_reader, &folded_reader,
+    &old_pprof_reader, &pprof_reader,     &perf_script_reader, &folded_reader, NULL,
 };
 
 static bool list_known_formats(struct error *error)
 {
     string_list names = { 0 };
-    for (size_t i = 0; i < COUNT_OF(readers); i++)
-        if (!string_list_has(&names, readers[i]->name))
-            string_list_add(&names, readers[i]->name);
+    for (const struct reader *const *reader = all_readers; *reader; reader++)
+        if (!string_list_has(&names, (*reader)->name))
+            string_list_add(&names, (*reader)->name);
     char *listed = string_list_join(&names, ", ");
     error_format(error,
                  "this is not a trace that stackdive reads (%s). Record one with 'heaptrack "
@@ -54,26 +53,36 @@ static void warn_of_early_end(const struct input *input, struct builder *builder
     else if (input->ending == INPUT_CUT_OFF || input->has_partial_line)
         builder_warn_incomplete(
             builder, "the trace is cut off, or still being written: it is read as far as it goes%s",
-            trace_metric_of_kind(builder->trace, METRIC_LEAK) != NO_ID
+            trace_metric_of_kind(builder_trace(builder), METRIC_LEAK) != NO_ID
                 ? ", and memory freed later counts as leaked"
                 : "");
 }
 
-/* NULL if no reader knows it, here and below. */
-static const struct reader *reader_of_start(struct span start)
+const struct reader *reader_of_start(const struct reader *const *readers, struct span start)
 {
-    for (size_t i = 0; i < COUNT_OF(readers); i++)
-        if (readers[i]->recognises && readers[i]->recognises(start))
-            return readers[i];
-    return NULL;
+    const struct reader *surest = NULL;
+    enum certainty highest = CERTAINTY_NONE;
+    for (const struct reader *reader; (reader = *readers); readers++) {
+        enum certainty certainty = reader->recognise(start);
+        if (certainty > highest ||
+            (surest && certainty == highest && strcmp(reader->name, surest->name) < 0)) {
+            surest = reader;
+            highest = certainty;
+        }
+    }
+    return surest;
 }
 
+/* The names in a directory are all equally sure. NULL if no reader knows it. */
 static const struct reader *reader_of_directory(const char *path)
 {
-    for (size_t i = 0; i < COUNT_OF(readers); i++)
-        if (readers[i]->recognises_directory && readers[i]->recognises_directory(path))
-            return readers[i];
-    return NULL;
+    const struct reader *first = NULL;
+    for (const struct reader *const *reader = all_readers; *reader; reader++)
+        if ((*reader)->recognises_directory &&
+            (!first || strcmp((*reader)->name, first->name) < 0) &&
+            (*reader)->recognises_directory(path))
+            first = *reader;
+    return first;
 }
 
 static bool read_input(struct input *input, struct builder *builder, struct error *error)
@@ -82,11 +91,11 @@ static bool read_input(struct input *input, struct builder *builder, struct erro
     if (!input_check(input, error))
         return false;
 
-    const struct reader *reader = reader_of_start(start);
+    const struct reader *reader = reader_of_start(all_readers, start);
     if (!reader)
         return explain_unrecognised(input, start, error);
 
-    builder->recording->format = reader->name;
+    builder_set_format(builder, reader->name);
     bool is_read = reader->read(input, builder, error);
     warn_of_early_end(input, builder);
     return input_check(input, error) && is_read;
@@ -95,7 +104,7 @@ static bool read_input(struct input *input, struct builder *builder, struct erro
 static bool read_file(const char *path, struct builder *builder, struct error *error)
 {
     struct input input;
-    if (!input_open(&input, path, builder->progress, error))
+    if (!input_open(&input, path, builder_progress(builder), error))
         return false;
     bool is_read = read_input(&input, builder, error);
     input_close(&input);
@@ -109,7 +118,7 @@ static bool read_directory(const char *path, struct builder *builder, struct err
         return error_set(error,
                          "it is a directory, and no profiler's database; name a trace in it");
 
-    builder->recording->format = reader->name;
+    builder_set_format(builder, reader->name);
     return reader->read_directory(path, builder, error);
 }
 
@@ -118,25 +127,23 @@ const char *trace_format(const char *path, bool is_directory)
     char *buffer = memory_resize(NULL, RECOGNITION_LENGTH + INPUT_PADDING, 1);
     const struct reader *reader =
         is_directory ? reader_of_directory(path)
-                     : reader_of_start(input_sample(path, buffer, RECOGNITION_LENGTH));
+                     : reader_of_start(all_readers, input_sample(path, buffer, RECOGNITION_LENGTH));
     free(buffer);
     return reader ? reader->name : NULL;
 }
 
 struct trace *trace_load(const char *path, struct progress *progress, struct error *error)
 {
-    struct builder builder;
-    builder_init(&builder, path);
-    builder.progress = progress;
+    struct builder *builder = builder_new(path, progress);
 
     struct stat status;
     bool is_standard_input = strcmp(path, "-") == 0;
     bool is_directory = !is_standard_input && stat(path, &status) == 0 && S_ISDIR(status.st_mode);
     struct trace *trace = NULL;
-    if (is_directory ? read_directory(path, &builder, error) : read_file(path, &builder, error))
-        trace = builder_finish(&builder, error);
+    if (is_directory ? read_directory(path, builder, error) : read_file(path, builder, error))
+        trace = builder_finish(builder, error);
     else
-        builder_abandon(&builder);
+        builder_abandon(builder);
 
     if (trace && !check_inlining(trace, error)) {
         trace_free(trace);

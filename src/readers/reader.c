@@ -18,7 +18,7 @@ bool starts_as_text(struct span start)
 bool take_incomplete_note(struct span comment, struct builder *builder)
 {
     bool is_note = span_contains(comment, NOTE_INCOMPLETE);
-    if (is_note && !string_list_has(&builder->trace->warnings, NOTE_INCOMPLETE))
+    if (is_note && !string_list_has(&builder_trace(builder)->warnings, NOTE_INCOMPLETE))
         builder_warn_incomplete(builder, NOTE_INCOMPLETE);
     return is_note;
 }

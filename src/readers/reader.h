@@ -9,9 +9,23 @@ enum {
     RECOGNITION_LENGTH = 128 * 1024
 };
 
+/* How much a file's start proves. A stronger kind of evidence beats any weaker one. */
+enum certainty {
+    CERTAINTY_NONE,
+    CERTAINTY_GUESS,     /* lines such as other text has too */
+    CERTAINTY_RECORD,    /* one record of the format, perhaps after other text */
+    CERTAINTY_STRUCTURE, /* the format's structure from the first byte on */
+    CERTAINTY_SIGNATURE, /* a magic number, heading or key that no other format has */
+};
+
+static inline enum certainty certain_if(bool is_found, enum certainty certainty)
+{
+    return is_found ? certainty : CERTAINTY_NONE;
+}
+
 struct reader {
     const char *name;
-    bool (*recognises)(struct span start);
+    enum certainty (*recognise)(struct span start);
 
     /* The loader reports input that is cut off or has failed, so a reader simply stops there. */
     bool (*read)(struct input *input, struct builder *builder, struct error *error);
@@ -35,6 +49,12 @@ extern const struct reader perf_script_reader;
 extern const struct reader old_pprof_reader;
 extern const struct reader pprof_reader;
 extern const struct reader folded_reader;
+
+/* Every reader, and then NULL. The order matters only to the message that lists them. */
+extern const struct reader *const all_readers[];
+
+/* The surest of the readers, or the first by name among equals. NULL if none knows the start. */
+const struct reader *reader_of_start(const struct reader *const *readers, struct span start);
 
 enum {
     STACK_DEPTH_LIMIT = 1000 * 1000, /* for formats in which a frame costs next to nothing */

@@ -75,6 +75,22 @@ static inline bool word_to_unsigned(struct span word, unsigned base, uint64_t *n
     return word.length > 0;
 }
 
+/* Takes a separator and the digits after it off the end. A number too large for a line is 0. */
+static inline bool take_last_number(struct span *text, const char *separator, uint32_t *number)
+{
+    struct span rest = *text;
+    while (rest.length > 0 && is_decimal_digit(rest.start[rest.length - 1]))
+        rest.length--;
+    struct span digits = span_skip(*text, rest.length);
+    if (digits.length == 0 || !span_take_suffix(&rest, separator))
+        return false;
+
+    int64_t value;
+    *number = word_to_number(digits, &value) && value <= UINT32_MAX ? (uint32_t)value : 0;
+    *text = rest;
+    return true;
+}
+
 /* Takes a last group in parentheses, which may nest, off the text if it stands apart. */
 static inline bool take_last_group(struct span *text, struct span *group)
 {

@@ -40,7 +40,7 @@ int LLVMFuzzerTestOneInput(const char *bytes, size_t length)
 {
     struct span input = { bytes, length };
     struct bundle bundle = bundle_split(input);
-    if (target->reader && !target->reader->recognises(bundle.files[0].content))
+    if (target->reader && !target->reader->recognise(bundle.files[0].content))
         return 0;
 
     bundle_write(&bundle);

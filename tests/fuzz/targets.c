@@ -28,7 +28,7 @@ static void analyse(struct query *query, const char *path, uint32_t round, FILE 
 static void run_file(const struct bundle *bundle, uint32_t round, FILE *out)
 {
     /* That would run perf. */
-    if (perf_data_reader.recognises(bundle->files[0].content))
+    if (perf_data_reader.recognise(bundle->files[0].content))
         return;
 
     for (uint32_t copy = 0; copy < 3; copy++) {

@@ -7,16 +7,15 @@
 /* One site, which costs `cost` in the first metric and ten times that in the second. */
 static struct trace *trace_with(const char *first, const char *second, int64_t cost)
 {
-    struct builder builder;
-    builder_init(&builder, first);
-    track_id track = builder_add_track(&builder, (struct track){ .process = NO_PROCESS });
-    builder_add_site(&builder, (struct site){ EMPTY_STACK, track, NO_ID });
-    *builder_costs(&builder, builder_add_metric(&builder, first, UNIT_COUNT, METRIC_SUM)) = cost;
-    *builder_costs(&builder, builder_add_metric(&builder, second, UNIT_COUNT, METRIC_SUM)) =
+    struct builder *builder = builder_new(first, NULL);
+    track_id track = builder_add_track(builder, (struct track){ .process = NO_PROCESS });
+    builder_add_site(builder, (struct site){ EMPTY_STACK, track, NO_ID });
+    *builder_costs(builder, builder_add_metric(builder, first, UNIT_COUNT, METRIC_SUM)) = cost;
+    *builder_costs(builder, builder_add_metric(builder, second, UNIT_COUNT, METRIC_SUM)) =
         10 * cost;
 
     struct error error;
-    struct trace *trace = builder_finish(&builder, &error);
+    struct trace *trace = builder_finish(builder, &error);
     assert_non_null(trace);
     return trace;
 }

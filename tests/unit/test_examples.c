@@ -119,15 +119,14 @@ TEST(what_is_kept_is_never_given_back)
 /* Its metrics are the peak and the live bytes. */
 static struct trace *trace_of_four_events(void)
 {
-    struct builder builder;
     struct heap_writer writer;
-    builder_init(&builder, "run");
-    builder_add_track(&builder, (struct track){ 0 });
+    struct builder *builder = builder_new("run", NULL);
+    builder_add_track(builder, (struct track){ 0 });
     heap_writer_init(&writer, 1);
-    kind_id a = heap_writer_add_kind(&writer,
-                                     builder_add_site(&builder, (struct site){ .type = NO_ID }), 5);
-    kind_id b = heap_writer_add_kind(&writer,
-                                     builder_add_site(&builder, (struct site){ .type = NO_ID }), 2);
+    kind_id a =
+        heap_writer_add_kind(&writer, builder_add_site(builder, (struct site){ .type = NO_ID }), 5);
+    kind_id b =
+        heap_writer_add_kind(&writer, builder_add_site(builder, (struct site){ .type = NO_ID }), 2);
 
     const kind_id kinds[] = { a, b, a, b };
     for (instant time = 0; time < 4; time++) {
@@ -136,10 +135,10 @@ static struct trace *trace_of_four_events(void)
     }
 
     struct error error;
-    metric_id peak = builder_add_metric(&builder, "peak", UNIT_COUNT, METRIC_SUM);
-    metric_id live = builder_add_metric(&builder, "live", UNIT_COUNT, METRIC_SUM);
-    heap_writer_finish(&writer, (struct heap_metrics){ live, peak, NO_ID, NO_ID, NO_ID }, &builder);
-    return memory_require(builder_finish(&builder, &error));
+    metric_id peak = builder_add_metric(builder, "peak", UNIT_COUNT, METRIC_SUM);
+    metric_id live = builder_add_metric(builder, "live", UNIT_COUNT, METRIC_SUM);
+    heap_writer_finish(&writer, (struct heap_metrics){ live, peak, NO_ID, NO_ID, NO_ID }, builder);
+    return memory_require(builder_finish(builder, &error));
 }
 
 /* heap/costs.c */

@@ -97,6 +97,63 @@ static void check_cuts(const struct target *target, const struct bundle *bundle)
     free(whole);
 }
 
+/* Every reader gets to be first and to be last, and every two are tried in both orders. */
+static const struct reader *reader_in_any_order(struct span start)
+{
+    const struct reader *expected = reader_of_start(all_readers, start);
+    ARRAY(const struct reader *) order = { 0 };
+    size_t count = 0;
+    while (all_readers[count])
+        count++;
+    for (size_t first = 0; first < count; first++) {
+        order.count = 0;
+        for (size_t i = 0; i < count; i++)
+            ARRAY_PUSH(order, all_readers[(first + i) % count]);
+        ARRAY_PUSH(order, NULL);
+        assert_ptr_equal(reader_of_start(order.items, start), expected);
+    }
+    ARRAY_FREE(order);
+    return expected;
+}
+
+static void check_recognition(const struct target *target, const struct bundle *bundle)
+{
+    for (size_t i = 0; i < bundle->count; i++) {
+        struct span start = bundle->files[i].content;
+        const struct reader *surest = reader_in_any_order(start);
+        if (i == 0 && target->reader)
+            assert_ptr_equal(surest, target->reader);
+
+        /* No sound file is left to the tie-break. */
+        for (const struct reader *const *other = all_readers; surest && *other; other++)
+            assert_true(*other == surest || (*other)->recognise(start) < surest->recognise(start));
+    }
+}
+
+TEST(the_order_of_the_readers_does_not_matter)
+{
+    check_each(SEEDS_FOLDER, check_recognition);
+}
+
+TEST(the_surest_reader_gets_a_file_that_several_know)
+{
+    static const struct {
+        const char *text;
+        const struct reader *winner, *loser;
+    } cases[] = {
+        { "{\"threads\": [], \"dhatFileVersion\": 2}", &dhat_reader, &firefox_reader },
+        { "{\"snapshot\": {\"node_fields\": []}, \"pps\": []}", &dhat_reader, &v8_reader },
+        { "stackdive-counters 1\nmain;work 1\nmain;rest 2\n", &counters_reader, &folded_reader },
+        { "app 7 1.5: cycles:\nmain;work 1\nmain;rest 2\n", &perf_script_reader, &folded_reader },
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        char padded[64 + INPUT_PADDING] = { 0 };
+        snprintf(padded, sizeof padded, "%s", cases[i].text);
+        assert_true(cases[i].loser->recognise(span_of(padded)) > CERTAINTY_NONE);
+        assert_ptr_equal(reader_in_any_order(span_of(padded)), cases[i].winner);
+    }
+}
+
 TEST(every_target_has_seeds_that_it_accepts)
 {
     for (const struct target *target = targets; target->name; target++)
@@ -122,6 +179,8 @@ TEST(a_cut_anywhere_is_survived_and_noticed_where_it_can_be)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_order_of_the_readers_does_not_matter),
+        cmocka_unit_test(the_surest_reader_gets_a_file_that_several_know),
         cmocka_unit_test(every_target_has_seeds_that_it_accepts),
         cmocka_unit_test(findings_do_no_more_harm),
         cmocka_unit_test(a_byte_at_a_time_gives_the_same),

@@ -78,13 +78,12 @@ static void write_events(struct run *run, struct heap_writer *writer, struct ran
 
 static struct run run_at_random(struct random *random, size_t words)
 {
-    struct builder builder;
-    builder_init(&builder, "run");
-    builder_add_track(&builder, (struct track){ 0 });
+    struct builder *builder = builder_new("run", NULL);
+    builder_add_track(builder, (struct track){ 0 });
     for (site_id site = 0; site < SITES; site++)
-        builder_add_site(&builder, (struct site){ .type = NO_ID });
+        builder_add_site(builder, (struct site){ .type = NO_ID });
     for (metric_id metric = 0; metric < METRICS; metric++)
-        builder_add_metric(&builder, "metric", UNIT_COUNT, METRIC_SUM);
+        builder_add_metric(builder, "metric", UNIT_COUNT, METRIC_SUM);
 
     struct run run = { 0 };
     struct heap_writer writer;
@@ -92,8 +91,8 @@ static struct run run_at_random(struct random *random, size_t words)
     heap_writer_init(&writer, TICK);
     write_events(&run, &writer, random, words);
     heap_writer_finish(
-        &writer, (struct heap_metrics){ LIVE, PEAK, ALLOCATIONS, TEMPORARY, ALLOCATED }, &builder);
-    run.trace = memory_require(builder_finish(&builder, &error));
+        &writer, (struct heap_metrics){ LIVE, PEAK, ALLOCATIONS, TEMPORARY, ALLOCATED }, builder);
+    run.trace = memory_require(builder_finish(builder, &error));
     run.log = run.trace->recordings.items[0].logs.items[0];
     return run;
 }

@@ -13,7 +13,7 @@ enum {
 };
 
 struct dump {
-    struct builder builder;
+    struct builder *builder;
     struct object_graph *graph;
 };
 
@@ -32,7 +32,7 @@ static void add_object(struct dump *dump, const char *type, int64_t size, uint8_
 {
     struct object_graph *graph = dump->graph;
     object_id id = (object_id)graph->type.count;
-    ARRAY_PUSH(graph->type, type_named(&dump->builder, type));
+    ARRAY_PUSH(graph->type, type_named(dump->builder, type));
     ARRAY_PUSH(graph->size, size);
     ARRAY_PUSH(graph->address, flags & OBJECT_PSEUDO ? 0 : id);
     ARRAY_PUSH(graph->flags, flags);
@@ -49,9 +49,9 @@ static void refer(struct dump *dump, object_id target)
 static struct dump start_dump(enum lumping lumping)
 {
     struct dump dump = { .graph = NEW(struct object_graph) };
-    builder_init(&dump.builder, "heap");
-    dump.builder.recording->format = "test";
-    dump.builder.recording->duration = DURATION;
+    dump.builder = builder_new("heap", NULL);
+    builder_set_format(dump.builder, "test");
+    builder_extend(dump.builder, DURATION);
     dump.graph->lumping = lumping;
     add_object(&dump, "<root>", 0, OBJECT_PSEUDO);
     return dump;
@@ -61,8 +61,8 @@ static struct trace *finish_dump(struct dump *dump)
 {
     struct error error;
     ARRAY_PUSH(dump->graph->first_reference, (reference_id)dump->graph->target.count);
-    builder_add_objects(&dump->builder, dump->graph);
-    return builder_finish(&dump->builder, &error);
+    builder_add_objects(dump->builder, dump->graph);
+    return builder_finish(dump->builder, &error);
 }
 
 static struct result *result_of(struct trace *trace)
@@ -187,12 +187,12 @@ static int64_t allocated_under(struct result *result, struct interest interest)
 TEST(allocations_beside_a_dump_are_filtered_by_type_and_signature)
 {
     struct dump dump = start_dump(LUMP_BY_TYPE);
-    builder_add_metric(&dump.builder, "allocated", UNIT_BYTES, METRIC_SUM);
-    builder_add_track(&dump.builder, (struct track){ .process = NO_PROCESS });
-    add_allocation(&dump.builder, "void (int)", "File", 1);
-    add_allocation(&dump.builder, "bool ()", "Node", 2);
-    add_allocation(&dump.builder, "", "Node", 4);
-    add_allocation(&dump.builder, "", "Handle", 100);
+    builder_add_metric(dump.builder, "allocated", UNIT_BYTES, METRIC_SUM);
+    builder_add_track(dump.builder, (struct track){ .process = NO_PROCESS });
+    add_allocation(dump.builder, "void (int)", "File", 1);
+    add_allocation(dump.builder, "bool ()", "Node", 2);
+    add_allocation(dump.builder, "", "Node", 4);
+    add_allocation(dump.builder, "", "Handle", 100);
     refer(&dump, 1);
     add_object(&dump, "Node", 8, 0);
     struct result *result = result_of(finish_dump(&dump));

@@ -12,15 +12,14 @@ enum {
 /* Returns a trace of random samples and intervals, and what each site cost at each instant. */
 static struct trace *trace_at_random(struct random *random, int64_t truth[SITES][DURATION])
 {
-    struct builder builder;
-    builder_init(&builder, "random");
-    metric_id metric = builder_add_metric(&builder, "samples", UNIT_COUNT, METRIC_SUM);
+    struct builder *builder = builder_new("random", NULL);
+    metric_id metric = builder_add_metric(builder, "samples", UNIT_COUNT, METRIC_SUM);
     for (track_id track = 0; track < SITES; track++)
         builder_site(
-            &builder,
-            (struct site){ EMPTY_STACK, builder_add_track(&builder, (struct track){ 0 }), NO_ID });
+            builder,
+            (struct site){ EMPTY_STACK, builder_add_track(builder, (struct track){ 0 }), NO_ID });
 
-    struct sample_log *log = sample_log_new(&builder);
+    struct sample_log *log = sample_log_new(builder);
     for (int count = 0; count < 20; count++) {
         site_id site = random_below(random, SITES);
         instant from = random_below(random, DURATION);
@@ -29,14 +28,14 @@ static struct trace *trace_at_random(struct random *random, int64_t truth[SITES]
         int64_t rate = (int64_t)random_below(random, 5) - 1;
         for (instant time = from; time < from + MAX(length, 1); time++)
             truth[site][time] += rate;
-        sample_log_add(log, &builder,
+        sample_log_add(log, builder,
                        (struct activity){ site, metric, ORIGIN + from, ORIGIN + from + length,
                                           rate * MAX(length, 1) });
     }
-    sample_log_finish(log, &builder, ORIGIN);
+    sample_log_finish(log, builder, ORIGIN);
 
     struct error error;
-    return builder_finish(&builder, &error);
+    return builder_finish(builder, &error);
 }
 
 static int64_t sum_between(const int64_t *by_instant, instant from, instant to)
@@ -92,28 +91,27 @@ TEST(entries_of_every_magnitude_come_back_as_they_went_in)
     enum {
         COUNT = 30000
     };
-    struct builder builder;
-    builder_init(&builder, "large");
-    metric_id metric = builder_add_metric(&builder, "samples", UNIT_COUNT, METRIC_SUM);
+    struct builder *builder = builder_new("large", NULL);
+    metric_id metric = builder_add_metric(builder, "samples", UNIT_COUNT, METRIC_SUM);
     for (int site = 0; site < COUNT; site++)
-        builder_add_site(&builder, (struct site){ EMPTY_STACK, 0, NO_ID });
+        builder_add_site(builder, (struct site){ EMPTY_STACK, 0, NO_ID });
 
-    struct sample_log *log = sample_log_new(&builder);
+    struct sample_log *log = sample_log_new(builder);
     struct activity *entries = NEW_ARRAY(struct activity, COUNT);
     for (int i = 0; i < COUNT; i++) {
         instant from = INT64_C(1) << (i * 7 % 61);
         entries[i] = (struct activity){ (site_id)(i * 7919 % COUNT), metric, from, from + i % 3 * i,
                                         (i % 2 ? 1 : -1) * (INT64_C(1) << i % 47) };
-        sample_log_add(log, &builder, entries[i]);
+        sample_log_add(log, builder, entries[i]);
     }
-    sample_log_finish(log, &builder, 0);
+    sample_log_finish(log, builder, 0);
 
-    const struct event_log *finished = builder.recording->logs.items[0];
+    const struct event_log *finished = builder_recording(builder)->logs.items[0];
     const struct activity *next = entries;
     assert_true(finished->ops->visit_activity(finished, WHOLE_RUN, expect_next, &next, NULL));
     assert_equal(next - entries, COUNT);
     free(entries);
-    builder_abandon(&builder);
+    builder_abandon(builder);
 }
 
 int main(void)

@@ -28,29 +28,27 @@ static void spend(struct builder *builder, struct sample_log *log, struct site s
 /* The last rank also has an idle stream, with the same numbers as its thread. */
 static struct screen *open_ranks(bool has_time)
 {
-    struct builder builder;
-    builder_init(&builder, "ranks");
-    builder.recording->format = "test";
-    builder.recording->axis = UNIT_NANOSECONDS;
-    builder_add_metric(&builder, "time", UNIT_NANOSECONDS, METRIC_SUM);
-    struct sample_log *log = has_time ? sample_log_new(&builder) : NULL;
-    stack_id outermost = call(&builder, EMPTY_STACK, "main");
-    stack_id solve = call(&builder, call(&builder, outermost, "step"), "solve");
-    stack_id wait = call(&builder, outermost, "wait");
+    struct builder *builder = builder_new("ranks", NULL);
+    builder_set_format(builder, "test");
+    builder_set_axis(builder, UNIT_NANOSECONDS);
+    builder_add_metric(builder, "time", UNIT_NANOSECONDS, METRIC_SUM);
+    struct sample_log *log = has_time ? sample_log_new(builder) : NULL;
+    stack_id outermost = call(builder, EMPTY_STACK, "main");
+    stack_id solve = call(builder, call(builder, outermost, "step"), "solve");
+    stack_id wait = call(builder, outermost, "wait");
 
     static const int solving[] = { 40, 60, 100, 100 };
     for (int rank = 0; rank < 4; rank++) {
-        track_id track = builder_add_track(&builder, (struct track){ .process = rank });
-        spend(&builder, log, (struct site){ solve, track, NO_ID }, 0, solving[rank]);
-        spend(&builder, log, (struct site){ wait, track, NO_ID }, solving[rank], 100);
+        track_id track = builder_add_track(builder, (struct track){ .process = rank });
+        spend(builder, log, (struct site){ solve, track, NO_ID }, 0, solving[rank]);
+        spend(builder, log, (struct site){ wait, track, NO_ID }, solving[rank], 100);
     }
-    builder_add_track(&builder,
-                      (struct track){ 3, 0, builder_string(&builder, span_of("stream")) });
+    builder_add_track(builder, (struct track){ 3, 0, builder_string(builder, span_of("stream")) });
     if (log)
-        sample_log_finish(log, &builder, 0);
+        sample_log_finish(log, builder, 0);
 
     struct error error;
-    struct result *result = result_of_trace(builder_finish(&builder, &error));
+    struct result *result = result_of_trace(builder_finish(builder, &error));
     return screen_open(result);
 }
 

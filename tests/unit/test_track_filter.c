@@ -15,21 +15,20 @@ enum {
 /* A regular grid or, given a random source, numbers that repeat and may be negative. */
 static struct trace *cluster(struct random *random)
 {
-    struct builder builder;
-    builder_init(&builder, "cluster");
-    builder_add_metric(&builder, "samples", UNIT_COUNT, METRIC_SUM);
+    struct builder *builder = builder_new("cluster", NULL);
+    builder_add_metric(builder, "samples", UNIT_COUNT, METRIC_SUM);
     uint32_t variety = random ? 2 + random_below(random, 200) : 0;
     for (int i = 0; i < TRACKS; i++) {
         struct track track = { i / THREADS, i % THREADS,
-                               builder_string(&builder, span_of(i % THREADS ? "worker" : "main")) };
+                               builder_string(builder, span_of(i % THREADS ? "worker" : "main")) };
         if (random) {
             track.process = random_below(random, variety);
             track.thread = (int64_t)random_below(random, variety) - random_one_in(random, 50);
         }
-        builder_add_track(&builder, track);
+        builder_add_track(builder, track);
     }
     struct error error;
-    struct trace *trace = builder_finish(&builder, &error);
+    struct trace *trace = builder_finish(builder, &error);
     assert_non_null(trace);
     return trace;
 }

@@ -7,25 +7,33 @@
 #include "base/error.h"
 #include "model/trace.h"
 
-struct builder {
-    struct trace *trace;
-    struct recording *recording;
-    struct progress *progress; /* may be NULL */
-    struct id_table function_index;
-    struct id_table location_index;
-    struct id_table stack_index;
-    struct id_table site_index;
-    struct id_map demangled; /* from a symbol to its name */
-    bool has_overflowed;
-};
+struct builder;
 
-void builder_init(struct builder *builder, const char *path);
+/* `progress` may be NULL. */
+struct builder *builder_new(const char *path, struct progress *progress);
 
-/* Checks the tables and hands over the trace, or frees it and returns NULL. */
+/* Both free the builder. The trace is checked first, and NULL if it is not sound. */
 struct trace *builder_finish(struct builder *builder, struct error *error);
 void builder_abandon(struct builder *builder);
 
+/* What has been added so far. These two stay where they are, but the rows of a table may move. */
+const struct trace *builder_trace(const struct builder *builder);
+const struct recording *builder_recording(const struct builder *builder);
+const char *builder_text(const struct builder *builder, string_id id);
+struct progress *builder_progress(const struct builder *builder);
+
+/* The format is a constant, and the command is taken over. */
+void builder_set_format(struct builder *builder, const char *format);
+void builder_set_command(struct builder *builder, char *command);
+void builder_set_axis(struct builder *builder, struct unit axis);
+
+/* The recording lasts at least this long. */
+void builder_extend(struct builder *builder, instant duration);
+
 string_id builder_string(struct builder *builder, struct span text);
+
+/* Frees the text. */
+string_id builder_take_string(struct builder *builder, char *text);
 
 /* The readable name for a symbol, which may be mangled. */
 string_id builder_demangle(struct builder *builder, string_id symbol);
@@ -35,12 +43,6 @@ function_id builder_function(struct builder *builder, struct function function);
 /* Frames come innermost first. */
 location_id builder_add_location(struct builder *builder, uint64_t address,
                                  const struct frame *frames, size_t frame_count);
-
-static inline stack_id builder_add_stack(struct builder *builder, struct stack stack)
-{
-    ARRAY_PUSH(builder->trace->stacks, stack);
-    return (stack_id)builder->trace->stacks.count - 1;
-}
 
 /* A location of just this frame. */
 location_id builder_location(struct builder *builder, struct frame frame);
@@ -52,15 +54,36 @@ location_id builder_inlined_location(struct builder *builder, const struct frame
 stack_id builder_stack(struct builder *builder, stack_id parent, location_id location);
 site_id builder_site(struct builder *builder, struct site site);
 
+/* A trace that is given no track has one, with the id 0. */
 track_id builder_add_track(struct builder *builder, struct track track);
+
+stack_id builder_add_stack(struct builder *builder, struct stack stack);
 site_id builder_add_site(struct builder *builder, struct site site);
 
-/* Unless the reader sets default_metric, it is the first metric that is not zero. */
+/* The site's frame for operator new is left out. */
+void builder_mark_site_of_new(struct builder *builder, site_id site);
+
 metric_id builder_add_metric(struct builder *builder, const char *name, struct unit unit,
                              enum metric_kind kind);
 
-/* An overflow fails the trace in builder_finish. */
+/* The name alone makes a metric equal. */
+metric_id builder_metric(struct builder *builder, const char *name, struct unit unit,
+                         enum metric_kind kind);
+
+/* Without this, or with NO_ID, the default is the first metric that is not zero. */
+void builder_prefer_metric(struct builder *builder, metric_id metric);
+
+/* A log gives the metric's costs for a range, or as they were at a moment. */
+enum timing {
+    TIMED_BY_RANGE,
+    TIMED_BY_SNAPSHOT,
+};
+
+void builder_time_metric(struct builder *builder, metric_id metric, enum timing timing);
+
+/* An overflow, here or in the reader's own sums, fails the trace in builder_finish. */
 void builder_add_cost(struct builder *builder, metric_id metric, site_id site, int64_t amount);
+void builder_note_overflow(struct builder *builder);
 
 /* A metric's costs, one for each site so far. */
 int64_t *builder_costs(struct builder *builder, metric_id metric);
@@ -68,6 +91,11 @@ int64_t *builder_costs(struct builder *builder, metric_id metric);
 /* The counter stays where it is until the next one is added. */
 struct counter *builder_add_counter(struct builder *builder, const char *name, struct unit unit,
                                     enum counter_type type);
+struct counter *builder_counter(struct builder *builder, size_t index);
+
+/* A line of a rule file that the program carried, or that the format's own tools apply. */
+void builder_add_embedded_rule(struct builder *builder, struct span line);
+void builder_add_builtin_rule(struct builder *builder, const char *line);
 
 /* Takes over the log. */
 void builder_add_log(struct builder *builder, struct event_log *log);
@@ -77,6 +105,11 @@ void builder_add_log(struct builder *builder, struct event_log *log);
  * it has added everything else. A graph that is not consistent fails the trace in builder_finish.
  */
 void builder_add_objects(struct builder *builder, struct object_graph *graph);
+
+/* For what a file tells late. Nothing else changes a frame, track or site once it is added. */
+void builder_revise_location(struct builder *builder, location_id location, function_id innermost);
+void builder_revise_track(struct builder *builder, track_id track, string_id label);
+void builder_renumber_tracks(struct builder *builder, const track_id *new_ids);
 
 void builder_warn(struct builder *builder, const char *format, ...) PRINTF_LIKE(2, 3);
 /* For a fault that leaves costs missing or wrong, so that no verdict can rest on the recording. */

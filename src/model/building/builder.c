@@ -1,11 +1,8 @@
-#include "model/building/builder.h"
-
-#include "model/names/names.h"
+/* A builder's life, and what it is told of the recording and its costs. */
+#include "state.h"
 #include "validate.h"
 
-#include <string.h>
-
-void builder_init(struct builder *builder, const char *path)
+struct builder *builder_new(const char *path, struct progress *progress)
 {
     struct trace *trace = NEW(struct trace);
     string_table_init(&trace->strings);
@@ -13,7 +10,12 @@ void builder_init(struct builder *builder, const char *path)
     ARRAY_PUSH(trace->stacks, (struct stack){ .parent = NO_ID, .location = NO_ID });
     ARRAY_PUSH(trace->recordings,
                (struct recording){ .path = string_copy(path), .axis = UNIT_NANOSECONDS });
-    *builder = (struct builder){ .trace = trace, .recording = trace->recordings.items };
+
+    struct builder *builder = NEW(struct builder);
+    builder->trace = trace;
+    builder->recording = trace->recordings.items;
+    builder->progress = progress;
+    return builder;
 }
 
 void builder_abandon(struct builder *builder)
@@ -24,7 +26,7 @@ void builder_abandon(struct builder *builder)
     id_table_free(&builder->stack_index);
     id_table_free(&builder->site_index);
     id_map_free(&builder->demangled);
-    *builder = (struct builder){ 0 };
+    free(builder);
 }
 
 static metric_id first_metric_with_costs(const struct trace *trace)
@@ -66,6 +68,8 @@ struct trace *builder_finish(struct builder *builder, struct error *error)
         builder_costs(builder, metric);
         ARRAY_PUSH(builder->recording->joined_metrics, metric);
     }
+    if (trace->tracks.count == 0)
+        builder_add_track(builder, (struct track){ .process = NO_PROCESS });
     builder->recording->site_count = (uint32_t)trace->sites.count;
     builder->recording->track_count = (uint32_t)trace->tracks.count;
     if (trace->default_metric == NO_ID)
@@ -80,126 +84,39 @@ struct trace *builder_finish(struct builder *builder, struct error *error)
     return is_valid ? trace : NULL;
 }
 
-string_id builder_string(struct builder *builder, struct span text)
+const struct trace *builder_trace(const struct builder *builder)
 {
-    return string_table_intern(&builder->trace->strings, text);
+    return builder->trace;
 }
 
-string_id builder_demangle(struct builder *builder, string_id symbol)
+const struct recording *builder_recording(const struct builder *builder)
 {
-    string_id name = id_map_get(&builder->demangled, symbol);
-    if (name != NO_ID)
-        return name;
-
-    char *readable = name_demangle(trace_text(builder->trace, symbol));
-    name = readable ? builder_string(builder, span_of(readable)) : symbol;
-    free(readable);
-    id_map_set(&builder->demangled, symbol, name);
-    return name;
+    return builder->recording;
 }
 
-static bool functions_are_equal(const struct function *left, const struct function *right)
+struct progress *builder_progress(const struct builder *builder)
 {
-    return left->name == right->name && left->module == right->module &&
-           left->signature == right->signature && left->role == right->role &&
-           left->is_finalizable == right->is_finalizable &&
-           left->passes_type_filters == right->passes_type_filters;
+    return builder->progress;
 }
 
-function_id builder_function(struct builder *builder, struct function function)
+void builder_set_format(struct builder *builder, const char *format)
 {
-    struct trace *trace = builder->trace;
-    uint64_t hash = hash_mix(hash_pair(function.name, function.module), function.signature);
-    struct id_probe probe = id_table_probe(&builder->function_index, hash);
-    while (id_probe_next(&probe))
-        if (functions_are_equal(&trace->functions.items[probe.id], &function))
-            return probe.id;
-
-    function_id id = (function_id)trace->functions.count;
-    ARRAY_PUSH(trace->functions, function);
-    id_table_insert(&builder->function_index, hash, id);
-    return id;
+    builder->recording->format = format;
 }
 
-location_id builder_add_location(struct builder *builder, uint64_t address,
-                                 const struct frame *frames, size_t frame_count)
+void builder_set_command(struct builder *builder, char *command)
 {
-    struct trace *trace = builder->trace;
-    struct location location = {
-        .address = address,
-        .first_frame = (uint32_t)trace->frames.count,
-        .frame_count = (uint32_t)frame_count,
-    };
-    for (size_t i = 0; i < frame_count; i++)
-        ARRAY_PUSH(trace->frames, frames[i]);
-    ARRAY_PUSH(trace->locations, location);
-    return (location_id)trace->locations.count - 1;
+    string_replace(&builder->recording->command, command);
 }
 
-location_id builder_inlined_location(struct builder *builder, const struct frame *frames,
-                                     size_t frame_count)
+void builder_set_axis(struct builder *builder, struct unit axis)
 {
-    uint64_t hash = 0;
-    for (size_t i = 0; i < frame_count; i++)
-        hash = hash_mix(hash ^ hash_pair(frames[i].function, frames[i].file), frames[i].line);
-
-    const struct trace *trace = builder->trace;
-    struct id_probe probe = id_table_probe(&builder->location_index, hash);
-    while (id_probe_next(&probe)) {
-        const struct location *known = &trace->locations.items[probe.id];
-        if (known->frame_count == frame_count && memcmp(&trace->frames.items[known->first_frame],
-                                                        frames, frame_count * sizeof *frames) == 0)
-            return probe.id;
-    }
-
-    location_id id = builder_add_location(builder, 0, frames, frame_count);
-    id_table_insert(&builder->location_index, hash, id);
-    return id;
+    builder->recording->axis = axis;
 }
 
-location_id builder_location(struct builder *builder, struct frame frame)
+void builder_extend(struct builder *builder, instant duration)
 {
-    return builder_inlined_location(builder, &frame, 1);
-}
-
-stack_id builder_stack(struct builder *builder, stack_id parent, location_id location)
-{
-    uint64_t hash = hash_pair(parent, location);
-    struct id_probe probe = id_table_probe(&builder->stack_index, hash);
-    while (id_probe_next(&probe)) {
-        const struct stack *stack = &builder->trace->stacks.items[probe.id];
-        if (stack->parent == parent && stack->location == location)
-            return probe.id;
-    }
-
-    stack_id id = builder_add_stack(builder, (struct stack){ parent, location });
-    id_table_insert(&builder->stack_index, hash, id);
-    return id;
-}
-
-site_id builder_site(struct builder *builder, struct site site)
-{
-    uint64_t hash = hash_mix(hash_pair(site.stack, site.track), site.type);
-    struct id_probe probe = id_table_probe(&builder->site_index, hash);
-    while (id_probe_next(&probe))
-        if (memcmp(&builder->trace->sites.items[probe.id], &site, sizeof site) == 0)
-            return probe.id;
-
-    site_id id = builder_add_site(builder, site);
-    id_table_insert(&builder->site_index, hash, id);
-    return id;
-}
-
-track_id builder_add_track(struct builder *builder, struct track track)
-{
-    ARRAY_PUSH(builder->trace->tracks, track);
-    return (track_id)builder->trace->tracks.count - 1;
-}
-
-site_id builder_add_site(struct builder *builder, struct site site)
-{
-    ARRAY_PUSH(builder->trace->sites, site);
-    return (site_id)builder->trace->sites.count - 1;
+    builder->recording->duration = MAX(builder->recording->duration, duration);
 }
 
 metric_id builder_add_metric(struct builder *builder, const char *name, struct unit unit,
@@ -208,6 +125,24 @@ metric_id builder_add_metric(struct builder *builder, const char *name, struct u
     ARRAY_PUSH(builder->trace->metrics,
                (struct metric){ .name = string_copy(name), .unit = unit, .kind = kind });
     return (metric_id)builder->trace->metrics.count - 1;
+}
+
+metric_id builder_metric(struct builder *builder, const char *name, struct unit unit,
+                         enum metric_kind kind)
+{
+    metric_id metric = trace_find_metric(builder->trace, name);
+    return metric != NO_ID ? metric : builder_add_metric(builder, name, unit, kind);
+}
+
+void builder_prefer_metric(struct builder *builder, metric_id metric)
+{
+    builder->trace->default_metric = metric;
+}
+
+void builder_time_metric(struct builder *builder, metric_id metric, enum timing timing)
+{
+    builder->trace->metrics.items[metric].is_timed = true;
+    builder->trace->metrics.items[metric].is_snapshot = timing == TIMED_BY_SNAPSHOT;
 }
 
 int64_t *builder_costs(struct builder *builder, metric_id metric)
@@ -223,12 +158,32 @@ void builder_add_cost(struct builder *builder, metric_id metric, site_id site, i
     builder->has_overflowed |= __builtin_add_overflow(*cost, amount, cost);
 }
 
+void builder_note_overflow(struct builder *builder)
+{
+    builder->has_overflowed = true;
+}
+
 struct counter *builder_add_counter(struct builder *builder, const char *name, struct unit unit,
                                     enum counter_type type)
 {
     ARRAY_PUSH(builder->trace->counters,
                (struct counter){ .name = string_copy(name), .unit = unit, .type = type });
     return &ARRAY_LAST(builder->trace->counters);
+}
+
+struct counter *builder_counter(struct builder *builder, size_t index)
+{
+    return &builder->trace->counters.items[index];
+}
+
+void builder_add_embedded_rule(struct builder *builder, struct span line)
+{
+    ARRAY_PUSH(builder->trace->embedded_rules, span_copy(line));
+}
+
+void builder_add_builtin_rule(struct builder *builder, const char *line)
+{
+    string_list_add(&builder->trace->builtin_rules, line);
 }
 
 void builder_add_log(struct builder *builder, struct event_log *log)

@@ -1,6 +1,5 @@
 /* From a reader's object graph to frames: each lump of objects is a function with one location. */
-#include "model/building/builder.h"
-
+#include "state.h"
 #include "validate.h"
 
 #include <string.h>
@@ -127,16 +126,6 @@ static void lump_objects(struct builder *builder, struct object_graph *graph)
     id_table_free(&lumper.index);
 }
 
-/* Held sites go on the last track. Among several threads, the heap belongs to none. */
-static void provide_track(struct builder *builder)
-{
-    size_t count = builder->trace->tracks.count;
-    if (count == 1)
-        return;
-    string_id label = count == 0 ? NO_STRING : builder_string(builder, span_of("heap dump"));
-    builder_add_track(builder, (struct track){ .process = NO_PROCESS, .label = label });
-}
-
 void builder_add_objects(struct builder *builder, struct object_graph *graph)
 {
     struct trace *trace = builder->trace;
@@ -148,5 +137,10 @@ void builder_add_objects(struct builder *builder, struct object_graph *graph)
         return;
 
     lump_objects(builder, graph);
-    provide_track(builder);
+
+    /* Held sites go on the last track. Among several threads, the heap belongs to none. */
+    if (trace->tracks.count > 1) {
+        string_id label = builder_string(builder, span_of("heap dump"));
+        builder_add_track(builder, (struct track){ .process = NO_PROCESS, .label = label });
+    }
 }

@@ -194,7 +194,7 @@ void sample_log_add(struct sample_log *log, struct builder *builder, struct acti
     if (!is_within_limit(activity.from) || !is_within_limit(activity.to) ||
         !is_within_limit(activity.amount) ||
         !is_within_limit(*magnitude + amount_magnitude(activity.amount))) {
-        builder->has_overflowed = true;
+        builder_note_overflow(builder);
         return;
     }
 
@@ -204,7 +204,7 @@ void sample_log_add(struct sample_log *log, struct builder *builder, struct acti
     log->end = MAX(log->end, MAX(activity.to, activity.from + 1));
     put_entry(log, &activity);
     builder_add_cost(builder, activity.metric, activity.site, activity.amount);
-    builder->trace->metrics.items[activity.metric].is_timed = true;
+    builder_time_metric(builder, activity.metric, TIMED_BY_RANGE);
 }
 
 instant sample_log_start(const struct sample_log *log)
@@ -217,5 +217,5 @@ void sample_log_finish(struct sample_log *log, struct builder *builder, instant 
     if (log->chunks.count == 0)
         return;
     log->origin = origin;
-    builder->recording->duration = MAX(builder->recording->duration, log->end - origin);
+    builder_extend(builder, log->end - origin);
 }

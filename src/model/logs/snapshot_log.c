@@ -261,9 +261,9 @@ static void add_untracked_sites(struct snapshot_log *log, struct builder *builde
     ARRAY_EACH (snapshot, log->snapshots) {
         if (!snapshot->head.has_breakdown)
             continue;
-        char *name =
-            string_format("(difference from the stacks at %s)",
-                          format_with_unit(&builder->recording->axis, snapshot->head.time).text);
+        char *name = string_format(
+            "(difference from the stacks at %s)",
+            format_with_unit(&builder_recording(builder)->axis, snapshot->head.time).text);
         snapshot->own.untracked = untracked_site(builder, name);
         free(name);
     }
@@ -275,14 +275,13 @@ void snapshot_log_finish(struct snapshot_log *log, struct builder *builder)
         add_untracked_sites(log, builder);
 
     const metric_id filled[] = { log->last, log->peak };
-    int64_t **costs = NEW_ARRAY(int64_t *, builder->trace->metrics.count);
+    int64_t **costs = NEW_ARRAY(int64_t *, builder_trace(builder)->metrics.count);
     for (size_t i = 0; i < COUNT_OF(filled); i++) {
-        struct metric *metric = &builder->trace->metrics.items[filled[i]];
-        metric->is_timed = metric->is_snapshot = true;
+        builder_time_metric(builder, filled[i], TIMED_BY_SNAPSHOT);
         costs[filled[i]] = builder_costs(builder, filled[i]);
     }
     add_costs(&log->base, WHOLE_RUN, costs, NULL);
     free(costs);
     if (log->snapshots.count > 0)
-        builder->recording->duration = ARRAY_LAST(log->snapshots).head.time + 1;
+        builder_extend(builder, ARRAY_LAST(log->snapshots).head.time + 1);
 }

@@ -101,7 +101,7 @@ static size_t birth_of(struct clr *clr, uint64_t address, function_id type)
     if (!live_set_find(&clr->heap.live, address, &born))
         return UNKNOWN_BIRTH;
     site_id site = clr->journal.events.items[born].site;
-    return clr->builder->trace->sites.items[site].type == type ? born : UNKNOWN_BIRTH;
+    return builder_trace(clr->builder)->sites.items[site].type == type ? born : UNKNOWN_BIRTH;
 }
 
 const char *clr_read_object(struct clr *clr, struct clr_fields *fields)
@@ -144,7 +144,7 @@ static void add_object(struct graph_draft *draft, struct dumped_object object, s
 {
     struct object_graph *graph = draft->graph;
     const struct clr *clr = draft->clr;
-    bool is_finalizable = clr->builder->trace->functions.items[object.type].is_finalizable;
+    bool is_finalizable = builder_trace(clr->builder)->functions.items[object.type].is_finalizable;
     uint8_t flags =
         (object.address == 0 ? OBJECT_PSEUDO : 0) | (is_finalizable ? OBJECT_FINALIZABLE : 0);
     ARRAY_PUSH(graph->type, object.type);

@@ -200,8 +200,6 @@ void clr_finish_events(struct clr *clr)
 {
     ARRAY_EACH (thread, clr->threads.rows.entries)
         place_assemblies(clr, thread->key, EMPTY_STACK);
-    if (clr->builder->trace->tracks.count == 0)
-        track_of(clr, NO_THREAD);
     place_compilations(clr);
 
     journal_write(&clr->journal, clr->builder);

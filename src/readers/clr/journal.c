@@ -134,8 +134,8 @@ void journal_write(const struct journal *journal, struct builder *builder)
         count_collections(journal, builder);
 
     instant end = journal_instant(journal, journal->events.count);
-    builder->recording->axis = is_clocked(journal) ? UNIT_NANOSECONDS : unit_named("events", 0);
-    builder->recording->duration = is_clocked(journal) ? end + 1 : end;
+    builder_set_axis(builder, is_clocked(journal) ? UNIT_NANOSECONDS : unit_named("events", 0));
+    builder_extend(builder, is_clocked(journal) ? end + 1 : end);
 }
 
 void journal_free(struct journal *journal)

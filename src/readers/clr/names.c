@@ -9,10 +9,7 @@ enum {
 
 static string_id intern_escaped(struct clr *clr, struct span text)
 {
-    char *plain = clr_unescape(text);
-    string_id id = builder_string(clr->builder, span_of(plain));
-    free(plain);
-    return id;
+    return builder_take_string(clr->builder, clr_unescape(text));
 }
 
 function_id clr_type_named(struct clr *clr, const char *name)
@@ -118,7 +115,6 @@ const char *clr_read_module(struct clr *clr, struct clr_fields *fields)
 
 void clr_finish_names(struct clr *clr)
 {
-    struct trace *trace = clr->builder->trace;
     uint64_t undefined = 0;
     ARRAY_EACH (known, clr->names.functions) {
         string_id module = id_map_get(&clr->names.modules, known->module);
@@ -128,8 +124,7 @@ void clr_finish_names(struct clr *clr)
             .module = module == NO_ID ? NO_STRING : module,
         };
         known->id = builder_function(clr->builder, function);
-        uint32_t frame = trace->locations.items[known->location].first_frame;
-        trace->frames.items[frame].function = known->id;
+        builder_revise_location(clr->builder, known->location, known->id);
         undefined += !known->is_defined;
     }
     if (undefined > 0)

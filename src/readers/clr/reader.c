@@ -16,17 +16,18 @@ static clr_record_reader *const record_readers[UCHAR_MAX + 1] = {
 };
 
 /* Every log starts by defining function 0. */
-static bool recognises_clr(struct span start)
+static enum certainty recognise_clr(struct span start)
 {
     if (!starts_as_text(start))
-        return false;
+        return CERTAINTY_NONE;
 
     struct clr_fields fields;
     char kind = 0;
     for (struct span line; kind == 0 && span_next_line(&start, &line);)
         kind = clr_open_record(line, &fields);
-    return kind == 'f' && clr_take_number(&fields) == 0 &&
-           span_equals(take_first_word(&fields.text), "NATIVE");
+    return certain_if(kind == 'f' && clr_take_number(&fields) == 0 &&
+                          span_equals(take_first_word(&fields.text), "NATIVE"),
+                      CERTAINTY_SIGNATURE);
 }
 
 static void free_clr(struct clr *clr)
@@ -79,7 +80,7 @@ static bool read_clr(struct input *input, struct builder *builder, struct error 
 {
     struct clr clr = { .builder = builder };
     read_records(&clr, input);
-    if (!progress_is_cancelled(builder->progress)) {
+    if (!progress_is_cancelled(builder_progress(builder))) {
         clr_finish_names(&clr);
         clr_finish_events(&clr);
         clr_finish_heap(&clr);
@@ -87,11 +88,10 @@ static bool read_clr(struct input *input, struct builder *builder, struct error 
     }
     free_clr(&clr);
 
-    /* NO_ID, for a log without allocations, leaves the choice to the builder. */
-    builder->trace->default_metric = trace_find_metric(builder->trace, "allocated");
-    if (!progress_check(builder->progress, error))
+    builder_prefer_metric(builder, trace_find_metric(builder_trace(builder), "allocated"));
+    if (!progress_check(builder_progress(builder), error))
         return false;
-    if (builder->trace->metrics.count == 0)
+    if (builder_trace(builder)->metrics.count == 0)
         return error_set(error, "this CLR Profiler log has no allocations, calls or heap dump; "
                                 "record it again with Allocations or Calls ticked");
     return true;
@@ -99,6 +99,6 @@ static bool read_clr(struct input *input, struct builder *builder, struct error 
 
 const struct reader clr_reader = {
     .name = "clrprofiler",
-    .recognises = recognises_clr,
+    .recognise = recognise_clr,
     .read = read_clr,
 };

@@ -42,7 +42,8 @@ static stack_id outermost_frames(const struct clr *clr, stack_id stack, uint64_t
     const struct ancestry *all = clr->stacks.ancestry.items;
     while (stack != EMPTY_STACK && all[stack].depth > count) {
         stack_id jump = all[stack].jump;
-        stack = all[jump].depth >= count ? jump : clr->builder->trace->stacks.items[stack].parent;
+        stack = all[jump].depth >= count ? jump
+                                         : builder_trace(clr->builder)->stacks.items[stack].parent;
     }
     return stack;
 }

@@ -26,16 +26,15 @@ static bool adopt_file(struct trace *trace, const char *path, struct error *erro
     if (!input_open(&input, path, NULL, error))
         return false;
 
-    struct builder builder;
-    builder_init(&builder, path);
+    struct builder *builder = builder_new(path, NULL);
     bool stands_alone;
-    bool is_read = counters_read(&input, &builder, &stands_alone, error);
+    bool is_read = counters_read(&input, builder, &stands_alone, error);
     input_close(&input);
-    if (!is_read || stands_alone || builder.trace->counters.count == 0) {
-        builder_abandon(&builder);
+    if (!is_read || stands_alone || builder_trace(builder)->counters.count == 0) {
+        builder_abandon(builder);
         return is_read;
     }
-    struct trace *donor = builder_finish(&builder, error);
+    struct trace *donor = builder_finish(builder, error);
     if (!donor)
         return false;
 
@@ -52,6 +51,8 @@ static bool adopt_file(struct trace *trace, const char *path, struct error *erro
 
 void counters_add_beside(struct trace *trace, const char *trace_path)
 {
+    if (text_equals(trace_subject(trace)->format, counters_reader.name))
+        string_list_add(&trace->counter_files, trace_path);
     for (size_t i = 0; i < COUNT_OF(trace_extensions); i++) {
         char *path = with_extension(trace_path, trace_extensions[i], EXTENSION);
         struct stat status;

@@ -18,9 +18,9 @@ struct counter_reader {
     bool is_done;
 };
 
-static bool recognises(struct span start)
+static enum certainty recognise(struct span start)
 {
-    return span_starts_with(span_trim(start), SIGNATURE);
+    return certain_if(span_starts_with(span_trim(start), SIGNATURE), CERTAINTY_SIGNATURE);
 }
 
 static bool take_value(struct span *text, enum counter_type type, union counter_value *value)
@@ -56,7 +56,7 @@ static const char *read_declaration(struct builder *builder, struct span fields)
     struct span style = take_first_word(&fields);
     char *unit_name = span_copy(unit);
     char *name = span_copy(span_trim(fields));
-    string_replace(&name, trace_unused_counter_name(builder->trace, name));
+    string_replace(&name, trace_unused_counter_name(builder_trace(builder), name));
     struct counter *counter =
         builder_add_counter(builder, name, unit_named(unit_name, 0), COUNTER_REAL);
     free(unit_name);
@@ -71,16 +71,16 @@ static const char *read_declaration(struct builder *builder, struct span fields)
     return is_sound ? NULL : "a counter needs a type, a unit, line or points, and a name";
 }
 
-static const char *read_entry(struct trace *trace, struct span fields)
+static const char *read_entry(struct builder *builder, struct span fields)
 {
     int64_t index;
     instant time;
     if (!take_count(&fields, &index) || !take_count(&fields, &time))
         return "not a line of a counter file";
-    if ((uint64_t)index >= trace->counters.count)
+    if ((uint64_t)index >= builder_trace(builder)->counters.count)
         return "a value of a counter that is not declared";
 
-    struct counter *counter = &trace->counters.items[index];
+    struct counter *counter = builder_counter(builder, (size_t)index);
     union counter_value value;
     if (!take_value(&fields, counter->type, &value) || span_trim(fields).length > 0)
         return "a value that is no number of its counter's type";
@@ -90,9 +90,10 @@ static const char *read_entry(struct trace *trace, struct span fields)
     return NULL;
 }
 
-static const char *read_totals(struct trace *trace, struct span fields)
+static const char *read_totals(struct builder *builder, struct span fields)
 {
-    ARRAY_EACH (counter, trace->counters) {
+    for (size_t i = 0; i < builder_trace(builder)->counters.count; i++) {
+        struct counter *counter = builder_counter(builder, i);
         int64_t count;
         instant time;
         if (!take_count(&fields, &count) || !take_count(&fields, &time))
@@ -114,15 +115,15 @@ static const char *read_line(struct counter_reader *reader, struct span line)
         return read_declaration(reader->builder, fields);
     if (span_equals(keyword, "live") || span_equals(keyword, "done")) {
         reader->is_done = span_equals(keyword, "done");
-        return read_totals(reader->builder->trace, fields);
+        return read_totals(reader->builder, fields);
     }
 
     if (span_equals(keyword, "command"))
-        string_replace(&reader->builder->recording->command, span_copy(span_trim(fields)));
+        builder_set_command(reader->builder, span_copy(span_trim(fields)));
     else if (span_equals(keyword, "alone"))
         reader->stands_alone = true;
     else if (keyword.length > 0 && keyword.start[0] != '#')
-        return read_entry(reader->builder->trace, line);
+        return read_entry(reader->builder, line);
     return NULL;
 }
 
@@ -137,7 +138,7 @@ static bool read_version(struct input *input, struct error *error)
 
     int64_t version;
     struct span fields = span_skip(line, strlen(SIGNATURE));
-    if (!recognises(line) || !take_count(&fields, &version) || version == 0)
+    if (!recognise(line) || !take_count(&fields, &version) || version == 0)
         return error_set(error, "it does not start like a counter file; record it again");
     if (version > NEWEST_VERSION)
         return error_set(error,
@@ -166,36 +167,33 @@ bool counters_read(struct input *input, struct builder *builder, bool *stands_al
         const char *problem = may_be_cut ? NULL : read_line(&reader, line);
         if (problem)
             damage_note(&damage, input->line, problem);
-        if (builder->trace->counters.count > RECORDED_COUNTER_LIMIT)
+        if (builder_trace(builder)->counters.count > RECORDED_COUNTER_LIMIT)
             return error_set(error, "it has more than the limit of %d counters; record fewer",
                              RECORDED_COUNTER_LIMIT);
     }
     damage_report(&damage, builder);
     input->has_partial_line = false;
     *stands_alone = reader.stands_alone;
-    builder->recording->is_incomplete |= !reader.is_done;
     if (!reader.is_done)
-        builder_warn(
+        builder_warn_incomplete(
             builder,
             "the recording was cut off, or is still going on: it is read as far as it goes");
 
     /* There are no stacks, but every trace has a metric. */
     builder_add_metric(builder, "stacks", UNIT_COUNT, METRIC_SUM);
-    builder_add_track(builder, (struct track){ .process = NO_PROCESS });
-    ARRAY_EACH (counter, builder->trace->counters)
-        builder->recording->duration = MAX(builder->recording->duration, counter->last_sample + 1);
+    ARRAY_EACH (counter, builder_trace(builder)->counters)
+        builder_extend(builder, counter->last_sample + 1);
     return input_check(input, error);
 }
 
 static bool read_counters(struct input *input, struct builder *builder, struct error *error)
 {
-    string_list_add(&builder->trace->counter_files, builder->recording->path);
     bool stands_alone;
     return counters_read(input, builder, &stands_alone, error);
 }
 
 const struct reader counters_reader = {
     .name = "counters",
-    .recognises = recognises,
+    .recognise = recognise,
     .read = read_counters,
 };

@@ -23,8 +23,8 @@ static void charge(struct import *import, const char *metric, struct unit unit, 
 {
     if (site == NO_ID)
         return;
-    struct activity activity = { site, import_metric(import, metric, unit, METRIC_SUM), time, time,
-                                 amount };
+    struct activity activity = { site, builder_metric(import->builder, metric, unit, METRIC_SUM),
+                                 time, time, amount };
     sample_log_add(import->log, import->builder, activity);
 }
 
@@ -50,10 +50,10 @@ static struct heap_events *require_heap(struct import *import)
 
     import->heap = NEW(struct heap_events);
     struct heap_metrics *metrics = &import->heap->metrics;
-    metrics->live = import_metric(import, "retained", UNIT_BYTES, METRIC_LEAK);
-    metrics->peak = import_metric(import, "peak", UNIT_BYTES, METRIC_PEAK);
-    metrics->allocations = import_metric(import, "allocations", UNIT_COUNT, METRIC_SUM);
-    metrics->allocated = import_metric(import, "allocated", UNIT_BYTES, METRIC_SUM);
+    metrics->live = builder_metric(import->builder, "retained", UNIT_BYTES, METRIC_LEAK);
+    metrics->peak = builder_metric(import->builder, "peak", UNIT_BYTES, METRIC_PEAK);
+    metrics->allocations = builder_metric(import->builder, "allocations", UNIT_COUNT, METRIC_SUM);
+    metrics->allocated = builder_metric(import->builder, "allocated", UNIT_BYTES, METRIC_SUM);
     metrics->temporary = NO_ID;
     return import->heap;
 }

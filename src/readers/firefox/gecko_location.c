@@ -1,6 +1,7 @@
 #include "gecko_location.h"
 
-#include <ctype.h>
+#include "../words.h"
+
 #include <string.h>
 
 /* Splits text at the last occurrence of a separator, which goes into neither part. */
@@ -18,34 +19,18 @@ static bool split_at_last(struct span text, const char *separator, struct span *
     return false;
 }
 
-/* Takes a separator and the digits after it off the end of the text. */
-static bool drop_number(struct span *text, const char *separator, uint32_t *number)
-{
-    struct span rest = *text;
-    while (rest.length > 0 && isdigit((unsigned char)rest.start[rest.length - 1]))
-        rest.length--;
-    const char *digits = span_end(rest);
-    if (rest.length == text->length || !span_take_suffix(&rest, separator))
-        return false;
-
-    unsigned long long value = strtoull(digits, NULL, 10);
-    *number = value <= UINT32_MAX ? (uint32_t)value : 0;
-    *text = rest;
-    return true;
-}
-
 /* NAME (in LIBRARY), then nothing, " + OFFSET" or " (FILE:LINE)". */
 static bool split_native(struct span text, struct named_frame *frame)
 {
     uint32_t offset;
     struct span library, place;
-    drop_number(&text, " + ", &offset);
+    take_last_number(&text, " + ", &offset);
     if (!span_take_suffix(&text, ")") ||
         !split_at_last(text, " (in ", &frame->name, &frame->module))
         return false;
 
     if (split_at_last(frame->module, ") (", &library, &place)) {
-        drop_number(&place, ":", &frame->line);
+        take_last_number(&place, ":", &frame->line);
         frame->module = library;
         frame->file = place;
     } else if (memchr(frame->module.start, ')', frame->module.length)) {
@@ -60,13 +45,13 @@ static bool split_script(struct span text, struct named_frame *frame)
 {
     uint32_t source;
     struct span bare = text, loader;
-    if (span_take_suffix(&bare, "]") && drop_number(&bare, "[", &source))
+    if (span_take_suffix(&bare, "]") && take_last_number(&bare, "[", &source))
         text = bare;
 
     bool has_name = span_take_suffix(&text, ")");
-    if (!drop_number(&text, ":", &frame->line))
+    if (!take_last_number(&text, ":", &frame->line))
         return false;
-    drop_number(&text, ":", &frame->line);
+    take_last_number(&text, ":", &frame->line);
     if (has_name && !split_at_last(text, " (", &frame->name, &text))
         return false;
 

@@ -27,22 +27,15 @@ void scope_fail(const struct scope *scope, const char *format, ...)
 bool import_goes_on(struct import *import, size_t row)
 {
     if (!import->has_failed && row % ROWS_PER_CANCEL_CHECK == 0)
-        import->has_failed = !progress_check(import->builder->progress, import->error);
+        import->has_failed = !progress_check(builder_progress(import->builder), import->error);
     return !import->has_failed;
-}
-
-metric_id import_metric(struct import *import, const char *name, struct unit unit,
-                        enum metric_kind kind)
-{
-    metric_id metric = trace_find_metric(import->builder->trace, name);
-    return metric != NO_ID ? metric : builder_add_metric(import->builder, name, unit, kind);
 }
 
 int64_t import_amount(struct import *import, cell value)
 {
     if (fabsl(value) < COST_LIMIT)
         return llrintl(value);
-    import->builder->has_overflowed = true;
+    builder_note_overflow(import->builder);
     return 0;
 }
 
@@ -69,8 +62,7 @@ instant import_time(struct import *import, const struct process *process, const 
     }
 
     instant since_start = llrint(elapsed * import->instants_per_unit);
-    instant *duration = &import->builder->recording->duration;
-    *duration = MAX(*duration, since_start + 1);
+    builder_extend(import->builder, since_start + 1);
     return since_start;
 }
 
@@ -97,7 +89,7 @@ static void set_up_axis(struct import *import)
 
     import->instants_per_unit = NANOSECONDS_PER_MILLISECOND;
     if (text_equals(profile_text(profile, profile->processes.items[0]->time_unit), "bytes")) {
-        import->builder->recording->axis = UNIT_BYTES;
+        builder_set_axis(import->builder, UNIT_BYTES);
         import->instants_per_unit = 1;
         import->origin = fmin(import->origin, 0);
     }

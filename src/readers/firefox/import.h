@@ -47,10 +47,6 @@ void scope_fail(const struct scope *scope, const char *format, ...) PRINTF_LIKE(
 /* Whether to go on to this row: not after a failure or once the work is cancelled. */
 bool import_goes_on(struct import *import, size_t row);
 
-/* The metric of this name, which is added when first asked for. */
-metric_id import_metric(struct import *import, const char *name, struct unit unit,
-                        enum metric_kind kind);
-
 /* Rounds; a value that is too large fails the trace. */
 int64_t import_amount(struct import *import, cell value);
 

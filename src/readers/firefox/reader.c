@@ -13,15 +13,17 @@ enum {
     NEWEST_GECKO_VERSION = 36,
 };
 
-static bool recognises(struct span start)
+static enum certainty recognise(struct span start)
 {
     static const char *const keys[] = {
         "meta",  "libs",     "threads", "shared", "counters", "processes",
         "pages", "fileType", "profile", "label",  NULL, /* these three are the wrapper's */
     };
     static const char *const keys_of_others[] = { "$schema", "profiles", "traceEvents", NULL };
-    return container_recognises(start) ||
-           (json_has_any_key(start, keys) && !json_has_any_key(start, keys_of_others));
+    if (container_recognises(start))
+        return CERTAINTY_SIGNATURE;
+    return certain_if(json_has_any_key(start, keys) && !json_has_any_key(start, keys_of_others),
+                      CERTAINTY_STRUCTURE);
 }
 
 static bool parse(struct input *input, struct profile *profile, struct error *error)
@@ -62,16 +64,16 @@ static bool describe(const struct profile *profile, struct builder *builder, str
                      version, oldest, newest);
 
     if (is_gecko)
-        builder->recording->format = "gecko";
+        builder_set_format(builder, "gecko");
     if (outermost->product != NO_STRING)
-        builder->recording->command = string_copy(profile_text(profile, outermost->product));
+        builder_set_command(builder, string_copy(profile_text(profile, outermost->product)));
     return true;
 }
 
 static bool require_stacks(const struct profile *profile, const struct builder *builder,
                            struct error *error)
 {
-    if (builder->trace->sites.count > 0)
+    if (builder_trace(builder)->sites.count > 0)
         return true;
     if (profile->is_cut_off)
         return error_set(error, "it is cut off before any thread and the names that it needs are "
@@ -93,6 +95,6 @@ static bool read_profile(struct input *input, struct builder *builder, struct er
 
 const struct reader firefox_reader = {
     .name = "firefox",
-    .recognises = recognises,
+    .recognise = recognise,
     .read = read_profile,
 };

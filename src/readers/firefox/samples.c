@@ -35,16 +35,27 @@ static bool has_fractions(const struct column *weights)
     return false;
 }
 
+static struct unit unit_of_weights(struct import *import, const struct weight_type *type)
+{
+    struct unit unit = *type->unit;
+    ARRAY_EACH (process, import->profile->processes)
+        ARRAY_EACH (thread, (*process)->threads)
+            if (type->scale == 1 && weight_type_of(import, &thread->samples) == type &&
+                has_fractions(&thread->samples.weight))
+                unit.decimals = FRACTION_DECIMALS;
+    return unit;
+}
+
 void import_sample_metrics(struct import *import)
 {
+    struct builder *builder = import->builder;
     ARRAY_EACH (process, import->profile->processes) {
         ARRAY_EACH (thread, (*process)->threads) {
             const struct weight_type *type = weight_type_of(import, &thread->samples);
-            if (!type || thread->samples.count == 0)
-                continue;
-            metric_id metric = import_metric(import, type->metric, *type->unit, METRIC_SUM);
-            if (type->scale == 1 && has_fractions(&thread->samples.weight))
-                import->builder->trace->metrics.items[metric].unit.decimals = FRACTION_DECIMALS;
+            if (type && thread->samples.count > 0 &&
+                trace_find_metric(builder_trace(builder), type->metric) == NO_ID)
+                builder_add_metric(builder, type->metric, unit_of_weights(import, type),
+                                   METRIC_SUM);
         }
     }
 }
@@ -73,7 +84,7 @@ static void apply_charge(struct import *import, struct charge *charge, struct ac
                          cell value)
 {
     if (charge->metric == NO_ID)
-        charge->metric = import_metric(import, charge->name, charge->unit, METRIC_SUM);
+        charge->metric = builder_metric(import->builder, charge->name, charge->unit, METRIC_SUM);
     sample.metric = charge->metric;
     sample.amount = import_amount(import, value * charge->scale);
     sample_log_add(import->log, import->builder, sample);
@@ -103,8 +114,9 @@ void import_samples(const struct scope *scope)
     }
 
     struct charge cpu = cpu_charge(scope);
-    struct charge weight = { .metric = trace_find_metric(import->builder->trace, type->metric) };
-    int decimals = import->builder->trace->metrics.items[weight.metric].unit.decimals;
+    struct charge weight = { .metric =
+                                 trace_find_metric(builder_trace(import->builder), type->metric) };
+    int decimals = builder_trace(import->builder)->metrics.items[weight.metric].unit.decimals;
     weight.scale = type->scale * powl(10, decimals);
 
     for (size_t row = 0; row < rows->count && import_goes_on(import, row); row++) {

@@ -84,7 +84,7 @@ static site_id site_of(const struct scope *scope, stack_id stack, track_id track
 
     ARRAY_EXTEND(import->latest_site_of_stack, (size_t)stack + 1, NO_ID);
     site_id *latest = &import->latest_site_of_stack.items[stack];
-    if (*latest == NO_ID || import->builder->trace->sites.items[*latest].track != track)
+    if (*latest == NO_ID || builder_trace(import->builder)->sites.items[*latest].track != track)
         *latest = builder_add_site(import->builder, site);
     return *latest;
 }

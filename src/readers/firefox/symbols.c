@@ -165,14 +165,14 @@ static char *find_file(const char *profile_path)
 
 struct symbols *symbols_load(struct profile *profile, struct builder *builder)
 {
-    char *path = find_file(builder->recording->path);
+    char *path = find_file(builder_recording(builder)->path);
     if (!path)
         return NULL;
 
     struct symbols *symbols = NEW(struct symbols);
     symbols->profile = profile;
     struct error error;
-    if (!read_file(symbols, profile, path, builder->progress, &error)) {
+    if (!read_file(symbols, profile, path, builder_progress(builder), &error)) {
         builder_warn(builder, "the symbols in %s are not used: %s", path, error.message);
         symbols_free(symbols);
         symbols = NULL;

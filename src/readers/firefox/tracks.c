@@ -33,7 +33,7 @@ static void add_track(struct import *import, const struct thread *thread, text_i
     char *label = process_name == NO_ID || process_name == NO_STRING || process_name == thread->name
                       ? string_copy(name)
                       : string_format("%s: %s", profile_text(profile, process_name), name);
-    int64_t position = (int64_t)import->builder->trace->tracks.count;
+    int64_t position = (int64_t)builder_trace(import->builder)->tracks.count;
     int64_t tid = leading_number(profile_text(profile, thread->tid), -1);
     struct track track = {
         .process = leading_number(profile_text(profile, thread->pid), NO_PROCESS),

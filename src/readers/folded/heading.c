@@ -85,10 +85,10 @@ struct folded_heading folded_heading(struct span start)
 }
 
 /* Many logs end every line in a number too, so what precedes the numbers must look like code. */
-bool folded_recognises(struct span start)
+enum certainty folded_recognise(struct span start)
 {
     if (!starts_as_text(start))
-        return false;
+        return CERTAINTY_NONE;
 
     size_t lines = 0;
     size_t counted = 0;
@@ -99,10 +99,11 @@ bool folded_recognises(struct span start)
         if (folded_is_comment(line))
             continue;
         if (may_go_on && start.length == 0 && lines == 0)
-            return folded_joins_frames(line) && !memchr(line.start, '"', line.length);
+            return certain_if(folded_joins_frames(line) && !memchr(line.start, '"', line.length),
+                              CERTAINTY_GUESS);
 
         if (span_contains(span_trim(line), "\r"))
-            return false; /* many lines, with line ends that we do not split at */
+            return CERTAINTY_NONE; /* many lines, with line ends that we do not split at */
 
         /* A title counts against the file unless a whole stack follows it. */
         if (lines == title_length && folded_joins_frames(line)) {
@@ -116,5 +117,6 @@ bool folded_recognises(struct span start)
             like_code += folded_joins_frames(line) || folded_name_is_function(line);
         }
     }
-    return like_code > 0 && 2 * counted >= lines && 2 * like_code >= counted;
+    return certain_if(like_code > 0 && 2 * counted >= lines && 2 * like_code >= counted,
+                      CERTAINTY_GUESS);
 }

@@ -1,7 +1,7 @@
 /* The start of a file of folded stacks: whether it is one, and which lines are its title. */
 #pragma once
 
-#include "base/text.h"
+#include "../reader.h"
 
 enum {
     MOST_TITLE_LINES = 5
@@ -15,4 +15,4 @@ struct folded_heading {
 
 struct folded_heading folded_heading(struct span start);
 
-bool folded_recognises(struct span start);
+enum certainty folded_recognise(struct span start);

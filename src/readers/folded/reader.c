@@ -55,9 +55,7 @@ static string_id function_name(struct builder *builder, struct span name)
 
     char *restored = span_copy(name);
     folded_name_restore_arrays(restored);
-    string_id id = builder_string(builder, span_of(restored));
-    free(restored);
-    return builder_demangle(builder, id);
+    return builder_demangle(builder, builder_take_string(builder, restored));
 }
 
 static stack_id push_run(struct folded *folded, stack_id stack)
@@ -119,7 +117,7 @@ static void add_held_lines(struct folded *folded, size_t side_count)
 {
     struct span text = { folded->held.items, folded->held.count };
     for (struct span line;
-         !progress_is_cancelled(folded->builder->progress) && span_next_line(&text, &line);)
+         !progress_is_cancelled(builder_progress(folded->builder)) && span_next_line(&text, &line);)
         add_line(folded, line, side_count);
     ARRAY_FREE(folded->held);
 }
@@ -172,7 +170,7 @@ static void add_metrics(struct folded *folded)
     const char *name = is_differential(folded) ? "after" : "count";
     metric_id after = builder_add_metric(builder, name, unit, METRIC_SUM);
     sums_charge(&folded->sums[AFTER], builder, after, 1);
-    builder->trace->default_metric = after;
+    builder_prefer_metric(builder, after);
     if (!is_differential(folded))
         return;
 
@@ -251,7 +249,6 @@ static bool read_lines(struct folded *folded, struct error *error)
 static bool read_folded(struct input *input, struct builder *builder, struct error *error)
 {
     struct folded folded = { .input = input, .builder = builder };
-    builder_add_track(builder, (struct track){ .process = NO_PROCESS });
     bool is_read = read_lines(&folded, error);
     if (is_read)
         add_held_lines(&folded, SIDE_COUNT);
@@ -262,14 +259,14 @@ static bool read_folded(struct input *input, struct builder *builder, struct err
     ARRAY_FREE(folded.run);
     for (size_t side = 0; side < SIDE_COUNT; side++)
         ARRAY_FREE(folded.sums[side].of_site);
-    if (is_read && builder->trace->sites.count == 0)
+    if (is_read && builder_trace(builder)->sites.count == 0)
         return error_set(error, "this is not a trace: it starts as folded stacks do, but no line "
                                 "ends in a count");
-    return is_read && progress_check(builder->progress, error);
+    return is_read && progress_check(builder_progress(builder), error);
 }
 
 const struct reader folded_reader = {
     .name = "folded",
-    .recognises = folded_recognises,
+    .recognise = folded_recognise,
     .read = read_folded,
 };

@@ -15,7 +15,7 @@ void sums_add(struct sums *sums, struct builder *builder, site_id site, struct f
     ARRAY_EXTEND(sums->of_site, (size_t)site + 1, (struct folded_count){ 0 });
     struct folded_count *sum = &sums->of_site.items[site];
     if (amount_magnitude(count.whole) > COST_LIMIT - amount_magnitude(sum->whole)) {
-        builder->has_overflowed = true;
+        builder_note_overflow(builder);
         return;
     }
     sum->billionths += count.billionths;
@@ -46,7 +46,7 @@ struct unit sums_unit(const struct sums *all, size_t count, struct builder *buil
 
 void sums_charge(const struct sums *sums, struct builder *builder, metric_id metric, int sign)
 {
-    int64_t scale = power_of_ten(builder->trace->metrics.items[metric].unit.decimals);
+    int64_t scale = power_of_ten(builder_trace(builder)->metrics.items[metric].unit.decimals);
     int64_t step = BILLION / scale;
     for (site_id site = 0; site < sums->of_site.count; site++) {
         struct folded_count sum = sums->of_site.items[site];

@@ -56,7 +56,7 @@ bool heaptrack_read_string(struct heaptrack *reader, struct span fields)
 bool heaptrack_read_suppression(struct heaptrack *reader, struct span fields)
 {
     struct span text = take_text(reader, fields);
-    ARRAY_PUSH(reader->builder->trace->embedded_rules, span_copy(text));
+    builder_add_embedded_rule(reader->builder, text);
     return true;
 }
 
@@ -81,7 +81,7 @@ static bool take_frame(struct heaptrack *reader, struct span *fields, string_id 
 
     struct function function = { .name = builder_demangle(reader->builder, symbol),
                                  .module = module };
-    if (span_is_listed(span_of(trace_text(reader->builder->trace, function.name)), entry_names))
+    if (span_is_listed(span_of(trace_text(reader->trace, function.name)), entry_names))
         function.role = FUNCTION_ENTRY;
     frame.function = builder_function(reader->builder, function);
     frame.line = line <= INT32_MAX ? (uint32_t)line : 0;
@@ -108,7 +108,7 @@ bool heaptrack_read_location(struct heaptrack *reader, struct span fields)
     location_id location = reader->locations.items[0];
     if (!is_sound)
         heaptrack_damaged(reader, "a code location with an unreadable or undefined name");
-    else if (is_operator_new(reader->builder->trace, reader->frames.items))
+    else if (is_operator_new(reader->trace, reader->frames.items))
         location = NO_ID;
     else
         location = builder_add_location(reader->builder, address, reader->frames.items,
@@ -121,7 +121,7 @@ bool heaptrack_read_stack(struct heaptrack *reader, struct span fields)
 {
     uint64_t numbers[2];
     if (!take_all_hex(fields, numbers, 2) || numbers[0] >= reader->locations.count ||
-        numbers[1] >= reader->builder->trace->stacks.count) {
+        numbers[1] >= reader->trace->stacks.count) {
         heaptrack_damaged(reader, "a stack with an unreadable or undefined location or parent");
         numbers[0] = numbers[1] = 0;
     }
@@ -139,7 +139,7 @@ site_id heaptrack_site(struct heaptrack *reader, stack_id stack)
 
     *site = builder_add_site(reader->builder, (struct site){ .stack = stack, .type = NO_ID });
     if (stack < reader->calls_new.count && reader->calls_new.items[stack])
-        ARRAY_PUSH(reader->builder->recording->sites_of_new, *site);
+        builder_mark_site_of_new(reader->builder, *site);
     return *site;
 }
 
@@ -154,7 +154,7 @@ bool heaptrack_read_kind(struct heaptrack *reader, struct span fields)
     if (!take_all_hex(fields, numbers, 2) || numbers[0] > COST_LIMIT) {
         heaptrack_damaged(reader, "an allocation with an unreadable size or stack");
         numbers[0] = numbers[1] = 0;
-    } else if (numbers[1] >= reader->builder->trace->stacks.count) {
+    } else if (numbers[1] >= reader->trace->stacks.count) {
         heaptrack_damaged(reader, "an allocation with an undefined stack");
         numbers[1] = 0;
     }

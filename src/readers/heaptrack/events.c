@@ -8,8 +8,7 @@ static bool read_block_allocation(struct heaptrack *reader, struct span fields)
 {
     uint64_t numbers[3];
     if (!take_all_hex(fields, numbers, 3) || numbers[0] > COST_LIMIT ||
-        numbers[1] >= reader->builder->trace->stacks.count ||
-        reader->log.kind_count == HEAP_KIND_LIMIT)
+        numbers[1] >= reader->trace->stacks.count || reader->log.kind_count == HEAP_KIND_LIMIT)
         return heaptrack_damaged(reader, "an allocation with an unreadable size or stack");
 
     site_id site = heaptrack_site(reader, (stack_id)numbers[1]);

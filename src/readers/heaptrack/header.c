@@ -25,7 +25,7 @@ static bool is_version_record(struct span line)
     return is_record(line, "v ", 1) || is_record(line, "v ", 2);
 }
 
-bool heaptrack_recognises(struct span start)
+enum certainty heaptrack_recognise(struct span start)
 {
     bool is_first = true;
     for (struct span line; span_next_line(&start, &line);) {
@@ -36,12 +36,12 @@ bool heaptrack_recognises(struct span start)
         /* Version 0 opens with text that could be anything, so look for a stack further on. */
         if (is_first && !span_starts_with(line, "X ") && !span_starts_with(line, "s ") &&
             !span_starts_with(line, "x "))
-            return is_version_record(line);
+            return certain_if(is_version_record(line), CERTAINTY_SIGNATURE);
         if (is_record(line, "t ", 2) || is_record(line, "I ", 2) || is_record(line, "+ ", 3))
-            return true;
+            return CERTAINTY_STRUCTURE;
         is_first = false;
     }
-    return false;
+    return CERTAINTY_NONE;
 }
 
 static bool refuse_joined(struct heaptrack *reader)
@@ -108,8 +108,7 @@ static size_t count_continuation_lines(struct input *input)
 
 bool heaptrack_read_command(struct heaptrack *reader, struct span fields)
 {
-    struct recording *recording = reader->builder->recording;
-    if (recording->command)
+    if (builder_recording(reader->builder)->command)
         return refuse_joined(reader);
 
     struct text_stream command;
@@ -120,7 +119,7 @@ bool heaptrack_read_command(struct heaptrack *reader, struct span fields)
     size_t count = count_continuation_lines(reader->input);
     while (count-- > 0 && input_next_line(reader->input, &line))
         fprintf(out, "\n%.*s", (int)line.length, line.start);
-    recording->command = text_stream_close(&command);
+    builder_set_command(reader->builder, text_stream_close(&command));
     return true;
 }
 

@@ -27,6 +27,7 @@ typedef void event_scanner(struct event_scan *scan);
 struct heaptrack {
     struct input *input;
     struct builder *builder;
+    const struct trace *trace; /* the builder's, at hand for the fast path */
     struct error *error;
     struct damage damage;
     struct digit_pairs *digit_pairs;
@@ -68,7 +69,7 @@ bool heaptrack_damaged(struct heaptrack *reader, const char *cause);
 typedef bool record_function(struct heaptrack *reader, struct span fields);
 
 /* header.c */
-bool heaptrack_recognises(struct span start);
+enum certainty heaptrack_recognise(struct span start);
 record_function heaptrack_read_version;
 record_function heaptrack_read_command;
 record_function heaptrack_read_machine;
@@ -102,14 +103,13 @@ static inline void heaptrack_add_stack(struct heaptrack *reader, location_id loc
                                        stack_id parent)
 {
     /* A call of operator new repeats its caller's stack, so that the caller pays. */
-    const struct stack *stacks = reader->builder->trace->stacks.items;
     struct stack stack = { .parent = parent, .location = location };
     if (location == NO_ID && parent != EMPTY_STACK)
-        stack = stacks[parent];
+        stack = reader->trace->stacks.items[parent];
     else if (location == NO_ID)
         stack.location = reader->locations.items[0];
     if (location == NO_ID) {
-        ARRAY_EXTEND(reader->calls_new, reader->builder->trace->stacks.count + 1, false);
+        ARRAY_EXTEND(reader->calls_new, reader->trace->stacks.count + 1, false);
         ARRAY_LAST(reader->calls_new) = true;
     }
     builder_add_stack(reader->builder, stack);

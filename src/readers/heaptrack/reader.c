@@ -98,11 +98,11 @@ static void finish(struct heaptrack *reader)
     metrics.allocations = builder_add_metric(builder, "allocations", UNIT_COUNT, METRIC_SUM);
     metrics.temporary = builder_add_metric(builder, "temporary", UNIT_COUNT, METRIC_SUM);
     metrics.allocated = builder_add_metric(builder, "allocated", UNIT_BYTES, METRIC_SUM);
-    builder->recording->duration = reader->log.now + NANOSECONDS_PER_MILLISECOND;
+    builder_extend(builder, reader->log.now + NANOSECONDS_PER_MILLISECOND);
     heap_writer_finish(&reader->log, metrics, builder);
 
     for (size_t i = 0; i < COUNT_OF(builtin_rules); i++)
-        string_list_add(&builder->trace->builtin_rules, builtin_rules[i]);
+        builder_add_builtin_rule(builder, builtin_rules[i]);
 
     damage_report(&reader->damage, builder);
     if (reader->is_attached)
@@ -112,11 +112,12 @@ static void finish(struct heaptrack *reader)
 
 static bool read_heaptrack(struct input *input, struct builder *builder, struct error *error)
 {
-    struct heaptrack reader = { .input = input, .builder = builder, .error = error };
+    struct heaptrack reader = {
+        .input = input, .builder = builder, .trace = builder_trace(builder), .error = error
+    };
     reader.digit_pairs = digit_pairs_new();
     reader.scan_vector = vector_event_scanner();
     heap_writer_init(&reader.log, NANOSECONDS_PER_MILLISECOND);
-    builder_add_track(builder, (struct track){ .process = NO_PROCESS });
     heaptrack_define_placeholders(&reader);
 
     bool is_read = read_records(&reader) && input_check(input, error);
@@ -139,6 +140,6 @@ static bool read_heaptrack(struct input *input, struct builder *builder, struct 
 
 const struct reader heaptrack_reader = {
     .name = "heaptrack",
-    .recognises = heaptrack_recognises,
+    .recognise = heaptrack_recognise,
     .read = read_heaptrack,
 };

@@ -107,7 +107,7 @@ static const char *scan_definition(struct heaptrack *reader, const char *cursor)
     if (first.value >= NOT_A_NUMBER)
         return cursor;
     struct number stack = scan_number(reader->digit_pairs, first.next, '\n');
-    if (stack.value >= MIN(NOT_A_NUMBER, reader->builder->trace->stacks.count))
+    if (stack.value >= MIN(NOT_A_NUMBER, reader->trace->stacks.count))
         return cursor;
 
     if (cursor[0] == 't' && first.value < reader->locations.count)

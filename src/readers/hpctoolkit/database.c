@@ -8,7 +8,7 @@ void database_init(struct database *database, struct builder *builder)
     ARRAY_PUSH(database->contexts, (struct context){ .parent = NO_ID, .stack = EMPTY_STACK });
 
     struct frame idle = database_placeholder(database, "<no activity>");
-    database->idle_name = builder->trace->functions.items[idle.function].name;
+    database->idle_name = builder_trace(builder)->functions.items[idle.function].name;
     database->idle_context = database_add_frame(database, ROOT_CONTEXT, idle);
 }
 
@@ -55,7 +55,8 @@ context_id database_add_part(struct database *database, context_id parent, strin
         part.frame.file = file;
     if (file != NO_STRING || line != 0)
         part.frame.line = line;
-    return add_context(database, part, database->builder->trace->stacks.items[part.stack].parent);
+    return add_context(database, part,
+                       builder_trace(database->builder)->stacks.items[part.stack].parent);
 }
 
 struct frame database_placeholder(struct database *database, const char *name)
@@ -102,7 +103,7 @@ static int compare_tracks(const void *left_item, const void *right_item)
 
 static void sort_tracks(const struct database *database)
 {
-    struct trace *trace = database->builder->trace;
+    const struct trace *trace = builder_trace(database->builder);
     ARRAY(struct track_order) order = { 0 };
     for (track_id id = 0; id < trace->tracks.count; id++) {
         struct track track = trace->tracks.items[id];
@@ -112,12 +113,9 @@ static void sort_tracks(const struct database *database)
     ARRAY_SORT(order, compare_tracks);
 
     track_id *new_id = id_array_new(order.count);
-    for (track_id id = 0; id < order.count; id++) {
-        trace->tracks.items[id] = order.items[id].track;
+    for (track_id id = 0; id < order.count; id++)
         new_id[order.items[id].id] = id;
-    }
-    ARRAY_EACH (site, trace->sites)
-        site->track = new_id[site->track];
+    builder_renumber_tracks(database->builder, new_id);
     free(new_id);
     ARRAY_FREE(order);
 }
@@ -126,12 +124,10 @@ void database_finish(struct database *database)
 {
     struct builder *builder = database->builder;
     database_finish_timelines(database);
-    if (builder->trace->metrics.count == 0) {
+    if (builder_trace(builder)->metrics.count == 0) {
         builder_add_metric(builder, "samples", UNIT_COUNT, METRIC_SUM);
         builder_warn(builder, "the database holds no measurements: record a longer run, or sample "
                               "more often, as with 'hpcrun -e CPUTIME@1000'");
     }
-    if (builder->trace->tracks.count == 0)
-        database_add_track(database, (struct track){ .process = NO_PROCESS }, false);
     sort_tracks(database);
 }

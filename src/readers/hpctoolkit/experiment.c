@@ -78,8 +78,7 @@ static bool read_table_entry(struct document *document, struct xml_element eleme
         document->counts_nanoseconds = strverscmp(xml_attribute(element, "version"), "2.2") >= 0;
         set_clock(document, "");
     } else if (is_element(element, "Header")) {
-        string_replace(&document->builder->recording->command,
-                       string_copy(xml_attribute(element, "n")));
+        builder_set_command(document->builder, string_copy(xml_attribute(element, "n")));
     } else if (is_element(element, "TraceDB")) {
         set_clock(document, xml_attribute(element, "u"));
     } else if (is_element(element, "LoadModule")) {
@@ -118,7 +117,7 @@ static bool is_frame(struct xml_element element, const char *procedure)
 static context_id add_node(struct document *document, struct xml_element element, context_id parent)
 {
     struct database *database = document->experiment->database;
-    const struct trace *trace = document->builder->trace;
+    const struct trace *trace = builder_trace(document->builder);
     string_id name = look_up(document, &document->procedures, element, "n");
     string_id file = look_up(document, &document->files, element, "f");
     uint32_t line = xml_number(element, "l");

@@ -95,7 +95,7 @@ static bool read_files(struct experiment *experiment, const struct metric_group 
         struct error fault;
         if (!read_file(experiment, group, file, &fault) && fault_count++ == 0)
             error_format(&first_fault, "%s: %s", file->name, fault.message);
-        if (!progress_check(builder->progress, error))
+        if (!progress_check(builder_progress(builder), error))
             return false;
     }
     if (fault_count > 0)

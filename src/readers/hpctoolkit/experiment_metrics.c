@@ -130,7 +130,7 @@ void experiment_choose_metrics(struct experiment *experiment)
 static track_id sum_track(struct experiment *experiment)
 {
     struct builder *builder = experiment->database->builder;
-    size_t thread_count = builder->trace->tracks.count;
+    size_t thread_count = builder_trace(builder)->tracks.count;
     if (experiment->sum_track != NO_ID)
         return experiment->sum_track;
     if (thread_count == 1)

@@ -18,8 +18,7 @@ static track_id add_track(struct experiment *experiment, uint32_t rank, uint32_t
     bool is_gpu = experiment->has_gpu_code && thread >= FIRST_GPU_THREAD;
     char *label = string_format("RANK %u %s %u", rank, is_gpu ? "GPUSTREAM" : "THREAD", thread);
     struct track track = { rank, thread,
-                           builder_string(experiment->database->builder, span_of(label)) };
-    free(label);
+                           builder_take_string(experiment->database->builder, label) };
     track_id id = database_add_track(experiment->database, track, is_gpu);
     ARRAY_EXTEND(experiment->next_namesake, (size_t)id + 1, NO_ID);
     return id;
@@ -156,9 +155,8 @@ bool experiment_find_thread_files(struct experiment *experiment, struct error *e
     for (size_t i = 0; i < experiment->groups.count; i++) {
         struct metric_group *group = &experiment->groups.items[i];
         char *merged_name = string_format("experiment-%zu.mdb", i + 1);
-        bool is_found =
-            find_files(experiment, merged_name, trace_text(builder->trace, group->pattern),
-                       &group->files, error);
+        bool is_found = find_files(experiment, merged_name, builder_text(builder, group->pattern),
+                                   &group->files, error);
         free(merged_name);
         if (!is_found)
             return false;

@@ -54,7 +54,7 @@ static bool read_directory(const char *folder, struct builder *builder, struct e
 
     struct input input;
     char *path = string_format("%s/%s", folder, XML_NAME);
-    bool is_open = input_open(&input, path, builder->progress, error);
+    bool is_open = input_open(&input, path, builder_progress(builder), error);
     free(path);
     if (!is_open)
         return error_prefix(error, "%s", XML_NAME);
@@ -81,13 +81,14 @@ static bool is_merged(struct span start)
     return span_starts_with(span_skip(start, first_part), "HPC");
 }
 
-static bool recognises(struct span start)
+static enum certainty recognise(struct span start)
 {
     static const char *const magics[] = {
         "HPCTOOLKITmeta",   "HPCTOOLKITprof", "HPCTOOLKITctxt",   "HPCTOOLKITtrce",
         "HPCPROF-metricdb", "HPCRUN-trace__", "HPCRUN-profile__", NULL,
     };
-    return span_starts_with_any(start, magics) || is_xml(start) || is_merged(start);
+    return certain_if(span_starts_with_any(start, magics) || is_xml(start) || is_merged(start),
+                      CERTAINTY_SIGNATURE);
 }
 
 /* A copy under another name need not belong to the database beside it. */
@@ -107,7 +108,7 @@ static bool is_name_of_member(const char *name)
 static bool read_member(struct input *input, struct builder *builder, struct error *error)
 {
     struct span start = input_peek(input, RECOGNITION_LENGTH);
-    char *path = string_copy(builder->recording->path);
+    char *path = string_copy(builder_recording(builder)->path);
     bool is_member = is_name_of_member(text_base_name(path));
     const char *folder = dirname(path);
 
@@ -127,7 +128,7 @@ static bool read_member(struct input *input, struct builder *builder, struct err
 
 const struct reader hpctoolkit_reader = {
     .name = "hpctoolkit",
-    .recognises = recognises,
+    .recognise = recognise,
     .read = read_member,
     .recognises_directory = recognises_directory,
     .read_directory = read_directory,

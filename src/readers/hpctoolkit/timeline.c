@@ -19,7 +19,7 @@ static void start_log(struct database *database)
 static bool is_idle(const struct database *database, context_id id)
 {
     const struct context *context = &database->contexts.items[id];
-    const struct function *functions = database->builder->trace->functions.items;
+    const struct function *functions = builder_trace(database->builder)->functions.items;
     return context->stack != EMPTY_STACK &&
            functions[context->frame.function].name == database->idle_name;
 }
@@ -71,7 +71,7 @@ void database_finish_timelines(struct database *database)
 {
     struct builder *builder = database->builder;
     if (database->log) {
-        builder->recording->duration = MAX(database->last_instant - database->first_instant, 1);
+        builder_extend(builder, MAX(database->last_instant - database->first_instant, 1));
         sample_log_finish(database->log, builder, database->first_instant);
     }
     if (database->unknown_samples > 0)

@@ -209,10 +209,10 @@ static bool choose_decimals(const struct quantity *quantity, struct unit *unit)
 
 static void add_metric(struct builder *builder, const struct quantity *quantity)
 {
-    const char *name = trace_text(builder->trace, quantity->name);
+    const char *name = builder_text(builder, quantity->name);
     struct unit unit = unit_in_name(name);
     if (!choose_decimals(quantity, &unit)) {
-        builder->has_overflowed = true;
+        builder_note_overflow(builder);
         return;
     }
 

@@ -52,7 +52,7 @@ static bool read_traces(struct version4 *reader, struct error *error)
             break;
         if (__builtin_sub_overflow(records_left, count, &records_left))
             return error_set(error, "it is damaged: its traces overlap");
-        if (!progress_check(reader->database->builder->progress, error))
+        if (!progress_check(builder_progress(reader->database->builder), error))
             return false;
         read_trace(reader, records, reader->track_of_profile.items[profile]);
     }
@@ -99,7 +99,7 @@ static bool read_optional_traces(struct version4 *reader, const char *folder, st
     struct error fault;
     if (folder_has(folder, traces.name) && !read_file(reader, folder, &traces, &fault))
         builder_warn(builder, "traces are missing: %s", fault.message);
-    return progress_check(builder->progress, error);
+    return progress_check(builder_progress(builder), error);
 }
 
 bool version4_read(struct database *database, const char *folder, struct error *error)

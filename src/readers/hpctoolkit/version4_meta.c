@@ -74,7 +74,7 @@ static void read_names(struct meta *meta)
 {
     string_id title = string_at(meta, version4_section(meta->reader, SECTION_GENERAL));
     if (title != NO_STRING)
-        meta->builder->recording->command = string_copy(trace_text(meta->builder->trace, title));
+        builder_set_command(meta->builder, string_copy(builder_text(meta->builder, title)));
 
     uint64_t section = version4_section(meta->reader, SECTION_IDENTIFIER_KINDS);
     uint64_t names = binary_u64(meta->file, section);
@@ -152,11 +152,8 @@ static string_id name_of_facts(struct builder *builder, struct code_facts facts)
     if (facts.module == NO_STRING)
         return builder_string(builder, span_of("<unknown function>"));
 
-    const char *module = text_base_name(trace_text(builder->trace, facts.module));
-    char *address = string_format("%s+0x%" PRIx64, module, facts.offset);
-    string_id name = builder_string(builder, span_of(address));
-    free(address);
-    return name;
+    const char *module = text_base_name(builder_text(builder, facts.module));
+    return builder_take_string(builder, string_format("%s+0x%" PRIx64, module, facts.offset));
 }
 
 static context_id add_context(struct meta *meta, uint64_t context, context_id parent)
@@ -176,7 +173,7 @@ static context_id add_context(struct meta *meta, uint64_t context, context_id pa
 static context_id add_entry_point(struct meta *meta, uint64_t entry_point)
 {
     string_id stored = string_at(meta, entry_point + 0x18);
-    const char *text = stored ? trace_text(meta->builder->trace, stored) : "unknown entry";
+    const char *text = stored ? builder_text(meta->builder, stored) : "unknown entry";
     char *name = string_format(text[0] == '<' ? "%s" : "<%s>", text);
     struct frame frame = database_placeholder(meta->reader->database, name);
     free(name);
@@ -211,7 +208,7 @@ static bool read_siblings(struct meta *meta, struct siblings siblings, struct er
             return false;
         done += CONTEXT_SIZE + (uint64_t)WORD_SIZE * binary_u8(meta->file, context + 0x17);
     }
-    return progress_check(meta->builder->progress, error);
+    return progress_check(builder_progress(meta->builder), error);
 }
 
 static bool read_tree(struct meta *meta, struct error *error)

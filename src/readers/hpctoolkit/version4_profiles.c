@@ -28,7 +28,7 @@ static track_id add_track(struct version4 *reader, uint64_t tuple)
         uint8_t kind = binary_u8(file, identifier);
         uint32_t number = binary_u32(file, identifier + 0x04);
         const char *name = kind < reader->identifier_kinds.count
-                               ? trace_text(builder->trace, reader->identifier_kinds.items[kind])
+                               ? builder_text(builder, reader->identifier_kinds.items[kind])
                                : "UNKNOWN";
         fprintf(out, "%s%.32s %u", i == 0 ? "" : " ", name, number);
         if (strcmp(name, "RANK") == 0)
@@ -38,9 +38,7 @@ static track_id add_track(struct version4 *reader, uint64_t tuple)
         is_gpu |= text_starts_with(name, "GPU");
     }
 
-    char *text = text_stream_close(&label);
-    track.label = builder_string(builder, span_of(text));
-    free(text);
+    track.label = builder_take_string(builder, text_stream_close(&label));
     return database_add_track(reader->database, track, is_gpu);
 }
 
@@ -110,7 +108,7 @@ bool version4_read_profiles(struct version4 *reader, struct error *error)
     if (!binary_check(file, error))
         return false;
 
-    struct progress *progress = reader->database->builder->progress;
+    struct progress *progress = builder_progress(reader->database->builder);
     uint64_t bytes_left = file->bytes.length;
     for (uint64_t i = 0; i < profiles.count; i++) {
         track_id track = reader->track_of_profile.items[i];

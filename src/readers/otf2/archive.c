@@ -54,7 +54,7 @@ const char *archive_name(const struct archive *archive, enum record_kind kind, u
 {
     const uint64_t *fields = archive_find(archive, kind, id).fields;
     string_id name = fields ? archive_string(archive, fields[FIELD_NAME]) : NO_STRING;
-    return trace_text(archive->builder->trace, name);
+    return builder_text(archive->builder, name);
 }
 
 uint32_t archive_find_attribute(const struct archive *archive, const char *name)

@@ -33,9 +33,7 @@ static void charge(struct walk *walk, const char *name, const struct unit *unit,
     struct builder *builder = walk->archive->builder;
     if (walk->site == NO_ID || amount == 0)
         return;
-    metric_id metric = trace_find_metric(builder->trace, name);
-    if (metric == NO_ID)
-        metric = builder_add_metric(builder, name, *unit, METRIC_SUM);
+    metric_id metric = builder_metric(builder, name, *unit, METRIC_SUM);
     sample_log_add(walk->archive->log, builder,
                    (struct activity){ walk->site, metric, from, walk->now, amount });
 }
@@ -53,7 +51,7 @@ static void move_to(struct walk *walk, stack_id stack)
 
 static struct stack innermost(const struct walk *walk, stack_id stack)
 {
-    return walk->archive->builder->trace->stacks.items[stack];
+    return builder_trace(walk->archive->builder)->stacks.items[stack];
 }
 
 static void enter(struct walk *walk, uint64_t region)
@@ -170,7 +168,7 @@ static void follow_event(struct walk *walk, const struct record *event)
         break;
     case RECORD_COMMAND_WORD:
         string_list_add(&walk->command,
-                        trace_text(archive->builder->trace, archive_string(archive, subject)));
+                        builder_text(archive->builder, archive_string(archive, subject)));
         break;
     default:
         break;
@@ -225,9 +223,8 @@ static bool read_location(struct archive *archive, struct relay *relay, const st
     move_to(&walk, EMPTY_STACK);
     note_faults(&walk, job->stem, faults);
 
-    struct recording *recording = archive->builder->recording;
-    if (!recording->command && walk.command.count > 0)
-        recording->command = string_list_join(&walk.command, " ");
+    if (!builder_recording(archive->builder)->command && walk.command.count > 0)
+        builder_set_command(archive->builder, string_list_join(&walk.command, " "));
     string_list_free(&walk.command);
     id_map_free(&walk.readings_of_member);
     free(walk.fault);
@@ -260,7 +257,7 @@ static void warn_of_faults(const struct archive *archive, const struct faults *f
 
 bool archive_read_events(struct archive *archive, struct relay_job job, struct error *error)
 {
-    struct progress *progress = archive->builder->progress;
+    struct progress *progress = builder_progress(archive->builder);
     struct faults faults = { 0 };
     bool is_sound = true;
     while (is_sound && job.location_count > 0) {

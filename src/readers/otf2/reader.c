@@ -14,7 +14,7 @@ static bool read_definitions(struct archive *archive, struct relay_job job, stru
 {
     struct builder *builder = archive->builder;
     struct relay relay;
-    if (!relay_start(&relay, &job, builder->progress, error))
+    if (!relay_start(&relay, &job, builder_progress(builder), error))
         return false;
 
     struct record record;
@@ -27,7 +27,7 @@ static bool read_definitions(struct archive *archive, struct relay_job job, stru
     error_format(&cause, "%s.def is %.*s", text_base_name(job.stem), (int)fault.length,
                  fault.start);
     relay_stop(&relay);
-    if (!progress_check(builder->progress, error))
+    if (!progress_check(builder_progress(builder), error))
         return false;
 
     if (archive->ticks_per_second > 0 && archive->definitions[RECORD_LOCATION].fields.count > 0) {
@@ -53,8 +53,8 @@ static bool read_events(struct archive *archive, struct relay_job job, struct er
 
     archive_add_tracks(archive);
     archive->log = sample_log_new(archive->builder);
-    builder_add_metric(archive->builder, "time", UNIT_NANOSECONDS, METRIC_SUM);
-    archive->builder->trace->metrics.items[0].is_timed = true;
+    metric_id time = builder_add_metric(archive->builder, "time", UNIT_NANOSECONDS, METRIC_SUM);
+    builder_time_metric(archive->builder, time, TIMED_BY_RANGE);
     bool is_read = archive_read_events(archive, job, error);
     ARRAY_FREE(locations);
     return is_read;
@@ -67,7 +67,7 @@ static void finish(struct archive *archive)
     instant origin = MIN(sample_log_start(archive->log), 0);
     instant stated_end = 0;
     archive_instant(archive, archive->first_tick + archive->tick_count, &stated_end);
-    archive->builder->recording->duration = MAX(stated_end, archive->latest + 1) - origin;
+    builder_extend(archive->builder, MAX(stated_end, archive->latest + 1) - origin);
     sample_log_finish(archive->log, archive->builder, origin);
     archive_add_counters(archive, origin);
 }
@@ -108,16 +108,18 @@ static bool is_anchor(struct span start)
 }
 
 /* In the other files, the number of the chunk's first record follows. */
-static bool recognises(struct span start)
+static enum certainty recognise(struct span start)
 {
     static const char FIRST_RECORD[8] = { 1 };
-    return is_anchor(start) || (has_chunk_mark(start) && start.length >= 2 + sizeof FIRST_RECORD &&
-                                memcmp(start.start + 2, FIRST_RECORD, sizeof FIRST_RECORD) == 0);
+    return certain_if(is_anchor(start) ||
+                          (has_chunk_mark(start) && start.length >= 2 + sizeof FIRST_RECORD &&
+                           memcmp(start.start + 2, FIRST_RECORD, sizeof FIRST_RECORD) == 0),
+                      CERTAINTY_SIGNATURE);
 }
 
 static bool read_anchor(struct input *input, struct builder *builder, struct error *error)
 {
-    const char *path = builder->recording->path;
+    const char *path = builder_recording(builder)->path;
     struct stat status;
     if (!is_anchor(input_peek(input, RECOGNITION_LENGTH)))
         return error_set(error, "it is one file of an OTF2 archive: name the archive's .otf2 file");
@@ -154,7 +156,7 @@ static bool read_directory(const char *folder, struct builder *builder, struct e
 
 const struct reader otf2_reader = {
     .name = "otf2",
-    .recognises = recognises,
+    .recognise = recognise,
     .read = read_anchor,
     .recognises_directory = recognises_directory,
     .read_directory = read_directory,

@@ -12,7 +12,7 @@ static struct unit unit_of(const struct archive *archive, const struct readings 
                            int decimals)
 {
     string_id name = archive_string(archive, readings->member.fields[MEMBER_UNIT]);
-    return unit_spelt(trace_text(archive->builder->trace, name), decimals);
+    return unit_spelt(builder_text(archive->builder, name), decimals);
 }
 
 static int64_t exponent_of(const struct readings *readings)
@@ -72,7 +72,7 @@ static int decimals_of(const struct readings *readings, long double total)
 
 static void charge_readings(struct archive *archive, struct readings *readings, metric_id metric)
 {
-    int decimals = archive->builder->trace->metrics.items[metric].unit.decimals;
+    int decimals = builder_trace(archive->builder)->metrics.items[metric].unit.decimals;
     long double scale = scale_of(readings) * powl(10, decimals);
     const struct reading *all = readings->all.items;
     for (size_t i = 0; i < readings->all.count; i++) {
@@ -99,12 +99,12 @@ static void add_metric(struct archive *archive, struct readings *first, size_t c
         return;
 
     struct builder *builder = archive->builder;
-    const char *given = trace_text(builder->trace, first->name);
-    bool is_taken = !*given || trace_find_metric(builder->trace, given) != NO_ID;
+    const char *given = builder_text(builder, first->name);
+    bool is_taken = !*given || trace_find_metric(builder_trace(builder), given) != NO_ID;
     char *name = is_taken ? string_format("metric %s", given) : string_copy(given);
     struct unit unit = unit_of(archive, first, decimals_of(first, total));
     metric_id metric = builder_add_metric(builder, name, unit, METRIC_SUM);
-    builder->trace->metrics.items[metric].is_timed = true;
+    builder_time_metric(builder, metric, TIMED_BY_RANGE);
     free(name);
     for (size_t i = 0; i < count; i++)
         charge_readings(archive, &first[i], metric);
@@ -175,7 +175,7 @@ static char *scoped_name(struct archive *archive, const struct readings *reading
 {
     struct builder *builder = archive->builder;
     char *scope = describe_scope(archive, readings);
-    char *name = string_format("%s (%s)", trace_text(builder->trace, readings->name), scope);
+    char *name = string_format("%s (%s)", builder_text(builder, readings->name), scope);
     free(scope);
     uint32_t number = count_use(uses, builder_string(builder, span_of(name)));
     if (number > 1)
@@ -212,7 +212,7 @@ void archive_add_counters(struct archive *archive, instant origin)
             continue;
         char *name = id_map_get(&uses, readings->name) > 1 || readings->name == NO_STRING
                          ? scoped_name(archive, readings, &scoped_uses)
-                         : string_copy(trace_text(archive->builder->trace, readings->name));
+                         : string_copy(builder_text(archive->builder, readings->name));
         add_counter(archive, readings, name, origin);
         free(name);
     }

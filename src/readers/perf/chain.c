@@ -91,7 +91,7 @@ void chain_set_source(struct chain *chain, const struct perf_source_line *source
 /* An inlined frame names no object: it is in that of the function around it. */
 static location_id locate_inlined(struct chain *chain, const struct chain_link *links, size_t count)
 {
-    const struct trace *trace = chain->builder->trace;
+    const struct trace *trace = builder_trace(chain->builder);
     string_id module = trace->functions.items[links[count - 1].frame.function].module;
     chain->run.count = 0;
     for (size_t i = 0; i < count; i++) {

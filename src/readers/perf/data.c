@@ -18,9 +18,10 @@ struct perf {
     struct tool_streams streams; /* its messages go to a file, which keeps them off the screen */
 };
 
-static bool recognises_data(struct span start)
+static enum certainty recognise_data(struct span start)
 {
-    return span_starts_with(start, "PERFILE2") || span_starts_with(start, "2ELIFREP");
+    return certain_if(span_starts_with(start, "PERFILE2") || span_starts_with(start, "2ELIFREP"),
+                      CERTAINTY_SIGNATURE);
 }
 
 /* perf opens the path again, so it must hold the data itself: no pipe, and not compressed. */
@@ -35,7 +36,7 @@ static bool is_plain_file(const char *path, struct stat *status)
     char magic[MAGIC_LENGTH];
     size_t length = fread(magic, 1, sizeof magic, file);
     fclose(file);
-    return recognises_data((struct span){ magic, length });
+    return recognise_data((struct span){ magic, length });
 }
 
 /* The user's cache of binaries, or NULL if they have not moved it. The caller frees it. */
@@ -112,7 +113,7 @@ static char *quote_messages(const struct perf *perf)
 static bool read_output(const struct perf *perf, struct builder *builder, struct error *error)
 {
     struct input text;
-    input_open_descriptor(&text, perf->streams.output, builder->progress);
+    input_open_descriptor(&text, perf->streams.output, builder_progress(builder));
     bool is_read = perf_script_reader.read(&text, builder, error);
     bool is_drained = input_check(&text, error) && text.ending != INPUT_MORE;
     input_close(&text);
@@ -121,8 +122,8 @@ static bool read_output(const struct perf *perf, struct builder *builder, struct
         kill_tool(perf->id);
         return false;
     }
-    bool has_succeeded = wait_for_tool(perf->id, builder->progress) == 0;
-    if (!progress_check(builder->progress, error))
+    bool has_succeeded = wait_for_tool(perf->id, builder_progress(builder)) == 0;
+    if (!progress_check(builder_progress(builder), error))
         return false;
 
     char *said = quote_messages(perf);
@@ -144,8 +145,8 @@ static bool read_through_perf(const char *path, struct builder *builder, struct 
     struct perf perf = { .streams = { .input = -1, .messages = memory_file(span_of(""), error) } };
     if (perf.streams.messages < 0)
         return false;
-    bool is_read =
-        start_perf(&perf, path, builder->progress, error) && read_output(&perf, builder, error);
+    bool is_read = start_perf(&perf, path, builder_progress(builder), error) &&
+                   read_output(&perf, builder, error);
     close(perf.streams.messages);
     return is_read;
 }
@@ -174,12 +175,12 @@ static bool has_samples_beside(const char *path)
 static bool read_data(struct input *input, struct builder *builder, struct error *error)
 {
     (void)input;
-    const char *path = builder->recording->path;
+    const char *path = builder_recording(builder)->path;
     struct stat status;
     if (!is_plain_file(path, &status))
         return error_set(error, "it is perf.data, but compressed or in a pipe; open it as a plain "
                                 "file, or pipe in the output of 'perf script'");
-    progress_withdraw_bytes(builder->progress, (uint64_t)status.st_size);
+    progress_withdraw_bytes(builder_progress(builder), (uint64_t)status.st_size);
     if (!has_samples_beside(path))
         return read_through_perf(path, builder, error);
 
@@ -191,7 +192,7 @@ static bool read_data(struct input *input, struct builder *builder, struct error
 
 const struct reader perf_data_reader = {
     .name = "perf.data",
-    .recognises = recognises_data,
+    .recognise = recognise_data,
     .read = read_data,
     .recognises_directory = recognises_folder,
     .read_directory = read_through_perf,

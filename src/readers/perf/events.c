@@ -11,21 +11,16 @@ static bool counts_nanoseconds(const char *event)
            is_off_cpu(event);
 }
 
-static metric_id metric_named(struct builder *builder, const char *name, struct unit unit)
-{
-    metric_id metric = trace_find_metric(builder->trace, name);
-    return metric != NO_ID ? metric : builder_add_metric(builder, name, unit, METRIC_SUM);
-}
-
 /* The period comes first, since perf's own reports rank by it. */
 static struct event_metrics metrics_of(struct builder *builder, const char *event, bool has_period)
 {
     struct event_metrics metrics = { .period = NO_ID };
     if (has_period)
-        metrics.period = metric_named(builder, *event ? event : "period",
-                                      counts_nanoseconds(event) ? UNIT_NANOSECONDS : UNIT_COUNT);
+        metrics.period =
+            builder_metric(builder, *event ? event : "period",
+                           counts_nanoseconds(event) ? UNIT_NANOSECONDS : UNIT_COUNT, METRIC_SUM);
     char *samples = string_format("%s%ssamples", event, *event ? "-" : "");
-    metrics.samples = metric_named(builder, samples, UNIT_COUNT);
+    metrics.samples = builder_metric(builder, samples, UNIT_COUNT, METRIC_SUM);
     free(samples);
     return metrics;
 }
@@ -71,7 +66,7 @@ struct event event_table_intern(struct event_table *table, struct builder *build
     if (index == NO_ID) {
         index = (uint32_t)table->events.count;
         id_map_set(&table->event_of_name, key, index);
-        ARRAY_PUSH(table->events, add_event(builder, trace_text(builder->trace, key), has_period));
+        ARRAY_PUSH(table->events, add_event(builder, builder_text(builder, key), has_period));
     }
     return table->events.items[index];
 }

@@ -43,7 +43,7 @@ static void charge(struct ledger *ledger, struct perf_sample sample, instant sum
  */
 static bool are_held_times_steps(const struct ledger *ledger)
 {
-    const struct trace *trace = ledger->builder->trace;
+    const struct trace *trace = builder_trace(ledger->builder);
     ARRAY(instant) latest_of_track = { 0 };
     ARRAY_EXTEND(latest_of_track, trace->tracks.count, INT64_MIN);
     size_t stalled = 0;

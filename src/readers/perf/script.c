@@ -44,12 +44,12 @@ static track_id track_of(struct script *script, const struct perf_header *header
     track_id track = id_map_get(&script->track_of_ids, key);
     if (track == NO_ID) {
         int64_t thread =
-            header->has_thread ? header->thread : (int64_t)builder->trace->tracks.count;
+            header->has_thread ? header->thread : (int64_t)builder_trace(builder)->tracks.count;
         track = builder_add_track(builder,
                                   (struct track){ .process = header->process, .thread = thread });
         id_map_set(&script->track_of_ids, key, track);
     }
-    builder->trace->tracks.items[track].label = name;
+    builder_revise_track(builder, track, name);
     return track;
 }
 
@@ -180,11 +180,8 @@ static bool read_extras(struct script *script, struct span line)
 
 static void read_comment(struct script *script, struct span comment)
 {
-    static const char label[] = "# cmdline : ";
-    if (span_starts_with(comment, label)) {
-        struct span command = span_skip(comment, sizeof label - 1);
-        string_replace(&script->builder->recording->command, span_copy(command));
-    }
+    if (span_take_prefix(&comment, "# cmdline : "))
+        builder_set_command(script->builder, span_copy(comment));
 }
 
 /* Indentation proves little: headers may have it, and pasted frames may not. */
@@ -258,14 +255,14 @@ static bool read_script(struct input *input, struct builder *builder, struct err
     return is_read;
 }
 
-static bool recognises_script(struct span start)
+static enum certainty recognise_script(struct span start)
 {
     struct perf_layout layout;
-    return perf_find_layout(start, &layout);
+    return certain_if(perf_find_layout(start, &layout), CERTAINTY_RECORD);
 }
 
 const struct reader perf_script_reader = {
     .name = "perf script",
-    .recognises = recognises_script,
+    .recognise = recognise_script,
     .read = read_script,
 };

@@ -54,7 +54,7 @@ static bool read_function(struct code *code, struct span message)
 
     function.name = builder_demangle(pprof->builder, function.name);
     function.is_dropped =
-        frame_filter_drops(&code->filter, trace_text(pprof->builder->trace, function.name));
+        frame_filter_drops(&code->filter, builder_text(pprof->builder, function.name));
     ARRAY_PUSH(code->functions, function);
     return claim_id(pprof, message, &code->function_index, fields[FUNCTION_ID],
                     (uint32_t)code->functions.count - 1);
@@ -141,7 +141,8 @@ static bool read_each(struct code *code, enum profile_field field,
 {
     struct pprof *pprof = code->pprof;
     ARRAY_EACH (message, pprof->messages[field])
-        if (!progress_check(pprof->builder->progress, pprof->error) || !read(code, *message))
+        if (!progress_check(builder_progress(pprof->builder), pprof->error) ||
+            !read(code, *message))
             return false;
     return true;
 }

@@ -18,9 +18,9 @@ struct frame_filter frame_filter_compile(struct builder *builder, string_id drop
 
     struct error error;
     if (keep != NO_STRING)
-        filter.keep = compile_whole(trace_text(builder->trace, keep), &error);
+        filter.keep = compile_whole(builder_text(builder, keep), &error);
     if (keep == NO_STRING || filter.keep)
-        filter.drop = compile_whole(trace_text(builder->trace, drop), &error);
+        filter.drop = compile_whole(builder_text(builder, drop), &error);
     if (!filter.drop)
         builder_warn(builder, "its drop_frames or keep_frames is unusable, so all frames stay: %s",
                      error.message);

@@ -39,7 +39,7 @@ static struct description describe(const struct pprof *pprof, const char *name, 
     for (size_t i = 0; i < MIN(pprof->comments.count, METRIC_LIMIT); i++) {
         string_id comment;
         pprof_string(pprof, pprof->file, pprof->comments.items[i], &comment);
-        const char *text = trace_text(pprof->builder->trace, comment);
+        const char *text = builder_text(pprof->builder, comment);
         if (text_starts_with(text, heading))
             parse_note(text + strlen(heading), &description);
     }
@@ -50,7 +50,7 @@ static struct description describe(const struct pprof *pprof, const char *name, 
 /* Metrics are chosen by name, so a nameless or repeated one gets its position. */
 static void add_metric(struct pprof *pprof, const char *name, const char *unit)
 {
-    const struct trace *trace = pprof->builder->trace;
+    const struct trace *trace = builder_trace(pprof->builder);
     struct description description = describe(pprof, name, unit);
     char *unique = string_copy(*name ? name : "value");
     while (trace_find_metric(trace, unique) != NO_ID)
@@ -69,7 +69,7 @@ static bool read_sample_type(struct pprof *pprof, struct span message)
         return error_set(pprof->error, "this pprof file is cut off or damaged: the names of its "
                                        "metrics are missing. Copy or record it again");
 
-    const struct trace *trace = pprof->builder->trace;
+    const struct trace *trace = builder_trace(pprof->builder);
     add_metric(pprof, trace_text(trace, pprof->strings.items[fields[VALUE_TYPE_NAME]]),
                trace_text(trace, pprof->strings.items[fields[VALUE_TYPE_UNIT]]));
     return true;
@@ -87,11 +87,12 @@ bool pprof_read_metrics(struct pprof *pprof)
         if (!read_sample_type(pprof, *type))
             return false;
 
-    struct trace *trace = pprof->builder->trace;
+    const struct trace *trace = builder_trace(pprof->builder);
     string_id preferred;
     if (!pprof_string(pprof, pprof->file, pprof->numbers[PROFILE_DEFAULT_SAMPLE_TYPE], &preferred))
         return false;
     metric_id named = trace_find_metric(trace, trace_text(trace, preferred));
-    trace->default_metric = named != NO_ID ? named : (metric_id)trace->metrics.count - 1;
+    builder_prefer_metric(pprof->builder,
+                          named != NO_ID ? named : (metric_id)trace->metrics.count - 1);
     return true;
 }

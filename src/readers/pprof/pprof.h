@@ -51,7 +51,7 @@ struct pprof {
 
 /* Whether a field of the top level has the wire type that its number calls for. */
 bool pprof_field_fits(const struct wire_field *field);
-bool pprof_recognises(struct span start);
+enum certainty pprof_recognise(struct span start);
 
 /* Sets the error, with the place in the file, and returns false. */
 bool pprof_fail(const struct pprof *pprof, const char *place, const char *cause);

@@ -60,13 +60,13 @@ static bool read_notes(const struct pprof *pprof)
         if (!pprof_string(pprof, pprof->file, *index, &comment))
             return false;
 
-        const char *text = trace_text(builder->trace, comment);
+        const char *text = builder_text(builder, comment);
         if (take_incomplete_note(span_of(text), builder))
             continue;
         if (text_starts_with(text, PPROF_NOTE_WARNING))
             builder_warn(builder, "%.2000s", text + sizeof PPROF_NOTE_WARNING - 1);
-        else if (text_starts_with(text, PPROF_NOTE_COMMAND) && !builder->recording->command)
-            builder->recording->command = string_copy(text + sizeof PPROF_NOTE_COMMAND - 1);
+        else if (text_starts_with(text, PPROF_NOTE_COMMAND) && !builder_recording(builder)->command)
+            builder_set_command(builder, string_copy(text + sizeof PPROF_NOTE_COMMAND - 1));
     }
     return true;
 }
@@ -103,7 +103,7 @@ static bool read_profile(struct input *input, struct builder *builder, struct er
     };
     bool is_read = sort_fields(&pprof) && read_notes(&pprof) && pprof_read_metrics(&pprof) &&
                    pprof_read_code(&pprof) && pprof_read_samples(&pprof);
-    builder->recording->duration = MAX((int64_t)pprof.numbers[PROFILE_DURATION], 0);
+    builder_extend(builder, (int64_t)pprof.numbers[PROFILE_DURATION]);
     input->has_partial_line = pprof.is_cut_off;
     pprof_free(&pprof);
     return is_read;
@@ -111,6 +111,6 @@ static bool read_profile(struct input *input, struct builder *builder, struct er
 
 const struct reader pprof_reader = {
     .name = "pprof",
-    .recognises = pprof_recognises,
+    .recognise = pprof_recognise,
     .read = read_profile,
 };

@@ -27,7 +27,7 @@ static bool is_value_type(struct span message)
  * A sound beginning up to a sample type settles it, and later damage is for the reader to report.
  * Where the sample types come later, all that is on offer must be sound, and mostly messages.
  */
-bool pprof_recognises(struct span start)
+enum certainty pprof_recognise(struct span start)
 {
     enum {
         CONVINCING_MESSAGES = 16
@@ -37,15 +37,16 @@ bool pprof_recognises(struct span start)
     struct wire wire = wire_open(start);
     for (struct wire_field field; wire_next(&wire, &field);) {
         if (!pprof_field_fits(&field))
-            return false;
+            return CERTAINTY_NONE;
         if (field.number == PROFILE_SAMPLE_TYPE)
-            return is_value_type(field.bytes);
+            return certain_if(is_value_type(field.bytes), CERTAINTY_STRUCTURE);
         if (field.number == PROFILE_STRING && !has_strings && field.bytes.length > 0)
-            return false;
+            return CERTAINTY_NONE;
         has_strings |= field.number == PROFILE_STRING;
         message_count += field.number <= PROFILE_STRING;
     }
-    return wire.fault != WIRE_MALFORMED && message_count >= CONVINCING_MESSAGES;
+    return certain_if(wire.fault != WIRE_MALFORMED && message_count >= CONVINCING_MESSAGES,
+                      CERTAINTY_STRUCTURE);
 }
 
 static bool is_old_text(struct span start)
@@ -72,9 +73,9 @@ static bool is_old_binary(struct span start)
     return false;
 }
 
-static bool is_old(struct span start)
+static enum certainty recognise_old(struct span start)
 {
-    return is_old_text(start) || is_old_binary(start);
+    return certain_if(is_old_text(start) || is_old_binary(start), CERTAINTY_SIGNATURE);
 }
 
 static bool refuse_old(struct input *input, struct builder *builder, struct error *error)
@@ -88,6 +89,6 @@ static bool refuse_old(struct input *input, struct builder *builder, struct erro
 
 const struct reader old_pprof_reader = {
     .name = "pprof",
-    .recognises = is_old,
+    .recognise = recognise_old,
     .read = refuse_old,
 };

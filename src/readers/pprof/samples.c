@@ -70,7 +70,8 @@ static int64_t cost_of(struct builder *builder, int64_t value, int exponent)
     for (; exponent > 0; exponent--)
         value /= 10;
     for (; exponent < 0; exponent++)
-        builder->has_overflowed |= __builtin_mul_overflow(value, 10, &value);
+        if (__builtin_mul_overflow(value, 10, &value))
+            builder_note_overflow(builder);
     return value;
 }
 
@@ -82,7 +83,7 @@ static bool read_sample(struct sampler *sampler)
     if (!split_sample(sampler) || !check_stack_depth(sampler->locations.count, pprof->error) ||
         !read_stack(sampler, &site.stack))
         return false;
-    if (sampler->values.count != builder->trace->metrics.count)
+    if (sampler->values.count != builder_trace(builder)->metrics.count)
         return pprof_fail(pprof, sampler->message.start,
                           "a sample does not have one value for each sample type");
 
@@ -103,14 +104,10 @@ bool pprof_read_samples(struct pprof *pprof)
     for (struct wire_field field; is_read && wire_next(&wire, &field);) {
         sampler.message = field.bytes;
         if (field.number == PROFILE_SAMPLE)
-            is_read =
-                progress_check(pprof->builder->progress, pprof->error) && read_sample(&sampler);
+            is_read = progress_check(builder_progress(pprof->builder), pprof->error) &&
+                      read_sample(&sampler);
     }
     ARRAY_FREE(sampler.locations);
     ARRAY_FREE(sampler.values);
-
-    /* A profile without samples has its one track too. */
-    if (pprof->builder->trace->tracks.count == 0)
-        pprof_take_track(pprof);
     return is_read;
 }

@@ -39,7 +39,7 @@ bool pprof_add_tag(struct pprof *pprof, struct span label)
         !pprof_string(pprof, label, fields[TAG_TEXT], &tag.value))
         return false;
 
-    const char *key = trace_text(pprof->builder->trace, tag.key);
+    const char *key = builder_text(pprof->builder, tag.key);
     if (text_equals(key, PPROF_KEY_BASE))
         return true;
 
@@ -53,14 +53,14 @@ bool pprof_add_tag(struct pprof *pprof, struct span label)
     return true;
 }
 
-static int compare_tags(const void *left_item, const void *right_item, void *trace)
+static int compare_tags(const void *left_item, const void *right_item, void *builder)
 {
     const struct tag *left = left_item;
     const struct tag *right = right_item;
     if (left->key != right->key)
-        return strcmp(trace_text(trace, left->key), trace_text(trace, right->key));
+        return strcmp(builder_text(builder, left->key), builder_text(builder, right->key));
     if (left->value != right->value)
-        return strcmp(trace_text(trace, left->value), trace_text(trace, right->value));
+        return strcmp(builder_text(builder, left->value), builder_text(builder, right->value));
     return 0;
 }
 
@@ -80,7 +80,7 @@ static bool take_number(struct track *track, const char *key, const char *value)
 /* Without a thread number of its own, a track gets its position. */
 static track_id add_track(struct pprof *pprof)
 {
-    const struct trace *trace = pprof->builder->trace;
+    const struct trace *trace = builder_trace(pprof->builder);
     struct track track = { .process = NO_PROCESS, .thread = (int64_t)trace->tracks.count };
     struct text_stream stream;
     FILE *out = text_stream_open(&stream);
@@ -96,9 +96,7 @@ static track_id add_track(struct pprof *pprof)
             fprintf(out, "%.100s=", key);
         fprintf(out, "%.1000s", value);
     }
-    char *label = text_stream_close(&stream);
-    track.label = builder_string(pprof->builder, span_of(label));
-    free(label);
+    track.label = builder_take_string(pprof->builder, text_stream_close(&stream));
     return builder_add_track(pprof->builder, track);
 }
 
@@ -111,7 +109,7 @@ track_id pprof_take_track(struct pprof *pprof)
 {
     if (pprof->tags.count > 1)
         qsort_r(pprof->tags.items, pprof->tags.count, sizeof *pprof->tags.items, compare_tags,
-                pprof->builder->trace);
+                pprof->builder);
 
     uint32_t node = 0;
     ARRAY_EACH (tag, pprof->tags)

@@ -106,7 +106,7 @@ void snapshot_date_objects(struct snapshot *snapshot)
     /* The clock starts at the first sample, so one alone tells no time. */
     if (snapshot->samples.count == 0 || ARRAY_LAST(snapshot->samples).time == 0)
         return;
-    snapshot->builder->recording->duration = ARRAY_LAST(snapshot->samples).time + 1;
+    builder_extend(snapshot->builder, ARRAY_LAST(snapshot->samples).time + 1);
 
     /* Objects on V8's heap get odd ids in order of age. Even ids are the embedder's. */
     ARRAY_EACH (id, snapshot->graph->address)

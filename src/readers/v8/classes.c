@@ -42,7 +42,7 @@ static bool has_control(const char *text)
 
 static function_id class_named(struct snapshot *snapshot, string_id name)
 {
-    const struct trace *trace = snapshot->builder->trace;
+    const struct trace *trace = builder_trace(snapshot->builder);
     size_t known = trace->functions.count;
     function_id class = builder_function(snapshot->builder,
                                          (struct function){ .name = name, .role = FUNCTION_TYPE });
@@ -52,16 +52,14 @@ static function_id class_named(struct snapshot *snapshot, string_id name)
 
 static function_id class_in_parentheses(struct snapshot *snapshot, const char *label)
 {
-    char *text = string_format("(%s)", label);
-    string_id name = builder_string(snapshot->builder, span_of(text));
-    free(text);
+    string_id name = builder_take_string(snapshot->builder, string_format("(%s)", label));
     return class_named(snapshot, name);
 }
 
 /* With allocation tracking, `global` gets an empty tag, and would not match itself in a diff. */
 static string_id without_empty_tag(struct snapshot *snapshot, string_id name)
 {
-    bool is_tagged = text_equals(trace_text(snapshot->builder->trace, name), "global / ");
+    bool is_tagged = text_equals(builder_text(snapshot->builder, name), "global / ");
     return is_tagged ? builder_string(snapshot->builder, span_of("global")) : name;
 }
 
@@ -103,7 +101,7 @@ static void name_object(struct snapshot *snapshot, object_id object, struct kins
     struct object_graph *graph = snapshot->graph;
     uint8_t flags = 0;
     if (kin->is_synthetic && graph->size.items[object] == 0) {
-        flags = flags_of_root(trace_text(snapshot->builder->trace, name));
+        flags = flags_of_root(builder_text(snapshot->builder, name));
         graph->address.items[object] = 0;
     }
     ARRAY_PUSH(graph->type, class);

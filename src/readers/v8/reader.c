@@ -4,11 +4,12 @@
 
 #include <string.h>
 
-static bool recognises(struct span start)
+static enum certainty recognise(struct span start)
 {
     static const char *const keys[] = { "snapshot", NULL };
     static const char mark[] = "\"node_fields\"";
-    return json_has_any_key(start, keys) && span_contains(start, mark);
+    return certain_if(json_has_any_key(start, keys) && span_contains(start, mark),
+                      CERTAINTY_SIGNATURE);
 }
 
 static void read_header(struct snapshot *snapshot)
@@ -126,7 +127,6 @@ static void import(struct snapshot *snapshot, bool is_cut_off)
     snapshot->graph->lumping = LUMP_BY_TYPE;
     snapshot->graph->has_ids = true;
     snapshot->graph->is_all_live = true;
-    builder_add_track(snapshot->builder, (struct track){ .process = NO_PROCESS });
     snapshot_name_objects(snapshot);
     snapshot_give_values_to_keys(snapshot);
     snapshot_date_objects(snapshot);
@@ -157,12 +157,12 @@ static bool read_snapshot(struct input *input, struct builder *builder, struct e
     }
     builder_add_objects(builder, snapshot.graph);
 
-    builder->trace->default_metric = trace_held_metric(builder->trace);
+    builder_prefer_metric(builder, trace_held_metric(builder_trace(builder)));
     return true;
 }
 
 const struct reader v8_reader = {
     .name = "v8-heapsnapshot",
-    .recognises = recognises,
+    .recognise = recognise,
     .read = read_snapshot,
 };

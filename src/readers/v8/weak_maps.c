@@ -20,7 +20,7 @@ static bool is_from_table(const struct snapshot *snapshot, object_id holder, uin
     static const char mark[] = " pair in WeakMap (table @";
     if (name & ELEMENT_NAME)
         return false;
-    const char *text = trace_text(snapshot->builder->trace, name);
+    const char *text = builder_text(snapshot->builder, name);
     const char *at = strrchr(text, '@');
     if (!at || !span_ends_with(span_between(text, at + 1), mark) ||
         !span_ends_with(span_of(at), ")"))

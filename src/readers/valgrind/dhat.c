@@ -62,10 +62,10 @@ struct dhat {
     ARRAY(location_id) locations; /* by the file's frame number */
 };
 
-static bool recognises(struct span start)
+static enum certainty recognise(struct span start)
 {
     static const char *const keys[] = { "dhatFileVersion", "pps", "ftbl", "bklt", NULL };
-    return json_has_any_key(start, keys);
+    return certain_if(json_has_any_key(start, keys), CERTAINTY_SIGNATURE);
 }
 
 static bool next_key(struct dhat *reader, struct span *key)
@@ -124,11 +124,11 @@ static void read_each(struct dhat *reader, void (*read_item)(struct dhat *reader
             read_item(reader);
 }
 
-static void read_text(struct dhat *reader, char **slot)
+/* The caller frees it. NULL if the value is no string. */
+static char *read_text(struct dhat *reader)
 {
     struct span text;
-    if (json_read_string(reader->json, &text))
-        string_replace(slot, span_copy(text));
+    return json_read_string(reader->json, &text) ? span_copy(text) : NULL;
 }
 
 static void read_member(struct dhat *reader, struct span key)
@@ -145,13 +145,13 @@ static void read_member(struct dhat *reader, struct span key)
     else if (span_equals(key, "te"))
         json_read_integer(reader->json, &reader->end_time);
     else if (span_equals(key, "cmd"))
-        read_text(reader, &reader->builder->recording->command);
+        builder_set_command(reader->builder, read_text(reader));
     else if (span_equals(key, "mode"))
-        read_text(reader, &reader->mode);
+        string_replace(&reader->mode, read_text(reader));
     else if (span_equals(key, "bsu"))
-        read_text(reader, &reader->bytes_unit);
+        string_replace(&reader->bytes_unit, read_text(reader));
     else if (span_equals(key, "tu"))
-        read_text(reader, &reader->time_unit);
+        string_replace(&reader->time_unit, read_text(reader));
     else
         json_skip(reader->json);
 }
@@ -220,7 +220,7 @@ static bool build(struct dhat *reader, struct error *error)
                 ? builder_add_metric(builder, name_of(reader, field),
                                      unit_of(reader, fields[field].quantity), fields[field].kind)
                 : NO_ID;
-    builder->trace->default_metric = metrics[0];
+    builder_prefer_metric(builder, metrics[0]);
     builder_add_track(builder, (struct track){ .process = reader->process });
 
     for (size_t point = 0; point < reader->points.count; point++) {
@@ -235,10 +235,10 @@ static bool build(struct dhat *reader, struct error *error)
     }
 
     int64_t instants_per_tick = counts_microseconds(reader) ? NANOSECONDS_PER_MICROSECOND : 1;
-    builder->recording->duration =
-        CLAMP(reader->end_time, 0, COST_LIMIT / instants_per_tick) * instants_per_tick;
+    builder_extend(builder,
+                   CLAMP(reader->end_time, 0, COST_LIMIT / instants_per_tick) * instants_per_tick);
     if (!counts_microseconds(reader))
-        builder->recording->axis = unit_of(reader, QUANTITY_TIME);
+        builder_set_axis(builder, unit_of(reader, QUANTITY_TIME));
     if (reader->version > NEWEST_FILE_VERSION)
         builder_warn(builder, "it has DHAT file version %" PRId64 ", and is read as version %d",
                      reader->version, NEWEST_FILE_VERSION);
@@ -267,6 +267,6 @@ static bool read_dhat(struct input *input, struct builder *builder, struct error
 
 const struct reader dhat_reader = {
     .name = "dhat",
-    .recognises = recognises,
+    .recognise = recognise,
     .read = read_dhat,
 };

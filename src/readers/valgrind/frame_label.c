@@ -29,20 +29,6 @@ static struct span without_address(struct span label)
                : label;
 }
 
-/* Takes `:DIGITS` off the end. */
-static bool take_last_number(struct span *place, uint32_t *number)
-{
-    const char *colon = place->length > 0 ? memrchr(place->start, ':', place->length) : NULL;
-    struct span digits =
-        colon ? span_between(colon + 1, place->start + place->length) : (struct span){ 0 };
-    int64_t value;
-    if (!colon || !take_decimal(&digits, &value) || digits.length > 0)
-        return false;
-    *number = (uint32_t)MIN(value, INT32_MAX);
-    *place = span_between(place->start, colon);
-    return true;
-}
-
 static string_id known_text(struct builder *builder, struct span text)
 {
     return span_equals(text, UNKNOWN) ? NO_STRING : builder_string(builder, text);
@@ -60,9 +46,9 @@ location_id frame_label_read(struct builder *builder, struct span label)
     if (span_take_prefix(&place, "in ")) {
         function.module = known_text(builder, place);
         name = before_place;
-    } else if (take_last_number(&place, &frame.line)) {
+    } else if (take_last_number(&place, ":", &frame.line)) {
         /* With two numbers, the first was a column. */
-        take_last_number(&place, &frame.line);
+        take_last_number(&place, ":", &frame.line);
         frame.file = known_text(builder, place);
         name = before_place;
     }

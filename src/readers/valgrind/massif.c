@@ -54,7 +54,7 @@ static bool take_key(struct span *line, const char *key)
     return true;
 }
 
-static bool recognises(struct span start)
+static enum certainty recognise(struct span start)
 {
     bool has_description = false;
     for (struct span line; span_next_line(&start, &line);) {
@@ -63,36 +63,36 @@ static bool recognises(struct span start)
             continue;
         has_description |= span_starts_with(line, "desc:");
         if (!has_description || span_starts_with(line, "time_unit:"))
-            return has_description;
+            return certain_if(has_description, CERTAINTY_SIGNATURE);
     }
-    return false;
+    return CERTAINTY_NONE;
 }
 
 static void read_time_unit(struct massif *reader, struct span unit)
 {
-    struct unit *axis = &reader->builder->recording->axis;
     reader->instants_per_tick = 1;
     if (span_equals(unit, "ms"))
         reader->instants_per_tick = NANOSECONDS_PER_MILLISECOND;
     else
-        *axis = span_equals(unit, "B") ? UNIT_BYTES : unit_named("instructions", 0);
+        builder_set_axis(reader->builder,
+                         span_equals(unit, "B") ? UNIT_BYTES : unit_named("instructions", 0));
 }
 
 /* The command is written as it is, so a line feed in it makes further lines. */
 static void read_header(struct massif *reader)
 {
-    char **command = &reader->builder->recording->command;
     for (struct span line; input_next_line(reader->input, &line);) {
+        const char *command = builder_recording(reader->builder)->command;
         line = span_trim(line);
         if (take_key(&line, "time_unit:")) {
             read_time_unit(reader, line);
             return;
         }
-        if (*command && line.length > 0)
-            string_replace(command,
-                           string_format("%s\n%.*s", *command, (int)line.length, line.start));
+        if (command && line.length > 0)
+            builder_set_command(reader->builder,
+                                string_format("%s\n%.*s", command, (int)line.length, line.start));
         else if (take_key(&line, "cmd:"))
-            *command = span_copy(line);
+            builder_set_command(reader->builder, span_copy(line));
         else if (take_key(&line, "desc:") && !take_incomplete_note(line, reader->builder))
             reader->is_xtree |= span_starts_with(line, "xtree.");
     }
@@ -115,7 +115,7 @@ static void store_in_log(struct massif *reader)
     ARRAY_EACH (share, reader->tree.shares)
         snapshot_log_add(reader->log, share->site, share->bytes);
     for (size_t i = 0; i < COUNT_OF(totals); i++)
-        counter_add_sample(&reader->builder->trace->counters.items[i], reader->head.time,
+        counter_add_sample(builder_counter(reader->builder, i), reader->head.time,
                            (union counter_value){ .as_signed = reader->totals[i] });
 }
 
@@ -147,7 +147,7 @@ static const char *name_xtree_metric(struct massif *reader, struct span root)
     for (size_t i = 0; i < COUNT_OF(xtree_metrics); i++) {
         const struct xtree_metric *metric = &xtree_metrics[i];
         if (span_starts_with(root, metric->root) &&
-            trace_find_metric(reader->builder->trace, metric->name) == NO_ID) {
+            trace_find_metric(builder_trace(reader->builder), metric->name) == NO_ID) {
             reader->xtree_metric =
                 builder_add_metric(reader->builder, metric->name,
                                    metric->counts_blocks ? UNIT_COUNT : UNIT_BYTES, metric->kind);
@@ -215,7 +215,7 @@ static bool check_growth(const struct massif *reader, struct error *error)
         HARMLESS_FRAMES = 2 * 1000 * 1000,
         FRAMES_PER_LINE_LIMIT = 100,
     };
-    size_t frames = reader->builder->trace->stacks.count;
+    size_t frames = builder_trace(reader->builder)->stacks.count;
     return frames <= MAX(HARMLESS_FRAMES, FRAMES_PER_LINE_LIMIT * reader->input->line) ||
            error_set(error,
                      "its trees make more than the limit of %d frames a line; record with a "
@@ -255,7 +255,6 @@ static bool read_massif(struct input *input, struct builder *builder, struct err
     struct massif reader = {
         .input = input, .builder = builder, .instants_per_tick = 1, .xtree_metric = NO_ID
     };
-    builder_add_track(builder, (struct track){ .process = NO_PROCESS });
     read_header(&reader);
     if (!reader.is_xtree)
         start_log(&reader);
@@ -277,6 +276,6 @@ static bool read_massif(struct input *input, struct builder *builder, struct err
 
 const struct reader massif_reader = {
     .name = "massif",
-    .recognises = recognises,
+    .recognise = recognise,
     .read = read_massif,
 };

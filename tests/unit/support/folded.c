@@ -19,10 +19,7 @@ static string_id take_until(struct builder *builder, struct span *text, const ch
         take_byte(text, '\\');
         putc(text->start[0], out);
     }
-    char *plain = text_stream_close(&word);
-    string_id id = builder_string(builder, span_of(plain));
-    free(plain);
-    return id;
+    return builder_take_string(builder, text_stream_close(&word));
 }
 
 static struct frame take_frame(struct builder *builder, struct span *text)
@@ -35,9 +32,9 @@ static struct frame take_frame(struct builder *builder, struct span *text)
         frame.file = take_until(builder, text, ":");
         take_byte(text, ':');
         string_id line = take_until(builder, text, ";|");
-        frame.line = (uint32_t)strtoul(trace_text(builder->trace, line), NULL, 10);
+        frame.line = (uint32_t)strtoul(builder_text(builder, line), NULL, 10);
     }
-    if (strcmp(trace_text(builder->trace, function.name), "main") == 0)
+    if (strcmp(builder_text(builder, function.name), "main") == 0)
         function.role = FUNCTION_ENTRY;
     frame.function = builder_function(builder, function);
     return frame;
@@ -73,17 +70,16 @@ static void add_line(struct builder *builder, struct span line)
 
 struct trace *trace_from_folded(const char *folded)
 {
-    struct builder builder;
-    builder_init(&builder, "test.folded");
-    builder.recording->format = "folded";
-    builder_add_track(&builder, (struct track){ .process = NO_PROCESS });
-    builder.trace->default_metric = builder_add_metric(&builder, "leaked", UNIT_BYTES, METRIC_LEAK);
-    builder_add_metric(&builder, "allocations", UNIT_COUNT, METRIC_SUM);
+    struct builder *builder = builder_new("test.folded", NULL);
+    builder_set_format(builder, "folded");
+    builder_add_track(builder, (struct track){ .process = NO_PROCESS });
+    builder_prefer_metric(builder, builder_add_metric(builder, "leaked", UNIT_BYTES, METRIC_LEAK));
+    builder_add_metric(builder, "allocations", UNIT_COUNT, METRIC_SUM);
     for (struct span rest = span_of(folded), line; span_next_line(&rest, &line);)
-        add_line(&builder, line);
+        add_line(builder, line);
 
     struct error error;
-    struct trace *trace = builder_finish(&builder, &error);
+    struct trace *trace = builder_finish(builder, &error);
     if (!trace)
         fail_msg("%s", error.message);
     return trace;

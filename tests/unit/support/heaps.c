@@ -30,21 +30,20 @@ static void add_object(struct builder *builder, struct object_graph *graph, char
 
 static struct trace *trace_of_heap(const char *heap)
 {
-    struct builder builder;
-    builder_init(&builder, "heap");
-    builder.recording->format = "test";
+    struct builder *builder = builder_new("heap", NULL);
+    builder_set_format(builder, "test");
     struct object_graph *graph = NEW(struct object_graph);
     ARRAY_PUSH(graph->first_reference, 0);
-    builder_add_track(&builder, (struct track){ .process = NO_PROCESS });
+    builder_add_track(builder, (struct track){ .process = NO_PROCESS });
 
     char *lines = string_copy(heap);
     for (char *rest = lines; rest && *rest;)
-        add_object(&builder, graph, strsep(&rest, "\n"));
+        add_object(builder, graph, strsep(&rest, "\n"));
     free(lines);
-    builder_add_objects(&builder, graph);
+    builder_add_objects(builder, graph);
 
     struct error error;
-    struct trace *trace = builder_finish(&builder, &error);
+    struct trace *trace = builder_finish(builder, &error);
     assert_non_null(trace);
     return trace;
 }

@@ -238,12 +238,12 @@ static void charge_whole_run(struct heap_packer *packer, struct builder *builder
     const metric_id filled[] = {
         metrics.live, metrics.peak, metrics.allocations, metrics.temporary, metrics.allocated,
     };
-    int64_t **costs = NEW_ARRAY(int64_t *, builder->trace->metrics.count);
+    int64_t **costs = NEW_ARRAY(int64_t *, builder_trace(builder)->metrics.count);
     for (size_t i = 0; i < COUNT_OF(filled); i++) {
         if (filled[i] == NO_ID)
             continue;
         costs[filled[i]] = builder_costs(builder, filled[i]);
-        builder->trace->metrics.items[filled[i]].is_timed = true;
+        builder_time_metric(builder, filled[i], TIMED_BY_RANGE);
     }
 
     heap_log_charge(packer->log, packer->tallies.items, costs);
@@ -263,6 +263,6 @@ void heap_writer_finish(struct heap_writer *writer, struct heap_metrics metrics,
     if (amounts_fit(packer))
         charge_whole_run(packer, builder);
     else
-        builder->has_overflowed = true;
+        builder_note_overflow(builder);
     free_packer(packer);
 }
