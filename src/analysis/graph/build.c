@@ -183,9 +183,9 @@ void graph_refresh(struct graph *graph, const struct result *result,
     struct graph fresh = { 0 };
     if (!progress_is_cancelled(progress))
         build(&fresh, result, progress);
-    *graph = fresh;
     if (progress_is_cancelled(progress))
-        graph_free(graph);
+        graph_free(&fresh);
+    *graph = fresh;
 }
 
 void graph_free(struct graph *graph)
