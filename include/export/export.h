@@ -3,65 +3,81 @@
 
 #include "analysis/engine/result.h"
 
-enum export_view {
-    VIEW_TREE,
-    VIEW_FUNCTIONS,
-    VIEW_GRAPH,
-    VIEW_TIMELINE,
-    VIEW_SUSPECTS,
-    VIEW_SIZES,
-    VIEW_THREADS,
-    VIEW_OBJECTS,
+struct export_job;
+struct table;
+
+/* One that fails has written nothing. */
+typedef bool export_writer(const struct export_job *job, struct error *error);
+
+/* What is written, in whichever format. Users choose it with --view. */
+struct sheet {
+    const char *name;
+    export_writer *write; /* makes a table, and hands it to the format */
+    enum ability needs;   /* none for a sheet that every trace has */
+    const char *lack;     /* the refusal of a trace without that */
+    bool has_levels;
+    bool is_one_sided; /* in a diff, the rows describe just the newer trace */
 };
 
-enum export_format {
-    FORMAT_TEXT,
-    FORMAT_MARKDOWN,
-    FORMAT_JSON,
-    FORMAT_CSV,
-    FORMAT_FOLDED,
-    FORMAT_SVG,
-    FORMAT_DOT,
-    FORMAT_PPROF,
-    FORMAT_MASSIF,
-    FORMAT_LSAN, /* the leak rules rather than the tree */
+extern const struct sheet tree_sheet;
+extern const struct sheet functions_sheet;
+extern const struct sheet graph_sheet;
+extern const struct sheet timeline_sheet;
+extern const struct sheet suspects_sheet;
+extern const struct sheet sizes_sheet;
+extern const struct sheet threads_sheet;
+extern const struct sheet objects_sheet;
+
+/* People get rounded amounts and shortened names; programs get exact numbers and full names. */
+enum audience {
+    FOR_PEOPLE,
+    FOR_PROGRAMS,
 };
 
-/* Zeroed options ask for the tree as text. */
+/* A format draws its own sheet in its own way, or holds any sheet as a table, or does both. */
+struct export_format {
+    const char *name;
+    const char *extensions[2];
+    enum audience audience;
+    const struct sheet *own_sheet; /* also what it writes when none is named */
+    export_writer *write_own;
+    void (*write_table)(const struct export_job *job, const struct table *table);
+    bool is_binary;
+    bool has_whole_stacks; /* so nothing can be pruned */
+    bool is_of_rules;      /* it writes the leak rules, whatever is selected */
+};
+
 struct export_options {
-    enum export_view view;
-    enum export_format format;
-    uint32_t depth;       /* how many levels; 0 for all */
+    const struct sheet *sheet;          /* NULL for the format's own */
+    const struct export_format *format; /* NULL for text */
+    uint32_t depth;                     /* how many levels; 0 for all */
     bool has_min_percent; /* otherwise the format decides: 0.5 for people, 0 for programs */
     double min_percent;
 };
 
 /* The values of --view and --format. The caller frees the lists. */
-string_list export_view_names(void);
+string_list export_sheet_names(void);
 string_list export_format_names(void);
 
-/* The error lists the choices. */
-bool export_view_named(const char *name, enum export_view *view, struct error *error);
-bool export_format_named(const char *name, enum export_format *format, struct error *error);
+/* NULL, with an error that lists the choices. */
+const struct sheet *export_sheet_named(const char *name, struct error *error);
+const struct export_format *export_format_named(const char *name, struct error *error);
 
-/* Sets the format that a file name's extension stands for. False if it stands for none. */
-bool export_format_of_path(const char *path, enum export_format *format);
+/* The format that a file name's extension stands for, or NULL. */
+const struct export_format *export_format_of_path(const char *path);
 
-/* The view that a format writes when none is named. */
-enum export_view export_view_of_format(enum export_format format);
+/* One for each format that shows the sheet, starting with text's. The caller frees the list. */
+string_list export_extensions(const struct sheet *sheet);
 
-/* One for each format that shows the view, starting with text's. The caller frees the list. */
-string_list export_extensions(enum export_view view);
-
-/* False for options that do not go together, such as a view that has no such format. */
-bool export_check(const struct export_options *options, struct error *error);
+/* False for options that do not go together, such as a sheet that has no such format. */
+bool export_check(const struct export_options *asked, struct error *error);
 
 /* False for a binary format and a terminal. */
-bool export_check_stream(const struct export_options *options, FILE *out, struct error *error);
+bool export_check_stream(const struct export_options *asked, FILE *out, struct error *error);
 
 /*
  * Fails before writing anything, as the checks do, or when cancelled. It stops early once the
  * stream has failed, which is for the stream's owner to report.
  */
-bool export_write(const struct result *result, const struct export_options *options, FILE *out,
+bool export_write(const struct result *result, const struct export_options *asked, FILE *out,
                   struct progress *progress, struct error *error);

@@ -54,8 +54,8 @@ enum option_group {
 struct known_option {
     char name[40];
     enum option_type type;
-    const char *placeholder; /* for its value in the help */
-    const char *help;
+    const char *placeholder;      /* for its value in the help */
+    const char *help;             /* NULL to list the choices */
     char letter;                  /* 0 for none */
     string_list (*choices)(void); /* for completion; the caller frees them */
     enum config_use config;

@@ -26,7 +26,7 @@ static enum exit_status write_overview(const struct result *result, const struct
     fputc('\n', out);
     struct export_options export = request->export;
     if (counters_stand_alone(result->trace))
-        export.view = VIEW_TIMELINE;
+        export.sheet = &timeline_sheet;
     return export_write(result, &export, out, NULL, error) ? STATUS_SUCCESS : STATUS_UNUSABLE;
 }
 

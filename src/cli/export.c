@@ -1,21 +1,20 @@
 #include "batch.h"
-#include "model/site_table.h"
 
 #include <ctype.h>
 #include <string.h>
 
-static bool set_view(void *owner, const char *name, struct error *error)
+static bool set_sheet(void *owner, const char *name, struct error *error)
 {
     struct request *request = owner;
-    request->has_view = true;
-    return export_view_named(name, &request->export.view, error);
+    request->export.sheet = export_sheet_named(name, error);
+    return request->export.sheet != NULL;
 }
 
 static bool set_format(void *owner, const char *name, struct error *error)
 {
     struct request *request = owner;
-    request->has_format = true;
-    return export_format_named(name, &request->export.format, error);
+    request->export.format = export_format_named(name, error);
+    return request->export.format != NULL;
 }
 
 static bool set_output(void *owner, const char *path, struct error *error)
@@ -53,7 +52,7 @@ static bool set_min_percent(void *owner, const char *text, struct error *error)
     return true;
 }
 
-/* The rows of the objects view are the heap dump's, so its heading should be too. */
+/* The rows of the objects sheet are the heap dump's, so its heading should be too. */
 static struct result *choose_held(const struct result *result, struct error *error)
 {
     struct query query = query_copy(&result->query);
@@ -66,8 +65,7 @@ static struct result *choose_held(const struct result *result, struct error *err
 /* Whoever asks for app.png or app.html does not expect text. */
 static void warn_of_extension(const char *path)
 {
-    enum export_format format;
-    if (export_format_of_path(path, &format) || !strchr(text_base_name(path), '.'))
+    if (!strchr(text_base_name(path), '.'))
         return;
 
     char *message = string_format(
@@ -79,9 +77,9 @@ static void warn_of_extension(const char *path)
 static enum exit_status write_export(const struct result *result, const struct request *request,
                                      FILE *out, struct error *error)
 {
-    if (request->output_path && !request->has_format)
+    if (request->output_path && !request->export.format)
         warn_of_extension(request->output_path);
-    bool needs_held = request->export.view == VIEW_OBJECTS && !request->query.metric &&
+    bool needs_held = request->export.sheet == &objects_sheet && !request->query.metric &&
                       trace_has(result->trace, HAS_OBJECTS);
     struct result *held = needs_held ? choose_held(result, error) : NULL;
     const struct result *exported = needs_held ? held : result;
@@ -93,10 +91,8 @@ static enum exit_status write_export(const struct result *result, const struct r
 static enum exit_status run(const struct request *request, struct error *error)
 {
     struct request completed = *request;
-    if (!request->has_format && request->output_path)
-        export_format_of_path(request->output_path, &completed.export.format);
-    if (!request->has_view)
-        completed.export.view = export_view_of_format(completed.export.format);
+    if (!request->export.format && request->output_path)
+        completed.export.format = export_format_of_path(request->output_path);
     if (!export_check(&completed.export, error))
         return STATUS_UNUSABLE;
     if (!request->output_path && !export_check_stream(&completed.export, stdout, error))
@@ -116,12 +112,8 @@ static const struct example examples[] = {
 };
 
 static const struct known_option options[] = {
-    { "view", OPTION_TEXT, "VIEW",
-      "tree, functions, graph, timeline, threads, suspects, sizes or objects", .parse = set_view,
-      .choices = export_view_names },
-    { "format", OPTION_TEXT, "FORMAT",
-      "text, markdown, json, csv, folded, svg, dot, pprof, massif or lsan", .parse = set_format,
-      .choices = export_format_names },
+    { "view", OPTION_TEXT, "VIEW", .parse = set_sheet, .choices = export_sheet_names },
+    { "format", OPTION_TEXT, "FORMAT", .parse = set_format, .choices = export_format_names },
     { "output", OPTION_PATH, "FILE", "write there, in the format of its extension", .letter = 'o',
       .parse = set_output },
     { "force", OPTION_SWITCH, NULL, "let -o write over a recording", REQUEST_FIELD(is_forced) },

@@ -38,7 +38,9 @@ static void write_option(FILE *out, const struct known_option *option)
                               : fprintf(out, "  --%s", option->name);
     if (option->placeholder)
         used += fprintf(out, " %s", option->placeholder);
-    write_explanation(out, used, option->help);
+    char *help = option_help(option);
+    write_explanation(out, used, help);
+    free(help);
 }
 
 static void write_options(const struct command *command, bool of_query, FILE *out)

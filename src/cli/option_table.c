@@ -57,6 +57,20 @@ string_list option_choices(const struct known_option *option)
     return option->choices ? option->choices() : (string_list){ 0 };
 }
 
+char *option_help(const struct known_option *option)
+{
+    if (option->help)
+        return string_copy(option->help);
+
+    string_list choices = option_choices(option);
+    char *last = choices.items[--choices.count];
+    char *help = string_list_join(&choices, ", ");
+    string_replace(&help, string_format("%s or %s", help, last));
+    free(last);
+    string_list_free(&choices);
+    return help;
+}
+
 bool setting_apply(struct setting setting, struct request *request, struct error *error)
 {
     void *owner = setting.option.is_of_query ? (void *)&request->query : request;

@@ -14,6 +14,9 @@ const struct known_option *option_named(const option_list *options, const char *
 /* Free text has none. The caller frees the list. */
 string_list option_choices(const struct known_option *option);
 
+/* Its own, or else its choices: "a, b or c". The caller frees it. */
+char *option_help(const struct known_option *option);
+
 /* Only a trace knows its metrics, so these are just the usual ones. The caller frees the list. */
 string_list usual_metric_names(const char *suffix);
 

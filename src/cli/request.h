@@ -31,8 +31,6 @@ struct request {
 
     /* export's. */
     struct export_options export;
-    bool has_view;
-    bool has_format;
     const char *output_path; /* NULL for standard output */
 
     /* export's and print's. */

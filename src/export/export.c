@@ -10,63 +10,63 @@
 
 #define MIN_PERCENT_FOR_PEOPLE 0.5
 
-static const struct view {
-    const char *name;
-    export_writer *write_table;
-    bool has_levels;
-    bool is_one_sided;
-} views[] = {
-    [VIEW_TREE] = { "tree", tree_table_write, .has_levels = true },
-    [VIEW_FUNCTIONS] = { "functions", .write_table = functions_table_write },
-    [VIEW_GRAPH] = { "graph", .write_table = graph_table_write },
-    [VIEW_TIMELINE] = { "timeline", timeline_table_write, .is_one_sided = true },
-    [VIEW_SUSPECTS] = { "suspects", suspects_table_write, .is_one_sided = true },
-    [VIEW_SIZES] = { "sizes", sizes_table_write, .is_one_sided = true },
-    [VIEW_THREADS] = { "threads", .write_table = threads_table_write },
-    [VIEW_OBJECTS] = { "objects", .write_table = objects_table_write },
+static const struct sheet *const sheets[] = {
+    &tree_sheet,     &functions_sheet, &graph_sheet,   &timeline_sheet,
+    &suspects_sheet, &sizes_sheet,     &threads_sheet, &objects_sheet,
 };
 
-/* A format draws one view in its own way, or holds any view as a table, or does both. */
-static const struct format {
-    const char *name;
-    enum audience audience;
-    const char *extensions[2];
-    enum export_view own_view;
-    export_writer *write_own; /* optional */
-} formats[] = {
-    [FORMAT_TEXT] = { "text", FOR_PEOPLE, { ".txt", ".text" }, VIEW_TREE, tree_text_write },
-    [FORMAT_MARKDOWN] = { "markdown",
-                          FOR_PEOPLE,
-                          { ".md", ".markdown" },
-                          VIEW_TREE,
-                          tree_markdown_write },
-    [FORMAT_JSON] = { "json", FOR_PROGRAMS, { ".json" }, VIEW_TREE, NULL },
-    [FORMAT_CSV] = { "csv", FOR_PROGRAMS, { ".csv" }, VIEW_TREE, NULL },
-    [FORMAT_FOLDED] = { "folded",
-                        FOR_PROGRAMS,
-                        { ".folded", ".collapsed" },
-                        VIEW_TREE,
-                        folded_write },
-    [FORMAT_SVG] = { "svg", FOR_PEOPLE, { ".svg" }, VIEW_TREE, svg_write },
-    [FORMAT_DOT] = { "dot", FOR_PEOPLE, { ".dot", ".gv" }, VIEW_GRAPH, dot_write },
-    [FORMAT_PPROF] = { "pprof", FOR_PROGRAMS, { ".pb.gz", ".pprof" }, VIEW_TREE, pprof_write },
-    [FORMAT_MASSIF] = { "massif", FOR_PEOPLE, { ".massif" }, VIEW_TREE, massif_write },
-    [FORMAT_LSAN] = { "lsan", FOR_PROGRAMS, { ".lsan" }, VIEW_TREE, lsan_write },
+/* The first is the default. */
+static const struct export_format formats[] = {
+    { "text",
+      { ".txt", ".text" },
+      FOR_PEOPLE,
+      &tree_sheet,
+      tree_text_write,
+      .write_table = table_write_text },
+    { "markdown",
+      { ".md", ".markdown" },
+      FOR_PEOPLE,
+      &tree_sheet,
+      tree_markdown_write,
+      .write_table = table_write_markdown },
+    { "json", { ".json" }, FOR_PROGRAMS, &tree_sheet, .write_table = table_write_json },
+    { "csv", { ".csv" }, FOR_PROGRAMS, &tree_sheet, .write_table = table_write_csv },
+    { "folded", { ".folded", ".collapsed" }, FOR_PROGRAMS, &tree_sheet, .write_own = folded_write },
+    { "svg", { ".svg" }, FOR_PEOPLE, &tree_sheet, .write_own = svg_write },
+    { "dot", { ".dot", ".gv" }, FOR_PEOPLE, &graph_sheet, .write_own = dot_write },
+    { "pprof",
+      { ".pb.gz", ".pprof" },
+      FOR_PROGRAMS,
+      &tree_sheet,
+      pprof_write,
+      .is_binary = true,
+      .has_whole_stacks = true },
+    { "massif", { ".massif" }, FOR_PEOPLE, &tree_sheet, .write_own = massif_write },
+    { "lsan", { ".lsan" }, FOR_PROGRAMS, &tree_sheet, lsan_write, .is_of_rules = true },
 };
 
 /* NULL for a pair that makes no sense. */
-static export_writer *writer_for(enum export_view view, enum export_format format)
+static export_writer *writer_for(const struct sheet *sheet, const struct export_format *format)
 {
-    if (formats[format].write_own && formats[format].own_view == view)
-        return formats[format].write_own;
-    return table_can_be_written_as(format) ? views[view].write_table : NULL;
+    if (format->write_own && format->own_sheet == sheet)
+        return format->write_own;
+    return format->write_table ? sheet->write : NULL;
 }
 
-string_list export_view_names(void)
+static struct export_options complete(struct export_options options)
+{
+    if (!options.format)
+        options.format = &formats[0];
+    if (!options.sheet)
+        options.sheet = options.format->own_sheet;
+    return options;
+}
+
+string_list export_sheet_names(void)
 {
     string_list names = { 0 };
-    for (size_t i = 0; i < COUNT_OF(views); i++)
-        string_list_add(&names, views[i].name);
+    for (size_t i = 0; i < COUNT_OF(sheets); i++)
+        string_list_add(&names, sheets[i]->name);
     return names;
 }
 
@@ -78,83 +78,78 @@ string_list export_format_names(void)
     return names;
 }
 
-bool export_view_named(const char *name, enum export_view *view, struct error *error)
+const struct sheet *export_sheet_named(const char *name, struct error *error)
 {
-    uint32_t place = choice_find("view", name, export_view_names(), error);
-    if (place != NO_ID)
-        *view = (enum export_view)place;
-    return place != NO_ID;
+    uint32_t place = choice_find("view", name, export_sheet_names(), error);
+    return place == NO_ID ? NULL : sheets[place];
 }
 
-bool export_format_named(const char *name, enum export_format *format, struct error *error)
+const struct export_format *export_format_named(const char *name, struct error *error)
 {
     uint32_t place = choice_find("format", name, export_format_names(), error);
-    if (place != NO_ID)
-        *format = (enum export_format)place;
-    return place != NO_ID;
+    return place == NO_ID ? NULL : &formats[place];
 }
 
-bool export_format_of_path(const char *path, enum export_format *format)
+const struct export_format *export_format_of_path(const char *path)
 {
     size_t length = strlen(path);
     for (size_t i = 0; i < COUNT_OF(formats); i++) {
         for (size_t j = 0; j < COUNT_OF(formats[i].extensions); j++) {
             const char *known = formats[i].extensions[j];
             if (known && strlen(known) <= length &&
-                strcasecmp(path + length - strlen(known), known) == 0) {
-                *format = (enum export_format)i;
-                return true;
-            }
+                strcasecmp(path + length - strlen(known), known) == 0)
+                return &formats[i];
         }
     }
-    return false;
+    return NULL;
 }
 
-enum export_view export_view_of_format(enum export_format format)
-{
-    return formats[format].own_view;
-}
-
-string_list export_extensions(enum export_view view)
+string_list export_extensions(const struct sheet *sheet)
 {
     string_list extensions = { 0 };
-    for (enum export_format format = 0; format < COUNT_OF(formats); format++)
-        if (writer_for(view, format) && format != FORMAT_LSAN)
-            string_list_add(&extensions, formats[format].extensions[0]);
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        if (writer_for(sheet, &formats[i]) && !formats[i].is_of_rules)
+            string_list_add(&extensions, formats[i].extensions[0]);
     return extensions;
 }
 
 static bool refuse_pair(const struct export_options *options, struct error *error)
 {
     string_list fitting = { 0 };
-    for (enum export_format format = 0; format < COUNT_OF(formats); format++)
-        if (writer_for(options->view, format))
-            string_list_add(&fitting, formats[format].name);
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        if (writer_for(options->sheet, &formats[i]))
+            string_list_add(&fitting, formats[i].name);
 
     char *listed = string_list_join(&fitting, ", ");
-    error_format(error, "the %s view cannot be written as %s; choose from %s",
-                 views[options->view].name, formats[options->format].name, listed);
+    error_format(error, "the %s view cannot be written as %s; choose from %s", options->sheet->name,
+                 options->format->name, listed);
     free(listed);
     string_list_free(&fitting);
     return false;
 }
 
-bool export_check(const struct export_options *options, struct error *error)
+bool export_check(const struct export_options *asked, struct error *error)
 {
-    const struct view *view = &views[options->view];
-    if (options->depth > 0 && !view->has_levels)
-        return error_set(error, "the %s view has no levels for --depth to limit", view->name);
-    if (options->format == FORMAT_PPROF && (options->depth > 0 || options->min_percent > 0))
-        return error_set(error, "pprof holds whole stacks, so --depth and --min-percent do not "
-                                "apply; shorten them with --collapse");
-    return writer_for(options->view, options->format) || refuse_pair(options, error);
+    struct export_options options = complete(*asked);
+    if (options.depth > 0 && !options.sheet->has_levels)
+        return error_set(error, "the %s view has no levels for --depth to limit",
+                         options.sheet->name);
+    if (options.format->has_whole_stacks && (options.depth > 0 || options.min_percent > 0))
+        return error_set(error,
+                         "%s holds whole stacks, so --depth and --min-percent do not "
+                         "apply; shorten them with --collapse",
+                         options.format->name);
+    return writer_for(options.sheet, options.format) || refuse_pair(&options, error);
 }
 
-bool export_check_stream(const struct export_options *options, FILE *out, struct error *error)
+bool export_check_stream(const struct export_options *asked, FILE *out, struct error *error)
 {
-    if (options->format == FORMAT_PPROF && isatty(fileno(out)))
-        return error_set(error, "pprof is a binary format, and would garble the terminal; "
-                                "name a file with -o FILE.pb.gz, or use a pipe");
+    const struct export_format *format = complete(*asked).format;
+    if (format->is_binary && isatty(fileno(out)))
+        return error_set(error,
+                         "%s is a binary format, and would garble the terminal; "
+                         "name a file with -o FILE%s, or use a pipe",
+                         format->name, format->extensions[0]);
     return true;
 }
 
@@ -163,10 +158,10 @@ static char *reproducing_command(const struct query *query, const struct export_
     struct text_stream command;
     FILE *out = text_stream_open(&command);
     fputs("stackdive export", out);
-    if (options->view != VIEW_TREE)
-        fprintf(out, " --view %s", views[options->view].name);
-    if (options->format != FORMAT_TEXT)
-        fprintf(out, " --format %s", formats[options->format].name);
+    if (options->sheet != &tree_sheet)
+        fprintf(out, " --view %s", options->sheet->name);
+    if (options->format != &formats[0])
+        fprintf(out, " --format %s", options->format->name);
     if (options->depth > 0)
         fprintf(out, " --depth %" PRIu32, options->depth);
     if (options->has_min_percent)
@@ -175,28 +170,30 @@ static char *reproducing_command(const struct query *query, const struct export_
     return text_stream_close(&command);
 }
 
-bool export_write(const struct result *result, const struct export_options *options, FILE *out,
+bool export_write(const struct result *result, const struct export_options *asked, FILE *out,
                   struct progress *progress, struct error *error)
 {
-    if (!export_check(options, error) || !export_check_stream(options, out, error))
+    struct export_options options = complete(*asked);
+    if (!export_check(&options, error) || !export_check_stream(&options, out, error))
         return false;
-    if (options->view != VIEW_TIMELINE && counters_stand_alone(result->trace))
+    if (options.sheet != &timeline_sheet && counters_stand_alone(result->trace))
         return error_set(error, "a counter file has no stacks; export it with --view timeline");
+    if (options.sheet->needs && !trace_has(result->trace, options.sheet->needs))
+        return error_set(error, "%s", options.sheet->lack);
 
-    enum audience audience = formats[options->format].audience;
+    enum audience audience = options.format->audience;
     double default_percent = audience == FOR_PEOPLE ? MIN_PERCENT_FOR_PEOPLE : 0;
-    char *reproduce = reproducing_command(&result->query, options);
+    char *reproduce = reproducing_command(&result->query, &options);
     struct export_job job = {
         .result = result,
-        .options = options,
+        .options = &options,
         .audience = audience,
-        .min_percent = options->has_min_percent ? options->min_percent : default_percent,
+        .min_percent = options.has_min_percent ? options.min_percent : default_percent,
         .reproduce = reproduce,
-        .is_one_sided = views[options->view].is_one_sided,
         .out = out,
         .progress = progress,
     };
-    bool is_written = writer_for(options->view, options->format)(&job, error);
+    bool is_written = writer_for(options.sheet, options.format)(&job, error);
     free(reproduce);
     return is_written && progress_check(progress, error);
 }

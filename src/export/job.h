@@ -3,13 +3,7 @@
 
 #include "export/export.h"
 
-/* People get rounded amounts and shortened names; programs get exact numbers and full names. */
-enum audience {
-    FOR_PEOPLE,
-    FOR_PROGRAMS,
-};
-
-/* An amount of the chosen metric that a view adds to the facts. */
+/* An amount of the chosen metric that a sheet adds to the facts. */
 struct export_figure {
     const char *name;
     int64_t amount;
@@ -17,11 +11,10 @@ struct export_figure {
 
 struct export_job {
     const struct result *result;
-    const struct export_options *options;
+    const struct export_options *options; /* with both a sheet and a format */
     enum audience audience;
     double min_percent;    /* as asked for, or the audience's default */
     const char *reproduce; /* the command line that writes the same bytes */
-    bool is_one_sided;     /* in a diff, the rows describe just the newer trace */
     const struct export_figure *figures;
     size_t figure_count;
     FILE *out;

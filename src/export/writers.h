@@ -1,27 +1,17 @@
-/* The writers that export.c chooses from. One that fails has written nothing. */
+/* The writers that export.c chooses from. */
 #pragma once
 
 #include "analysis/reports/listing.h"
 #include "job.h"
 
-typedef bool export_writer(const struct export_job *job, struct error *error);
-
 export_writer tree_text_write;
 export_writer tree_markdown_write;
-export_writer tree_table_write;
 export_writer folded_write;
 export_writer svg_write;
 export_writer pprof_write;
 export_writer massif_write;
 export_writer lsan_write;
-export_writer functions_table_write;
-export_writer graph_table_write;
 export_writer dot_write;
-export_writer timeline_table_write;
-export_writer suspects_table_write;
-export_writer sizes_table_write;
-export_writer threads_table_write;
-export_writer objects_table_write;
 
 /* The warnings for a format that can be read back as a trace. The caller frees them. */
 string_list export_stored_warnings(const struct result *result);

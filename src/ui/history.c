@@ -114,7 +114,7 @@ void explorer_choose_metric(struct explorer *explorer, metric_id metric)
     if (metric == result->metric)
         return;
 
-    bool was_of_objects = meaning_of_rows(result).is_of_objects;
+    bool was_of_objects = result_metric(result)->is_held;
     const struct metric *chosen = &result->trace->metrics.items[metric];
     struct query query = query_copy(&explorer->adopted->query);
     string_replace(&query.metric, string_copy(chosen->name));
@@ -124,7 +124,7 @@ void explorer_choose_metric(struct explorer *explorer, metric_id metric)
         reshapes ? explorer_reshape(explorer, &query) : explorer_change(explorer, &query);
 
     /* A heap dump shares no path with the call stacks, so the old place would be all zeros. */
-    if (has_changed && meaning_of_rows(explorer->result).is_of_objects != was_of_objects)
+    if (has_changed && result_metric(explorer->result)->is_held != was_of_objects)
         explorer_select_hot_path(explorer);
 }
 

@@ -22,9 +22,6 @@ static const char *const variations[] = {
 };
 
 enum {
-    VIEW_COUNT = VIEW_OBJECTS + 1,
-    FORMAT_COUNT = FORMAT_LSAN + 1,
-    PAIR_COUNT = VIEW_COUNT * FORMAT_COUNT,
     PRINT_PERIOD = 8, /* in rounds; a power of two, so that EVERY_ROUND is one */
 };
 
@@ -58,7 +55,7 @@ static void write_export(struct result *result, const struct export_options *opt
     bool is_written = export_write(result, options, text_stream_open(&export), NULL, &error);
     char *text = text_stream_close(&export);
     require(is_written || *error.message, "a refusal has a cause", text);
-    require(options->format == FORMAT_PPROF || !memchr(text, '\033', export.length),
+    require(options->format->is_binary || !memchr(text, '\033', export.length),
             "an export sends no command to a terminal", text);
     fputs(is_written ? text : error.message, out);
     free(text);
@@ -81,18 +78,25 @@ static bool has_extremes(const struct trace *trace)
 
 static void write_exports(struct result *result, uint32_t round, FILE *out)
 {
-    struct export_options pairs[PAIR_COUNT];
+    string_list sheets = export_sheet_names();
+    string_list formats = export_format_names();
+    struct export_options *pairs = NEW_ARRAY(struct export_options, sheets.count * formats.count);
     size_t count = 0;
-    for (unsigned pair = 0; pair < PAIR_COUNT; pair++) {
-        struct error error;
-        pairs[count] =
-            (struct export_options){ .view = pair / FORMAT_COUNT, .format = pair % FORMAT_COUNT };
-        count += export_check(&pairs[count], &error);
+    ARRAY_EACH (sheet, sheets) {
+        ARRAY_EACH (format, formats) {
+            struct error error;
+            pairs[count].sheet = export_sheet_named(*sheet, &error);
+            pairs[count].format = export_format_named(*format, &error);
+            count += export_check(&pairs[count], &error);
+        }
     }
+    string_list_free(&sheets);
+    string_list_free(&formats);
 
     size_t step = round == EVERY_ROUND ? 1 : has_extremes(result->trace) ? 4 : count;
     for (size_t i = round % step; i < count; i += step)
         write_export(result, &pairs[i], out);
+    free(pairs);
     if (round % step < 2) {
         summary_write_text(result, out);
         summary_write_json(result, out);

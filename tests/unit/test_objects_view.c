@@ -32,7 +32,8 @@ static char *exported_csv(struct result *result)
 {
     struct text_stream text;
     struct error error;
-    struct export_options options = { .view = VIEW_OBJECTS, .format = FORMAT_CSV };
+    struct export_options options = { .sheet = &objects_sheet,
+                                      .format = export_format_of_path("types.csv") };
     assert_true(export_write(result, &options, text_stream_open(&text), NULL, &error));
     result_free(result);
     return text_stream_close(&text);
@@ -93,7 +94,7 @@ TEST(a_trace_without_objects_has_no_such_view)
     assert_lacks(screen, "Objects");
     struct error error;
     assert_false(export_write(screen->explorer->result,
-                              &(struct export_options){ .view = VIEW_OBJECTS }, stdout, NULL,
+                              &(struct export_options){ .sheet = &objects_sheet }, stdout, NULL,
                               &error));
     assert_contains(error.message, "no objects");
     screen_close(screen);

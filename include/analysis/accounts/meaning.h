@@ -19,7 +19,6 @@ struct row_words {
     const char *caller;
     const char *callee;
     const char *edge_heading;
-    bool is_of_objects;
 };
 
 struct row_words meaning_of_rows(const struct result *result);

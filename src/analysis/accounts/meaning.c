@@ -41,6 +41,6 @@ char *meaning_with_range(const struct result *result)
 struct row_words meaning_of_rows(const struct result *result)
 {
     if (result_metric(result)->is_held)
-        return (struct row_words){ "TYPE", "holder", "held type", "HOLDER -> HELD", true };
-    return (struct row_words){ "FUNCTION", "caller", "callee", "CALLER -> CALLEE", false };
+        return (struct row_words){ "TYPE", "holder", "held type", "HOLDER -> HELD" };
+    return (struct row_words){ "FUNCTION", "caller", "callee", "CALLER -> CALLEE" };
 }

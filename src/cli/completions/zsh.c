@@ -53,7 +53,9 @@ static void write_option(FILE *out, const struct known_option *option, bool is_s
         fprintf(spec, "-%c%s[", option->letter, option_takes_value(option) ? "+" : "");
     else
         fprintf(spec, "*--%s%s[", option->name, option_takes_value(option) ? "=" : "");
-    write_description(spec, option->help);
+    char *help = option_help(option);
+    write_description(spec, help);
+    free(help);
     fputc(']', spec);
 
     if (option_takes_value(option)) {

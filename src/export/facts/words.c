@@ -76,7 +76,7 @@ static void add_pruning(fact_list *facts, const struct export_job *job, struct p
         string_list_format(&reasons, "past depth %" PRIu32, job->options->depth);
 
     const struct unit *unit = pruning.unit ? pruning.unit : &result_metric(job->result)->unit;
-    bool is_change = trace_base(job->result->trace) && !job->is_one_sided;
+    bool is_change = trace_base(job->result->trace) && !job->options->sheet->is_one_sided;
     char *reason = string_list_join(&reasons, " or ");
     fact_add(facts, "pruned", "%s in %s %s %s",
              (is_change ? format_change : format_amount)(unit, pruning.amount).text,
@@ -108,12 +108,12 @@ fact_list facts_of_export(const struct export_job *job, struct pruning pruning)
     if (!counters_stand_alone(result->trace))
         add_amounts(&facts, &tally, result);
 
-    if (job->options->view == VIEW_TIMELINE)
+    if (job->options->sheet == &timeline_sheet)
         add_timeline(&facts, result);
     for (size_t i = 0; i < job->figure_count; i++)
         fact_add(&facts, job->figures[i].name, "%s",
                  format_amount(&tally.metric->unit, job->figures[i].amount).text);
-    if (tally.base && job->is_one_sided)
+    if (tally.base && job->options->sheet->is_one_sided)
         fact_add(&facts, "rows", "of the newer trace alone");
 
     add_rules(&facts, &tally);

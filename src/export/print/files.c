@@ -94,7 +94,8 @@ bool print_massif(const struct result *result, const struct print_options *optio
 
     struct export_job job = {
         .result = lined,
-        .options = &(struct export_options){ .format = FORMAT_MASSIF },
+        .options =
+            &(struct export_options){ &tree_sheet, .format = export_format_named("massif", error) },
         .audience = FOR_PEOPLE,
         .min_percent = options->massif_threshold,
         .reproduce = "stackdive print",

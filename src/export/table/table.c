@@ -1,24 +1,10 @@
 #include "table.h"
 
-#include <assert.h>
 #include <string.h>
-
-static void (*const writers[])(const struct export_job *, const struct table *) = {
-    [FORMAT_TEXT] = table_write_text,
-    [FORMAT_MARKDOWN] = table_write_markdown,
-    [FORMAT_JSON] = table_write_json,
-    [FORMAT_CSV] = table_write_csv,
-};
-
-bool table_can_be_written_as(enum export_format format)
-{
-    return format < COUNT_OF(writers) && writers[format];
-}
 
 void table_write(const struct export_job *job, const struct table *table)
 {
-    assert(table_can_be_written_as(job->options->format));
-    writers[job->options->format](job, table);
+    job->options->format->write_table(job, table);
 }
 
 /* Adds no field for a column that the audience does not get, or that the trace leaves empty. */

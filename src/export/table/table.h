@@ -1,5 +1,5 @@
 /*
- * Rows of typed cells. A view that describes itself so can be written as text, Markdown, JSON and
+ * Rows of typed cells. A sheet that describes itself so can be written as text, Markdown, JSON and
  * CSV. Rows are read one at a time and in order, so a table of millions takes no memory.
  * Programs get the columns in their order; people get the numbers first, where they line up.
  */
@@ -60,8 +60,6 @@ struct table {
     /* Adds members to the JSON object, before the list; optional. */
     void (*describe_in_json)(const struct result *result, struct json *json);
 };
-
-bool table_can_be_written_as(enum export_format format);
 
 /* In the job's format, with the facts. */
 void table_write(const struct export_job *job, const struct table *table);

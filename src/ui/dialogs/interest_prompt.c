@@ -167,7 +167,7 @@ void ask_for_types(struct explorer *explorer)
 void ask_for_interest(struct explorer *explorer)
 {
     /* The paths of a heap dump have no functions. */
-    if (meaning_of_rows(explorer->result).is_of_objects) {
+    if (result_metric(explorer->result)->is_held) {
         ask_for_types(explorer);
         return;
     }

@@ -33,7 +33,7 @@ void show_help(struct explorer *explorer)
 {
     const struct keymap *current = explorer_keys(explorer);
     pager_open(&explorer->pager, "Help: keys. The manual is stackdive(1).", KEYS_MARGIN);
-    if (meaning_of_rows(explorer->result).is_of_objects)
+    if (result_metric(explorer->result)->is_held)
         pager_add(&explorer->pager, ROLE_PLAIN, NULL,
                   "Here a function is a type: its callers hold it, and it holds its callees.");
     add_keymap(&explorer->pager, current);

@@ -21,14 +21,14 @@ static const struct outline_row *exported_row(const struct explorer *explorer)
     return explorer->view->exports_everything ? NULL : explorer_selected_row(explorer);
 }
 
-static bool export_selection(struct explorer *explorer, enum export_format format, FILE *out,
-                             struct error *error)
+static bool export_selection(struct explorer *explorer, const struct export_format *format,
+                             FILE *out, struct error *error)
 {
-    struct export_options options = { .view = explorer->view->exported_as, .format = format };
+    struct export_options options = { .sheet = explorer->view->sheet, .format = format };
     struct query query = query_copy(&explorer->adopted->query);
     const struct outline_row *row = exported_row(explorer);
-    if (format == FORMAT_LSAN)
-        options.view = VIEW_TREE;
+    if (format && format->is_of_rules)
+        options.sheet = format->own_sheet;
     else if (row)
         string_replace(&query.subtree, path_format(explorer->result->tree, row->node));
 
@@ -46,13 +46,10 @@ static struct guard guard_of(const struct explorer *explorer)
 
 static bool write_file(struct explorer *explorer, const char *path, struct error *error)
 {
-    enum export_format format = FORMAT_TEXT;
-    export_format_of_path(path, &format);
-
     struct output output;
     if (!destination_open(&output, guard_of(explorer), path, error))
         return false;
-    if (!export_selection(explorer, format, output.stream, error)) {
+    if (!export_selection(explorer, export_format_of_path(path), output.stream, error)) {
         output_discard(&output);
         return false;
     }
@@ -132,7 +129,7 @@ static bool explain_formats(struct explorer *explorer, const char *typed)
 static void next_extension(struct explorer *explorer)
 {
     struct span name = span_of(explorer->prompt.editor.text);
-    string_list extensions = export_extensions(explorer->view->exported_as);
+    string_list extensions = export_extensions(explorer->view->sheet);
     size_t next = 0;
     for (size_t i = 0; i < extensions.count; i++) {
         if (span_ends_with(name, extensions.items[i])) {
@@ -210,7 +207,7 @@ void copy_selection(struct explorer *explorer)
 {
     struct text_stream stream;
     struct error error;
-    bool is_written = export_selection(explorer, FORMAT_TEXT, text_stream_open(&stream), &error);
+    bool is_written = export_selection(explorer, NULL, text_stream_open(&stream), &error);
     char *text = text_stream_close(&stream);
     if (is_written)
         clipboard_send(explorer, text);

@@ -218,7 +218,7 @@ static const struct keymap keys = { "In the list of functions", .bindings = (con
 const struct view functions_view = {
     .component = { "Functions", sizeof(struct functions_state), free_state, walk_place },
     .keys = &keys,
-    .exported_as = VIEW_FUNCTIONS,
+    .sheet = &functions_sheet,
     .exports_everything = true,
     .update = update,
     .draw = draw,

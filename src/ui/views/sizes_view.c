@@ -156,7 +156,7 @@ static void draw(const struct explorer *explorer, struct canvas *canvas, struct 
 const struct view sizes_view = {
     .component = { "Sizes", sizeof(struct sizes_state), NULL, walk_place },
     .keys = &tree_keys,
-    .exported_as = VIEW_SIZES,
+    .sheet = &sizes_sheet,
     .needs = HAS_SIZES,
     .update = update,
     .draw = draw,

@@ -9,11 +9,11 @@
 struct view {
     struct component component; /* its name is on the tab */
     const struct keymap *keys;
-    enum export_view exported_as;
-    bool exports_everything; /* under the top, rather than under the selection */
-    const char *extension;   /* suggested for a file; NULL for text */
-    const char *file_word;   /* starts that file's name; NULL for the metric's word */
-    enum ability needs;      /* any of them; none for a view that every trace has */
+    const struct sheet *sheet; /* what it is exported as */
+    bool exports_everything;   /* under the top, rather than under the selection */
+    const char *extension;     /* suggested for a file; NULL for text */
+    const char *file_word;     /* starts that file's name; NULL for the metric's word */
+    enum ability needs;        /* any of them; none for a view that every trace has */
 
     /* False leaves the action to the explorer. */
     bool (*on_action)(struct explorer *explorer, enum action action);

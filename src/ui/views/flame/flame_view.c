@@ -209,7 +209,7 @@ static const struct keymap keys = { "In the flame graph", .bindings = (const str
 const struct view flame_view = {
     .component = { "Flame", sizeof(struct flame_state), free_state, walk_place },
     .keys = &keys,
-    .exported_as = VIEW_TREE,
+    .sheet = &tree_sheet,
     .exports_everything = true,
     .extension = ".svg",
     .update = update,

@@ -215,7 +215,7 @@ static const struct keymap keys = { "In the graph", .bindings = (const struct bi
 const struct view graph_view = {
     .component = { "Graph", sizeof(struct graph_state), free_state, graph_walk_place },
     .keys = &keys,
-    .exported_as = VIEW_GRAPH,
+    .sheet = &graph_sheet,
     .exports_everything = true,
     .update = update,
     .draw = draw,

@@ -215,7 +215,7 @@ static const struct keymap keys = { "Among the objects", .bindings = (const stru
 const struct view objects_view = {
     .component = { "Objects", sizeof(struct objects_state), free_state, objects_walk_place },
     .keys = &keys,
-    .exported_as = VIEW_OBJECTS,
+    .sheet = &objects_sheet,
     .exports_everything = true,
     .needs = HAS_OBJECTS,
     .update = update,

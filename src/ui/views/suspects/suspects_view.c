@@ -186,7 +186,7 @@ static const struct keymap keys = { "Among the suspects", .is_basic = true, .bin
 const struct view suspects_view = {
     .component = { "Suspects", sizeof(struct suspects_state), free_state, walk_place },
     .keys = &keys,
-    .exported_as = VIEW_SUSPECTS,
+    .sheet = &suspects_sheet,
     .exports_everything = true,
     .needs = HAS_LIVE_HEAP,
     .update = update,

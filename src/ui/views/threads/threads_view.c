@@ -155,7 +155,7 @@ static const struct keymap keys = { "In the threads view", .bindings = (const st
 const struct view threads_view = {
     .component = { "Threads", sizeof(struct threads_state), free_state, walk_place },
     .keys = &keys,
-    .exported_as = VIEW_THREADS,
+    .sheet = &threads_sheet,
     .needs = HAS_SPREAD,
     .update = update,
     .draw = draw,

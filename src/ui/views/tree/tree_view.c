@@ -114,7 +114,7 @@ const struct keymap tree_keys = { "In the tree", .is_basic = true, .bindings = (
 const struct view tree_view = {
     .component = { "Tree", sizeof(struct tree_rows), free_state, walk_place },
     .keys = &tree_keys,
-    .exported_as = VIEW_TREE,
+    .sheet = &tree_sheet,
     .update = update,
     .draw = draw,
     .on_action = tree_on_action,

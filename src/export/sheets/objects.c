@@ -1,7 +1,6 @@
 /* The types of a heap dump. They are always in bytes, whatever metric is chosen. */
 #include "analysis/objects/objects.h"
 #include "../table/table.h"
-#include "../writers.h"
 
 enum {
     TYPE,
@@ -50,11 +49,8 @@ static struct pruning prune(const struct export_job *job, type_rows *rows)
     return pruning;
 }
 
-bool objects_table_write(const struct export_job *job, struct error *error)
+static bool write_sheet(const struct export_job *job, struct error *error)
 {
-    if (!trace_has(job->result->trace, HAS_OBJECTS))
-        return error_set(error, "this trace has no objects; the objects view needs a V8 heap "
-                                "snapshot, or a CLR Profiler log with a heap dump");
     if (!retention_of(job->result, job->progress))
         return progress_check(job->progress, error);
 
@@ -73,3 +69,11 @@ bool objects_table_write(const struct export_job *job, struct error *error)
     ARRAY_FREE(rows);
     return true;
 }
+
+const struct sheet objects_sheet = {
+    .name = "objects",
+    .write = write_sheet,
+    .needs = HAS_OBJECTS,
+    .lack = "this trace has no objects; the objects view needs a V8 heap "
+            "snapshot, or a CLR Profiler log with a heap dump",
+};

@@ -88,7 +88,9 @@ bool export_list_tree(const struct export_job *job,
     return is_listed;
 }
 
-bool tree_table_write(const struct export_job *job, struct error *error)
+static bool write_sheet(const struct export_job *job, struct error *error)
 {
     return export_list_tree(job, write_rows, error);
 }
+
+const struct sheet tree_sheet = { .name = "tree", .write = write_sheet, .has_levels = true };

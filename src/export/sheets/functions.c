@@ -1,7 +1,6 @@
 /* The flat profile. */
 #include "analysis/reports/functions.h"
 #include "../table/table.h"
-#include "../writers.h"
 #include "analysis/accounts/meaning.h"
 
 enum {
@@ -61,7 +60,7 @@ static struct pruning prune(const struct export_job *job, function_rows *rows)
     return pruning;
 }
 
-bool functions_table_write(const struct export_job *job, struct error *error)
+static bool write_sheet(const struct export_job *job, struct error *error)
 {
     (void)error;
     function_rows rows = functions_list(job->result, BY_SELF, NULL);
@@ -80,3 +79,5 @@ bool functions_table_write(const struct export_job *job, struct error *error)
     ARRAY_FREE(rows);
     return true;
 }
+
+const struct sheet functions_sheet = { .name = "functions", .write = write_sheet };

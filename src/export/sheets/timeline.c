@@ -2,7 +2,6 @@
 #include "analysis/time/timeline.h"
 #include "../summary/counters.h"
 #include "../table/table.h"
-#include "../writers.h"
 #include "analysis/time/counters.h"
 #include "analysis/time/series.h"
 #include "analysis/time/time_range.h"
@@ -117,7 +116,7 @@ static void write_rows(const struct export_job *job, const struct rows *rows)
     free(columns);
 }
 
-bool timeline_table_write(const struct export_job *job, struct error *error)
+static bool write_sheet(const struct export_job *job, struct error *error)
 {
     const struct result *result = job->result;
     bool is_timed = result_metric(result)->is_timed && trace_has(result->trace, HAS_TIMES);
@@ -142,3 +141,7 @@ bool timeline_table_write(const struct export_job *job, struct error *error)
     timeline_free(&rows.timeline);
     return progress_check(job->progress, error);
 }
+
+const struct sheet timeline_sheet = { .name = "timeline",
+                                      .write = write_sheet,
+                                      .is_one_sided = true };

@@ -1,7 +1,6 @@
 /* The call graph as a list of edges. */
 #include "analysis/graph/graph.h"
 #include "../table/table.h"
-#include "../writers.h"
 #include "analysis/accounts/meaning.h"
 
 #include <inttypes.h>
@@ -89,7 +88,7 @@ static void read_row(const struct export_job *job, const void *context, size_t i
     cells[AFTER].number = edge->flow.before + edge->flow.total;
 }
 
-bool graph_table_write(const struct export_job *job, struct error *error)
+static bool write_sheet(const struct export_job *job, struct error *error)
 {
     (void)error;
     struct graph graph = { 0 };
@@ -112,3 +111,5 @@ bool graph_table_write(const struct export_job *job, struct error *error)
     graph_free(&graph);
     return true;
 }
+
+const struct sheet graph_sheet = { .name = "graph", .write = write_sheet };

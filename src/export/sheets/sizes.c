@@ -1,7 +1,6 @@
 /* The histogram of allocation sizes. Empty bins between the others stay, to keep its shape. */
 #include "analysis/reports/sizes.h"
 #include "../table/table.h"
-#include "../writers.h"
 
 enum {
     FROM,
@@ -35,11 +34,9 @@ static void read_row(const struct export_job *job, const void *rows, size_t inde
     cells[BYTES_SHARE].whole = histogram->total.bytes;
 }
 
-bool sizes_table_write(const struct export_job *job, struct error *error)
+static bool write_sheet(const struct export_job *job, struct error *error)
 {
     const struct result *result = job->result;
-    if (!trace_has(result->trace, HAS_SIZES))
-        return error_set(error, "this trace does not record the sizes of allocations");
     if (job->options->has_min_percent)
         return error_set(error, "the sizes view shows every bin; leave out --min-percent");
 
@@ -58,3 +55,11 @@ bool sizes_table_write(const struct export_job *job, struct error *error)
     table_write(job, &table);
     return true;
 }
+
+const struct sheet sizes_sheet = {
+    .name = "sizes",
+    .write = write_sheet,
+    .needs = HAS_SIZES,
+    .lack = "this trace does not record the sizes of allocations",
+    .is_one_sided = true,
+};

@@ -2,7 +2,6 @@
 #include "analysis/suspects/suspects.h"
 #include "../summary/suspects.h"
 #include "../table/table.h"
-#include "../writers.h"
 #include "analysis/time/time_range.h"
 #include "analysis/tree/path.h"
 
@@ -127,11 +126,8 @@ static void write_rows(const struct export_job *job, struct rows *rows)
         summary_write_unplaced_growth(result, job->out);
 }
 
-bool suspects_table_write(const struct export_job *job, struct error *error)
+static bool write_sheet(const struct export_job *job, struct error *error)
 {
-    if (!trace_has(job->result->trace, HAS_LIVE_HEAP))
-        return error_set(error, "suspects need live bytes over time, which this trace lacks");
-
     struct rows rows = { 0 };
     bool is_complete = suspects_rank(job->result, &rows.suspects, job->progress) &&
                        (job->audience == FOR_PEOPLE ||
@@ -142,3 +138,11 @@ bool suspects_table_write(const struct export_job *job, struct error *error)
     string_list_free(&rows.texts);
     return progress_check(job->progress, error);
 }
+
+const struct sheet suspects_sheet = {
+    .name = "suspects",
+    .write = write_sheet,
+    .needs = HAS_LIVE_HEAP,
+    .lack = "suspects need live bytes over time, which this trace lacks",
+    .is_one_sided = true,
+};

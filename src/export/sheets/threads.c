@@ -1,6 +1,5 @@
 /* The top node's cost on each kept track. Idle tracks stay, since they are what imbalance means. */
 #include "../table/table.h"
-#include "../writers.h"
 #include "analysis/tracks/tracks.h"
 
 enum {
@@ -35,7 +34,7 @@ static void read_row(const struct export_job *job, const void *rows, size_t inde
     cells[LABEL].text = trace_text(job->result->trace, track->label);
 }
 
-bool threads_table_write(const struct export_job *job, struct error *error)
+static bool write_sheet(const struct export_job *job, struct error *error)
 {
     if (trace_base(job->result->trace))
         return error_set(error, "the threads view shows one run; leave out --diff");
@@ -66,3 +65,5 @@ bool threads_table_write(const struct export_job *job, struct error *error)
     spread_free(&spread);
     return true;
 }
+
+const struct sheet threads_sheet = { .name = "threads", .write = write_sheet };
