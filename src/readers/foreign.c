@@ -9,15 +9,13 @@ enum {
 
 struct mark {
     int offset;
-    struct span bytes;
+    const char *bytes;
+    size_t length;
 };
 
 #define AT(offset, literal)                                                                        \
     {                                                                                              \
-        offset,                                                                                    \
-        {                                                                                          \
-            literal, sizeof(literal) - 1                                                           \
-        }                                                                                          \
+        offset, literal, sizeof(literal) - 1                                                       \
     }
 
 /* A file must have all of a row's marks. */
@@ -111,13 +109,12 @@ static const struct foreign_format formats[] = {
 
 static bool has_mark(struct span head, const struct mark *mark)
 {
-    struct span bytes = mark->bytes;
-    if (bytes.length == 0)
+    if (mark->length == 0)
         return true;
     if (mark->offset == ANYWHERE)
-        return memmem(head.start, head.length, bytes.start, bytes.length);
+        return memmem(head.start, head.length, mark->bytes, mark->length);
     struct span there = span_skip(head, (size_t)mark->offset);
-    return there.length >= bytes.length && memcmp(there.start, bytes.start, bytes.length) == 0;
+    return there.length >= mark->length && memcmp(there.start, mark->bytes, mark->length) == 0;
 }
 
 static bool has_lone_carriage_return(struct span text)

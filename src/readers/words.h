@@ -49,6 +49,16 @@ static inline struct span take_last_word(struct span *text)
     return (struct span){ start, (size_t)(end - start) };
 }
 
+/* Takes the decimal digits at the start off the text. There may be none. */
+static inline struct span take_digits(struct span *text)
+{
+    struct span digits = { text->start, 0 };
+    while (digits.length < text->length && is_decimal_digit(text->start[digits.length]))
+        digits.length++;
+    *text = span_skip(*text, digits.length);
+    return digits;
+}
+
 /* False unless the word is all digits, and fits. */
 static inline bool word_to_number(struct span word, int64_t *number)
 {

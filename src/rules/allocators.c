@@ -1,7 +1,7 @@
 #include "allocators.h"
 
 #include "rules/matcher.h"
-#include "wildcard.h"
+#include "spelling.h"
 
 #include <string.h>
 

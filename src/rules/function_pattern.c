@@ -3,7 +3,6 @@
 #include "base/memory.h"
 #include "model/names/names.h"
 #include "spelling.h"
-#include "wildcard.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,20 +2,6 @@
 
 #include <string.h>
 
-struct glob {
-    struct span body;
-    bool anchors_start;
-    bool anchors_end;
-};
-
-static struct glob without_anchors(struct span pattern)
-{
-    struct glob glob = { .body = pattern };
-    glob.anchors_start = span_take_prefix(&glob.body, "^");
-    glob.anchors_end = span_take_suffix(&glob.body, "$");
-    return glob;
-}
-
 bool glob_matches(struct span pattern, const char *text)
 {
     struct span rest = span_of(text);
@@ -28,16 +14,17 @@ bool glob_matches(struct span pattern, const char *text)
      * LeakSanitizer ends a pattern at its first `$`. It stays a letter where it was plainly meant
      * as one: for a name that has one, and in a pattern that ends in another.
      */
-    struct glob glob = without_anchors(pattern);
-    if (!strchr(text, '$') && !glob.anchors_end)
-        glob.anchors_end = span_split(glob.body, '$', &glob.body, &(struct span){ 0 });
-    for (bool is_fixed = glob.anchors_start, has_more = true; has_more; is_fixed = false) {
+    bool anchors_start = span_take_prefix(&pattern, "^");
+    bool anchors_end = span_take_suffix(&pattern, "$");
+    if (!strchr(text, '$') && !anchors_end)
+        anchors_end = span_split(pattern, '$', &pattern, &(struct span){ 0 });
+    for (bool is_fixed = anchors_start, has_more = true; has_more; is_fixed = false) {
         struct span piece;
-        has_more = span_split(glob.body, '*', &piece, &glob.body);
+        has_more = span_split(pattern, '*', &piece, &pattern);
         if (piece.length > rest.length)
             return false;
 
-        bool is_at_end = !has_more && glob.anchors_end;
+        bool is_at_end = !has_more && anchors_end;
         struct span window = is_at_end ? span_skip(rest, rest.length - piece.length) : rest;
         const char *found = memmem(window.start, window.length, piece.start, piece.length);
         if (!found || (is_fixed && found != rest.start))
@@ -49,8 +36,9 @@ bool glob_matches(struct span pattern, const char *text)
 
 struct span glob_longest_literal(struct span pattern)
 {
-    struct span body = without_anchors(pattern).body;
-    span_split(body, '$', &body, &(struct span){ 0 });
+    struct span body;
+    span_take_prefix(&pattern, "^");
+    span_split(pattern, '$', &body, &(struct span){ 0 });
     struct span longest = { body.start, 0 };
     for (bool has_more = true; has_more;) {
         struct span piece;

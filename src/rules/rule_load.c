@@ -1,6 +1,5 @@
 #include "allocators.h"
 #include "rule_text.h"
-#include "valgrind.h"
 
 #include <string.h>
 
@@ -126,16 +125,6 @@ static void apply_switches(struct rule_list *list, string_list *texts, bool is_e
     *texts = unknown;
 }
 
-static void warn_of_switching_off(struct rule_list *list, const struct rule *rule)
-{
-    const char *source = rule->source == RULE_FROM_FILE ? list->files.items[rule->file]
-                                                        : rule_source_name(rule->source);
-    string_list_format(
-        &list->warnings,
-        "%s: a rule is switched off: %s; name a caller in '%s', or force it with --enable-rule",
-        source, rule->why_off, rule->text);
-}
-
 /* What is typed in the explorer stays on: its user has seen the effect. */
 static void switch_off_blind_rules(struct rule_list *list)
 {
@@ -148,8 +137,13 @@ static void switch_off_blind_rules(struct rule_list *list)
             continue;
 
         rule->is_enabled = rule->is_loaded_enabled = false;
+        const char *source = rule->source == RULE_FROM_FILE ? list->files.items[rule->file]
+                                                            : rule_source_name(rule->source);
         if (!string_list_has(&list->to_enable, rule->text) && count++ < WARNINGS_PER_SOURCE)
-            warn_of_switching_off(list, rule);
+            string_list_format(&list->warnings,
+                               "%s: a rule is switched off: %s; name a caller in '%s', or force it "
+                               "with --enable-rule",
+                               source, rule->why_off, rule->text);
     }
     if (count > WARNINGS_PER_SOURCE)
         string_list_format(&list->warnings, "more rules are switched off likewise: %zu",

@@ -6,7 +6,6 @@
 
 #include "io/output.h"
 #include "io/packing.h"
-#include "valgrind.h"
 
 #include <string.h>
 #include <unistd.h>

@@ -35,3 +35,9 @@ bool rule_list_check_room(const struct rule_list *list, struct error *error);
 /* Notes that a source other than the user's typing mentions a rule. */
 void rule_list_load(struct rule_list *list, const char *text, enum rule_source source,
                     uint32_t file, bool is_enabled);
+
+/* Whether it is Valgrind's: the first line that is no comment opens a block. */
+bool valgrind_recognises(const char *content);
+
+/* Loads the content of the list's last file. */
+bool valgrind_load(struct rule_list *list, const char *content, struct error *error);

@@ -2,7 +2,6 @@
 
 #include "base/id_table.h"
 #include "model/names/names.h"
-#include "wildcard.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -179,6 +178,34 @@ static void write_symbol(FILE *out, const char *name)
                 span_equals(parameters, "()") && template_arguments(component).length == 0
                     ? "v"
                     : UNKNOWN_STRETCH);
+}
+
+static bool byte_matches(char wanted, char byte)
+{
+    if (wanted == '?')
+        return byte != *UNKNOWN_STRETCH;
+    return wanted == byte || (byte == *UNKNOWN_DIGIT && isdigit((unsigned char)wanted));
+}
+
+bool wildcard_matches(const char *pattern, const char *text)
+{
+    const char *after_star = NULL;
+    const char *retry = NULL;
+    while (*text) {
+        if (*pattern == '*') {
+            after_star = ++pattern;
+            retry = text;
+        } else if (byte_matches(*pattern, *text)) {
+            pattern++;
+            text++;
+        } else if (after_star) {
+            pattern = after_star;
+            text = ++retry;
+        } else {
+            return false;
+        }
+    }
+    return pattern[strspn(pattern, "*")] == '\0';
 }
 
 bool spelling_matches_symbol(const char *pattern, const char *name)

@@ -23,3 +23,12 @@ bool spellings_agree(struct span left, struct span right);
  * parameters are mangled to. So `_ZN2db4make*` matches the above, but `_ZN2db4makeIl*` does not.
  */
 bool spelling_matches_symbol(const char *pattern, const char *name);
+
+/* In a text, a stretch that is not known. Only `*` matches it. */
+#define UNKNOWN_STRETCH "\x01"
+
+/* In a text, a digit that is not known. Any digit matches it. */
+#define UNKNOWN_DIGIT "\x02"
+
+/* Of the whole text. Only `*` and `?` are special: fnmatch would take `[vdso]` for one letter. */
+bool wildcard_matches(const char *pattern, const char *text);

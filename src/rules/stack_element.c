@@ -1,7 +1,6 @@
-#include "stack_element.h"
+#include "stack_places.h"
 
-#include "stack_pattern.h"
-#include "wildcard.h"
+#include "spelling.h"
 
 #include <string.h>
 
@@ -58,12 +57,6 @@ void element_free(struct element *element)
 {
     free(element->text);
     function_pattern_free(&element->function);
-}
-
-bool stack_element_is_hopeless(struct span line)
-{
-    return span_starts_with(line, "fun:_R") &&
-           (span_contains(line, "*") || span_contains(line, "?"));
 }
 
 bool element_may_match(const struct element *element, const struct trace *trace)

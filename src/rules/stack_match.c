@@ -5,7 +5,6 @@
  *
  *     (empty) {3}     main {1,2,3}     main;a {1,3}     main;a;b {0,1,3}: a match
  */
-#include "stack_pattern.h"
 
 #include "stack_places.h"
 

@@ -1,4 +1,3 @@
-#include "stack_pattern.h"
 
 #include "stack_places.h"
 

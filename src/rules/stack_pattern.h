@@ -22,8 +22,5 @@ enum stack_distinction {
 
 enum stack_distinction stack_pattern_distinction(struct span text);
 
-/* Whether one frame line has wildcards in a Rust v0 symbol, which no demangled name can match. */
-bool stack_element_is_hopeless(struct span line);
-
 /* Appends the sites that a checked pattern matches. */
 void stack_pattern_match(struct span text, const struct site_table *table, id_list *sites);

@@ -1,7 +1,35 @@
-/* A parsed stack pattern, and the places between its elements. */
+/* A parsed stack pattern: its elements, and the places between them. */
 #pragma once
 
-#include "stack_element.h"
+#include "allocators.h"
+#include "function_pattern.h"
+#include "stack_pattern.h"
+
+enum element_kind {
+    ELEMENT_ANY_FRAMES, /* `...`: none or more */
+    ELEMENT_FUNCTION,
+    ELEMENT_OBJECT,
+    ELEMENT_SOURCE,
+};
+
+/* One frame line. */
+struct element {
+    enum element_kind kind;
+    char *text; /* with `*` and `?` as wildcards */
+    struct function_pattern function;
+    uint32_t line;            /* 0 for any */
+    allocator_set allocators; /* those whose own frame it matches */
+};
+
+/* The caller frees the element, also after a failure. */
+bool element_parse(struct span line, struct element *element, struct error *error);
+void element_free(struct element *element);
+
+/* False if the trace has no name that could match. That quickly settles most rules. */
+bool element_may_match(const struct element *element, const struct trace *trace);
+
+/* For each of the trace's frames, whether the element matches it. The caller frees them. */
+bool *element_match_frames(const struct element *element, const struct trace *trace);
 
 /* Bit i stands for the place before element i. */
 typedef uint64_t place_set;

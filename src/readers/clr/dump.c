@@ -3,8 +3,6 @@
 
 #include "model/objects.h"
 
-#define UNKNOWN_BIRTH SIZE_MAX
-
 enum root_kind {
     ROOT_OTHER,
     ROOT_STACK,
@@ -97,8 +95,8 @@ static void begin_objects(struct clr_dump *dump)
 /* The live set may hold an older object at the address, if this one's allocation was not logged. */
 static size_t birth_of(struct clr *clr, uint64_t address, function_id type)
 {
-    size_t born;
-    if (!live_set_find(&clr->heap.live, address, &born))
+    size_t born = live_set_birth(&clr->heap.live, address);
+    if (born == UNKNOWN_BIRTH)
         return UNKNOWN_BIRTH;
     site_id site = clr->journal.events.items[born].site;
     return builder_trace(clr->builder)->sites.items[site].type == type ? born : UNKNOWN_BIRTH;

@@ -5,14 +5,9 @@
 
 static struct clr_thread *thread_numbered(struct clr *clr, uint64_t number)
 {
-    struct clr_threads *threads = &clr->threads;
-    uint32_t row = id_map_get(&threads->rows, number);
-    if (row != NO_ID)
-        return &threads->all.items[row];
-
-    id_map_set(&threads->rows, number, (uint32_t)threads->all.count);
-    ARRAY_PUSH(threads->all, (struct clr_thread){ .track = NO_ID });
-    return &ARRAY_LAST(threads->all);
+    uint32_t row = id_map_row(&clr->threads.rows, number);
+    ARRAY_EXTEND(clr->threads.all, (size_t)row + 1, (struct clr_thread){ .track = NO_ID });
+    return &clr->threads.all.items[row];
 }
 
 static track_id track_of(struct clr *clr, uint64_t number)
@@ -170,8 +165,8 @@ const char *clr_read_finalization(struct clr *clr, struct clr_fields *fields)
     if (address == CLR_ABSENT || fields->has_bad_number)
         return CLR_BAD_NUMBER;
 
-    size_t born;
-    if (live_set_find(&clr->heap.live, address, &born)) {
+    size_t born = live_set_birth(&clr->heap.live, address);
+    if (born != UNKNOWN_BIRTH) {
         site_id site = clr->journal.events.items[born].site;
         journal_add(&clr->journal, (struct clr_event){ CLR_FINALIZATION, site, 1 });
     }

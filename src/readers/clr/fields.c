@@ -1,6 +1,6 @@
-#include "fields.h"
-
+/* The numbers and names in a line of the log. */
 #include "../words.h"
+#include "clr.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -24,11 +24,6 @@ char clr_open_record(struct span line, struct clr_fields *fields)
     if (line.length == 0)
         return 0;
     return (char)tolower((unsigned char)line.start[0]);
-}
-
-bool clr_has_field(const struct clr_fields *fields)
-{
-    return fields->text.length > 0;
 }
 
 uint64_t clr_take_number(struct clr_fields *fields)

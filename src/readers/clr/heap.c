@@ -64,7 +64,7 @@ static const char *start_collection(struct clr_heap *heap, uint64_t oldest,
                                     struct clr_fields *fields)
 {
     heap->is_collecting = true;
-    while (clr_has_field(fields)) {
+    while (fields->text.length > 0) {
         uint64_t start = clr_take_number(fields);
         uint64_t length = clr_take_number(fields);
         clr_take_number(fields); /* how much is reserved */

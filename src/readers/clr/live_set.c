@@ -165,11 +165,8 @@ void live_set_remove(struct live_set *set, struct address_range range)
     kill_tree(set, cut_out(set, range));
 }
 
-bool live_set_find(struct live_set *set, uint64_t address, size_t *born)
+size_t live_set_birth(struct live_set *set, uint64_t address)
 {
     const struct live_object *object = object_before(set, address);
-    if (!object || object->address != address)
-        return false;
-    *born = object->born;
-    return true;
+    return object && object->address == address ? object->born : UNKNOWN_BIRTH;
 }

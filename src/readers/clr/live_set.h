@@ -6,6 +6,8 @@
 
 #include "base/array.h"
 
+#define UNKNOWN_BIRTH SIZE_MAX
+
 /* Half-open. An object is in the range if it starts there. */
 struct address_range {
     uint64_t from;
@@ -35,5 +37,5 @@ void live_set_move(struct live_set *set, struct address_range source, uint64_t d
 
 void live_set_remove(struct live_set *set, struct address_range range);
 
-/* False unless an object starts at the address. */
-bool live_set_find(struct live_set *set, uint64_t address, size_t *born);
+/* `born` of the object that starts at the address, or else UNKNOWN_BIRTH. */
+size_t live_set_birth(struct live_set *set, uint64_t address);

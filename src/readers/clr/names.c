@@ -36,7 +36,7 @@ const char *clr_read_type(struct clr *clr, struct clr_fields *fields)
 {
     uint64_t number = clr_take_number(fields);
     fields->text = span_trim(fields->text);
-    bool has_flag = clr_has_field(fields) && is_decimal_digit(fields->text.start[0]);
+    bool has_flag = fields->text.length > 0 && is_decimal_digit(fields->text.start[0]);
     bool is_finalizable = has_flag && clr_take_number(fields) != 0;
     if (number == CLR_ABSENT || fields->has_bad_number)
         return CLR_BAD_NUMBER;
@@ -53,15 +53,14 @@ const char *clr_read_type(struct clr *clr, struct clr_fields *fields)
 struct clr_function *clr_function_numbered(struct clr *clr, uint64_t number)
 {
     struct clr_names *names = &clr->names;
-    uint32_t row = id_map_get(&names->function_rows, number);
-    if (row != NO_ID)
+    uint32_t row = id_map_row(&names->function_rows, number);
+    if (row < names->functions.count)
         return &names->functions.items[row];
 
     struct clr_function function = {
         .location = builder_add_location(clr->builder, 0, &(struct frame){ 0 }, 1),
         .module = CLR_ABSENT,
     };
-    id_map_set(&names->function_rows, number, (uint32_t)names->functions.count);
     ARRAY_PUSH(names->functions, function);
     return &ARRAY_LAST(names->functions);
 }

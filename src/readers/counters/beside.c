@@ -1,7 +1,6 @@
 #include "counters.h"
 #include "io/output.h"
 #include "model/joining/combine.h"
-#include "pairing.h"
 #include "readers/load.h"
 
 #include <sys/stat.h>

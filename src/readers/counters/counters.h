@@ -12,3 +12,9 @@ void counters_add_beside(struct trace *trace, const char *trace_path);
 
 /* Whether this is such a NAME.counters. */
 bool counters_accompany_trace(const char *path);
+
+/* True if `record` marked either file, and the other has no mark or another. */
+bool pairing_marks_differ(const char *trace_path, const char *counters_path);
+
+/* NULL for a pair, or else what speaks against it. Each was read from one file. */
+const char *pairing_objection(const struct trace *trace, const struct trace *counters);

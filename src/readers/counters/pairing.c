@@ -1,10 +1,10 @@
 /*
+ * Whether a counter file was recorded with the trace that has its name.
  * The mark that `record` puts in both files decides. Files without one, as version 0.1.0 wrote
  * them, are a pair unless their commands, clocks, resident sizes or dates say otherwise.
  */
-#include "pairing.h"
+#include "counters.h"
 
-#include "io/input.h"
 #include "model/recording_mark.h"
 
 #include <fcntl.h>

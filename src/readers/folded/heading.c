@@ -1,9 +1,7 @@
-#include "heading.h"
+/* The start of a file of folded stacks: whether it is one, and which lines are its title. */
 
-#include "../reader.h"
-#include "../words.h"
+#include "folded.h"
 #include "model/names/folded_name.h"
-#include "syntax.h"
 
 #include <string.h>
 

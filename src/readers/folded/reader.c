@@ -1,9 +1,6 @@
 /* Folded stacks: `main;parse 31`, or `main;parse 31 56` with the counts before and after. */
-#include "../reader.h"
-#include "../words.h"
-#include "heading.h"
+#include "folded.h"
 #include "model/names/folded_name.h"
-#include "sums.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -200,21 +197,19 @@ static bool check_depth(struct span line, struct error *error)
     return check_stack_depth(depth, error);
 }
 
-static void warn_of_title(const struct folded *folded, struct span line)
+static void warn_of_heading(const struct folded *folded, struct span line, bool is_title)
 {
     line = span_trim(line);
-    builder_warn(folded->builder, "line %" PRIu64 " is skipped as a title: '%.*s'%s",
-                 folded->input->line, (int)MIN(line.length, 80), line.start,
-                 number_of_counts(line) > 0 ? "; if it is a stack, move it to the end" : "");
-}
-
-static void warn_of_possible_title(const struct folded *folded, struct span line)
-{
-    line = span_trim(line);
-    builder_warn_incomplete(folded->builder,
-                            "line %" PRIu64 " is counted, but may be a title: '%.*s'; put '# ' "
-                            "before a title, or move a stack to the end",
-                            folded->input->line, (int)MIN(line.length, 80), line.start);
+    int quoted = (int)MIN(line.length, 80);
+    if (is_title)
+        builder_warn(folded->builder, "line %" PRIu64 " is skipped as a title: '%.*s'%s",
+                     folded->input->line, quoted, line.start,
+                     number_of_counts(line) > 0 ? "; if it is a stack, move it to the end" : "");
+    else
+        builder_warn_incomplete(folded->builder,
+                                "line %" PRIu64 " is counted, but may be a title: '%.*s'; put '# ' "
+                                "before a title, or move a stack to the end",
+                                folded->input->line, quoted, line.start);
 }
 
 static bool read_lines(struct folded *folded, struct error *error)
@@ -235,13 +230,11 @@ static bool read_lines(struct folded *folded, struct error *error)
         }
 
         bool is_in_heading = place < heading.length;
-        if (is_in_heading && heading.is_title[place++]) {
-            warn_of_title(folded, line);
-            continue;
-        }
+        bool is_title = is_in_heading && heading.is_title[place++];
         if (is_in_heading)
-            warn_of_possible_title(folded, line);
-        read_line(folded, line);
+            warn_of_heading(folded, line, is_title);
+        if (!is_title)
+            read_line(folded, line);
     }
     return input_check(input, error);
 }

@@ -1,4 +1,4 @@
-#include "sums.h"
+#include "folded.h"
 
 #include <math.h>
 

@@ -1,6 +1,4 @@
-#include "syntax.h"
-
-#include "../words.h"
+#include "folded.h"
 
 enum {
     LARGEST_EXPONENT = 400, /* past that of any double */
@@ -10,14 +8,6 @@ bool folded_is_comment(struct span line)
 {
     struct span word = take_first_word(&line);
     return word.length == 0 || span_equals(word, "#");
-}
-
-static bool is_all_digits(struct span word)
-{
-    for (size_t i = 0; i < word.length; i++)
-        if (!is_decimal_digit(word.start[i]))
-            return false;
-    return word.length > 0;
 }
 
 /* 1.5e+06, as awk prints a large sum, has the whole 1, the decimals 5 and the exponent 6. */
@@ -40,13 +30,13 @@ static bool parse_exponent(struct span text, int64_t *exponent)
 
 static bool parse_numeral(struct span word, struct numeral *numeral)
 {
-    struct span digits, exponent;
-    bool has_exponent =
-        span_split(word, 'e', &digits, &exponent) || span_split(word, 'E', &digits, &exponent);
-    bool has_point = span_split(digits, '.', &numeral->whole, &numeral->decimals);
-    numeral->exponent = 0;
-    return is_all_digits(numeral->whole) && (!has_point || is_all_digits(numeral->decimals)) &&
-           (!has_exponent || parse_exponent(exponent, &numeral->exponent));
+    *numeral = (struct numeral){ .whole = take_digits(&word) };
+    bool has_point = span_take_prefix(&word, ".");
+    numeral->decimals = take_digits(&word);
+    if (numeral->whole.length == 0 || (has_point && numeral->decimals.length == 0))
+        return false;
+    bool has_exponent = span_take_prefix(&word, "e") || span_take_prefix(&word, "E");
+    return has_exponent ? parse_exponent(word, &numeral->exponent) : word.length == 0;
 }
 
 /* Place 0 is the first that is written. There are zeros on both sides. */

@@ -55,8 +55,7 @@ bool heaptrack_read_string(struct heaptrack *reader, struct span fields)
 
 bool heaptrack_read_suppression(struct heaptrack *reader, struct span fields)
 {
-    struct span text = take_text(reader, fields);
-    builder_add_embedded_rule(reader->builder, text);
+    builder_add_embedded_rule(reader->builder, take_text(reader, fields));
     return true;
 }
 

@@ -62,12 +62,9 @@ struct event event_table_intern(struct event_table *table, struct builder *build
                                 struct span name, bool has_period)
 {
     string_id key = name.length > 0 ? builder_string(builder, name) : NO_STRING;
-    uint32_t index = id_map_get(&table->event_of_name, key);
-    if (index == NO_ID) {
-        index = (uint32_t)table->events.count;
-        id_map_set(&table->event_of_name, key, index);
+    uint32_t index = id_map_row(&table->event_of_name, key);
+    if (index == table->events.count)
         ARRAY_PUSH(table->events, add_event(builder, builder_text(builder, key), has_period));
-    }
     return table->events.items[index];
 }
 

@@ -34,9 +34,8 @@ static struct span without_offset(struct span name)
     const char *plus = memrchr(name.start, '+', name.length);
     struct span offset = span_between(plus ? plus : span_end(name), span_end(name));
     uint64_t value;
-    if (span_starts_with(offset, "+0x") && parse_address(span_skip(offset, strlen("+0x")), &value))
-        name.length -= offset.length;
-    return name;
+    bool has_offset = span_take_prefix(&offset, "+0x") && parse_address(offset, &value);
+    return has_offset ? span_between(name.start, plus) : name;
 }
 
 static struct span known_name(struct span text)

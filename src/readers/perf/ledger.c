@@ -81,7 +81,7 @@ void ledger_pass_time(struct ledger *ledger, instant time)
         ledger->column = ledger->log && time == 0 ? TIMES_IN_DOUBT : TIMES_OF_CLOCK;
 
     /* The log refuses a sum that has reached the limit. */
-    ledger->sum_of_times = MAX(-COST_LIMIT, MIN(ledger->sum_of_times + time, COST_LIMIT));
+    ledger->sum_of_times = CLAMP(ledger->sum_of_times + time, -COST_LIMIT, COST_LIMIT);
 }
 
 void ledger_add(struct ledger *ledger, const struct perf_sample *sample)

@@ -178,12 +178,6 @@ static bool read_extras(struct script *script, struct span line)
     return true;
 }
 
-static void read_comment(struct script *script, struct span comment)
-{
-    if (span_take_prefix(&comment, "# cmdline : "))
-        builder_set_command(script->builder, span_copy(comment));
-}
-
 /* Indentation proves little: headers may have it, and pasted frames may not. */
 static void read_line(struct script *script, struct span line)
 {
@@ -194,7 +188,8 @@ static void read_line(struct script *script, struct span line)
     if (text.length == 0) {
         end_chain(script);
     } else if (text.start[0] == '#' && perf_is_comment(line)) {
-        read_comment(script, text);
+        if (span_take_prefix(&text, "# cmdline : "))
+            builder_set_command(script->builder, span_copy(text));
     } else if (perf_is_quoted_source(line)) {
         end_sample(script);
     } else if (perf_is_side_record(text)) {

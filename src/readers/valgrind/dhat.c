@@ -78,13 +78,18 @@ static bool next_key(struct dhat *reader, struct span *key)
     return true;
 }
 
-static void read_frame_numbers(struct dhat *reader)
+static void read_each(struct dhat *reader, void (*read_item)(struct dhat *reader))
 {
-    if (!json_enter_array(reader->json))
-        return;
-    for (int64_t number; json_next_item(reader->json);)
-        if (json_read_integer(reader->json, &number))
-            ARRAY_PUSH(reader->frames, number);
+    if (json_enter_array(reader->json))
+        while (json_next_item(reader->json))
+            read_item(reader);
+}
+
+static void read_frame_number(struct dhat *reader)
+{
+    int64_t number;
+    if (json_read_integer(reader->json, &number))
+        ARRAY_PUSH(reader->frames, number);
 }
 
 static void read_point(struct dhat *reader)
@@ -101,7 +106,7 @@ static void read_point(struct dhat *reader)
         if (field < COUNT_OF(fields))
             reader->has_field[field] |= json_read_integer(reader->json, &point.values[field]);
         else if (span_equals(key, "fs"))
-            read_frame_numbers(reader);
+            read_each(reader, read_frame_number);
         else
             json_skip(reader->json);
     }
@@ -115,13 +120,6 @@ static void read_frame_label(struct dhat *reader)
     struct span label = span_of("");
     if (json_read_string(reader->json, &label) || !json_has_stopped(reader->json))
         ARRAY_PUSH(reader->locations, frame_label_read(reader->builder, label));
-}
-
-static void read_each(struct dhat *reader, void (*read_item)(struct dhat *reader))
-{
-    if (json_enter_array(reader->json))
-        while (json_next_item(reader->json))
-            read_item(reader);
 }
 
 /* The caller frees it. NULL if the value is no string. */

@@ -2,24 +2,7 @@
 
 #include "../words.h"
 
-#include <string.h>
-
 #define UNKNOWN "???"
-
-bool take_decimal(struct span *text, int64_t *value)
-{
-    struct span digits = { text->start, 0 };
-    while (digits.length < text->length && is_decimal_digit(text->start[digits.length]))
-        digits.length++;
-    *text = span_skip(*text, digits.length);
-    int64_t number;
-
-    /* A tree and its difference from a total must stay within the limit together. */
-    if (!word_to_number(digits, &number) || number >= COST_LIMIT / 2)
-        return false;
-    *value = number;
-    return true;
-}
 
 static struct span without_address(struct span label)
 {

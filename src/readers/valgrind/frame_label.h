@@ -4,6 +4,3 @@
 #include "../reader.h"
 
 location_id frame_label_read(struct builder *builder, struct span label);
-
-/* Takes the decimal digits at the start. False if there are none, or they pass COST_LIMIT. */
-bool take_decimal(struct span *text, int64_t *value);

@@ -1,5 +1,4 @@
 /* Valgrind's massif: snapshots of the live heap, some with a tree. */
-#include "frame_label.h"
 #include "massif_tree.h"
 #include "model/logs/snapshot_log.h"
 

@@ -1,5 +1,6 @@
 #include "massif_tree.h"
 
+#include "../words.h"
 #include "frame_label.h"
 #include "model/names/names.h"
 
@@ -8,18 +9,26 @@ enum {
     DEPTH_LIMIT = 2000
 };
 
+bool take_decimal(struct span *text, int64_t *value)
+{
+    /* A tree and its difference from a total must stay within the limit together. */
+    int64_t number;
+    if (!word_to_number(take_digits(text), &number) || number >= COST_LIMIT / 2)
+        return false;
+    *value = number;
+    return true;
+}
+
 bool tree_line_parse(struct span text, struct tree_line *line)
 {
-    text = span_trim(text);
-    struct span rest = span_skip(text, 1);
-    if (!span_starts_with(text, "n") || !take_decimal(&rest, &line->child_count) ||
-        !span_starts_with(rest, ":"))
+    if (!span_take_prefix(&text, "n") || !take_decimal(&text, &line->child_count) ||
+        !span_take_prefix(&text, ":"))
         return false;
 
-    rest = span_trim(span_skip(rest, 1));
-    bool has_bytes = take_decimal(&rest, &line->bytes);
-    line->label = span_trim(rest);
-    return has_bytes && (rest.length == 0 || rest.start[0] == ' ');
+    text = span_trim(text);
+    bool has_bytes = take_decimal(&text, &line->bytes);
+    line->label = span_trim(text);
+    return has_bytes && (text.length == 0 || text.start[0] == ' ');
 }
 
 static location_id read_label(struct builder *builder, struct span label)

@@ -6,13 +6,16 @@
 
 #include "../reader.h"
 
+/* Takes the decimal digits at the start. False if there are none, or they pass COST_LIMIT. */
+bool take_decimal(struct span *text, int64_t *value);
+
 struct tree_line {
     int64_t child_count;
     int64_t bytes;
     struct span label;
 };
 
-/* `n2: 784968 LABEL`, after any indentation. */
+/* `n2: 784968 LABEL`, without its indentation. */
 bool tree_line_parse(struct span text, struct tree_line *line);
 
 struct open_node {
