@@ -94,6 +94,14 @@ class Massif(ProgramTest):
             self.assertEqual(summary["metrics"][0]["total"], 900)
             self.assertIn("cut off", summary["warnings"][0])
 
+    def test_a_line_number_too_large_to_store_is_unknown(self):
+        def stacks(line):
+            return self.stacks("--group=line", self.write("app", MASSIF.replace(":18)", f":{line})")))
+
+        self.assertIn("app.cpp:4294967295", " ".join(stacks(2**32 - 1)))
+        for line in 2**32 + 18, 10**30:
+            self.assertEqual(stacks(line), stacks(0))
+
     def test_damage_is_reported_with_its_line(self):
         summary = self.summary(self.write("bad", MASSIF.replace("n0: 600", "n0: 6000")))
         self.assertEqual(summary["metrics"][0]["total"], 950)
@@ -239,6 +247,14 @@ class Dhat(ProgramTest):
     def setUp(self):
         super().setUp()
         self.require("yajl")
+
+    def test_a_line_number_too_large_to_store_is_unknown(self):
+        def stacks(place):
+            self.write("app", json.dumps(DHAT).replace(":12:9", place))
+            return self.stacks("--group=line", "app")
+
+        self.assertIn("a.rs:12", " ".join(stacks(f":12:{10**30}")))
+        self.assertEqual(stacks(f":{2**32 + 12}:9"), stacks(":0:9"))
 
     def test_file_version_1(self):
         point = {"tb": 4096, "tbk": 2, "tli": 5, "fb": 1024, "fbk": 1, "fs": [1, 2]}
