@@ -34,15 +34,6 @@ static int64_t size_at(struct import *import, const struct rows *rows, size_t ro
     return isnan(size) ? 0 : import_amount(import, size);
 }
 
-static void import_js_allocations(const struct scope *scope)
-{
-    struct import *import = scope->import;
-    const struct rows *rows = &scope->thread->js_allocations;
-    for (size_t row = 0; row < rows->count && import_goes_on(import, row); row++)
-        charge(import, "js_allocated", UNIT_BYTES, scope_site(scope, rows, row, scope->track),
-               import_time(import, scope->process, rows, row), size_at(import, rows, row));
-}
-
 static struct heap_events *require_heap(struct import *import)
 {
     if (import->heap)
@@ -109,11 +100,15 @@ static void import_native_row(const struct scope *scope, size_t row, struct id_m
 
 void import_allocations(const struct scope *scope)
 {
-    import_js_allocations(scope);
+    struct import *import = scope->import;
+    const struct rows *js = &scope->thread->js_allocations;
+    for (size_t row = 0; row < js->count && import_goes_on(import, row); row++)
+        charge(import, "js_allocated", UNIT_BYTES, scope_site(scope, js, row, scope->track),
+               import_time(import, scope->process, js, row), size_at(import, js, row));
 
     struct id_map blocks = { 0 };
     size_t count = scope->thread->native_allocations.count;
-    for (size_t row = 0; row < count && import_goes_on(scope->import, row); row++)
+    for (size_t row = 0; row < count && import_goes_on(import, row); row++)
         import_native_row(scope, row, &blocks);
     id_map_free(&blocks);
 }

@@ -1,4 +1,3 @@
-#include "gecko_location.h"
 #include "import.h"
 
 #include <inttypes.h>
@@ -12,8 +11,7 @@ static string_id intern(const struct scope *scope, struct span text)
 /* Symbol servers name a file as git:REPOSITORY:PATH:REVISION or cargo:REGISTRY:CRATE:PATH. */
 static string_id intern_file(const struct scope *scope, struct span file)
 {
-    struct span parts[4];
-    parts[0] = file;
+    struct span parts[4] = { file };
     for (size_t i = 0; i < COUNT_OF(parts) - 1; i++)
         if (!span_split(parts[i], ':', &parts[i], &parts[i + 1]))
             return intern(scope, file);
@@ -24,9 +22,7 @@ static string_id intern_file(const struct scope *scope, struct span file)
 
     char *path = string_format("%.*s/%.*s", (int)parts[2].length, parts[2].start,
                                (int)parts[3].length, parts[3].start);
-    string_id id = intern(scope, span_of(path));
-    free(path);
-    return id;
+    return builder_take_string(scope->import->builder, path);
 }
 
 static struct frame make_frame(const struct scope *scope, struct named_frame named)

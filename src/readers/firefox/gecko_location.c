@@ -1,6 +1,6 @@
-#include "gecko_location.h"
-
+/* Gecko has no table of functions: a frame is a string, whose shape tells what it is. */
 #include "../words.h"
+#include "import.h"
 
 #include <string.h>
 

@@ -63,6 +63,9 @@ track_id scope_track_of(const struct scope *scope, cell tid);
 /* frames.c: NO_ID if the frame, its function or its name is not in the tables. */
 location_id scope_add_location(const struct scope *scope, uint32_t frame);
 
+/* gecko_location.c: for what is no address. A script's top level has a file but no name. */
+struct named_frame gecko_location_split(struct span location);
+
 /* stacks.c */
 struct code_map code_map_new(const struct code *code);
 void code_map_free(struct code_map *map);

@@ -1,4 +1,5 @@
-#include "layout.h"
+/* Where the two layouts keep what struct profile holds. */
+#include "parser.h"
 
 enum {
     PART_LIMIT = 200 * 1000
@@ -17,9 +18,9 @@ static bool admit_part(struct parser *parser)
 static void parse_stack_table(struct parser *parser, void *target)
 {
     static const struct field fields[] = {
-        { "frame", parse_column, offsetof(struct stack_table, frame) },
-        { "prefix", parse_column, offsetof(struct stack_table, parent) },
-        { "prefixOffset", parse_column, offsetof(struct stack_table, parent_offset) },
+        { "frame", offsetof(struct stack_table, frame), .parse = parse_column },
+        { "prefix", offsetof(struct stack_table, parent), .parse = parse_column },
+        { "prefixOffset", offsetof(struct stack_table, parent_offset), .parse = parse_column },
         { 0 },
     };
     struct stack_table *stacks = target;
@@ -28,52 +29,36 @@ static void parse_stack_table(struct parser *parser, void *target)
         json_fail(parser->json, "some stacks have no prefix; record the file again");
 }
 
-static void parse_frame_table(struct parser *parser, void *target)
-{
-    static const struct field fields[] = {
-        { "func", parse_column, offsetof(struct frame_table, function) },
-        { "location", parse_column, offsetof(struct frame_table, location) },
-        { "line", parse_column, offsetof(struct frame_table, line) },
-        { "address", parse_column, offsetof(struct frame_table, address) },
-        { "lib", parse_column, offsetof(struct frame_table, library) },
-        { 0 },
-    };
-    parse_table(parser, fields, target);
-}
+static const struct field frame_fields[] = {
+    { "func", offsetof(struct frame_table, function), .parse = parse_column },
+    { "location", offsetof(struct frame_table, location), .parse = parse_column },
+    { "line", offsetof(struct frame_table, line), .parse = parse_column },
+    { "address", offsetof(struct frame_table, address), .parse = parse_column },
+    { "lib", offsetof(struct frame_table, library), .parse = parse_column },
+    { 0 },
+};
 
-static void parse_function_table(struct parser *parser, void *target)
-{
-    static const struct field fields[] = {
-        { "name", parse_column, offsetof(struct function_table, name) },
-        { "resource", parse_column, offsetof(struct function_table, resource) },
-        { "fileName", parse_column, offsetof(struct function_table, file) },
-        { "source", parse_column, offsetof(struct function_table, source) },
-        { "lineNumber", parse_column, offsetof(struct function_table, line) },
-        { 0 },
-    };
-    parse_table(parser, fields, target);
-}
+static const struct field function_fields[] = {
+    { "name", offsetof(struct function_table, name), .parse = parse_column },
+    { "resource", offsetof(struct function_table, resource), .parse = parse_column },
+    { "fileName", offsetof(struct function_table, file), .parse = parse_column },
+    { "source", offsetof(struct function_table, source), .parse = parse_column },
+    { "lineNumber", offsetof(struct function_table, line), .parse = parse_column },
+    { 0 },
+};
 
-static void parse_resource_table(struct parser *parser, void *target)
-{
-    static const struct field fields[] = {
-        { "name", parse_column, offsetof(struct resource_table, name) },
-        { "lib", parse_column, offsetof(struct resource_table, library) },
-        { 0 },
-    };
-    parse_table(parser, fields, target);
-}
+static const struct field resource_fields[] = {
+    { "name", offsetof(struct resource_table, name), .parse = parse_column },
+    { "lib", offsetof(struct resource_table, library), .parse = parse_column },
+    { 0 },
+};
 
-static void parse_sources(struct parser *parser, void *files)
-{
-    static const struct field fields[] = { { "filename", parse_column, 0 }, { 0 } };
-    parse_table(parser, fields, files);
-}
+static const struct field source_fields[] = { { "filename", 0, .parse = parse_column }, { 0 } };
 
 /* Gecko's is an array. Some processed profiles have the viewer's own object, array and all. */
 static void parse_string_table(struct parser *parser, void *strings)
 {
-    static const struct field fields[] = { { "_array", parse_texts, 0 }, { 0 } };
+    static const struct field fields[] = { { "_array", 0, .parse = parse_texts }, { 0 } };
     if (json_peek(parser->json) == JSON_OBJECT)
         parse_object(parser, fields, strings);
     else
@@ -81,30 +66,25 @@ static void parse_string_table(struct parser *parser, void *strings)
 }
 
 static const struct field code_fields[] = {
-    { "stackTable", parse_stack_table, offsetof(struct code, stacks) },
-    { "frameTable", parse_frame_table, offsetof(struct code, frames) },
-    { "funcTable", parse_function_table, offsetof(struct code, functions) },
-    { "resourceTable", parse_resource_table, offsetof(struct code, resources) },
-    { "sources", parse_sources, offsetof(struct code, source_files) },
-    { "stringArray", parse_texts, offsetof(struct code, strings) },
-    { "stringTable", parse_string_table, offsetof(struct code, strings) },
+    { "stackTable", offsetof(struct code, stacks), .parse = parse_stack_table },
+    { "frameTable", offsetof(struct code, frames), .columns = frame_fields },
+    { "funcTable", offsetof(struct code, functions), .columns = function_fields },
+    { "resourceTable", offsetof(struct code, resources), .columns = resource_fields },
+    { "sources", offsetof(struct code, source_files), .columns = source_fields },
+    { "stringArray", offsetof(struct code, strings), .parse = parse_texts },
+    { "stringTable", offsetof(struct code, strings), .parse = parse_string_table },
     { 0 },
 };
-
-static void parse_shared(struct parser *parser, void *code)
-{
-    parse_object(parser, code_fields, code);
-}
 
 static void parse_library(struct parser *parser, void *target)
 {
     static const struct field fields[] = {
-        { "name", parse_text, offsetof(struct library, name) },
-        { "debugName", parse_text, offsetof(struct library, debug_name) },
-        { "breakpadId", parse_text, offsetof(struct library, debug_id) },
-        { "start", parse_address, offsetof(struct library, start) },
-        { "end", parse_address, offsetof(struct library, end) },
-        { "offset", parse_address, offsetof(struct library, offset) },
+        { "name", offsetof(struct library, name), .parse = parse_text },
+        { "debugName", offsetof(struct library, debug_name), .parse = parse_text },
+        { "breakpadId", offsetof(struct library, debug_id), .parse = parse_text },
+        { "start", offsetof(struct library, start), .parse = parse_address },
+        { "end", offsetof(struct library, end), .parse = parse_address },
+        { "offset", offsetof(struct library, offset), .parse = parse_address },
         { 0 },
     };
     library_list *libraries = target;
@@ -136,16 +116,16 @@ static void parse_samples(struct parser *parser, void *rows)
 static void parse_thread_member(struct parser *parser, struct span key, void *target)
 {
     static const struct field fields[] = {
-        { "name", parse_text, offsetof(struct thread, name) },
-        { "processName", parse_text, offsetof(struct thread, process_name) },
-        { "pid", parse_text, offsetof(struct thread, pid) },
-        { "tid", parse_text, offsetof(struct thread, tid) },
-        { "isMainThread", parse_flag, offsetof(struct thread, is_main) },
-        { "samples", parse_samples, offsetof(struct thread, samples) },
-        { "jsAllocations", parse_rows, offsetof(struct thread, js_allocations) },
-        { "nativeAllocations", parse_rows, offsetof(struct thread, native_allocations) },
-        { "markers", parse_markers, 0 },
-        { "libs", parse_libraries, offsetof(struct thread, libraries) },
+        { "name", offsetof(struct thread, name), .parse = parse_text },
+        { "processName", offsetof(struct thread, process_name), .parse = parse_text },
+        { "pid", offsetof(struct thread, pid), .parse = parse_text },
+        { "tid", offsetof(struct thread, tid), .parse = parse_text },
+        { "isMainThread", offsetof(struct thread, is_main), .parse = parse_flag },
+        { "samples", offsetof(struct thread, samples), .parse = parse_samples },
+        { "jsAllocations", offsetof(struct thread, js_allocations), .parse = parse_rows },
+        { "nativeAllocations", offsetof(struct thread, native_allocations), .parse = parse_rows },
+        { "markers", 0, .parse = parse_markers },
+        { "libs", offsetof(struct thread, libraries), .parse = parse_libraries },
         { 0 },
     };
     struct thread *thread = target;
@@ -171,16 +151,11 @@ static void parse_thread(struct parser *parser, void *target)
     }
 }
 
-static void parse_threads(struct parser *parser, void *process)
-{
-    parse_array(parser, parse_thread, process);
-}
-
 /* Counters */
 
 static void parse_sample_group(struct parser *parser, void *target)
 {
-    static const struct field fields[] = { { "samples", parse_rows, 0 }, { 0 } };
+    static const struct field fields[] = { { "samples", 0, .parse = parse_rows }, { 0 } };
     const struct rows *readings = target;
     if (readings->count == 0)
         parse_object(parser, fields, target);
@@ -196,26 +171,24 @@ static void parse_sample_groups(struct parser *parser, void *readings)
         parse_sample_group(parser, readings);
 }
 
-static void parse_display(struct parser *parser, void *counter)
-{
-    static const struct field fields[] = {
-        { "graphType", parse_text, offsetof(struct profile_counter, graph_type) },
-        { "unit", parse_text, offsetof(struct profile_counter, unit) },
-        { 0 },
-    };
-    parse_object(parser, fields, counter);
-}
+static const struct field display_fields[] = {
+    { "graphType", offsetof(struct profile_counter, graph_type), .parse = parse_text },
+    { "unit", offsetof(struct profile_counter, unit), .parse = parse_text },
+    { 0 },
+};
 
 static void parse_counter(struct parser *parser, void *target)
 {
     static const struct field fields[] = {
-        { "name", parse_text, offsetof(struct profile_counter, name) },
-        { "category", parse_text, offsetof(struct profile_counter, category) },
-        { "pid", parse_text, offsetof(struct profile_counter, pid) },
-        { "display", parse_display, 0 },
-        { "samples", parse_rows, offsetof(struct profile_counter, readings) },
-        { "sampleGroups", parse_sample_groups, offsetof(struct profile_counter, readings) },
-        { "sample_groups", parse_sample_groups, offsetof(struct profile_counter, readings) },
+        { "name", offsetof(struct profile_counter, name), .parse = parse_text },
+        { "category", offsetof(struct profile_counter, category), .parse = parse_text },
+        { "pid", offsetof(struct profile_counter, pid), .parse = parse_text },
+        { "display", 0, .members = display_fields },
+        { "samples", offsetof(struct profile_counter, readings), .parse = parse_rows },
+        { "sampleGroups", offsetof(struct profile_counter, readings),
+          .parse = parse_sample_groups },
+        { "sample_groups", offsetof(struct profile_counter, readings),
+          .parse = parse_sample_groups },
         { 0 },
     };
     struct process *process = target;
@@ -225,53 +198,36 @@ static void parse_counter(struct parser *parser, void *target)
     }
 }
 
-static void parse_counters(struct parser *parser, void *process)
-{
-    parse_array(parser, parse_counter, process);
-}
-
 /* Processes */
 
-static void parse_units(struct parser *parser, void *process)
-{
-    static const struct field fields[] = {
-        { "time", parse_text, offsetof(struct process, time_unit) },
-        { "threadCPUDelta", parse_text, offsetof(struct process, cpu_unit) },
-        { 0 },
-    };
-    parse_object(parser, fields, process);
-}
+static const struct field unit_fields[] = {
+    { "time", offsetof(struct process, time_unit), .parse = parse_text },
+    { "threadCPUDelta", offsetof(struct process, cpu_unit), .parse = parse_text },
+    { 0 },
+};
 
-static void parse_meta(struct parser *parser, void *process)
-{
-    static const struct field fields[] = {
-        { "version", parse_real, offsetof(struct process, gecko_version) },
-        { "preprocessedProfileVersion", parse_real, offsetof(struct process, processed_version) },
-        { "startTime", parse_real, offsetof(struct process, start_time) },
-        { "product", parse_text, offsetof(struct process, product) },
-        { "sampleUnits", parse_units, 0 },
-        { 0 },
-    };
-    parse_object(parser, fields, process);
-}
-
-static void parse_children(struct parser *parser, void *target)
-{
-    parse_array(parser, parse_child, target);
-}
+static const struct field meta_fields[] = {
+    { "version", offsetof(struct process, gecko_version), .parse = parse_real },
+    { "preprocessedProfileVersion", offsetof(struct process, processed_version),
+      .parse = parse_real },
+    { "startTime", offsetof(struct process, start_time), .parse = parse_real },
+    { "product", offsetof(struct process, product), .parse = parse_text },
+    { "sampleUnits", 0, .members = unit_fields },
+    { 0 },
+};
 
 static value_parser parse_wrapped;
 
 static void parse_process_members(struct parser *parser, void *process)
 {
     static const struct field fields[] = {
-        { "meta", parse_meta, 0 },
-        { "libs", parse_libraries, offsetof(struct process, libraries) },
-        { "shared", parse_shared, offsetof(struct process, shared) },
-        { "threads", parse_threads, 0 },
-        { "counters", parse_counters, 0 },
-        { "processes", parse_children, 0 },
-        { "profile", parse_wrapped, 0 },
+        { "meta", 0, .members = meta_fields },
+        { "libs", offsetof(struct process, libraries), .parse = parse_libraries },
+        { "shared", offsetof(struct process, shared), .members = code_fields },
+        { "threads", 0, .each = parse_thread },
+        { "counters", 0, .each = parse_counter },
+        { "processes", 0, .each = parse_child },
+        { "profile", 0, .parse = parse_wrapped },
         { 0 },
     };
     parse_object(parser, fields, process);
@@ -286,7 +242,8 @@ static void parse_wrapped(struct parser *parser, void *process)
 void parse_process(struct parser *parser, void *target)
 {
     (void)target;
-    struct process *process = profile_add_process(parser->profile);
+    struct process *process = NEW(struct process);
+    ARRAY_PUSH(parser->profile->processes, process);
     if (admit_part(parser))
         parse_process_members(parser, process);
 }

@@ -1,5 +1,5 @@
 /* Gecko records allocations as markers. All other markers are passed over. */
-#include "layout.h"
+#include "parser.h"
 
 enum {
     MARKER_CELLS = 8
@@ -31,10 +31,8 @@ struct markers {
 static void parse_type(struct parser *parser, void *target)
 {
     struct span name = span_of("");
-    if (json_peek(parser->json) == JSON_STRING)
+    if (!skip_unless(parser, JSON_STRING))
         json_read_string(parser->json, &name);
-    else
-        json_skip(parser->json);
     *(enum payload_type *)target = span_equals(name, "JS allocation")       ? PAYLOAD_JS
                                    : span_equals(name, "Native allocation") ? PAYLOAD_NATIVE
                                                                             : PAYLOAD_OTHER;
@@ -46,12 +44,10 @@ static void parse_memory_address(struct parser *parser, void *target)
 }
 
 /* A backtrace looks like a thread with one sample. */
-static void parse_backtrace_member(struct parser *parser, struct span key, void *target)
+static void parse_backtrace_samples(struct parser *parser, void *target)
 {
-    if (!span_equals(key, "samples") || json_peek(parser->json) != JSON_OBJECT) {
-        json_skip(parser->json);
+    if (skip_unless(parser, JSON_OBJECT))
         return;
-    }
     struct rows samples = { 0 };
     parse_rows(parser, &samples);
     *(double *)target = (double)column_get(&samples.stack, 0);
@@ -60,20 +56,20 @@ static void parse_backtrace_member(struct parser *parser, struct span key, void 
 
 static void parse_backtrace(struct parser *parser, void *target)
 {
-    if (json_peek(parser->json) == JSON_OBJECT)
-        parse_members(parser, parse_backtrace_member, target);
-    else
-        json_skip(parser->json);
+    static const struct field fields[] = { { "samples", 0, .parse = parse_backtrace_samples },
+                                           { 0 } };
+    if (!skip_unless(parser, JSON_OBJECT))
+        parse_object(parser, fields, target);
 }
 
 static void parse_payload_member(struct parser *parser, struct span key, void *target)
 {
     static const struct field fields[] = {
-        { "type", parse_type, offsetof(struct marker, type) },
-        { "size", parse_real, offsetof(struct marker, size) },
-        { "memoryAddress", parse_memory_address, offsetof(struct marker, address) },
-        { "threadId", parse_real, offsetof(struct marker, acting_thread) },
-        { "stack", parse_backtrace, offsetof(struct marker, stack) },
+        { "type", offsetof(struct marker, type), .parse = parse_type },
+        { "size", offsetof(struct marker, size), .parse = parse_real },
+        { "memoryAddress", offsetof(struct marker, address), .parse = parse_memory_address },
+        { "threadId", offsetof(struct marker, acting_thread), .parse = parse_real },
+        { "stack", offsetof(struct marker, stack), .parse = parse_backtrace },
         { 0 },
     };
     struct marker *marker = target;
@@ -86,10 +82,8 @@ static void parse_payload_member(struct parser *parser, struct span key, void *t
 static void parse_marker(struct parser *parser, void *target)
 {
     /* A processed profile has bare payloads here, and its allocations in tables of their own. */
-    if (json_peek(parser->json) != JSON_ARRAY) {
-        json_skip(parser->json);
+    if (skip_unless(parser, JSON_ARRAY))
         return;
-    }
 
     struct markers *markers = target;
     struct marker marker = { .address = NAN, .stack = NAN, .acting_thread = NAN };
@@ -107,20 +101,11 @@ static void parse_marker(struct parser *parser, void *target)
         ARRAY_PUSH(markers->allocations, marker);
 }
 
-static void parse_marker_data(struct parser *parser, void *markers)
-{
-    parse_array(parser, parse_marker, markers);
-}
-
-static void parse_marker_schema(struct parser *parser, void *time_position)
-{
-    static const struct field fields[] = {
-        { "startTime", parse_real, 0 },
-        { "time", parse_real, 0 },
-        { 0 },
-    };
-    parse_object(parser, fields, time_position);
-}
+static const struct field schema_fields[] = {
+    { "startTime", 0, .parse = parse_real },
+    { "time", 0, .parse = parse_real },
+    { 0 },
+};
 
 static int compare_markers(const void *left_item, const void *right_item)
 {
@@ -152,8 +137,8 @@ static void add_allocations(struct markers *markers, struct thread *thread)
 void parse_markers(struct parser *parser, void *target)
 {
     static const struct field fields[] = {
-        { "schema", parse_marker_schema, offsetof(struct markers, time_position) },
-        { "data", parse_marker_data, 0 },
+        { "schema", offsetof(struct markers, time_position), .members = schema_fields },
+        { "data", 0, .each = parse_marker },
         { 0 },
     };
     bool is_processed = parser->profile->processes.items[0]->processed_version > 0;

@@ -94,10 +94,16 @@ const struct field *field_find(const struct field *fields, struct span key)
 void parse_field(struct parser *parser, const struct field *fields, struct span key, void *target)
 {
     const struct field *field = field_find(fields, key);
-    if (field)
-        field->parse(parser, (char *)target + field->offset);
-    else
+    if (!field)
         json_skip(parser->json);
+    else if (field->each)
+        parse_array(parser, field->each, (char *)target + field->offset);
+    else if (field->members)
+        parse_object(parser, field->members, (char *)target + field->offset);
+    else if (field->columns)
+        parse_table(parser, field->columns, (char *)target + field->offset);
+    else
+        field->parse(parser, (char *)target + field->offset);
 }
 
 void parse_members(struct parser *parser, member_parser *parse, void *target)
@@ -174,7 +180,7 @@ void parse_nested(struct parser *parser, value_parser *parse, void *target)
 
 /* Values */
 
-static bool skip_unless(struct parser *parser, enum json_kind wanted)
+bool skip_unless(struct parser *parser, enum json_kind wanted)
 {
     bool is_other = json_peek(parser->json) != wanted;
     if (is_other)

@@ -1,17 +1,5 @@
 #include "profile.h"
 
-void profile_init(struct profile *profile)
-{
-    *profile = (struct profile){ 0 };
-    string_table_init(&profile->texts);
-}
-
-struct process *profile_add_process(struct profile *profile)
-{
-    ARRAY_PUSH(profile->processes, NEW(struct process));
-    return ARRAY_LAST(profile->processes);
-}
-
 void rows_free(struct rows *rows)
 {
     struct column *const columns[] = {

@@ -114,10 +114,7 @@ struct profile {
     bool is_cut_off;
 };
 
-void profile_init(struct profile *profile);
 void profile_free(struct profile *profile);
-struct process *profile_add_process(struct profile *profile);
-
 void rows_free(struct rows *rows);
 void thread_free(struct thread *thread);
 

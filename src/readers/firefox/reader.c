@@ -4,7 +4,7 @@
  */
 #include "../reader.h"
 #include "import.h"
-#include "layout.h"
+#include "parser.h"
 
 enum {
     OLDEST_PROCESSED_VERSION = 24,
@@ -84,8 +84,8 @@ static bool require_stacks(const struct profile *profile, const struct builder *
 
 static bool read_profile(struct input *input, struct builder *builder, struct error *error)
 {
-    struct profile profile;
-    profile_init(&profile);
+    struct profile profile = { 0 };
+    string_table_init(&profile.texts);
     bool is_read = parse(input, &profile, error) && describe(&profile, builder, error) &&
                    profile_import(&profile, builder, error) &&
                    require_stacks(&profile, builder, error);

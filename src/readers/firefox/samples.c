@@ -90,16 +90,6 @@ static void apply_charge(struct import *import, struct charge *charge, struct ac
     sample_log_add(import->log, import->builder, sample);
 }
 
-/* When a thread's clock steps back, samply's unsigned difference comes to nearly 2^64. */
-static void charge_cpu(struct import *import, struct charge *cpu, struct activity sample,
-                       cell delta)
-{
-    if (delta * cpu->scale < COST_LIMIT)
-        apply_charge(import, cpu, sample, delta);
-    else
-        import->wrapped_cpu_deltas++;
-}
-
 void import_samples(const struct scope *scope)
 {
     struct import *import = scope->import;
@@ -131,7 +121,13 @@ void import_samples(const struct scope *scope)
 
         /* The first row's CPU time was used before the recording. */
         value = column_get(&rows->cpu, row);
-        if (cpu.name && row > 0 && value > 0)
-            charge_cpu(import, &cpu, sample, value);
+        if (!cpu.name || row == 0 || !(value > 0))
+            continue;
+
+        /* When a thread's clock steps back, samply's unsigned difference comes to nearly 2^64. */
+        if (value * cpu.scale < COST_LIMIT)
+            apply_charge(import, &cpu, sample, value);
+        else
+            import->wrapped_cpu_deltas++;
     }
 }

@@ -37,9 +37,9 @@ struct symbols {
 static void parse_frame(struct parser *parser, void *target)
 {
     static const struct field fields[] = {
-        { "function", parse_address, offsetof(struct symbol_frame, function) },
-        { "file", parse_address, offsetof(struct symbol_frame, file) },
-        { "line", parse_address, offsetof(struct symbol_frame, line) },
+        { "function", offsetof(struct symbol_frame, function), .parse = parse_address },
+        { "file", offsetof(struct symbol_frame, file), .parse = parse_address },
+        { "line", offsetof(struct symbol_frame, line), .parse = parse_address },
         { 0 },
     };
     struct symbol *symbol = target;
@@ -48,16 +48,11 @@ static void parse_frame(struct parser *parser, void *target)
     ARRAY_PUSH(symbol->frames, frame);
 }
 
-static void parse_frames(struct parser *parser, void *symbol)
-{
-    parse_array(parser, parse_frame, symbol);
-}
-
 static void parse_symbol(struct parser *parser, void *target)
 {
     static const struct field fields[] = {
-        { "symbol", parse_address, offsetof(struct symbol, name) },
-        { "frames", parse_frames, 0 },
+        { "symbol", offsetof(struct symbol, name), .parse = parse_address },
+        { "frames", 0, .each = parse_frame },
         { 0 },
     };
     struct symbol_library *library = target;
@@ -68,22 +63,12 @@ static void parse_symbol(struct parser *parser, void *target)
     ARRAY_PUSH(library->symbols, symbol);
 }
 
-static void parse_symbol_table(struct parser *parser, void *library)
-{
-    parse_array(parser, parse_symbol, library);
-}
-
 static void parse_known_address(struct parser *parser, void *map)
 {
     struct column pair = { 0 };
     parse_column(parser, &pair);
     id_map_set(map, column_index(&pair, 0), column_index(&pair, 1));
     column_free(&pair);
-}
-
-static void parse_known_addresses(struct parser *parser, void *map)
-{
-    parse_array(parser, parse_known_address, map);
 }
 
 /* The profile spells an id in upper case with an age after it, and this file as a UUID. */
@@ -106,11 +91,11 @@ static uint64_t identity_of(const struct profile *profile, text_id name, text_id
 static void parse_library(struct parser *parser, void *target)
 {
     static const struct field fields[] = {
-        { "debug_name", parse_text, offsetof(struct symbol_library, name) },
-        { "debug_id", parse_text, offsetof(struct symbol_library, id) },
-        { "symbol_table", parse_symbol_table, 0 },
-        { "known_addresses", parse_known_addresses,
-          offsetof(struct symbol_library, symbol_of_address) },
+        { "debug_name", offsetof(struct symbol_library, name), .parse = parse_text },
+        { "debug_id", offsetof(struct symbol_library, id), .parse = parse_text },
+        { "symbol_table", 0, .each = parse_symbol },
+        { "known_addresses", offsetof(struct symbol_library, symbol_of_address),
+          .each = parse_known_address },
         { 0 },
     };
     struct symbols *symbols = target;
@@ -122,17 +107,12 @@ static void parse_library(struct parser *parser, void *target)
     ARRAY_PUSH(symbols->libraries, library);
 }
 
-static void parse_libraries(struct parser *parser, void *symbols)
-{
-    parse_array(parser, parse_library, symbols);
-}
-
 static bool read_file(struct symbols *symbols, struct profile *profile, const char *path,
                       struct progress *progress, struct error *error)
 {
     static const struct field fields[] = {
-        { "string_table", parse_texts, offsetof(struct symbols, strings) },
-        { "data", parse_libraries, 0 },
+        { "string_table", offsetof(struct symbols, strings), .parse = parse_texts },
+        { "data", 0, .each = parse_library },
         { 0 },
     };
     struct input input;

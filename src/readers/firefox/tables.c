@@ -1,4 +1,4 @@
-#include "layout.h"
+#include "parser.h"
 
 enum {
     POSITION_LIMIT = 32
@@ -130,17 +130,17 @@ static void count_rows(struct parser *parser, struct written_rows *written)
 void parse_rows(struct parser *parser, void *target)
 {
     static const struct field fields[] = {
-        { "stack", parse_column, offsetof(struct written_rows, rows.stack) },
-        { "time", parse_column, offsetof(struct written_rows, rows.time) },
-        { "timeDeltas", parse_column, offsetof(struct written_rows, time_deltas) },
-        { "weight", parse_column, offsetof(struct written_rows, rows.weight) },
-        { "duration", parse_column, offsetof(struct written_rows, rows.weight) },
-        { "count", parse_column, offsetof(struct written_rows, rows.weight) },
-        { "threadCPUDelta", parse_column, offsetof(struct written_rows, rows.cpu) },
-        { "memoryAddress", parse_column, offsetof(struct written_rows, rows.address) },
-        { "threadId", parse_column, offsetof(struct written_rows, rows.acting_thread) },
-        { "weightType", parse_text, offsetof(struct written_rows, rows.weight_type) },
-        { "length", parse_real, offsetof(struct written_rows, length) },
+        { "stack", offsetof(struct written_rows, rows.stack), .parse = parse_column },
+        { "time", offsetof(struct written_rows, rows.time), .parse = parse_column },
+        { "timeDeltas", offsetof(struct written_rows, time_deltas), .parse = parse_column },
+        { "weight", offsetof(struct written_rows, rows.weight), .parse = parse_column },
+        { "duration", offsetof(struct written_rows, rows.weight), .parse = parse_column },
+        { "count", offsetof(struct written_rows, rows.weight), .parse = parse_column },
+        { "threadCPUDelta", offsetof(struct written_rows, rows.cpu), .parse = parse_column },
+        { "memoryAddress", offsetof(struct written_rows, rows.address), .parse = parse_column },
+        { "threadId", offsetof(struct written_rows, rows.acting_thread), .parse = parse_column },
+        { "weightType", offsetof(struct written_rows, rows.weight_type), .parse = parse_text },
+        { "length", offsetof(struct written_rows, length), .parse = parse_real },
         { 0 },
     };
     struct written_rows written = { .length = -1 };

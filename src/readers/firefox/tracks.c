@@ -38,12 +38,11 @@ static void add_track(struct import *import, const struct thread *thread, text_i
     struct track track = {
         .process = leading_number(profile_text(profile, thread->pid), NO_PROCESS),
         .thread = tid >= 0 ? tid : position,
-        .label = builder_string(import->builder, span_of(label)),
+        .label = builder_take_string(import->builder, label),
     };
     track_id id = builder_add_track(import->builder, track);
     if (tid >= 0)
         id_map_set(&import->track_of_thread, thread_key(thread, tid), id);
-    free(label);
 }
 
 void import_tracks(struct import *import)

@@ -101,11 +101,8 @@ static bool read_table_entry(struct document *document, struct xml_element eleme
 
 static bool is_node(const char *name)
 {
-    static const char *const names[] = { "S", "C", "PF", "Pr", "L" };
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (strcmp(name, names[i]) == 0)
-            return true;
-    return false;
+    static const char *const names[] = { "S", "C", "PF", "Pr", "L", NULL };
+    return span_is_listed(span_of(name), names);
 }
 
 static bool is_frame(struct xml_element element, const char *procedure)

@@ -1,8 +1,8 @@
 /* Finds the threads of an older database, from the names of its files or a merged file's index. */
+#include "../words.h"
 #include "binary.h"
 #include "experiment.h"
 
-#include <ctype.h>
 #include <string.h>
 
 enum {
@@ -63,11 +63,10 @@ static uint32_t take_last_field(struct span *name)
     const char *dash = memrchr(name->start, '-', name->length);
     if (!dash)
         return NO_ID;
+    struct span field = span_between(dash + 1, span_end(*name));
     *name = span_between(name->start, dash);
-    char *end;
-    unsigned long number = strtoul(dash + 1, &end, 10);
-    return isdigit((unsigned char)dash[1]) && *end == '-' && number < NO_ID ? (uint32_t)number
-                                                                            : NO_ID;
+    int64_t number;
+    return word_to_number(field, &number) && number < NO_ID ? (uint32_t)number : NO_ID;
 }
 
 /* PROGRAM-RANK-THREAD-HOST-PID-GENERATION.EXTENSION, where the program may have dashes too. */

@@ -16,12 +16,9 @@ static const char LEAKED[] = "Bytes Leaked";
 
 quantity_id database_quantity(struct database *database, string_id name)
 {
-    quantity_id id = id_map_get(&database->quantity_of_name, name);
-    if (id == NO_ID) {
-        id = (quantity_id)database->quantities.count;
+    quantity_id id = id_map_row(&database->quantity_of_name, name);
+    if (id == database->quantities.count)
         ARRAY_PUSH(database->quantities, (struct quantity){ .name = name });
-        id_map_set(&database->quantity_of_name, name, id);
-    }
     return id;
 }
 

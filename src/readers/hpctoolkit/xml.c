@@ -1,9 +1,8 @@
 #include "xml.h"
 
 #include "../reader.h"
-#include "base/array.h"
+#include "../words.h"
 
-#include <ctype.h>
 #include <string.h>
 
 const char *xml_attribute(struct xml_element element, const char *name)
@@ -16,10 +15,9 @@ const char *xml_attribute(struct xml_element element, const char *name)
 
 uint32_t xml_number(struct xml_element element, const char *name)
 {
-    const char *text = xml_attribute(element, name);
-    char *end;
-    unsigned long long number = strtoull(text, &end, 10);
-    return isdigit((unsigned char)*text) && !*end && number < NO_ID ? (uint32_t)number : NO_ID;
+    int64_t number;
+    bool is_number = word_to_number(span_of(xml_attribute(element, name)), &number);
+    return is_number && number < NO_ID ? (uint32_t)number : NO_ID;
 }
 
 #ifdef HAVE_EXPAT

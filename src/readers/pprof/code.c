@@ -1,5 +1,4 @@
 /* Mappings, functions and locations. Their ids are arbitrary keys, not positions. */
-#include "drop_frames.h"
 #include "pprof.h"
 
 struct pprof_function {

@@ -1,4 +1,5 @@
-#include "drop_frames.h"
+/* The expressions by which a profile asks for frames, such as its allocator's, to be left out. */
+#include "pprof.h"
 
 #include <string.h>
 

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "../reader.h"
+#include "base/regex.h"
 #include "io/pprof_schema.h"
 #include "io/protobuf.h"
 
@@ -68,3 +69,16 @@ bool pprof_add_tag(struct pprof *pprof, struct span label);
 
 /* The track of the labels that were added since the last call. */
 track_id pprof_take_track(struct pprof *pprof);
+
+/* drop_frames.c: a zeroed filter drops nothing. */
+struct frame_filter {
+    struct regex *drop;
+    struct regex *keep;
+};
+
+/* An expression that cannot be used is a warning, and nothing is dropped. */
+struct frame_filter frame_filter_compile(struct builder *builder, string_id drop, string_id keep);
+bool frame_filter_drops(const struct frame_filter *filter, const char *name);
+
+/* Warns if a match was abandoned. */
+void frame_filter_finish(struct frame_filter *filter, struct builder *builder);

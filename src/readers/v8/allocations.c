@@ -3,10 +3,10 @@
 
 void snapshot_read_functions(struct snapshot *snapshot)
 {
-    if (!layout_enter_table(&snapshot->layout, TABLE_FUNCTIONS, snapshot->json))
+    if (!layout_enter_table(snapshot, TABLE_FUNCTIONS))
         return;
     struct row row = { 0 };
-    while (layout_read_row(&snapshot->layout, TABLE_FUNCTIONS, snapshot->json, &row)) {
+    while (layout_read_row(snapshot, TABLE_FUNCTIONS, &row)) {
         int64_t line = row.values[COLUMN_LINE];
         struct script_function function = {
             .name = string_index_of(row.values[COLUMN_NAME]),
@@ -46,7 +46,7 @@ static bool read_call_cell(struct snapshot *snapshot, struct level *level)
 
 void snapshot_read_calls(struct snapshot *snapshot)
 {
-    if (!layout_enter_table(&snapshot->layout, TABLE_CALLS, snapshot->json))
+    if (!layout_enter_table(snapshot, TABLE_CALLS))
         return;
     ARRAY(struct level) levels = { 0 };
     ARRAY_PUSH(levels, (struct level){ .caller = NO_ID });
@@ -67,12 +67,12 @@ void snapshot_read_calls(struct snapshot *snapshot)
 
 void snapshot_read_samples(struct snapshot *snapshot)
 {
-    if (!layout_enter_table(&snapshot->layout, TABLE_SAMPLES, snapshot->json))
+    if (!layout_enter_table(snapshot, TABLE_SAMPLES))
         return;
     struct row row = { 0 };
     int64_t last_time = 0;
     int64_t last_id = 0;
-    while (layout_read_row(&snapshot->layout, TABLE_SAMPLES, snapshot->json, &row)) {
+    while (layout_read_row(snapshot, TABLE_SAMPLES, &row)) {
         int64_t time = row.values[COLUMN_TIME];
         if (time < last_time || time >= COST_LIMIT / NANOSECONDS_PER_MICROSECOND ||
             row.values[COLUMN_ID] < last_id) {

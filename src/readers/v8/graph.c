@@ -38,12 +38,11 @@ static void add_node(struct snapshot *snapshot, const struct row *row)
 
 void snapshot_read_nodes(struct snapshot *snapshot)
 {
-    if (!layout_enter_table(&snapshot->layout, TABLE_NODES, snapshot->json))
+    if (!layout_enter_table(snapshot, TABLE_NODES))
         return;
     struct row row = { 0 };
     int64_t total_size = 0;
-    while (layout_read_row(&snapshot->layout, TABLE_NODES, snapshot->json, &row) &&
-           check_node(snapshot, &row, total_size)) {
+    while (layout_read_row(snapshot, TABLE_NODES, &row) && check_node(snapshot, &row, total_size)) {
         add_node(snapshot, &row);
         total_size += row.values[COLUMN_SIZE];
     }
@@ -101,7 +100,7 @@ static void add_edge(struct snapshot *snapshot, object_id owner, const struct ro
 
 static bool read_edge(struct snapshot *snapshot, struct row *row)
 {
-    bool is_read = layout_read_row(&snapshot->layout, TABLE_EDGES, snapshot->json, row);
+    bool is_read = layout_read_row(snapshot, TABLE_EDGES, row);
     snapshot->edge_count += is_read;
     return is_read;
 }
@@ -115,7 +114,7 @@ void snapshot_read_edges(struct snapshot *snapshot)
 
     struct object_graph *graph = snapshot->graph;
     struct row row = { 0 };
-    bool has_more = layout_enter_table(&snapshot->layout, TABLE_EDGES, snapshot->json);
+    bool has_more = layout_enter_table(snapshot, TABLE_EDGES);
     ARRAY_PUSH(graph->first_reference, 0);
     for (object_id owner = 0; owner < graph->size.count; owner++) {
         for (uint32_t left = snapshot->node_edge_count.items[owner]; has_more && left > 0; left--) {

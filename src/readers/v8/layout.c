@@ -1,4 +1,5 @@
-#include "layout.h"
+/* A snapshot's header names its tables' columns and types, which differ between versions of V8. */
+#include "snapshot.h"
 
 static const char *const list_names[TABLE_COUNT] = {
     [TABLE_NODES] = "node_fields",
@@ -97,8 +98,10 @@ static void read_meta(struct layout *layout, struct json_reader *json)
     }
 }
 
-void layout_read(struct layout *layout, struct json_reader *json)
+void snapshot_read_header(struct snapshot *snapshot)
 {
+    struct layout *layout = &snapshot->layout;
+    struct json_reader *json = snapshot->json;
     if (!json_enter_object(json))
         return;
     struct span key;
@@ -130,14 +133,15 @@ static bool has_field(const struct layout *layout, const struct field *field)
     return false;
 }
 
-bool layout_enter_table(const struct layout *layout, enum table table, struct json_reader *json)
+bool layout_enter_table(const struct snapshot *snapshot, enum table table)
 {
+    struct json_reader *json = snapshot->json;
     if (!json_enter_array(json))
         return false;
     if (json_peek(json) == JSON_CLOSE)
         return true;
     for (const struct field *field = fields; field < fields + COUNT_OF(fields); field++)
-        if (field->table == table && field->is_required && !has_field(layout, field))
+        if (field->table == table && field->is_required && !has_field(&snapshot->layout, field))
             json_fail(json, "its header lacks '%s' in '%s'; take the snapshot again", field->name,
                       list_names[table]);
     return !json_has_stopped(json);
@@ -152,13 +156,12 @@ bool layout_read_cell(struct json_reader *json, int64_t *value)
     return false;
 }
 
-bool layout_read_row(const struct layout *layout, enum table table, struct json_reader *json,
-                     struct row *row)
+bool layout_read_row(const struct snapshot *snapshot, enum table table, struct row *row)
 {
-    if (!json_next_item(json))
+    if (!json_next_item(snapshot->json))
         return false;
-    ARRAY_EACH (column, layout->columns[table])
-        if (!layout_read_cell(json, &row->values[*column]))
+    ARRAY_EACH (column, snapshot->layout.columns[table])
+        if (!layout_read_cell(snapshot->json, &row->values[*column]))
             return false;
     return true;
 }

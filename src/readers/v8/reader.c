@@ -12,17 +12,12 @@ static enum certainty recognise(struct span start)
                       CERTAINTY_SIGNATURE);
 }
 
-static void read_header(struct snapshot *snapshot)
-{
-    layout_read(&snapshot->layout, snapshot->json);
-}
-
 /* In the order in which V8 writes them, on which streaming depends. */
 static const struct {
     const char *key;
     void (*read)(struct snapshot *snapshot);
 } parts[] = {
-    { "snapshot", read_header },           { "nodes", snapshot_read_nodes },
+    { "snapshot", snapshot_read_header },  { "nodes", snapshot_read_nodes },
     { "edges", snapshot_read_edges },      { "trace_function_infos", snapshot_read_functions },
     { "trace_tree", snapshot_read_calls }, { "samples", snapshot_read_samples },
     { "strings", snapshot_read_strings },

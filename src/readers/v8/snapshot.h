@@ -5,9 +5,53 @@
  */
 #pragma once
 
-#include "layout.h"
+#include "io/json_reader.h"
 #include "model/building/builder.h"
 #include "model/objects.h"
+
+enum table {
+    TABLE_NODES,
+    TABLE_EDGES,
+    TABLE_FUNCTIONS,
+    TABLE_CALLS,
+    TABLE_SAMPLES,
+    TABLE_COUNT,
+};
+
+/* The columns that are read, of all tables. */
+enum column {
+    COLUMN_OTHER,
+    COLUMN_TYPE,
+    COLUMN_NAME,
+    COLUMN_ID,
+    COLUMN_SIZE,
+    COLUMN_COUNT, /* of a node's edges, or of a call's allocations */
+    COLUMN_CALL,
+    COLUMN_TARGET,
+    COLUMN_SCRIPT,
+    COLUMN_LINE,
+    COLUMN_FUNCTION,
+    COLUMN_CHILDREN,
+    COLUMN_TIME,
+    COLUMN_LIMIT,
+};
+
+/* A column that the table lacks stays 0. */
+struct row {
+    int64_t values[COLUMN_LIMIT];
+};
+
+enum {
+    TYPE_LIMIT = UINT8_MAX
+};
+
+struct layout {
+    ARRAY(enum column) columns[TABLE_COUNT]; /* in the file's order */
+    string_list node_types;                  /* at most TYPE_LIMIT of each */
+    string_list edge_types;
+    int64_t node_count; /* as claimed */
+    int64_t edge_count;
+};
 
 /* A place in the file's list of strings; below ELEMENT_NAME. */
 typedef uint32_t string_index;
@@ -73,7 +117,19 @@ static inline string_index string_index_of(int64_t value)
     return value >= 0 && value < NO_INDEX ? (string_index)value : NO_INDEX;
 }
 
+void layout_free(struct layout *layout);
+
+/* Enters a table's array. Fails if it has rows but the header lacks a column that they need. */
+bool layout_enter_table(const struct snapshot *snapshot, enum table table);
+
+/* False, with the reader stopped, on anything but a whole number. */
+bool layout_read_cell(struct json_reader *json, int64_t *value);
+
+/* False at the end of the table. */
+bool layout_read_row(const struct snapshot *snapshot, enum table table, struct row *row);
+
 /* Each reads the value of one key. They must be called in this order. */
+void snapshot_read_header(struct snapshot *snapshot);
 void snapshot_read_nodes(struct snapshot *snapshot);
 void snapshot_read_edges(struct snapshot *snapshot);
 void snapshot_read_functions(struct snapshot *snapshot);
