@@ -35,23 +35,8 @@ bool series_of_groups(const struct result *result, metric_id metric, struct time
 void series_of_recording(const struct recording *recording, const struct series_request *request,
                          struct progress *progress);
 
-/* Each group's own lowest and highest live bytes, at [bucket * groups.count + group]. */
-struct extremes {
-    int64_t *lowest;
-    int64_t *highest;
-};
-
 /* The part of the range before `end`, but never empty. */
 struct time_range series_range_until(struct time_range range, instant end);
-
-/*
- * Each file's buckets divide the part of the range in which it ran, so that its end does not look
- * like a plateau. The extremes must be freed even after a cancellation.
- */
-bool series_extremes(const struct result *result, struct time_range range, size_t bucket_count,
-                     struct site_groups groups, struct extremes *extremes,
-                     struct progress *progress);
-void extremes_free(struct extremes *extremes);
 
 /*
  * The live bytes of whole subtrees over the query's range, at levels[node * bucket_count + bucket].

@@ -1,18 +1,9 @@
 #include "analysis/accounts/untracked.h"
 
-#include "../engine/stages.h"
-
 static const char *name_of_site(const struct trace *trace, site_id site)
 {
     struct frame_walk walk = trace_walk_frames(trace, trace->sites.items[site].stack);
     return trace_text(trace, trace->functions.items[frame_walk_next(&walk)->function].name);
-}
-
-static bool is_left_out(const struct result *result, metric_id metric, site_id site)
-{
-    bool is_leak = result->trace->metrics.items[metric].kind == METRIC_LEAK;
-    return result->tree->shape->slot_of_site[site] == NO_ID ||
-           result->stages->hidden[site] & (is_leak ? HIDDEN_LEAKS : HIDDEN_OTHERS);
 }
 
 struct untracked untracked_of(const struct result *result, metric_id metric)
@@ -22,15 +13,16 @@ struct untracked untracked_of(const struct result *result, metric_id metric)
     if (!trace->metrics.items[metric].is_snapshot)
         return untracked;
 
-    const int64_t *costs = site_costs_of(result->stages->costs, result->sites, metric);
+    struct site_column column = result_column(result, metric);
     bool is_picked = result->top != ROOT_NODE;
     ARRAY_EACH (recording, trace->recordings) {
         for (uint32_t own = 0; own < recording->site_count; own++) {
             site_id site = recording->first_site + own;
-            if (costs[site] == 0)
+            if (column.costs[site] == 0)
                 continue;
-            untracked.total += recording->is_base ? 0 : costs[site];
-            is_picked |= is_left_out(result, metric, site);
+            untracked.total += recording->is_base ? 0 : column.costs[site];
+            is_picked |= result->tree->shape->slot_of_site[site] == NO_ID ||
+                         column.hidden[site] & column.mask;
             if (trace_site_is_untracked(trace, site))
                 untracked.row = name_of_site(trace, site);
         }

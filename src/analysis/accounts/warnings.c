@@ -44,14 +44,6 @@ static void warn_of_borrowed_stacks(const struct result *result, string_list *wa
     }
 }
 
-static bool has_signatures(const struct trace *trace)
-{
-    ARRAY_EACH (function, trace->functions)
-        if (function->signature != NO_STRING)
-            return true;
-    return false;
-}
-
 static bool has_finalizers(const struct trace *trace)
 {
     ARRAY_EACH (function, trace->functions)
@@ -70,7 +62,7 @@ static bool has_finalizers(const struct trace *trace)
 static void warn_of_interest(const struct result *result, string_list *warnings)
 {
     const struct interest *interest = &result->query.shaping.interest;
-    if (!name_list_is_empty(interest->signatures) && !has_signatures(result->trace))
+    if (!name_list_is_empty(interest->signatures) && !result->labels->has_signatures)
         string_list_add(warnings, "--signatures does nothing, as this trace has none");
     if (interest->needs_finalizer && !has_finalizers(result->trace))
         string_list_add(warnings, "--finalizable finds nothing, as this trace has no finalizers");

@@ -1,5 +1,4 @@
-#include "site_costs.h"
-#include "base/shared.h"
+#include "stages.h"
 
 #include <assert.h>
 

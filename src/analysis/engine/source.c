@@ -1,8 +1,8 @@
 #include "analysis/engine/source.h"
 
+#include "base/secrets.h"
 #include "base/thread.h"
 #include "io/output.h"
-#include "masking.h"
 #include "model/joining/combine.h"
 #include "rules/matcher.h"
 
@@ -52,6 +52,39 @@ static void read_all(struct reading_queue *queue)
     read_from_queue(queue);
     for (size_t i = 1; i < readers; i++)
         pthread_join(threads[i], NULL);
+}
+
+static void mask_string(struct trace *trace, string_id *id)
+{
+    char *masked = secrets_mask(trace_text(trace, *id));
+    if (!text_equals(masked, trace_text(trace, *id)))
+        *id = string_table_intern(&trace->strings, span_of(masked));
+    free(masked);
+}
+
+/* Secrets leave a trace as soon as it is read, so that no screen or export can show one. */
+static void trace_mask_secrets(struct trace *trace)
+{
+    ARRAY_EACH (recording, trace->recordings)
+        if (recording->command)
+            string_replace(&recording->command, secrets_mask(recording->command));
+    ARRAY_EACH (warning, trace->warnings)
+        string_replace(warning, secrets_mask(*warning));
+    ARRAY_EACH (track, trace->tracks)
+        mask_string(trace, &track->label);
+
+    /* py-spy roots each stack at `process 12:"COMMAND"`. */
+    ARRAY_EACH (function, trace->functions)
+        if (text_starts_with(trace_text(trace, function->name), "process "))
+            mask_string(trace, &function->name);
+}
+
+/* A reader's message may quote the line that it could not read. */
+static void error_mask_secrets(struct error *error)
+{
+    char *masked = secrets_mask(error->message);
+    error_format(error, "%s", masked);
+    free(masked);
 }
 
 static struct trace *combine_readings(const struct reading *readings, size_t count,

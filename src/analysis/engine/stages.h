@@ -3,7 +3,6 @@
 
 #include "analysis/engine/result.h"
 #include "object_filter.h"
-#include "site_costs.h"
 
 /* Beside hidden_costs: the site is on a track that is filtered out, so no account includes it. */
 enum {
@@ -14,6 +13,13 @@ struct site_stage {
     struct object_filter filter;
     struct site_table table;
     struct rule_matcher *matcher; /* remembers what each rule matches among these sites */
+};
+
+/* What each site costs within a range, before any rule. */
+struct site_costs {
+    struct time_range range;
+    int64_t **of_metric; /* by metric and site; NULL for a metric whose whole-run costs stand */
+    size_t metric_count;
 };
 
 struct shape_stage {
@@ -63,6 +69,14 @@ struct engine {
 
 /* One input's stamp in an origin. */
 #define STAMP_OF(origin, input) ((origin).stamps[__builtin_ctz(input)])
+
+/* Replays the logs, unless the range is the whole run. NULL when cancelled. */
+struct site_costs *site_costs_new(const struct site_table *sites, struct time_range range,
+                                  struct progress *progress);
+
+/* By site. */
+const int64_t *site_costs_of(const struct site_costs *costs, const struct site_table *sites,
+                             metric_id metric);
 
 /* NULL if it has not been made. `index` tells those of one name apart. */
 void *memo_find(const struct result *result, enum memo_name name, size_t index);

@@ -9,7 +9,7 @@
  * A line that swings without growing is split too, since one caller's swings can hide another's
  * leak.
  */
-#include "blame.h"
+#include "owners.h"
 
 enum {
     ROUNDS = 4,

@@ -4,8 +4,8 @@
 #define BLINK (NANOSECONDS_PER_SECOND / 10)
 
 struct survey {
-    const struct result *result;
     const struct recording *recording;
+    metric_id metric;
     struct site_groups groups;
     struct progress *progress;
 };
@@ -16,7 +16,7 @@ static void measure_slices(const struct survey *survey, struct time_range range,
 {
     size_t groups = survey->groups.count;
     struct series_request request = {
-        .metric = series_heap_metric(survey->result->trace),
+        .metric = survey->metric,
         .range = range,
         .bucket_count = count,
         .group_of_site = survey->groups.of_site,
@@ -35,18 +35,12 @@ static void measure_slices(const struct survey *survey, struct time_range range,
     free(request.lowest);
 }
 
-/* Where the finer slices of the next scale start. */
-static instant start_of_tail(struct time_range range)
-{
-    return bucket_start(range, COURSE_ZOOM, COURSE_ZOOM - 1);
-}
-
 static void measure_scales(const struct survey *survey, struct time_range range,
                            struct course *courses)
 {
     size_t first = 0;
     for (; first + TREND_BUCKETS < COURSE_END; first += SLICES_PER_SCALE) {
-        instant tail = start_of_tail(range);
+        instant tail = bucket_start(range, COURSE_ZOOM, COURSE_ZOOM - 1); /* the next scale */
         measure_slices(survey, (struct time_range){ range.from, tail }, first, SLICES_PER_SCALE,
                        courses);
         range.from = tail;
@@ -87,13 +81,6 @@ struct time_range courses_known_range(const struct result *result,
     return range;
 }
 
-static void measure_recording(const struct survey *survey, struct courses *courses)
-{
-    struct time_range range = courses_known_range(survey->result, survey->recording);
-    if (extend_spans(survey, range, courses->spans))
-        measure_scales(survey, range, courses->of_group);
-}
-
 /* A slice that tops the floor of the one before shows an allocation in either. */
 static size_t start_of_quiet(const struct course *courses, size_t count)
 {
@@ -117,9 +104,12 @@ bool courses_measure(const struct result *result, struct site_groups groups,
 
     courses->of_group = NEW_ARRAY(struct course, all.count);
     courses->spans = NEW_ARRAY(struct course_span, all.count);
-    ARRAY_EACH (recording, result->trace->recordings)
-        if (!recording->is_base)
-            measure_recording(&(struct survey){ result, recording, all, progress }, courses);
+    ARRAY_EACH (recording, result->trace->recordings) {
+        struct survey survey = { recording, series_heap_metric(result->trace), all, progress };
+        struct time_range range = courses_known_range(result, recording);
+        if (!recording->is_base && extend_spans(&survey, range, courses->spans))
+            measure_scales(&survey, range, courses->of_group);
+    }
     courses->quiet = start_of_quiet(courses->of_group, all.count);
     courses->blink = unit_is_time(&trace_subject(result->trace)->axis) ? BLINK : 0;
     free(all.of_site);

@@ -9,7 +9,6 @@
 
 #include "analysis/suspects/trend.h"
 #include "base/array.h"
-#include "growth.h"
 
 enum {
     PARTS = 8, /* in which a stretch is looked at */
@@ -50,4 +49,12 @@ bool floor_fades(const struct floor *floor, size_t start);
 /* Where a steady rise to the end starts; else floor->end. */
 size_t slope_start(const struct floor *floor);
 
+struct growth {
+    size_t since; /* a slice */
+    double pace;  /* bytes for the whole range; 0 if it is not growing */
+};
+
 struct growth stairs_growth(const struct floor *floor);
+
+/* Whether a course is still breaking new ground at the start of the slice `end`, and since when. */
+struct growth growth_until(const struct course *course, size_t end);

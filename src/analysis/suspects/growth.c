@@ -9,8 +9,6 @@
  *     saw   floor  6  7  8  9  5  6  7  8  9
  *           kept   5  5  5  5  5  6  7  8  9    the same rise, but over old ground
  */
-#include "growth.h"
-
 #include "floor.h"
 
 /* Leaves out the very end, where short-lived blocks pass for kept ones. */

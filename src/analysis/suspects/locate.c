@@ -54,7 +54,7 @@ static candidate_list group_by_candidate(const struct call_tree *shape, struct s
 }
 
 /* How much a candidate does for its suspect's shape. Its height only breaks ties between floors. */
-static double contribution(const struct extremes *extremes, const candidate_list *candidates,
+static double contribution(const struct series_request *extremes, const candidate_list *candidates,
                            size_t candidate)
 {
     const int64_t *lowest = extremes->lowest + candidate;
@@ -64,7 +64,7 @@ static double contribution(const struct extremes *extremes, const candidate_list
     for (size_t bucket = 0; bucket < CANDIDATE_BUCKETS; bucket++) {
         floor = MAX(floor, lowest[bucket * candidates->count]);
         earlier_height = height;
-        height = MAX(height, extremes->highest[bucket * candidates->count + candidate]);
+        height = MAX(height, extremes->values[bucket * candidates->count + candidate]);
     }
 
     enum trend_shape shape = candidates->items[candidate].suspect->trend.shape;
@@ -84,9 +84,20 @@ bool suspects_locate(const struct result *result, struct suspects *suspects,
 
     struct site_groups groups;
     candidate_list candidates = group_by_candidate(result->tree->shape, suspects, &groups);
-    struct extremes extremes;
-    bool is_complete =
-        series_extremes(result, result->range, CANDIDATE_BUCKETS, groups, &extremes, progress);
+    struct series_request extremes = {
+        .metric = series_heap_metric(result->trace),
+        .bucket_count = CANDIDATE_BUCKETS,
+        .group_of_site = groups.of_site,
+        .group_count = groups.count,
+        .values = NEW_ARRAY(int64_t, CANDIDATE_BUCKETS * groups.count),
+        .lowest = NEW_ARRAY(int64_t, CANDIDATE_BUCKETS * groups.count),
+    };
+    /* Each file's buckets end with that file, so that its end does not look like a plateau. */
+    ARRAY_EACH (recording, result->trace->recordings) {
+        extremes.range = series_range_until(result->range, recording->duration);
+        series_of_recording(recording, &extremes, progress);
+    }
+    bool is_complete = !progress_is_cancelled(progress);
 
     double *best = NEW_ARRAY(double, suspects->ranked.count);
     for (size_t i = 0; is_complete && i < candidates.count; i++) {
@@ -100,7 +111,8 @@ bool suspects_locate(const struct result *result, struct suspects *suspects,
         }
     }
     free(best);
-    extremes_free(&extremes);
+    free(extremes.values);
+    free(extremes.lowest);
     ARRAY_FREE(candidates);
     free(groups.of_site);
     return is_complete;

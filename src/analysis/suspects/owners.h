@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/shaping/code_kinds.h"
-#include "analysis/time/series.h"
+#include "courses.h"
 
 /* A line, or a group of functions where a transform has made one. */
 struct owner {
@@ -42,3 +42,11 @@ owner_id ascent_next(struct owners *owners, struct ascent *ascent);
 
 /* The same, but NO_ID for a frame that only stands for callers which the trace leaves out. */
 owner_id ascent_next_caller(struct owners *owners, struct ascent *ascent);
+
+/*
+ * Given the courses of the groups, moves to a new owner the sites of each growing caller of a line
+ * that allocates for several. Returns whether any moved. After a cancellation, only free the
+ * owners.
+ */
+bool blame_growing_callers(struct owners *owners, const struct courses *courses,
+                           struct progress *progress);

@@ -1,6 +1,6 @@
 #include "analysis/suspects/suspects.h"
 
-#include "blame.h"
+#include "owners.h"
 
 #include <math.h>
 

@@ -1,7 +1,6 @@
 #include "analysis/suspects/trend.h"
 
-#include "base/array.h"
-#include "growth.h"
+#include "floor.h"
 
 enum {
     SPIKE_FACTOR = 4,

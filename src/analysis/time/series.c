@@ -65,11 +65,6 @@ size_t series_first_highest(const int64_t *values, size_t count)
     return highest;
 }
 
-enum clock {
-    SHARED_CLOCK,
-    OWN_CLOCKS, /* each file's buckets end with that file */
-};
-
 void series_of_recording(const struct recording *recording, const struct series_request *request,
                          struct progress *progress)
 {
@@ -81,18 +76,6 @@ void series_of_recording(const struct recording *recording, const struct series_
         return;
     ARRAY_EACH (log, recording->logs)
         (*log)->ops->add_series(*log, &own, progress);
-}
-
-static bool replay(const struct result *result, const struct series_request *request,
-                   enum clock clock, struct progress *progress)
-{
-    ARRAY_EACH (recording, result->trace->recordings) {
-        struct series_request own = *request;
-        if (clock == OWN_CLOCKS)
-            own.range = series_range_until(own.range, recording->duration);
-        series_of_recording(recording, &own, progress);
-    }
-    return !progress_is_cancelled(progress);
 }
 
 bool series_of_groups(const struct result *result, metric_id metric, struct time_range range,
@@ -107,7 +90,9 @@ bool series_of_groups(const struct result *result, metric_id metric, struct time
         .group_count = groups.count,
         .values = memset(values, 0, bucket_count * groups.count * sizeof *values),
     };
-    return replay(result, &request, SHARED_CLOCK, progress);
+    ARRAY_EACH (recording, result->trace->recordings)
+        series_of_recording(recording, &request, progress);
+    return !progress_is_cancelled(progress);
 }
 
 bool series_of_whole(const struct result *result, metric_id metric, struct time_range range,
@@ -124,28 +109,4 @@ bool series_of_whole(const struct result *result, metric_id metric, struct time_
         series_of_groups(result, metric, range, bucket_count, groups, values, progress);
     free(groups.of_site);
     return is_complete;
-}
-
-bool series_extremes(const struct result *result, struct time_range range, size_t bucket_count,
-                     struct site_groups groups, struct extremes *extremes,
-                     struct progress *progress)
-{
-    extremes->lowest = NEW_ARRAY(int64_t, bucket_count * groups.count);
-    extremes->highest = NEW_ARRAY(int64_t, bucket_count * groups.count);
-    struct series_request request = {
-        .metric = series_heap_metric(result->trace),
-        .range = range,
-        .bucket_count = bucket_count,
-        .group_of_site = groups.of_site,
-        .group_count = groups.count,
-        .values = extremes->highest,
-        .lowest = extremes->lowest,
-    };
-    return replay(result, &request, OWN_CLOCKS, progress);
-}
-
-void extremes_free(struct extremes *extremes)
-{
-    free(extremes->lowest);
-    free(extremes->highest);
 }

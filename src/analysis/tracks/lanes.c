@@ -1,9 +1,18 @@
-/* Choosing the legend, and sorting sites by lane and entry for lane_tiles.c to replay. */
+/*
+ * Where logs tell what ran when, a tile shows what ran nearest its middle: functions that alternate
+ * quickly then appear in proportion, whereas the heaviest would hide all others. A heap log tells
+ * only amounts, so there the heaviest entry shows.
+ */
 #include "analysis/tracks/lanes.h"
 
-#include "lane_tiles.h"
+#include "analysis/time/series.h"
 
 #include <string.h>
+
+/* A site's group is lane * GROUPS_PER_LANE + its entry in the legend. */
+enum {
+    GROUPS_PER_LANE = LANE_OTHER + 1
+};
 
 metric_id lanes_metric(const struct result *result)
 {
@@ -77,13 +86,9 @@ static uint8_t *choose_legend(const struct result *result, const label_id *label
         if (label_of_site[site] != NO_ID)
             weights[label_of_site[site]] += amount_magnitude(costs[site]);
 
-    uint8_t *entries = NEW_ARRAY(uint8_t, label_count);
-    for (label_id label = 0; label < label_count; label++)
-        entries[label] = LANE_OTHER;
+    uint8_t *entries = memset(NEW_ARRAY(uint8_t, label_count), LANE_OTHER, label_count);
     while (lanes->legend_count < LEGEND_LIMIT) {
-        label_id heaviest = 0;
-        for (label_id label = 0; label < label_count; label++)
-            heaviest = weights[label] > weights[heaviest] ? label : heaviest;
+        label_id heaviest = (label_id)series_first_highest(weights, label_count);
         if (weights[heaviest] == 0)
             break;
         weights[heaviest] = 0;
@@ -116,13 +121,116 @@ static struct site_groups group_sites(const struct result *result, struct lanes_
     return (struct site_groups){ of_site, request.track_count * GROUPS_PER_LANE };
 }
 
+struct sampler {
+    struct time_range range;
+    size_t bucket_count;
+    uint8_t *tiles;
+    instant *distances; /* by tile, of what it shows from its middle */
+
+    /* In the ids of the log that is being read. */
+    metric_id metric;
+    const uint32_t *group_of_site;
+};
+
+static instant middle_of(const struct sampler *sampler, size_t bucket)
+{
+    return bucket_start(sampler->range, 2 * sampler->bucket_count, 2 * bucket + 1);
+}
+
+static void sample_activity(void *context, const struct activity *activity)
+{
+    struct sampler *sampler = context;
+    uint32_t group = sampler->group_of_site[activity->site];
+    if (activity->metric != sampler->metric || group == NO_ID || activity->amount <= 0)
+        return;
+
+    instant last = MAX(activity->from, activity->to - 1);
+    size_t last_bucket = bucket_of(sampler->range, sampler->bucket_count, last);
+    for (size_t bucket = bucket_of(sampler->range, sampler->bucket_count, activity->from);
+         bucket <= last_bucket; bucket++) {
+        size_t tile = group / GROUPS_PER_LANE * sampler->bucket_count + bucket;
+        instant middle = middle_of(sampler, bucket);
+        instant distance = MAX(MAX(activity->from - middle, middle - last), 0);
+        if (sampler->tiles[tile] == LANE_IDLE || distance < sampler->distances[tile]) {
+            sampler->tiles[tile] = (uint8_t)(group % GROUPS_PER_LANE);
+            sampler->distances[tile] = distance;
+        }
+    }
+}
+
+static bool fill_by_sampling(const struct result *result, struct lanes_request request,
+                             struct site_groups groups, uint8_t *tiles, struct progress *progress)
+{
+    size_t tile_count = request.track_count * request.bucket_count;
+    struct sampler sampler = {
+        .range = result->range,
+        .bucket_count = request.bucket_count,
+        .tiles = memset(tiles, LANE_IDLE, tile_count),
+        .distances = NEW_ARRAY(instant, tile_count),
+    };
+    ARRAY_EACH (recording, result->trace->recordings) {
+        sampler.metric = recording_own_metric(recording, lanes_metric(result));
+        sampler.group_of_site = groups.of_site + recording->first_site;
+        ARRAY_EACH (log, recording->logs)
+            (*log)->ops->visit_activity(*log, sampler.range, sample_activity, &sampler, progress);
+    }
+    free(sampler.distances);
+    return !progress_is_cancelled(progress);
+}
+
+static uint8_t heaviest_entry(const int64_t *values)
+{
+    size_t heaviest = series_first_highest(values, GROUPS_PER_LANE);
+    return values[heaviest] > 0 ? (uint8_t)heaviest : LANE_IDLE;
+}
+
+/* In a merge, a file may end before the run does. */
+static instant end_of_track(const struct trace *trace, track_id track)
+{
+    const struct recording *recording = trace->recordings.items;
+    while (track >= recording->first_track + recording->track_count)
+        recording++;
+    return recording->duration;
+}
+
+static bool fill_by_amount(const struct result *result, struct lanes_request request,
+                           struct site_groups groups, uint8_t *tiles, struct progress *progress)
+{
+    size_t buckets = request.bucket_count;
+    int64_t *values = NEW_ARRAY(int64_t, buckets * groups.count);
+    bool is_complete = series_of_groups(result, lanes_metric(result), result->range, buckets,
+                                        groups, values, progress);
+    for (size_t lane = 0; lane < request.track_count; lane++) {
+        instant end = end_of_track(result->trace, request.tracks[lane]);
+        for (size_t bucket = 0; bucket < buckets; bucket++)
+            tiles[lane * buckets + bucket] =
+                bucket_start(result->range, buckets, bucket) < end
+                    ? heaviest_entry(values + bucket * groups.count + lane * GROUPS_PER_LANE)
+                    : LANE_IDLE;
+    }
+    free(values);
+    return is_complete;
+}
+
+static bool tells_what_ran(const struct result *result)
+{
+    const struct trace *trace = result->trace;
+    ARRAY_EACH (recording, trace->recordings)
+        ARRAY_EACH (log, recording->logs)
+            if (!(*log)->ops->visit_activity)
+                return false;
+    return trace->metrics.items[lanes_metric(result)].kind == METRIC_SUM;
+}
+
 bool lanes_make(const struct result *result, struct lanes_request request, struct lanes *lanes,
                 struct progress *progress)
 {
     size_t tile_count = request.track_count * request.bucket_count;
     *lanes = (struct lanes){ .tiles = NEW_ARRAY(uint8_t, tile_count) };
     struct site_groups groups = group_sites(result, request, lanes);
-    bool is_complete = lane_tiles_fill(result, request, groups, lanes->tiles, progress);
+    bool is_complete = tells_what_ran(result)
+                           ? fill_by_sampling(result, request, groups, lanes->tiles, progress)
+                           : fill_by_amount(result, request, groups, lanes->tiles, progress);
     lanes->has_others = memchr(lanes->tiles, LANE_OTHER, tile_count) != NULL;
     free(groups.of_site);
     if (!is_complete)

@@ -74,10 +74,7 @@ static string_id signature_of(struct builder *builder, const struct lump *lump)
     if (count > 0)
         fputs(lump->has_more_targets ? ",...)" : ")", out);
 
-    char *text = text_stream_close(&stream);
-    string_id signature = builder_string(builder, span_of(text));
-    free(text);
-    return signature;
+    return builder_take_string(builder, text_stream_close(&stream));
 }
 
 static location_id locate(struct lumper *lumper, object_id object)

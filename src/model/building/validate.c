@@ -78,13 +78,15 @@ bool objects_validate(const struct trace *trace, const struct object_graph *grap
                      "its heap dump refers to things that do not exist; take the dump again");
 }
 
-static bool is_within_limit(const struct metric *metric)
+bool costs_validate(const struct trace *trace, struct error *error)
 {
-    uint64_t sum = 0;
-    ARRAY_EACH (cost, metric->costs) {
-        sum += *cost < 0 ? -(uint64_t)*cost : (uint64_t)*cost;
-        if (sum > COST_LIMIT)
-            return false;
+    ARRAY_EACH (metric, trace->metrics) {
+        uint64_t sum = 0;
+        ARRAY_EACH (cost, metric->costs) {
+            sum += *cost < 0 ? -(uint64_t)*cost : (uint64_t)*cost;
+            if (sum > COST_LIMIT)
+                return report_overflow(error);
+        }
     }
     return true;
 }
@@ -98,11 +100,5 @@ bool trace_validate(const struct trace *trace, struct error *error)
     if (!has_valid_code(trace) || !has_valid_sites(trace))
         return error_set(error, "its tables refer to rows that do not exist; record it again");
     const struct object_graph *objects = trace->recordings.items[0].objects;
-    if (objects && !objects_validate(trace, objects, error))
-        return false;
-
-    ARRAY_EACH (metric, trace->metrics)
-        if (!is_within_limit(metric))
-            return report_overflow(error);
-    return true;
+    return (!objects || objects_validate(trace, objects, error)) && costs_validate(trace, error);
 }

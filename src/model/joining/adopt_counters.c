@@ -1,11 +1,5 @@
 #include "model/joining/combine.h"
 
-static void adopt(struct trace *trace, struct counter counter)
-{
-    string_replace(&counter.name, trace_unused_counter_name(trace, counter.name));
-    ARRAY_PUSH(trace->counters, counter);
-}
-
 static bool check_donor(const struct trace *trace, const struct trace *donor, struct error *error)
 {
     const char *name = recording_name(trace_subject(donor));
@@ -40,8 +34,10 @@ bool trace_adopt_counters(struct trace *trace, struct trace *donor, struct error
     bool is_fit = check_donor(trace, donor, error);
     if (is_fit) {
         const struct recording *source = trace_subject(donor);
-        ARRAY_EACH (counter, donor->counters)
-            adopt(trace, *counter);
+        ARRAY_EACH (counter, donor->counters) {
+            string_replace(&counter->name, trace_unused_counter_name(trace, counter->name));
+            ARRAY_PUSH(trace->counters, *counter);
+        }
         donor->counters.count = 0;
         ARRAY_EACH (warning, donor->warnings)
             string_list_format(&trace->warnings, "%s: %s", recording_name(source), *warning);

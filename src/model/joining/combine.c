@@ -5,10 +5,7 @@
 #include "model/joining/combine.h"
 
 #include "../building/validate.h"
-#include "comparable.h"
-#include "decimals.h"
-#include "likeness.h"
-#include "merge.h"
+#include "steps.h"
 
 /* What is added to a part's ids. */
 struct shift {
@@ -174,26 +171,12 @@ static void prepare(struct signed_trace part)
     string_list_free(&trace->counter_files);
 }
 
-static bool check_cost_limit(const struct trace *trace, struct error *error)
-{
-    ARRAY_EACH (metric, trace->metrics) {
-        int64_t sum = 0;
-        ARRAY_EACH (cost, metric->costs) {
-            sum += amount_magnitude(*cost);
-            if (sum > COST_LIMIT)
-                return report_overflow(error);
-        }
-    }
-    return true;
-}
-
 struct trace *trace_combine(const struct signed_trace *parts, size_t count, struct error *error)
 {
     struct trace *joined = parts[0].trace;
     if (count == 1)
         return joined;
 
-    decimals_align(parts, count);
     struct function_range *functions = NEW_ARRAY(struct function_range, count);
     functions[0].end = (function_id)joined->functions.count;
     prepare(parts[0]);
@@ -209,7 +192,7 @@ struct trace *trace_combine(const struct signed_trace *parts, size_t count, stru
         trace_free(parts[i].trace);
     }
 
-    if (is_joined && check_cost_limit(joined, error)) {
+    if (is_joined && costs_validate(joined, error)) {
         size_t subject = (size_t)(trace_subject(joined) - joined->recordings.items);
         for (size_t i = 0; i < count; i++)
             if (i != subject)

@@ -1,39 +1,24 @@
-#include "comparable.h"
+#include "steps.h"
 
-/* False, with some costs changed, if they would pass the limit. */
+/* False, perhaps with some costs changed, if a log has them too or they would pass the limit. */
 static bool add_decimals(struct metric *metric, int decimals)
 {
-    for (; metric->unit.decimals < decimals; metric->unit.decimals++) {
+    for (; metric->unit.decimals < decimals && !metric->is_timed; metric->unit.decimals++) {
         ARRAY_EACH (cost, metric->costs) {
             if (amount_magnitude(*cost) > COST_LIMIT / 10)
                 return false;
             *cost *= 10;
         }
     }
-    return true;
-}
-
-/* Whether a metric's costs can be changed: those in a log cannot. */
-static bool is_in_a_log(const struct trace *trace, metric_id metric)
-{
-    ARRAY_EACH (recording, trace->recordings)
-        if (recording->logs.count > 0 && recording_own_metric(recording, metric) != NO_ID)
-            return true;
-    return false;
+    return metric->unit.decimals == decimals;
 }
 
 /* Gives both the same scale, where only the number of decimals sets them apart. */
-static bool align_metric(struct trace *joined, metric_id id, struct trace *part, metric_id own)
+static bool align_metrics(struct metric *ours, struct metric *theirs)
 {
-    struct metric *ours = &joined->metrics.items[id];
-    struct metric *theirs = &part->metrics.items[own];
-    if (!text_equals(ours->unit.name, theirs->unit.name) || ours->kind != theirs->kind)
-        return false;
-    if (ours->unit.decimals < theirs->unit.decimals)
-        return !is_in_a_log(joined, id) && add_decimals(ours, theirs->unit.decimals);
-    if (theirs->unit.decimals < ours->unit.decimals)
-        return !is_in_a_log(part, own) && add_decimals(theirs, ours->unit.decimals);
-    return true;
+    int decimals = MAX(ours->unit.decimals, theirs->unit.decimals);
+    return text_equals(ours->unit.name, theirs->unit.name) && ours->kind == theirs->kind &&
+           add_decimals(ours, decimals) && add_decimals(theirs, decimals);
 }
 
 static const char *first_file_with(const struct trace *trace, metric_id metric)
@@ -71,7 +56,7 @@ bool make_comparable(struct trace *joined, struct trace *part, struct error *err
     for (metric_id own = 0; own < part->metrics.count; own++) {
         const char *name = part->metrics.items[own].name;
         metric_id id = trace_find_metric(joined, name);
-        if (id != NO_ID && !align_metric(joined, id, part, own))
+        if (id != NO_ID && !align_metrics(&joined->metrics.items[id], &part->metrics.items[own]))
             return error_set(error, "%s and %s measure '%s' in different units; record both alike",
                              first_file_with(joined, id), second, name);
         shares_metric |= id != NO_ID;

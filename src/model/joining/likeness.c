@@ -2,7 +2,7 @@
  * A build may be renamed, and much of its code too, so neither sign is enough by itself: it takes
  * another program's name and few shared functions, or hardly any shared function at all.
  */
-#include "likeness.h"
+#include "steps.h"
 
 #include "model/names/runtime.h"
 
@@ -14,11 +14,6 @@ enum {
     IN_SUBJECT = 2,
     FEWEST_TELLING_FUNCTIONS = 3,
     HARDLY_ANY_ONE_IN = 10,
-};
-
-struct overlap {
-    size_t shared;
-    size_t possible; /* the number of names on the side that has fewer */
 };
 
 static bool is_in_every_program(const struct trace *trace, const struct frame *frame)
@@ -45,20 +40,6 @@ static size_t mark_own_names(const struct trace *trace, struct function_range ra
     return count;
 }
 
-static struct overlap overlap_of(const struct trace *trace, struct function_range base,
-                                 struct function_range subject)
-{
-    uint8_t *sides_of_name = NEW_ARRAY(uint8_t, trace->strings.starts.count);
-    size_t in_base = mark_own_names(trace, base, IN_BASE, sides_of_name);
-    size_t in_subject = mark_own_names(trace, subject, IN_SUBJECT, sides_of_name);
-
-    struct overlap overlap = { .possible = MIN(in_base, in_subject) };
-    for (string_id name = 0; name < trace->strings.starts.count; name++)
-        overlap.shared += sides_of_name[name] == (IN_BASE | IN_SUBJECT);
-    free(sides_of_name);
-    return overlap;
-}
-
 /* "app" for `/opt/app-1.2 -v`; empty where the command is unknown. */
 static struct span program_stem(const struct recording *recording)
 {
@@ -82,14 +63,22 @@ static bool names_differ(const struct trace *trace)
 
 void likeness_check(struct trace *trace, struct function_range base, struct function_range subject)
 {
-    struct overlap overlap = overlap_of(trace, base, subject);
-    bool shares_few = overlap.shared == 0 || 2 * overlap.shared < overlap.possible;
-    bool shares_hardly_any = overlap.possible >= FEWEST_TELLING_FUNCTIONS &&
-                             HARDLY_ANY_ONE_IN * overlap.shared < overlap.possible;
+    uint8_t *sides_of_name = NEW_ARRAY(uint8_t, trace->strings.starts.count);
+    size_t in_base = mark_own_names(trace, base, IN_BASE, sides_of_name);
+    size_t in_subject = mark_own_names(trace, subject, IN_SUBJECT, sides_of_name);
+    size_t shared = 0;
+    for (string_id name = 0; name < trace->strings.starts.count; name++)
+        shared += sides_of_name[name] == (IN_BASE | IN_SUBJECT);
+    free(sides_of_name);
+
+    size_t possible = MIN(in_base, in_subject);
+    bool shares_few = shared == 0 || 2 * shared < possible;
+    bool shares_hardly_any =
+        possible >= FEWEST_TELLING_FUNCTIONS && HARDLY_ANY_ONE_IN * shared < possible;
     if (shares_hardly_any || (shares_few && names_differ(trace)))
         string_list_format(&trace->warnings,
                            "%s and %s look like different programs, with %s function%s of "
                            "their own in common: is --diff given the right file?",
                            recording_name(trace_base(trace)), recording_name(trace_subject(trace)),
-                           format_count((int64_t)overlap.shared).text, text_plural(overlap.shared));
+                           format_count((int64_t)shared).text, text_plural(shared));
 }

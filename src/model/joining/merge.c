@@ -1,17 +1,14 @@
-#include "merge.h"
+/* What joining several runs needs, beyond what a diff does. */
+#include "steps.h"
 
 static bool base_names_differ(const struct trace *trace)
 {
     struct string_table names;
     string_table_init(&names);
-    bool differ = true;
-    ARRAY_EACH (recording, trace->recordings) {
-        if (recording->is_base)
-            continue;
-        size_t known = names.starts.count;
-        string_table_intern(&names, span_of(text_base_name(recording_name(recording))));
-        differ = differ && names.starts.count > known;
-    }
+    ARRAY_EACH (recording, trace->recordings)
+        if (!recording->is_base)
+            string_table_intern(&names, span_of(text_base_name(recording_name(recording))));
+    bool differ = names.starts.count - 1 == trace_merged_count(trace); /* less the empty string */
     string_table_free(&names);
     return differ;
 }

@@ -1,5 +1,5 @@
 /* Modules pair off one to one, surest likeness first, so two of one recording never merge. */
-#include "module_match.h"
+#include "steps.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -45,32 +45,9 @@ static struct modules list_modules(const struct trace *trace, struct function_ra
     return modules;
 }
 
-/* Modules are alike when these give them the same text, and it is not empty. */
-typedef struct span likeness(const struct module *module, const char *path);
-
-static struct span by_role(const struct module *module, const char *path)
-{
-    (void)path;
-    return span_of(module->is_program ? "program" : "");
-}
-
-static struct span by_path(const struct module *module, const char *path)
-{
-    (void)module;
-    return span_of(path);
-}
-
-static struct span by_base_name(const struct module *module, const char *path)
-{
-    (void)module;
-    return span_of(text_base_name(path));
-}
-
 /* libz.so.1.3, libz-1.3.so, libz1.3.so and libz-8f3a61c2.so all give libz; libz2.so gives libz2. */
-static struct span by_name_without_version(const struct module *module, const char *path)
+static struct span without_version(const char *name)
 {
-    (void)module;
-    const char *name = text_base_name(path);
     const char *suffix = library_suffix(name);
     const char *end = suffix ? suffix : name + strlen(name);
 
@@ -87,22 +64,39 @@ static struct span by_name_without_version(const struct module *module, const ch
     return span_between(name, memchr(number, '.', (size_t)(end - number)) ? number : end);
 }
 
+enum likeness {
+    BY_ROLE,
+    BY_PATH,
+    BY_BASE_NAME,
+    BY_NAME_WITHOUT_VERSION,
+};
+
+/* Modules are alike when they have the same text, and it is not empty. */
+static struct span text_of(const struct trace *trace, const struct module *module,
+                           enum likeness likeness)
+{
+    const char *path = trace_text(trace, module->path);
+    if (likeness == BY_ROLE)
+        return span_of(module->is_program ? "program" : "");
+    if (likeness == BY_NAME_WITHOUT_VERSION)
+        return without_version(text_base_name(path));
+    return span_of(likeness == BY_PATH ? path : text_base_name(path));
+}
+
 static void pair_off(const struct trace *trace, struct modules *own, struct modules *reference,
-                     likeness *text_of)
+                     enum likeness likeness)
 {
     struct string_table texts;
     string_table_init(&texts);
     struct id_map unpaired = { 0 }; /* from a text to a module of the reference */
     ARRAY_EACH (module, reference->all) {
-        string_id text =
-            string_table_intern(&texts, text_of(module, trace_text(trace, module->path)));
+        string_id text = string_table_intern(&texts, text_of(trace, module, likeness));
         if (text != NO_STRING && module->partner == NO_STRING)
             id_map_set(&unpaired, text, (uint32_t)(module - reference->all.items));
     }
 
     ARRAY_EACH (module, own->all) {
-        string_id text =
-            string_table_intern(&texts, text_of(module, trace_text(trace, module->path)));
+        string_id text = string_table_intern(&texts, text_of(trace, module, likeness));
         uint32_t found = module->partner == NO_STRING ? id_map_get(&unpaired, text) : NO_ID;
         if (found < reference->all.count && reference->all.items[found].partner == NO_STRING) {
             module->partner = reference->all.items[found].path;
@@ -121,12 +115,10 @@ static void modules_free(struct modules *modules)
 
 void modules_match(struct trace *trace, struct function_range own, struct function_range reference)
 {
-    static likeness *const likenesses[] = { by_role, by_path, by_base_name,
-                                            by_name_without_version };
     struct modules ours = list_modules(trace, own);
     struct modules theirs = list_modules(trace, reference);
-    for (size_t i = 0; i < COUNT_OF(likenesses); i++)
-        pair_off(trace, &ours, &theirs, likenesses[i]);
+    for (enum likeness likeness = BY_ROLE; likeness <= BY_NAME_WITHOUT_VERSION; likeness++)
+        pair_off(trace, &ours, &theirs, likeness);
 
     for (function_id id = own.first; id < own.end; id++) {
         struct function *function = &trace->functions.items[id];

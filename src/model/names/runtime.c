@@ -33,10 +33,7 @@ static const char *const primitive_prefixes[] = {
 
 static bool starts_with_any(const char *text, const char *const *prefixes)
 {
-    for (; *prefixes; prefixes++)
-        if (text_starts_with(text, *prefixes))
-            return true;
-    return false;
+    return span_starts_with_any(span_of(text), prefixes);
 }
 
 /* `<Type as Trait>::f` belongs to whoever owns the type or, for a built-in type, the trait. */
