@@ -1,6 +1,5 @@
 /* Where a key goes, and the commands that hold in every view. */
 #include "dialogs/dialogs.h"
-#include "reload.h"
 
 static void choose_metric(struct explorer *explorer, metric_id metric)
 {
@@ -18,14 +17,10 @@ static void next_metric(struct explorer *explorer)
     choose_metric(explorer, (result->metric + 1) % (metric_id)result->trace->metrics.count);
 }
 
-static void next_view(struct explorer *explorer)
+static void switch_view(struct explorer *explorer, enum action action)
 {
-    explorer->view = view_beside(explorer->view, explorer->result->trace, true);
-}
-
-static void previous_view(struct explorer *explorer)
-{
-    explorer->view = view_beside(explorer->view, explorer->result->trace, false);
+    explorer->view =
+        view_beside(explorer->view, explorer->result->trace, action == ACTION_NEXT_VIEW);
 }
 
 static void toggle_full_names(struct explorer *explorer)
@@ -51,27 +46,17 @@ static void cancel(struct explorer *explorer)
 
 static void (*const commands[ACTION_COUNT])(struct explorer *explorer) = {
     [ACTION_SEARCH] = search_start,
-    [ACTION_NEXT_MATCH] = search_next,
-    [ACTION_PREVIOUS_MATCH] = search_previous,
     [ACTION_SOURCE] = source_pane_toggle,
     [ACTION_EDITOR] = open_in_editor,
     [ACTION_DETAILS] = show_details,
-    [ACTION_NEXT_VIEW] = next_view,
-    [ACTION_PREVIOUS_VIEW] = previous_view,
     [ACTION_NEXT_METRIC] = next_metric,
     [ACTION_INVERT] = explorer_invert,
     [ACTION_FULL_NAMES] = toggle_full_names,
     [ACTION_FULL_STACKS] = toggle_full_stacks,
-    [ACTION_FOCUS] = focus_function,
-    [ACTION_MERGE] = merge_function,
-    [ACTION_COLLAPSE] = collapse_function,
-    [ACTION_COLLAPSE_MODULE] = collapse_module,
     [ACTION_SQUEEZE] = toggle_squeeze,
     [ACTION_DROP_TRANSFORM] = drop_last_transform,
     [ACTION_FOLD_RUNTIME] = toggle_runtime_folding,
     [ACTION_ALLOCATOR] = make_allocator,
-    [ACTION_GROUP] = next_grouping,
-    [ACTION_TAIL] = next_tail,
     [ACTION_MATCH] = ask_for_interest,
     [ACTION_MATCH_TYPES] = ask_for_types,
     [ACTION_TIME_RANGE] = ask_for_time_range,
@@ -79,8 +64,6 @@ static void (*const commands[ACTION_COUNT])(struct explorer *explorer) = {
     [ACTION_REDO] = explorer_redo,
     [ACTION_TRACKS] = tracks_panel_toggle,
     [ACTION_RULES] = rules_panel_toggle,
-    [ACTION_LEAK_RULE] = draft_leak_rule,
-    [ACTION_HIDE_RULE] = draft_hide_rule,
     [ACTION_SAVE_RULES] = save_rules,
     [ACTION_SAVE_FOR_LSAN] = write_for_leak_sanitizer,
     [ACTION_WRITE] = write_selection,
@@ -90,6 +73,23 @@ static void (*const commands[ACTION_COUNT])(struct explorer *explorer) = {
     [ACTION_HELP] = show_help,
     [ACTION_CANCEL] = cancel,
     [ACTION_QUIT] = quit_or_ask,
+};
+
+/* These serve several actions each. */
+static void (*const shared_commands[ACTION_COUNT])(struct explorer *explorer,
+                                                   enum action action) = {
+    [ACTION_NEXT_MATCH] = step_to_match,
+    [ACTION_PREVIOUS_MATCH] = step_to_match,
+    [ACTION_NEXT_VIEW] = switch_view,
+    [ACTION_PREVIOUS_VIEW] = switch_view,
+    [ACTION_FOCUS] = transform_selection,
+    [ACTION_MERGE] = transform_selection,
+    [ACTION_COLLAPSE] = transform_selection,
+    [ACTION_COLLAPSE_MODULE] = transform_selection,
+    [ACTION_GROUP] = regroup,
+    [ACTION_TAIL] = regroup,
+    [ACTION_LEAK_RULE] = draft_from_selection,
+    [ACTION_HIDE_RULE] = draft_from_selection,
 };
 
 static void handle_pager_key(struct pager *pager, key_code key)
@@ -110,6 +110,8 @@ static void handle_view_key(struct explorer *explorer, key_code key)
         choose_metric(explorer, key - '1');
     else if (commands[action])
         commands[action](explorer);
+    else if (shared_commands[action])
+        shared_commands[action](explorer, action);
 }
 
 void explorer_handle_key(struct explorer *explorer, key_code key)

@@ -91,6 +91,9 @@ void explorer_draw(const struct explorer *explorer, struct canvas *canvas);
 /* Asks the same of a newer source, and keeps everything else. On failure nothing changes. */
 bool explorer_renew(struct explorer *explorer, struct source *source, struct error *error);
 
+/* Renews from the files, as for a recording that is still growing, and tells how that went. */
+void reload_files(struct explorer *explorer);
+
 /* The caller frees the place. Of one that is restored, what the source lacks is left out. */
 struct place explorer_take_place(struct explorer *explorer);
 void explorer_restore_place(struct explorer *explorer, struct place *place);

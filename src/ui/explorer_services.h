@@ -63,6 +63,7 @@ void explorer_select_hot_path(struct explorer *explorer);
 
 /* Selects a node and closes the way to the last one selected so, lest a list open everything. */
 void explorer_select_in_passing(struct explorer *explorer, node_id node);
+void explorer_select_function(struct explorer *explorer, label_id label); /* at its heaviest */
 
 /* Shows the selection in the Tree view, and keeps the way to it open for good. */
 void explorer_go_to_tree(struct explorer *explorer);

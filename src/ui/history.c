@@ -27,27 +27,22 @@ void explorer_end_preview(struct explorer *explorer)
         explorer_show(explorer, explorer->adopted);
 }
 
-static bool show(struct explorer *explorer, const struct query *query, struct error *error)
+bool explorer_preview(struct explorer *explorer, struct query *query, struct error *error)
 {
     struct result *result = result_vary(explorer->adopted, query, explorer->progress, error);
     if (result)
         explorer_show(explorer, result);
     else
         explorer_end_preview(explorer);
-    return result != NULL;
-}
-
-bool explorer_preview(struct explorer *explorer, struct query *query, struct error *error)
-{
-    bool is_shown = show(explorer, query, error);
     query_free(query);
-    return is_shown;
+    return result != NULL;
 }
 
 static bool show_or_tell(struct explorer *explorer, const struct query *query)
 {
     struct error error;
-    bool is_shown = show(explorer, query, &error);
+    struct query copy = query_copy(query);
+    bool is_shown = explorer_preview(explorer, &copy, &error);
     if (!is_shown)
         explorer_tell(explorer, ROLE_WARNING, "%s", error.message);
     return is_shown;

@@ -1,6 +1,7 @@
 /* The selected row, which all views share. */
 #include "explorer.h"
 
+#include "analysis/reports/functions.h"
 #include "views/tree/tree_rows.h"
 
 const struct outline_row *explorer_selected_row(const struct explorer *explorer)
@@ -52,6 +53,12 @@ void explorer_select_in_passing(struct explorer *explorer, node_id node)
     tree_rows_centre(explorer);
     ARRAY_FREE(passing->opened_depths);
     *passing = (struct passing_selection){ opened, explorer->result->stamp };
+}
+
+void explorer_select_function(struct explorer *explorer, label_id label)
+{
+    explorer_select_in_passing(explorer,
+                               function_heaviest_node(explorer->result, label, explorer->progress));
 }
 
 void explorer_select_hot_path(struct explorer *explorer)

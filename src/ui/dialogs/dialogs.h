@@ -2,35 +2,29 @@
 #pragma once
 
 #include "../explorer.h"
+#include "../widgets/glyphs.h"
 #include "panel.h"
 
 /* search_dialog.c */
 void search_start(struct explorer *explorer);
-void search_next(struct explorer *explorer);
-void search_previous(struct explorer *explorer);
+void step_to_match(struct explorer *explorer, enum action action);
 
 /* transforms.c */
-void focus_function(struct explorer *explorer);
-void merge_function(struct explorer *explorer);
-void collapse_function(struct explorer *explorer);
-void collapse_module(struct explorer *explorer);
+void transform_selection(struct explorer *explorer, enum action action);
 void toggle_squeeze(struct explorer *explorer);
 void drop_last_transform(struct explorer *explorer);
 void make_allocator(struct explorer *explorer);
 void toggle_runtime_folding(struct explorer *explorer);
 void toggle_full_stacks(struct explorer *explorer);
-void next_grouping(struct explorer *explorer);
-void next_tail(struct explorer *explorer);
+void regroup(struct explorer *explorer, enum action action);
 
 /* interest_prompt.c */
 void ask_for_interest(struct explorer *explorer);
 void ask_for_types(struct explorer *explorer);
 
 /* rule_draft.c */
-void draft_leak_rule(struct explorer *explorer);
-void draft_hide_rule(struct explorer *explorer);
-void draft_new_rule(struct explorer *explorer);
-void draft_edit_of_rule(struct explorer *explorer, rule_id rule);
+void draft_from_selection(struct explorer *explorer, enum action action);
+void draft_rule(struct explorer *explorer, rule_id edited); /* NO_ID for a new one */
 
 /* rule_saving.c */
 void save_rules(struct explorer *explorer);

@@ -108,15 +108,14 @@ static bool preview(struct explorer *explorer, const char *text)
     const struct filter_prompt *state = explorer->prompt.state;
     struct query query;
     struct error error;
-    bool is_read = read_query(explorer, text, &query, &error);
-    if (is_read)
-        string_replace(&query.subtree, NULL);
-    if (is_read && explorer_preview(explorer, &query, &error))
+    if (!read_query(explorer, text, &query, &error))
+        return prompt_refuse(explorer, &error);
+
+    string_replace(&query.subtree, NULL);
+    if (prompt_preview(explorer, &query))
         prompt_note(&explorer->prompt, ROLE_STRONG, "%s Tab: callers %s, callees %s", state->hint,
                     state->hides_callers ? "off" : "on", state->hides_callees ? "off" : "on");
-    else
-        prompt_note(&explorer->prompt, ROLE_WARNING, "%s", error.message);
-    return is_read;
+    return true;
 }
 
 static void accept(struct explorer *explorer, const char *text)

@@ -40,6 +40,18 @@ void prompt_note(struct prompt *prompt, enum role role, const char *format, ...)
     prompt->note_role = role;
 }
 
+bool prompt_refuse(struct explorer *explorer, const struct error *error)
+{
+    prompt_note(&explorer->prompt, ROLE_WARNING, "%s", error->message);
+    return false;
+}
+
+bool prompt_preview(struct explorer *explorer, struct query *query)
+{
+    struct error error;
+    return explorer_preview(explorer, query, &error) || prompt_refuse(explorer, &error);
+}
+
 void prompt_report_change(struct explorer *explorer)
 {
     struct prompt *prompt = &explorer->prompt;

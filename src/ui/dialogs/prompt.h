@@ -4,6 +4,8 @@
 #include "../component.h"
 #include "../widgets/line_editor.h"
 
+struct query;
+
 /* All are optional. Any handler but on_change may close the prompt or open another. */
 struct prompt_kind {
     /*
@@ -42,6 +44,12 @@ void prompt_close(struct prompt *prompt);
 void prompt_abandon_preview(struct explorer *explorer);
 void prompt_set_text(struct prompt *prompt, const char *text);
 void prompt_note(struct prompt *prompt, enum role role, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/* Notes the error, and returns false. */
+bool prompt_refuse(struct explorer *explorer, const struct error *error);
+
+/* As explorer_preview, with a failure as the note. */
+bool prompt_preview(struct explorer *explorer, struct query *query);
 
 void prompt_handle_key(struct explorer *explorer, key_code key);
 

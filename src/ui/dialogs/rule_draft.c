@@ -55,18 +55,15 @@ static bool preview(struct explorer *explorer, const char *typed)
     char *rule = rule_normalize(span_of(typed), &error);
     if (!rule) {
         explorer_end_preview(explorer);
-        prompt_note(&explorer->prompt, ROLE_WARNING, "%s", error.message);
-        return false;
+        return prompt_refuse(explorer, &error);
     }
 
     struct query query = query_with_rule(explorer, rule);
-    if (explorer_preview(explorer, &query, &error)) {
+    if (prompt_preview(explorer, &query)) {
         char *effect = describe_effect(explorer, rule, false);
         prompt_note(&explorer->prompt, ROLE_STRONG, "%s.%s", effect,
                     draft->suggestions.count > 1 ? " Tab: function, file or module" : "");
         free(effect);
-    } else {
-        prompt_note(&explorer->prompt, ROLE_WARNING, "%s", error.message);
     }
     free(rule);
     return true;
@@ -131,11 +128,18 @@ static string_list suggest_rules(const struct result *result, const struct outli
     return rules;
 }
 
-static void draft_from_selection(struct explorer *explorer, enum rule_action action)
+void draft_from_selection(struct explorer *explorer, enum action action)
 {
+    enum rule_action effect = action == ACTION_LEAK_RULE ? RULE_LEAK : RULE_HIDE;
+    if (effect == RULE_LEAK &&
+        trace_metric_of_kind(explorer->result->trace, METRIC_LEAK) == NO_ID) {
+        explorer_tell(explorer, ROLE_WARNING, "This trace measures no leaks; d makes a hide rule");
+        return;
+    }
+
     const struct outline_row *row = explorer_selected_row(explorer);
     string_list suggestions =
-        row ? suggest_rules(explorer->result, row, action) : (string_list){ 0 };
+        row ? suggest_rules(explorer->result, row, effect) : (string_list){ 0 };
     if (suggestions.count > 0)
         open_draft(explorer, suggestions, NO_ID, suggestions.items[0]);
     else
@@ -143,26 +147,8 @@ static void draft_from_selection(struct explorer *explorer, enum rule_action act
                       "There is no function, file or module here for a rule to name");
 }
 
-void draft_leak_rule(struct explorer *explorer)
+void draft_rule(struct explorer *explorer, rule_id edited)
 {
-    if (trace_metric_of_kind(explorer->result->trace, METRIC_LEAK) == NO_ID)
-        explorer_tell(explorer, ROLE_WARNING, "This trace measures no leaks; d makes a hide rule");
-    else
-        draft_from_selection(explorer, RULE_LEAK);
-}
-
-void draft_hide_rule(struct explorer *explorer)
-{
-    draft_from_selection(explorer, RULE_HIDE);
-}
-
-void draft_new_rule(struct explorer *explorer)
-{
-    open_draft(explorer, (string_list){ 0 }, NO_ID, "");
-}
-
-void draft_edit_of_rule(struct explorer *explorer, rule_id rule)
-{
-    open_draft(explorer, (string_list){ 0 }, rule,
-               explorer->adopted->query.rules.rules.items[rule].text);
+    const struct rule *rules = explorer->adopted->query.rules.rules.items;
+    open_draft(explorer, (string_list){ 0 }, edited, edited == NO_ID ? "" : rules[edited].text);
 }

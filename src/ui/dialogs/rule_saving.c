@@ -25,7 +25,7 @@ static void ask_again(struct explorer *explorer, const struct error *error)
 {
     const struct saving *saving = explorer->prompt.state;
     ask_for_path(explorer, saving->quits_afterwards, saving->path);
-    prompt_note(&explorer->prompt, ROLE_WARNING, "%s", error->message);
+    prompt_refuse(explorer, error);
 }
 
 /* Someone else may have deleted the rule whose effect is on show. */

@@ -1,7 +1,5 @@
 #include "dialogs.h"
 
-#include "../widgets/glyphs.h"
-
 #include <string.h>
 
 enum {
@@ -100,7 +98,7 @@ static bool act_on_rule(struct explorer *explorer, enum action action, rule_id i
         return is_handled;
 
     if (action == ACTION_EDIT_RULE)
-        draft_edit_of_rule(explorer, id);
+        draft_rule(explorer, id);
     else if (action == ACTION_ACCEPT)
         show_what_it_hides(explorer, id);
     else
@@ -118,7 +116,7 @@ static bool on_action(struct explorer *explorer, enum action action)
     ARRAY_FREE(listed);
 
     if (action == ACTION_ADD_RULE)
-        draft_new_rule(explorer);
+        draft_rule(explorer, NO_ID);
     else if (action == ACTION_ALL_ON || action == ACTION_ALL_OFF)
         switch_all(explorer, action == ACTION_ALL_ON);
     else if (action == ACTION_CANCEL)
@@ -152,13 +150,6 @@ static const char *source_of(const struct rule_list *list, const struct rule *ru
     return rule->source == RULE_FROM_KEYBOARD ? "unsaved" : rule_source_name(rule->source);
 }
 
-static void draw_source(struct pen *pen, enum role role, const char *source)
-{
-    pen_skip(pen, 2);
-    struct pen column = pen_take_left(pen, SOURCE_COLUMNS);
-    pen_text(&column, role, source);
-}
-
 static void draw_titles(struct pen pen)
 {
     bool is_wide = pen_room(&pen) >= NARROW;
@@ -169,7 +160,8 @@ static void draw_titles(struct pen pen)
     pen_column(&pen, ROLE_HEADING, AMOUNT_COLUMNS, "HIDES");
     if (is_wide) {
         pen_column(&pen, ROLE_HEADING, AMOUNT_COLUMNS, "ALONE");
-        draw_source(&pen, ROLE_HEADING, "SOURCE");
+        pen_skip(&pen, 2);
+        pen_left_column(&pen, ROLE_HEADING, SOURCE_COLUMNS, "SOURCE");
     }
     pen_text(&pen, ROLE_HEADING, " RULE");
 }
@@ -196,7 +188,8 @@ static void draw_rule(const struct explorer *explorer, struct pen pen, rule_id i
     if (is_wide) {
         pen_column(&pen, role, AMOUNT_COLUMNS,
                    is_used ? format_amount(unit, effect.swing).text : "-");
-        draw_source(&pen, role, source_of(list, rule));
+        pen_skip(&pen, 2);
+        pen_left_column(&pen, role, SOURCE_COLUMNS, source_of(list, rule));
     }
     pen_skip(&pen, 1);
     pen_text(&pen, role, rule->text);

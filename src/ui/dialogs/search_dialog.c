@@ -96,7 +96,7 @@ void search_start(struct explorer *explorer)
     prompt_open(&explorer->prompt, &kind, origin, "/", "");
 }
 
-static void step(struct explorer *explorer, bool is_forward)
+void step_to_match(struct explorer *explorer, enum action action)
 {
     struct search *search = &explorer->search;
     if (!search->regex) {
@@ -107,22 +107,13 @@ static void step(struct explorer *explorer, bool is_forward)
         return;
 
     row_id from = explorer->selected;
-    row_id match =
-        from == NO_ID ? NO_ID : search_step(search, &explorer->outline, from, is_forward);
+    row_id match = from == NO_ID
+                       ? NO_ID
+                       : search_step(search, &explorer->outline, from, action == ACTION_NEXT_MATCH);
     if (match == NO_ID)
         explorer_tell(explorer, ROLE_WARNING, "No match for %s", search->pattern);
     else if (match == from)
         explorer_tell(explorer, ROLE_PLAIN, "This is the only match");
     else
         jump_to(explorer, match);
-}
-
-void search_next(struct explorer *explorer)
-{
-    step(explorer, true);
-}
-
-void search_previous(struct explorer *explorer)
-{
-    step(explorer, false);
 }

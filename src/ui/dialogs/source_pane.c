@@ -2,7 +2,6 @@
 #include "dialogs.h"
 
 #include "../source_file.h"
-#include "../widgets/glyphs.h"
 #include "analysis/accounts/comparison.h"
 #include "analysis/reports/line_costs.h"
 #include "analysis/tree/node_frame.h"

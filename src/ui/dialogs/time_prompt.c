@@ -23,14 +23,10 @@ static struct query query_for(const struct explorer *explorer, const char *typed
 static bool on_change(struct explorer *explorer, const char *typed)
 {
     struct query query = query_for(explorer, typed);
-    struct error error;
-    if (!explorer_preview(explorer, &query, &error)) {
-        prompt_note(&explorer->prompt, ROLE_WARNING, "%s", error.message);
+    if (!prompt_preview(explorer, &query))
         return false;
-    }
 
     const struct result *result = explorer->result;
-
     char *meaning = meaning_with_range(result);
     if (result->query.time)
         prompt_note(&explorer->prompt, ROLE_FAINT, "Shows %s. Empty is the whole run.", meaning);

@@ -1,7 +1,6 @@
 /* Switching tracks on and off. Each change becomes patterns, so the query stays printable. */
 #include "dialogs.h"
 
-#include "../widgets/glyphs.h"
 #include "analysis/accounts/comparison.h"
 #include "analysis/tracks/tracks.h"
 
@@ -121,22 +120,15 @@ static bool preview_pattern(struct explorer *explorer, const char *typed)
     struct query query =
         query_with(explorer, hides ? track_filter_copy(&explorer->adopted->query.tracks)
                                    : (struct track_filter){ 0 });
-    bool is_good =
-        span_trim(span_of(typed)).length == 0 ||
-        track_filter_add(hides ? &query.tracks.hidden : &query.tracks.shown, typed, &error);
-    if (is_good) {
-        is_good = explorer_preview(explorer, &query, &error);
-    } else {
+    if (span_trim(span_of(typed)).length > 0 &&
+        !track_filter_add(hides ? &query.tracks.hidden : &query.tracks.shown, typed, &error)) {
         query_free(&query);
         explorer_end_preview(explorer);
+        return prompt_refuse(explorer, &error);
     }
-
-    if (is_good)
-        prompt_note(&explorer->prompt, ROLE_STRONG,
-                    "PROCESS,THREAD, each N or MIN:MAX:STRIDE, as in 0:7,1; or /REGEX/");
-    else
-        prompt_note(&explorer->prompt, ROLE_WARNING, "%s", error.message);
-    return is_good;
+    prompt_note(&explorer->prompt, ROLE_STRONG,
+                "PROCESS,THREAD, each N or MIN:MAX:STRIDE, as in 0:7,1; or /REGEX/");
+    return prompt_preview(explorer, &query);
 }
 
 static void accept_pattern(struct explorer *explorer, const char *typed)
@@ -234,9 +226,8 @@ static void draw_track(const struct result *result, struct pen pen, track_id tra
     pen_text(&pen, ROLE_PLAIN, is_kept ? " [x]" : " [ ]");
     pen_column(&pen, role, AMOUNT_COLUMNS, comparison_format(result, result->metric, cost).text);
     pen_skip(&pen, 1);
-    if (bar > 0)
-        pen_bar(&pen, is_kept ? ROLE_BAR : ROLE_FAINT, bar,
-                (double)amount_magnitude(cost) / (double)largest);
+    pen_bar(&pen, is_kept ? ROLE_BAR : ROLE_FAINT, bar,
+            (double)amount_magnitude(cost) / (double)largest);
     pen_skip(&pen, 1);
     pen_text(&pen, role, name);
     free(name);

@@ -3,14 +3,20 @@
 
 #include "model/names/runtime.h"
 
-static void transform_selection(struct explorer *explorer, enum transform_kind kind)
+void transform_selection(struct explorer *explorer, enum action action)
 {
-    const struct outline_row *row = explorer_selected_row(explorer);
-    if (!row)
+    static const enum transform_kind kinds[] = {
+        [ACTION_FOCUS] = TRANSFORM_FOCUS,
+        [ACTION_MERGE] = TRANSFORM_MERGE,
+        [ACTION_COLLAPSE] = TRANSFORM_COLLAPSE,
+        [ACTION_COLLAPSE_MODULE] = TRANSFORM_COLLAPSE_MODULE,
+    };
+    enum transform_kind kind = kinds[action];
+    if (explorer->selected == NO_ID)
         return;
 
-    const struct result *result = explorer->result;
-    const struct label *label = label_get(result->labels, tree_label(result->tree, row->node));
+    const struct label *label =
+        label_get(explorer->result->labels, explorer_selected_label(explorer));
     const char *subject = kind == TRANSFORM_COLLAPSE_MODULE ? label->module : label->name;
     if (!*subject) {
         explorer_tell(explorer, ROLE_WARNING, "This row belongs to no module");
@@ -26,26 +32,6 @@ static void transform_selection(struct explorer *explorer, enum transform_kind k
     if (explorer_reshape(explorer, &query) && kind == TRANSFORM_FOCUS &&
         explorer->selected != NO_ID)
         outline_open_hot_path(&explorer->outline, explorer->selected);
-}
-
-void focus_function(struct explorer *explorer)
-{
-    transform_selection(explorer, TRANSFORM_FOCUS);
-}
-
-void merge_function(struct explorer *explorer)
-{
-    transform_selection(explorer, TRANSFORM_MERGE);
-}
-
-void collapse_function(struct explorer *explorer)
-{
-    transform_selection(explorer, TRANSFORM_COLLAPSE);
-}
-
-void collapse_module(struct explorer *explorer)
-{
-    transform_selection(explorer, TRANSFORM_COLLAPSE_MODULE);
 }
 
 void make_allocator(struct explorer *explorer)
@@ -121,8 +107,10 @@ void toggle_full_stacks(struct explorer *explorer)
 }
 
 /* Transforms after the old grouping named its groups, so they go with it. */
-static void regroup(struct explorer *explorer, enum transform_kind kind, enum label_kind finest)
+void regroup(struct explorer *explorer, enum action action)
 {
+    enum transform_kind kind = action == ACTION_GROUP ? TRANSFORM_GROUP : TRANSFORM_TAIL;
+    enum label_kind finest = action == ACTION_GROUP ? LABELS_LINE : LABELS_CLASS;
     struct query query = query_copy(&explorer->adopted->query);
     struct shaping *shaping = &query.shaping;
     size_t place = shaping_find(shaping, kind);
@@ -134,14 +122,4 @@ static void regroup(struct explorer *explorer, enum transform_kind kind, enum la
     if (current != LABELS_MODULE)
         shaping_add(shaping, kind, NULL, current == LABELS_FUNCTION ? finest : current + 1);
     explorer_reshape(explorer, &query);
-}
-
-void next_grouping(struct explorer *explorer)
-{
-    regroup(explorer, TRANSFORM_GROUP, LABELS_LINE);
-}
-
-void next_tail(struct explorer *explorer)
-{
-    regroup(explorer, TRANSFORM_TAIL, LABELS_CLASS);
 }

@@ -68,7 +68,7 @@ static bool write_file(struct explorer *explorer, const char *path, struct error
 static void ask_again(struct explorer *explorer, const char *path, const struct error *error)
 {
     ask_for_path(explorer, path);
-    prompt_note(&explorer->prompt, ROLE_WARNING, "%s", error->message);
+    prompt_refuse(explorer, error);
     explorer->prompt.has_unreported_change = false;
 }
 

@@ -5,7 +5,6 @@
 #include "analysis/accounts/meaning.h"
 #include "analysis/time/counters.h"
 #include "analysis/time/time_range.h"
-#include "header_parts.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "header_parts.h"
+#include "header.h"
 
 #include "../explorer_services.h"
 #include "../widgets/glyphs.h"

@@ -1,4 +1,4 @@
-#include "header_parts.h"
+#include "header.h"
 
 #include "../widgets/glyphs.h"
 #include "analysis/accounts/comparison.h"

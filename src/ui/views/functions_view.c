@@ -1,7 +1,6 @@
 /* The flat profile. A search filters it, and its selection is the tree's selected function. */
 #include "shared_parts.h"
 
-#include "../widgets/glyphs.h"
 #include "analysis/accounts/meaning.h"
 #include "analysis/reports/functions.h"
 
@@ -63,9 +62,7 @@ static void select_function(struct explorer *explorer, const struct functions_st
         return;
     label_id label = state->rows.items[state->list.selected].label;
     if (label != explorer_selected_label(explorer))
-        explorer_select_in_passing(
-            explorer,
-            function_heaviest_node(explorer_result(explorer), label, explorer_progress(explorer)));
+        explorer_select_function(explorer, label);
 }
 
 /* With the list on the selected function. Merely passing this view must not move the selection. */
@@ -194,10 +191,7 @@ static bool on_action(struct explorer *explorer, enum action action)
         state->list = (struct list){ 0 };
         make_rows(state, explorer);
     } else if (action == ACTION_ACCEPT && state->rows.count > 0) {
-        label_id label = state->rows.items[state->list.selected].label;
-        explorer_select_in_passing(
-            explorer,
-            function_heaviest_node(explorer_result(explorer), label, explorer_progress(explorer)));
+        explorer_select_function(explorer, state->rows.items[state->list.selected].label);
         explorer_go_to_tree(explorer);
     } else if (!list_move(&state->list, action, state->rows.count)) {
         return false;

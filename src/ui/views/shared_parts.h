@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../explorer_services.h"
+#include "../widgets/glyphs.h"
 #include "../widgets/list.h"
 #include "tree/tree_rows.h"
 #include "view.h"

@@ -1,7 +1,6 @@
 /* The tree, and under it the histogram of the selected subtree's allocation sizes. */
 #include "shared_parts.h"
 
-#include "../widgets/glyphs.h"
 #include "analysis/reports/sizes.h"
 
 enum {

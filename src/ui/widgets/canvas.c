@@ -189,6 +189,12 @@ void pen_column(struct pen *pen, enum role role, int columns, const char *text)
     pen_right(&column, role, text);
 }
 
+void pen_left_column(struct pen *pen, enum role role, int columns, const char *text)
+{
+    struct pen column = pen_take_left(pen, columns);
+    pen_text(&column, role, text);
+}
+
 void pen_right(struct pen *pen, enum role role, const char *text)
 {
     struct pen right = pen_take_right(pen, canvas_measure(pen->canvas, text, pen_room(pen)));

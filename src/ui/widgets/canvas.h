@@ -121,8 +121,9 @@ void pen_highlighted(struct pen *pen, enum role role, const char *text, struct s
 /* A key and what it does, with a gap after them. */
 void pen_hint(struct pen *pen, const char *key, const char *effect);
 
-/* Right-aligned in the next columns. */
+/* In the next columns, aligned right or left. */
 void pen_column(struct pen *pen, enum role role, int columns, const char *text);
+void pen_left_column(struct pen *pen, enum role role, int columns, const char *text);
 
 /* At the right end, which then is no longer the pen's. */
 void pen_right(struct pen *pen, enum role role, const char *text);

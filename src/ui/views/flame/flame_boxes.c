@@ -40,8 +40,7 @@ static const char *sign_of_shade(enum flame_shade shade)
 static void draw_box(struct pen pen, const struct explorer *explorer, const struct flame_box *box)
 {
     label_id label = tree_label(explorer_result(explorer)->tree, box->node);
-    bool is_match =
-        explorer_search(explorer)->regex && search_matches(explorer_search(explorer), label);
+    bool is_match = search_matches(explorer_search(explorer), label);
     enum role role = is_match ? ROLE_BOX_MATCH : role_of_shade(box->shade);
     const char *sign = sign_of_shade(box->shade);
 
@@ -154,8 +153,11 @@ static const char *explain_emptiness(const struct explorer *explorer)
                                                         : "Nothing here has a cost in this metric.";
 }
 
-void flame_update(struct flame_state *state, struct explorer *explorer, struct area area)
+void flame_update(struct explorer *explorer, const struct canvas *canvas, struct area area)
 {
+    (void)canvas;
+    struct flame_state *state = component_state(explorer, &flame_view.component);
+    detail_pane_take(explorer, &area);
     int height = MAX(area.height - (area.height >= 5) - (area.height >= 3), 1);
     tree_scroll_of(explorer)->page_height = height;
     state->height = (uint32_t)height;
@@ -164,9 +166,10 @@ void flame_update(struct flame_state *state, struct explorer *explorer, struct a
     explorer_prepare_search(explorer);
 }
 
-void flame_draw(const struct flame_state *state, const struct explorer *explorer,
-                struct canvas *canvas, struct area area)
+void flame_draw(const struct explorer *explorer, struct canvas *canvas, struct area area)
 {
+    const struct flame_state *state = component_updated(explorer, &flame_view.component);
+    detail_pane_draw(explorer, canvas, &area);
     struct pen legend = pen_at(canvas, area_inset(area_take_top(&area, area.height >= 5)), 0);
     struct pen line = pen_at(canvas, area_inset(area_take_bottom(&area, area.height >= 3)), 0);
     if (!explorer_selected_row(explorer) || state->flame.width == 0) {

@@ -36,6 +36,5 @@ struct flame_spot flame_find_selection(const struct flame_state *state,
 int flame_column(const struct flame_state *state, int64_t place);
 
 /* A legend, the boxes around the selection, and a line on its cost. */
-void flame_update(struct flame_state *state, struct explorer *explorer, struct area area);
-void flame_draw(const struct flame_state *state, const struct explorer *explorer,
-                struct canvas *canvas, struct area area);
+void flame_update(struct explorer *explorer, const struct canvas *canvas, struct area area);
+void flame_draw(const struct explorer *explorer, struct canvas *canvas, struct area area);

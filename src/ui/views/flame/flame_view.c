@@ -181,19 +181,6 @@ static bool on_action(struct explorer *explorer, enum action action)
     }
 }
 
-static void update(struct explorer *explorer, const struct canvas *canvas, struct area area)
-{
-    (void)canvas;
-    detail_pane_take(explorer, &area);
-    flame_update(component_state(explorer, &flame_view.component), explorer, area);
-}
-
-static void draw(const struct explorer *explorer, struct canvas *canvas, struct area area)
-{
-    detail_pane_draw(explorer, canvas, &area);
-    flame_draw(component_updated(explorer, &flame_view.component), explorer, canvas, area);
-}
-
 /* clang-format off */
 static const struct keymap keys = { "In the flame graph", .bindings = (const struct binding[]){
     { { PRESS_UP, 'k' }, ACTION_UP, NULL, "To the parent" },
@@ -212,7 +199,7 @@ const struct view flame_view = {
     .sheet = &tree_sheet,
     .exports_everything = true,
     .extension = ".svg",
-    .update = update,
-    .draw = draw,
+    .update = flame_update,
+    .draw = flame_draw,
     .on_action = on_action,
 };

@@ -8,7 +8,6 @@
  */
 #include "graph_parts.h"
 
-#include "../../widgets/glyphs.h"
 #include "analysis/accounts/comparison.h"
 #include "analysis/accounts/meaning.h"
 

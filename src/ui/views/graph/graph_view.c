@@ -4,8 +4,6 @@
  */
 #include "graph_parts.h"
 
-#include "analysis/reports/functions.h"
-
 static void free_state(void *argument)
 {
     struct graph_state *state = argument;
@@ -23,9 +21,7 @@ static void share_selection(struct explorer *explorer, struct graph_state *state
     if (label == NO_ID)
         label = vertices[state->shown.centre].label;
     if (label != NO_ID && label != explorer_selected_label(explorer))
-        explorer_select_in_passing(
-            explorer,
-            function_heaviest_node(explorer_result(explorer), label, explorer_progress(explorer)));
+        explorer_select_function(explorer, label);
     state->selection = explorer_selected_label(explorer);
 }
 
@@ -169,11 +165,10 @@ static bool act(struct explorer *explorer, struct graph_state *state, enum actio
     struct neighbourhood *shown = &state->shown;
     switch (action) {
     case ACTION_ACCEPT:
-        if (shown->cursor != 0) {
+        if (shown->cursor != 0)
             walk_to(explorer, state, vertex_of_cursor(shown));
-        } else {
+        else
             explorer_go_to_tree(explorer);
-        }
         return true;
     case ACTION_LEFT:
     case ACTION_RIGHT:

@@ -74,7 +74,7 @@ void objects_list_page(struct objects_page *page, const struct result *result)
     page->items.count = 0;
     if (page->is_object)
         page->address = dump_of(page, result)->graph->address.items[page->object.object];
-    if (!page->is_object)
+    else
         page->instance_count = instances_of_type(result, page->type, INSTANCE_LIMIT, &page->items);
     for (enum object_section section = 0; page->is_object && section < SECTION_COUNT; section++) {
         page->headings[section] = page->items.count;

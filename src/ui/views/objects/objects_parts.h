@@ -2,7 +2,6 @@
 #pragma once
 
 #include "../shared_parts.h"
-#include "analysis/browsing/search.h"
 #include "analysis/objects/objects.h"
 
 /* The parts of an object's page. Each starts with a heading, an item whose object is NO_ID. */

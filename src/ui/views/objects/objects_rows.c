@@ -1,7 +1,5 @@
 #include "objects_parts.h"
 
-#include "../../widgets/glyphs.h"
-
 #include <inttypes.h>
 
 enum {

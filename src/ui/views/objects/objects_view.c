@@ -49,16 +49,15 @@ static void update(struct explorer *explorer, const struct canvas *canvas, struc
 
 static void draw(const struct explorer *explorer, struct canvas *canvas, struct area area)
 {
-    const struct objects_state *state = retention_is_quick(explorer_result(explorer))
-                                            ? component_updated(explorer, &objects_view.component)
-                                            : NULL;
-    if (!state) {
+    if (!retention_is_quick(explorer_result(explorer))) {
         canvas_wrap(canvas, area_inset(area), ROLE_FAINT, "Working out what each object retains");
-    } else if (state->pages.count > 0) {
-        objects_draw_page(explorer, &ARRAY_LAST(state->pages), canvas, area);
-    } else {
-        objects_draw_types(explorer, state, canvas, area);
+        return;
     }
+    const struct objects_state *state = component_updated(explorer, &objects_view.component);
+    if (state->pages.count > 0)
+        objects_draw_page(explorer, &ARRAY_LAST(state->pages), canvas, area);
+    else
+        objects_draw_types(explorer, state, canvas, area);
 }
 
 static void open_type(struct objects_state *state, struct explorer *explorer, label_id type)
@@ -187,9 +186,8 @@ static bool on_action(struct explorer *explorer, enum action action)
         return false;
 
     if (action == ACTION_SHOW_IN_TREE) {
-        if (select_in_tree(explorer, state)) {
+        if (select_in_tree(explorer, state))
             explorer_go_to_tree(explorer);
-        }
         return true;
     }
     if (takes_selected_row(action))

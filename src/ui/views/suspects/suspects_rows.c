@@ -1,6 +1,5 @@
 #include "suspects_parts.h"
 
-#include "../../widgets/glyphs.h"
 #include "analysis/time/time_range.h"
 
 enum {
@@ -18,16 +17,13 @@ static int sparkline_width(int width)
 static void draw_titles(struct pen pen, const struct trace *trace, int width)
 {
     pen_clear(&pen, ROLE_HEADING);
-    struct pen shape = pen_take_left(&pen, SHAPE_COLUMNS);
-    pen_text(&shape, ROLE_HEADING, " SHAPE");
+    pen_left_column(&pen, ROLE_HEADING, SHAPE_COLUMNS, " SHAPE");
     pen_column(&pen, ROLE_HEADING, RATE_COLUMNS, "GROWTH");
     if (width >= 56)
         pen_column(&pen, ROLE_HEADING, AMOUNT_COLUMNS, "SIZE");
     pen_skip(&pen, 2);
-    if (sparkline_width(width) > 0) {
-        struct pen live = pen_take_left(&pen, sparkline_width(width) + 2);
-        pen_text(&live, ROLE_HEADING, "HEAP");
-    }
+    if (sparkline_width(width) > 0)
+        pen_left_column(&pen, ROLE_HEADING, sparkline_width(width) + 2, "HEAP");
     pen_text(&pen, ROLE_HEADING, trace_base(trace) ? "FUNCTION (newer trace)" : "FUNCTION");
 }
 

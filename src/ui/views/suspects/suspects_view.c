@@ -124,7 +124,7 @@ static void update(struct explorer *explorer, const struct canvas *canvas, struc
     suspects_rows_fit(explorer, state, area);
 }
 
-static void step_to_match(struct explorer *explorer, struct suspects_state *state, bool is_forward)
+static void go_to_match(struct explorer *explorer, struct suspects_state *state, bool is_forward)
 {
     size_t count = state->suspects.ranked.count;
     for (size_t step = 1; step <= count; step++) {
@@ -161,7 +161,7 @@ static bool on_action(struct explorer *explorer, enum action action)
 
     follow_selection(explorer, state);
     if (is_step) {
-        step_to_match(explorer, state, action == ACTION_NEXT_MATCH);
+        go_to_match(explorer, state, action == ACTION_NEXT_MATCH);
         return true;
     }
     list_move(&state->list, action, state->suspects.ranked.count);

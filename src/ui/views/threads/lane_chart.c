@@ -1,4 +1,5 @@
-#include "lane_chart.h"
+/* Tracks over time, as lanes. Each function has a letter as well as a colour. */
+#include "threads_parts.h"
 
 #include <string.h>
 

@@ -1,6 +1,5 @@
 #include "threads_parts.h"
 
-#include "../../widgets/glyphs.h"
 #include "analysis/time/time_range.h"
 
 enum {
@@ -76,8 +75,7 @@ static void draw_track(const struct explorer *explorer, const struct threads_sta
                      : row.cost == spread->maximum ? ROLE_STRONG
                                                    : ROLE_PLAIN;
     char *name = track_name(result->trace, row.track);
-    struct pen column = pen_take_left(&pen, name_columns(state));
-    pen_text(&column, role, name);
+    pen_left_column(&pen, role, name_columns(state), name);
     free(name);
     pen_column(&pen, role, AMOUNT_COLUMNS,
                format_amount(&result_metric(result)->unit, row.cost).text);

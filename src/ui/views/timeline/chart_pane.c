@@ -1,8 +1,6 @@
 /* The chart with what stands around it: a caption, tracks with their own scales, and a legend. */
 #include "timeline_view.h"
 
-#include "../../widgets/glyphs.h"
-
 #include <string.h>
 
 enum {

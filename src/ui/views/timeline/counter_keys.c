@@ -18,17 +18,10 @@ static void toggle_mode(struct explorer *explorer, enum counter_mode mode)
 /* Fitting keeps the last page full. */
 static bool scroll_tracks(struct counter_tracks *tracks, size_t count, enum action action)
 {
-    size_t step = action == ACTION_UP || action == ACTION_DOWN ? 1 : MAX(tracks->shown, 1);
-    size_t last = count - CLAMP(tracks->shown, 1, count);
-    if (action == ACTION_UP || action == ACTION_PAGE_UP)
-        tracks->first -= MIN(step, tracks->first);
-    else if (action == ACTION_DOWN || action == ACTION_PAGE_DOWN)
-        tracks->first = MIN(tracks->first + step, last);
-    else if (action == ACTION_FIRST || action == ACTION_LAST)
-        tracks->first = action == ACTION_FIRST ? 0 : last;
-    else
-        return false;
-    return true;
+    struct list starts = { .selected = tracks->first, .page = tracks->shown };
+    bool has_moved = list_move(&starts, action, count + 1 - CLAMP(tracks->shown, 1, count));
+    tracks->first = starts.selected;
+    return has_moved;
 }
 
 bool counters_on_action(struct explorer *explorer, struct counter_tracks *tracks,

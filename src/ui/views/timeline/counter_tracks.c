@@ -1,7 +1,6 @@
 /* A track for each counter: a row of figures over a plot with a scale of its own. */
 #include "timeline_view.h"
 
-#include "../../widgets/glyphs.h"
 #include "analysis/time/counters.h"
 
 #include <math.h>

@@ -79,6 +79,14 @@ static void catch_up(struct explorer *explorer, struct timeline_state *state)
     }
 }
 
+static void jump_to(struct explorer *explorer, struct timeline_state *state,
+                    struct time_range range)
+{
+    viewport_set_range(&state->viewport, range);
+    state->has_moved = true;
+    catch_up(explorer, state);
+}
+
 static void replay_what_is_due(struct explorer *explorer)
 {
     struct timeline_state *state = state_of(explorer);
@@ -168,19 +176,14 @@ static void jump_to_peak(struct explorer *explorer, struct timeline_state *state
 
     if (timeline_is_level(result))
         peak.range = (struct time_range){ 0, soon_after(result, peak.range.from) };
-    viewport_set_range(&state->viewport, peak.range);
-    state->has_moved = true;
-    catch_up(explorer, state);
+    jump_to(explorer, state, peak.range);
     reveal_brief_peak(explorer, node, peak.value);
 }
 
 static void jump_to_counter_peak(struct explorer *explorer, struct timeline_state *state)
 {
     instant peak = counters_find_peak(explorer_result(explorer), &state->counters);
-    viewport_set_range(&state->viewport,
-                       (struct time_range){ 0, MIN(peak + 1, state->viewport.duration) });
-    state->has_moved = true;
-    catch_up(explorer, state);
+    jump_to(explorer, state, (struct time_range){ 0, MIN(peak + 1, state->viewport.duration) });
 }
 
 static bool move_cursor(struct viewport *viewport, enum action action)
@@ -222,9 +225,7 @@ static bool clear_range(struct explorer *explorer, struct timeline_state *state)
 {
     if (explorer_search(explorer)->regex || explorer_query(explorer)->hidden_by)
         return false;
-    viewport_set_range(&state->viewport, time_whole_run(explorer_result(explorer)->trace));
-    state->has_moved = true;
-    catch_up(explorer, state);
+    jump_to(explorer, state, time_whole_run(explorer_result(explorer)->trace));
     state->is_moving = false;
     return true;
 }

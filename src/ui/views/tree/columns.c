@@ -1,6 +1,5 @@
 #include "../shared_parts.h"
 
-#include "../../widgets/glyphs.h"
 #include "analysis/accounts/comparison.h"
 #include "analysis/accounts/meaning.h"
 #include "analysis/time/series.h"
@@ -85,10 +84,8 @@ void columns_draw_titles(struct pen *pen, const struct result *result, struct co
     for (size_t i = 0; i < columns.other_metrics; i++)
         pen_metric_title(pen, result, other_metric(result, i));
     pen_skip(pen, 2);
-    if (columns.sparkline_width > 0) {
-        struct pen title = pen_take_left(pen, columns.sparkline_width + 1);
-        pen_text(&title, ROLE_HEADING, "HEAP");
-    }
+    if (columns.sparkline_width > 0)
+        pen_left_column(pen, ROLE_HEADING, columns.sparkline_width + 1, "HEAP");
 }
 
 enum role role_of_amount(const struct result *result, int64_t amount, enum role usual)

@@ -1,7 +1,7 @@
-#include "tree_rows.h"
+/* The live bytes of each row over the query's range, replayed while the user is idle. */
+#include "../shared_parts.h"
 
 #include "../../explorer.h"
-#include "../../widgets/glyphs.h"
 #include "analysis/time/series.h"
 
 enum {
@@ -24,18 +24,6 @@ static struct sparkline *find_line(const struct sparklines *sparklines,
     return index == NO_ID ? NULL : &sparklines->lines.items[index];
 }
 
-static void store(struct sparklines *sparklines, const struct outline_row *row,
-                  struct sparkline line)
-{
-    struct sparkline *known = find_line(sparklines, row);
-    if (known) {
-        *known = line;
-    } else {
-        id_map_set(&sparklines->of_path, row->path_hash, (uint32_t)sparklines->lines.count);
-        ARRAY_PUSH(sparklines->lines, line);
-    }
-}
-
 static void replay_rows(struct explorer *explorer)
 {
     struct tree_rows *state = component_state(explorer, &tree_view.component);
@@ -55,7 +43,10 @@ static void replay_rows(struct explorer *explorer)
             int64_t *level = &line.levels[sample / SAMPLES_PER_LEVEL];
             *level = MAX(*level, levels[i * samples + sample]);
         }
-        store(sparklines, outline_get(&explorer->outline, sparklines->wanted.items[i]), line);
+        uint64_t path = outline_get(&explorer->outline, sparklines->wanted.items[i])->path_hash;
+        uint32_t index = id_map_row(&sparklines->of_path, path);
+        ARRAY_EXTEND(sparklines->lines, (size_t)index + 1, line);
+        sparklines->lines.items[index] = line;
     }
     free(levels);
     free(nodes);

@@ -13,7 +13,6 @@
 #include "../shared_parts.h"
 
 #include "../../explorer.h"
-#include "../../widgets/glyphs.h"
 #include "analysis/accounts/meaning.h"
 #include "analysis/tree/node_frame.h"
 

@@ -69,9 +69,7 @@ bool tree_on_action(struct explorer *explorer, enum action action)
         return explorer->selected != NO_ID;
 
     /* A selection that rules have hidden lies below the selected row, and would open it again. */
-    bool opens_or_closes =
-        action == ACTION_LEFT || action == ACTION_TOGGLE || action == ACTION_ACCEPT;
-    if (opens_or_closes)
+    if (action == ACTION_LEFT || action == ACTION_TOGGLE || action == ACTION_ACCEPT)
         explorer_select(explorer, explorer->selected);
 
     switch (action) {
