@@ -84,6 +84,16 @@ TEST(a_dull_function_that_is_kept_is_kept_at_each_place)
     assert_path(result, "<root> I A B A(1) <bottom>");
 }
 
+TEST(a_cancelled_graph_is_empty_and_can_be_built_again)
+{
+    struct result *result = result_from_folded("A;B;A;B;C 1\n");
+    struct graph graph = { 0 };
+    graph_refresh(&graph, result, &(struct progress){ .cancelled = true });
+    assert_int_equal(graph.stamp, 0);
+    assert_int_equal(graph.vertices.count, 0);
+    assert_path(result, "<root> A B C <bottom>");
+}
+
 TEST(different_stacks_can_form_a_cycle)
 {
     struct result *result = result_from_folded("A;B 5\nB;A 2\n");
@@ -243,6 +253,7 @@ int main(void)
         cmocka_unit_test(what_still_recurs_after_squeezing_is_numbered),
         cmocka_unit_test(a_class_graph_folds_only_the_tail),
         cmocka_unit_test(a_dull_function_that_is_kept_is_kept_at_each_place),
+        cmocka_unit_test(a_cancelled_graph_is_empty_and_can_be_built_again),
         cmocka_unit_test(different_stacks_can_form_a_cycle),
         cmocka_unit_test(a_heavy_vertex_with_light_callers_stays_connected),
         cmocka_unit_test(random_graphs_agree_with_naive_ones_and_stay_connected),

@@ -21,18 +21,21 @@ static bool has_cost(const struct result *result, slot_id slot)
 /*
  * The stacks under the top that cost something, in a tree whose sites are the slots of the query's.
  * Top-down they start at the top; an inverted top only chooses among whole stacks.
+ * A cancellation leaves stacks out.
  */
-static struct call_tree *squeeze_stacks(const struct result *result)
+static struct call_tree *squeeze_stacks(const struct result *result,
+                                        const struct progress *progress)
 {
     const struct tree *tree = result->tree;
     const struct call_tree *shape = tree->shape;
-    struct reshape squeezed = squeeze_subtree(shape, tree->inverted ? ROOT_NODE : result->top);
+    struct reshape squeezed =
+        squeeze_subtree(shape, tree->inverted ? ROOT_NODE : result->top, progress);
 
     node_id *ends = id_array_new(shape->slot_count);
     struct slot_range range = tree_slots(tree, result->top);
     for (uint32_t position = range.begin; position < range.end; position++) {
         slot_id slot = tree_slot_at(tree, position);
-        if (has_cost(result, slot))
+        if (has_cost(result, slot) && !progress_is_cancelled(progress))
             ends[slot] = squeezed.image[shape->node_of_slot[slot]];
     }
     free(squeezed.image);
@@ -153,7 +156,7 @@ static void build(struct graph *graph, const struct result *result, const struct
 {
     graph->labels = result->labels;
     graph->stamp = result->stamp;
-    graph->paths = squeeze_stacks(result);
+    graph->paths = squeeze_stacks(result, progress);
     graph->weights = weigh_paths(graph->paths, result_weights(result, result->metric));
     graph->edge_into_node = id_array_new(graph->paths->node_count);
     graph->label_count = result->labels->all.count;
@@ -181,8 +184,7 @@ void graph_refresh(struct graph *graph, const struct result *result,
 
     graph_free(graph);
     struct graph fresh = { 0 };
-    if (!progress_is_cancelled(progress))
-        build(&fresh, result, progress);
+    build(&fresh, result, progress);
     if (progress_is_cancelled(progress))
         graph_free(&fresh);
     *graph = fresh;

@@ -32,8 +32,9 @@ struct call_tree *reshape_group(const struct call_tree *tree, const label_id *gr
 /* Drops a block of up to 64 frames that repeats the block before it: A B A B C becomes A B C. */
 struct call_tree *reshape_squeeze(const struct call_tree *tree);
 
-/* The same, unfinished, with stacks that start at `top`. Only the nodes under it get an image. */
-struct reshape squeeze_subtree(const struct call_tree *tree, node_id top);
+/* The same, unfinished, from `top` on. Only the nodes under it get an image, unless cancelled. */
+struct reshape squeeze_subtree(const struct call_tree *tree, node_id top,
+                               const struct progress *progress);
 
 /* `tails` gives each label's class or module, or is NULL for the filter alone. */
 struct call_tree *reshape_interest(const struct call_tree *tree, const struct labels *labels,

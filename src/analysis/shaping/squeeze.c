@@ -54,7 +54,8 @@ static node_id append(struct squeezer *squeezer, node_id above, label_id label)
     return image;
 }
 
-struct reshape squeeze_subtree(const struct call_tree *tree, node_id top)
+struct reshape squeeze_subtree(const struct call_tree *tree, node_id top,
+                               const struct progress *progress)
 {
     struct squeezer squeezer = { .reshape = reshape_start(tree) };
     ARRAY_PUSH(squeezer.depth_of_image, 0);
@@ -64,7 +65,8 @@ struct reshape squeeze_subtree(const struct call_tree *tree, node_id top)
     node_id *image = squeezer.reshape.image;
     if (top != ROOT_NODE)
         image[tree->parent[top]] = ROOT_NODE;
-    for (node_id node = MAX(top, ROOT_NODE + 1); node < tree->end[top]; node++)
+    for (node_id node = MAX(top, ROOT_NODE + 1);
+         node < tree->end[top] && !progress_is_cancelled(progress); node++)
         image[node] = append(&squeezer, image[tree->parent[node]], tree->label[node]);
 
     ARRAY_FREE(squeezer.depth_of_image);
@@ -75,6 +77,6 @@ struct reshape squeeze_subtree(const struct call_tree *tree, node_id top)
 
 struct call_tree *reshape_squeeze(const struct call_tree *tree)
 {
-    struct reshape squeezed = squeeze_subtree(tree, ROOT_NODE);
+    struct reshape squeezed = squeeze_subtree(tree, ROOT_NODE, NULL);
     return reshape_finish(&squeezed);
 }
