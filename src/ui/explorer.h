@@ -88,6 +88,9 @@ void explorer_update(struct explorer *explorer, const struct canvas *canvas);
 /* After an update. The canvas must be blank. */
 void explorer_draw(const struct explorer *explorer, struct canvas *canvas);
 
+/* The hints of the keymap in charge come first; help and quit show however little room there is. */
+void hint_bar_draw(const struct explorer *explorer, struct pen pen);
+
 /* Asks the same of a newer source, and keeps everything else. On failure nothing changes. */
 bool explorer_renew(struct explorer *explorer, struct source *source, struct error *error);
 

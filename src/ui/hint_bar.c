@@ -1,4 +1,5 @@
-#include "hint_bar.h"
+/* The most useful keys, as many as fit on one row. */
+#include "explorer.h"
 
 #include "analysis/time/counters.h"
 
@@ -29,17 +30,18 @@ static bool needs_stacks(const struct binding *binding)
 }
 
 /* One kind of rule is hinted at: the leak rule, wherever it has something to act on. */
-static bool has_hint(const struct binding *binding, bool is_of_panel, const struct trace *trace)
+static bool has_hint(const struct explorer *explorer, const struct binding *binding)
 {
-    if (counters_stand_alone(trace) && !is_of_panel && needs_stacks(binding))
+    const struct trace *trace = explorer->result->trace;
+    if (counters_stand_alone(trace) && !explorer->panel && needs_stacks(binding))
         return false;
     bool has_leaks = trace_metric_of_kind(trace, METRIC_LEAK) != NO_ID;
     return binding->hint && binding->action != (has_leaks ? ACTION_HIDE_RULE : ACTION_LEAK_RULE);
 }
 
-void hint_bar_draw(struct pen pen, const struct keymap *keys, bool is_of_panel,
-                   const struct trace *trace)
+void hint_bar_draw(const struct explorer *explorer, struct pen pen)
 {
+    const struct keymap *keys = explorer_keys(explorer);
     int reserved = 0;
     KEYMAP_EACH (binding, &global_keys)
         reserved += is_way_out(binding) ? hint_columns(pen.canvas, binding) : 0;
@@ -47,10 +49,10 @@ void hint_bar_draw(struct pen pen, const struct keymap *keys, bool is_of_panel,
     struct pen others = pen;
     pen_take_right(&others, reserved - 2);
     KEYMAP_EACH (binding, keys)
-        if (has_hint(binding, is_of_panel, trace))
+        if (has_hint(explorer, binding))
             draw_hint(&others, binding);
     KEYMAP_EACH (binding, &global_keys)
-        if (!is_of_panel && has_hint(binding, false, trace) && !is_way_out(binding) &&
+        if (!explorer->panel && has_hint(explorer, binding) && !is_way_out(binding) &&
             keymap_find(keys, binding->keys[0]) == ACTION_NONE)
             draw_hint(&others, binding);
 

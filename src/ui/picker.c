@@ -28,15 +28,12 @@ static void draw_row(struct pen pen, enum role role, struct row row)
     enum role aside = role == ROLE_PLAIN ? ROLE_FAINT : role;
     pen_clear(&pen, role);
     pen_skip(&pen, 1);
-    if (pen_room(&pen) >= NAME_COLUMNS + ENTRY_TIME_COLUMNS + GAP) {
-        struct pen column = pen_take_left(&pen, ENTRY_TIME_COLUMNS + GAP);
-        pen_text(&column, aside, row.time);
-    }
+    if (pen_room(&pen) >= NAME_COLUMNS + ENTRY_TIME_COLUMNS + GAP)
+        pen_left_column(&pen, aside, ENTRY_TIME_COLUMNS + GAP, row.time);
     if (pen_room(&pen) >= NAME_COLUMNS + ENTRY_SIZE_COLUMNS + ENTRY_FORMAT_COLUMNS + 2 * GAP) {
         pen_column(&pen, role, ENTRY_SIZE_COLUMNS, row.size);
         pen_skip(&pen, GAP);
-        struct pen column = pen_take_left(&pen, ENTRY_FORMAT_COLUMNS + GAP);
-        pen_text(&column, aside, row.format);
+        pen_left_column(&pen, aside, ENTRY_FORMAT_COLUMNS + GAP, row.format);
     }
     pen_text(&pen, role, row.name);
 }

@@ -1,7 +1,6 @@
 /* The layout of the whole screen, and its bottom line. */
 #include "dialogs/dialogs.h"
 #include "header/header.h"
-#include "hint_bar.h"
 
 enum {
     MESSAGE_ROWS = 4
@@ -107,6 +106,5 @@ void explorer_draw(const struct explorer *explorer, struct canvas *canvas)
     else if (explorer->message)
         draw_overlay(canvas, screen, explorer->message_role, explorer->message);
     else
-        hint_bar_draw(footer, explorer_keys(explorer), explorer->panel != NULL,
-                      explorer->result->trace);
+        hint_bar_draw(explorer, footer);
 }

@@ -14,10 +14,8 @@ void bookmark_set(struct bookmark *bookmark, const struct result *result, node_i
 
 struct bookmark bookmark_copy(const struct bookmark *bookmark)
 {
-    struct bookmark copy = { .is_inverted = bookmark->is_inverted,
-                             .site = bookmark->site,
-                             .sites = bookmark->sites,
-                             .frame = bookmark->frame };
+    struct bookmark copy = *bookmark;
+    copy.path = (label_path){ 0 };
     ARRAY_EACH (label, bookmark->path)
         ARRAY_PUSH(copy.path, *label);
     return copy;

@@ -90,22 +90,6 @@ static void toggle_or_delete(struct explorer *explorer, rule_id id, bool deletes
     explorer_change(explorer, &query);
 }
 
-static bool act_on_rule(struct explorer *explorer, enum action action, rule_id id)
-{
-    bool is_handled = action == ACTION_TOGGLE || action == ACTION_DELETE_RULE ||
-                      action == ACTION_EDIT_RULE || action == ACTION_ACCEPT;
-    if (!is_handled || id == NO_ID)
-        return is_handled;
-
-    if (action == ACTION_EDIT_RULE)
-        draft_rule(explorer, id);
-    else if (action == ACTION_ACCEPT)
-        show_what_it_hides(explorer, id);
-    else
-        toggle_or_delete(explorer, id, action == ACTION_DELETE_RULE);
-    return true;
-}
-
 static bool on_action(struct explorer *explorer, enum action action)
 {
     struct list *list = component_state(explorer, &rules_panel.component);
@@ -121,8 +105,14 @@ static bool on_action(struct explorer *explorer, enum action action)
         switch_all(explorer, action == ACTION_ALL_ON);
     else if (action == ACTION_CANCEL)
         rules_panel_toggle(explorer);
+    else if (action == ACTION_EDIT_RULE && selected != NO_ID)
+        draft_rule(explorer, selected);
+    else if (action == ACTION_ACCEPT && selected != NO_ID)
+        show_what_it_hides(explorer, selected);
+    else if ((action == ACTION_TOGGLE || action == ACTION_DELETE_RULE) && selected != NO_ID)
+        toggle_or_delete(explorer, selected, action == ACTION_DELETE_RULE);
     else
-        return has_moved || act_on_rule(explorer, action, selected);
+        return has_moved;
     return true;
 }
 

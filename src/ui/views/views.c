@@ -27,10 +27,7 @@ bool view_is_offered(const struct view *view, const struct trace *trace)
 
 const struct view *view_at_start(const struct trace *trace)
 {
-    const struct view *const *view = views;
-    while (!view_is_offered(*view, trace))
-        view++;
-    return *view;
+    return view_beside(views[VIEW_TABS - 1], trace, true);
 }
 
 const struct view *view_beside(const struct view *view, const struct trace *trace, bool is_next)
