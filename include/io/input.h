@@ -7,7 +7,6 @@
 #include "base/error.h"
 #include "base/progress.h"
 #include "base/text.h"
-#include "io/expansion.h"
 
 enum {
     INPUT_PADDING = 128,
@@ -21,6 +20,13 @@ enum input_end {
     INPUT_CUT_OFF,  /* compressed data stopped in mid-stream; what came before is good */
     INPUT_CORRUPT,  /* compressed data made no sense from some point on */
     INPUT_FAILED,   /* reading failed or was cancelled, or a limit was passed */
+};
+
+/* Tells a trace from a small file that unpacks without end, a block of decoded bytes at a time. */
+struct expansion_guard {
+    uint64_t packed_seen;
+    uint64_t excess; /* decoded bytes beyond what their packed ones may give */
+    uint64_t blanks; /* in the latest blocks, if those held nothing else */
 };
 
 /*
@@ -63,3 +69,6 @@ bool input_check(const struct input *input, struct error *error);
  * them and the padding. Empty for anything else: this never waits for a pipe or a device.
  */
 struct span input_sample(const char *path, char *buffer, size_t wanted);
+
+/* For a format that can tell that its repeats are real: those up to here no longer count. */
+void expansion_excuse(struct expansion_guard *guard);

@@ -1,6 +1,7 @@
-/* Compressing a small file in one go. Unpacking is the business of io/input. */
+/* Compressing what is in memory. Unpacking is the business of io/input. */
 #pragma once
 
+#include "base/progress.h"
 #include "base/span.h"
 
 #include <stdio.h>
@@ -25,3 +26,7 @@ enum packing packing_of_name(const char *path);
 
 /* The content must be shorter than 4 GiB. */
 void packing_write(enum packing packing, struct span content, FILE *out);
+
+/* The same for several parts in a row. It stops early when the stream fails or on a cancel. */
+void packing_write_gzip(const struct span *parts, size_t count, FILE *out,
+                        const struct progress *progress);

@@ -30,9 +30,16 @@ enum field_kind {
 
 /* Initialises an option's field. Its kind follows from the member's type. */
 #define FIELD_OF(owner, member)                                                                    \
-    .offset = offsetof(owner, member),                                                             \
-    .field = _Generic(((owner *)0)->member, bool: HOLDS_FLAG, unsigned: HOLDS_ENUM,                \
+    .offset = offsetof(owner, member), \
+    .field = _Generic(((owner *)0)->member, bool: HOLDS_FLAG, \
                       char *: HOLDS_TEXT, string_list: HOLDS_LIST, default: HOLDS_OTHER)
+
+/* The same for a switch that sets an enum, whose type cannot be told from uint32_t. */
+#define CONSTANT_OF(owner, member, value)                                                          \
+    .offset = offsetof(owner, member),                                                             \
+    .field = _Generic(((owner *)0)->member, unsigned                                               \
+                      : HOLDS_ENUM),                                                               \
+    .constant = (value)
 
 enum config_use {
     CONFIG_REFUSED,  /* it speaks of one trace, and would keep most traces from opening */

@@ -99,14 +99,8 @@ enum exit_status batch_run(const struct request *request, batch_writer *write_re
     return status;
 }
 
-enum exit_status batch_print(const struct request *request, batch_printer *print,
-                             struct error *error)
+enum exit_status batch_finish_printing(struct error *error)
 {
-    struct output output;
-    if (!output_open(&output, NULL, error))
-        return STATUS_UNUSABLE;
-    if (print(request, output.stream, error))
-        return output_commit(&output, error) ? STATUS_SUCCESS : STATUS_UNUSABLE;
-    output_discard(&output);
-    return STATUS_UNUSABLE;
+    struct output output = { .stream = stdout };
+    return output_commit(&output, error) ? STATUS_SUCCESS : STATUS_UNUSABLE;
 }

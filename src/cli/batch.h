@@ -19,10 +19,8 @@ bool batch_open_output(struct output *output, const struct request *request, con
 struct result *batch_load(const struct query *query, struct error *error);
 bool batch_commit_output(struct output *output, struct error *error);
 
-/* For what needs no trace, and goes to standard output. */
-typedef bool batch_printer(const struct request *request, FILE *out, struct error *error);
-enum exit_status batch_print(const struct request *request, batch_printer *print,
-                             struct error *error);
+/* Ends a command that needs no trace, and has written straight to standard output. */
+enum exit_status batch_finish_printing(struct error *error);
 
 /* One line on standard error. `kind` is "" or, say, "warning: ". */
 void report(const char *kind, const char *message);

@@ -59,3 +59,11 @@ string_list command_names(void);
 
 /* The command that runs when none is named. */
 #define DEFAULT_COMMAND (&explore_command)
+
+void version_write(FILE *out);
+
+/* Opens the explorer on the request's files and, unless `path` is NULL, that one. */
+bool explore_file(const struct request *request, const char *path, struct error *error);
+
+/* What the explorer does when it is given no trace: offer those in the current directory. */
+enum exit_status offer_traces(const struct request *request, struct error *error);

@@ -1,9 +1,7 @@
-#include "explore.h"
 
 #include "analysis/time/counters.h"
 #include "batch.h"
 #include "export/summary.h"
-#include "offer.h"
 #include "readers/identify.h"
 #include "readers/load.h"
 #include "ui/ui.h"

@@ -136,24 +136,19 @@ static string_list topics(void)
     return names;
 }
 
-static bool write_help(const struct request *request, FILE *out, struct error *error)
+static enum exit_status run(const struct request *request, struct error *error)
 {
     const char *topic = request->word ? request->word : DEFAULT_COMMAND->name;
     if (choice_find("help on", topic, topics(), error) == NO_ID)
-        return false;
+        return STATUS_UNUSABLE;
 
     if (text_equals(topic, QUERY_TOPIC)) {
-        fputs("The query, which means the same in every command and in the explorer:\n", out);
-        write_options(DEFAULT_COMMAND, true, out);
+        puts("The query, which means the same in every command and in the explorer:");
+        write_options(DEFAULT_COMMAND, true, stdout);
     } else {
-        write_command(command_named(topic), out);
+        write_command(command_named(topic), stdout);
     }
-    return true;
-}
-
-static enum exit_status run(const struct request *request, struct error *error)
-{
-    return batch_print(request, write_help, error);
+    return batch_finish_printing(error);
 }
 
 static const struct example examples[] = {

@@ -1,7 +1,5 @@
 #include "batch.h"
-#include "operands.h"
 #include "options.h"
-#include "version.h"
 
 #include <locale.h>
 #include <signal.h>
@@ -16,7 +14,7 @@ static enum exit_status run(int count, char **arguments, struct request *request
         skipped = 0;
     }
     const struct command *command = named ? named : DEFAULT_COMMAND;
-    if (!named && count > 1 && !operands_check_first_word(arguments[1], error))
+    if (!named && count > 1 && !options_check_first_word(arguments[1], error))
         return STATUS_UNUSABLE;
     if (!options_parse(command, count - skipped, arguments + skipped, request, error))
         return STATUS_UNUSABLE;
@@ -25,8 +23,10 @@ static enum exit_status run(int count, char **arguments, struct request *request
         request->word = command->name;
         return help_command.run(request, error);
     }
-    if (request->wants_version)
-        return batch_print(request, version_write, error);
+    if (request->wants_version) {
+        version_write(stdout);
+        return batch_finish_printing(error);
+    }
     return command->run(request, error);
 }
 

@@ -1,7 +1,5 @@
-#include "offer.h"
 
 #include "batch.h"
-#include "explore.h"
 #include "readers/survey.h"
 #include "ui/picker.h"
 
@@ -36,18 +34,14 @@ static enum exit_status explain_absence(struct error *error)
 
 static enum exit_status list_traces(const struct folder_survey *survey, struct error *error)
 {
-    struct output output;
-    if (!output_open(&output, NULL, error))
-        return STATUS_UNUSABLE;
-
     ARRAY_EACH (entry, survey->entries) {
-        fprintf(output.stream, "%-*s  %*s  %-*s  ", ENTRY_TIME_COLUMNS,
-                folder_entry_time(entry).text, ENTRY_SIZE_COLUMNS, folder_entry_size(entry).text,
-                ENTRY_FORMAT_COLUMNS, entry->format);
-        text_write_shell_word(output.stream, entry->name);
-        fputc('\n', output.stream);
+        printf("%-*s  %*s  %-*s  ", ENTRY_TIME_COLUMNS, folder_entry_time(entry).text,
+               ENTRY_SIZE_COLUMNS, folder_entry_size(entry).text, ENTRY_FORMAT_COLUMNS,
+               entry->format);
+        text_write_shell_word(stdout, entry->name);
+        putchar('\n');
     }
-    if (!output_commit(&output, error))
+    if (batch_finish_printing(error) != STATUS_SUCCESS)
         return STATUS_UNUSABLE;
     report("", "these are the traces in this directory; open one with 'stackdive FILE'");
     return STATUS_SUCCESS;

@@ -27,3 +27,9 @@ static inline bool option_needs_value(const struct known_option *option)
 
 bool setting_apply(struct setting setting, struct request *request, struct error *error);
 bool settings_have(const setting_list *settings, const char *name);
+
+/* Says what an unknown name may have meant. Returns false. */
+bool option_refuse(const struct command *command, const char *typed, struct error *error);
+
+/* The same for the command line, which is also pointed to the command's help. */
+bool option_refuse_argument(const struct command *command, const char *typed, struct error *error);

@@ -1,11 +1,11 @@
 #include "options.h"
 
+#include "base/nearest.h"
 #include "config.h"
-#include "operands.h"
-#include "unknown_option.h"
 
 #include <getopt.h>
 #include <limits.h>
+#include <string.h>
 #include <unistd.h>
 
 /* The options as getopt_long takes them. `known` runs parallel to `options`. */
@@ -128,13 +128,80 @@ static bool apply_settings(const struct command *command, const setting_list *se
     return true;
 }
 
+/* What a mistyped or misplaced command looks like. */
+static bool is_stray_word(const char *argument)
+{
+    return !strpbrk(argument, "./-") && access(argument, F_OK) != 0;
+}
+
+bool options_check_first_word(const char *word, struct error *error)
+{
+    string_list names = command_names();
+    const char *meant = is_stray_word(word) ? nearest_word(word, &names) : NULL;
+    if (meant)
+        error_format(error, "there is no command or file '%s' (did you mean '%s'?)", word, meant);
+    string_list_free(&names);
+    return !meant;
+}
+
+/* False unless the query names a trace, and standard input can serve what asks for it. */
+static bool check_files(const struct query *query, struct error *error)
+{
+    const string_list *files = &query->files;
+    bool is_base_piped = text_equals(query->base, "-");
+    size_t piped_count = 0;
+    ARRAY_EACH (file, *files)
+        piped_count += text_equals(*file, "-");
+
+    if (query->base && !*query->base)
+        return error_set(error, "--diff: the file name is empty");
+    if (query->base && files->count == 0)
+        return error_set(error, "name the newer trace too, as in --diff before.zst after.zst");
+    if (is_base_piped && piped_count > 0)
+        return error_set(
+            error, "standard input can hold only one of the two traces; name the other's file");
+    if (files->count == 0)
+        return error_set(error, "name a trace to read, such as heaptrack.app.1234.zst; "
+                                "see 'stackdive --help'");
+    if (files->count > 1 && is_stray_word(files->items[0]))
+        return error_set(error,
+                         "there is no file '%s'. A command must come first, and be spelled as "
+                         "in 'stackdive --help'",
+                         files->items[0]);
+    if (piped_count > 1)
+        return error_set(error, "standard input can be read only once; give '-' once");
+    if ((is_base_piped || piped_count > 0) && isatty(STDIN_FILENO))
+        return error_set(error, "'-' reads a trace from standard input, which is a terminal; "
+                                "pipe a trace in, or name its file");
+    return true;
+}
+
+/* Puts them into the request as traces, a program or a word, whichever the command takes. */
+static bool take_operands(const struct command *command, int count, char **operands,
+                          bool has_options, struct request *request, struct error *error)
+{
+    if (command->words) {
+        request->word = count > 0 ? operands[0] : NULL;
+        return count <= 1 || error_set(error, "%s takes one word; see 'stackdive %s --help'",
+                                       command->name, command->name);
+    }
+    for (int i = 0; i < count; i++)
+        string_list_add(command->takes_program ? &request->record.command : &request->query.files,
+                        operands[i]);
+
+    /* Options without a terminal or a file are a script whose variable was empty. */
+    bool offers_traces = command == DEFAULT_COMMAND && count == 0 && !request->query.base &&
+                         (!has_options || isatty(STDOUT_FILENO));
+    return command->takes_program || offers_traces || check_files(&request->query, error);
+}
+
 bool options_parse(const struct command *command, int count, char **arguments,
                    struct request *request, struct error *error)
 {
     if (command->parse_arguments)
         return command->parse_arguments(count, arguments, request, error) &&
                (request->wants_help || request->wants_version ||
-                operands_check_files(&request->query, error));
+                check_files(&request->query, error));
 
     setting_list settings = { 0 };
     bool is_good = read_settings(command, count, arguments, &settings, error);
@@ -142,8 +209,19 @@ bool options_parse(const struct command *command, int count, char **arguments,
     request->wants_version = settings_have(&settings, "version");
     if (is_good && !request->wants_help && !request->wants_version)
         is_good = apply_settings(command, &settings, request, error) &&
-                  operands_take(command, count - optind, arguments + optind, settings.count > 0,
+                  take_operands(command, count - optind, arguments + optind, settings.count > 0,
                                 request, error);
     ARRAY_FREE(settings);
     return is_good;
+}
+
+void request_free(struct request *request)
+{
+    query_free(&request->query);
+    string_list_free(&request->check.limits);
+    string_list_free(&request->record.command);
+    definitions_free(&request->record.counters);
+    string_list_free(&request->source_maps);
+    string_list_free(&request->defaults.source_maps);
+    free(request->defaults.metric);
 }

@@ -1,5 +1,4 @@
 #include "batch.h"
-#include "explore.h"
 
 #include <limits.h>
 #include <signal.h>

@@ -3,8 +3,24 @@
 
 #include "export/check.h"
 #include "export/export.h"
-#include "print/request.h"
+#include "export/print.h"
 #include "record/record.h"
+
+/* Under this name, the program is the command `print`. */
+#define PRINT_LINK_NAME "heaptrack_print"
+
+/* In the order of writing. */
+enum print_file {
+    PRINT_HISTOGRAM_FILE,
+    PRINT_FLAME_GRAPH_FILE,
+    PRINT_MASSIF_FILE,
+    PRINT_FILE_COUNT,
+};
+
+struct print_request {
+    struct print_options options;
+    const char *paths[PRINT_FILE_COUNT]; /* NULL for those not asked for */
+};
 
 /* What the config asks of the explorer that cannot simply be applied before the command line. */
 struct defaults {

@@ -1,4 +1,3 @@
-#include "unknown_option.h"
 
 #include "base/nearest.h"
 #include "base/secrets.h"

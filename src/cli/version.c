@@ -1,4 +1,4 @@
-#include "version.h"
+#include "command.h"
 
 #ifndef HAVE_LIBIBERTY
 #define HAVE_LIBIBERTY 0
@@ -25,10 +25,8 @@ static const struct library {
     { "otf2", HAVE_OTF2, "Score-P traces", "libotf2-trace-dev" },
 };
 
-bool version_write(const struct request *request, FILE *out, struct error *error)
+void version_write(FILE *out)
 {
-    (void)request;
-    (void)error;
     fputs("stackdive " VERSION "\n", out);
     for (size_t i = 0; i < COUNT_OF(libraries); i++) {
         const struct library *library = &libraries[i];
@@ -38,5 +36,4 @@ bool version_write(const struct request *request, FILE *out, struct error *error
             fprintf(out, "without %s: no %s; install %s and build again\n", library->name,
                     library->gives, library->package);
     }
-    return true;
 }

@@ -2,7 +2,7 @@
 
 #include "analysis/accounts/comparison.h"
 #include "analysis/gate/gate.h"
-#include "syntax/line.h"
+#include "syntax/escape.h"
 
 #include <string.h>
 

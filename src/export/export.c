@@ -2,6 +2,7 @@
 
 #include "analysis/time/counters.h"
 #include "base/choices.h"
+#include "model/export_notes.h"
 #include "table/table.h"
 
 #include <inttypes.h>
@@ -196,4 +197,13 @@ bool export_write(const struct result *result, const struct export_options *aske
     bool is_written = writer_for(options.sheet, options.format)(&job, error);
     free(reproduce);
     return is_written && progress_check(progress, error);
+}
+
+string_list export_stored_warnings(const struct result *result)
+{
+    string_list warnings = result_warnings(result);
+    ARRAY_EACH (recording, result->trace->recordings)
+        if (recording->is_incomplete && !string_list_has(&warnings, NOTE_INCOMPLETE))
+            string_list_add(&warnings, NOTE_INCOMPLETE);
+    return warnings;
 }

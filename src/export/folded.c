@@ -6,6 +6,7 @@
 #include "writers.h"
 
 #include "model/names/folded_name.h"
+#include "syntax/escape.h"
 
 #include <string.h>
 
@@ -97,8 +98,7 @@ static void write_warnings(const struct export_job *job)
 {
     string_list warnings = export_stored_warnings(job->result);
     ARRAY_EACH (warning, warnings) {
-        fputs("# warning (", job->out);
-        text_write_printable(job->out, *warning);
+        line_continue(job->out, "# warning (", *warning);
         fputs(")\n", job->out);
     }
     string_list_free(&warnings);

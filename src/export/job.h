@@ -1,6 +1,8 @@
 /* One export in progress, as every writer sees it. */
 #pragma once
 
+#include "analysis/graph/graph.h"
+#include "analysis/reports/listing.h"
 #include "export/export.h"
 
 /* An amount of the chosen metric that a sheet adds to the facts. */
@@ -31,4 +33,40 @@ static inline const char *export_name(const struct export_job *job, label_id lab
 {
     return job->audience == FOR_PEOPLE ? result_name(job->result, label)
                                        : label_get(job->result->labels, label)->name;
+}
+
+/* What --depth and --min-percent left out. */
+struct pruning {
+    int64_t amount;
+    size_t count;
+    const char *singular; /* of what is counted */
+    const char *plural;
+    const struct unit *unit; /* of the amount; NULL for the chosen metric's */
+};
+
+/* Counts a row that is too small to keep. Totals overlap, so it is counted by its own cost. */
+static inline bool pruning_takes(struct pruning *pruning, double threshold, int64_t total,
+                                 int64_t self)
+{
+    if ((double)MAX(amount_magnitude(total), amount_magnitude(self)) >= threshold)
+        return false;
+    pruning->amount += self;
+    pruning->count++;
+    return true;
+}
+
+static inline struct pruning pruning_of_branches(int64_t amount, size_t count)
+{
+    return (struct pruning){ amount, count, .singular = "branch", .plural = "branches" };
+}
+
+static inline struct pruning pruning_of_listing(const struct listing *listing)
+{
+    return pruning_of_branches(listing->pruned, listing->pruned_branches);
+}
+
+static inline struct pruning pruning_of_excerpt(const struct graph_excerpt *excerpt)
+{
+    return (struct pruning){ excerpt->pruned, excerpt->pruned_edges, .singular = "edge",
+                             .plural = "edges" };
 }

@@ -2,7 +2,7 @@
 #include "writers.h"
 
 #include "analysis/accounts/account.h"
-#include "syntax/line.h"
+#include "syntax/escape.h"
 
 /* A stray byte counts too, as a terminal may take it for one. */
 static bool is_control(uint32_t character)

@@ -12,7 +12,7 @@
 #include "analysis/accounts/meaning.h"
 #include "analysis/tree/node_frame.h"
 #include "facts/facts.h"
-#include "syntax/markdown.h"
+#include "syntax/escape.h"
 #include "writers.h"
 
 #include <inttypes.h>
@@ -68,17 +68,12 @@ static void write_place(FILE *out, const struct result *result, node_id node, ui
     const struct label *label = label_get(result->labels, tree_label(result->tree, node));
     const char *module = is_full ? label->module : text_base_name(label->module);
     bool is_named_after_module = label->name[0] == '[' && strstr(label->name, module);
-    if (*label_signature(label)) {
-        fputs("  ", out);
-        text_write_printable(out, label_signature(label));
-    }
-    if (*place) {
-        fputs("  at ", out);
-        text_write_printable(out, place);
-    } else if (*module && !is_named_after_module) {
-        fputs("  in ", out);
-        text_write_printable(out, module);
-    }
+    if (*label_signature(label))
+        line_continue(out, "  ", label_signature(label));
+    if (*place)
+        line_continue(out, "  at ", place);
+    else if (*module && !is_named_after_module)
+        line_continue(out, "  in ", module);
     free(place);
 }
 

@@ -1,7 +1,5 @@
 #include "io/packing.h"
 
-#include "base/memory.h"
-
 #include <stdlib.h>
 #include <string.h>
 
@@ -37,22 +35,30 @@ enum packing packing_of_name(const char *path)
     return span_ends_with(span_of(path), ".zst") ? PACKING_ZSTD : PACKING_NONE;
 }
 
-static void write_gzip(struct span content, FILE *out)
+void packing_write_gzip(const struct span *parts, size_t count, FILE *out,
+                        const struct progress *progress)
 {
     enum {
-        WINDOW_BITS_WITH_HEADER = MAX_WBITS + 16
+        WINDOW_BITS_WITH_HEADER = MAX_WBITS + 16,
+        MEMORY_LEVEL = 8,
     };
-    z_stream stream = { .next_in = (const Bytef *)content.start, .avail_in = (uInt)content.length };
+    z_stream stream = { 0 };
     if (deflateInit2(&stream, Z_DEFAULT_COMPRESSION, Z_DEFLATED, WINDOW_BITS_WITH_HEADER,
-                     MAX_MEM_LEVEL, Z_DEFAULT_STRATEGY) != Z_OK)
+                     MEMORY_LEVEL, Z_DEFAULT_STRATEGY) != Z_OK)
         memory_require(NULL);
 
-    stream.avail_out = (uInt)deflateBound(&stream, content.length);
-    Bytef *packed = stream.next_out = memory_resize(NULL, stream.avail_out, 1);
-    deflate(&stream, Z_FINISH);
-    fwrite(packed, 1, stream.total_out, out);
+    for (size_t i = 0; i < count; i++) {
+        stream.next_in = (const Bytef *)parts[i].start;
+        stream.avail_in = (uInt)parts[i].length;
+        do {
+            Bytef block[64 * 1024];
+            stream.next_out = block;
+            stream.avail_out = sizeof block;
+            deflate(&stream, i + 1 == count ? Z_FINISH : Z_NO_FLUSH);
+            fwrite(block, 1, sizeof block - stream.avail_out, out);
+        } while (stream.avail_out == 0 && !ferror(out) && !progress_is_cancelled(progress));
+    }
     deflateEnd(&stream);
-    free(packed);
 }
 
 static void write_zstd(struct span content, FILE *out)
@@ -69,7 +75,7 @@ static void write_zstd(struct span content, FILE *out)
 void packing_write(enum packing packing, struct span content, FILE *out)
 {
     if (packing == PACKING_GZIP)
-        write_gzip(content, out);
+        packing_write_gzip(&content, 1, out, NULL);
     else if (packing == PACKING_ZSTD)
         write_zstd(content, out);
     else

@@ -72,14 +72,10 @@ const char *transform_name(enum transform_kind kind)
     return names[kind];
 }
 
-static const char *grouping_name(enum label_kind grouping)
-{
-    static const char *const names[] = {
-        [LABELS_FUNCTION] = "function", [LABELS_LINE] = "line",     [LABELS_FILE] = "file",
-        [LABELS_CLASS] = "class",       [LABELS_MODULE] = "module",
-    };
-    return names[grouping];
-}
+static const char *const names_of_groupings[] = {
+    [LABELS_FUNCTION] = "function", [LABELS_LINE] = "line",     [LABELS_FILE] = "file",
+    [LABELS_CLASS] = "class",       [LABELS_MODULE] = "module",
+};
 
 static enum label_kind first_grouping(enum transform_kind kind)
 {
@@ -88,10 +84,8 @@ static enum label_kind first_grouping(enum transform_kind kind)
 
 string_list grouping_names(enum transform_kind kind)
 {
-    string_list names = { 0 };
-    for (enum label_kind grouping = first_grouping(kind); grouping <= LABELS_MODULE; grouping++)
-        string_list_add(&names, grouping_name(grouping));
-    return names;
+    enum label_kind first = first_grouping(kind);
+    return string_list_of(names_of_groupings + first, COUNT_OF(names_of_groupings) - first);
 }
 
 static bool parse_grouping(struct shaping *shaping, enum transform_kind kind, const char *name,
@@ -140,7 +134,7 @@ bool shaping_parse_expression(void *list, const char *pattern, struct error *err
 const char *transform_argument(const struct transform *transform)
 {
     bool has_grouping = transform->kind == TRANSFORM_GROUP || transform->kind == TRANSFORM_TAIL;
-    return has_grouping ? grouping_name(transform->grouping) : transform->pattern;
+    return has_grouping ? names_of_groupings[transform->grouping] : transform->pattern;
 }
 
 char *transform_pattern_for(const char *name)

@@ -10,36 +10,28 @@
 
 #include <inttypes.h>
 
-#define STATE(text, kind, member)                                                                  \
-    {                                                                                              \
-        .name = text, .type = kind, FIELD_OF(struct query, member)                                 \
-    }
-#define RULE_STATE(text, kind, member)                                                             \
-    {                                                                                              \
-        .name = text, .type = kind, FIELD_OF(struct rule, member)                                  \
-    }
-
 /* What no option's field holds. */
 static const struct known_option query_state[] = {
-    STATE("trace", OPTION_PATH, files),
-    STATE("folding-follows-metric", OPTION_SWITCH, shaping.folding_follows_metric),
-    { "no-fold-runtime", FIELD_OF(struct query, shaping.folding), .constant = FOLDING_OFF },
-    STATE("rule-file", OPTION_PATH, rules.files),
-    STATE("rule-warning", OPTION_TEXT, rules.warnings),
-    STATE("knows-allocators", OPTION_SWITCH, rules.knows_allocators),
-    STATE("to-disable", OPTION_RULE, rules.to_disable),
-    STATE("to-enable", OPTION_RULE, rules.to_enable),
-    STATE("embedded-line", OPTION_TEXT, rules.embedded_lines),
-    STATE("builtin-line", OPTION_TEXT, rules.builtin_lines),
+    { "trace", OPTION_PATH, FIELD_OF(struct query, files) },
+    { "folding-follows-metric", OPTION_SWITCH,
+      FIELD_OF(struct query, shaping.folding_follows_metric) },
+    { "no-fold-runtime", CONSTANT_OF(struct query, shaping.folding, FOLDING_OFF) },
+    { "rule-file", OPTION_PATH, FIELD_OF(struct query, rules.files) },
+    { "rule-warning", OPTION_TEXT, FIELD_OF(struct query, rules.warnings) },
+    { "knows-allocators", OPTION_SWITCH, FIELD_OF(struct query, rules.knows_allocators) },
+    { "to-disable", OPTION_RULE, FIELD_OF(struct query, rules.to_disable) },
+    { "to-enable", OPTION_RULE, FIELD_OF(struct query, rules.to_enable) },
+    { "embedded-line", OPTION_TEXT, FIELD_OF(struct query, rules.embedded_lines) },
+    { "builtin-line", OPTION_TEXT, FIELD_OF(struct query, rules.builtin_lines) },
     { .name = "" },
 };
 
 static const struct known_option rule_state[] = {
-    RULE_STATE("on", OPTION_SWITCH, is_enabled),
-    RULE_STATE("loaded", OPTION_SWITCH, is_loaded),
-    RULE_STATE("loaded-on", OPTION_SWITCH, is_loaded_enabled),
-    RULE_STATE("deleted", OPTION_SWITCH, is_deleted),
-    RULE_STATE("replaces", OPTION_RULE, replaces),
+    { "on", OPTION_SWITCH, FIELD_OF(struct rule, is_enabled) },
+    { "loaded", OPTION_SWITCH, FIELD_OF(struct rule, is_loaded) },
+    { "loaded-on", OPTION_SWITCH, FIELD_OF(struct rule, is_loaded_enabled) },
+    { "deleted", OPTION_SWITCH, FIELD_OF(struct rule, is_deleted) },
+    { "replaces", OPTION_RULE, FIELD_OF(struct rule, replaces) },
     { .name = "" },
 };
 

@@ -130,18 +130,14 @@ static string_list word_by_places(const struct trace *trace, const bool *flags, 
         if (flags[id] == named)
             ARRAY_PUSH(places, id);
 
+    string_list ranges = { 0 };
+    add_ranges(&ranges, "", &places, "");
+    char *listed = string_list_join(&ranges, ",");
     string_list patterns = { 0 };
-    if (places.count > 0) {
-        struct text_stream stream;
-        FILE *out = text_stream_open(&stream);
-        for (size_t next = 0; next < places.count;) {
-            fputc(next == 0 ? '@' : ',', out);
-            char *range = take_range(&places, &next);
-            fputs(range, out);
-            free(range);
-        }
-        ARRAY_PUSH(patterns, text_stream_close(&stream));
-    }
+    if (places.count > 0)
+        string_list_format(&patterns, "@%s", listed);
+    free(listed);
+    string_list_free(&ranges);
     ARRAY_FREE(places);
     return patterns;
 }
@@ -172,9 +168,7 @@ struct track_filter track_filter_of_set(const struct trace *trace, const bool *i
     if (!memchr(is_kept, false, trace->tracks.count))
         return contest.best;
 
-    static const bool sides[] = { false, true };
-    for (size_t i = 0; i < COUNT_OF(sides); i++) {
-        bool shows = sides[i];
+    for (int shows = false; shows <= true; shows++) {
         enter(&contest, word_by_numbers(trace, is_kept, shows, false), shows, 0);
         enter(&contest, word_by_numbers(trace, is_kept, shows, true), shows, 0);
         enter(&contest, word_by_places(trace, is_kept, shows), shows, PREFERENCE_FOR_NUMBERS);

@@ -27,20 +27,18 @@ static string_list shell_names(void)
     return names;
 }
 
-static bool write_script(const struct request *request, FILE *out, struct error *error)
-{
-    if (!request->word)
-        return error_set(error, "name a shell, as in 'stackdive completions bash'");
-
-    uint32_t shell = choice_find("script for", request->word, shell_names(), error);
-    if (shell != NO_ID)
-        shells[shell].write(out);
-    return shell != NO_ID;
-}
-
 static enum exit_status run(const struct request *request, struct error *error)
 {
-    return batch_print(request, write_script, error);
+    if (!request->word) {
+        error_format(error, "name a shell, as in 'stackdive completions bash'");
+        return STATUS_UNUSABLE;
+    }
+
+    uint32_t shell = choice_find("script for", request->word, shell_names(), error);
+    if (shell == NO_ID)
+        return STATUS_UNUSABLE;
+    shells[shell].write(stdout);
+    return batch_finish_printing(error);
 }
 
 static const struct example examples[] = {

@@ -4,7 +4,7 @@
  */
 #include "options.h"
 
-#include "../unknown_option.h"
+#include "../option_table.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -58,8 +58,7 @@ static bool is_option(const char *word)
 
 static bool apply(struct words *words, const struct known_option *option, const char *value)
 {
-    return option_parse(option, words->request, value, words->error) ||
-           error_prefix(words->error, "--%s", option->name);
+    return setting_apply((struct setting){ *option, value }, words->request, words->error);
 }
 
 /* A word that is no value but names a file, as in `-l app.zst`, is left to be the trace. */

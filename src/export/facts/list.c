@@ -1,4 +1,4 @@
-#include "list.h"
+#include "facts.h"
 
 #include "analysis/tracks/tracks.h"
 

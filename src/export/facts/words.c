@@ -1,5 +1,5 @@
 /* The facts for people. */
-#include "../syntax/markdown.h"
+#include "../syntax/escape.h"
 #include "analysis/accounts/comparison.h"
 #include "analysis/time/counters.h"
 #include "analysis/time/time_range.h"

@@ -1,8 +1,10 @@
 /*
+ * The tree of one massif snapshot: from the allocating functions out to their callers.
  * Few stacks hold memory at any one time, and few branches pass the threshold. So a snapshot
  * inverts just those, rather than weigh the result's inverted tree, which has every stack.
  */
-#include "tree.h"
+#include "../syntax/escape.h"
+#include "../writers.h"
 
 #include <inttypes.h>
 
@@ -104,11 +106,9 @@ static size_t open_branch(struct inversion *inversion, const struct branch *bran
 static void write_label(const struct export_job *job, label_id id)
 {
     const struct label *label = label_get(job->result->labels, id);
-    fputs("0x0: ", job->out);
-    text_write_printable(job->out, export_name(job, id));
+    line_continue(job->out, "0x0: ", export_name(job, id));
     if (label->kind == LABELS_FUNCTION && *label->module) {
-        fputs(" (in ", job->out);
-        text_write_printable(job->out, label->module);
+        line_continue(job->out, " (in ", label->module);
         fputc(')', job->out);
     }
 }

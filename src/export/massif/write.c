@@ -3,11 +3,10 @@
  * an equal share of the time, so one of them is the peak. One more has what is live at the end.
  * A trace that has its stacks only at certain times gets its trees at those times.
  */
-#include "../syntax/line.h"
+#include "../syntax/escape.h"
 #include "../writers.h"
 #include "analysis/time/series.h"
 #include "analysis/time/time_range.h"
-#include "tree.h"
 
 #include <inttypes.h>
 

@@ -1,9 +1,7 @@
 /* The query's stacks as a gzipped pprof profile, for pprof and for stackdive to read again. */
 #include "../writers.h"
 #include "draft.h"
-
-#define ZLIB_CONST
-#include <zlib.h>
+#include "io/packing.h"
 
 void draft_write_comment(struct profile_draft *draft, char *text)
 {
@@ -38,33 +36,6 @@ static void write_facts(struct profile_draft *draft)
         wire_put_number(&draft->profile, PROFILE_DURATION, (uint64_t)duration);
 }
 
-static void write_gzip(const struct export_job *job, const wire_buffer *head,
-                       const wire_buffer *tail)
-{
-    enum {
-        GZIP_WINDOW_BITS = MAX_WBITS + 16,
-        MEMORY_LEVEL = 8,
-    };
-    z_stream stream = { 0 };
-    if (deflateInit2(&stream, Z_DEFAULT_COMPRESSION, Z_DEFLATED, GZIP_WINDOW_BITS, MEMORY_LEVEL,
-                     Z_DEFAULT_STRATEGY) != Z_OK)
-        memory_require(NULL);
-
-    const wire_buffer *const parts[] = { head, tail };
-    for (size_t i = 0; i < COUNT_OF(parts); i++) {
-        stream.next_in = (const Bytef *)parts[i]->items;
-        stream.avail_in = (uInt)parts[i]->count;
-        do {
-            Bytef block[64 * 1024];
-            stream.next_out = block;
-            stream.avail_out = sizeof block;
-            deflate(&stream, parts[i] == tail ? Z_FINISH : Z_NO_FLUSH);
-            fwrite(block, 1, sizeof block - stream.avail_out, job->out);
-        } while (stream.avail_out == 0 && export_is_wanted(job));
-    }
-    deflateEnd(&stream);
-}
-
 /* The strings go first, so that a copy that was cut off still opens. */
 static bool write_out(struct profile_draft *draft, struct error *error)
 {
@@ -73,8 +44,10 @@ static bool write_out(struct profile_draft *draft, struct error *error)
         wire_put_bytes(&strings, PROFILE_STRING, span_of(string_table_text(&draft->strings, id)));
 
     bool fits = strings.count + draft->profile.count <= PPROF_SIZE_LIMIT;
+    const struct span parts[] = { { strings.items, strings.count },
+                                  { draft->profile.items, draft->profile.count } };
     if (fits)
-        write_gzip(draft->job, &strings, &draft->profile);
+        packing_write_gzip(parts, COUNT_OF(parts), draft->job->out, draft->job->progress);
     ARRAY_FREE(strings);
     return fits || error_set(error,
                              "the profile would be larger than the limit of %d GiB; shorten its "

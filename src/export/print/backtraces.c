@@ -106,11 +106,6 @@ struct backtraces backtraces_find(const struct result *result, const char *filte
     return found;
 }
 
-void backtraces_free(struct backtraces *backtraces)
-{
-    ARRAY_FREE(backtraces->sites);
-}
-
 static bool holds_entry(const struct trace *trace, const struct location *location)
 {
     const struct frame *frames = &trace->frames.items[location->first_frame];

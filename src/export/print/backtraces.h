@@ -13,13 +13,12 @@ struct costs {
 struct backtraces {
     const struct result *result;
     bool is_diff;
-    id_list sites; /* those that pass the filter and have any cost */
+    id_list sites; /* those that pass the filter and have any cost; the caller frees them */
     struct site_column columns[PRINT_COST_COUNT];
     const struct weights *changes[PRINT_COST_COUNT]; /* only in a diff */
 };
 
 struct backtraces backtraces_find(const struct result *result, const char *filter);
-void backtraces_free(struct backtraces *backtraces);
 
 int64_t backtrace_cost(const struct backtraces *backtraces, site_id site, enum print_cost cost);
 struct costs backtrace_costs(const struct backtraces *backtraces, site_id site);

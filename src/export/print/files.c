@@ -80,7 +80,7 @@ bool print_flame_graph(const struct result *result, const struct print_options *
     }
     ARRAY_FREE(locations);
     string_list_free(&folded);
-    backtraces_free(&backtraces);
+    ARRAY_FREE(backtraces.sites);
     return true;
 }
 

@@ -1,7 +1,7 @@
 /* The report's opening lines and its summary. */
 #include "report.h"
 
-#include "../syntax/line.h"
+#include "../syntax/escape.h"
 #include "analysis/accounts/account.h"
 
 #include <inttypes.h>
@@ -29,13 +29,6 @@ static void write_command(FILE *out, const struct recording *recording)
 {
     if (recording && recording->command)
         line_write(out, "Debuggee command was: ", recording->command);
-}
-
-static void write_opening(const struct report *report)
-{
-    write_command(report->out, trace_subject(report->result->trace));
-    write_command(report->out, trace_base(report->result->trace));
-    fputs("finished reading file, now analyzing data:\n\n", report->out);
 }
 
 static void write_suppressions(const struct report *report)
@@ -106,7 +99,9 @@ bool print_report(const struct result *result, const struct print_options *optio
 {
     (void)error;
     struct report report = { .result = result, .options = options, .out = out };
-    write_opening(&report);
+    write_command(out, trace_subject(result->trace));
+    write_command(out, trace_base(result->trace));
+    fputs("finished reading file, now analyzing data:\n\n", out);
     report_write_sections(&report);
     write_summary(&report);
     return true;

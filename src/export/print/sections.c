@@ -1,6 +1,5 @@
 /* The report's lists of backtraces, one for each cost. */
-#include "../syntax/line.h"
-#include "ranking.h"
+#include "../syntax/escape.h"
 #include "report.h"
 
 #include <inttypes.h>
@@ -28,6 +27,46 @@ struct section {
     enum print_cost cost;
     FILE *out;
 };
+
+struct ranked {
+    uint32_t id;
+    int64_t magnitude;
+};
+
+/* The few costliest of millions, found without sorting them all. The caller frees `best`. */
+struct ranking {
+    size_t limit;
+    int64_t bar; /* what a candidate must exceed */
+    ARRAY(struct ranked) best;
+};
+
+static int compare_ranked(const void *left_item, const void *right_item)
+{
+    const struct ranked *left = left_item;
+    const struct ranked *right = right_item;
+    return left->magnitude != right->magnitude ? COMPARE(right->magnitude, left->magnitude)
+                                               : COMPARE(left->id, right->id);
+}
+
+/* Leaves the best in order, the lower id first among equals. */
+static void ranking_settle(struct ranking *ranking)
+{
+    ARRAY_SORT(ranking->best, compare_ranked);
+    if (ranking->best.count > ranking->limit) {
+        ranking->bar = ranking->best.items[ranking->limit].magnitude;
+        ranking->best.count = ranking->limit;
+    }
+}
+
+/* Offer ids in rising order. The sign does not matter, and a cost of zero never ranks. */
+static void ranking_offer(struct ranking *ranking, uint32_t id, int64_t cost)
+{
+    if (amount_magnitude(cost) <= ranking->bar)
+        return;
+    ARRAY_PUSH(ranking->best, (struct ranked){ id, amount_magnitude(cost) });
+    if (ranking->best.count / 2 > ranking->limit)
+        ranking_settle(ranking);
+}
 
 static void write_amount(const struct section *section, int64_t amount)
 {
@@ -178,5 +217,5 @@ void report_write_sections(struct report *report)
         fputc('\n', report->out);
     }
     backtrace_groups_free(&groups);
-    backtraces_free(&backtraces);
+    ARRAY_FREE(backtraces.sites);
 }

@@ -1,6 +1,6 @@
 /* The ranking of leak suspects. */
 #include "analysis/suspects/suspects.h"
-#include "../summary/suspects.h"
+#include "../summary/parts.h"
 #include "../table/table.h"
 #include "analysis/time/time_range.h"
 #include "analysis/tree/path.h"

@@ -1,6 +1,6 @@
 /* The query's subtree over the query's range, beside the whole tree and the counters. */
 #include "analysis/time/timeline.h"
-#include "../summary/counters.h"
+#include "../summary/parts.h"
 #include "../table/table.h"
 #include "analysis/time/counters.h"
 #include "analysis/time/series.h"

@@ -1,6 +1,6 @@
-#include "counters.h"
+#include "parts.h"
 
-#include "../syntax/line.h"
+#include "../syntax/escape.h"
 #include "analysis/time/counters.h"
 
 #include <string.h>

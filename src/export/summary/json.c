@@ -2,9 +2,8 @@
 #include "analysis/accounts/account.h"
 #include "analysis/accounts/comparison.h"
 #include "analysis/tracks/tracks.h"
-#include "counters.h"
 #include "export/summary.h"
-#include "suspects.h"
+#include "parts.h"
 
 static void write_recording(struct json *json, const struct result *result)
 {

@@ -1,6 +1,6 @@
-#include "suspects.h"
+#include "parts.h"
 
-#include "../syntax/line.h"
+#include "../syntax/escape.h"
 #include "analysis/suspects/suspects.h"
 
 enum {

@@ -1,14 +1,13 @@
-#include "../facts/list.h"
-#include "../syntax/line.h"
+#include "../facts/facts.h"
+#include "../syntax/escape.h"
 #include "analysis/accounts/account.h"
 #include "analysis/accounts/meaning.h"
 #include "analysis/reports/functions.h"
 #include "analysis/time/counters.h"
 #include "analysis/time/time_range.h"
 #include "analysis/tracks/tracks.h"
-#include "counters.h"
 #include "export/summary.h"
-#include "suspects.h"
+#include "parts.h"
 
 enum {
     FUNCTIONS_LISTED = 10

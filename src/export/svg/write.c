@@ -1,6 +1,6 @@
 /* The tree as a flame graph in one file: a title, the facts, a legend, and then the boxes. */
 #include "../facts/facts.h"
-#include "../syntax/xml.h"
+#include "../syntax/escape.h"
 #include "../writers.h"
 #include "analysis/accounts/meaning.h"
 #include "analysis/reports/flame.h"

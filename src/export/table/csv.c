@@ -47,8 +47,7 @@ void table_write_csv(const struct export_job *job, const struct table *table)
     string_list warnings = result_warnings(job->result);
     char *all_warnings = string_list_join(&warnings, " | ");
 
-    struct table_cursor cursor;
-    table_start(&cursor, job, table);
+    struct table_cursor cursor = table_start(job, table);
     for (size_t i = 0; i < cursor.count; i++) {
         fputs(i > 0 ? "," : "", out);
         write_text(out, cursor.fields[i].title);

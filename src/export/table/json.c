@@ -1,4 +1,3 @@
-#include "../facts/facts.h"
 #include "table.h"
 
 void table_write_json(const struct export_job *job, const struct table *table)
@@ -10,8 +9,7 @@ void table_write_json(const struct export_job *job, const struct table *table)
         table->describe_in_json(job->result, &json);
     json_open_list(&json, table->name);
 
-    struct table_cursor cursor;
-    table_start(&cursor, job, table);
+    struct table_cursor cursor = table_start(job, table);
     while (table_next(&cursor)) {
         json_open_object(&json, NULL);
         for (size_t i = 0; i < cursor.count; i++) {

@@ -1,5 +1,4 @@
-#include "../syntax/markdown.h"
-#include "../facts/facts.h"
+#include "../syntax/escape.h"
 #include "table.h"
 
 static void write_cell(FILE *out, const char *text)
@@ -14,8 +13,7 @@ void table_write_markdown(const struct export_job *job, const struct table *tabl
     FILE *out = job->out;
     facts_write_markdown(job, table->pruning);
 
-    struct table_cursor cursor;
-    table_start(&cursor, job, table);
+    struct table_cursor cursor = table_start(job, table);
     for (size_t i = 0; i < cursor.count; i++)
         write_cell(out, cursor.fields[i].title);
     fputs("|\n", out);

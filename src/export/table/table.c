@@ -22,10 +22,9 @@ static void add_field(struct table_cursor *cursor, size_t index)
                                                           .column = index };
 }
 
-void table_start(struct table_cursor *cursor, const struct export_job *job,
-                 const struct table *table)
+struct table_cursor table_start(const struct export_job *job, const struct table *table)
 {
-    *cursor = (struct table_cursor){
+    struct table_cursor cursor = {
         .job = job,
         .table = table,
         .cells = NEW_ARRAY(struct cell, table->column_count),
@@ -34,10 +33,11 @@ void table_start(struct table_cursor *cursor, const struct export_job *job,
     bool are_texts_last = job->audience == FOR_PEOPLE;
     for (size_t i = 0; i < table->column_count; i++)
         if (!are_texts_last || table->columns[i].type != COLUMN_TEXT)
-            add_field(cursor, i);
+            add_field(&cursor, i);
     for (size_t i = 0; i < table->column_count && are_texts_last; i++)
         if (table->columns[i].type == COLUMN_TEXT)
-            add_field(cursor, i);
+            add_field(&cursor, i);
+    return cursor;
 }
 
 void table_finish(struct table_cursor *cursor)

@@ -5,9 +5,7 @@
  */
 #pragma once
 
-#include "../job.h"
-#include "../pruning.h"
-#include "../syntax/json.h"
+#include "../facts/facts.h"
 
 enum column_type {
     COLUMN_TEXT,
@@ -88,9 +86,7 @@ struct table_cursor {
     } * fields;
 };
 
-void table_start(struct table_cursor *cursor, const struct export_job *job,
-                 const struct table *table);
-
+struct table_cursor table_start(const struct export_job *job, const struct table *table);
 void table_finish(struct table_cursor *cursor);
 
 /* False after the last row, or once the export is no longer wanted. */

@@ -1,13 +1,11 @@
 /* Numbers stand in aligned columns, and texts follow unaligned: their width is the terminal's. */
-#include "../facts/facts.h"
 #include "table.h"
 
 #include <string.h>
 
 static void measure(const struct export_job *job, const struct table *table, int *widths)
 {
-    struct table_cursor cursor;
-    table_start(&cursor, job, table);
+    struct table_cursor cursor = table_start(job, table);
     for (size_t i = 0; i < cursor.count; i++)
         widths[i] = (int)strlen(cursor.fields[i].title);
 
@@ -45,8 +43,7 @@ void table_write_text(const struct export_job *job, const struct table *table)
     measure(job, table, widths);
     facts_write_text(job, table->pruning);
 
-    struct table_cursor cursor;
-    table_start(&cursor, job, table);
+    struct table_cursor cursor = table_start(job, table);
     for (size_t i = 0; i < cursor.count; i++)
         cursor.fields[i].value = cursor.fields[i].title;
     do
