@@ -114,9 +114,9 @@ TEST(a_node_shows_the_line_of_its_heaviest_visible_stack)
     struct result *result = result_from_folded("main#src/shop.c:10;small 1\n"
                                                "main#src/shop.c:20;large 9\n");
     node_id node = node_at(result, "main");
-    assert_owned_text(source_place_format(node_source(result, node, 1), false), "shop.c:20");
+    assert_owned_text(file_line_format(node_source(result, node, 1), false), "shop.c:20");
     apply_rule(result, "leak:large");
-    assert_owned_text(source_place_format(node_source(result, node, 1), true), "src/shop.c:10");
+    assert_owned_text(file_line_format(node_source(result, node, 1), true), "src/shop.c:10");
     result_free(result);
 }
 
@@ -167,7 +167,7 @@ static void check_source(struct result *result, node_id node)
         expected = frames.items[result->query.is_inverted ? depth - 1 : frames.count - depth];
     ARRAY_FREE(frames);
 
-    struct source_place place = node_source(result, node, depth);
+    struct file_line place = node_source(result, node, depth);
     assert_string_equal(place.file, trace_text(result->trace, expected.file));
     assert_equal(place.line, expected.line);
 

@@ -5,7 +5,7 @@
 
 struct stack_step {
     label_id label;
-    struct source_place place;
+    struct file_line place;
 };
 
 struct ranked_stack {

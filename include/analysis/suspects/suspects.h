@@ -11,7 +11,7 @@
 
 struct suspect {
     label_id label;
-    struct source_place source;
+    struct file_line source;
     label_id
         allocator; /* the function that allocates for it, if it is blamed as a caller; or NO_ID */
     struct trend trend;

@@ -21,14 +21,14 @@ const struct frame *frame_of_label(struct frame_walk *walk, const struct labels 
                                    label_id label);
 
 /* The file is "" and the line 0 when unknown. */
-struct source_place {
+struct file_line {
     const char *file;
     uint32_t line;
 };
 
 /* The frame may be NULL. */
-struct source_place source_of_frame(const struct trace *trace, const struct frame *frame);
-struct source_place node_source(const struct result *result, node_id node, uint32_t depth);
+struct file_line source_of_frame(const struct trace *trace, const struct frame *frame);
+struct file_line node_source(const struct result *result, node_id node, uint32_t depth);
 
 /* "shop.cpp:18", with or without the directories; "" when unknown. The caller frees it. */
-char *source_place_format(struct source_place place, bool has_directories);
+char *file_line_format(struct file_line place, bool has_directories);

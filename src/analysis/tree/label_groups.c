@@ -13,7 +13,7 @@ static label_id intern_line(struct labels *labels, const struct frame *frame)
     struct label label = *label_get(labels, function);
     label.kind = LABELS_LINE;
     label.signature = trace_text(labels->trace, frame->file);
-    char *place = source_place_format(source_of_frame(labels->trace, frame), false);
+    char *place = file_line_format(source_of_frame(labels->trace, frame), false);
     label.name = labels_keep_text(labels, string_format("%s (%s)", label.name, place));
     free(place);
     return labels_intern(labels, label);

@@ -183,19 +183,19 @@ struct node_witness node_witness(const struct result *result, node_id node, uint
     return tree->inverted ? finder->steps.items[depth - 1] : step_through(finder, node);
 }
 
-struct source_place source_of_frame(const struct trace *trace, const struct frame *frame)
+struct file_line source_of_frame(const struct trace *trace, const struct frame *frame)
 {
     if (!frame)
-        return (struct source_place){ .file = "" };
-    return (struct source_place){ trace_text(trace, frame->file), frame->line };
+        return (struct file_line){ .file = "" };
+    return (struct file_line){ trace_text(trace, frame->file), frame->line };
 }
 
-struct source_place node_source(const struct result *result, node_id node, uint32_t depth)
+struct file_line node_source(const struct result *result, node_id node, uint32_t depth)
 {
     return source_of_frame(result->trace, node_witness(result, node, depth).frame);
 }
 
-char *source_place_format(struct source_place place, bool has_directories)
+char *file_line_format(struct file_line place, bool has_directories)
 {
     const char *file = has_directories ? place.file : text_base_name(place.file);
     return *file && place.line > 0 ? string_format("%s:%" PRIu32, file, place.line)

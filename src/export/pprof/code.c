@@ -48,7 +48,7 @@ static uint32_t function_of(struct profile_draft *draft, label_id shown, const c
     return id;
 }
 
-static uint32_t location_of(struct profile_draft *draft, label_id shown, struct source_place place)
+static uint32_t location_of(struct profile_draft *draft, label_id shown, struct file_line place)
 {
     uint32_t function = function_of(draft, shown, place.file);
     uint32_t id;

@@ -42,7 +42,7 @@ static void read_row(const struct export_job *job, const void *rows, size_t inde
     const struct result *result = job->result;
     struct weights *weights = result_weights(result, result->metric);
     label_id label = tree_label(result->tree, row->node);
-    struct source_place place = node_source(result, row->node, listing->top_depth + row->depth);
+    struct file_line place = node_source(result, row->node, listing->top_depth + row->depth);
 
     cells[DEPTH].number = row->depth;
     cells[FUNCTION].text = export_name(job, label);

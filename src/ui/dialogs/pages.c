@@ -62,7 +62,7 @@ static void add_step(struct explorer *explorer, const struct outline_row *row)
     const struct label *label = label_get(result->labels, tree_label(result->tree, row->node));
     int64_t total =
         tree_weight(result->tree, result_weights(result, result->metric), row->node).total;
-    char *place = source_place_format(node_source(result, row->node, row->depth), true);
+    char *place = file_line_format(node_source(result, row->node, row->depth), true);
 
     pager_add(&explorer->pager, ROLE_PLAIN, format_amount(&result_metric(result)->unit, total).text,
               "%s", label->name);

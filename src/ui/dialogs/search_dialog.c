@@ -3,7 +3,7 @@
 #include "../views/tree/tree_rows.h"
 
 /* Each keystroke searches afresh from here, so that passing matches leave no open branches. */
-struct search_origin {
+struct search_start {
     struct outline_marks marks;
     struct bookmark selection;
     int cursor_line;
@@ -11,7 +11,7 @@ struct search_origin {
 
 static void free_origin(void *state)
 {
-    struct search_origin *origin = state;
+    struct search_start *origin = state;
     outline_marks_free(&origin->marks);
     bookmark_free(&origin->selection);
     free(origin);
@@ -19,12 +19,12 @@ static void free_origin(void *state)
 
 static void carry_origin(void *state, struct place_walk *walk)
 {
-    bookmark_walk(&((struct search_origin *)state)->selection, walk);
+    bookmark_walk(&((struct search_start *)state)->selection, walk);
 }
 
 static void return_to_origin(struct explorer *explorer)
 {
-    const struct search_origin *origin = explorer->prompt.state;
+    const struct search_start *origin = explorer->prompt.state;
     outline_marks_free(&explorer->outline.marks);
     explorer->outline.marks = outline_marks_copy(&origin->marks);
     bookmark_free(&explorer->selection);
@@ -89,7 +89,7 @@ void search_start(struct explorer *explorer)
         .free_state = free_origin,
         .carry = carry_origin,
     };
-    struct search_origin *origin = NEW(struct search_origin);
+    struct search_start *origin = NEW(struct search_start);
     origin->marks = outline_marks_copy(&explorer->outline.marks);
     origin->selection = bookmark_copy(&explorer->selection);
     origin->cursor_line = tree_scroll_of(explorer)->cursor_line;

@@ -46,7 +46,7 @@ static void draw_row(struct pen pen, const struct explorer *explorer, const stru
         pen_skip(&pen, 2);
     }
 
-    char *place = source_place_format(suspect->source, false);
+    char *place = file_line_format(suspect->source, false);
     pen_function(&pen, explorer, pen.is_selected ? ROLE_STRONG : ROLE_PLAIN, suspect->label, place);
     free(place);
 }

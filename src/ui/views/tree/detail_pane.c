@@ -26,14 +26,14 @@ static void draw_other_metrics(struct pen pen, const struct result *result, node
 }
 
 /* Directories are left out where they would push the rest off the row. */
-static void draw_place(struct pen pen, struct source_place source, const char *module)
+static void draw_place(struct pen pen, struct file_line source, const char *module)
 {
-    char *place = source_place_format(source, true);
+    char *place = file_line_format(source, true);
     int room = pen_room(&pen) - (int)sizeof "  in";
     if (canvas_measure(pen.canvas, place, room) + canvas_measure(pen.canvas, module, room) > room)
         module = text_base_name(module);
     if (canvas_measure(pen.canvas, place, room) + canvas_measure(pen.canvas, module, room) > room)
-        string_replace(&place, source_place_format(source, false));
+        string_replace(&place, file_line_format(source, false));
 
     if (*place)
         pen_print(&pen, ROLE_SOURCE, "%s  ", place);

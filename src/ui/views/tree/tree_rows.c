@@ -169,7 +169,7 @@ static void draw_name(struct pen *pen, const struct explorer *explorer,
     if (row == explorer_selected_row(explorer))
         role = ROLE_STRONG;
 
-    char *place = source_place_format(node_source(result, row->node, row->depth), false);
+    char *place = file_line_format(node_source(result, row->node, row->depth), false);
     pen_function(pen, explorer, role, tree_label(result->tree, row->node), place);
     free(place);
 }
