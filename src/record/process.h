@@ -1,0 +1,30 @@
+/* What /proc says of a process. It can end at any moment, so every answer can be "nothing". */
+#pragma once
+
+#include "base/array.h"
+
+#include <sys/types.h>
+
+typedef ARRAY(pid_t) pid_list;
+
+/* The file that a process runs, even after it was deleted or replaced. Zeroed if unknown. */
+struct program_file {
+    dev_t device;
+    ino_t inode;
+};
+
+struct process {
+    pid_t pid;
+    pid_t parent;
+    struct program_file program;
+};
+
+/* False if it has ended, or is not ours to look at. */
+bool process_read(pid_t pid, struct process *process);
+
+bool process_runs_same_program(const struct process *left, const struct process *right);
+
+/* Every process of the system, in rising order. */
+pid_list process_list_all(void);
+
+bool pid_list_has(const pid_list *list, pid_t pid);
