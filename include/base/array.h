@@ -40,6 +40,15 @@
         (array).count = MAX((array).count, needed);                                                \
     } while (0)
 
+/* After a struct was copied, gives one of its arrays items of its own. */
+#define ARRAY_UNSHARE(array)                                                                       \
+    do {                                                                                           \
+        (array).capacity = (array).count;                                                          \
+        (array).items = (array).count == 0                                                         \
+                            ? NULL                                                                 \
+                            : memory_copy((array).items, (array).count, sizeof *(array).items);    \
+    } while (0)
+
 #define ARRAY_LAST(array) ((array).items[(array).count - 1])
 
 #define ARRAY_SORT(array, compare)                                                                 \

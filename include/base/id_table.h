@@ -52,6 +52,7 @@ static inline bool id_probe_next(struct id_probe *probe)
 }
 
 void id_table_insert(struct id_table *table, uint64_t hash, uint32_t id);
+struct id_table id_table_copy(const struct id_table *table);
 void id_table_free(struct id_table *table);
 
 /* Extends a hash by one value. Start from 0. */

@@ -29,6 +29,16 @@ struct expansion_guard {
     uint64_t blanks; /* in the latest blocks, if those held nothing else */
 };
 
+struct input;
+
+/* For an input that is looked at before its end. */
+struct input_listener {
+    const atomic_bool *follows; /* a regular file's end is waited at */
+
+    /* Called by input_next_line when it has no whole line, and again and again while it waits. */
+    void (*between_lines)(struct input_listener *listener, const struct input *input);
+};
+
 /*
  * [cursor, end) is decoded and unread; a reader consumes it by advancing the cursor.
  * INPUT_PADDING zero bytes follow `end`, so a scanner needs no bounds check.
@@ -40,7 +50,10 @@ struct input {
     enum input_end ending;
     bool has_partial_line; /* the last line lacked its line feed */
     struct error problem;  /* for INPUT_CORRUPT and INPUT_FAILED */
+    bool is_quiet;         /* the last wait brought nothing */
+    bool is_replaced;      /* why it failed: a followed file shrank, or another took its place */
     struct expansion_guard expansion;
+    struct input_listener *listener; /* may be NULL */
     struct input_buffers *buffers;
 };
 
@@ -48,12 +61,31 @@ struct input {
 bool input_open(struct input *input, const char *path, struct progress *progress,
                 struct error *error);
 
+/* The same with a listener, which may be NULL. It and the path must outlive the input. */
+bool input_open_watched(struct input *input, const char *path, struct input_listener *listener,
+                        struct progress *progress, struct error *error);
+
 /* Takes over an open descriptor. */
 void input_open_descriptor(struct input *input, int descriptor, struct progress *progress);
 void input_close(struct input *input);
 
 /* Adds bytes after the unread ones, which may move. False at the end. */
 bool input_refill(struct input *input);
+
+/* The same, but with a listener it gives up after a moment, having added nothing. */
+bool input_await(struct input *input);
+
+/* The file's present end is its end. */
+void input_stop_following(struct input *input);
+
+/* The format has said its last: with a listener, a silence between two frames now is the end. */
+void input_expect_end(struct input *input);
+
+/* The unread bytes up to their last line feed. */
+struct span input_whole_lines(const struct input *input);
+
+/* The start that a format was recognised by: `wanted` bytes, or a slow input's lines so far. */
+struct span input_start(struct input *input, size_t wanted);
 
 /* The unread bytes, at least `wanted` of them unless the input ends first. */
 struct span input_peek(struct input *input, size_t wanted);

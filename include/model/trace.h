@@ -91,6 +91,7 @@ struct recording {
     ARRAY(struct event_log *) logs;
     struct object_graph *objects; /* NULL without a heap dump */
     bool is_incomplete;           /* cut off or damaged, as one of the warnings explains */
+    bool is_partial;              /* incomplete without a warning: reading it goes on */
 
     /* Its place in the trace. The logs count sites from first_site, and have their own metrics. */
     bool is_base; /* its costs are subtracted, and stored so; those in its logs are not */
@@ -135,6 +136,12 @@ enum ability {
 };
 
 void trace_free(struct trace *trace);
+
+/* Of a trace without a heap dump. The two share their logs, and may go to different threads. */
+struct trace *trace_copy(const struct trace *original);
+
+/* Whether any recording is_partial. */
+bool trace_is_partial(const struct trace *trace);
 
 /* Whether it has any of these. */
 bool trace_has(const struct trace *trace, enum ability abilities);

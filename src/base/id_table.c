@@ -32,6 +32,14 @@ void id_table_insert(struct id_table *table, uint64_t hash, uint32_t id)
     table->count++;
 }
 
+struct id_table id_table_copy(const struct id_table *table)
+{
+    struct id_table copy = *table;
+    if (table->slots)
+        copy.slots = memory_copy(table->slots, table->capacity, sizeof *table->slots);
+    return copy;
+}
+
 void id_table_free(struct id_table *table)
 {
     free(table->slots);

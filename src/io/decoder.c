@@ -1,11 +1,14 @@
 #include "decoder.h"
 
+#include "base/units.h"
 #include "io/packing.h"
+#include "tail.h"
 
 #include <errno.h>
 #include <poll.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define ZLIB_CONST
@@ -15,7 +18,8 @@
 
 enum {
     RAW_CAPACITY = 128 * 1024,
-    CANCEL_CHECK_MILLISECONDS = 50,
+    WAIT_MILLISECONDS = 25,
+    LAST_WORD_MILLISECONDS = 500, /* a recorder may add notes after the closing comments */
     ZSTD_LARGEST_WINDOW_LOG = 31, /* what `zstd --long=31` writes */
     ZSTD_BLOCK_HEADER = 3,
     GZIP_WINDOW_BITS = 15 + 16,
@@ -43,6 +47,15 @@ struct decoder {
 
     enum input_end ending;
     struct error problem;
+
+    /* For a watched input. */
+    const char *path;
+    const atomic_bool *follows;
+    atomic_bool may_grow;
+    atomic_bool expects_end;
+    struct tail tail;
+    int64_t last_arrival;
+    bool is_replaced;
 };
 
 static void stop(struct decoder *decoder, enum input_end ending, const char *problem)
@@ -51,32 +64,70 @@ static void stop(struct decoder *decoder, enum input_end ending, const char *pro
     error_format(&decoder->problem, "%s", problem);
 }
 
-/* Appends to the raw bytes, or notes their end. */
+static bool is_following(const struct decoder *decoder)
+{
+    return decoder->may_grow && *decoder->follows;
+}
+
+static void stop_as_replaced(struct decoder *decoder)
+{
+    decoder->ending = INPUT_FAILED;
+    decoder->is_replaced = true;
+}
+
+static void note_silence(struct decoder *decoder)
+{
+    decoder->raw_ended = decoder->expects_end && !decoder->is_inside_frame &&
+                         clock_nanoseconds() - decoder->last_arrival >
+                             LAST_WORD_MILLISECONDS * NANOSECONDS_PER_MILLISECOND;
+}
+
+static void wait_at_end_of_file(struct decoder *decoder)
+{
+    note_silence(decoder);
+    if (decoder->raw_ended)
+        return;
+    if (tail_check_name(decoder->path, decoder->descriptor, &decoder->problem))
+        poll(NULL, 0, WAIT_MILLISECONDS);
+    else
+        stop_as_replaced(decoder);
+}
+
+/* Appends to the raw bytes, notes their end, or waits for a moment in vain. */
 static void read_raw(struct decoder *decoder)
 {
     if (decoder->raw_used == decoder->raw_length)
         decoder->raw_used = decoder->raw_length = 0;
-
-    struct pollfd source = { .fd = decoder->descriptor, .events = POLLIN };
-    while (!*decoder->abandoned && !progress_is_cancelled(decoder->progress)) {
-        if (poll(&source, 1, CANCEL_CHECK_MILLISECONDS) == 0)
-            continue;
-
-        ssize_t count = read(decoder->descriptor, decoder->raw + decoder->raw_length,
-                             RAW_CAPACITY - decoder->raw_length);
-        if (count >= 0) {
-            decoder->raw_length += (size_t)count;
-            decoder->raw_total += (uint64_t)count;
-            decoder->raw_ended = count == 0;
-            progress_advance(decoder->progress, (uint64_t)count);
-            return;
-        }
-        if (errno != EINTR && errno != EAGAIN) {
-            stop(decoder, INPUT_FAILED, strerror(errno));
-            return;
-        }
+    if (*decoder->abandoned || progress_is_cancelled(decoder->progress)) {
+        stop(decoder, INPUT_FAILED, "cancelled");
+        return;
     }
-    stop(decoder, INPUT_FAILED, "cancelled");
+    struct pollfd source = { .fd = decoder->descriptor, .events = POLLIN };
+    if (poll(&source, 1, WAIT_MILLISECONDS) == 0) {
+        note_silence(decoder);
+        return;
+    }
+
+    bool follows = is_following(decoder);
+    unsigned char *room = decoder->raw + decoder->raw_length;
+    ssize_t count = read(decoder->descriptor, room, RAW_CAPACITY - decoder->raw_length);
+    if (count < 0) {
+        if (errno != EINTR && errno != EAGAIN)
+            stop(decoder, INPUT_FAILED, strerror(errno));
+    } else if (follows &&
+               !tail_check_content(&decoder->tail, decoder->descriptor, &decoder->problem)) {
+        stop_as_replaced(decoder);
+    } else if (follows && count == 0) {
+        wait_at_end_of_file(decoder);
+    } else {
+        if (follows)
+            tail_note(&decoder->tail, decoder->descriptor, room, (size_t)count);
+        decoder->raw_length += (size_t)count;
+        decoder->raw_total += (uint64_t)count;
+        decoder->raw_ended = count == 0;
+        decoder->last_arrival = clock_nanoseconds();
+        progress_advance(decoder->progress, (uint64_t)count);
+    }
 }
 
 static size_t decode_plain(struct decoder *decoder, char *buffer, size_t capacity)
@@ -181,6 +232,7 @@ size_t decoder_read(struct decoder *decoder, char *buffer, size_t capacity)
     if (progress_is_cancelled(decoder->progress))
         stop(decoder, INPUT_FAILED, "cancelled");
 
+    int64_t deadline = clock_nanoseconds() + WAIT_MILLISECONDS * NANOSECONDS_PER_MILLISECOND;
     size_t length = 0;
     while (length < capacity && decoder->ending == INPUT_MORE) {
         size_t count = is_at_padding(decoder)
@@ -192,6 +244,8 @@ size_t decoder_read(struct decoder *decoder, char *buffer, size_t capacity)
 
         if (decoder->raw_ended)
             decoder->ending = decoder->is_inside_frame ? INPUT_CUT_OFF : INPUT_COMPLETE;
+        else if (decoder->path && clock_nanoseconds() >= deadline)
+            break;
         else
             read_raw(decoder);
     }
@@ -207,6 +261,34 @@ enum input_end decoder_ending(const struct decoder *decoder, struct error *probl
 {
     *problem = decoder->problem;
     return decoder->ending;
+}
+
+bool decoder_has_ended(const struct decoder *decoder)
+{
+    return decoder->ending != INPUT_MORE;
+}
+
+bool decoder_is_replaced(const struct decoder *decoder)
+{
+    return decoder->is_replaced;
+}
+
+void decoder_watch(struct decoder *decoder, const char *path, const atomic_bool *follows)
+{
+    struct stat status;
+    decoder->path = path;
+    decoder->follows = follows;
+    decoder->may_grow = fstat(decoder->descriptor, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+void decoder_stop_following(struct decoder *decoder)
+{
+    decoder->may_grow = false;
+}
+
+void decoder_expect_end(struct decoder *decoder)
+{
+    decoder->expects_end = decoder->path != NULL;
 }
 
 struct decoder *decoder_new(int descriptor, struct progress *progress, const atomic_bool *abandoned)

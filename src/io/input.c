@@ -50,7 +50,7 @@ static void *decode_blocks(void *argument)
             break;
         block->length =
             decoder_read(buffers->decoder, block->bytes + BLOCK_HEADROOM, BLOCK_CAPACITY);
-        if (block->length == 0)
+        if (block->length == 0 && decoder_has_ended(buffers->decoder))
             break;
         block->packed_end = decoder_position(buffers->decoder);
         memset(block->bytes + BLOCK_HEADROOM + block->length, 0, INPUT_PADDING);
@@ -60,7 +60,8 @@ static void *decode_blocks(void *argument)
     return NULL;
 }
 
-void input_open_descriptor(struct input *input, int descriptor, struct progress *progress)
+static void start_decoding(struct input *input, int descriptor, const char *path,
+                           struct input_listener *listener, struct progress *progress)
 {
     static const char nothing[INPUT_PADDING];
     struct stat status;
@@ -68,8 +69,12 @@ void input_open_descriptor(struct input *input, int descriptor, struct progress 
     progress_expect_bytes(progress, has_size ? (uint64_t)status.st_size : 0);
 
     struct input_buffers *buffers = NEW(struct input_buffers);
-    *input = (struct input){ .cursor = nothing, .end = nothing, .buffers = buffers };
+    *input = (struct input){
+        .cursor = nothing, .end = nothing, .listener = listener, .buffers = buffers
+    };
     buffers->decoder = decoder_new(descriptor, progress, &buffers->abandoned);
+    if (listener)
+        decoder_watch(buffers->decoder, path, listener->follows);
     channel_init(&buffers->empty);
     channel_init(&buffers->filled);
     for (size_t i = 0; i < BLOCK_COUNT; i++)
@@ -79,15 +84,26 @@ void input_open_descriptor(struct input *input, int descriptor, struct progress 
     input->cursor = span_skip_byte_order_mark(input_peek(input, strlen(BYTE_ORDER_MARK))).start;
 }
 
+void input_open_descriptor(struct input *input, int descriptor, struct progress *progress)
+{
+    start_decoding(input, descriptor, NULL, NULL, progress);
+}
+
 bool input_open(struct input *input, const char *path, struct progress *progress,
                 struct error *error)
+{
+    return input_open_watched(input, path, NULL, progress, error);
+}
+
+bool input_open_watched(struct input *input, const char *path, struct input_listener *listener,
+                        struct progress *progress, struct error *error)
 {
     /* Without O_NONBLOCK, opening a FIFO would wait for its writer beyond cancellation's reach. */
     int descriptor = strcmp(path, "-") == 0 ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
                                             : open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
     if (descriptor < 0)
         return error_set(error, "%s", strerror(errno));
-    input_open_descriptor(input, descriptor, progress);
+    start_decoding(input, descriptor, path, listener, progress);
     return true;
 }
 
@@ -148,7 +164,7 @@ static void continue_in_overflow(struct input *input, const struct block *block)
     input->end = input->cursor + unread + block->length;
 }
 
-bool input_refill(struct input *input)
+bool input_await(struct input *input)
 {
     struct input_buffers *buffers = input->buffers;
     if (input->ending != INPUT_MORE)
@@ -157,7 +173,13 @@ bool input_refill(struct input *input)
     struct block *block = channel_receive(&buffers->filled);
     if (!block) {
         input->ending = decoder_ending(buffers->decoder, &input->problem);
+        input->is_replaced = decoder_is_replaced(buffers->decoder);
         return false;
+    }
+    input->is_quiet = block->length == 0;
+    if (input->is_quiet) {
+        channel_send(&buffers->empty, block);
+        return true;
     }
 
     struct span fresh = { block->bytes + BLOCK_HEADROOM, block->length };
@@ -181,6 +203,37 @@ bool input_refill(struct input *input)
         channel_send(&buffers->empty, buffers->current);
     buffers->current = block;
     return true;
+}
+
+bool input_refill(struct input *input)
+{
+    while (input_await(input))
+        if (!input->is_quiet)
+            return true;
+    return false;
+}
+
+void input_stop_following(struct input *input)
+{
+    decoder_stop_following(input->buffers->decoder);
+}
+
+void input_expect_end(struct input *input)
+{
+    decoder_expect_end(input->buffers->decoder);
+}
+
+struct span input_whole_lines(const struct input *input)
+{
+    const char *last = memrchr(input->cursor, '\n', (size_t)(input->end - input->cursor));
+    return span_between(input->cursor, last ? last + 1 : input->cursor);
+}
+
+struct span input_start(struct input *input, size_t wanted)
+{
+    bool is_slow = input->listener && input->ending == INPUT_MORE &&
+                   (size_t)(input->end - input->cursor) < wanted;
+    return is_slow ? input_whole_lines(input) : input_peek(input, wanted);
 }
 
 struct span input_peek(struct input *input, size_t wanted)
@@ -221,7 +274,9 @@ static bool complete_line(struct input *input)
                              input->line + 1, INPUT_LINE_LIMIT >> 20);
         }
         searched = unread;
-        if (!input_refill(input)) {
+        if (input->listener)
+            input->listener->between_lines(input->listener, input);
+        if (!input_await(input)) {
             input->has_partial_line |= unread > 0;
             return true;
         }

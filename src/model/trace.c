@@ -9,7 +9,7 @@ static void free_recording(struct recording *recording)
     free(recording->path);
     free(recording->command);
     ARRAY_EACH (log, recording->logs)
-        (*log)->ops->free(*log);
+        event_log_release(*log);
     ARRAY_FREE(recording->logs);
     object_graph_free(recording->objects);
     ARRAY_FREE(recording->joined_metrics);
@@ -43,6 +43,14 @@ void trace_free(struct trace *trace)
     string_list_free(&trace->counter_files);
     string_list_free(&trace->warnings);
     free(trace);
+}
+
+bool trace_is_partial(const struct trace *trace)
+{
+    ARRAY_EACH (recording, trace->recordings)
+        if (recording->is_partial)
+            return true;
+    return false;
 }
 
 metric_id trace_find_metric(const struct trace *trace, const char *name)

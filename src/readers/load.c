@@ -2,6 +2,7 @@
 
 #include "counters/counters.h"
 #include "foreign.h"
+#include "snapshots.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -87,7 +88,8 @@ static const struct reader *reader_of_directory(const char *path)
 
 static bool read_input(struct input *input, struct builder *builder, struct error *error)
 {
-    struct span start = input_peek(input, RECOGNITION_LENGTH);
+    struct span start =
+        input->listener ? snapshots_await_start(input) : input_peek(input, RECOGNITION_LENGTH);
     if (!input_check(input, error))
         return false;
 
@@ -95,18 +97,27 @@ static bool read_input(struct input *input, struct builder *builder, struct erro
     if (!reader)
         return explain_unrecognised(input, start, error);
 
+    if (!reader->gives_snapshots)
+        input_stop_following(input);
     builder_set_format(builder, reader->name);
     bool is_read = reader->read(input, builder, error);
     warn_of_early_end(input, builder);
     return input_check(input, error) && is_read;
 }
 
-static bool read_file(const char *path, struct builder *builder, struct error *error)
+static bool read_file(const char *path, struct trace_watcher *watcher, struct builder *builder,
+                      struct error *error)
 {
+    struct snapshots snapshots;
+    if (watcher)
+        snapshots_init(&snapshots, watcher, builder);
     struct input input;
-    if (!input_open(&input, path, builder_progress(builder), error))
+    if (!input_open_watched(&input, path, watcher ? &snapshots.listener : NULL,
+                            builder_progress(builder), error))
         return false;
     bool is_read = read_input(&input, builder, error);
+    if (watcher)
+        watcher->is_replaced = input.is_replaced;
     input_close(&input);
     return is_read;
 }
@@ -134,13 +145,20 @@ const char *trace_format(const char *path, bool is_directory)
 
 struct trace *trace_load(const char *path, struct progress *progress, struct error *error)
 {
+    return trace_follow(path, NULL, progress, error);
+}
+
+struct trace *trace_follow(const char *path, struct trace_watcher *watcher,
+                           struct progress *progress, struct error *error)
+{
     struct builder *builder = builder_new(path, progress);
 
     struct stat status;
     bool is_standard_input = strcmp(path, "-") == 0;
     bool is_directory = !is_standard_input && stat(path, &status) == 0 && S_ISDIR(status.st_mode);
     struct trace *trace = NULL;
-    if (is_directory ? read_directory(path, builder, error) : read_file(path, builder, error))
+    if (is_directory ? read_directory(path, builder, error)
+                     : read_file(path, watcher, builder, error))
         trace = builder_finish(builder, error);
     else
         builder_abandon(builder);

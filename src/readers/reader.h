@@ -30,6 +30,9 @@ struct reader {
     /* The loader reports input that is cut off or has failed, so a reader simply stops there. */
     bool (*read)(struct input *input, struct builder *builder, struct error *error);
 
+    /* It calls snapshots_offer, and can start on a few lines (input_start). */
+    bool gives_snapshots;
+
     /* A format that is a directory has these two instead. */
     bool (*recognises_directory)(const char *path);
     bool (*read_directory)(const char *path, struct builder *builder, struct error *error);

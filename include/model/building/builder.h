@@ -16,6 +16,12 @@ struct builder *builder_new(const char *path, struct progress *progress);
 struct trace *builder_finish(struct builder *builder, struct error *error);
 void builder_abandon(struct builder *builder);
 
+/*
+ * A second builder with all that was added but the logs, which their writers fork. Finishing it
+ * gives a snapshot: a trace whose recording is_partial.
+ */
+struct builder *builder_fork(const struct builder *builder);
+
 /* What has been added so far. These two stay where they are, but the rows of a table may move. */
 const struct trace *builder_trace(const struct builder *builder);
 const struct recording *builder_recording(const struct builder *builder);

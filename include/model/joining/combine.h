@@ -20,3 +20,7 @@ struct trace *trace_combine(const struct signed_trace *parts, size_t count, stru
  * the donor, also on failure.
  */
 bool trace_adopt_counters(struct trace *trace, struct trace *donor, struct error *error);
+
+/* A counter file's warning, which a trace that is_partial does not take over. */
+#define COUNTERS_UNFINISHED                                                                        \
+    "the recording was cut off, or is still going on: it is read as far as it goes"

@@ -124,7 +124,12 @@ struct event_log_ops {
 /* The first member of each kind of log. */
 struct event_log {
     const struct event_log_ops *ops;
+    atomic_size_t other_users; /* besides the first */
 };
+
+/* Traces on any thread may share a log. Releasing accepts NULL. */
+struct event_log *event_log_hold(struct event_log *log);
+void event_log_release(struct event_log *log);
 
 /* Where a bucket starts. `bucket` may equal `bucket_count`, which gives the range's end. */
 instant bucket_start(struct time_range range, size_t bucket_count, size_t bucket);

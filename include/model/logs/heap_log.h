@@ -76,3 +76,7 @@ static inline void heap_writer_add(struct heap_writer *writer, kind_id kind, enu
 void heap_writer_finish(struct heap_writer *writer, struct heap_metrics metrics,
                         struct builder *builder);
 void heap_writer_abandon(struct heap_writer *writer);
+
+/* As heap_writer_finish, for a fork of the builder. The writer goes on, and shares its chunks. */
+void heap_writer_snapshot(struct heap_writer *writer, struct heap_metrics metrics,
+                          struct builder *fork);

@@ -11,6 +11,9 @@ struct sample_log;
 /* The builder owns the log from the start. */
 struct sample_log *sample_log_new(struct builder *builder);
 
+/* The same entries, for a fork of the builder. The two logs share their full chunks. */
+struct sample_log *sample_log_fork(struct sample_log *log, struct builder *fork);
+
 /*
  * Also adds the amount to the whole-run costs and marks the metric as timed, so all of a metric's
  * costs must come this way. Entries may come in any order, on any clock.

@@ -4,6 +4,7 @@
 #include "base/thread.h"
 #include "io/output.h"
 #include "model/joining/combine.h"
+#include "readings.h"
 #include "rules/matcher.h"
 
 #include <unistd.h>
@@ -11,13 +12,6 @@
 /* Each reader starts helpers of its own, and holds a file's buffers. */
 enum {
     MOST_READERS = 16
-};
-
-struct reading {
-    const char *path;
-    bool is_base;
-    struct trace *trace;
-    struct error error;
 };
 
 /* Files are taken in order, so every file before a failed one has been tried. */
@@ -107,30 +101,24 @@ static struct trace *combine_readings(const struct reading *readings, size_t cou
     return trace;
 }
 
-static struct trace *read_files(const struct query *query, trace_loader *load,
-                                struct progress *progress, struct error *error)
+struct reading *readings_new(const struct query *query, size_t *count)
 {
     size_t base_count = query->base != NULL;
-    size_t count = base_count + query->files.count;
-    struct reading *readings = NEW_ARRAY(struct reading, count);
-    for (size_t i = 0; i < count; i++)
+    *count = base_count + query->files.count;
+    struct reading *readings = NEW_ARRAY(struct reading, *count);
+    for (size_t i = 0; i < *count; i++)
         readings[i] = (struct reading){
             .path = i < base_count ? query->base : query->files.items[i - base_count],
             .is_base = i < base_count,
         };
+    return readings;
+}
 
-    progress_restart(progress, 0);
-    read_all(&(struct reading_queue){
-        .readings = readings, .count = count, .load = load, .progress = progress });
-    for (size_t i = 0; i < count && !query->has_full_command; i++) {
-        if (readings[i].trace)
-            trace_mask_secrets(readings[i].trace);
-        else
-            error_mask_secrets(&readings[i].error);
-    }
-    struct trace *trace = combine_readings(readings, count, error);
-    free(readings);
-    return trace;
+/* Any other fault is for the loader to name. */
+bool path_is_pipe(const char *path)
+{
+    struct stat status;
+    return text_equals(path, "-") || (stat(path, &status) == 0 && S_ISFIFO(status.st_mode));
 }
 
 static bool add_counters(struct trace *trace, const char *path, trace_loader *load,
@@ -141,6 +129,14 @@ static bool add_counters(struct trace *trace, const char *path, trace_loader *lo
             return true;
     struct trace *donor = load(path, progress, error);
     return donor && trace_adopt_counters(trace, donor, error);
+}
+
+/* A pipe is left for the end. A file may yet be empty, so until then a fault is only a warning. */
+static void add_counters_so_far(struct trace *trace, const char *path, trace_loader *load)
+{
+    struct error error;
+    if (!path_is_pipe(path) && !add_counters(trace, path, load, NULL, &error))
+        string_list_format(&trace->warnings, "counters are left out for now: %s", error.message);
 }
 
 /* The one pointer through which a source's trace could change serves only to free it. */
@@ -165,14 +161,24 @@ struct source *source_new(struct trace *trace)
     return source;
 }
 
-struct source *source_open(const struct query *query, trace_loader *load, struct progress *progress,
-                           struct error *error)
+struct source *source_of_readings(struct reading *readings, size_t count, const struct query *query,
+                                  trace_loader *load, struct progress *progress,
+                                  struct error *error)
 {
-    struct trace *trace = read_files(query, load, progress, error);
+    for (size_t i = 0; i < count && !query->has_full_command; i++) {
+        if (readings[i].trace)
+            trace_mask_secrets(readings[i].trace);
+        else
+            error_mask_secrets(&readings[i].error);
+    }
+    struct trace *trace = combine_readings(readings, count, error);
     if (!trace)
         return NULL;
+
     ARRAY_EACH (path, query->counter_files) {
-        if (!add_counters(trace, *path, load, progress, error)) {
+        if (trace_is_partial(trace)) {
+            add_counters_so_far(trace, *path, load);
+        } else if (!add_counters(trace, *path, load, progress, error)) {
             trace_free(trace);
             return NULL;
         }
@@ -180,6 +186,19 @@ struct source *source_open(const struct query *query, trace_loader *load, struct
 
     struct source *source = source_new(trace);
     source->load = load;
+    return source;
+}
+
+struct source *source_open(const struct query *query, trace_loader *load, struct progress *progress,
+                           struct error *error)
+{
+    size_t count;
+    struct reading *readings = readings_new(query, &count);
+    progress_restart(progress, 0);
+    read_all(&(struct reading_queue){
+        .readings = readings, .count = count, .load = load, .progress = progress });
+    struct source *source = source_of_readings(readings, count, query, load, progress, error);
+    free(readings);
     return source;
 }
 
@@ -207,13 +226,6 @@ void source_inherit_query(const struct source *source, struct query *query)
     string_list_free(&added);
 }
 
-/* Any other fault is for the loader to name. */
-static bool is_pipe(const char *path)
-{
-    struct stat status;
-    return text_equals(path, "-") || (stat(path, &status) == 0 && S_ISFIFO(status.st_mode));
-}
-
 struct source *source_reopen(const struct source *old, const struct query *query,
                              struct progress *progress, struct error *error)
 {
@@ -222,7 +234,7 @@ struct source *source_reopen(const struct source *old, const struct query *query
         return NULL;
     }
     ARRAY_EACH (recording, old->trace->recordings) {
-        if (is_pipe(recording->path)) {
+        if (path_is_pipe(recording->path)) {
             error_format(error, "%s is a pipe, read only once; open a file instead",
                          recording_name(recording));
             return NULL;

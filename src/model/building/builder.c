@@ -18,6 +18,26 @@ struct builder *builder_new(const char *path, struct progress *progress)
     return builder;
 }
 
+struct builder *builder_fork(const struct builder *builder)
+{
+    struct builder *fork = NEW(struct builder);
+    *fork = (struct builder){
+        .trace = trace_copy(builder->trace),
+        .progress = builder->progress,
+        .function_index = id_table_copy(&builder->function_index),
+        .location_index = id_table_copy(&builder->location_index),
+        .stack_index = id_table_copy(&builder->stack_index),
+        .site_index = id_table_copy(&builder->site_index),
+        .has_overflowed = builder->has_overflowed,
+    };
+    fork->recording = fork->trace->recordings.items;
+    fork->recording->is_partial = fork->recording->is_incomplete = true;
+    ARRAY_EACH (log, fork->recording->logs)
+        event_log_release(*log);
+    fork->recording->logs.count = 0;
+    return fork;
+}
+
 void builder_abandon(struct builder *builder)
 {
     trace_free(builder->trace);

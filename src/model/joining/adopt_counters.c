@@ -40,10 +40,12 @@ bool trace_adopt_counters(struct trace *trace, struct trace *donor, struct error
         }
         donor->counters.count = 0;
         ARRAY_EACH (warning, donor->warnings)
-            string_list_format(&trace->warnings, "%s: %s", recording_name(source), *warning);
+            if (!trace_is_partial(trace) || !text_equals(*warning, COUNTERS_UNFINISHED))
+                string_list_format(&trace->warnings, "%s: %s", recording_name(source), *warning);
         string_list_add(&trace->counter_files, source->path);
 
-        warn_of_overhang(trace, source);
+        if (!trace_is_partial(trace))
+            warn_of_overhang(trace, source);
 
         /* A trace without a clock takes that of the counters, so that they can be charted. */
         if (trace_duration(trace) == 0)

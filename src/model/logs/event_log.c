@@ -2,6 +2,18 @@
 
 #include <assert.h>
 
+struct event_log *event_log_hold(struct event_log *log)
+{
+    log->other_users++;
+    return log;
+}
+
+void event_log_release(struct event_log *log)
+{
+    if (log && log->other_users-- == 0)
+        log->ops->free(log);
+}
+
 instant bucket_start(struct time_range range, size_t bucket_count, size_t bucket)
 {
     assert(bucket_count > 0);

@@ -22,6 +22,9 @@ struct sample_log {
     instant start;
     instant end; /* every entry comes before it */
     instant origin;
+
+    struct event_log *lender; /* of a fork: it owns the first chunks */
+    size_t borrowed_chunks;
 };
 
 /* Seven bits a byte, lowest first, with the sign moved to the lowest bit. */
@@ -161,8 +164,9 @@ static bool add_series(const struct event_log *log, const struct series_request 
 static void free_log(struct event_log *base)
 {
     struct sample_log *log = (struct sample_log *)base;
-    ARRAY_EACH (chunk, log->chunks)
-        free(*chunk);
+    for (size_t i = log->borrowed_chunks; i < log->chunks.count; i++)
+        free(log->chunks.items[i]);
+    event_log_release(log->lender);
     ARRAY_FREE(log->chunks);
     ARRAY_FREE(log->magnitude_of_metric);
     free(log);
@@ -180,6 +184,26 @@ struct sample_log *sample_log_new(struct builder *builder)
     *log = (struct sample_log){ .base.ops = &ops, .start = END_OF_TIME, .end = INT64_MIN };
     builder_add_log(builder, &log->base);
     return log;
+}
+
+struct sample_log *sample_log_fork(struct sample_log *log, struct builder *fork)
+{
+    struct sample_log *copy = sample_log_new(fork);
+    if (log->chunks.count == 0)
+        return copy;
+
+    copy->chunks = log->chunks;
+    ARRAY_UNSHARE(copy->chunks);
+    ARRAY_LAST(copy->chunks) = memory_copy(ARRAY_LAST(log->chunks), 1, sizeof(struct chunk));
+    copy->lender = event_log_hold(&log->base);
+    copy->borrowed_chunks = log->chunks.count - 1;
+
+    copy->magnitude_of_metric = log->magnitude_of_metric;
+    ARRAY_UNSHARE(copy->magnitude_of_metric);
+    copy->previous = log->previous;
+    copy->start = log->start;
+    copy->end = log->end;
+    return copy;
 }
 
 static bool is_within_limit(int64_t value)

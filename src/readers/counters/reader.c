@@ -1,6 +1,7 @@
 /* Our own format, stackdive-counters(5). */
 #include "../words.h"
 #include "counters.h"
+#include "model/joining/combine.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -175,9 +176,7 @@ bool counters_read(struct input *input, struct builder *builder, bool *stands_al
     input->has_partial_line = false;
     *stands_alone = reader.stands_alone;
     if (!reader.is_done)
-        builder_warn_incomplete(
-            builder,
-            "the recording was cut off, or is still going on: it is read as far as it goes");
+        builder_warn_incomplete(builder, COUNTERS_UNFINISHED);
 
     /* There are no stacks, but every trace has a metric. */
     builder_add_metric(builder, "stacks", UNIT_COUNT, METRIC_SUM);

@@ -1,4 +1,5 @@
 /* Folded stacks: `main;parse 31`, or `main;parse 31 56` with the counts before and after. */
+#include "../snapshots.h"
 #include "folded.h"
 #include "model/names/folded_name.h"
 
@@ -215,7 +216,7 @@ static void warn_of_heading(const struct folded *folded, struct span line, bool 
 static bool read_lines(struct folded *folded, struct error *error)
 {
     struct input *input = folded->input;
-    struct folded_heading heading = folded_heading(input_peek(input, RECOGNITION_LENGTH));
+    struct folded_heading heading = folded_heading(input_start(input, RECOGNITION_LENGTH));
     size_t place = 0;
     for (struct span line; input_next_line(input, &line);) {
         line = span_skip_byte_order_mark(line);
@@ -239,19 +240,38 @@ static bool read_lines(struct folded *folded, struct error *error)
     return input_check(input, error);
 }
 
+/* Charges the sums, and frees them. */
+static void finish(struct folded *folded)
+{
+    add_metrics(folded);
+    warn_of_doubts(folded);
+
+    ARRAY_FREE(folded->held);
+    ARRAY_FREE(folded->run);
+    for (size_t side = 0; side < SIDE_COUNT; side++)
+        ARRAY_FREE(folded->sums[side].of_site);
+}
+
+static void finish_snapshot(void *context, struct builder *fork)
+{
+    struct folded folded = *(const struct folded *)context;
+    folded.builder = fork;
+    ARRAY_UNSHARE(folded.held);
+    ARRAY_UNSHARE(folded.run);
+    for (size_t side = 0; side < SIDE_COUNT; side++)
+        ARRAY_UNSHARE(folded.sums[side].of_site);
+    add_held_lines(&folded, SIDE_COUNT);
+    finish(&folded);
+}
+
 static bool read_folded(struct input *input, struct builder *builder, struct error *error)
 {
     struct folded folded = { .input = input, .builder = builder };
+    snapshots_offer(input, finish_snapshot, &folded);
     bool is_read = read_lines(&folded, error);
     if (is_read)
         add_held_lines(&folded, SIDE_COUNT);
-    add_metrics(&folded);
-    warn_of_doubts(&folded);
-
-    ARRAY_FREE(folded.held);
-    ARRAY_FREE(folded.run);
-    for (size_t side = 0; side < SIDE_COUNT; side++)
-        ARRAY_FREE(folded.sums[side].of_site);
+    finish(&folded);
     if (is_read && builder_trace(builder)->sites.count == 0)
         return error_set(error, "this is not a trace: it starts as folded stacks do, but no line "
                                 "ends in a count");
@@ -262,4 +282,5 @@ const struct reader folded_reader = {
     .name = "folded",
     .recognise = folded_recognise,
     .read = read_folded,
+    .gives_snapshots = true,
 };

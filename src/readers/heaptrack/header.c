@@ -91,9 +91,12 @@ static bool take_page_size(struct span fields, uint64_t *page_size)
  */
 static size_t count_continuation_lines(struct input *input)
 {
-    for (size_t wanted = 1024;; wanted *= 2) {
-        struct span ahead = input_peek(input, wanted);
-        bool is_all = ahead.length < wanted || wanted >= LONGEST_COMMAND;
+    for (size_t wanted = 1024;;) {
+        struct span ahead = span_between(input->cursor, input->end);
+        bool has_enough = ahead.length >= wanted;
+        bool is_all = has_enough ? wanted >= LONGEST_COMMAND : input->ending != INPUT_MORE;
+        if (!has_enough && !is_all)
+            ahead = input_whole_lines(input);
         ahead.length = MIN(ahead.length, wanted);
 
         size_t count = 0;
@@ -103,6 +106,10 @@ static size_t count_continuation_lines(struct input *input)
                 return count;
         if (is_all)
             return 0;
+        if (has_enough)
+            wanted *= 2;
+        else
+            input_refill(input);
     }
 }
 

@@ -1,5 +1,6 @@
 #include "heaptrack.h"
 
+#include "../snapshots.h"
 #include "../words.h"
 #include "model/recording_mark.h"
 
@@ -74,7 +75,10 @@ static void read_note(struct builder *builder, struct span note)
 static bool take_comment(struct heaptrack *reader, struct span line)
 {
     struct span trimmed = span_trim(line);
-    reader->is_closed |= span_starts_with(trimmed, LAST_COMMENT);
+    if (span_starts_with(trimmed, LAST_COMMENT)) {
+        reader->is_closed = true;
+        input_expect_end(reader->input);
+    }
     if (span_take_prefix(&trimmed, RECORDING_NOTE)) {
         read_note(reader->builder, trimmed);
         return true;
@@ -112,9 +116,9 @@ static bool read_records(struct heaptrack *reader)
     }
 }
 
-static void finish(struct heaptrack *reader)
+/* Adds all that only the end tells, but for the log. */
+static struct heap_metrics conclude(const struct heaptrack *reader, struct builder *builder)
 {
-    struct builder *builder = reader->builder;
     struct heap_metrics metrics;
     metrics.live = builder_add_metric(builder, "leaked", UNIT_BYTES, METRIC_LEAK);
     metrics.peak = builder_add_metric(builder, "peak", UNIT_BYTES, METRIC_PEAK);
@@ -122,7 +126,6 @@ static void finish(struct heaptrack *reader)
     metrics.temporary = builder_add_metric(builder, "temporary", UNIT_COUNT, METRIC_SUM);
     metrics.allocated = builder_add_metric(builder, "allocated", UNIT_BYTES, METRIC_SUM);
     builder_extend(builder, reader->log.now + NANOSECONDS_PER_MILLISECOND);
-    heap_writer_finish(&reader->log, metrics, builder);
 
     for (size_t i = 0; i < COUNT_OF(builtin_rules); i++)
         builder_add_builtin_rule(builder, builtin_rules[i]);
@@ -131,6 +134,13 @@ static void finish(struct heaptrack *reader)
     if (reader->is_attached)
         builder_warn(builder, "heaptrack was attached to a running process: what was allocated "
                               "before that is missing");
+    return metrics;
+}
+
+static void finish_snapshot(void *context, struct builder *fork)
+{
+    struct heaptrack *reader = context;
+    heap_writer_snapshot(&reader->log, conclude(reader, fork), fork);
 }
 
 static bool read_heaptrack(struct input *input, struct builder *builder, struct error *error)
@@ -142,6 +152,7 @@ static bool read_heaptrack(struct input *input, struct builder *builder, struct 
     reader.scan_vector = vector_event_scanner();
     heap_writer_init(&reader.log, NANOSECONDS_PER_MILLISECOND);
     heaptrack_define_placeholders(&reader);
+    snapshots_offer(input, finish_snapshot, &reader);
 
     bool is_read = read_records(&reader) && input_check(input, error);
     input->has_partial_line |= reader.file_version >= FIRST_CLOSED_VERSION && !reader.is_closed;
@@ -155,7 +166,7 @@ static bool read_heaptrack(struct input *input, struct builder *builder, struct 
     id_map_free(&reader.kind_of_block);
 
     if (is_read)
-        finish(&reader);
+        heap_writer_finish(&reader.log, conclude(&reader, builder), builder);
     else
         heap_writer_abandon(&reader.log);
     return is_read;
@@ -165,4 +176,5 @@ const struct reader heaptrack_reader = {
     .name = "heaptrack",
     .recognise = heaptrack_recognise,
     .read = read_heaptrack,
+    .gives_snapshots = true,
 };

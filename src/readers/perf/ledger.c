@@ -13,6 +13,15 @@ void ledger_init(struct ledger *ledger, struct builder *builder, bool has_times)
     };
 }
 
+struct ledger ledger_fork(const struct ledger *ledger, struct builder *fork)
+{
+    struct ledger copy = *ledger;
+    copy.builder = fork;
+    copy.log = ledger->log ? sample_log_fork(ledger->log, fork) : NULL;
+    ARRAY_UNSHARE(copy.held);
+    return copy;
+}
+
 static void charge_metric(struct ledger *ledger, const struct perf_sample *sample, metric_id metric,
                           int64_t amount)
 {

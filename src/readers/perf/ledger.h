@@ -36,6 +36,10 @@ struct ledger {
 };
 
 void ledger_init(struct ledger *ledger, struct builder *builder, bool has_times);
+
+/* The same samples, for a fork of the builder. It is finished like any other. */
+struct ledger ledger_fork(const struct ledger *ledger, struct builder *fork);
+
 void ledger_add(struct ledger *ledger, const struct perf_sample *sample);
 
 /* For a line that has a time but is no sample, since the next step counts from it. */

@@ -1,5 +1,5 @@
 /* The text of `perf script`: for each sample a header line, and then its frames. */
-#include "../reader.h"
+#include "../snapshots.h"
 #include "../words.h"
 #include "chain.h"
 #include "ledger.h"
@@ -233,12 +233,26 @@ static bool read_lines(struct script *script, struct error *error)
                             "'perf record -F 999 -g'");
 }
 
+/* Ending a sample only reads the links of its chain, so the copy may share them. */
+static void finish_snapshot(void *context, struct builder *fork)
+{
+    struct script script = *(const struct script *)context;
+    script.builder = script.chain.builder = fork;
+    script.ledger = ledger_fork(&script.ledger, fork);
+    ARRAY_UNSHARE(script.chain.run);
+    end_sample(&script);
+    ledger_finish(&script.ledger);
+    damage_report(&script.damage, fork);
+    ARRAY_FREE(script.chain.run);
+}
+
 static bool read_script(struct input *input, struct builder *builder, struct error *error)
 {
     struct script script = { .input = input, .builder = builder };
-    perf_find_layout(input_peek(input, RECOGNITION_LENGTH), &script.layout);
+    perf_find_layout(input_start(input, RECOGNITION_LENGTH), &script.layout);
     ledger_init(&script.ledger, builder, script.layout.has_time);
     chain_init(&script.chain, builder);
+    snapshots_offer(input, finish_snapshot, &script);
 
     bool is_read = read_lines(&script, error);
     ledger_finish(&script.ledger);
@@ -260,4 +274,5 @@ const struct reader perf_script_reader = {
     .name = "perf script",
     .recognise = recognise_script,
     .read = read_script,
+    .gives_snapshots = true,
 };

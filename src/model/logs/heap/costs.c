@@ -77,10 +77,15 @@ static bool list_sizes(const struct event_log *base, struct time_range range, si
 static void free_log(struct event_log *base)
 {
     struct heap_log *log = (struct heap_log *)base;
-    ARRAY_EACH (chunk, log->chunks)
-        free(chunk->packed);
-    ARRAY_EACH (checkpoint, log->checkpoints)
-        free(checkpoint->tallies);
+    if (log->lender) {
+        free(ARRAY_LAST(log->chunks).packed);
+        event_log_release(log->lender);
+    } else {
+        ARRAY_EACH (chunk, log->chunks)
+            free(chunk->packed);
+        ARRAY_EACH (checkpoint, log->checkpoints)
+            free(checkpoint->tallies);
+    }
     ARRAY_FREE(log->chunks);
     ARRAY_FREE(log->checkpoints);
     ARRAY_FREE(log->size_of_kind);

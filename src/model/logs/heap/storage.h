@@ -49,6 +49,9 @@ struct heap_log {
     ARRAY(site_id) site_of_kind;
     ARRAY(struct heap_chunk) chunks;
     ARRAY(struct heap_checkpoint) checkpoints;
+
+    /* Of a snapshot: the writer's log owns the checkpoints, and every chunk but the last. */
+    struct event_log *lender;
 };
 
 extern const struct event_log_ops heap_log_ops;
@@ -118,6 +121,24 @@ void heap_log_charge(const struct heap_log *log, const struct heap_tally *tallie
                      int64_t *const *costs);
 void heap_log_charge_peak(const struct heap_log *log, const struct heap_tally *tallies,
                           int64_t *const *costs);
+
+/* A log as far as it is written, with the running sums at its end. */
+struct heap_draft {
+    struct heap_log *log;
+    ARRAY(struct heap_tally) tallies;
+    int64_t live;
+    instant time;
+};
+
+/* The tallies where a log was highest. A longer log has the same peak, or one in its new part. */
+struct heap_peak {
+    log_position position;
+    ARRAY(struct heap_tally) tallies;
+};
+
+/* Gives the builder the log and its whole-run costs, moves the peak on, and ends the draft. */
+void heap_draft_finish(struct heap_draft *draft, struct heap_peak *peak,
+                       struct heap_metrics metrics, struct builder *builder);
 
 /* A kind as one request sees it. Kinds that it leaves out have no size and go to a spare group. */
 struct grouped_kind {

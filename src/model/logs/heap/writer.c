@@ -31,21 +31,21 @@ struct heap_packer {
     struct batch batches[BATCH_COUNT];
     struct batch *filling;
     instant tick;
+    struct heap_peak peak; /* as of the last snapshot */
 
-    /* The packer's thread owns the rest until it has been joined. */
-    struct heap_log *log;
-    ARRAY(struct heap_tally) tallies;
-    int64_t live;
-    instant time;
+    /* The packer's thread owns these while it has a batch. */
+    struct heap_draft draft;
+    ZSTD_CCtx *compressor;
+    char packed[ZSTD_COMPRESSBOUND(CHUNK_WORDS * sizeof(uint32_t))];
 };
 
 /* The live bytes wrap around in a damaged file; amounts_fit refuses such a file afterwards. */
-static void count_events(struct heap_packer *packer, const struct batch *batch,
+static void count_events(struct heap_draft *draft, const struct batch *batch,
                          struct heap_chunk *chunk)
 {
-    struct heap_tally *tallies = packer->tallies.items;
-    const int64_t *sizes = packer->log->size_of_kind.items;
-    int64_t live = packer->live;
+    struct heap_tally *tallies = draft->tallies.items;
+    const int64_t *sizes = draft->log->size_of_kind.items;
+    int64_t live = draft->live;
     int64_t highest = live;
     size_t highest_after = 0;
     for (size_t i = 0, count = batch->word_count; i < count; i++) {
@@ -60,68 +60,67 @@ static void count_events(struct heap_packer *packer, const struct batch *batch,
             highest_after = i + 1;
         }
     }
-    packer->live = live;
+    draft->live = live;
     chunk->highest_live = highest;
-    chunk->highest_at = packer->log->length + highest_after;
+    chunk->highest_at = draft->log->length + highest_after;
 }
 
-static void take_checkpoint_if_due(struct heap_packer *packer)
+static void take_checkpoint_if_due(struct heap_draft *draft)
 {
-    struct heap_log *log = packer->log;
-    size_t kind_count = packer->tallies.count;
+    struct heap_log *log = draft->log;
+    size_t kind_count = draft->tallies.count;
     log_position previous = log->checkpoints.count > 0 ? ARRAY_LAST(log->checkpoints).position : 0;
     if (log->length - previous < MAX(CHECKPOINT_WORDS, kind_count * CHECKPOINT_WORDS_PER_KIND))
         return;
 
     struct heap_checkpoint checkpoint = {
         .position = log->length,
-        .tallies = memory_copy(packer->tallies.items, kind_count, sizeof(struct heap_tally)),
+        .tallies = memory_copy(draft->tallies.items, kind_count, sizeof(struct heap_tally)),
         .kind_count = kind_count,
     };
     ARRAY_PUSH(log->checkpoints, checkpoint);
 }
 
-static void adopt_kinds(struct heap_packer *packer, struct batch *batch)
+static void adopt_kinds(struct heap_draft *draft, const struct batch *batch)
 {
     ARRAY_EACH (kind, batch->kinds) {
-        ARRAY_PUSH(packer->log->size_of_kind, kind->size);
-        ARRAY_PUSH(packer->log->site_of_kind, kind->site);
-        ARRAY_PUSH(packer->tallies, (struct heap_tally){ 0 });
+        ARRAY_PUSH(draft->log->size_of_kind, kind->size);
+        ARRAY_PUSH(draft->log->site_of_kind, kind->site);
+        ARRAY_PUSH(draft->tallies, (struct heap_tally){ 0 });
     }
-    batch->kinds.count = 0;
+}
+
+static void add_chunk(struct heap_packer *packer, struct heap_draft *draft,
+                      const struct batch *batch)
+{
+    struct heap_chunk chunk = {
+        .first_time = draft->time,
+        .last_time = batch->last_time,
+        .first_live = draft->live,
+    };
+    adopt_kinds(draft, batch);
+    count_events(draft, batch, &chunk);
+
+    chunk.packed_size =
+        ZSTD_compressCCtx(packer->compressor, packer->packed, sizeof packer->packed, batch->words,
+                          batch->word_count * sizeof(uint32_t), COMPRESSION_LEVEL);
+    if (ZSTD_isError(chunk.packed_size))
+        memory_require(NULL);
+    chunk.packed = memory_copy(packer->packed, chunk.packed_size, 1);
+    ARRAY_PUSH(draft->log->chunks, chunk);
+    draft->log->length += batch->word_count;
+    draft->time = batch->last_time;
 }
 
 static void *pack_batches(void *argument)
 {
     struct heap_packer *packer = argument;
-    ZSTD_CCtx *compressor = memory_require(ZSTD_createCCtx());
-    size_t capacity = ZSTD_compressBound(CHUNK_WORDS * sizeof(uint32_t));
-    char *packed = memory_resize(NULL, capacity, 1);
-
     for (struct batch *batch; (batch = channel_receive(&packer->filled));) {
-        struct heap_chunk chunk = {
-            .first_time = packer->time,
-            .last_time = batch->last_time,
-            .first_live = packer->live,
-        };
-        adopt_kinds(packer, batch);
-        count_events(packer, batch, &chunk);
-
-        chunk.packed_size =
-            ZSTD_compressCCtx(compressor, packed, capacity, batch->words,
-                              batch->word_count * sizeof(uint32_t), COMPRESSION_LEVEL);
-        if (ZSTD_isError(chunk.packed_size))
-            memory_require(NULL);
-        chunk.packed = memory_copy(packed, chunk.packed_size, 1);
-        ARRAY_PUSH(packer->log->chunks, chunk);
-        packer->log->length += batch->word_count;
-        packer->time = batch->last_time;
-
-        take_checkpoint_if_due(packer);
+        add_chunk(packer, &packer->draft, batch);
+        take_checkpoint_if_due(&packer->draft);
+        batch->kinds.count = 0;
         channel_send(&packer->empty, batch);
     }
-    free(packed);
-    ZSTD_freeCCtx(compressor);
     return NULL;
 }
 
@@ -137,8 +136,9 @@ void heap_writer_init(struct heap_writer *writer, instant tick)
 {
     struct heap_packer *packer = NEW(struct heap_packer);
     packer->tick = tick;
-    packer->log = NEW(struct heap_log);
-    *packer->log = (struct heap_log){ .base.ops = &heap_log_ops, .tick = tick };
+    packer->compressor = memory_require(ZSTD_createCCtx());
+    packer->draft.log = NEW(struct heap_log);
+    *packer->draft.log = (struct heap_log){ .base.ops = &heap_log_ops, .tick = tick };
     channel_init(&packer->empty);
     channel_init(&packer->filled);
     for (size_t i = 0; i < BATCH_COUNT; i++)
@@ -149,12 +149,17 @@ void heap_writer_init(struct heap_writer *writer, instant tick)
     start_batch(writer);
 }
 
-void heap_writer_flush(struct heap_writer *writer)
+static struct batch *batch_so_far(const struct heap_writer *writer)
 {
     struct batch *batch = writer->packer->filling;
     batch->word_count = (size_t)(writer->next - batch->words);
     batch->last_time = writer->now;
-    channel_send(&writer->packer->filled, batch);
+    return batch;
+}
+
+void heap_writer_flush(struct heap_writer *writer)
+{
+    channel_send(&writer->packer->filled, batch_so_far(writer));
     start_batch(writer);
 }
 
@@ -187,82 +192,65 @@ static void free_packer(struct heap_packer *packer)
         ARRAY_FREE(packer->batches[i].kinds);
     channel_destroy(&packer->empty);
     channel_destroy(&packer->filled);
-    ARRAY_FREE(packer->tallies);
+    ARRAY_FREE(packer->draft.tallies);
+    ARRAY_FREE(packer->peak.tallies);
+    ZSTD_freeCCtx(packer->compressor);
     free(packer);
 }
 
 void heap_writer_abandon(struct heap_writer *writer)
 {
     join_packer(writer);
-    heap_log_ops.free(&writer->packer->log->base);
+    event_log_release(&writer->packer->draft.log->base);
     free_packer(writer->packer);
-}
-
-/* If all the bytes ever allocated and freed stay within the limit, so does every range. */
-static bool amounts_fit(const struct heap_packer *packer)
-{
-    int64_t room = COST_LIMIT;
-    for (kind_id kind = 0; kind < packer->tallies.count; kind++) {
-        int64_t size = packer->log->size_of_kind.items[kind];
-        int64_t events = 0;
-        for (size_t event = 0; event < COUNTED_EVENTS; event++)
-            events += packer->tallies.items[kind].count[event];
-
-        int64_t bytes;
-        if (__builtin_mul_overflow(events, size, &bytes) || bytes > room)
-            return false;
-        room -= bytes;
-    }
-    return true;
-}
-
-/* Turns the final tallies into those at the peak, from whichever end of the log is nearer. */
-static void rewind_to_peak(struct heap_packer *packer)
-{
-    const struct heap_log *log = packer->log;
-    struct heap_replay *replay = replay_new(log, NULL);
-    log_position peak = replay_highest(replay, 0, log->length).position;
-    if (peak > log->length / 2) {
-        replay_tally(replay, peak, log->length, -1, packer->tallies.items);
-    } else {
-        ARRAY_EACH (tally, packer->tallies)
-            *tally = (struct heap_tally){ 0 };
-        replay_tally(replay, 0, peak, 1, packer->tallies.items);
-    }
-    replay_finish(replay);
-}
-
-static void charge_whole_run(struct heap_packer *packer, struct builder *builder)
-{
-    struct heap_metrics metrics = packer->log->metrics;
-    const metric_id filled[] = {
-        metrics.live, metrics.peak, metrics.allocations, metrics.temporary, metrics.allocated,
-    };
-    int64_t **costs = NEW_ARRAY(int64_t *, builder_trace(builder)->metrics.count);
-    for (size_t i = 0; i < COUNT_OF(filled); i++) {
-        if (filled[i] == NO_ID)
-            continue;
-        costs[filled[i]] = builder_costs(builder, filled[i]);
-        builder_time_metric(builder, filled[i], TIMED_BY_RANGE);
-    }
-
-    heap_log_charge(packer->log, packer->tallies.items, costs);
-    rewind_to_peak(packer);
-    heap_log_charge_peak(packer->log, packer->tallies.items, costs);
-    free(costs);
 }
 
 void heap_writer_finish(struct heap_writer *writer, struct heap_metrics metrics,
                         struct builder *builder)
 {
-    struct heap_packer *packer = writer->packer;
     join_packer(writer);
-    packer->log->metrics = metrics;
-    builder_add_log(builder, &packer->log->base);
+    heap_draft_finish(&writer->packer->draft, &writer->packer->peak, metrics, builder);
+    free_packer(writer->packer);
+}
 
-    if (amounts_fit(packer))
-        charge_whole_run(packer, builder);
-    else
-        builder_note_overflow(builder);
-    free_packer(packer);
+/* Once every other batch has come back, the packer's thread rests until the next flush. */
+static void await_packer(struct heap_packer *packer)
+{
+    struct batch *idle[BATCH_COUNT - 1];
+    for (size_t i = 0; i < COUNT_OF(idle); i++)
+        idle[i] = channel_receive(&packer->empty);
+    for (size_t i = 0; i < COUNT_OF(idle); i++)
+        channel_send(&packer->empty, idle[i]);
+}
+
+static struct heap_log *borrow_log(struct heap_log *lender)
+{
+    struct heap_log *log = NEW(struct heap_log);
+    *log = (struct heap_log){
+        .base.ops = &heap_log_ops,
+        .tick = lender->tick,
+        .length = lender->length,
+        .lender = event_log_hold(&lender->base),
+    };
+    log->size_of_kind = lender->size_of_kind;
+    log->site_of_kind = lender->site_of_kind;
+    log->chunks = lender->chunks;
+    log->checkpoints = lender->checkpoints;
+    ARRAY_UNSHARE(log->size_of_kind);
+    ARRAY_UNSHARE(log->site_of_kind);
+    ARRAY_UNSHARE(log->chunks);
+    ARRAY_UNSHARE(log->checkpoints);
+    return log;
+}
+
+void heap_writer_snapshot(struct heap_writer *writer, struct heap_metrics metrics,
+                          struct builder *fork)
+{
+    struct heap_packer *packer = writer->packer;
+    await_packer(packer);
+    struct heap_draft draft = packer->draft;
+    draft.log = borrow_log(draft.log);
+    ARRAY_UNSHARE(draft.tallies);
+    add_chunk(packer, &draft, batch_so_far(writer));
+    heap_draft_finish(&draft, &packer->peak, metrics, fork);
 }

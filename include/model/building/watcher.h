@@ -1,0 +1,13 @@
+/* The link between a reader's thread and whoever wants to see its trace before the end. */
+#pragma once
+
+#include "model/trace.h"
+
+struct trace_watcher {
+    atomic_bool follows;   /* the end of a regular file is only where its writer has got to */
+    atomic_bool is_asking; /* the reader clears it with each snapshot */
+    bool is_replaced;      /* why loading failed: the file shrank, or another took its place */
+
+    /* Called on the reader's thread. Takes over the snapshot. */
+    void (*receive)(struct trace_watcher *watcher, struct trace *snapshot);
+};
