@@ -1,3 +1,4 @@
+#include "attend.h"
 #include "batch.h"
 
 #include <limits.h>
@@ -20,14 +21,26 @@ static bool set_name(void *owner, const char *name, struct error *error)
            error_set(error, "give a name for the files, such as run1");
 }
 
-static bool set_process(void *owner, const char *number, struct error *error)
+static bool add_process(void *field, const char *number, struct error *error)
 {
-    struct request *request = owner;
+    process_list *processes = field;
     char *end;
     long pid = strtol(number, &end, 10);
-    request->record.attached = (pid_t)pid;
-    return (*end == '\0' && pid > 0 && pid <= INT_MAX) ||
-           error_set(error, "'%s' is no process id", number);
+    if (*end != '\0' || pid <= 0 || pid > INT_MAX)
+        return error_set(error, "'%s' is no process id", number);
+
+    ARRAY_EACH (known, *processes)
+        if (*known == pid)
+            return true;
+    ARRAY_PUSH(*processes, (pid_t)pid);
+    return true;
+}
+
+static bool set_duration(void *field, const char *time, struct error *error)
+{
+    instant *duration = field;
+    return (parse_amount(&UNIT_NANOSECONDS, span_of(time), duration) && *duration > 0) ||
+           error_set(error, "give a time, such as 30s or 5min");
 }
 
 static bool add_counters(void *counters, const char *list, struct error *error)
@@ -63,11 +76,19 @@ static bool choose_counters(counter_definitions *counters, bool is_counters_only
     return definitions_parse(counters, is_counters_only ? "rss,threads" : "threads", error);
 }
 
-static void explore_result(const struct request *request, const char *path)
+static void explore_results(const struct request *request, const record_results *results)
 {
+    struct request with_files = *request;
+    with_files.query = query_copy(&request->query);
+    ARRAY_EACH (result, *results)
+        if (result->trace_path || results->count == 1 || request->record.is_counters_only)
+            string_list_add(&with_files.query.files,
+                            result->trace_path ? result->trace_path : result->counters_path);
+
     struct error error;
-    if (!explore_file(request, path, &error))
+    if (with_files.query.files.count > 0 && !explore_file(&with_files, NULL, &error))
         report("", error.message);
+    query_free(&with_files.query);
 }
 
 /* Nobody is there to explore after a hang-up or a request to stop, nor behind a background job. */
@@ -77,21 +98,52 @@ static bool has_audience(int exit_status)
     return !was_told_to_stop && isatty(STDOUT_FILENO) && tcgetpgrp(STDOUT_FILENO) == getpgrp();
 }
 
-static void present(const struct request *request, const struct record_result *result)
+static void present(const struct record_result *result, const struct record_options *options)
 {
+    if (result->is_left_running && options->command.count > 0) {
+        char *text = string_format("%s is still running, as process %ld%s", result->program,
+                                   (long)result->process,
+                                   options->is_counters_only ? "" : "; heaptrack slows it until it ends");
+        report("", text);
+        free(text);
+    }
     if (result->former_path)
         report("kept the earlier recording as ", result->former_path);
     if (result->trace_path)
         report("wrote ", result->trace_path);
     report("wrote ", result->counters_path);
-    if (!request->skips_explorer && has_audience(result->exit_status))
-        explore_result(request, result->trace_path ? result->trace_path : result->counters_path);
+}
+
+static enum exit_status record_then_explore(const struct request *request,
+                                            struct record_options options, struct error *error)
+{
+    struct attendance attendance;
+    options.signal_mask = &attendance.own_mask;
+    struct recorder *recorder =
+        attendance_begin(&attendance, error) ? recorder_start(&options, error) : NULL;
+    if (recorder)
+        attend(&attendance, recorder, &options);
+
+    enum exit_status status = STATUS_UNUSABLE;
+    bool is_recorded = recorder && recorder_wait(recorder, error);
+    if (is_recorded) {
+        ARRAY_EACH (result, *recorder_results(recorder)) {
+            present(result, &options);
+            status = (enum exit_status)result->exit_status;
+        }
+        *error->message = '\0';
+    }
+    attendance_end(&attendance);
+    if (is_recorded && !request->skips_explorer && !attendance.is_dismissed && has_audience((int)status))
+        explore_results(request, recorder_results(recorder));
+    recorder_free(recorder);
+    return status;
 }
 
 static enum exit_status run(const struct request *request, struct error *error)
 {
     struct record_options options = request->record;
-    if ((options.command.count > 0) == (options.attached != 0)) {
+    if ((options.command.count > 0) == (options.attached.count > 0)) {
         error_format(
             error,
             "name either a program, as in 'stackdive record -- ./app', or a process with -p");
@@ -101,23 +153,12 @@ static enum exit_status run(const struct request *request, struct error *error)
         options.period = period_of_environment();
 
     counter_definitions defaults = { 0 };
-    struct record_result result = { 0 };
-    bool is_recorded =
+    bool has_counters =
         options.counters.count > 0 || choose_counters(&defaults, options.is_counters_only, error);
     if (defaults.count > 0)
         options.counters = defaults;
-    is_recorded = is_recorded && record_run(&options, &result, error);
-
-    ARRAY_EACH (warning, result.warnings)
-        report("warning: ", *warning);
-
-    enum exit_status status = STATUS_UNUSABLE;
-    if (is_recorded) {
-        present(request, &result);
-        status = (enum exit_status)result.exit_status;
-        *error->message = '\0';
-    }
-    record_result_free(&result);
+    enum exit_status status =
+        has_counters ? record_then_explore(request, options, error) : STATUS_UNUSABLE;
     definitions_free(&defaults);
     return status;
 }
@@ -133,8 +174,10 @@ static const struct example examples[] = {
 static const struct known_option options[] = {
     { "output", OPTION_PATH, "NAME", "write NAME.zst and NAME.counters", .letter = 'o',
       .parse = set_name },
-    { "pid", OPTION_TEXT, "PID", "attach to a running process", .letter = 'p',
-      .parse = set_process },
+    { "pid", OPTION_TEXT, "PID", "attach to a running process; repeatable", .letter = 'p',
+      REQUEST_FIELD(record.attached), .parse = add_process },
+    { "duration", OPTION_TEXT, "TIME", "stop recording after that long; the program runs on",
+      REQUEST_FIELD(record.duration), .parse = set_duration },
     { "counter", OPTION_TEXT, "SPEC", "rss, cgroup, io, threads or NAME:TYPE@PATH+OPTIONS",
       REQUEST_FIELD(record.counters), .parse = add_counters, .choices = counter_preset_names },
     { "period", OPTION_TEXT, "TIME", "between readings of the counters; 100ms by default",

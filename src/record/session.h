@@ -1,16 +1,26 @@
-/* One recording, from its preparation to its files. */
+/* A keeper's work: one recording, from its preparation to its files. */
 #pragma once
 
 #include "counter_file.h"
 #include "keeping.h"
+#include "link.h"
 #include "record/record.h"
 #include "trace_pipe.h"
 
-#include <signal.h>
+struct assignment {
+    const struct record_options *options;
+    pid_t attached;          /* 0 to start the command */
+    const process_list *run; /* all that are attached to, this one included */
+    int link;
+    struct board *board;
+    struct gauges *gauges;
+};
 
 struct session {
+    const struct assignment *assignment;
     const struct record_options *options;
-    struct record_result *result;
+    pid_t attached;
+    struct record_result result; /* with the warnings that are not sent yet */
     struct heaptrack_tools tools;
     bool has_pipe;
     struct trace_pipe pipe;
@@ -18,16 +28,26 @@ struct session {
     struct counter_file counters;
     struct keeping keeping;
 
-    sigset_t own_mask; /* as it was before we blocked the signals that `signals` delivers */
+    sigset_t own_mask; /* as it was before we blocked every signal */
     int signals;
     pid_t program;
+    bool has_program_ended;
     int fatal_signal; /* that the program died of, or 0 */
-    int64_t start;    /* on the monotonic clock; heaptrack's own starts at the same moment */
+    instant start;    /* of the run, on the monotonic clock */
+    instant delay;    /* from then until this recording began */
+
+    bool is_alone; /* the recorder has gone */
+    bool is_told_to_stop;
+    bool has_told_of_failure;
 };
 
-/* Blocks the signals that are to be passed on. False if that is impossible. */
-bool session_catch_signals(struct session *session);
-void session_release_signals(struct session *session);
+/* All that a keeper does. The process is to end afterwards, so nothing is freed. */
+void session_run(const struct assignment *assignment);
 
-/* Polls the counters and stores the trace until the program ends, or the user detaches from it. */
+bool session_catch_signals(struct session *session, struct error *error);
+
+/* Polls the counters until the program ends or we are to stop, and sees the trace's text end. */
 void session_watch(struct session *session);
+
+/* Warns the user at once, and every later reader of the trace by a RECORDING_NOTE. */
+void session_note(struct session *session, const char *kind, const char *text);

@@ -1,74 +1,94 @@
+/* The keeper's main thread, which may wait for gdb or a slow counter while the drain goes on. */
 #include "session.h"
 
 #include "io/launch.h"
+#include "model/recording_mark.h"
 
 #include <errno.h>
 #include <poll.h>
+#include <string.h>
 #include <sys/signalfd.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#define FLUSH_PERIOD (NANOSECONDS_PER_SECOND / 2)
+#define CHECK_PERIOD (NANOSECONDS_PER_SECOND / 10)
+#define CLOSING_PERIOD (2 * NANOSECONDS_PER_MILLISECOND)
 
-bool session_catch_signals(struct session *session)
+/* An idle program fills heaptrack's buffer in 3 s. */
+#define LONGEST_SILENCE (4 * NANOSECONDS_PER_SECOND)
+
+/* The interpreter is silent while it loads a debug file. */
+#define LONGEST_STALL (30 * NANOSECONDS_PER_SECOND)
+
+bool session_catch_signals(struct session *session, struct error *error)
 {
-    static const int numbers[] = { SIGCHLD, SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGUSR1, SIGUSR2 };
-    sigset_t caught;
-    sigemptyset(&caught);
-    for (size_t i = 0; i < COUNT_OF(numbers); i++)
-        sigaddset(&caught, numbers[i]);
-
     /* If it were ignored, the program's exit status would be thrown away. */
     signal(SIGCHLD, SIG_DFL);
-    sigprocmask(SIG_BLOCK, &caught, &session->own_mask);
-    session->signals = signalfd(-1, &caught, SFD_CLOEXEC | SFD_NONBLOCK);
-    return session->signals >= 0;
+
+    sigset_t all;
+    sigfillset(&all);
+    sigprocmask(SIG_BLOCK, &all, &session->own_mask);
+    session->signals = signalfd(-1, &all, SFD_CLOEXEC | SFD_NONBLOCK);
+    return session->signals >= 0 ||
+           error_set(error, "cannot watch for signals: %s", strerror(errno));
 }
 
-void session_release_signals(struct session *session)
+void session_note(struct session *session, const char *kind, const char *text)
 {
-    for (struct signalfd_siginfo late; read(session->signals, &late, sizeof late) > 0;)
-        continue;
-    close(session->signals);
-    sigprocmask(SIG_SETMASK, &session->own_mask, NULL);
+    if (session->has_pipe)
+        store_add_note(&session->pipe.store, kind, text);
+    link_send(session->assignment->link, MESSAGE_WARNING, 0, text);
 }
 
-/* Waits until there is something to do, and does the trace's part. True if a signal came. */
-static bool wait_for_signal(struct session *session, int64_t nanoseconds,
-                            struct signalfd_siginfo *signal)
+static instant elapsed(const struct session *session)
+{
+    return clock_nanoseconds() - session->start;
+}
+
+static void take_signals(struct session *session)
+{
+    for (struct signalfd_siginfo signal; read(session->signals, &signal, sizeof signal) > 0;)
+        session->is_told_to_stop |= session->attached && signal.ssi_signo == SIGTERM;
+
+    int status;
+    if (session->attached || session->has_program_ended ||
+        waitpid(session->program, &status, WNOHANG) != session->program)
+        return;
+    session->has_program_ended = true;
+    session->result.exit_status = exit_status_of(status);
+    session->fatal_signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+}
+
+static void take_orders(struct session *session)
+{
+    struct message order;
+    enum link_state state;
+    while ((state = link_receive(session->assignment->link, &order)) == LINK_MESSAGE) {
+        if (order.kind == MESSAGE_SIGNAL && !session->attached && !session->has_program_ended)
+            kill(session->program, order.number);
+        else
+            session->is_told_to_stop = true;
+    }
+    session->is_alone = state == LINK_CLOSED;
+    session->is_told_to_stop |= session->is_alone && session->attached;
+}
+
+static void attend(struct session *session, instant longest_wait)
 {
     struct pollfd sources[] = {
         { .fd = session->signals, .events = POLLIN },
-        { .fd = session->has_pipe ? session->pipe.text : -1, .events = POLLIN },
+        { .fd = session->is_alone ? -1 : session->assignment->link, .events = POLLIN },
     };
-    nanoseconds = MAX(nanoseconds, 0);
-    struct timespec timeout = { nanoseconds / NANOSECONDS_PER_SECOND,
-                                nanoseconds % NANOSECONDS_PER_SECOND };
+    longest_wait = MAX(longest_wait, 0);
+    struct timespec timeout = { longest_wait / NANOSECONDS_PER_SECOND,
+                                longest_wait % NANOSECONDS_PER_SECOND };
     ppoll(sources, COUNT_OF(sources), &timeout, NULL);
+    if (sources[0].revents)
+        take_signals(session);
     if (sources[1].revents)
-        trace_pipe_pump(&session->pipe);
-    return sources[0].revents && read(session->signals, signal, sizeof *signal) > 0;
-}
-
-/* False once the recording is over. */
-static bool take_signal(struct session *session, const struct signalfd_siginfo *signal)
-{
-    int number = (int)signal->ssi_signo;
-    if (session->options->attached)
-        return number == SIGCHLD || number == SIGUSR1 || number == SIGUSR2;
-
-    int status;
-    if (number == SIGCHLD && waitpid(session->program, &status, WNOHANG) == session->program) {
-        session->result->exit_status = exit_status_of(status);
-        session->fatal_signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
-        return false;
-    }
-
-    /* The terminal's keys have reached the program already, as it is in our process group. */
-    bool is_from_keyboard = signal->ssi_code == SI_KERNEL && number != SIGHUP;
-    if (number != SIGCHLD && !is_from_keyboard)
-        kill(session->program, number);
-    return true;
+        take_orders(session);
+    if (session->options->duration > 0 && elapsed(session) >= session->options->duration)
+        session->is_told_to_stop = true;
 }
 
 static void poll_counters(struct session *session, instant time)
@@ -79,56 +99,105 @@ static void poll_counters(struct session *session, instant time)
 }
 
 /* An attached process is no child of ours, and stays a zombie until its own parent waits. */
-static bool has_attached_process_ended(const struct session *session)
+static void check_attached_process(struct session *session)
 {
-    if (!session->options->attached)
-        return false;
+    if (!session->attached)
+        return;
 
     char *link = string_format("/proc/%ld/exe", (long)session->program);
     char target;
-    bool has_ended = readlink(link, &target, 1) < 0 && errno == ENOENT;
+    session->has_program_ended |= readlink(link, &target, 1) < 0 && errno == ENOENT;
     free(link);
-    return has_ended;
 }
 
-/* The interpreter may lag, and a forked child may hold the FIFO. A signal ends the wait. */
-static void drain(struct session *session)
+static void tell_of_failure(struct session *session, const char *cause)
 {
-    trace_pipe_let_go(&session->pipe);
-    while (session->pipe.text >= 0) {
-        struct signalfd_siginfo signal;
-        if (wait_for_signal(session, FLUSH_PERIOD, &signal) && signal.ssi_signo != SIGCHLD)
-            return;
+    if (session->has_told_of_failure)
+        return;
+    session->has_told_of_failure = true;
+    char *text = string_format("%s, so the later events are missing; the program is not affected", cause);
+    session_note(session, NOTE_KIND_INCOMPLETE, text);
+    free(text);
+}
+
+static void check_trace(struct session *session)
+{
+    if (!session->has_pipe)
+        return;
+    if (session->pipe.store.failure != 0) {
+        char *cause = string_format("the trace cannot be written (%s)", strerror(session->pipe.store.failure));
+        tell_of_failure(session, cause);
+        free(cause);
     }
+    if (session->pipe.drain.has_given_up)
+        tell_of_failure(session, "heaptrack's interpreter died or stalled");
 }
 
-void session_watch(struct session *session)
+static void watch_program(struct session *session)
 {
-    session->pipe.mark = session->counters.mark;
-
     instant next_round = 0;
-    instant next_flush = FLUSH_PERIOD;
-    for (bool is_running = true; is_running;) {
-        instant now = clock_nanoseconds() - session->start;
+    instant next_check = CHECK_PERIOD;
+    while (!session->has_program_ended && !session->is_told_to_stop) {
+        instant now = elapsed(session);
         if (now >= next_round) {
             poll_counters(session, now);
             next_round = (now / session->options->period + 1) * session->options->period;
         }
-        if (now >= next_flush) {
-            if (session->has_pipe)
-                trace_pipe_flush(&session->pipe);
-            next_flush = now + FLUSH_PERIOD;
-            is_running = !has_attached_process_ended(session);
+        if (now >= next_check) {
+            check_attached_process(session);
+            check_trace(session);
+            next_check = now + CHECK_PERIOD;
         }
-
-        struct signalfd_siginfo signal;
-        if (is_running && wait_for_signal(session, MIN(next_round, next_flush) - now, &signal))
-            is_running = take_signal(session, &signal);
+        attend(session, MIN(next_round, next_check) - now);
     }
-    poll_counters(session, clock_nanoseconds() - session->start);
+    poll_counters(session, elapsed(session));
+}
 
-    if (session->has_pipe && session->options->attached && !has_attached_process_ended(session))
-        heaptrack_withdraw(session->program);
+/* heaptrack stays in a program that we started. Its buffer holds events from before this moment. */
+static void cut_trace(struct session *session)
+{
+    instant now = elapsed(session);
+    session->pipe.drain.last_millisecond = now / NANOSECONDS_PER_MILLISECOND;
+    while (!session->pipe.drain.is_cut && elapsed(session) < now + LONGEST_SILENCE)
+        attend(session, CLOSING_PERIOD);
+    if (!session->has_program_ended)
+        store_add_note(&session->pipe.store, "stopped",
+                       "the program ran on after the recording, so leaked means live at its end");
+}
+
+/* A child that outlives the program holds the FIFO open, and is waited for until we are to stop. */
+static void await_text_end(struct session *session)
+{
+    struct trace_pipe *pipe = &session->pipe;
+    trace_pipe_let_go(pipe);
+    uint64_t length = 0;
+    instant last_progress = elapsed(session);
+    for (instant pause = CLOSING_PERIOD; !pipe->store.has_ended; pause = MIN(pause + pause / 8, CHECK_PERIOD)) {
+        pipe->drain.ends_when_dry = session->is_told_to_stop || session->attached;
+        if (!pipe->drain.is_cut || pipe->store.text_length != length)
+            last_progress = elapsed(session);
+        length = pipe->store.text_length;
+        if (pipe->drain.has_given_up || elapsed(session) > last_progress + LONGEST_STALL)
+            kill(-pipe->interpreter, SIGKILL);
+        attend(session, pause);
+    }
+    check_trace(session);
+    if (wait_for_tool(pipe->interpreter, NULL) != 0)
+        tell_of_failure(session, "heaptrack's interpreter died or stalled");
+}
+
+void session_watch(struct session *session)
+{
+    watch_program(session);
+    check_attached_process(session);
+    if (session->has_pipe && !session->has_program_ended) {
+        if (session->attached)
+            heaptrack_withdraw(session->program);
+        else
+            cut_trace(session);
+    }
     if (session->has_pipe)
-        drain(session);
+        await_text_end(session);
+    if (!session->has_program_ended)
+        link_send(session->assignment->link, MESSAGE_LEFT_RUNNING, 0, NULL);
 }
