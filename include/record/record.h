@@ -11,11 +11,11 @@
 #include <signal.h>
 #include <sys/types.h>
 
-typedef ARRAY(pid_t) process_list;
+typedef ARRAY(pid_t) pid_list;
 
 struct record_options {
     string_list command;
-    process_list attached; /* instead of a command */
+    pid_list attached; /* instead of a command */
     bool takes_children;   /* the workers of the attached processes too */
     const char *name;      /* of the files, without extension; NULL for heaptrack.PROGRAM.PID */
     bool is_counters_only;

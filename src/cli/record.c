@@ -23,15 +23,11 @@ static bool set_name(void *owner, const char *name, struct error *error)
 
 static bool add_process(void *field, const char *number, struct error *error)
 {
-    process_list *processes = field;
+    pid_list *processes = field;
     char *end;
     long pid = strtol(number, &end, 10);
     if (*end != '\0' || pid <= 0 || pid > INT_MAX)
         return error_set(error, "'%s' is no process id", number);
-
-    ARRAY_EACH (known, *processes)
-        if (*known == pid)
-            return true;
     ARRAY_PUSH(*processes, (pid_t)pid);
     return true;
 }
@@ -149,6 +145,11 @@ static enum exit_status run(const struct request *request, struct error *error)
             "name either a program, as in 'stackdive record -- ./app', or a process with -p");
         return STATUS_UNUSABLE;
     }
+    if (options.takes_children && options.attached.count == 0) {
+        error_format(error, "--children needs -p: start the program, and once it has forked its "
+                            "workers run 'stackdive record --children -p PID'");
+        return STATUS_UNUSABLE;
+    }
     if (options.period == 0)
         options.period = period_of_environment();
 
@@ -176,6 +177,8 @@ static const struct known_option options[] = {
       .parse = set_name },
     { "pid", OPTION_TEXT, "PID", "attach to a running process; repeatable", .letter = 'p',
       REQUEST_FIELD(record.attached), .parse = add_process },
+    { "children", OPTION_SWITCH, NULL, "with -p: its forked workers too, as NAME.PID.zst",
+      REQUEST_FIELD(record.takes_children) },
     { "duration", OPTION_TEXT, "TIME", "stop recording after that long; the program runs on",
       REQUEST_FIELD(record.duration), .parse = set_duration },
     { "counter", OPTION_TEXT, "SPEC", "rss, cgroup, io, threads or NAME:TYPE@PATH+OPTIONS",

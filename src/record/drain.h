@@ -8,6 +8,7 @@
 #include "base/array.h"
 #include "base/thread.h"
 #include "base/units.h"
+#include "model/ids.h"
 
 #include <stdatomic.h>
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/units.h"
+#include "model/ids.h"
 
 #include <stdatomic.h>
 #include <sys/types.h>

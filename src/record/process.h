@@ -1,11 +1,9 @@
 /* What /proc says of a process. It can end at any moment, so every answer can be "nothing". */
 #pragma once
 
-#include "base/array.h"
+#include "record/record.h"
 
 #include <sys/types.h>
-
-typedef ARRAY(pid_t) pid_list;
 
 /* The file that a process runs, even after it was deleted or replaced. Zeroed if unknown. */
 struct program_file {

@@ -1,4 +1,6 @@
 /* The caller's side of a recording: it forks the keepers and listens to them. */
+#include "base/progress.h"
+#include "family.h"
 #include "session.h"
 
 #include <errno.h>
@@ -132,7 +134,7 @@ static bool have_all_started(const struct recorder *recorder)
 }
 
 static void fork_keepers(struct recorder *recorder, const struct record_options *options,
-                         const process_list *processes)
+                         const pid_list *processes)
 {
     for (size_t i = 0; i < MAX(processes->count, 1) && !recorder->has_failed; i++) {
         struct assignment assignment = {
@@ -147,9 +149,30 @@ static void fork_keepers(struct recorder *recorder, const struct record_options 
     }
 }
 
-struct recorder *recorder_start(const struct record_options *options, struct error *error)
+static void add_once(pid_list *processes, pid_t process)
 {
-    const process_list *processes = &options->attached;
+    if (!pid_list_has(processes, process))
+        ARRAY_PUSH(*processes, process);
+}
+
+static pid_list processes_to_attach(const struct record_options *options)
+{
+    pid_list processes = { 0 };
+    ARRAY_EACH (process, options->attached) {
+        add_once(&processes, *process);
+        if (!options->takes_children)
+            continue;
+        pid_list workers = family_workers(*process);
+        ARRAY_EACH (worker, workers)
+            add_once(&processes, *worker);
+        ARRAY_FREE(workers);
+    }
+    return processes;
+}
+
+static struct recorder *start(const struct record_options *options, const pid_list *processes,
+                              struct error *error)
+{
     struct recorder *recorder = NEW(struct recorder);
     recorder->board_size = sizeof(struct board) + MAX(processes->count, 1) * sizeof(struct gauges);
     void *shared =
@@ -166,6 +189,14 @@ struct recorder *recorder_start(const struct record_options *options, struct err
     recorder_wait(recorder, error);
     recorder_free(recorder);
     return NULL;
+}
+
+struct recorder *recorder_start(const struct record_options *options, struct error *error)
+{
+    pid_list processes = processes_to_attach(options);
+    struct recorder *recorder = start(options, &processes, error);
+    ARRAY_FREE(processes);
+    return recorder;
 }
 
 const record_results *recorder_results(const struct recorder *recorder)

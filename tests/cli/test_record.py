@@ -59,6 +59,11 @@ def wait_until(condition):
         time.sleep(0.01)
 
 
+def child_of(pid):
+    with open(f"/proc/{pid}/task/{pid}/children") as children:
+        return int(children.read().split()[0])
+
+
 def end_group(process):
     with contextlib.suppress(ProcessLookupError):
         os.killpg(process.pid, signal.SIGKILL)
@@ -213,11 +218,11 @@ class Running(RecordTest):
         self.assertEqual(recorder.wait(), 128 + signal.SIGTERM)
         self.assertEqual(self.summary("run.counters")["warnings"], [])
 
-    def test_a_killed_recorder_leaves_a_file_that_opens(self):
+    def test_a_killed_keeper_leaves_a_file_that_opens(self):
         recorder = self.start_recording("--counters-only", "--period", "5ms", "sleep", "100")
         wait_until(lambda: self.has_samples(5))
-        recorder.kill()
-        recorder.wait()
+        os.kill(child_of(recorder.pid), signal.SIGKILL)
+        self.assertEqual(recorder.wait(), 2)
         summary = self.summary("run.counters")
         self.assertGreaterEqual(summary["counters"][0]["samples"], 5)
         self.assertIn("cut off", summary["warnings"][0])
