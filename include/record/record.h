@@ -1,8 +1,8 @@
 /*
- * Running or attaching to programs under heaptrack, while polling counters. Each process is recorded
- * by a keeper: a process in a session of its own, so that nothing that befalls the caller harms the
- * program. If the caller vanishes, an attached program is detached, and a started one is recorded to
- * its end.
+ * Running or attaching to programs under heaptrack, while polling counters. Each process is
+ * recorded by a keeper: a process in a session of its own, so that nothing that befalls the caller
+ * harms the program. If the caller vanishes, an attached program is detached, and a started one is
+ * recorded to its end.
  */
 #pragma once
 
@@ -15,9 +15,9 @@ typedef ARRAY(pid_t) pid_list;
 
 struct record_options {
     string_list command;
-    pid_list attached; /* instead of a command */
-    bool takes_children;   /* the workers of the attached processes too */
-    const char *name;      /* of the files, without extension; NULL for heaptrack.PROGRAM.PID */
+    pid_list attached;   /* instead of a command */
+    bool takes_children; /* the workers of the attached processes too */
+    const char *name;    /* of the files, without extension; NULL for heaptrack.PROGRAM.PID */
     bool is_counters_only;
     counter_definitions counters;
     instant period;

@@ -14,13 +14,15 @@ enum {
 
 bool attendance_begin(struct attendance *attendance, struct error *error)
 {
-    static const int numbers[] = { SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGUSR1, SIGUSR2, SIGTSTP, SIGWINCH };
+    static const int numbers[] = { SIGINT,  SIGQUIT, SIGTERM, SIGHUP,
+                                   SIGUSR1, SIGUSR2, SIGTSTP, SIGWINCH };
     sigset_t caught;
     sigemptyset(&caught);
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
         sigaddset(&caught, numbers[i]);
 
-    *attendance = (struct attendance){ .signals = signalfd(-1, &caught, SFD_CLOEXEC | SFD_NONBLOCK) };
+    *attendance =
+        (struct attendance){ .signals = signalfd(-1, &caught, SFD_CLOEXEC | SFD_NONBLOCK) };
     sigprocmask(SIG_BLOCK, &caught, &attendance->own_mask);
     return attendance->signals >= 0 ||
            error_set(error, "cannot watch for signals: %s", strerror(errno));
@@ -37,15 +39,17 @@ void attendance_end(struct attendance *attendance)
 static void announce(const record_results *results, const struct record_options *options)
 {
     ARRAY_EACH (result, *results) {
-        char *text = string_format("%s (process %ld) into %s", result->program, (long)result->process,
-                                   result->trace_path ? result->trace_path : result->counters_path);
+        char *text =
+            string_format("%s (process %ld) into %s", result->program, (long)result->process,
+                          result->trace_path ? result->trace_path : result->counters_path);
         report("recording ", text);
         free(text);
     }
     const char *keys = options->attached.count > 0 ? "Ctrl-C detaches, and leaves it running"
                                                    : "Ctrl-C goes to the program";
     char *text = options->duration > 0
-                     ? string_format("for %s; %s", format_typed(&UNIT_NANOSECONDS, options->duration).text, keys)
+                     ? string_format("for %s; %s",
+                                     format_typed(&UNIT_NANOSECONDS, options->duration).text, keys)
                      : string_format("until it ends; %s", keys);
     report("", text);
     free(text);
@@ -96,13 +100,13 @@ static void report_warnings(const record_results *results, size_t *told, struct 
 static void show_figures(struct status_line *line, struct record_figures figures, bool has_trace)
 {
     long seconds = (long)(figures.elapsed / NANOSECONDS_PER_SECOND);
-    char *text = has_trace
-                     ? string_format("recording %ld:%02ld   heap %s   %s allocation%s   file %s",
-                                     seconds / 60, seconds % 60, format_bytes(figures.live_bytes).text,
-                                     format_count(figures.allocations).text,
-                                     text_plural((uint64_t)figures.allocations),
-                                     format_bytes(figures.file_bytes).text)
-                     : string_format("recording %ld:%02ld", seconds / 60, seconds % 60);
+    char *text =
+        has_trace ? string_format("recording %ld:%02ld   heap %s   %s allocation%s   file %s",
+                                  seconds / 60, seconds % 60, format_bytes(figures.live_bytes).text,
+                                  format_count(figures.allocations).text,
+                                  text_plural((uint64_t)figures.allocations),
+                                  format_bytes(figures.file_bytes).text)
+                  : string_format("recording %ld:%02ld", seconds / 60, seconds % 60);
     status_line_show(line, text);
     free(text);
 }
@@ -122,9 +126,11 @@ void attend(struct attendance *attendance, struct recorder *recorder,
             show_figures(&line, figures, !options->is_counters_only);
         recorder_await_news(recorder, attendance->signals, REFRESH_MILLISECONDS);
 
-        for (struct signalfd_siginfo signal; read(attendance->signals, &signal, sizeof signal) > 0;) {
+        for (struct signalfd_siginfo signal;
+             read(attendance->signals, &signal, sizeof signal) > 0;) {
             status_line_hide(&line);
-            attendance->is_dismissed |= options->attached.count > 0 && (signal.ssi_signo == SIGHUP || signal.ssi_signo == SIGTERM);
+            attendance->is_dismissed |= options->attached.count > 0 &&
+                                        (signal.ssi_signo == SIGHUP || signal.ssi_signo == SIGTERM);
             if (signal.ssi_signo == SIGTSTP)
                 suspend();
             else if (signal.ssi_signo != SIGWINCH)

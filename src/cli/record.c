@@ -97,9 +97,9 @@ static bool has_audience(int exit_status)
 static void present(const struct record_result *result, const struct record_options *options)
 {
     if (result->is_left_running && options->command.count > 0) {
-        char *text = string_format("%s is still running, as process %ld%s", result->program,
-                                   (long)result->process,
-                                   options->is_counters_only ? "" : "; heaptrack slows it until it ends");
+        char *text = string_format(
+            "%s is still running, as process %ld%s", result->program, (long)result->process,
+            options->is_counters_only ? "" : "; heaptrack slows it until it ends");
         report("", text);
         free(text);
     }
@@ -130,7 +130,8 @@ static enum exit_status record_then_explore(const struct request *request,
         *error->message = '\0';
     }
     attendance_end(&attendance);
-    if (is_recorded && !request->skips_explorer && !attendance.is_dismissed && has_audience((int)status))
+    if (is_recorded && !request->skips_explorer && !attendance.is_dismissed &&
+        has_audience((int)status))
         explore_results(request, recorder_results(recorder));
     recorder_free(recorder);
     return status;

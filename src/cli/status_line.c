@@ -34,8 +34,11 @@ void status_line_show(struct status_line *line, const char *text)
     }
 
     if (line->is_shared)
-        fprintf(stderr, "%s" SAVE_CURSOR "\033[1;%dr\033[%d;1H\033[0;7m%.*s\033[m" CLEAR_RIGHT RESTORE_CURSOR,
-                line->is_shown ? "" : MAKE_ROOM_BELOW, size.ws_row - 1, size.ws_row, size.ws_col - 1, text);
+        fprintf(stderr,
+                "%s" SAVE_CURSOR
+                "\033[1;%dr\033[%d;1H\033[0;7m%.*s\033[m" CLEAR_RIGHT RESTORE_CURSOR,
+                line->is_shown ? "" : MAKE_ROOM_BELOW, size.ws_row - 1, size.ws_row,
+                size.ws_col - 1, text);
     else
         fprintf(stderr, "\r%.*s" CLEAR_RIGHT, size.ws_col - 1, text);
     line->is_shown = true;
@@ -45,6 +48,7 @@ void status_line_hide(struct status_line *line)
 {
     if (line->is_shown)
         fputs(line->is_shared ? SAVE_CURSOR SCROLL_ALL_ROWS RESTORE_CURSOR CLEAR_BELOW
-                              : "\r" CLEAR_RIGHT, stderr);
+                              : "\r" CLEAR_RIGHT,
+              stderr);
     line->is_shown = false;
 }

@@ -1,4 +1,5 @@
-/* A line on standard error that is rewritten, if that is a terminal and we are in its foreground. */
+/* A line on standard error that is rewritten, if that is a terminal and we are in its foreground.
+ */
 #pragma once
 
 #include <stdbool.h>

@@ -1,7 +1,7 @@
 /*
  * A thread that empties the FIFO into the interpreter. The program writes under the lock that every
- * allocation takes, and dies if nobody reads: so this reads until the last writer has gone, whatever
- * becomes of the interpreter, and waits for nothing else.
+ * allocation takes, and dies if nobody reads: so this reads until the last writer has gone,
+ * whatever becomes of the interpreter, and waits for nothing else.
  */
 #pragma once
 

@@ -47,6 +47,6 @@ struct gauges {
 };
 
 struct board {
-    _Atomic instant epoch; /* when the first recording began, on the monotonic clock; or 0 */
+    _Atomic instant epoch;  /* when the first recording began, on the monotonic clock; or 0 */
     struct gauges gauges[]; /* for each keeper */
 };

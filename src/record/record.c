@@ -109,8 +109,8 @@ static bool start_command(struct session *session, struct error *error)
 {
     const struct record_options *options = session->options;
     if (options->output_path) {
-        int output = open(options->output_path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | O_NOCTTY,
-                          DEFFILEMODE);
+        int output = open(options->output_path,
+                          O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | O_NOCTTY, DEFFILEMODE);
         if (output < 0)
             return error_set(error, "cannot write %s: %s", options->output_path, strerror(errno));
         redirect_streams(output);

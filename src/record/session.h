@@ -9,7 +9,7 @@
 
 struct assignment {
     const struct record_options *options;
-    pid_t attached;          /* 0 to start the command */
+    pid_t attached;      /* 0 to start the command */
     const pid_list *run; /* all that are attached to, this one included */
     int link;
     struct board *board;

@@ -1,4 +1,5 @@
-/* A thread that compresses the interpreter's output into the file, which can be read as it grows. */
+/* A thread that compresses the interpreter's output into the file, which can be read as it grows.
+ */
 #pragma once
 
 #include "base/array.h"

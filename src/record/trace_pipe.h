@@ -1,4 +1,5 @@
-/* A trace's way: from the program through a FIFO and the drain to the interpreter, and the store. */
+/* A trace's way: from the program through a FIFO and the drain to the interpreter, and the store.
+ */
 #pragma once
 
 #include "drain.h"

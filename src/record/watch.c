@@ -115,7 +115,8 @@ static void tell_of_failure(struct session *session, const char *cause)
     if (session->has_told_of_failure)
         return;
     session->has_told_of_failure = true;
-    char *text = string_format("%s, so the later events are missing; the program is not affected", cause);
+    char *text =
+        string_format("%s, so the later events are missing; the program is not affected", cause);
     session_note(session, NOTE_KIND_INCOMPLETE, text);
     free(text);
 }
@@ -125,7 +126,8 @@ static void check_trace(struct session *session)
     if (!session->has_pipe)
         return;
     if (session->pipe.store.failure != 0) {
-        char *cause = string_format("the trace cannot be written (%s)", strerror(session->pipe.store.failure));
+        char *cause = string_format("the trace cannot be written (%s)",
+                                    strerror(session->pipe.store.failure));
         tell_of_failure(session, cause);
         free(cause);
     }
@@ -172,7 +174,8 @@ static void await_text_end(struct session *session)
     trace_pipe_let_go(pipe);
     uint64_t length = 0;
     instant last_progress = elapsed(session);
-    for (instant pause = CLOSING_PERIOD; !pipe->store.has_ended; pause = MIN(pause + pause / 8, CHECK_PERIOD)) {
+    for (instant pause = CLOSING_PERIOD; !pipe->store.has_ended;
+         pause = MIN(pause + pause / 8, CHECK_PERIOD)) {
         pipe->drain.ends_when_dry = session->is_told_to_stop || session->attached;
         if (!pipe->drain.is_cut || pipe->store.text_length != length)
             last_progress = elapsed(session);
