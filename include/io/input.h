@@ -57,13 +57,15 @@ struct input {
     struct input_buffers *buffers;
 };
 
-/* "-" is standard input. */
-bool input_open(struct input *input, const char *path, struct progress *progress,
-                struct error *error);
-
-/* The same with a listener, which may be NULL. It and the path must outlive the input. */
+/* "-" is standard input. The listener may be NULL; if not, it and the path outlive the input. */
 bool input_open_watched(struct input *input, const char *path, struct input_listener *listener,
                         struct progress *progress, struct error *error);
+
+static inline bool input_open(struct input *input, const char *path, struct progress *progress,
+                              struct error *error)
+{
+    return input_open_watched(input, path, NULL, progress, error);
+}
 
 /* Takes over an open descriptor. */
 void input_open_descriptor(struct input *input, int descriptor, struct progress *progress);

@@ -288,7 +288,7 @@ void decoder_stop_following(struct decoder *decoder)
 
 void decoder_expect_end(struct decoder *decoder)
 {
-    decoder->expects_end = decoder->path != NULL;
+    decoder->expects_end = true;
 }
 
 struct decoder *decoder_new(int descriptor, struct progress *progress, const atomic_bool *abandoned)

@@ -89,12 +89,6 @@ void input_open_descriptor(struct input *input, int descriptor, struct progress 
     start_decoding(input, descriptor, NULL, NULL, progress);
 }
 
-bool input_open(struct input *input, const char *path, struct progress *progress,
-                struct error *error)
-{
-    return input_open_watched(input, path, NULL, progress, error);
-}
-
 bool input_open_watched(struct input *input, const char *path, struct input_listener *listener,
                         struct progress *progress, struct error *error)
 {
@@ -215,12 +209,14 @@ bool input_refill(struct input *input)
 
 void input_stop_following(struct input *input)
 {
-    decoder_stop_following(input->buffers->decoder);
+    if (input->listener)
+        decoder_stop_following(input->buffers->decoder);
 }
 
 void input_expect_end(struct input *input)
 {
-    decoder_expect_end(input->buffers->decoder);
+    if (input->listener)
+        decoder_expect_end(input->buffers->decoder);
 }
 
 struct span input_whole_lines(const struct input *input)

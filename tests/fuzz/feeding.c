@@ -36,8 +36,14 @@ WRAP(struct span, input_peek, (struct input * input, size_t wanted))
     return REAL(input_peek)(input, wanted);
 }
 
-WRAP(bool, input_open,
-     (struct input * input, const char *path, struct progress *progress, struct error *error))
+WRAP(struct span, input_start, (struct input * input, size_t wanted))
+{
+    return input->listener ? REAL(input_start)(input, wanted) : input_peek(input, wanted);
+}
+
+WRAP(bool, input_open_watched,
+     (struct input * input, const char *path, struct input_listener *listener,
+      struct progress *progress, struct error *error))
 {
     /* An option may name standard input, which is not the test's to read. */
     if (text_equals(path, "-"))
@@ -45,7 +51,7 @@ WRAP(bool, input_open,
     if (feeding == FEED_BYTE_BY_BYTE)
         copy_start(path);
     if (feeding != FEED_FROM_MEMORY || access(path, R_OK) != 0)
-        return REAL(input_open)(input, path, progress, error);
+        return REAL(input_open_watched)(input, path, listener, progress, error);
 
     size_t length;
     char *bytes = read_whole_file(path, &length);

@@ -5,7 +5,8 @@
 FUZZ_SECONDS ?= 300
 FUZZ_CC ?= clang
 SEEDS := $(BUILD)/seeds
-WRAPPED := input_open input_close input_peek decoder_read relay_start relay_next relay_stop
+WRAPPED := input_open_watched input_close input_peek input_start decoder_read \
+	relay_start relay_next relay_stop
 
 FUZZ_SOURCES := $(filter-out tests/fuzz/fuzzer.c,$(wildcard tests/fuzz/*.c))
 FUZZ_OBJECTS := $(FUZZ_SOURCES:%.c=$(BUILD)/%.o)
