@@ -1,5 +1,7 @@
 #include "trace_pipe.h"
 
+#include "io/launch.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
@@ -24,6 +26,29 @@ static bool make_fifo(struct trace_pipe *pipe, uid_t owner)
            chmod(pattern, S_IRWXU | S_IXGRP | S_IXOTH) == 0;
 }
 
+/*
+ * Should this process be killed, the FIFO must still have a reader. The guard waits for the end of
+ * a pipe that we never close, and then reads the FIFO, its third stream, to nowhere.
+ */
+static bool start_guard(const char *fifo, struct error *error)
+{
+    int lifeline[2];
+    if (pipe2(lifeline, O_CLOEXEC) != 0)
+        return error_set(error, "cannot make a pipe: %s", strerror(errno));
+
+    string_list arguments = { 0 };
+    string_list_add(&arguments, "/bin/sh");
+    string_list_add(&arguments, "-c");
+    string_list_add(&arguments, "read nothing; exec cat <&2");
+    struct tool_streams streams = { lifeline[0], -1, open(fifo, O_RDONLY | O_CLOEXEC) };
+    pid_t guard;
+    bool is_started = spawn_tool(&arguments, streams, &guard, error);
+    string_list_free(&arguments);
+    close(streams.input);
+    close(streams.messages);
+    return is_started;
+}
+
 bool trace_pipe_open(struct trace_pipe *pipe, const struct heaptrack_tools *tools, uid_t owner,
                      struct error *error)
 {
@@ -31,7 +56,8 @@ bool trace_pipe_open(struct trace_pipe *pipe, const struct heaptrack_tools *tool
     int raw[2], text[2];
     if (!make_fifo(pipe, owner) || pipe2(raw, O_CLOEXEC) != 0 || pipe2(text, O_CLOEXEC) != 0)
         return error_set(error, "cannot make a FIFO in %s: %s", P_tmpdir, strerror(errno));
-    if (!heaptrack_start_interpreter(tools, raw[0], text[1], &pipe->interpreter, error))
+    if (!start_guard(pipe->fifo, error) ||
+        !heaptrack_start_interpreter(tools, raw[0], text[1], &pipe->interpreter, error))
         return false;
 
     close(raw[0]);
