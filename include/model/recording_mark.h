@@ -5,8 +5,11 @@
  */
 #define RECORDING_MARK "# stackdive recording "
 
+/* After the mark, where several processes are recorded together: before an id and a command. */
+#define RECORDING_PROCESS "# stackdive process "
+
 /*
- * At the end of the trace, before a kind and a text: what the recorder saw and heaptrack did not.
+ * Anywhere in the trace, before a kind and a text: what the recorder saw and heaptrack did not.
  * The text is a warning, whatever the kind.
  */
 #define RECORDING_NOTE "# stackdive note "

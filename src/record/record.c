@@ -1,6 +1,7 @@
 /* Whatever can fail is tried before the program starts, and no file is replaced until it has. */
 #include "session.h"
 
+#include "base/secrets.h"
 #include "io/input.h"
 #include "io/launch.h"
 #include "io/output.h"
@@ -159,14 +160,29 @@ static int create_file(const struct session *session, enum kept_part part, const
     return open("/dev/null", O_WRONLY | O_CLOEXEC);
 }
 
-static void start_storing(struct session *session)
+static char *trace_head(const struct session *session, const char *command)
+{
+    struct text_stream head;
+    FILE *out = text_stream_open(&head);
+    fputs(session->counters.mark, out);
+    if (session->assignment->run->count > 1) {
+        char *masked = secrets_mask(command);
+        fprintf(out, RECORDING_PROCESS "%ld ", (long)session->program);
+        text_write_printable(out, masked);
+        fputc('\n', out);
+        free(masked);
+    }
+    return text_stream_close(&head);
+}
+
+static void start_storing(struct session *session, const char *command)
 {
     struct store *store = &session->pipe.store;
     int failure = 0;
     int trace = create_file(session, KEPT_TRACE, session->result.trace_path, &failure);
     store->failure = failure;
     store->file = memory_require(fdopen(trace, "w"));
-    store->head = string_copy(session->counters.mark);
+    store->head = trace_head(session, command);
     store->gauges = session->assignment->gauges;
     store->moves_clock = session->attached;
     store->first_millisecond = session->delay / NANOSECONDS_PER_MILLISECOND;
@@ -192,7 +208,7 @@ static void create_files(struct session *session)
     if (failure != 0)
         session->counters.failure = failure;
     if (session->has_pipe)
-        start_storing(session);
+        start_storing(session, command);
     result->program = string_copy(text_base_name(words.items[0]));
     free(command);
     string_list_free(&words);

@@ -175,3 +175,7 @@ class Attached(KeeperTest):
         names = [f"run.{pid}.zst" for pid in (self.app, self.worker)]
         self.assertEqual(min(self.clock(name)[0] for name in names), 0)
         self.succeed("check", "--max=leaked=1GB", *names)
+        for pid, name in zip((self.app, self.worker), names):
+            alone = self.totals(name)["allocations"]
+            self.assertGreater(alone, 0)
+            self.assertEqual(self.totals("--threads", str(pid), *names)["allocations"], alone)

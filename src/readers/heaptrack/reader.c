@@ -71,6 +71,16 @@ static void read_note(struct builder *builder, struct span note)
         builder_warn(builder, "%.*s", (int)text.length, text.start);
 }
 
+static void read_process(struct builder *builder, struct span fields)
+{
+    int64_t process;
+    if (builder_trace(builder)->tracks.count == 0 &&
+        word_to_number(take_first_word(&fields), &process) && process <= INT32_MAX)
+        builder_add_track(builder,
+                          (struct track){ .process = process,
+                                          .label = builder_string(builder, span_trim(fields)) });
+}
+
 /* False for a record. Blank lines count as comments. */
 static bool take_comment(struct heaptrack *reader, struct span line)
 {
@@ -78,6 +88,10 @@ static bool take_comment(struct heaptrack *reader, struct span line)
     if (span_starts_with(trimmed, LAST_COMMENT)) {
         reader->is_closed = true;
         input_expect_end(reader->input);
+    }
+    if (span_take_prefix(&trimmed, RECORDING_PROCESS)) {
+        read_process(reader->builder, trimmed);
+        return true;
     }
     if (span_take_prefix(&trimmed, RECORDING_NOTE)) {
         read_note(reader->builder, trimmed);
