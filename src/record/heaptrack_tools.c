@@ -4,27 +4,12 @@
 #include "io/launch.h"
 
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum {
     SCRIPT_LENGTH = 64 * 1024
 };
-
-/* With links followed; NULL if it is not on the PATH. */
-static char *find_program(const char *name)
-{
-    char *found = NULL;
-    for (const char *rest = getenv("PATH"); rest && *rest && !found;) {
-        size_t length = strcspn(rest, ":");
-        char *candidate =
-            string_format("%.*s/%s", (int)MAX(length, 1), length > 0 ? rest : ".", name);
-        if (access(candidate, X_OK) == 0)
-            found = realpath(candidate, NULL);
-        free(candidate);
-        rest += length + (rest[length] == ':');
-    }
-    return found;
-}
 
 /* Each distribution has its own layout, which the script states as NAME="../lib/heaptrack". */
 static char *directory_in_script(const char *script, struct span text, const char *assignment)
@@ -40,27 +25,74 @@ static char *directory_in_script(const char *script, struct span text, const cha
     return NULL;
 }
 
+/* Adds a program, with links followed, unless it is missing or known. */
+static void add_candidate(string_list *candidates, const char *path)
+{
+    struct stat status;
+    char *file = realpath(path, NULL);
+    if (file && stat(file, &status) == 0 && S_ISREG(status.st_mode) && access(file, X_OK) == 0 &&
+        !string_list_has(candidates, file))
+        string_list_add(candidates, file);
+    free(file);
+}
+
+/* A wrapper, as on Nix, names what it runs by a whole path, whether it is a script or compiled. */
+static void add_wrapped_programs(string_list *candidates, struct span text)
+{
+    const char *word = text.start;
+    for (const char *end = word; end <= span_end(text) && text.length > 0; end++) {
+        if (end < span_end(text) && !strchr(" \t\r\n\"'=;", *end))
+            continue;
+        char *path = span_copy(span_between(word, end));
+        if (*path == '/' && strstr(text_base_name(path), "heaptrack"))
+            add_candidate(candidates, path);
+        free(path);
+        word = end + 1;
+    }
+}
+
+static bool read_layout(struct heaptrack_tools *tools, const char *script, string_list *candidates)
+{
+    struct input input;
+    struct error ignored;
+    if (!input_open(&input, script, NULL, &ignored))
+        return false;
+
+    struct span text = input_peek(&input, SCRIPT_LENGTH);
+    heaptrack_tools_free(tools);
+    tools->libraries = directory_in_script(script, text, "LIB_REL_PATH=\"");
+    tools->programs = directory_in_script(script, text, "LIBEXEC_REL_PATH=\"");
+    add_wrapped_programs(candidates, text);
+    input_close(&input);
+    return tools->libraries && tools->programs;
+}
+
+/* A wrapper that names no path is a shim for a heaptrack further along the PATH. */
 bool heaptrack_locate(struct heaptrack_tools *tools, struct error *error)
 {
     *tools = (struct heaptrack_tools){ 0 };
-    char *script = find_program("heaptrack");
-    if (!script)
-        return error_set(error, "heaptrack is not installed. Install the package heaptrack (apt "
-                                "install heaptrack), or pass --counters-only");
-
-    struct input input;
-    if (input_open(&input, script, NULL, error)) {
-        struct span text = input_peek(&input, SCRIPT_LENGTH);
-        tools->libraries = directory_in_script(script, text, "LIB_REL_PATH=\"");
-        tools->programs = directory_in_script(script, text, "LIBEXEC_REL_PATH=\"");
-        input_close(&input);
+    string_list candidates = { 0 };
+    size_t tried = 0;
+    bool is_found = false;
+    for (const char *rest = getenv("PATH"); rest && *rest && !is_found;) {
+        size_t length = strcspn(rest, ":");
+        char *path = string_format("%.*s/heaptrack", (int)MAX(length, 1), length > 0 ? rest : ".");
+        add_candidate(&candidates, path);
+        free(path);
+        while (!is_found && tried < candidates.count)
+            is_found = read_layout(tools, candidates.items[tried++], &candidates);
+        rest += length + (rest[length] == ':');
     }
-    bool is_found = (tools->libraries && tools->programs) ||
-                    error_set(error,
-                              "%s does not say where heaptrack's libraries are. Put the directory "
-                              "of the package heaptrack's own script first on the PATH",
-                              script);
-    free(script);
+
+    if (candidates.count == 0)
+        error_format(error, "heaptrack is not installed. Install the package heaptrack (apt "
+                            "install heaptrack), or pass --counters-only");
+    else if (!is_found)
+        error_format(error,
+                     "%s does not say where heaptrack's libraries are. Put the directory of the "
+                     "package heaptrack's own script on the PATH",
+                     candidates.items[0]);
+    string_list_free(&candidates);
     return is_found;
 }
 
@@ -89,79 +121,4 @@ string_list heaptrack_settings(const struct heaptrack_tools *tools, const char *
                        others ? ":" : "", others ? others : "");
     string_list_format(&settings, "DUMP_HEAPTRACK_OUTPUT=%s", fifo);
     return settings;
-}
-
-/* The C expression that loads the library, which depends on the C library; NULL on failure. */
-static char *loading_expression(const struct heaptrack_tools *tools, struct error *error)
-{
-    string_list arguments = { 0 };
-    string_list_format(&arguments, "%s/heaptrack_env", tools->programs);
-    string_list_add(&arguments, "dlopen");
-    string_list_format(&arguments, "%s/libheaptrack_inject.so", tools->libraries);
-    char *expression;
-    if (run_tool(&arguments, span_of(""), &expression, NULL, error) < 0)
-        string_replace(&expression, NULL);
-    string_list_free(&arguments);
-    return expression;
-}
-
-/* The commands end with NULL. gdb's status is that of the last one. */
-static bool run_debugger(pid_t pid, const char *const *commands, struct error *error)
-{
-    static const char *const start[] = { "gdb",
-                                         "-nx",
-                                         "-batch",
-                                         "-iex",
-                                         "set auto-solib-add off",
-                                         "-iex",
-                                         "set debuginfod enabled off",
-                                         "-p" };
-    string_list arguments = { 0 };
-    for (size_t i = 0; i < COUNT_OF(start); i++)
-        string_list_add(&arguments, start[i]);
-    string_list_format(&arguments, "%ld", (long)pid);
-    for (; *commands; commands++) {
-        string_list_add(&arguments, "-ex");
-        string_list_add(&arguments, *commands);
-    }
-
-    int status = run_tool(&arguments, span_of(""), NULL, NULL, error);
-    string_list_free(&arguments);
-    if (status < 0)
-        return error_prefix(error, "attaching needs the package gdb");
-    return status == 0 ||
-           error_set(error,
-                     "gdb could not load heaptrack into process %ld. It must be yours and "
-                     "dynamically linked, and "
-                     "kernel.yama.ptrace_scope must be 0 unless you are root",
-                     (long)pid);
-}
-
-bool heaptrack_inject(const struct heaptrack_tools *tools, const char *fifo, pid_t pid,
-                      struct error *error)
-{
-    char *expression = loading_expression(tools, error);
-    if (!expression)
-        return false;
-
-    char *load = string_format("call (void) %s", expression);
-    char *begin = string_format("call (void) heaptrack_inject(\"%s\")", fifo);
-    bool is_injected =
-        run_debugger(pid,
-                     (const char *[]){ "sharedlibrary libc.so", load,
-                                       "sharedlibrary libheaptrack_inject", begin, NULL },
-                     error);
-    free(begin);
-    free(load);
-    free(expression);
-    return is_injected;
-}
-
-void heaptrack_withdraw(pid_t pid)
-{
-    struct error ignored;
-    run_debugger(pid,
-                 (const char *[]){ "sharedlibrary libheaptrack_inject",
-                                   "call (void) heaptrack_stop()", NULL },
-                 &ignored);
 }

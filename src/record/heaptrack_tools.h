@@ -25,7 +25,9 @@ bool heaptrack_start_interpreter(const struct heaptrack_tools *tools, int input,
 /* The variables that make a program write raw records to the FIFO. */
 string_list heaptrack_settings(const struct heaptrack_tools *tools, const char *fifo);
 
-/* The same for a running process, by way of gdb; and the end of that. */
+/* The same for a running process, by way of gdb. The FIFO must be drained meanwhile. */
 bool heaptrack_inject(const struct heaptrack_tools *tools, const char *fifo, pid_t pid,
                       struct error *error);
-void heaptrack_withdraw(pid_t pid);
+
+/* The end of that. False if the process may still write to the FIFO, and so will not close it. */
+bool heaptrack_withdraw(pid_t pid);

@@ -1,0 +1,66 @@
+"""Attaching to a running program and detaching leave it unharmed, or are refused with the cause."""
+
+import os
+import shutil
+from pathlib import Path
+
+from support import ProgramTest, attaching, environment
+
+YAMA = Path("/proc/sys/kernel/yama/ptrace_scope")
+
+
+class Attaching(ProgramTest):
+    def setUp(self):
+        super().setUp()
+        if os.geteuid() != 0 and YAMA.exists() and YAMA.read_text().strip() != "0":
+            self.skipTest("this system does not let a user attach to a process")
+
+    def start(self, flags, *arguments, source=attaching.SOURCE):
+        attaching.build(self.folder / "program", *flags, source=source)
+        program = attaching.start(self.folder / "program", *arguments)
+        self.addCleanup(program.communicate)
+        self.addCleanup(program.kill)
+        self.assertTrue(attaching.answers(program))
+        return program
+
+    def assert_round(self, program, **options):
+        status, messages = attaching.record_round(program.pid, self.folder / "run.zst", **options)
+        self.assertEqual(status, 0, messages)
+        self.assertTrue(attaching.answers(program), program.poll())
+        stacks = self.stacks("--metric", "allocations", "run.zst")
+        self.assertTrue(any("churn" in stack for stack in stacks), stacks)
+
+    def assert_spared(self, program, *phrases, **options):
+        self.assert_refused(["record", "-o", "other", "-p", str(program.pid)], *phrases, **options)
+        self.assertTrue(attaching.answers(program))
+
+    def test_busy_and_waiting_threads_go_on_round_after_round(self):
+        program = self.start([], "threads")
+        self.assert_round(program)
+        self.assert_round(program)
+
+    def test_a_program_with_a_stub_for_malloc_is_recorded_once_at_a_time(self):
+        program = self.start(["-fno-pie", "-no-pie"])
+        self.assert_round(program, meanwhile=lambda: self.assert_spared(program, "already being"))
+
+    def test_a_static_program_is_refused(self):
+        self.assert_spared(self.start(["-static"]), "linked statically")
+
+    def test_a_program_with_its_own_allocator_is_refused(self):
+        own = "void *__libc_malloc(size_t); void *malloc(size_t n) { return __libc_malloc(n); }"
+        self.assert_spared(self.start([], source=attaching.SOURCE + own), "allocator", "linked in")
+
+    def test_the_debuggers_own_error_is_told(self):
+        self.write("gdb", "#!/bin/sh\necho 'libpython is missing' >&2\nexit 127\n")
+        (self.folder / "gdb").chmod(0o755)
+        settings = environment(PATH=f"{self.folder}:{os.environ['PATH']}")
+        self.assert_spared(self.start([]), "libpython is missing", env=settings)
+
+
+class Wrappers(ProgramTest):
+    def test_heaptrack_is_found_behind_a_wrapper(self):
+        self.write("heaptrack", f'#!/bin/sh\nexec -a "$0" "{shutil.which("heaptrack")}" "$@"\n')
+        (self.folder / "heaptrack").chmod(0o755)
+        settings = environment(PATH=str(self.folder))
+        self.succeed("record", "-o", "run", shutil.which("ls"), env=settings)
+        self.assertTrue(attaching.has_events(self.folder / "run.zst"))
