@@ -1,4 +1,5 @@
 /* Whatever can fail is tried before the program starts, and no file is replaced until it has. */
+#include "attachable.h"
 #include "session.h"
 
 #include "base/secrets.h"
@@ -131,8 +132,12 @@ static bool start_command(struct session *session, struct error *error)
 
 static bool attach(struct session *session, struct error *error)
 {
-    return !session->has_pipe ||
-           heaptrack_inject(&session->tools, session->pipe.fifo, session->attached, error);
+    if (!session->has_pipe)
+        return true;
+    const char *warning = attachable_warning(session->attached);
+    if (warning)
+        string_list_add(&session->result.warnings, warning);
+    return heaptrack_inject(&session->tools, session->pipe.fifo, session->attached, error);
 }
 
 /* A command that is started before we leave the caller's session stays in it, yet is our child. */
