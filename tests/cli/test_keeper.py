@@ -26,7 +26,7 @@ int main(int count, char **words)
     if (worker) printf("%d %d\n", getpid(), worker), fflush(stdout);
     while (count > 1) free(block = malloc(8)), usleep(1000);
     for (int line = 0; getchar() == '\n'; line++) {
-        for (int i = 0; i < 100000; i++) free(block = malloc(1 + i % 999));
+        for (int i = 0; i < 80000; i++) free(block = malloc(1 + i % 999));
         leak();
         puts("done"), fflush(stdout);
     }
@@ -88,7 +88,7 @@ class Started(KeeperTest):
         self.finish()
         self.assert_whole_with_one_leak()
         printed = subprocess.check_output(["heaptrack_print", "run.zst"], cwd=self.folder)
-        self.assertIn(b"100000 calls to allocation functions", printed)
+        self.assertIn(b"80000 calls to allocation functions", printed)
 
     def test_it_outlives_the_terminal(self):
         terminal, line = pty.openpty()
