@@ -46,6 +46,13 @@ void session_run(const struct assignment *assignment);
 
 bool session_catch_signals(struct session *session, struct error *error);
 
+bool session_check_writable(const struct session *session, const char *extension,
+                            struct error *error);
+void session_create_files(struct session *session);
+
+/* False if they could not be written. */
+bool session_close_files(struct session *session, struct error *error);
+
 /* Polls the counters until the program ends or we are to stop, and sees the trace's text end. */
 void session_watch(struct session *session);
 
