@@ -14,6 +14,7 @@
 
 enum {
     SETTLING_MILLISECONDS = 100,
+    ASK_FOR_THREAD_VARIABLES = 10, /* RTLD_DI_TLS_DATA, which only glibc's headers have */
 };
 
 /* The call that loads the library named in $text, which depends on the C library; NULL on failure.
@@ -93,6 +94,40 @@ static bool load_library(struct debugger *debugger, const struct heaptrack_tools
            error_set(debugger->error, "it cannot load heaptrack: %s", debugger->answer);
 }
 
+/* The size in a line "0x7f3c0a10 - 0x7f3c0a11 is .tbss in /lib/libheaptrack_inject.so", or 0. */
+static uint64_t size_of_thread_variables(const char *sections)
+{
+    for (struct span line, text = span_of(sections); span_next_line(&text, &line);) {
+        if (span_contains(line, " is .tbss in ") && span_ends_with(line, LIBRARY)) {
+            char *rest;
+            uint64_t start = strtoull(line.start, &rest, 16);
+            return strtoull(rest + strlen(" - "), NULL, 16) - start;
+        }
+    }
+    return 0;
+}
+
+/*
+ * The library's one variable for each thread says "ignore me". Even after a recording has ended,
+ * a fork sets it for good in the child, as in the workers that a server starts on a reload.
+ */
+static bool heed_thread(struct debugger *debugger)
+{
+    if (!debugger_ask(debugger, "info files"))
+        return false;
+    if (size_of_thread_variables(debugger->answer) != sizeof(bool))
+        return true;
+
+    char *lookup = string_format("(int) dlinfo($handle, %d, $text)", ASK_FOR_THREAD_VARIABLES);
+    bool is_heeded = debugger_ask(debugger, "set var *(char **) $text = 0") &&
+                     debugger_call(debugger, lookup) &&
+                     debugger_ask(debugger, "if *(char **) $text\n"
+                                            "set var **(char **) $text = 0\n"
+                                            "end");
+    free(lookup);
+    return is_heeded;
+}
+
 /* The thread may be just about to look at errno. */
 static bool save_errno(struct debugger *debugger)
 {
@@ -112,13 +147,15 @@ static bool start_recording(struct debugger *debugger, const struct heaptrack_to
         !save_errno(debugger))
         return false;
 
+    bool was_loaded = attachable_has_library(debugger->process, LIBRARY);
     char *allocation = string_format("$text = (char *) malloc(%d)", 2 * PATH_MAX);
     bool has_room = debugger_call(debugger, allocation);
     free(allocation);
 
     /* A pause outlasts the recording that it ended. */
     bool is_started = has_room && load_library(debugger, tools, expression) &&
-                      stubs_bypass(debugger, LIBRARY) && put_text(debugger, fifo) &&
+                      stubs_bypass(debugger, LIBRARY) && (!was_loaded || heed_thread(debugger)) &&
+                      put_text(debugger, fifo) &&
                       debugger_call(debugger, "(void) heaptrack_resume()") &&
                       debugger_call(debugger, "(void) heaptrack_inject($text)");
 

@@ -194,10 +194,12 @@ void session_watch(struct session *session)
     watch_program(session);
     check_attached_process(session);
     if (session->has_pipe && !session->has_program_ended) {
-        if (session->attached)
-            heaptrack_withdraw(session->program);
-        else
+        if (!session->attached)
             cut_trace(session);
+        else if (!heaptrack_withdraw(session->program))
+            session_note(session, NOTE_KIND_INCOMPLETE,
+                         "gdb could not end heaptrack's work in the process, so the last events "
+                         "are missing; what it still sends is discarded until it exits");
     }
     if (session->has_pipe)
         await_text_end(session);

@@ -4,7 +4,7 @@ import os
 import shutil
 from pathlib import Path
 
-from support import ProgramTest, attaching, environment
+from support import PROGRAM, ProgramTest, attaching, environment
 
 YAMA = Path("/proc/sys/kernel/yama/ptrace_scope")
 
@@ -23,8 +23,12 @@ class Attaching(ProgramTest):
         self.assertTrue(attaching.answers(program))
         return program
 
-    def assert_round(self, program, **options):
-        status, messages = attaching.record_round(program.pid, self.folder / "run.zst", **options)
+    def fork(self, program):
+        program.stdin.write(b"f")
+        return int(program.stdout.readline())
+
+    def assert_round(self, program, pid=None, **options):
+        status, messages = attaching.record_round(pid or program.pid, self.folder / "run.zst", **options)
         self.assertEqual(status, 0, messages)
         self.assertTrue(attaching.answers(program), program.poll())
         stacks = self.stacks("--metric", "allocations", "run.zst")
@@ -39,9 +43,18 @@ class Attaching(ProgramTest):
         self.assert_round(program)
         self.assert_round(program)
 
-    def test_a_program_with_a_stub_for_malloc_is_recorded_once_at_a_time(self):
+    def test_a_stub_for_malloc_is_recorded_once_at_a_time_and_so_is_its_later_fork(self):
         program = self.start(["-fno-pie", "-no-pie"])
         self.assert_round(program, meanwhile=lambda: self.assert_spared(program, "already being"))
+        self.assert_round(program, self.fork(program))
+
+    def test_a_fork_of_a_recorded_program_is_refused(self):
+        attaching.build(self.folder / "program")
+        recorder = attaching.start(PROGRAM, "record", "-o", self.folder / "run", self.folder / "program")
+        self.addCleanup(recorder.communicate)
+        pid = self.fork(recorder)
+        self.assert_refused(["record", "-o", "other", "-p", str(pid)], "forked from")
+        self.assertTrue(attaching.answers(recorder))
 
     def test_a_static_program_is_refused(self):
         self.assert_spared(self.start(["-static"]), "linked statically")

@@ -8,11 +8,14 @@ from support.program import PROGRAM, TIME_LIMIT
 
 # With an argument, two threads do nothing but allocate while three others wait in system calls;
 # without, one thread does both. It answers each byte of input once every busy thread has moved on.
+# Given an f, the single thread forks and leaves the work to its child, which tells its id.
 # Taking malloc's address gives a build that is not position-independent a stub for it.
 SOURCE = r"""
 #include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/epoll.h>
+#include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 void *(*volatile allocate)(size_t);
@@ -37,7 +40,10 @@ int main(int count, char **words)
         epoll_ctl(set, EPOLL_CTL_ADD, 0, &event);
         for (int ready; (ready = epoll_wait(set, &event, 1, 5)) >= 0;) {
             for (int i = 0; i < 50; i++) churn();
-            if (ready && (read(0, &byte, 1) != 1 || write(1, &byte, 1) != 1)) break;
+            if (!ready) continue;
+            if (read(0, &byte, 1) != 1) break;
+            if (byte == 'f' && fork() != 0) return wait(NULL) < 0;
+            dprintf(1, byte == 'f' ? "%d\n" : "?", getpid());
         }
         return 5;
     }
@@ -60,7 +66,8 @@ def build(path, *flags, source=SOURCE):
 
 
 def start(*command):
-    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0)
+    streams = dict(stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+    return subprocess.Popen(command, bufsize=0, **streams)
 
 
 def answers(program):
