@@ -42,6 +42,7 @@ struct decoder {
     decode_function *decode;
     z_stream gzip;
     ZSTD_DStream *zstd;
+    bool is_drained; /* zstd takes repeated calls that have nothing to do for a fault */
     bool is_inside_frame;
     bool is_in_padding;
 
@@ -162,6 +163,9 @@ static size_t decode_gzip(struct decoder *decoder, char *buffer, size_t capacity
 
 static size_t decode_zstd(struct decoder *decoder, char *buffer, size_t capacity)
 {
+    if (decoder->is_drained && decoder->raw_used == decoder->raw_length)
+        return 0;
+
     /*
      * A call that fails reports none of its output. Taking the bytes that are already decoded
      * first, and then only one block's worth of input, keeps everything before the damage.
@@ -178,6 +182,7 @@ static size_t decode_zstd(struct decoder *decoder, char *buffer, size_t capacity
     if (out.pos > 0 || in.pos > decoder->raw_used)
         decoder->is_inside_frame = wanted != 0;
     decoder->raw_used = in.pos;
+    decoder->is_drained = out.pos == 0;
 
     if (ZSTD_getErrorCode(wanted) == ZSTD_error_memory_allocation)
         memory_require(NULL);
