@@ -1,15 +1,28 @@
 /* The explorer. */
 #pragma once
 
+#include "analysis/engine/feed.h"
 #include "analysis/engine/result.h"
 #include "io/file_kind.h"
 
+/* A program that is being recorded into the query's files. */
+struct ui_program {
+    const char *output_path; /* NULL if its output is not ours to redirect */
+    bool is_ours;            /* we started it, so quitting asks what is to become of it */
+    bool should_stop;        /* the answer */
+
+    /* Whether the files have stopped growing. It is asked on any thread, but on one at a time. */
+    bool (*is_over)(void *recorder);
+    void *recorder;
+};
+
 struct ui_options {
-    trace_loader *load;
+    struct feed_options feed;
     file_identifier *identify;
     const string_list *source_maps; /* each OLD=NEW */
     bool is_ascii;
     const char *preferred_metric; /* optional; a trace that lacks it opens all the same */
+    struct ui_program *program;   /* optional */
 };
 
 /*

@@ -36,7 +36,7 @@ void attendance_end(struct attendance *attendance)
     sigprocmask(SIG_SETMASK, &attendance->own_mask, NULL);
 }
 
-static void announce(const record_results *results, const struct record_options *options)
+void attend_announce(const record_results *results, const struct record_options *options)
 {
     ARRAY_EACH (result, *results) {
         char *text =
@@ -115,8 +115,6 @@ void attend(struct attendance *attendance, struct recorder *recorder,
             const struct record_options *options)
 {
     const record_results *results = recorder_results(recorder);
-    announce(results, options);
-
     struct status_line line = { .is_shared = options->command.count > 0 };
     size_t *told = NEW_ARRAY(size_t, results->count);
     while (!recorder_is_over(recorder)) {

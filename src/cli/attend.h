@@ -13,6 +13,9 @@ struct attendance {
 bool attendance_begin(struct attendance *attendance, struct error *error);
 void attendance_end(struct attendance *attendance);
 
+/* Says what is being recorded, and how to stop. */
+void attend_announce(const record_results *results, const struct record_options *options);
+
 /* Returns when the recording is over, having reported its warnings. */
 void attend(struct attendance *attendance, struct recorder *recorder,
             const struct record_options *options);

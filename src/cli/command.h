@@ -65,5 +65,10 @@ void version_write(FILE *out);
 /* Opens the explorer on the request's files and, unless `path` is NULL, that one. */
 bool explore_file(const struct request *request, const char *path, struct error *error);
 
+/* The same for files that a program is being recorded into. */
+struct ui_program;
+bool explore_recording(const struct request *request, const string_list *paths,
+                       struct ui_program *program, struct error *error);
+
 /* What the explorer does when it is given no trace: offer those in the current directory. */
 enum exit_status offer_traces(const struct request *request, struct error *error);

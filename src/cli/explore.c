@@ -28,13 +28,15 @@ static enum exit_status write_overview(const struct result *result, const struct
     return export_write(result, &export, out, NULL, error) ? STATUS_SUCCESS : STATUS_UNUSABLE;
 }
 
-bool explore_file(const struct request *request, const char *path, struct error *error)
+bool explore_recording(const struct request *request, const string_list *paths,
+                       struct ui_program *program, struct error *error)
 {
     string_list source_maps = string_list_copy(&request->source_maps);
     ARRAY_EACH (map, request->defaults.source_maps)
         string_list_add(&source_maps, *map);
     struct ui_options options = {
-        .load = trace_load,
+        .feed = { trace_load, trace_follow, .follows = request->follows || program },
+        .program = program,
         .identify = file_identify,
         .source_maps = &source_maps,
         .is_ascii = request->is_ascii,
@@ -42,8 +44,8 @@ bool explore_file(const struct request *request, const char *path, struct error 
     };
 
     struct query query = query_copy(&request->query);
-    if (path)
-        string_list_add(&query.files, path);
+    ARRAY_EACH (path, *paths)
+        string_list_add(&query.files, *path);
     query.shaping.folding_follows_metric = query.shaping.folding == FOLDING_UNSET;
     bool has_run = ui_explore(&query, options, error);
     query_free(&query);
@@ -51,10 +53,24 @@ bool explore_file(const struct request *request, const char *path, struct error 
     return has_run;
 }
 
+bool explore_file(const struct request *request, const char *path, struct error *error)
+{
+    string_list paths = { 0 };
+    if (path)
+        string_list_add(&paths, path);
+    bool has_run = explore_recording(request, &paths, NULL, error);
+    string_list_free(&paths);
+    return has_run;
+}
+
 static enum exit_status run(const struct request *request, struct error *error)
 {
     if (request->query.files.count == 0)
         return offer_traces(request, error);
+    if (!isatty(STDOUT_FILENO) && request->follows) {
+        error_format(error, "--follow needs a terminal; without it, you get the figures so far");
+        return STATUS_UNUSABLE;
+    }
     if (!isatty(STDOUT_FILENO))
         return batch_run(request, write_overview, error);
     return explore_file(request, NULL, error) ? STATUS_SUCCESS : STATUS_UNUSABLE;
@@ -72,6 +88,7 @@ static const struct example examples[] = {
 static const struct known_option options[] = {
     { "ascii", OPTION_SWITCH, NULL, "draw with ASCII characters only", REQUEST_FIELD(is_ascii),
       .config = CONFIG_REPLACED },
+    { "follow", OPTION_SWITCH, NULL, "keep reading a file that grows", REQUEST_FIELD(follows) },
     { "source-map", OPTION_PATH_MAP, "OLD=NEW", "look for sources from directory OLD in NEW",
       REQUEST_FIELD(source_maps), .parse = add_source_map, .config = CONFIG_ADDED_TO },
     { .name = "" },

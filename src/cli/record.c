@@ -1,5 +1,6 @@
 #include "attend.h"
 #include "batch.h"
+#include "record_live.h"
 
 #include <limits.h>
 #include <signal.h>
@@ -110,6 +111,22 @@ static void present(const struct record_result *result, const struct record_opti
     report("wrote ", result->counters_path);
 }
 
+/* Waits for the end, and says what came of it. False if the files could not be written. */
+static bool conclude(struct attendance *attendance, struct recorder *recorder,
+                     const struct record_options *options, enum exit_status *status,
+                     struct error *error)
+{
+    attend(attendance, recorder, options);
+    if (!recorder_wait(recorder, error))
+        return false;
+    ARRAY_EACH (result, *recorder_results(recorder)) {
+        present(result, options);
+        *status = (enum exit_status)result->exit_status;
+    }
+    *error->message = '\0';
+    return true;
+}
+
 static enum exit_status record_then_explore(const struct request *request,
                                             struct record_options options, struct error *error)
 {
@@ -118,22 +135,38 @@ static enum exit_status record_then_explore(const struct request *request,
     struct recorder *recorder =
         attendance_begin(&attendance, error) ? recorder_start(&options, error) : NULL;
     if (recorder)
-        attend(&attendance, recorder, &options);
+        attend_announce(recorder_results(recorder), &options);
 
     enum exit_status status = STATUS_UNUSABLE;
-    bool is_recorded = recorder && recorder_wait(recorder, error);
-    if (is_recorded) {
-        ARRAY_EACH (result, *recorder_results(recorder)) {
-            present(result, &options);
-            status = (enum exit_status)result->exit_status;
-        }
-        *error->message = '\0';
-    }
+    bool is_recorded = recorder && conclude(&attendance, recorder, &options, &status, error);
     attendance_end(&attendance);
     if (is_recorded && !request->skips_explorer && !attendance.is_dismissed &&
         has_audience((int)status))
         explore_results(request, recorder_results(recorder));
     recorder_free(recorder);
+    return status;
+}
+
+/* No signal is held back here: whatever ends this process, the keepers leave the programs well. */
+static enum exit_status record_and_explore(const struct request *request,
+                                           struct record_options options, struct error *error)
+{
+    char *output_path = record_live_output_path(&options);
+    options.output_path = output_path;
+    struct recorder *recorder =
+        record_live_check(request, error) ? recorder_start(&options, error) : NULL;
+
+    enum exit_status status = STATUS_UNUSABLE;
+    if (recorder && record_live_explore(request, recorder, output_path)) {
+        struct attendance attendance;
+        if (attendance_begin(&attendance, error))
+            conclude(&attendance, recorder, &options, &status, error);
+        attendance_end(&attendance);
+    } else if (recorder) {
+        status = STATUS_SUCCESS;
+    }
+    recorder_free(recorder);
+    free(output_path);
     return status;
 }
 
@@ -159,14 +192,17 @@ static enum exit_status run(const struct request *request, struct error *error)
         options.counters.count > 0 || choose_counters(&defaults, options.is_counters_only, error);
     if (defaults.count > 0)
         options.counters = defaults;
-    enum exit_status status =
-        has_counters ? record_then_explore(request, options, error) : STATUS_UNUSABLE;
+    enum exit_status status = STATUS_UNUSABLE;
+    if (has_counters)
+        status = request->is_live ? record_and_explore(request, options, error)
+                                  : record_then_explore(request, options, error);
     definitions_free(&defaults);
     return status;
 }
 
 static const struct example examples[] = {
     { "record -- ./app --port 80", "run under heaptrack, then explore the trace" },
+    { "record --live -p 1234", "watch a running server's heap; q detaches" },
     { "record -o run1 --counter cgroup,io -- ./app", "write run1.zst and run1.counters" },
     { "record -p 1234 --counter 'queue:int@/run/app.stats+k=queued'",
       "attach to a process until Ctrl-C, and poll a file of its own" },
@@ -178,6 +214,7 @@ static const struct known_option options[] = {
       .parse = set_name },
     { "pid", OPTION_TEXT, "PID", "attach to a running process; repeatable", .letter = 'p',
       REQUEST_FIELD(record.attached), .parse = add_process },
+    { "live", OPTION_SWITCH, NULL, "explore while the program runs", REQUEST_FIELD(is_live) },
     { "children", OPTION_SWITCH, NULL, "with -p: its forked workers too, as NAME.PID.zst",
       REQUEST_FIELD(record.takes_children) },
     { "duration", OPTION_TEXT, "TIME", "stop recording after that long; the program runs on",

@@ -37,6 +37,7 @@ struct request {
 
     /* The explorer's. */
     bool is_ascii;
+    bool follows;
     string_list source_maps;
     struct defaults defaults;
 
@@ -55,6 +56,7 @@ struct request {
     /* record's. */
     struct record_options record;
     bool skips_explorer;
+    bool is_live;
 
     struct print_request print;
 };

@@ -36,6 +36,8 @@ static void cancel(struct explorer *explorer)
         search_free(&explorer->search);
     } else if (explorer->shows_source) {
         source_pane_toggle(explorer);
+    } else if (explorer->live.awaited.reason) {
+        awaited_free(&explorer->live.awaited);
     } else if (explorer->adopted->query.hidden_by) {
         struct query query = query_copy(&explorer->adopted->query);
         string_replace(&query.hidden_by, NULL);
@@ -69,6 +71,8 @@ static void (*const commands[ACTION_COUNT])(struct explorer *explorer) = {
     [ACTION_WRITE] = write_selection,
     [ACTION_COPY] = copy_selection,
     [ACTION_RELOAD] = reload_files,
+    [ACTION_PAUSE] = live_toggle_pause,
+    [ACTION_MARK_NOW] = live_mark,
     [ACTION_WARNINGS] = show_warnings,
     [ACTION_HELP] = show_help,
     [ACTION_CANCEL] = cancel,
@@ -102,9 +106,12 @@ static void handle_pager_key(struct pager *pager, key_code key)
 static void handle_view_key(struct explorer *explorer, key_code key)
 {
     enum action action = action_of_key(explorer_keys(explorer), key);
+    explorer->live.has_moved |= action_moves_cursor(action);
     if (explorer->panel ? explorer->panel->on_action(explorer, action)
-                        : explorer->view->on_action(explorer, action))
+                        : explorer->view->on_action(explorer, action)) {
+        explorer->has_chosen_row |= !explorer->panel;
         return;
+    }
 
     if (action == ACTION_METRIC)
         choose_metric(explorer, key - '1');

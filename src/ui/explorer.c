@@ -45,6 +45,15 @@ bool explorer_prepare_search(struct explorer *explorer)
     return is_ready;
 }
 
+string_list explorer_warnings(const struct explorer *explorer)
+{
+    string_list warnings = { 0 };
+    if (explorer->live.fault)
+        string_list_add(&warnings, explorer->live.fault);
+    result_add_faults(explorer->result, &warnings);
+    return warnings;
+}
+
 void explorer_tell(struct explorer *explorer, enum role role, const char *format, ...)
 {
     va_list arguments;
@@ -87,6 +96,13 @@ const void *component_updated(const struct explorer *explorer, const struct comp
     return state;
 }
 
+void explorer_start_at_hot_path(struct explorer *explorer)
+{
+    *tree_scroll_of(explorer) = (struct tree_scroll){ .cursor_line = INT16_MAX, .page_height = 1 };
+    explorer_select_hot_path(explorer);
+    explorer->has_chosen_row = false;
+}
+
 struct explorer *explorer_new(struct result *result, file_identifier *identify,
                               struct progress *progress)
 {
@@ -96,9 +112,8 @@ struct explorer *explorer_new(struct result *result, file_identifier *identify,
     explorer->identify = identify;
     explorer->outline.progress = progress;
     explorer->view = view_at_start(result->trace);
-    *tree_scroll_of(explorer) = (struct tree_scroll){ .cursor_line = INT16_MAX, .page_height = 1 };
     explorer_show(explorer, result);
-    explorer_select_hot_path(explorer);
+    explorer_start_at_hot_path(explorer);
     return explorer;
 }
 
@@ -114,6 +129,7 @@ void explorer_free(struct explorer *explorer)
     ARRAY_FREE(explorer->states);
     prompt_close(&explorer->prompt);
     pager_close(&explorer->pager);
+    live_free(&explorer->live);
     search_free(&explorer->search);
     outline_free(&explorer->outline);
     bookmark_free(&explorer->selection);

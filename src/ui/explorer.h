@@ -10,6 +10,7 @@
 #include "dialogs/prompt.h"
 #include "explorer_services.h"
 #include "io/file_kind.h"
+#include "live.h"
 #include "views/view.h"
 #include "widgets/pager.h"
 
@@ -51,6 +52,7 @@ struct explorer {
     struct outline outline;
     row_id selected;           /* NO_ID when nothing is listed */
     struct bookmark selection; /* what the user chose; `selected` is the nearest row to it */
+    bool has_chosen_row;       /* until then, a live tree follows its heaviest path */
     struct other_direction other_direction;
     struct passing_selection passing;
     struct search search;
@@ -62,6 +64,7 @@ struct explorer {
     struct prompt prompt;
     struct pager pager;
     struct figures figures;
+    struct live live;
     char *message; /* stands in the hint bar until the next key */
     enum role message_role;
 
@@ -77,10 +80,16 @@ struct explorer *explorer_new(struct result *result, file_identifier *identify,
                               struct progress *progress);
 void explorer_free(struct explorer *explorer);
 
+/* Selects the end of the heaviest path, which is no choice of the user's. */
+void explorer_start_at_hot_path(struct explorer *explorer);
+
 void explorer_handle_key(struct explorer *explorer, key_code key);
 
 /* Those of the open panel, or else the view's. */
 const struct keymap *explorer_keys(const struct explorer *explorer);
+
+/* The caller frees the list. */
+string_list explorer_warnings(const struct explorer *explorer);
 
 /* Makes ready what a canvas of this size will show. What a cancellation leaves out is due again. */
 void explorer_update(struct explorer *explorer, const struct canvas *canvas);

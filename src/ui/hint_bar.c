@@ -29,6 +29,11 @@ static bool needs_stacks(const struct binding *binding)
            action != ACTION_WRITE;
 }
 
+static bool is_for_live(const struct binding *binding)
+{
+    return binding->action == ACTION_PAUSE || binding->action == ACTION_MARK_NOW;
+}
+
 /* One kind of rule is hinted at: the leak rule, wherever it has something to act on. */
 static bool has_hint(const struct explorer *explorer, const struct binding *binding)
 {
@@ -48,12 +53,15 @@ void hint_bar_draw(const struct explorer *explorer, struct pen pen)
 
     struct pen others = pen;
     pen_take_right(&others, reserved - 2);
+    KEYMAP_EACH (binding, &global_keys)
+        if (is_for_live(binding) && live_is_growing(&explorer->live) && !explorer->panel)
+            draw_hint(&others, binding);
     KEYMAP_EACH (binding, keys)
         if (has_hint(explorer, binding))
             draw_hint(&others, binding);
     KEYMAP_EACH (binding, &global_keys)
         if (!explorer->panel && has_hint(explorer, binding) && !is_way_out(binding) &&
-            keymap_find(keys, binding->keys[0]) == ACTION_NONE)
+            !is_for_live(binding) && keymap_find(keys, binding->keys[0]) == ACTION_NONE)
             draw_hint(&others, binding);
 
     pen_skip(&pen, others.x - pen.x);

@@ -53,6 +53,8 @@ const struct keymap global_keys = { "Anywhere", .bindings = (const struct bindin
     { { 'w' }, ACTION_WRITE, "write", "Write this subtree to a file" },
     { { 'y' }, ACTION_COPY, NULL, "Copy this subtree to the tmux buffer or clipboard" },
     { { 'R' }, ACTION_RELOAD, NULL, "Read the files again, keeping your place" },
+    { { 'Z' }, ACTION_PAUSE, "pause", "Pause a live view, or go on; reading never stops" },
+    { { 'B' }, ACTION_MARK_NOW, "mark", "Mark this moment: show a live trace's growth since" },
     { { '!' }, ACTION_WARNINGS, NULL, "Read the warnings in full" },
     { { PRESS_ESCAPE }, ACTION_CANCEL, NULL, "End a search, close a panel, cancel long work" },
     { { '?' }, ACTION_HELP, "help", "Show this help" },

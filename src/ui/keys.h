@@ -121,6 +121,8 @@ enum action {
     ACTION_WRITE,
     ACTION_COPY,
     ACTION_RELOAD,
+    ACTION_PAUSE,
+    ACTION_MARK_NOW,
     ACTION_WARNINGS,
     ACTION_HELP,
     ACTION_QUIT,
@@ -166,6 +168,11 @@ enum action keymap_find(const struct keymap *keymap, key_code key);
 static inline bool action_leaves_view(enum action action)
 {
     return action == ACTION_NEXT_VIEW || action == ACTION_PREVIOUS_VIEW || action == ACTION_QUIT;
+}
+
+static inline bool action_moves_cursor(enum action action)
+{
+    return action >= ACTION_UP && action <= ACTION_LAST;
 }
 
 /* Looks in the keymap in charge, then among the moving and the global keys. */

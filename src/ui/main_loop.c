@@ -4,12 +4,15 @@
 #include "terminal/console.h"
 #include "worker.h"
 
+#include <fcntl.h>
 #include <poll.h>
 #include <unistd.h>
 
 enum {
     PROGRESS_MILLISECONDS = 100,
     SCREENS_AHEAD = 2, /* with more on their way to the terminal, keys wait and share a screen */
+    INHERITED_DESCRIPTORS = 64, /* bash counts those of <(command) down from 63 */
+    NEWS_MILLISECONDS = 50,     /* between looks at a feed */
 };
 
 /* Work that ends sooner shows no progress. */
@@ -17,7 +20,12 @@ static const int64_t patience_milliseconds[] = {
     [JOB_LOAD] = 100,
     [JOB_KEYS] = 200,
     [JOB_IDLE_WORK] = 500,
+    [JOB_RENEWAL] = 1500,
 };
+
+/* Between renewals; and after a cursor has moved, lest rows change places under it. */
+#define RENEWAL_PERIOD (400 * NANOSECONDS_PER_MILLISECOND)
+#define CURSOR_REST (1200 * NANOSECONDS_PER_MILLISECOND)
 
 struct main_loop {
     struct console console;
@@ -31,6 +39,7 @@ struct main_loop {
     int64_t job_start;
     int64_t progress_due;
     bool shows_progress;
+    int64_t renewal_due; /* the earliest time for the next one */
 };
 
 static void begin(struct main_loop *loop, enum job job)
@@ -52,10 +61,35 @@ static bool is_doing(const struct main_loop *loop, enum job job)
     return loop->is_busy && loop->job == job;
 }
 
+static bool awaits_news(const struct main_loop *loop)
+{
+    const struct live *live = &loop->worker.explorer->live;
+    return live_is_growing(live) && !live->is_paused;
+}
+
+static bool is_renewal_due(struct main_loop *loop)
+{
+    return awaits_news(loop) &&
+           (loop->worker.explorer->live.wants_mark ||
+            (clock_nanoseconds() >= loop->renewal_due &&
+             following_has_news(&loop->worker.following, &loop->worker.explorer->live)));
+}
+
+/* Slow renewals come less often: they take at most a third of a core from the program. */
+static void schedule_renewal(struct main_loop *loop, struct live *live)
+{
+    int64_t now = clock_nanoseconds();
+    if (loop->job == JOB_RENEWAL && !loop->worker.progress.cancelled)
+        loop->renewal_due = loop->job_start + MAX(RENEWAL_PERIOD, 3 * (now - loop->job_start));
+    if (live->has_moved)
+        loop->renewal_due = MAX(loop->renewal_due, now + CURSOR_REST);
+    live->has_moved = false;
+}
+
 static void give_work(struct main_loop *loop)
 {
     bool user_waits = loop->typed.count > 0 || loop->console.needs_drawing;
-    if (is_doing(loop, JOB_IDLE_WORK) && user_waits)
+    if (loop->is_busy && job_yields_to_keys(loop->job) && user_waits)
         loop->worker.progress.cancelled = true;
     loop->link_delay = pacing_delay(&loop->console.terminal.pacing, SCREENS_AHEAD);
     if (loop->is_busy || loop->link_delay > 0)
@@ -68,6 +102,8 @@ static void give_work(struct main_loop *loop)
         if (loop->worker.keys.count > 0)
             pacing_take_key(&loop->console.terminal.pacing);
         begin(loop, JOB_KEYS);
+    } else if (is_renewal_due(loop)) {
+        begin(loop, JOB_RENEWAL);
     } else if (loop->worker.explorer->idle_work) {
         begin(loop, JOB_IDLE_WORK);
     }
@@ -103,12 +139,26 @@ static void take_result(struct main_loop *loop)
     worker_collect(&loop->worker);
     loop->is_busy = false;
     struct explorer *explorer = loop->worker.explorer;
-    if (!explorer || explorer->wants_to_quit)
+    if (!explorer || explorer->wants_to_quit) {
         loop->console.has_ended = true;
-    else if (loop->job == JOB_IDLE_WORK)
+        return;
+    }
+
+    schedule_renewal(loop, &explorer->live);
+    if (job_yields_to_keys(loop->job))
         loop->console.needs_drawing = true;
     else
         present_screen(loop, explorer);
+}
+
+static void draw_start(const struct worker *worker, struct canvas *canvas, int64_t elapsed)
+{
+    const struct feed *feed = worker->following.feed;
+    const struct progress *progress = feed ? feed_progress(feed) : &worker->progress;
+    if (worker->options.program || (worker->options.feed.follows && progress->done == 0))
+        draw_waiting(canvas, &worker->query->files, worker->options.program);
+    else
+        draw_loading(canvas, &worker->query->files, progress, elapsed);
 }
 
 static void present_progress(struct main_loop *loop)
@@ -118,7 +168,7 @@ static void present_progress(struct main_loop *loop)
     int64_t elapsed = clock_nanoseconds() - loop->job_start;
     if (loop->job == JOB_LOAD) {
         canvas_reset(&canvas, terminal->width, terminal->height);
-        draw_loading(&canvas, &loop->worker.query->files, &loop->worker.progress, elapsed);
+        draw_start(&loop->worker, &canvas, elapsed);
     } else if (loop->job == JOB_KEYS) {
         canvas_copy(&canvas, &loop->shown);
         draw_working(&canvas, &loop->worker.progress, elapsed);
@@ -146,7 +196,10 @@ static int keep_progress_current(struct main_loop *loop)
 
 static void take_key(struct main_loop *loop, key_code key)
 {
-    if (is_doing(loop, JOB_LOAD) && (key == CONTROL('c') || key == 'q')) {
+    struct ui_program *program = loop->worker.options.program;
+    if (is_doing(loop, JOB_LOAD) && key == 's' && program && program->is_ours) {
+        program->should_stop = loop->console.has_ended = true;
+    } else if (is_doing(loop, JOB_LOAD) && (key == CONTROL('c') || key == 'q')) {
         loop->console.has_ended = true;
     } else if (is_doing(loop, JOB_KEYS) && loop->shows_progress &&
                (key == CONTROL('c') || key == PRESS_ESCAPE)) {
@@ -161,8 +214,10 @@ static void wait_and_take(struct main_loop *loop)
 {
     if (loop->is_busy)
         console_wait(&loop->console, keep_progress_current(loop));
+    else if (loop->link_delay > 0)
+        console_wait(&loop->console, loop->link_delay);
     else
-        console_wait(&loop->console, loop->link_delay > 0 ? loop->link_delay : -1);
+        console_wait(&loop->console, awaits_news(loop) ? NEWS_MILLISECONDS : -1);
 
     for (key_code key; console_take_key(&loop->console, &key);)
         take_key(loop, key);
@@ -171,15 +226,20 @@ static void wait_and_take(struct main_loop *loop)
 }
 
 /* Until it writes, the source of a pipe may need the terminal, as ssh does for a password. */
-static void await_standard_input(const struct query *query)
+static void await_inherited_pipes(const struct query *query)
 {
-    if (!isatty(STDIN_FILENO) && query_reads_file(query, "/dev/stdin"))
-        poll(&(struct pollfd){ .fd = STDIN_FILENO, .events = POLLIN }, 1, -1);
+    for (int descriptor = 0; descriptor < INHERITED_DESCRIPTORS; descriptor++) {
+        char *path = string_format("/dev/fd/%d", descriptor);
+        if (!isatty(descriptor) && (fcntl(descriptor, F_GETFL) & O_ACCMODE) == O_RDONLY &&
+            query_reads_file(query, path))
+            poll(&(struct pollfd){ .fd = descriptor, .events = POLLIN }, 1, -1);
+        free(path);
+    }
 }
 
 bool ui_explore(const struct query *query, struct ui_options options, struct error *error)
 {
-    await_standard_input(query);
+    await_inherited_pipes(query);
     struct main_loop loop = { 0 };
     if (!console_open(&loop.console, options.is_ascii, error))
         return false;

@@ -52,6 +52,27 @@ void draw_loading(struct canvas *canvas, const string_list *files, const struct 
     pen_hint(&pen, "q", "cancel");
 }
 
+void draw_waiting(struct canvas *canvas, const string_list *files, const struct ui_program *program)
+{
+    struct area area = area_inset(canvas_area(canvas));
+    area_take_top(&area, (area.height - 5) / 2);
+
+    struct pen pen = pen_at(canvas, area, 0);
+    pen_print(&pen, ROLE_STRONG, "Waiting for the first bytes of %s", files->items[0]);
+    pen = pen_at(canvas, area, 1);
+    pen_text(&pen, ROLE_PLAIN,
+             program ? "A quiet program sends them within 3 s."
+                     : "Plain heaptrack writes minutes late; stackdive record, twice a second.");
+    pen = pen_at(canvas, area, 2);
+    if (program && program->output_path)
+        pen_print(&pen, ROLE_PLAIN, "Its output goes to %s", program->output_path);
+
+    pen = pen_at(canvas, area, 4);
+    if (program && program->is_ours)
+        pen_hint(&pen, "s", "stop the program");
+    pen_hint(&pen, "q", !program ? "cancel" : program->is_ours ? "leave it recording" : "detach");
+}
+
 void draw_working(struct canvas *canvas, const struct progress *progress, int64_t nanoseconds)
 {
     struct pen pen = pen_at(canvas, canvas_area(canvas), canvas->height - 1);

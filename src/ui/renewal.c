@@ -75,6 +75,7 @@ void explorer_restore_place(struct explorer *explorer, struct place *place)
     walk_place(explorer, ERRAND_RESTORE, place, &explorer->selection);
     bookmark_free(&explorer->other_direction.selection);
     explorer->passing.opened_depths.count = 0;
+    explorer->has_chosen_row = true;
     settle_selection(explorer, explorer->result);
     explorer_restore_selection(explorer);
 }
@@ -138,13 +139,22 @@ static void tell_outcome(struct explorer *explorer, instant old_duration)
 
 void reload_files(struct explorer *explorer)
 {
+    if (live_is_growing(&explorer->live)) {
+        explorer->live.is_paused = false;
+        explorer_tell(explorer, ROLE_PLAIN, "This trace is live: it is read as it grows");
+        return;
+    }
+
     struct error error;
     const struct result *old = explorer->adopted;
     instant old_duration = trace_duration(old->trace);
     struct source *source = source_reopen(old->source, &old->query, explorer->progress, &error);
-    if (source && explorer_renew(explorer, source, &error))
+    if (source && explorer_renew(explorer, source, &error)) {
+        live_free(&explorer->live);
+        explorer->live = (struct live){ .state = LIVE_OFF };
         tell_outcome(explorer, old_duration);
-    else
+    } else {
         explorer_tell(explorer, ROLE_WARNING, "Not reloaded: %s", error.message);
+    }
     shared_release(source);
 }

@@ -15,6 +15,7 @@ void explorer_select(struct explorer *explorer, row_id row)
         return;
     outline_reveal(&explorer->outline, row);
     explorer->selected = row;
+    explorer->has_chosen_row = true;
     bookmark_set(&explorer->selection, explorer->result,
                  outline_get(&explorer->outline, row)->node);
     bookmark_free(&explorer->other_direction.selection);

@@ -17,8 +17,12 @@ static bool prefer_metric(struct result **result, const char *metric, struct err
 
 static void load(struct worker *worker)
 {
-    struct result *result =
-        result_open(worker->query, worker->options.load, &worker->progress, &worker->error);
+    struct live live = { .program = worker->options.program };
+    struct result *result = worker->following.feed
+                                ? following_await_result(&worker->following, worker->query, &live,
+                                                         &worker->progress, &worker->error)
+                                : result_open(worker->query, worker->options.feed.load,
+                                              &worker->progress, &worker->error);
     if (!result)
         return;
 
@@ -26,6 +30,7 @@ static void load(struct worker *worker)
     const char *preferred = worker->options.preferred_metric;
     bool lacks_metric = preferred && !prefer_metric(&result, preferred, &lack);
     worker->explorer = explorer_new(result, worker->options.identify, &worker->progress);
+    worker->explorer->live = live;
     if (lacks_metric)
         explorer_tell(worker->explorer, ROLE_PLAIN, "Showing %s, not the config's metric: %s",
                       result_metric(result)->name, lack.message);
@@ -41,6 +46,19 @@ static void handle_keys(struct worker *worker)
     worker->keys.count = 0;
 }
 
+/* The charts are made before the screen is drawn, so that figures and charts change together. */
+static void renew(struct worker *worker)
+{
+    struct explorer *explorer = worker->explorer;
+    following_advance(&worker->following, explorer);
+    while (!progress_is_cancelled(&worker->progress)) {
+        explorer_update(explorer, &worker->canvas);
+        if (!explorer->idle_work)
+            break;
+        explorer->idle_work(explorer);
+    }
+}
+
 static void *run_jobs(void *argument)
 {
     struct worker *worker = argument;
@@ -49,10 +67,12 @@ static void *run_jobs(void *argument)
             load(worker);
         else if (worker->job == JOB_KEYS)
             handle_keys(worker);
+        else if (worker->job == JOB_RENEWAL)
+            renew(worker);
         else
             worker->explorer->idle_work(worker->explorer);
 
-        if (worker->explorer && worker->job != JOB_IDLE_WORK) {
+        if (worker->explorer && !job_yields_to_keys(worker->job)) {
             explorer_update(worker->explorer, &worker->canvas);
             explorer_draw(worker->explorer, &worker->canvas);
         }
@@ -65,6 +85,7 @@ static void *run_jobs(void *argument)
 void worker_start(struct worker *worker, const struct query *query, struct ui_options options)
 {
     *worker = (struct worker){ .query = query, .options = options };
+    following_start(&worker->following, query, &options);
     channel_init(&worker->jobs);
     channel_init(&worker->results);
     worker->thread = thread_start(run_jobs, worker);
@@ -91,6 +112,7 @@ void worker_stop(struct worker *worker)
     channel_destroy(&worker->jobs);
     channel_destroy(&worker->results);
     explorer_free(worker->explorer);
+    following_stop(&worker->following);
     canvas_free(&worker->canvas);
     ARRAY_FREE(worker->keys);
 }

@@ -1,19 +1,28 @@
 /*
  * The thread that the explorer runs on, so that the main thread is always free to show progress,
  * take a cancellation and notice a hang-up. It does one job at a time and then posts
- * EVENT_WORK_DONE. Between those two moments, the main thread may touch only `progress`.
+ * EVENT_WORK_DONE. Between those two moments, the main thread may touch only `progress`, and
+ * ask `following` for news.
  */
 #pragma once
 
 #include "base/thread.h"
 #include "explorer.h"
+#include "following.h"
 #include "ui/ui.h"
 
 enum job {
     JOB_LOAD,
     JOB_KEYS,
-    JOB_IDLE_WORK, /* draws nothing, as any key may cancel it */
+    JOB_IDLE_WORK,
+    JOB_RENEWAL, /* takes up the feed's newest source */
 };
+
+/* Such a job draws nothing. */
+static inline bool job_yields_to_keys(enum job job)
+{
+    return job == JOB_IDLE_WORK || job == JOB_RENEWAL;
+}
 
 typedef ARRAY(key_code) key_list;
 
@@ -29,6 +38,7 @@ struct worker {
     key_list keys;        /* for JOB_KEYS */
     struct canvas canvas; /* the screen, drawn at the size that it was given */
 
+    struct following following;
     struct explorer *explorer; /* NULL until JOB_LOAD succeeds */
     struct error error;        /* if it does not */
 };

@@ -11,7 +11,7 @@ class Loading(TerminalTest):
         for key in (b"q", b"\x03"):
             with self.subTest(key=key):
                 terminal = self.on_bare_terminal("-", stdin=subprocess.PIPE)
-                terminal.process.stdin.write((self.folder / "shop").read_bytes())
+                terminal.process.stdin.write(b'{"meta": {"version": 27, "interval": 1}, "threads": [')
                 terminal.process.stdin.flush()
                 terminal.expect(b"Loading standard input")
                 terminal.expect(b"B/s")

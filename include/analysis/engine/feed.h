@@ -37,6 +37,9 @@ struct feed_status {
     struct error error; /* for FEED_FAILED and FEED_REPLACED */
 };
 
+/* Whether a feed could give anything but what source_open does. */
+bool feed_can_grow(const struct query *query, struct feed_options options);
+
 /* Starts reading, and asks for the first source. Any fault comes as news. */
 struct feed *feed_open(const struct query *query, struct feed_options options);
 

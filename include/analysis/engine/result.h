@@ -71,5 +71,8 @@ int64_t result_whole(const struct result *result);
 /* A label's name, full or shortened as the query says. */
 const char *result_name(const struct result *result, label_id label);
 
-/* The trace's warnings and the rules'. The caller frees the list. */
+/* Appends the trace's warnings and the rules'. */
+void result_add_faults(const struct result *result, string_list *warnings);
+
+/* Those, and that the trace is still growing, if it is. The caller frees the list. */
 string_list result_warnings(const struct result *result);

@@ -105,15 +105,34 @@ static void warn_of_unreached(const struct result *result, string_list *warnings
     }
 }
 
+void result_add_faults(const struct result *result, string_list *warnings)
+{
+    ARRAY_EACH (warning, result->trace->warnings)
+        string_list_add(warnings, *warning);
+    warn_of_unreached(result, warnings);
+    if (trace_base(result->trace))
+        warn_of_lacking_metrics(result->trace, warnings);
+    warn_of_rules(result, warnings);
+    warn_of_range(result, warnings);
+    warn_of_borrowed_stacks(result, warnings);
+    warn_of_interest(result, warnings);
+}
+
+static void warn_of_growth(const struct trace *trace, string_list *warnings)
+{
+    instant duration = trace_duration(trace);
+    bool has_leaks = trace_metric_of_kind(trace, METRIC_LEAK) != NO_ID;
+    if (trace_is_partial(trace))
+        string_list_format(warnings, "the trace was still growing%s%s%s",
+                           duration > 0 ? " at " : "",
+                           duration > 0 ? format_with_unit(time_axis(trace), duration).text : "",
+                           has_leaks ? ": leaked means live at that time" : "");
+}
+
 string_list result_warnings(const struct result *result)
 {
-    string_list warnings = string_list_copy(&result->trace->warnings);
-    warn_of_unreached(result, &warnings);
-    if (trace_base(result->trace))
-        warn_of_lacking_metrics(result->trace, &warnings);
-    warn_of_rules(result, &warnings);
-    warn_of_range(result, &warnings);
-    warn_of_borrowed_stacks(result, &warnings);
-    warn_of_interest(result, &warnings);
+    string_list warnings = { 0 };
+    warn_of_growth(result->trace, &warnings);
+    result_add_faults(result, &warnings);
     return warnings;
 }

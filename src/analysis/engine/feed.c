@@ -65,6 +65,14 @@ static void *read_member(void *argument)
     return NULL;
 }
 
+bool feed_can_grow(const struct query *query, struct feed_options options)
+{
+    bool can_grow = options.follows;
+    ARRAY_EACH (path, query->files)
+        can_grow |= path_is_pipe(*path);
+    return can_grow;
+}
+
 struct feed *feed_open(const struct query *query, struct feed_options options)
 {
     struct feed *feed = NEW(struct feed);

@@ -46,7 +46,7 @@ void show_help(struct explorer *explorer)
 
 void show_warnings(struct explorer *explorer)
 {
-    string_list warnings = result_warnings(explorer->result);
+    string_list warnings = explorer_warnings(explorer);
     if (warnings.count == 0)
         explorer_tell(explorer, ROLE_PLAIN, "There are no warnings");
     else

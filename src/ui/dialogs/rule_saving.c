@@ -77,8 +77,10 @@ static void save_now(struct explorer *explorer)
     else
         explorer_tell(explorer, ROLE_PLAIN, "Saved the rules; next time, pass --suppressions %s",
                       saving->path);
-    explorer->wants_to_quit = saving->quits_afterwards;
+    bool quits = saving->quits_afterwards;
     prompt_close(&explorer->prompt);
+    if (quits)
+        live_quit(explorer);
 }
 
 static void answer_update(struct explorer *explorer, key_code key)
@@ -139,7 +141,7 @@ void save_rules(struct explorer *explorer)
 static void answer_quit(struct explorer *explorer, key_code key)
 {
     if (key == 'y')
-        explorer->wants_to_quit = true;
+        live_quit(explorer);
     else if (key == 's')
         ask_for_path(explorer, true, suggested_path(explorer));
     else if (key == 'n')
@@ -153,5 +155,5 @@ void quit_or_ask(struct explorer *explorer)
         prompt_open(&explorer->prompt, &question, NULL,
                     "Quit with unsaved rules? (y yes, n no, s save and quit) ", "");
     else
-        explorer->wants_to_quit = true;
+        live_quit(explorer);
 }

@@ -109,6 +109,8 @@ void header_draw(const struct explorer *explorer, struct canvas *canvas, struct 
     const struct trace *trace = explorer->result->trace;
     int height = area->height;
     draw_title(explorer, pen_at(canvas, area_take_top(area, height >= 8), 0));
+    if (explorer->live.state != LIVE_OFF)
+        live_line_draw(explorer, next_row(canvas, area, height >= 5));
     heap_line_draw(explorer, next_row(canvas, area, has_heap_line(trace, height)));
     if (trace->metrics.count > 1 && height >= 12)
         metric_tabs_draw(explorer->result, next_row(canvas, area, true));
@@ -116,7 +118,7 @@ void header_draw(const struct explorer *explorer, struct canvas *canvas, struct 
     if (trace_base(trace))
         draw_base(explorer->result, next_row(canvas, area, height >= 10));
 
-    string_list warnings = result_warnings(explorer->result);
+    string_list warnings = explorer_warnings(explorer);
     if (warnings.count > 0)
         draw_warnings(next_row(canvas, area, height >= 2), &warnings);
     string_list_free(&warnings);

@@ -11,6 +11,7 @@ void header_draw(const struct explorer *explorer, struct canvas *canvas, struct 
 /* The rows that have a file of their own. */
 void heap_line_update(struct explorer *explorer, int columns);
 void heap_line_draw(const struct explorer *explorer, struct pen pen);
+void live_line_draw(const struct explorer *explorer, struct pen pen);
 void metric_tabs_draw(const struct result *result, struct pen pen);
 void view_tabs_draw(const struct view *current, const struct trace *trace, struct pen pen);
 

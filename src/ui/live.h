@@ -1,0 +1,60 @@
+/* Watching a trace that is still growing: what the explorer does as newer sources come. */
+#pragma once
+
+#include "analysis/engine/engine.h"
+#include "keys.h"
+#include "ui/ui.h"
+
+struct explorer;
+
+enum live_state {
+    LIVE_OFF, /* the trace was whole from the start */
+    LIVE_FLOWING,
+    LIVE_SILENT,
+    LIVE_ENDED,
+};
+
+/* Parts of the query that the trace cannot answer yet. Each newer source is asked again. */
+struct awaited {
+    char *metric;
+    char *subtree;
+    char *time;
+    struct track_filter tracks;
+    char *reason; /* NULL when nothing is awaited */
+};
+
+struct live {
+    enum live_state state;
+    bool is_paused;
+    bool wants_mark;    /* it is set on the newest source, not on the one that shows */
+    bool has_moved;     /* a key has moved a cursor; for the main loop to clear */
+    int64_t started_by; /* on our clock, a time by which the trace's had started; 0 if unknown */
+    struct awaited awaited;
+    char *fault;                /* why reading stopped before the end; NULL if it has not */
+    struct ui_program *program; /* NULL unless we are recording it */
+};
+
+void awaited_free(struct awaited *awaited);
+void live_free(struct live *live);
+
+static inline bool live_is_growing(const struct live *live)
+{
+    return live->state == LIVE_FLOWING || live->state == LIVE_SILENT;
+}
+
+/* Runs a query from the command line on early data, if need be without what it then awaits. */
+struct result *live_first_result(struct source *source, const struct query *query,
+                                 struct awaited *awaited, struct progress *progress,
+                                 struct error *error);
+
+/* Due for each source, so that a mark can tell the program's time from ours. */
+void live_note_clock(struct live *live, const struct trace *trace);
+
+/* Shows the newest source, which may be the one that shows. False if cancelled: try again. */
+bool live_advance(struct explorer *explorer, struct source *source, enum live_state state);
+
+void live_toggle_pause(struct explorer *explorer);
+void live_mark(struct explorer *explorer);
+
+/* Ends the explorer, after asking what is to become of a program that we started. */
+void live_quit(struct explorer *explorer);
