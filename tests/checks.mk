@@ -97,7 +97,8 @@ test-clang:
 	@$(MAKE) test $(UNIT_AND_SMOKE) BUILD=$(BUILD)/clang CC=clang CFLAGS='-O1 -Werror'
 
 # These decode, pack and replay on helper threads, load files side by side, or run the worker.
-THREADED_RUNS := test_io test_heap_log test_time cli.test_merging cli.test_diff cli.test_time \
+THREADED_RUNS := test_feed \
+	test_io test_heap_log test_time cli.test_merging cli.test_diff cli.test_time \
 	terminal.test_loading terminal.test_main_job terminal.test_comparing terminal.test_picker
 test-threads:
 	@TSAN_OPTIONS=halt_on_error=1 $(MAKE) $(THREADED_RUNS:%=run-%) BUILD=$(BUILD)/threads \
@@ -123,14 +124,18 @@ ENLARGE := $(BUILD)/tests/bench/enlarge
 $(ENLARGE): $(ENLARGE).o
 	@$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^
 
+FOLLOW := $(BUILD)/tests/bench/follow
+$(FOLLOW): $(FOLLOW).o $(LIBRARY)
+	@$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
+
 # Each script runs even if an earlier one has missed a goal.
 BENCHMARKS ?= bench scale screen_bytes polling tracks perf_script firefox_profile against_pprof \
-	against_node
-bench: $(PROGRAM) $(ENLARGE)
+	against_node follow
+bench: $(PROGRAM) $(ENLARGE) $(FOLLOW)
 	@tests/bench/record $(BENCH_TRACES)
-	@status=0; for script in $(BENCHMARKS); do $(WITH_PROGRAM) ENLARGE=$(ENLARGE) \
+	@status=0; for script in $(BENCHMARKS); do $(WITH_PROGRAM) ENLARGE=$(ENLARGE) FOLLOW=$(FOLLOW) \
 		$(PYTHON) tests/bench/$$script.py $(BENCH_TRACES) || status=1; done; exit $$status
 
--include $(TEST_OBJECTS:.o=.d) $(ENLARGE).d
+-include $(TEST_OBJECTS:.o=.d) $(ENLARGE).d $(FOLLOW).d
 include tests/lint/lint.mk
 include tests/fuzz/fuzz.mk

@@ -15,11 +15,12 @@ static inline void note_blocks(struct pending *pending, kind_id kind, int64_t bl
     pending->blocks[kind] += blocks;
 }
 
-/* By way of the checkpoints, since a range may start late in a long log. */
-static void note_start(struct pending *pending, struct heap_replay *replay, log_position position)
+/* By way of the checkpoints, at a cost that grows with the kinds instead of the events. */
+static void note_tallies(struct pending *pending, struct heap_replay *replay, log_position from,
+                         log_position to)
 {
     struct heap_tally *tallies = tallies_new(replay->log);
-    replay_tally(replay, 0, position, 1, tallies);
+    replay_tally(replay, from, to, 1, tallies);
     for (kind_id kind = 0; kind < replay->log->size_of_kind.count; kind++)
         note_blocks(pending, kind, tally_live_blocks(&tallies[kind]));
     free(tallies);
@@ -28,6 +29,13 @@ static void note_start(struct pending *pending, struct heap_replay *replay, log_
 static void note_events(struct pending *pending, struct heap_replay *replay, log_position from,
                         log_position to)
 {
+    enum {
+        WORDS_PER_KIND = 48 /* no checkpoints are closer */
+    };
+    if (to - from > MAX(CHUNK_WORDS, WORDS_PER_KIND * replay->log->size_of_kind.count)) {
+        note_tallies(pending, replay, from, to);
+        return;
+    }
     for (struct word_run run; replay_next(replay, &from, to, &run);)
         for (const uint32_t *word = run.first; word != run.end; word++)
             if (word_event(*word) != HEAP_CLOCK)
@@ -60,7 +68,7 @@ bool heap_log_list_level_changes(const struct event_log *base, struct time_range
     log_position from = replay_seek(replay, range.from);
     log_position sampled = from;
     if (from > 0)
-        note_start(&pending, replay, from);
+        note_tallies(&pending, replay, 0, from);
 
     for (size_t bucket = 0; bucket < bucket_count; bucket++) {
         if (changes->count >= LEVEL_CHANGE_LIMIT || progress_is_cancelled(progress))

@@ -128,6 +128,7 @@ struct heap_draft {
     ARRAY(struct heap_tally) tallies;
     int64_t live;
     instant time;
+    bool is_watched; /* a snapshot has been taken */
 };
 
 /* The tallies where a log was highest. A longer log has the same peak, or one in its new part. */

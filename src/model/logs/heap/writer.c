@@ -70,7 +70,10 @@ static void take_checkpoint_if_due(struct heap_draft *draft)
     struct heap_log *log = draft->log;
     size_t kind_count = draft->tallies.count;
     log_position previous = log->checkpoints.count > 0 ? ARRAY_LAST(log->checkpoints).position : 0;
-    if (log->length - previous < MAX(CHECKPOINT_WORDS, kind_count * CHECKPOINT_WORDS_PER_KIND))
+
+    /* Each snapshot is charted anew, so a watched log pays for closer ones. */
+    size_t closest = draft->is_watched ? CHUNK_WORDS : CHECKPOINT_WORDS;
+    if (log->length - previous < MAX(closest, kind_count * CHECKPOINT_WORDS_PER_KIND))
         return;
 
     struct heap_checkpoint checkpoint = {
@@ -248,6 +251,7 @@ void heap_writer_snapshot(struct heap_writer *writer, struct heap_metrics metric
 {
     struct heap_packer *packer = writer->packer;
     await_packer(packer);
+    packer->draft.is_watched = true;
     struct heap_draft draft = packer->draft;
     draft.log = borrow_log(draft.log);
     ARRAY_UNSHARE(draft.tallies);
