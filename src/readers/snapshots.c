@@ -35,8 +35,11 @@ static void publish_if_due(struct input_listener *listener, const struct input *
     struct trace_watcher *watcher = snapshots->watcher;
     int64_t start = clock_nanoseconds();
     bool is_first_at_hand = snapshots->line == 0 && input->is_quiet && watcher->follows;
-    if (!snapshots->finish || !watcher->is_asking || input->line == snapshots->line ||
-        (start < snapshots->due && !is_first_at_hand))
+    if (!snapshots->finish || !watcher->is_asking || (start < snapshots->due && !is_first_at_hand))
+        return;
+    uint64_t edition =
+        counters_edition(builder_recording(snapshots->builder)->path, watcher->counter_files);
+    if (input->line == snapshots->line && edition == snapshots->counters_edition)
         return;
 
     struct trace *trace = take_snapshot(snapshots);
@@ -46,6 +49,7 @@ static void publish_if_due(struct input_listener *listener, const struct input *
     }
     int64_t end = clock_nanoseconds();
     snapshots->line = input->line;
+    snapshots->counters_edition = edition;
     snapshots->due = end + (end - start) * READING_PER_SNAPSHOT;
 }
 

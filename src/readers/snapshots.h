@@ -14,7 +14,8 @@ struct snapshots {
     snapshot_finisher *finish; /* NULL until the reader offers one */
     void *reader;
     uint64_t line; /* how many the last snapshot had */
-    int64_t due;   /* on the monotonic clock */
+    uint64_t counters_edition;
+    int64_t due; /* on the monotonic clock */
 };
 
 void snapshots_init(struct snapshots *snapshots, struct trace_watcher *watcher,

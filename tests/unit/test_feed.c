@@ -228,7 +228,8 @@ static void check_snapshot(struct growing *file, size_t cut)
         shared_release(source);
         assert_non_null(source = next_source(file->feed));
         if (!trace_is_partial(source->trace))
-            fail_msg("%s ended at cut %zu, as %s", file->path, cut, trace_subject(source->trace)->format);
+            fail_msg("%s ended at cut %zu, as %s", file->path, cut,
+                     trace_subject(source->trace)->format);
         assert_true(trace_subject(source->trace)->is_incomplete);
         assert_equal(source->trace->warnings.count, 0);
     } while (digest(source->trace) != file->digests[cut]);
@@ -349,6 +350,13 @@ TEST(a_merge_grows_against_a_fixed_base_and_with_its_counters)
     assert_equal(trace_find_counter(source->trace, "queue")->runs.count, 2);
     ARRAY_EACH (warning, source->trace->warnings)
         assert_true(!strstr(*warning, "cut off") && !strstr(*warning, "before its counters"));
+
+    /* The counters alone are news. */
+    append("counters", span_of("0 9100000000 7\n"));
+    while (trace_find_counter(source->trace, "queue")->runs.count < 3) {
+        shared_release(source);
+        source = await_total(feed, 24);
+    }
     feed_close(feed);
     shared_release(source);
 }

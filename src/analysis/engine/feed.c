@@ -91,6 +91,7 @@ struct feed *feed_open(const struct query *query, struct feed_options options)
         *member = (struct member){
             .watcher = { .follows = options.follows,
                          .is_asking = true,
+                         .counter_files = &feed->query.counter_files,
                          .receive = receive_snapshot },
             .feed = feed,
             .reading = reading,

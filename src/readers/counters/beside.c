@@ -63,6 +63,28 @@ void counters_add_beside(struct trace *trace, const char *trace_path)
     }
 }
 
+static uint64_t mix_edition(uint64_t edition, const char *path)
+{
+    struct stat status;
+    if (!path || stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return edition;
+    uint64_t date = hash_mix((uint64_t)status.st_mtim.tv_sec, (uint64_t)status.st_mtim.tv_nsec);
+    return hash_mix(hash_mix(edition, date), (uint64_t)status.st_size);
+}
+
+uint64_t counters_edition(const char *trace_path, const string_list *named)
+{
+    uint64_t edition = 0;
+    for (size_t i = 0; i < COUNT_OF(trace_extensions); i++) {
+        char *path = with_extension(trace_path, trace_extensions[i], EXTENSION);
+        edition = mix_edition(edition, path);
+        free(path);
+    }
+    ARRAY_EACH (path, *named)
+        edition = mix_edition(edition, *path);
+    return edition;
+}
+
 bool counters_accompany_trace(const char *path)
 {
     bool has_trace = false;

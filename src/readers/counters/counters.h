@@ -10,6 +10,9 @@ bool counters_read(struct input *input, struct builder *builder, bool *stands_al
 /* Adds NAME.counters to the trace from NAME.zst, if they are a pair. A fault in it is a warning. */
 void counters_add_beside(struct trace *trace, const char *trace_path);
 
+/* A number that changes when that file does, or one of the named ones. */
+uint64_t counters_edition(const char *trace_path, const string_list *named);
+
 /* Whether this is such a NAME.counters. */
 bool counters_accompany_trace(const char *path);
 
