@@ -32,6 +32,7 @@ struct main_loop {
     struct worker worker;
     key_list typed; /* not yet given to the worker */
     struct canvas shown;
+    bool has_rival; /* for the keys: the source of a pipe, until that ends */
     int link_delay; /* milliseconds for which work is held back, at most */
 
     bool is_busy;
@@ -99,7 +100,7 @@ static void give_work(struct main_loop *loop)
         key_list emptied = loop->worker.keys;
         loop->worker.keys = loop->typed;
         loop->typed = emptied;
-        if (loop->worker.keys.count > 0)
+        if (loop->worker.keys.count > 0 && !loop->console.terminal.guard.is_on)
             pacing_take_key(&loop->console.terminal.pacing);
         begin(loop, JOB_KEYS);
     } else if (is_renewal_due(loop)) {
@@ -145,6 +146,7 @@ static void take_result(struct main_loop *loop)
     }
 
     schedule_renewal(loop, &explorer->live);
+    loop->has_rival &= live_is_growing(&explorer->live);
     if (job_yields_to_keys(loop->job))
         loop->console.needs_drawing = true;
     else
@@ -226,27 +228,31 @@ static void wait_and_take(struct main_loop *loop)
 }
 
 /* Until it writes, the source of a pipe may need the terminal, as ssh does for a password. */
-static void await_inherited_pipes(const struct query *query)
+static bool await_inherited_pipes(const struct query *query)
 {
+    bool has_any = false;
     for (int descriptor = 0; descriptor < INHERITED_DESCRIPTORS; descriptor++) {
         char *path = string_format("/dev/fd/%d", descriptor);
         if (!isatty(descriptor) && (fcntl(descriptor, F_GETFL) & O_ACCMODE) == O_RDONLY &&
-            query_reads_file(query, path))
+            query_reads_file(query, path)) {
             poll(&(struct pollfd){ .fd = descriptor, .events = POLLIN }, 1, -1);
+            has_any = true;
+        }
         free(path);
     }
+    return has_any;
 }
 
 bool ui_explore(const struct query *query, struct ui_options options, struct error *error)
 {
-    await_inherited_pipes(query);
-    struct main_loop loop = { 0 };
+    struct main_loop loop = { .has_rival = await_inherited_pipes(query) };
     if (!console_open(&loop.console, options.is_ascii, error))
         return false;
 
     worker_start(&loop.worker, query, options);
     begin(&loop, JOB_LOAD);
     while (!loop.console.has_ended) {
+        terminal_guard_keys(&loop.console.terminal, loop.has_rival);
         give_work(&loop);
         wait_and_take(&loop);
     }

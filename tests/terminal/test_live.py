@@ -6,6 +6,8 @@ import signal
 import subprocess
 from pathlib import Path
 
+from cli.test_attach import YAMA
+
 from .terminals import TerminalTest, wait_until
 
 SOURCE = Path(__file__).with_name("live_server.c")
@@ -78,6 +80,8 @@ class Live(TerminalTest):
         self.assertEqual(state_of(pid), "Z")
 
     def test_quitting_detaches_from_a_running_program(self):
+        if os.geteuid() != 0 and YAMA.exists() and YAMA.read_text().strip() != "0":
+            self.skipTest("this system does not let a user attach to a process")
         server = subprocess.Popen(["./server"], cwd=self.folder, stdout=subprocess.DEVNULL)
         self.addCleanup(server.wait)
         self.addCleanup(server.kill)

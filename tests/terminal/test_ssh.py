@@ -79,6 +79,21 @@ class OverSsh(TerminalTest):
         tmux.press("q")
         tmux.expect("ended with 0")
 
+    def test_ssh_gets_none_of_the_keys_while_it_follows_a_remote_trace(self):
+        with open(self.folder / "stacks", "wb", buffering=0) as stacks:
+            stacks.write(b"main;parse 3\nmain;parse 4\n")
+            remote = "tail -c+1 -f stacks & cat >stolen; kill $!"
+            tmux = self.in_tmux(f"{leaving_its_id(self.ssh(remote))} | stackdive -")
+            tmux.expect("LIVE", "parse")
+            typed = "/abcdefgh"
+            for count, key in enumerate(typed, 1):
+                tmux.press(key)
+                tmux.expect(typed[:count], without=["q quit"])
+            stacks.write(b"main;later 9\n")
+            tmux.press("Escape")
+            tmux.expect("later")
+        self.assertEqual((self.folder / "stolen").read_bytes(), b"")
+
     def test_a_held_key_does_not_fill_the_buffers_of_ssh(self):
         program, *arguments = self.ssh(f"stackdive {self.write('long', LONG_LIST)}", "-t")
         terminal = self.on_bare_terminal(*arguments, program=program, kind=ReplyingTerminal)

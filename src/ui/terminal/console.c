@@ -35,7 +35,11 @@ void console_wait(struct console *console, int milliseconds)
         { .fd = STDOUT_FILENO },
         { .fd = console->events, .events = POLLIN },
     };
+    if (console->terminal.guard.is_on &&
+        (milliseconds < 0 || milliseconds > KEY_GUARD_MILLISECONDS))
+        milliseconds = KEY_GUARD_MILLISECONDS;
     poll(sources, COUNT_OF(sources), milliseconds);
+    key_guard_fetch(&console->terminal.guard);
 
     /* A hang-up shows here even when no SIGHUP is sent or it is blocked. */
     if ((sources[0].revents | sources[1].revents) & (POLLHUP | POLLERR | POLLNVAL))

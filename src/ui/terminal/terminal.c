@@ -107,8 +107,15 @@ static void collect_receipts(struct terminal *terminal)
     }
 }
 
+void terminal_guard_keys(struct terminal *terminal, bool has_rival)
+{
+    key_guard_set(&terminal->guard, fileno(terminal->keyboard), has_rival);
+    terminal->pacing.may_have_rival |= has_rival;
+}
+
 void terminal_leave(struct terminal *terminal)
 {
+    terminal_guard_keys(terminal, false);
     collect_receipts(terminal);
     endwin();
     rescue_arm(NULL);

@@ -4,6 +4,7 @@
 #include "../keys.h"
 #include "../widgets/canvas.h"
 #include "base/error.h"
+#include "key_guard.h"
 #include "pacing.h"
 
 struct terminal {
@@ -14,6 +15,7 @@ struct terminal {
     bool is_ascii;
     bool has_colour;
     struct pacing pacing;
+    struct key_guard guard;
     char partial_character[5]; /* the bytes of a UTF-8 key so far */
 };
 
@@ -29,6 +31,9 @@ void terminal_update_size(struct terminal *terminal);
 /* Hand the terminal back as it was, to the shell or another program, and take it again. */
 void terminal_leave(struct terminal *terminal);
 void terminal_return(struct terminal *terminal);
+
+/* While another program reads the terminal too. Leaving the terminal ends this. */
+void terminal_guard_keys(struct terminal *terminal, bool has_rival);
 
 /* False when no key is waiting. */
 bool terminal_read_key(struct terminal *terminal, key_code *key);
