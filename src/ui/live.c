@@ -45,7 +45,13 @@ struct result *live_first_result(struct source *source, const struct query *quer
 {
     struct engine *engine = engine_new();
     struct query asked = query_copy(query);
+
+    /* The default is the first metric with costs, but the leaks may be yet to come. */
+    metric_id leaked = trace_metric_of_kind(source->trace, METRIC_LEAK);
+    if (awaited && !asked.metric && leaked != NO_ID)
+        asked.metric = string_copy(source->trace->metrics.items[leaked].name);
     source_complete_query(source, &asked);
+
     struct result *result = engine_run(engine, source, &asked, progress, error);
     if (!result && awaited) {
         *awaited = defer(&asked, source->trace, error->message);
@@ -184,8 +190,8 @@ static void answer_quit(struct explorer *explorer, key_code key)
 void live_quit(struct explorer *explorer)
 {
     static const struct prompt_kind question = { .on_answer = answer_quit };
-    const struct live *live = &explorer->live;
-    if (live_is_growing(live) && live->program && live->program->is_ours)
+    const struct ui_program *program = explorer->live.program;
+    if (program && program->is_ours && !program->is_over(program->recorder))
         prompt_open(&explorer->prompt, &question, NULL,
                     "Quit, and the program? (s stop it, l leave it recording, n stay) ", "");
     else

@@ -42,7 +42,7 @@ static inline bool live_is_growing(const struct live *live)
     return live->state == LIVE_FLOWING || live->state == LIVE_SILENT;
 }
 
-/* Runs a query from the command line on early data, if need be without what it then awaits. */
+/* Runs a query from the command line. If the trace grows, `awaited` gets what it cannot answer. */
 struct result *live_first_result(struct source *source, const struct query *query,
                                  struct awaited *awaited, struct progress *progress,
                                  struct error *error);

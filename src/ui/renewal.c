@@ -151,7 +151,7 @@ void reload_files(struct explorer *explorer)
     struct source *source = source_reopen(old->source, &old->query, explorer->progress, &error);
     if (source && explorer_renew(explorer, source, &error)) {
         live_free(&explorer->live);
-        explorer->live = (struct live){ .state = LIVE_OFF };
+        explorer->live = (struct live){ .program = explorer->live.program };
         tell_outcome(explorer, old_duration);
     } else {
         explorer_tell(explorer, ROLE_WARNING, "Not reloaded: %s", error.message);

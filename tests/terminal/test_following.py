@@ -92,7 +92,10 @@ class Following(GrowingTest):
         self.write("trace", "")
         tmux = self.in_tmux("stackdive --follow trace")
         tmux.expect("Waiting for the first bytes of trace")
-        self.grow()
+        self.events = ""
+        self.grow("+9 main", "-9 main", "@1")
+        tmux.expect("leaked 0 B")
+        self.grow(START)
         tmux.expect("leaked 8.00 kB")
 
     def test_a_file_that_shrinks_or_is_replaced_is_reported(self):

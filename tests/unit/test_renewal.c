@@ -172,6 +172,43 @@ TEST(a_cancelled_view_is_whole_after_the_next_key)
     }
 }
 
+static void advance(struct screen *screen, unsigned milliseconds, enum live_state state)
+{
+    write_trace(milliseconds, true);
+    struct error error;
+    const struct result *old = screen->explorer->adopted;
+    struct source *source = source_reopen(old->source, &old->query, NULL, &error);
+    assert_true(source && live_advance(screen->explorer, source, state));
+    shared_release(source);
+    screen_resize(screen, 80, 24);
+}
+
+static bool is_never_over(void *recorder)
+{
+    (void)recorder;
+    return false;
+}
+
+TEST(a_live_screen_tells_its_state_and_asks_about_the_program)
+{
+    struct ui_program program = { "app.output", .is_ours = true, .is_over = is_never_over };
+    struct screen *screen = open_in(&tree_view);
+    screen->explorer->live.program = &program;
+    advance(screen, 300, LIVE_SILENT);
+    assert_shows(screen, "SILENT at 301 ms: is the program stopped?");
+    advance(screen, 900, LIVE_FLOWING);
+    assert_snapshot(screen, "live");
+
+    screen_play(screen, "Z");
+    assert_false(screen->explorer->live.has_moved);
+    screen_play(screen, "jq");
+    assert_true(screen->explorer->live.has_moved);
+    assert_snapshot(screen, "live_quitting");
+    screen_play(screen, "s");
+    assert_true(screen->explorer->wants_to_quit && program.should_stop);
+    screen_close(screen);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -182,6 +219,7 @@ int main(void)
         cmocka_unit_test(a_place_has_any_name_and_takes_any_number),
         cmocka_unit_test(a_deep_inverted_descent_can_be_cancelled_after_a_reload),
         cmocka_unit_test(a_cancelled_view_is_whole_after_the_next_key),
+        cmocka_unit_test(a_live_screen_tells_its_state_and_asks_about_the_program),
     };
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
 }

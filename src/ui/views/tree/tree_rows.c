@@ -211,7 +211,7 @@ const char *tree_explain_emptiness(const struct explorer *explorer)
         return "No difference: every visible stack costs the same in both traces.";
     if (explorer->figures.chosen.suppressed != 0)
         return "Everything is suppressed. s shows the rules.";
-    return "Nothing was recorded.";
+    return live_is_growing(&explorer->live) ? "Nothing so far." : "Nothing was recorded.";
 }
 
 void tree_rows_draw(const struct explorer *explorer, struct canvas *canvas)
