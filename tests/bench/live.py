@@ -15,6 +15,7 @@ sys.path.insert(0, str(TESTS))
 from support import PROGRAM  # noqa: E402
 from terminal.terminals import Tmux, wait_until  # noqa: E402
 
+SOURCE = TESTS / "terminal" / "live_server.c"
 LEAKS = 8
 RUNS = 5
 ALLOCATIONS = 3_000_000
@@ -51,6 +52,7 @@ def own_time(output):
 
 
 def time_live(folder):
+    (folder / "run.output").unlink()
     tmux = start_live(folder, "0", str(ALLOCATIONS))
     try:
         tmux.expect("ENDED")
@@ -60,8 +62,14 @@ def time_live(folder):
 
 
 def time_plain(folder):
-    command = ["heaptrack", "-o", "plain", "./server", "0", str(ALLOCATIONS)]
-    return own_time(subprocess.check_output(command, cwd=folder, text=True, stderr=subprocess.STDOUT))
+    """Under tmux too, so that the scheduler treats both alike."""
+    command = f"heaptrack -o plain ./server 0 {ALLOCATIONS} >plain.output; echo ended; read line"
+    tmux = Tmux(folder, command)
+    try:
+        tmux.expect("ended")
+    finally:
+        tmux.call("kill-server")
+    return own_time((folder / "plain.output").read_text())
 
 
 def main():
@@ -74,7 +82,7 @@ def main():
 
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        subprocess.run(["cc", "-g", "-o", folder / "server", TESTS / "terminal/live_server.c"], check=True)
+        subprocess.run(["cc", "-g", "-o", folder / "server", SOURCE], check=True)
         for pace, rest, goal in PACES:
             seconds = list(delays(folder, rest))
             figures = f"median {statistics.median(seconds):.2f} s, worst {max(seconds):.2f} s"
