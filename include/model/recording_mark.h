@@ -16,3 +16,8 @@
 
 /* The kind of a note that says why events are missing. */
 #define NOTE_KIND_INCOMPLETE "incomplete"
+
+/* That of one whose text is the process numbers of workers that have files of their own. */
+#define NOTE_KIND_WORKERS "workers"
+#define WORKERS_WARNING                                                                            \
+    "this is a master process, whose workers were recorded too: open all their files together"

@@ -92,6 +92,8 @@ struct recording {
     struct object_graph *objects; /* NULL without a heap dump */
     bool is_incomplete;           /* cut off or damaged, as one of the warnings explains */
     bool is_partial;              /* incomplete without a warning: reading it goes on */
+    bool lacks_workers;           /* they are in other files, which were not opened with it */
+    string_id workers;            /* then their process numbers; not valid in a joined trace */
 
     /* Its place in the trace. The logs count sites from first_site, and have their own metrics. */
     bool is_base; /* its costs are subtracted, and stored so; those in its logs are not */
@@ -170,6 +172,9 @@ size_t trace_merged_count(const struct trace *trace);
 
 /* NULL unless the trace is a diff. */
 const struct recording *trace_base(const struct trace *trace);
+
+/* Whether costs are missing or wrong, for any reason. */
+bool recording_is_incomplete(const struct recording *recording);
 
 /* Its path, or "standard input". */
 const char *recording_name(const struct recording *recording);

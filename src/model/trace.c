@@ -217,3 +217,8 @@ bool trace_site_is_untracked(const struct trace *trace, site_id site)
     const struct frame *frame = frame_walk_next(&walk);
     return frame && trace->functions.items[frame->function].role == FUNCTION_UNTRACKED;
 }
+
+bool recording_is_incomplete(const struct recording *recording)
+{
+    return recording->is_incomplete || recording->lacks_workers;
+}

@@ -69,12 +69,32 @@ static void accept_lines(struct drain *drain)
     drain->needs_padding = true;
 }
 
+/*
+ * heaptrack sends whole buffers, each short of full by less than a line, until an exit makes it
+ * send the rest, which closes with an `R` line. No read ends inside a buffer.
+ */
+static void look_for_flush(struct drain *drain, struct span text)
+{
+    enum {
+        BUFFER = 4096,
+        LONGEST_EVENT = 128,
+        MOST_TOLD_APART = 8
+    };
+    size_t buffers = (text.length + BUFFER - 1) / BUFFER;
+    const char *before_last = memrchr(text.start, '\n', text.length - 1);
+    if (buffers <= MOST_TOLD_APART && text.length < buffers * (BUFFER - LONGEST_EVENT))
+        drain->has_seen_flush = true;
+    drain->may_end_in_flush = buffers > MOST_TOLD_APART || !before_last || before_last[1] == 'R';
+}
+
 /* As read. */
 static ssize_t take_in(struct drain *drain)
 {
     ARRAY_RESERVE(drain->backlog, drain->backlog.count + PIPE_SIZE);
     ssize_t length = read(drain->fifo, drain->backlog.items + drain->backlog.count, PIPE_SIZE);
     if (length > 0 && !drain->is_cut) {
+        look_for_flush(
+            drain, (struct span){ drain->backlog.items + drain->backlog.count, (size_t)length });
         drain->backlog.count += (size_t)length;
         drain->credit -= MIN(drain->credit, (size_t)length);
         accept_lines(drain);

@@ -170,6 +170,17 @@ static void note_fatal_signal(struct session *session)
     free(text);
 }
 
+static void note_abrupt_end(struct session *session)
+{
+    const struct drain *drain = &session->pipe.drain;
+    if (session->has_program_ended && session->fatal_signal == 0 && !session->has_told_of_exec &&
+        has_trace(session) && !drain->has_seen_flush && !drain->may_end_in_flush)
+        session_note(session, NOTE_KIND_INCOMPLETE,
+                     session->attached
+                         ? "the program ended without heaptrack's last events, which are missing"
+                         : "the program ended by _exit or an exec, so its last events are missing");
+}
+
 static void drop_empty_trace(struct session *session)
 {
     struct record_result *result = &session->result;
@@ -198,6 +209,7 @@ bool session_close_files(struct session *session, struct error *error)
 {
     struct record_result *result = &session->result;
     note_fatal_signal(session);
+    note_abrupt_end(session);
     warn_of_silent_counters(session);
     bool is_good =
         check_written(result->counters_path, counter_file_finish(&session->counters), error);

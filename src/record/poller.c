@@ -73,6 +73,18 @@ static struct span content_of(const struct poller *poller)
     return (struct span){ poller->content.items, poller->content.count };
 }
 
+/* In a container, version 1 names groups from the host's root, but mounts only the container's. */
+static char *file_below_container_root(struct span group)
+{
+    for (struct span outer;; span_split(group, '/', &outer, &group)) {
+        char *path = string_format("/sys/fs/cgroup/memory/%.*s/memory.usage_in_bytes",
+                                   (int)group.length, group.length > 0 ? group.start : "");
+        if (group.length == 0 || access(path, F_OK) == 0)
+            return path;
+        free(path);
+    }
+}
+
 /* The file with the memory in use of a process's control group, of version 1 or else 2. */
 static char *cgroup_memory_file(struct poller *poller, pid_t pid)
 {
@@ -93,6 +105,8 @@ static char *cgroup_memory_file(struct poller *poller, pid_t pid)
                            string_format("/sys/fs/cgroup%s%.*s/%s", controller ? "/memory" : "",
                                          (int)group.length, group.start,
                                          controller ? "memory.usage_in_bytes" : "memory.current"));
+        if (controller && access(path, F_OK) != 0)
+            string_replace(&path, file_below_container_root(group));
         if (controller)
             break;
     }

@@ -2,6 +2,7 @@
 
 #include <dirent.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -11,7 +12,23 @@ enum {
     PATH_SIZE = 64,
     STATUS_SIZE = 1024,
     PARENT_FIELD = 4, /* counted as proc(5) does */
+    FAULTS_FIELD = 10,
+    CHILD_FAULTS_FIELD = 11,
+    USER_TICKS_FIELD = 14,
+    STACK_FIELD = 28,
+    EXIT_SIGNAL_FIELD = 38,
 };
+
+static bool read_line(const char *path, char line[static STATUS_SIZE])
+{
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        return false;
+    ssize_t length = read(descriptor, line, STATUS_SIZE - 1);
+    close(descriptor);
+    line[MAX(length, 0)] = '\0';
+    return length > 0;
+}
 
 /* The name, which is the second field, may hold spaces and brackets. */
 static unsigned long long status_field(const char *status, int number)
@@ -31,17 +48,26 @@ bool process_read(pid_t pid, struct process *process)
         return false;
 
     snprintf(path, sizeof path, "/proc/%ld/stat", (long)pid);
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0)
+    char status[STATUS_SIZE];
+    if (!read_line(path, status))
         return false;
-    char status[STATUS_SIZE] = "";
-    ssize_t length = read(descriptor, status, sizeof status - 1);
-    close(descriptor);
 
     *process = (struct process){ .pid = pid,
                                  .parent = (pid_t)status_field(status, PARENT_FIELD),
-                                 .program = { file.st_dev, file.st_ino } };
-    return length > 0;
+                                 .program = { file.st_dev, file.st_ino },
+                                 .stack = status_field(status, STACK_FIELD),
+                                 .is_thread = status_field(status, EXIT_SIGNAL_FIELD) == ULLONG_MAX,
+                                 .user_ticks = status_field(status, USER_TICKS_FIELD),
+                                 .faults = status_field(status, FAULTS_FIELD),
+                                 .faults_of_children = status_field(status, CHILD_FAULTS_FIELD) };
+    return true;
+}
+
+pid_t process_newest(void)
+{
+    char load[STATUS_SIZE];
+    const char *last = read_line("/proc/loadavg", load) ? strrchr(load, ' ') : NULL;
+    return last ? (pid_t)strtol(last, NULL, 10) : 0;
 }
 
 bool process_runs_same_program(const struct process *left, const struct process *right)

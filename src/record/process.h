@@ -15,6 +15,11 @@ struct process {
     pid_t pid;
     pid_t parent;
     struct program_file program;
+    uint64_t stack; /* where it starts: a fork keeps that, and an exec moves it */
+    bool is_thread;
+    uint64_t user_ticks;
+    uint64_t faults;
+    uint64_t faults_of_children; /* those that it has waited for */
 };
 
 /* False if it has ended, or is not ours to look at. */
@@ -24,5 +29,8 @@ bool process_runs_same_program(const struct process *left, const struct process 
 
 /* Every process of the system, in rising order. */
 pid_list process_list_all(void);
+
+/* The one that the system made last, or 0. */
+pid_t process_newest(void);
 
 bool pid_list_has(const pid_list *list, pid_t pid);

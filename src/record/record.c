@@ -1,5 +1,6 @@
 /* Whatever can fail is tried before the program starts, and no file is replaced until it has. */
 #include "attachable.h"
+#include "sanitizer.h"
 #include "session.h"
 
 #include "io/launch.h"
@@ -37,7 +38,8 @@ static bool prepare(struct session *session, struct error *error)
         return false;
     if (session->options->is_counters_only)
         return true;
-    if (!heaptrack_locate(&session->tools, error) ||
+    if (!sanitizer_check(&session->options->command, session->attached, error) ||
+        !heaptrack_locate(&session->tools, error) ||
         !session_check_writable(session, ".zst", error))
         return false;
 
@@ -95,6 +97,8 @@ static bool start_program(struct session *session, struct error *error)
         setsid();
     bool is_started = prepare(session, error) &&
                       (session->attached ? attach(session, error) : start_command(session, error));
+    if (is_started && session->has_pipe)
+        lookout_start(&session->lookout, session->program, session->attached != 0);
     setsid();
     redirect_streams(-1);
     return is_started;

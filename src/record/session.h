@@ -4,6 +4,7 @@
 #include "counter_file.h"
 #include "keeping.h"
 #include "link.h"
+#include "lookout.h"
 #include "record/record.h"
 #include "trace_pipe.h"
 
@@ -27,6 +28,10 @@ struct session {
     struct poller poller;
     struct counter_file counters;
     struct keeping keeping;
+    struct lookout lookout;
+    bool has_told_of_workers;
+    bool has_told_of_exec;
+    bool has_told_of_companions;
 
     sigset_t own_mask; /* as it was before we blocked every signal */
     int signals;
@@ -58,3 +63,9 @@ void session_watch(struct session *session);
 
 /* Warns the user at once, and every later reader of the trace by a RECORDING_NOTE. */
 void session_note(struct session *session, const char *kind, const char *text);
+
+/* Notes, once each, the forked workers and the exec that the trace misses. */
+void session_note_omissions(struct session *session);
+
+/* The same at the end, when a child that was just forked is given time to show what it is. */
+void session_note_last_omissions(struct session *session);

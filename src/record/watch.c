@@ -139,6 +139,7 @@ static void watch_program(struct session *session)
 {
     instant next_round = 0;
     instant next_check = CHECK_PERIOD;
+    instant next_look = 0;
     while (!session->has_program_ended && !session->is_told_to_stop) {
         instant now = elapsed(session);
         if (now >= next_round) {
@@ -150,7 +151,11 @@ static void watch_program(struct session *session)
             check_trace(session);
             next_check = now + CHECK_PERIOD;
         }
-        attend(session, MIN(next_round, next_check) - now);
+        if (now >= next_look) {
+            session_note_omissions(session);
+            next_look = now + LOOKOUT_PERIOD;
+        }
+        attend(session, MIN(MIN(next_round, next_check), next_look) - now);
     }
     poll_counters(session, elapsed(session));
 }
@@ -192,6 +197,7 @@ static void await_text_end(struct session *session)
 void session_watch(struct session *session)
 {
     watch_program(session);
+    session_note_last_omissions(session);
     check_attached_process(session);
     if (session->has_pipe && !session->has_program_ended) {
         if (!session->attached)

@@ -120,3 +120,6 @@ void builder_renumber_tracks(struct builder *builder, const track_id *new_ids);
 void builder_warn(struct builder *builder, const char *format, ...) PRINTF_LIKE(2, 3);
 /* For a fault that leaves costs missing or wrong, so that no verdict can rest on the recording. */
 void builder_warn_incomplete(struct builder *builder, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* The recording is incomplete unless it is joined with those of these processes, as in "7 8". */
+void builder_await_workers(struct builder *builder, struct span processes);

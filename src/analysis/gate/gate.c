@@ -38,7 +38,7 @@ static enum gap_kind gap_of_recording(const struct trace *trace, const struct re
         return GAP_NO_EVENTS;
     if (recording_own_metric(recording, metric) == NO_ID)
         return GAP_NO_METRIC;
-    return recording->is_incomplete && !allows_incomplete ? GAP_INCOMPLETE : GAP_NONE;
+    return recording_is_incomplete(recording) && !allows_incomplete ? GAP_INCOMPLETE : GAP_NONE;
 }
 
 /* Filters let through the sites that they say nothing about, which are no match. */

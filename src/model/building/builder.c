@@ -1,4 +1,5 @@
 /* A builder's life, and what it is told of the recording and its costs. */
+#include "model/recording_mark.h"
 #include "state.h"
 #include "validate.h"
 
@@ -226,4 +227,12 @@ void builder_warn_incomplete(struct builder *builder, const char *format, ...)
     ARRAY_PUSH(builder->trace->warnings, string_vformat(format, arguments));
     va_end(arguments);
     builder->recording->is_incomplete = true;
+}
+
+void builder_await_workers(struct builder *builder, struct span processes)
+{
+    if (!builder->recording->lacks_workers)
+        builder_warn(builder, WORKERS_WARNING);
+    builder->recording->lacks_workers = true;
+    builder->recording->workers = string_table_intern(&builder->trace->strings, processes);
 }

@@ -177,6 +177,7 @@ struct trace *trace_combine(const struct signed_trace *parts, size_t count, stru
     if (count == 1)
         return joined;
 
+    workers_match(parts, count);
     struct function_range *functions = NEW_ARRAY(struct function_range, count);
     functions[0].end = (function_id)joined->functions.count;
     prepare(parts[0]);

@@ -1,7 +1,10 @@
 /* The steps of trace_combine, in their order. */
 #pragma once
 
-#include "model/trace.h"
+#include "model/joining/combine.h"
+
+/* Takes back the warning of each master whose workers are all among the parts on its side. */
+void workers_match(const struct signed_trace *parts, size_t count);
 
 /*
  * Whether one more trace can join others. May give a metric on either side more decimals, so that

@@ -67,6 +67,8 @@ static void read_note(struct builder *builder, struct span note)
     struct span text = span_trim(note);
     if (span_equals(kind, NOTE_KIND_INCOMPLETE))
         builder_warn_incomplete(builder, "%.*s", (int)text.length, text.start);
+    else if (span_equals(kind, NOTE_KIND_WORKERS))
+        builder_await_workers(builder, text);
     else
         builder_warn(builder, "%.*s", (int)text.length, text.start);
 }

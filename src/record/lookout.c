@@ -1,0 +1,143 @@
+/* Only the processes that are new since the last look are read, so a look costs next to nothing. */
+#include "lookout.h"
+
+#include "base/progress.h"
+#include "family.h"
+
+#include <poll.h>
+
+#define SHORTEST_WORK (40 * NANOSECONDS_PER_MILLISECOND)
+#define LONGEST_WAY_TO_EXEC NANOSECONDS_PER_SECOND
+
+enum {
+    MOST_NEW_PROCESSES = 1000, /* past that, listing them all is cheaper */
+    MOST_WORKERS = 4096,
+    LAST_LOOKS = 8,
+    WORK_TICKS = 2,
+    WORK_FAULTS = 200,
+    EXEC_FAULTS = 40, /* measured: an exit takes some 30 page faults, an exec 50 or more */
+};
+
+void lookout_start(struct lookout *lookout, pid_t program, bool may_have_workers)
+{
+    *lookout = (struct lookout){ .newest = may_have_workers ? process_newest() : program };
+    process_read(program, &lookout->program);
+    if (may_have_workers)
+        lookout->workers = family_workers(program);
+}
+
+static bool is_copy(const struct lookout *lookout, const struct process *process)
+{
+    return process_runs_same_program(&lookout->program, process) &&
+           process->stack == lookout->program.stack;
+}
+
+/* A daemon has lost its parent, but is still a copy. So is a sibling, whose parent is one too. */
+static bool is_descendant(const struct lookout *lookout, const struct process *process)
+{
+    struct process parent;
+    return process->parent == lookout->program.pid ||
+           (is_copy(lookout, process) &&
+            !(process_read(process->parent, &parent) && is_copy(lookout, &parent)));
+}
+
+static void consider(struct lookout *lookout, pid_t pid, instant now)
+{
+    struct process process;
+    if (pid == lookout->program.pid || !process_read(pid, &process) || process.is_thread ||
+        !process_runs_same_program(&lookout->program, &process) ||
+        !is_descendant(lookout, &process) || pid_list_has(&lookout->workers, pid))
+        return;
+    ARRAY_PUSH(lookout->children, (struct suspect_child){ process, now, now });
+}
+
+static void find_new_children(struct lookout *lookout, instant now)
+{
+    pid_t newest = process_newest();
+    if (newest >= lookout->newest && newest - lookout->newest <= MOST_NEW_PROCESSES) {
+        for (pid_t pid = lookout->newest + 1; pid <= newest; pid++)
+            consider(lookout, pid, now);
+    } else {
+        pid_list all = process_list_all();
+        ARRAY_EACH (pid, all)
+            consider(lookout, *pid, now);
+        ARRAY_FREE(all);
+    }
+    lookout->newest = newest;
+}
+
+static void add_worker(struct lookout *lookout, pid_t pid)
+{
+    if (lookout->workers.count < MOST_WORKERS && !pid_list_has(&lookout->workers, pid))
+        ARRAY_PUSH(lookout->workers, pid);
+}
+
+/* An exec between two looks leaves only its page faults, which the parent gets on waiting. */
+static bool was_worker(const struct suspect_child *child, uint64_t reaped_faults)
+{
+    const struct process *last = &child->process;
+    return child->last_seen - child->first_seen >= SHORTEST_WORK &&
+           (last->user_ticks >= WORK_TICKS || last->faults >= WORK_FAULTS ||
+            reaped_faults < last->faults + EXEC_FAULTS);
+}
+
+static void follow_children(struct lookout *lookout, instant now, uint64_t reaped_faults)
+{
+    size_t kept = 0;
+    uint64_t share = reaped_faults / MAX(lookout->children.count, 1);
+    ARRAY_EACH (child, lookout->children) {
+        struct process current;
+        if (!process_read(child->process.pid, &current)) {
+            if (was_worker(child, share))
+                add_worker(lookout, child->process.pid);
+        } else if (process_runs_same_program(&lookout->program, &current)) {
+            if (now - child->first_seen >= LONGEST_WAY_TO_EXEC)
+                add_worker(lookout, current.pid);
+            else
+                lookout->children.items[kept++] =
+                    (struct suspect_child){ current, child->first_seen, now };
+        }
+    }
+    lookout->children.count = kept;
+}
+
+/* The stack is 0 while a program is loaded and while it ends. */
+static uint64_t follow_program(struct lookout *lookout)
+{
+    struct process current;
+    if (!process_read(lookout->program.pid, &current) || current.stack == 0)
+        return 0;
+    if (lookout->program.stack == 0)
+        lookout->program.stack = current.stack;
+    lookout->has_execed |= !is_copy(lookout, &current);
+
+    uint64_t reaped_faults = current.faults_of_children - lookout->program.faults_of_children;
+    lookout->program.faults_of_children = current.faults_of_children;
+    return reaped_faults;
+}
+
+void lookout_look(struct lookout *lookout)
+{
+    if (lookout->program.pid == 0)
+        return;
+    instant now = clock_nanoseconds();
+    follow_children(lookout, now, follow_program(lookout));
+    find_new_children(lookout, now);
+}
+
+void lookout_finish(struct lookout *lookout)
+{
+    /* With its parent gone, what became of an idle child that just ended cannot be told. */
+    struct process current;
+    if (!process_read(lookout->program.pid, &current))
+        follow_children(lookout, clock_nanoseconds(), UINT64_MAX);
+
+    lookout_look(lookout);
+    for (int i = 0; i < LAST_LOOKS && lookout->children.count > 0; i++) {
+        poll(NULL, 0, (int)(LOOKOUT_PERIOD / NANOSECONDS_PER_MILLISECOND));
+        follow_children(lookout, clock_nanoseconds(), follow_program(lookout));
+    }
+    ARRAY_EACH (child, lookout->children)
+        add_worker(lookout, child->process.pid);
+    ARRAY_FREE(lookout->children);
+}

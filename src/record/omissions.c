@@ -1,0 +1,119 @@
+/* Saying what the trace misses, and which command would record it. */
+#include "session.h"
+
+#include "base/secrets.h"
+#include "base/text.h"
+#include "model/recording_mark.h"
+
+#include <string.h>
+
+static void note(struct session *session, char *text)
+{
+    string_replace(&text, secrets_mask(text));
+    session_note(session, NOTE_KIND_INCOMPLETE, text);
+    free(text);
+}
+
+/* Where the real command starts behind one like `env A=1` or `nice -n 5`; 0 without such a one. */
+static size_t launched_word(const string_list *command)
+{
+    static const char *const launchers[] = { "env",    "nice",   "ionice", "nohup",   "taskset",
+                                             "setsid", "stdbuf", "chrt",   "numactl", NULL };
+    if (command->count == 0 ||
+        !span_is_listed(span_of(text_base_name(command->items[0])), launchers))
+        return 0;
+    for (size_t i = 1; i < command->count; i++) {
+        const char *word = command->items[i];
+        if (!strchr("-0123456789", word[0]) && !strchr(word, '=') &&
+            strcmp(command->items[i - 1], "-u") != 0)
+            return i;
+    }
+    return 0;
+}
+
+static char *describe_launcher(const string_list *command, size_t launched)
+{
+    struct text_stream text;
+    FILE *out = text_stream_open(&text);
+    fprintf(out, "heaptrack saw only %s, not the program that it starts. Run:", command->items[0]);
+    for (size_t i = 0; i < command->count; i++) {
+        fputs(i == launched ? " stackdive record -- " : " ", out);
+        text_write_shell_word(out, command->items[i]);
+    }
+    return text_stream_close(&text);
+}
+
+static void note_exec(struct session *session)
+{
+    size_t launched = launched_word(&session->options->command);
+    if (session->has_told_of_exec || (launched == 0 && !session->lookout.has_execed))
+        return;
+    session->has_told_of_exec = true;
+    note(session, launched > 0 ? describe_launcher(&session->options->command, launched)
+                               : string_format(
+                                     "the program called exec, and all after that is missing. In a "
+                                     "script write 'exec stackdive record -- PROGRAM', or while it "
+                                     "runs: stackdive record -p %ld",
+                                     (long)session->program));
+}
+
+static bool is_recorded(const struct session *session, pid_t worker)
+{
+    return pid_list_has(session->assignment->run, worker);
+}
+
+static void note_missing_workers(struct session *session)
+{
+    ARRAY_EACH (worker, session->lookout.workers) {
+        if (session->has_told_of_workers)
+            return;
+        if (is_recorded(session, *worker))
+            continue;
+        session->has_told_of_workers = true;
+        struct process master;
+        bool has_master = process_read(session->program, &master);
+        note(session,
+             string_format("forked workers, such as process %ld, are not recorded. While "
+                           "they run: stackdive record -p %ld --children",
+                           (long)*worker, (long)(has_master ? session->program : *worker)));
+    }
+}
+
+/* For readers alone: the user asked for these files. */
+static void note_recorded_workers(struct session *session)
+{
+    string_list numbers = { 0 };
+    ARRAY_EACH (worker, session->lookout.workers)
+        if (is_recorded(session, *worker))
+            string_list_format(&numbers, "%ld", (long)*worker);
+    char *text = string_list_join(&numbers, " ");
+    if (numbers.count > 0)
+        store_add_note(&session->pipe.store, NOTE_KIND_WORKERS, text);
+    free(text);
+    string_list_free(&numbers);
+}
+
+static void note_findings(struct session *session)
+{
+    note_exec(session);
+    note_missing_workers(session);
+    if (!session->has_told_of_companions)
+        note_recorded_workers(session);
+    session->has_told_of_companions = true;
+}
+
+void session_note_omissions(struct session *session)
+{
+    if (!session->has_pipe)
+        return;
+    lookout_look(&session->lookout);
+    note_findings(session);
+}
+
+void session_note_last_omissions(struct session *session)
+{
+    if (!session->has_pipe)
+        return;
+    lookout_finish(&session->lookout);
+    note_findings(session);
+}

@@ -1,0 +1,70 @@
+"""What heaptrack does not follow is told, and keeps `check` from passing."""
+
+import subprocess
+
+from cli.test_record import RecordTest
+
+PROGRAM = r"""
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+void *volatile block;
+int main(int count, char **words)
+{
+    char mode = words[1][0];
+    if (mode == 'm') {
+        if (fork() == 0) { puts("ready"); fflush(stdout); }
+        for (;;) { free(block = malloc(1)); usleep(1000); }
+    }
+    if (mode == 'x') usleep(100000);
+    for (int i = 0; i < 500; i++) block = malloc(100);
+    if (mode == 'q') _exit(0);
+    if (mode == 'x') execlp("sleep", "sleep", "0.2", NULL);
+    if (fork() == 0) {
+        usleep(mode == 'h' ? 100000 : 300000);
+        if (mode == 'h') execlp("sh", "sh", "-c", "true", NULL);
+        _exit(0);
+    }
+    if (mode != 'd') { wait(NULL); usleep(100000); }
+    return system("true");
+}
+"""
+
+
+class Omissions(RecordTest):
+    def build(self, *flags):
+        self.write("app.c", PROGRAM)
+        subprocess.run(["cc", *flags, "-o", "app", "app.c"], cwd=self.folder, check=True)
+
+    def check(self, *files):
+        return self.stackdive("check", "--max=leaked=1GB", *files)
+
+    def test_workers_exec_and_exit_mark_the_trace_and_a_helper_does_not(self):
+        self.build()
+        for mode, warning in dict(worker="--children", daemon="--children", x="called exec", quit="_exit").items():
+            with self.subTest(mode):
+                self.assertIn(warning, self.record("./app", mode).messages)
+                result = self.check("run.zst")
+                self.assertEqual((result.status, warning in result.messages), (2, True))
+        self.assertNotIn("warning", self.record("./app", "helper").messages)
+        self.assertEqual(self.check("run.zst").status, 0)
+
+    def test_a_launcher_is_moved_before_record(self):
+        self.assertIn("nice -n 5 stackdive record -- true", self.record("--", "nice", "-n", "5", "true").messages)
+
+    def test_a_sanitized_program_is_refused(self):
+        self.build("-fsanitize=address")
+        self.assertIn("built with ASan", self.record("./app", "quit").messages)
+
+    def test_a_master_is_whole_only_with_its_workers(self):
+        self.build()
+        master = self.start("./app", "master")
+        master.stdout.readline()
+        result = self.record("-p", str(master.pid), "--children", "--duration", "300ms")
+        if "ptrace_scope" in result.messages:
+            self.skipTest("this system does not let a user attach to a process")
+        files = [path.name for path in self.folder.glob("run*.zst")]
+        self.assertEqual((len(files), self.check(*files).status), (2, 0))
+        alone = self.check(f"run.{master.pid}.zst")
+        self.assertEqual((alone.status, "open all their files" in alone.messages), (2, True))
