@@ -160,8 +160,9 @@ static char *describe_gap(const struct result *result, metric_id metric, struct 
     case GAP_NO_MATCH:
         return describe_no_match(result);
     case GAP_INCOMPLETE:
-        return string_format("%s is cut off or damaged; record it again and let the program and "
-                             "the recorder finish, or judge what there is with --allow-incomplete",
+        return string_format("%s is cut off or damaged, or misses part of the run; record it "
+                             "again, heeding the warning, or judge what there is with "
+                             "--allow-incomplete",
                              file);
     case GAP_NO_TREE:
         return string_format("the snapshot of %s lacks a tree, so only its whole heap is known; "
