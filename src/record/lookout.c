@@ -5,6 +5,7 @@
 #include "family.h"
 
 #include <poll.h>
+#include <unistd.h>
 
 #define SHORTEST_WORK (40 * NANOSECONDS_PER_MILLISECOND)
 #define LONGEST_WAY_TO_EXEC NANOSECONDS_PER_SECOND
@@ -12,16 +13,33 @@
 enum {
     MOST_NEW_PROCESSES = 1000, /* past that, listing them all is cheaper */
     MOST_WORKERS = 4096,
+    LOADING_MILLISECONDS = 500,
     LAST_LOOKS = 8,
     WORK_TICKS = 2,
     WORK_FAULTS = 200,
     EXEC_FAULTS = 40, /* measured: an exit takes some 30 page faults, an exec 50 or more */
 };
 
+/* Spawning returns in mid-exec: the child may still look like us, or have no stack yet. */
+static void read_when_loaded(pid_t pid, struct process *program)
+{
+    struct process own = { 0 };
+    process_read(getpid(), &own);
+    for (int waited = 0; waited < LOADING_MILLISECONDS && process_read(pid, program); waited++) {
+        if (program->stack != 0 && program->stack != own.stack) {
+            /* The first reading may have straddled the change. */
+            process_read(pid, program);
+            return;
+        }
+        poll(NULL, 0, 1);
+    }
+    *program = (struct process){ 0 };
+}
+
 void lookout_start(struct lookout *lookout, pid_t program, bool may_have_workers)
 {
     *lookout = (struct lookout){ .newest = may_have_workers ? process_newest() : program };
-    process_read(program, &lookout->program);
+    read_when_loaded(program, &lookout->program);
     if (may_have_workers)
         lookout->workers = family_workers(program);
 }
@@ -107,8 +125,6 @@ static uint64_t follow_program(struct lookout *lookout)
     struct process current;
     if (!process_read(lookout->program.pid, &current) || current.stack == 0)
         return 0;
-    if (lookout->program.stack == 0)
-        lookout->program.stack = current.stack;
     lookout->has_execed |= !is_copy(lookout, &current);
 
     uint64_t reaped_faults = current.faults_of_children - lookout->program.faults_of_children;

@@ -17,6 +17,7 @@ enum {
     USER_TICKS_FIELD = 14,
     STACK_FIELD = 28,
     EXIT_SIGNAL_FIELD = 38,
+    DATA_END_FIELD = 46, /* 0 until an exec has put the stack in its final place */
 };
 
 static bool read_line(const char *path, char line[static STATUS_SIZE])
@@ -55,7 +56,9 @@ bool process_read(pid_t pid, struct process *process)
     *process = (struct process){ .pid = pid,
                                  .parent = (pid_t)status_field(status, PARENT_FIELD),
                                  .program = { file.st_dev, file.st_ino },
-                                 .stack = status_field(status, STACK_FIELD),
+                                 .stack = status_field(status, DATA_END_FIELD)
+                                              ? status_field(status, STACK_FIELD)
+                                              : 0,
                                  .is_thread = status_field(status, EXIT_SIGNAL_FIELD) == ULLONG_MAX,
                                  .user_ticks = status_field(status, USER_TICKS_FIELD),
                                  .faults = status_field(status, FAULTS_FIELD),
