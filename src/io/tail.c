@@ -1,4 +1,4 @@
-#include "tail.h"
+#include "io/tail.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -6,14 +6,14 @@
 
 #define ADVICE " while it was followed; open it again to see what it holds now"
 
-void tail_note(struct tail *tail, int descriptor, const void *bytes, size_t count)
+void tail_note(struct tail *tail, const void *bytes, size_t count, off_t end)
 {
     size_t fresh = MIN(count, TAIL_LENGTH);
     size_t kept = MIN(tail->length, TAIL_LENGTH - fresh);
     memmove(tail->bytes, tail->bytes + tail->length - kept, kept);
     memcpy(tail->bytes + kept, (const char *)bytes + count - fresh, fresh);
     tail->length = kept + fresh;
-    tail->end = lseek(descriptor, 0, SEEK_CUR);
+    tail->end = end;
 }
 
 bool tail_check_content(const struct tail *tail, int descriptor, struct error *error)

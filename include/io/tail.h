@@ -17,8 +17,8 @@ struct tail {
     char bytes[TAIL_LENGTH];
 };
 
-/* Notes the bytes that one read has just given. */
-void tail_note(struct tail *tail, int descriptor, const void *bytes, size_t count);
+/* Notes the bytes that come next, and the offset after them. */
+void tail_note(struct tail *tail, const void *bytes, size_t count, off_t end);
 
 /* False, with an error, unless the file still has those bytes in their place. */
 bool tail_check_content(const struct tail *tail, int descriptor, struct error *error);
