@@ -116,8 +116,10 @@ static bool read_file(const char *path, struct trace_watcher *watcher, struct bu
                             builder_progress(builder), error))
         return false;
     bool is_read = read_input(&input, builder, error);
-    if (watcher)
+    if (watcher) {
         watcher->is_replaced = input.is_replaced;
+        snapshots_free(&snapshots);
+    }
     input_close(&input);
     return is_read;
 }
@@ -168,7 +170,7 @@ struct trace *trace_follow(const char *path, struct trace_watcher *watcher,
         trace = NULL;
     }
     if (trace)
-        counters_add_beside(trace, path);
+        counters_add_beside(trace, path, NULL);
     else
         error_prepend(error, "%s", is_standard_input ? "standard input" : path);
     return trace;

@@ -13,7 +13,7 @@ enum {
     READING_PER_SNAPSHOT = 9 /* so that snapshots take at most a tenth of the time */
 };
 
-static struct trace *take_snapshot(const struct snapshots *snapshots)
+static struct trace *take_snapshot(struct snapshots *snapshots)
 {
     struct builder *fork = builder_fork(snapshots->builder);
     snapshots->finish(snapshots->reader, fork);
@@ -25,7 +25,9 @@ static struct trace *take_snapshot(const struct snapshots *snapshots)
         trace_free(trace);
         return NULL;
     }
-    counters_add_beside(trace, builder_recording(snapshots->builder)->path);
+    counters_add_beside(trace, builder_recording(snapshots->builder)->path, &snapshots->counters);
+    if (snapshots->watcher->is_alone)
+        counters_add_named(trace, snapshots->watcher->counter_files, &snapshots->counters);
     return trace;
 }
 
@@ -62,6 +64,11 @@ void snapshots_init(struct snapshots *snapshots, struct trace_watcher *watcher,
         .builder = builder,
         .due = clock_nanoseconds() + FIRST_DELAY,
     };
+}
+
+void snapshots_free(struct snapshots *snapshots)
+{
+    growing_counters_free(&snapshots->counters);
 }
 
 void snapshots_offer(struct input *input, snapshot_finisher *finish, void *reader)

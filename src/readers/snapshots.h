@@ -1,6 +1,7 @@
 /* Shows a watcher the trace so far, between two lines, while the reader goes on. */
 #pragma once
 
+#include "counters/growing.h"
 #include "model/building/watcher.h"
 #include "reader.h"
 
@@ -14,12 +15,14 @@ struct snapshots {
     snapshot_finisher *finish; /* NULL until the reader offers one */
     void *reader;
     uint64_t line; /* how many the last snapshot had */
+    growing_counters counters;
     uint64_t counters_edition;
     int64_t due; /* on the monotonic clock */
 };
 
 void snapshots_init(struct snapshots *snapshots, struct trace_watcher *watcher,
                     struct builder *builder);
+void snapshots_free(struct snapshots *snapshots);
 
 /* From now on any input_next_line may call `finish`. Does nothing if nobody watches. */
 void snapshots_offer(struct input *input, snapshot_finisher *finish, void *reader);

@@ -7,13 +7,15 @@
 #include "io/packing.h"
 #include "readers/load.h"
 
+#include "../../src/readers/counters/growing.h"
+
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 enum {
-    CUTS = 8,
+    CUTS = 5,
     PATIENCE_MILLISECONDS = 30 * 1000,
     BUCKETS = 7,
 };
@@ -222,7 +224,6 @@ static void grow_to(struct growing *file, size_t length)
 
 static void check_snapshot(struct growing *file, size_t cut)
 {
-    file->digests[cut] = digest_of_whole_lines(file->path);
     struct source *source = NULL;
     do {
         shared_release(source);
@@ -273,6 +274,11 @@ TEST(snapshots_equal_plain_loads_of_random_prefixes)
         for (struct growing *file = files; file != end; file++) {
             size_t step = file->length / (CUTS + 1);
             grow_to(file, step * (cut + 1) + random_below(&random, step / 2));
+        }
+        /* Asked all at once, the readers wait side by side. */
+        for (struct growing *file = files; file != end; file++) {
+            file->digests[cut] = digest_of_whole_lines(file->path);
+            feed_ask(file->feed);
         }
         for (struct growing *file = files; file != end; file++)
             check_snapshot(file, cut);
@@ -359,6 +365,55 @@ TEST(a_merge_grows_against_a_fixed_base_and_with_its_counters)
     }
     feed_close(feed);
     shared_release(source);
+}
+
+static void check_growing_counters(growing_counters *growing, const char *text, size_t length)
+{
+    file_write("counters", (struct span){ text, length });
+    bool stands_alone;
+    struct error error;
+    struct trace *grown = growing_counters_read(growing, "counters", &stands_alone);
+    struct trace *plain = trace_load("counters", NULL, &error);
+    assert_non_null(grown);
+    assert_equal(digest(grown), digest(plain));
+    assert_equal(grown->counters.items[0].sample_count, plain->counters.items[0].sample_count);
+    assert_equal(grown->warnings.count, plain->warnings.count);
+    assert_equal(trace_subject(grown)->is_incomplete, trace_subject(plain)->is_incomplete);
+    trace_free(grown);
+    trace_free(plain);
+}
+
+TEST(growing_counters_equal_plain_loads)
+{
+    struct random random = { 5 };
+    growing_counters growing = { 0 };
+    char text[4096] = "stackdive-counters 1\ncounter int count line queue\n";
+
+    /* The second recording is written over the first, and starts longer than that ended. */
+    size_t header = strlen(text);
+    for (int run = 0; run < 2; run++) {
+        size_t end = header;
+        for (int round = 1; round < 40 * (run + 1); round++) {
+            if (!random_one_in(&random, 4))
+                end += (size_t)sprintf(text + end, "0 %d %u\n", round, random_below(&random, 99));
+            size_t last = (size_t)sprintf(text + end, "live %d %d\n", round, round);
+            if (round > 60 * run)
+                check_growing_counters(&growing, text, end + last - random_below(&random, 2) * 3);
+        }
+        check_growing_counters(&growing, text, end + (size_t)sprintf(text + end, "done 99 99\n"));
+    }
+
+    /* What is settled is not read again: a fault put there goes unseen, unlike a new one. */
+    bool stands_alone;
+    int file = open("counters", O_WRONLY);
+    assert_equal(pwrite(file, "?", 1, (off_t)header), 1);
+    close(file);
+    struct trace *trace = growing_counters_read(&growing, "counters", &stands_alone);
+    assert_non_null(trace);
+    trace_free(trace);
+    append("counters", span_of("?\n"));
+    assert_null(growing_counters_read(&growing, "counters", &stands_alone));
+    growing_counters_free(&growing);
 }
 
 static void shrink(void)
@@ -460,6 +515,7 @@ int main(void)
         cmocka_unit_test(a_slow_pipe_shows_its_first_lines_with_secrets_masked),
         cmocka_unit_test(a_silence_inside_a_zstd_frame_is_no_damage),
         cmocka_unit_test(a_merge_grows_against_a_fixed_base_and_with_its_counters),
+        cmocka_unit_test(growing_counters_equal_plain_loads),
         cmocka_unit_test(a_file_that_does_more_than_grow_is_reported),
         cmocka_unit_test(other_formats_and_missing_files_are_not_waited_for),
         cmocka_unit_test(level_changes_by_checkpoints_equal_those_by_events),

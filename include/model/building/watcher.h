@@ -8,6 +8,7 @@ struct trace_watcher {
     atomic_bool is_asking; /* the reader clears it with each snapshot */
     bool is_replaced;      /* why loading failed: the file shrank, or another took its place */
     const string_list *counter_files; /* a change in one of them is news too */
+    bool is_alone; /* it joins no other trace, so its snapshots may bring those counters */
 
     /* Called on the reader's thread. Takes over the snapshot. */
     void (*receive)(struct trace_watcher *watcher, struct trace *snapshot);

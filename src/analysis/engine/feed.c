@@ -92,6 +92,7 @@ struct feed *feed_open(const struct query *query, struct feed_options options)
             .watcher = { .follows = options.follows,
                          .is_asking = true,
                          .counter_files = &feed->query.counter_files,
+                         .is_alone = feed->count == 1,
                          .receive = receive_snapshot },
             .feed = feed,
             .reading = reading,

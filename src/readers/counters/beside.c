@@ -19,7 +19,8 @@ static char *with_extension(const char *path, const char *old, const char *new)
     return string_format("%.*s%s%s", (int)stem.length, stem.start, new, age);
 }
 
-static bool adopt_file(struct trace *trace, const char *path, struct error *error)
+/* Leaves *donor NULL if the file has nothing to give. */
+static bool load_donor(const char *path, struct trace **donor, struct error *error)
 {
     struct input input;
     if (!input_open(&input, path, NULL, error))
@@ -33,9 +34,21 @@ static bool adopt_file(struct trace *trace, const char *path, struct error *erro
         builder_abandon(builder);
         return is_read;
     }
-    struct trace *donor = builder_finish(builder, error);
-    if (!donor)
+    *donor = builder_finish(builder, error);
+    return *donor != NULL;
+}
+
+static bool adopt_file(struct trace *trace, const char *path, growing_counters *growing,
+                       struct error *error)
+{
+    bool stands_alone = false;
+    struct trace *donor = growing ? growing_counters_read(growing, path, &stands_alone) : NULL;
+    if (!donor && !load_donor(path, &donor, error))
         return false;
+    if (!donor || stands_alone) {
+        trace_free(donor);
+        return true;
+    }
 
     const char *objection = pairing_objection(trace, donor);
     if (!objection)
@@ -48,7 +61,7 @@ static bool adopt_file(struct trace *trace, const char *path, struct error *erro
     return true;
 }
 
-void counters_add_beside(struct trace *trace, const char *trace_path)
+void counters_add_beside(struct trace *trace, const char *trace_path, growing_counters *growing)
 {
     if (text_equals(trace_subject(trace)->format, counters_reader.name))
         string_list_add(&trace->counter_files, trace_path);
@@ -57,9 +70,25 @@ void counters_add_beside(struct trace *trace, const char *trace_path)
         struct stat status;
         struct error error;
         if (path && stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
-            !adopt_file(trace, path, &error))
+            !adopt_file(trace, path, growing, &error))
             string_list_format(&trace->warnings, "%s is left out: %s", path, error.message);
         free(path);
+    }
+}
+
+void counters_add_named(struct trace *trace, const string_list *named, growing_counters *growing)
+{
+    ARRAY_EACH (path, *named) {
+        bool is_added = false;
+        ARRAY_EACH (added, trace->counter_files)
+            is_added |= paths_are_same_file(*added, *path);
+        if (is_added)
+            continue;
+        bool stands_alone;
+        struct error ignored;
+        struct trace *donor = growing_counters_read(growing, *path, &stands_alone);
+        if (!donor || !trace_adopt_counters(trace, donor, &ignored))
+            return;
     }
 }
 

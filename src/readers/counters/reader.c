@@ -1,27 +1,20 @@
 /* Our own format, stackdive-counters(5). */
 #include "../words.h"
 #include "counters.h"
+#include "lines.h"
 #include "model/joining/combine.h"
 
 #include <errno.h>
 #include <inttypes.h>
 #include <string.h>
 
-#define SIGNATURE "stackdive-counters "
-
 enum {
     NEWEST_VERSION = 1
 };
 
-struct counter_reader {
-    struct builder *builder;
-    bool stands_alone;
-    bool is_done;
-};
-
 static enum certainty recognise(struct span start)
 {
-    return certain_if(span_starts_with(span_trim(start), SIGNATURE), CERTAINTY_SIGNATURE);
+    return certain_if(span_starts_with(span_trim(start), COUNTERS_SIGNATURE), CERTAINTY_SIGNATURE);
 }
 
 static bool take_value(struct span *text, enum counter_type type, union counter_value *value)
@@ -138,7 +131,7 @@ static bool read_version(struct input *input, struct error *error)
         return error_set(error, "its lines end in CR alone; convert them with tr '\\r' '\\n'");
 
     int64_t version;
-    struct span fields = span_skip(line, strlen(SIGNATURE));
+    struct span fields = span_skip(line, strlen(COUNTERS_SIGNATURE));
     if (!recognise(line) || !take_count(&fields, &version) || version == 0)
         return error_set(error, "it does not start like a counter file; record it again");
     if (version > NEWEST_VERSION)
@@ -149,39 +142,51 @@ static bool read_version(struct input *input, struct error *error)
     return true;
 }
 
-bool counters_read(struct input *input, struct builder *builder, bool *stands_alone,
-                   struct error *error)
+bool counter_reader_take(struct counter_reader *reader, struct span line, bool is_whole,
+                         struct error *error)
 {
-    struct counter_reader reader = { .builder = builder };
-    struct damage damage = { 0 };
-    if (!read_version(input, error))
-        return false;
+    reader->line++;
+    line = span_trim(span_skip_byte_order_mark(line));
+    if (span_starts_with(line, COUNTERS_SIGNATURE))
+        return error_set(error,
+                         "line %" PRIu64
+                         ": a second counter file starts here; open the original files instead",
+                         reader->line);
+    bool may_be_cut = !is_whole && !span_starts_with(line, "done");
+    const char *problem = may_be_cut ? NULL : read_line(reader, line);
+    if (problem)
+        damage_note(&reader->damage, reader->line, problem);
+    return builder_trace(reader->builder)->counters.count <= RECORDED_COUNTER_LIMIT ||
+           error_set(error, "it has more than the limit of %d counters; record fewer",
+                     RECORDED_COUNTER_LIMIT);
+}
 
-    for (struct span line; input_next_line(input, &line);) {
-        line = span_trim(span_skip_byte_order_mark(line));
-        if (span_starts_with(line, SIGNATURE))
-            return error_set(error,
-                             "line %" PRIu64
-                             ": a second counter file starts here; open the original files instead",
-                             input->line);
-        bool may_be_cut = input->has_partial_line && !span_starts_with(line, "done");
-        const char *problem = may_be_cut ? NULL : read_line(&reader, line);
-        if (problem)
-            damage_note(&damage, input->line, problem);
-        if (builder_trace(builder)->counters.count > RECORDED_COUNTER_LIMIT)
-            return error_set(error, "it has more than the limit of %d counters; record fewer",
-                             RECORDED_COUNTER_LIMIT);
-    }
-    damage_report(&damage, builder);
-    input->has_partial_line = false;
-    *stands_alone = reader.stands_alone;
-    if (!reader.is_done)
+void counter_reader_finish(struct counter_reader *reader)
+{
+    struct builder *builder = reader->builder;
+    damage_report(&reader->damage, builder);
+    if (!reader->is_done)
         builder_warn_incomplete(builder, COUNTERS_UNFINISHED);
 
     /* There are no stacks, but every trace has a metric. */
     builder_add_metric(builder, "stacks", UNIT_COUNT, METRIC_SUM);
     ARRAY_EACH (counter, builder_trace(builder)->counters)
         builder_extend(builder, counter->last_sample + 1);
+}
+
+bool counters_read(struct input *input, struct builder *builder, bool *stands_alone,
+                   struct error *error)
+{
+    if (!read_version(input, error))
+        return false;
+
+    struct counter_reader reader = { .builder = builder, .line = input->line };
+    for (struct span line; input_next_line(input, &line);)
+        if (!counter_reader_take(&reader, line, !input->has_partial_line, error))
+            return false;
+    counter_reader_finish(&reader);
+    input->has_partial_line = false;
+    *stands_alone = reader.stands_alone;
     return input_check(input, error);
 }
 
