@@ -68,6 +68,12 @@ void explorer_request_idle_work(struct explorer *explorer, idle_work *work)
     explorer->idle_work = work;
 }
 
+void explorer_request_chart(struct explorer *explorer, idle_work *work)
+{
+    if (!explorer->live.charts_rest)
+        explorer_request_idle_work(explorer, work);
+}
+
 const struct keymap *explorer_keys(const struct explorer *explorer)
 {
     return explorer->panel ? explorer->panel->keys : explorer->view->keys;

@@ -28,6 +28,9 @@ void explorer_tell(struct explorer *explorer, enum role role, const char *format
 /* While updating: asks for work to be done once no key is waiting. The last request goes first. */
 void explorer_request_idle_work(struct explorer *explorer, idle_work *work);
 
+/* The same for a chart whose old state can stay on screen. A live view may put it off. */
+void explorer_request_chart(struct explorer *explorer, idle_work *work);
+
 /* history.c. Functions that take a query consume it. */
 
 /* Shows a query without adopting it. On failure the adopted one shows. */

@@ -5,6 +5,10 @@
 /* heaptrack gives an event the time of its last tick, which can be this old on a busy machine. */
 #define MARK_MARGIN (100 * NANOSECONDS_PER_MILLISECOND)
 
+enum {
+    REST_PER_CHARTING = 19 /* so that charts take at most a twentieth of the time */
+};
+
 void awaited_free(struct awaited *awaited)
 {
     track_filter_free(&awaited->tracks);
@@ -147,6 +151,16 @@ bool live_advance(struct explorer *explorer, struct source *source, enum live_st
     if (!explorer->has_chosen_row)
         follow_hot_path(explorer);
     return true;
+}
+
+void live_note_charting(struct live *live, int64_t start, int64_t end)
+{
+    live->charts_due = end + (end - start) * REST_PER_CHARTING;
+}
+
+bool live_must_rest_charts(const struct live *live, int64_t now)
+{
+    return live_is_growing(live) && now < live->charts_due;
 }
 
 static bool is_growing_or_tell(struct explorer *explorer)

@@ -29,6 +29,8 @@ struct live {
     bool wants_mark;    /* it is set on the newest source, not on the one that shows */
     bool has_moved;     /* a key has moved a cursor; for the main loop to clear */
     int64_t started_by; /* on our clock, a time by which the trace's had started; 0 if unknown */
+    bool charts_rest;   /* the old ones stay on screen, until `charts_due` or a key */
+    int64_t charts_due;
     struct awaited awaited;
     char *fault;                /* why reading stopped before the end; NULL if it has not */
     struct ui_program *program; /* NULL unless we are recording it */
@@ -52,6 +54,10 @@ void live_note_clock(struct live *live, const struct trace *trace);
 
 /* Shows the newest source, which may be the one that shows. False if cancelled: try again. */
 bool live_advance(struct explorer *explorer, struct source *source, enum live_state state);
+
+/* Charts cost more as the trace grows. So that they take a fixed share of the time, they rest. */
+void live_note_charting(struct live *live, int64_t start, int64_t end);
+bool live_must_rest_charts(const struct live *live, int64_t now);
 
 void live_toggle_pause(struct explorer *explorer);
 void live_mark(struct explorer *explorer);

@@ -70,10 +70,13 @@ static bool awaits_news(const struct main_loop *loop)
 
 static bool is_renewal_due(struct main_loop *loop)
 {
+    const struct live *live = &loop->worker.explorer->live;
+    int64_t now = clock_nanoseconds();
+    bool are_charts_owed = live->charts_rest && !live_must_rest_charts(live, now);
     return awaits_news(loop) &&
-           (loop->worker.explorer->live.wants_mark ||
-            (clock_nanoseconds() >= loop->renewal_due &&
-             following_has_news(&loop->worker.following, &loop->worker.explorer->live)));
+           (live->wants_mark ||
+            (now >= loop->renewal_due &&
+             (following_has_news(&loop->worker.following, live) || are_charts_owed)));
 }
 
 /* Slow renewals come less often: they take at most a third of a core from the program. */

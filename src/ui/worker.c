@@ -40,23 +40,29 @@ static void load(struct worker *worker)
 /* Keys that came meanwhile are handled together and drawn once, so a held key never lags. */
 static void handle_keys(struct worker *worker)
 {
+    worker->explorer->live.charts_rest &= worker->keys.count == 0;
     ARRAY_EACH (key, worker->keys)
         if (!worker->explorer->wants_to_quit && !progress_is_cancelled(&worker->progress))
             explorer_handle_key(worker->explorer, *key);
     worker->keys.count = 0;
 }
 
-/* The charts are made before the screen is drawn, so that figures and charts change together. */
+/* The charts are made before the screen is drawn, so that they change with the figures. */
 static void renew(struct worker *worker)
 {
     struct explorer *explorer = worker->explorer;
     following_advance(&worker->following, explorer);
+
+    int64_t start = clock_nanoseconds();
+    explorer->live.charts_rest = live_must_rest_charts(&explorer->live, start);
     while (!progress_is_cancelled(&worker->progress)) {
         explorer_update(explorer, &worker->canvas);
         if (!explorer->idle_work)
             break;
         explorer->idle_work(explorer);
     }
+    if (!explorer->live.charts_rest)
+        live_note_charting(&explorer->live, start, clock_nanoseconds());
 }
 
 static void *run_jobs(void *argument)

@@ -30,6 +30,7 @@ struct update_cost {
     double tree;
     double chart;
     double sparklines;
+    double hidden_chart; /* under a hide rule */
 };
 
 static double cpu_milliseconds(void)
@@ -78,6 +79,23 @@ static struct source *catch_up(struct run *run)
     }
 }
 
+static double measure_hidden_chart(const struct result *result)
+{
+    struct error error;
+    struct query query = query_copy(&result->query);
+    rule_list_add(&query.rules, "hide:f0008", RULE_FROM_OPTION);
+    struct result *hidden = result_vary(result, &query, NULL, &error);
+
+    int64_t values[CHART_BUCKETS];
+    struct time_range whole = { 0, trace_duration(result->trace) };
+    double start = cpu_milliseconds();
+    series_of_whole(hidden, series_heap_metric(result->trace), whole, CHART_BUCKETS, values, NULL);
+    double spent = cpu_milliseconds() - start;
+    result_free(hidden);
+    query_free(&query);
+    return spent;
+}
+
 static struct update_cost measure_updates(struct run *run, struct query *query, unsigned events)
 {
     write_until(run, events / EVENTS_PER_TICK);
@@ -105,13 +123,16 @@ static struct update_cost measure_updates(struct run *run, struct query *query, 
         cost.sparklines += (cpu_milliseconds() - has_chart) / UPDATES;
         cost.chart += (has_chart - has_tree) / UPDATES;
         cost.tree += (has_tree - start) / UPDATES;
+        if (i == UPDATES - 1)
+            cost.hidden_chart = measure_hidden_chart(result);
         result_free(result);
         shared_release(source);
     }
     shared_release(engine);
-    printf("an update after %3u million events: %.1f ms; then, while idle, the chart %.1f ms and "
+    printf("an update after %3u million events: %.1f ms; then, while idle, the chart %.1f ms, "
+           "or %.1f ms under a hide rule, and "
            "the sparklines %.1f ms\n",
-           events / 1000000, cost.tree, cost.chart, cost.sparklines);
+           events / 1000000, cost.tree, cost.chart, cost.hidden_chart, cost.sparklines);
     return cost;
 }
 

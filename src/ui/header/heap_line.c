@@ -52,10 +52,12 @@ void heap_line_update(struct explorer *explorer, int columns)
 {
     struct heap_line *heap = component_state(explorer, &component);
     heap->wanted_count = (size_t)MAX(columns - caption_columns(columns) - (int)sizeof title + 1, 0);
-    bool is_stale = !result_has_origin(explorer_result(explorer), &heap->origin) ||
-                    heap->values.count != heap->wanted_count;
-    if (is_stale && heap->wanted_count > 0)
+    if (heap->wanted_count == 0)
+        return;
+    if (heap->values.count != heap->wanted_count)
         explorer_request_idle_work(explorer, replay_heap);
+    else if (!result_has_origin(explorer_result(explorer), &heap->origin))
+        explorer_request_chart(explorer, replay_heap);
 }
 
 void heap_line_draw(const struct explorer *explorer, struct pen pen)

@@ -67,7 +67,7 @@ void sparklines_request(struct explorer *explorer)
             ARRAY_PUSH(sparklines->wanted, *row);
     }
     if (sparklines->wanted.count > 0)
-        explorer_request_idle_work(explorer, replay_rows);
+        explorer_request_chart(explorer, replay_rows);
 }
 
 void sparklines_draw(struct pen *pen, const struct sparklines *sparklines,
