@@ -4,7 +4,7 @@
 #   make demo       open a small recorded trace
 #   make install    into PREFIX (/usr/local), below DESTDIR; `make uninstall` undoes it
 #
-# WITHOUT='libiberty yajl expat otf2' leaves optional libraries out.
+# WITHOUT='libiberty yajl expat otf2 libdw' leaves optional libraries out.
 # The goals that make a static binary, a package and a tarball are in .packaging/goals.mk;
 # those that test, lint and measure are in tests/checks.mk.
 
@@ -77,6 +77,14 @@ FEATURES += -DHAVE_OTF2 $(OTF2_FLAGS)
 FEATURE_LIBS += $(OTF2_LIBS)
 else
 LEFT_OUT += $(OTF2_SOURCES)
+endif
+# Not by pkg-config, which adds what only libdwfl needs: that part can reach the network.
+LIBDW_LIBS := -ldw -lelf -lz
+ifeq ($(call wants,libdw,elfutils/libdw.h,$(LIBDW_LIBS)),yes)
+FEATURES += -DHAVE_LIBDW
+FEATURE_LIBS += $(LIBDW_LIBS)
+else
+LEFT_OUT += src/symbols/dwarf/library/% src/symbols/elf/library/%
 endif
 
 PACKAGE_FLAGS := $(filter-out -D_XOPEN_SOURCE%,$(shell $(PKG_CONFIG) --cflags $(PACKAGES) 2>/dev/null))

@@ -91,7 +91,7 @@ UNIT_AND_SMOKE := TESTS='cli.test_usage cli.test_recognition cli.test_hpctoolkit
 
 # The shared objects are made first, or two makes could write one at the same time.
 test-minimal: $(call shared_objects,$(SOURCES) $(UNIT_SOURCES) $(SUPPORT_SOURCES)) $$(FUZZ_OBJECTS)
-	@$(MAKE) test $(UNIT_AND_SMOKE) VARIANT=minimal WITHOUT='libiberty yajl expat otf2'
+	@$(MAKE) test $(UNIT_AND_SMOKE) VARIANT=minimal WITHOUT='libiberty yajl expat otf2 libdw'
 
 test-clang:
 	@$(MAKE) test $(UNIT_AND_SMOKE) BUILD=$(BUILD)/clang CC=clang CFLAGS='-O1 -Werror'

@@ -12,6 +12,9 @@
 #ifndef HAVE_OTF2
 #define HAVE_OTF2 0
 #endif
+#ifndef HAVE_LIBDW
+#define HAVE_LIBDW 0
+#endif
 
 static const struct library {
     const char *name;
@@ -23,6 +26,7 @@ static const struct library {
     { "yajl", HAVE_YAJL, "JSON formats", "libyajl-dev" },
     { "expat", HAVE_EXPAT, "older HPCToolkit databases", "libexpat1-dev" },
     { "otf2", HAVE_OTF2, "Score-P traces", "libotf2-trace-dev" },
+    { "libdw", HAVE_LIBDW, "names from debug files", "libdw-dev" },
 };
 
 void version_write(FILE *out)

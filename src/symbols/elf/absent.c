@@ -1,0 +1,34 @@
+/* What stands in for the folder `library` in a build without libdw: no file opens. */
+#include "symbols/elf_file.h"
+
+#ifndef HAVE_LIBDW
+bool elf_file_is_supported(struct error *error)
+{
+    return error_set(error, "this build cannot read programs or debug files; install libdw-dev "
+                            "and build again");
+}
+
+struct elf_file *elf_file_open(const char *path, struct error *error)
+{
+    elf_file_is_supported(error);
+    error_prepend(error, "%s", path);
+    return NULL;
+}
+
+void elf_file_close(struct elf_file *file)
+{
+    (void)file;
+}
+
+struct span elf_file_segment_bytes(struct elf_file *file, const struct elf_segment *segment)
+{
+    (void)file, (void)segment;
+    return (struct span){ 0 };
+}
+
+struct span elf_file_bytes_at(struct elf_file *file, uint64_t address)
+{
+    (void)file, (void)address;
+    return (struct span){ 0 };
+}
+#endif
