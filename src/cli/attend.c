@@ -73,11 +73,9 @@ static void pass_on(const struct signalfd_siginfo *signal, struct recorder *reco
     if (options->attached.count > 0) {
         if (number != SIGUSR1 && number != SIGUSR2)
             recorder_stop(recorder);
-    } else if (!is_from_terminal || (number != SIGHUP && !record_shares_terminal(options))) {
-        recorder_signal(recorder, number);
     } else if (number != SIGHUP) {
-        /* The key has reached the program. No signal is sent, but a wait for its children ends. */
-        recorder_signal(recorder, 0);
+        /* If a key has reached the program, no signal is sent, but a wait for its children ends. */
+        recorder_signal(recorder, is_from_terminal && record_shares_terminal(options) ? 0 : number);
     }
 }
 
@@ -127,8 +125,9 @@ void attend(struct attendance *attendance, struct recorder *recorder,
         for (struct signalfd_siginfo signal;
              read(attendance->signals, &signal, sizeof signal) > 0;) {
             status_line_hide(&line);
-            attendance->is_dismissed |= options->attached.count > 0 &&
-                                        (signal.ssi_signo == SIGHUP || signal.ssi_signo == SIGTERM);
+            attendance->is_dismissed |=
+                signal.ssi_signo == SIGHUP ||
+                (options->attached.count > 0 && signal.ssi_signo == SIGTERM);
             if (signal.ssi_signo == SIGTSTP)
                 suspend();
             else if (signal.ssi_signo != SIGWINCH)

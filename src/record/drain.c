@@ -46,7 +46,32 @@ static void close_interpreter(struct drain *drain)
     drain->sent = drain->whole = 0;
 }
 
-/* Takes in the new whole lines, up to the first that is later than the last millisecond. */
+/* Whether whole lines begin with heaptrack's version and the program's path. */
+static bool starts_stream(const char *line, const char *end)
+{
+    const char *next = line + 1;
+    while (*next == ' ' || isxdigit((unsigned char)*next))
+        next++;
+    return line[1] == ' ' && next + 1 < end && next[0] == '\n' && next[1] == 'x';
+}
+
+/*
+ * bash hands heaptrack's variables on, so what it runs may write to the FIFO too. No event has a
+ * `v`, which makes the search quick. Returns NULL if there is none.
+ */
+static const char *find_second_stream(struct drain *drain, const char *start, const char *last)
+{
+    for (const char *at = start; (at = memchr(at, 'v', (size_t)(last - at))); at++) {
+        if ((at > start && at[-1] != '\n') || !starts_stream(at, last))
+            continue;
+        if (drain->has_stream)
+            return at;
+        drain->has_stream = true;
+    }
+    return NULL;
+}
+
+/* Takes in the new whole lines, up to another stream or the first after the last millisecond. */
 static void accept_lines(struct drain *drain)
 {
     const char *start = drain->backlog.items + drain->whole;
@@ -54,18 +79,24 @@ static void accept_lines(struct drain *drain)
     if (!last)
         return;
 
+    const char *end = find_second_stream(drain, start, last);
+    if (end)
+        drain->has_second_stream = drain->is_cut = true;
+    else
+        end = last + 1;
+
     int64_t limit = drain->last_millisecond;
-    for (const char *line = start; limit < INT64_MAX && line < last;) {
-        const char *end = rawmemchr(line, '\n');
+    for (const char *line = start; limit < INT64_MAX && line < end;) {
+        const char *next = (const char *)rawmemchr(line, '\n') + 1;
         if (clock_of_line(line) >= limit) {
-            last = end;
+            end = next;
             drain->is_cut = true;
         }
-        line = end + 1;
+        line = next;
     }
     if (waiting(drain) == 0)
         drain->last_progress = clock_nanoseconds();
-    drain->whole = (size_t)(last + 1 - drain->backlog.items);
+    drain->whole = (size_t)(end - drain->backlog.items);
     drain->needs_padding = true;
 }
 

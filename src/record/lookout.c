@@ -2,6 +2,7 @@
 #include "lookout.h"
 
 #include "base/progress.h"
+#include "base/text.h"
 #include "family.h"
 
 #include <poll.h>
@@ -36,10 +37,23 @@ static void read_when_loaded(pid_t pid, struct process *program)
     *program = (struct process){ 0 };
 }
 
+/* dash needs no place here: it ends by _exit, which marks its trace anyway. */
+static bool runs_shell(pid_t pid)
+{
+    static const char *const shells[] = { "bash", "zsh", "fish", NULL };
+    char *link = string_format("/proc/%ld/exe", (long)pid);
+    char *file = realpath(link, NULL);
+    bool is_shell = file && span_is_listed(span_of(text_base_name(file)), shells);
+    free(file);
+    free(link);
+    return is_shell;
+}
+
 void lookout_start(struct lookout *lookout, pid_t program, bool may_have_workers)
 {
     *lookout = (struct lookout){ .newest = may_have_workers ? process_newest() : program };
     read_when_loaded(program, &lookout->program);
+    lookout->is_shell = runs_shell(program);
     if (may_have_workers)
         lookout->workers = family_workers(program);
 }
@@ -62,8 +76,10 @@ static bool is_descendant(const struct lookout *lookout, const struct process *p
 static void consider(struct lookout *lookout, pid_t pid, instant now)
 {
     struct process process;
-    if (pid == lookout->program.pid || !process_read(pid, &process) || process.is_thread ||
-        !process_runs_same_program(&lookout->program, &process) ||
+    if (pid == lookout->program.pid || !process_read(pid, &process) || process.is_thread)
+        return;
+    lookout->has_had_child |= process.parent == lookout->program.pid;
+    if (!process_runs_same_program(&lookout->program, &process) ||
         !is_descendant(lookout, &process) || pid_list_has(&lookout->workers, pid))
         return;
     ARRAY_PUSH(lookout->children, (struct suspect_child){ process, now, now });
@@ -126,6 +142,7 @@ static uint64_t follow_program(struct lookout *lookout)
     if (!process_read(lookout->program.pid, &current) || current.stack == 0)
         return 0;
     lookout->has_execed |= !is_copy(lookout, &current);
+    lookout->has_had_child |= current.faults_of_children > 0;
 
     uint64_t reaped_faults = current.faults_of_children - lookout->program.faults_of_children;
     lookout->program.faults_of_children = current.faults_of_children;

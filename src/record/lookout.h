@@ -21,6 +21,8 @@ struct lookout {
 
     pid_list workers;
     bool has_execed;
+    bool is_shell;
+    bool has_had_child;
 };
 
 void lookout_start(struct lookout *lookout, pid_t program, bool may_have_workers);

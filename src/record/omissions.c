@@ -43,18 +43,32 @@ static char *describe_launcher(const string_list *command, size_t launched)
     return text_stream_close(&text);
 }
 
-static void note_exec(struct session *session)
+/* What is missing because the program has made way for another or only runs others; or NULL. */
+static char *describe_other_program(const struct session *session)
 {
+    const struct lookout *lookout = &session->lookout;
     size_t launched = launched_word(&session->options->command);
-    if (session->has_told_of_exec || (launched == 0 && !session->lookout.has_execed))
+    if (launched > 0)
+        return describe_launcher(&session->options->command, launched);
+    if (lookout->has_execed)
+        return string_format("the program called exec, and all after that is missing. In a script "
+                             "write 'exec stackdive record -- PROGRAM', or while it runs: "
+                             "stackdive record -p %ld",
+                             (long)session->program);
+    if (session->pipe.drain.has_second_stream ||
+        (lookout->is_shell && lookout->has_had_child && !session->attached))
+        return string_copy("heaptrack saw only the shell, not the programs that it starts. In the "
+                           "script write: stackdive record -- PROGRAM");
+    return NULL;
+}
+
+void session_note_other_program(struct session *session)
+{
+    char *text = session->has_told_of_exec ? NULL : describe_other_program(session);
+    if (!text)
         return;
     session->has_told_of_exec = true;
-    note(session, launched > 0 ? describe_launcher(&session->options->command, launched)
-                               : string_format(
-                                     "the program called exec, and all after that is missing. In a "
-                                     "script write 'exec stackdive record -- PROGRAM', or while it "
-                                     "runs: stackdive record -p %ld",
-                                     (long)session->program));
+    note(session, text);
 }
 
 static bool is_recorded(const struct session *session, pid_t worker)
@@ -95,7 +109,7 @@ static void note_recorded_workers(struct session *session)
 
 static void note_findings(struct session *session)
 {
-    note_exec(session);
+    session_note_other_program(session);
     note_missing_workers(session);
     if (!session->has_told_of_companions)
         note_recorded_workers(session);

@@ -67,5 +67,8 @@ void session_note(struct session *session, const char *kind, const char *text);
 /* Notes, once each, the forked workers and the exec that the trace misses. */
 void session_note_omissions(struct session *session);
 
-/* The same at the end, when a child that was just forked is given time to show what it is. */
+/* Of those, the exec or the programs that a shell runs: the trace's last lines may show them. */
+void session_note_other_program(struct session *session);
+
+/* All of them at the end, when a child that was just forked is given time to show what it is. */
 void session_note_last_omissions(struct session *session);

@@ -190,6 +190,7 @@ static void await_text_end(struct session *session)
         attend(session, pause);
     }
     check_trace(session);
+    session_note_other_program(session);
     if (wait_for_tool(pipe->interpreter, NULL) != 0)
         tell_of_failure(session, "heaptrack's interpreter died or stalled");
 }

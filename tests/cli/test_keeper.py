@@ -40,6 +40,10 @@ def kill(pid):
         os.kill(pid, signal.SIGKILL)
 
 
+def has_pending_signal(pid):
+    return int(Path(f"/proc/{pid}/status").read_text().partition("ShdPnd:")[2].split()[0], 16) != 0
+
+
 class KeeperTest(RecordTest):
     def setUp(self):
         super().setUp()
@@ -80,8 +84,10 @@ class KeeperTest(RecordTest):
 
 
 class Started(KeeperTest):
-    def test_it_is_recorded_to_its_end_after_a_stop_and_a_kill(self):
+    def test_it_is_recorded_to_its_end_after_a_hang_up_a_stop_and_a_kill(self):
         recorder = self.launch_recorded()
+        recorder.send_signal(signal.SIGHUP)
+        wait_until(lambda: not has_pending_signal(recorder.pid))
         recorder.send_signal(signal.SIGSTOP)
         self.assert_runs_on()
         recorder.kill()

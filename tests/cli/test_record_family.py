@@ -50,6 +50,18 @@ class Omissions(RecordTest):
         self.assertNotIn("warning", self.record("./app", "helper").messages)
         self.assertEqual(self.check("run.zst").status, 0)
 
+    def test_a_bash_script_does_not_pass_for_the_program_that_it_starts(self):
+        self.build()
+        for line in "exec ./app helper", "./app helper; true":
+            with self.subTest(line):
+                self.write("script", f"#!/bin/bash\n{line}\n")
+                (self.folder / "script").chmod(0o755)
+                messages = self.record("./script").messages
+                self.assertEqual(messages.count("warning"), 1, messages)
+                result = self.check("run.zst")
+                self.assertEqual(result.status, 2)
+                self.assertIn("stackdive record -- PROGRAM", result.messages)
+
     def test_a_launcher_is_moved_before_record(self):
         self.assertIn("nice -n 5 stackdive record -- true", self.record("--", "nice", "-n", "5", "true").messages)
 
