@@ -5,6 +5,7 @@
 
 typedef uint32_t function_id;
 typedef uint32_t location_id;
+typedef uint32_t mapping_id;
 typedef uint32_t stack_id;
 typedef uint32_t track_id;
 typedef uint32_t site_id;

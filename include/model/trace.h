@@ -5,6 +5,7 @@
 #include "base/units.h"
 #include "model/counters/counter.h"
 #include "model/logs/event_log.h"
+#include "model/mapping.h"
 #include "model/objects.h"
 #include "model/string_table.h"
 
@@ -24,6 +25,7 @@ struct function {
     string_id signature; /* only where the format keeps it apart from the name */
     enum function_role role;
     string_id counterpart;    /* the same module in the subject of a joined trace, if it has one */
+    bool is_offset;           /* its name is module+0xSTART, which holds for one build only */
     bool is_finalizable;      /* a type that has a finalizer */
     bool passes_type_filters; /* a type that only names what is counted, such as a handle */
 };
@@ -39,6 +41,7 @@ struct location {
     uint64_t address;
     uint32_t first_frame;
     uint32_t frame_count;
+    mapping_id mapping; /* or NO_ID */
 };
 
 /* The stack without frames. It alone has no parent and no location. */
@@ -92,6 +95,7 @@ struct recording {
     struct object_graph *objects; /* NULL without a heap dump */
     bool is_incomplete;           /* cut off or damaged, as one of the warnings explains */
     bool is_partial;              /* incomplete without a warning: reading it goes on */
+    bool lacks_names;             /* its format has none, so they are looked for unasked */
     bool lacks_workers;           /* they are in other files, which were not opened with it */
     string_id workers;            /* then their process numbers; not valid in a joined trace */
 
@@ -111,6 +115,8 @@ struct trace {
     ARRAY(struct function) functions;
     ARRAY(struct frame) frames;
     ARRAY(struct location) locations;
+    ARRAY(struct mapping) mappings;
+    ARRAY(struct segment) segments;
     ARRAY(struct stack) stacks;
     ARRAY(struct track) tracks;
     ARRAY(struct site) sites;
@@ -123,6 +129,8 @@ struct trace {
     string_list builtin_rules;  /* those that the format's own tools apply */
     string_list counter_files;  /* those whose counters have been added */
     string_list warnings;
+
+    const struct trace *lender; /* of a named trace: the one whose sites, costs and logs it uses */
 };
 
 /* What a trace can show beyond its stacks. All that is over time needs a duration, too. */

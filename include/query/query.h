@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "model/naming/namer.h"
 #include "query/option.h"
 #include "query/shaping.h"
 #include "query/track_filter.h"
@@ -13,6 +14,12 @@ enum counter_mode {
     COUNTERS_AS_RECORDED,
     COUNTERS_AS_DIFFERENCES,
     COUNTERS_AS_RATES,
+};
+
+enum symbolizing {
+    SYMBOLIZING_UNSET, /* see source_wants_names */
+    SYMBOLIZING_ON,
+    SYMBOLIZING_OFF,
 };
 
 /* A zeroed query asks for the defaults. */
@@ -25,7 +32,9 @@ struct query {
     char *time; /* FROM..TO as typed, since only the trace knows its axis; NULL for the whole run */
     bool is_inverted;
     bool has_full_names;
-    bool has_full_command; /* with its secrets; read only when the files are loaded */
+    bool has_full_command;        /* with its secrets; read only when the files are loaded */
+    enum symbolizing symbolizing; /* this and the places are read only when a source is named */
+    struct symbol_places symbols;
     enum counter_mode counter_mode;
     struct track_filter tracks;
     struct shaping shaping;

@@ -33,6 +33,8 @@ void trace_free(struct trace *trace)
     free(trace->functions.items);
     free(trace->frames.items);
     free(trace->locations.items);
+    free(trace->mappings.items);
+    free(trace->segments.items);
     free(trace->stacks.items);
     free(trace->tracks.items);
     free(trace->sites.items);

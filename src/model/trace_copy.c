@@ -23,6 +23,8 @@ struct trace *trace_copy(const struct trace *original)
     ARRAY_UNSHARE(trace->functions);
     ARRAY_UNSHARE(trace->frames);
     ARRAY_UNSHARE(trace->locations);
+    ARRAY_UNSHARE(trace->mappings);
+    ARRAY_UNSHARE(trace->segments);
     ARRAY_UNSHARE(trace->stacks);
     ARRAY_UNSHARE(trace->tracks);
     ARRAY_UNSHARE(trace->sites);

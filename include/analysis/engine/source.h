@@ -12,8 +12,9 @@ typedef struct trace *trace_loader(const char *path, struct progress *progress,
 /* Shared (base/shared.h). */
 struct source {
     const struct trace *trace;
-    struct labels labels; /* any query may add some: keep ids, not pointers or their count */
-    trace_loader *load;   /* NULL unless it was read from files */
+    struct labels labels;   /* any query may add some: keep ids, not pointers or their count */
+    trace_loader *load;     /* NULL unless it was read from files */
+    struct source *unnamed; /* held: what this one was named from (naming.h), or NULL */
 };
 
 /* Takes over the trace. */

@@ -50,6 +50,19 @@ function_id builder_function(struct builder *builder, struct function function);
 location_id builder_add_location(struct builder *builder, uint64_t address,
                                  const struct frame *frames, size_t frame_count);
 
+/* The mapping's first_segment and segment_count are set from these. */
+mapping_id builder_add_mapping(struct builder *builder, struct mapping mapping,
+                               const struct segment *segments, size_t segment_count);
+
+/* For what a file tells late. The mapping stays where it is until the next one is added. */
+struct mapping *builder_mapping(struct builder *builder, mapping_id mapping);
+
+/* For a location from builder_add_location. If its function has no name, one can be found later. */
+void builder_map_location(struct builder *builder, location_id location, mapping_id mapping);
+
+/* The file has no names of its own, so they are looked for unless the user says otherwise. */
+void builder_expect_naming(struct builder *builder);
+
 /* A location of just this frame. */
 location_id builder_location(struct builder *builder, struct frame frame);
 

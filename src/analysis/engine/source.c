@@ -150,6 +150,7 @@ static void clear_source(void *value)
     struct owning_source *owning = value;
     labels_free(&owning->source.labels);
     trace_free(owning->trace);
+    shared_release(owning->source.unnamed);
 }
 
 struct source *source_new(struct trace *trace)
@@ -202,8 +203,16 @@ struct source *source_open(const struct query *query, trace_loader *load, struct
     return source;
 }
 
+/* The explorer names unasked, and the "reproduce" line must do the same. */
+static void note_naming(const struct source *source, struct query *query)
+{
+    if (source->unnamed)
+        query->symbolizing = SYMBOLIZING_ON;
+}
+
 void source_complete_query(const struct source *source, struct query *query)
 {
+    note_naming(source, query);
     const struct trace *trace = source->trace;
     query->rules.knows_allocators = trace_records_allocators(trace);
     rule_list_complete(&query->rules, &trace->embedded_rules, &trace->builtin_rules);
@@ -217,6 +226,7 @@ void source_complete_query(const struct source *source, struct query *query)
 
 void source_inherit_query(const struct source *source, struct query *query)
 {
+    note_naming(source, query);
     string_list added = { 0 };
     ARRAY_EACH (line, source->trace->embedded_rules)
         if (!string_list_has(&query->rules.embedded_lines, *line))

@@ -37,7 +37,7 @@ static bool functions_are_equal(const struct function *left, const struct functi
 {
     return left->name == right->name && left->module == right->module &&
            left->signature == right->signature && left->role == right->role &&
-           left->is_finalizable == right->is_finalizable &&
+           left->is_offset == right->is_offset && left->is_finalizable == right->is_finalizable &&
            left->passes_type_filters == right->passes_type_filters;
 }
 
@@ -64,11 +64,39 @@ location_id builder_add_location(struct builder *builder, uint64_t address,
         .address = address,
         .first_frame = (uint32_t)trace->frames.count,
         .frame_count = (uint32_t)frame_count,
+        .mapping = NO_ID,
     };
     for (size_t i = 0; i < frame_count; i++)
         ARRAY_PUSH(trace->frames, frames[i]);
     ARRAY_PUSH(trace->locations, location);
     return (location_id)trace->locations.count - 1;
+}
+
+mapping_id builder_add_mapping(struct builder *builder, struct mapping mapping,
+                               const struct segment *segments, size_t segment_count)
+{
+    struct trace *trace = builder->trace;
+    mapping.first_segment = (uint32_t)trace->segments.count;
+    mapping.segment_count = (uint32_t)segment_count;
+    for (size_t i = 0; i < segment_count; i++)
+        ARRAY_PUSH(trace->segments, segments[i]);
+    ARRAY_PUSH(trace->mappings, mapping);
+    return (mapping_id)trace->mappings.count - 1;
+}
+
+struct mapping *builder_mapping(struct builder *builder, mapping_id mapping)
+{
+    return &builder->trace->mappings.items[mapping];
+}
+
+void builder_map_location(struct builder *builder, location_id location, mapping_id mapping)
+{
+    builder->trace->locations.items[location].mapping = mapping;
+}
+
+void builder_expect_naming(struct builder *builder)
+{
+    builder->recording->lacks_names = true;
 }
 
 location_id builder_inlined_location(struct builder *builder, const struct frame *frames,

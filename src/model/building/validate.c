@@ -19,7 +19,10 @@ static bool has_valid_code(const struct trace *trace)
     ARRAY_EACH (frame, trace->frames)
         is_valid &= frame->function < trace->functions.count && frame->file < string_count;
     ARRAY_EACH (location, trace->locations)
-        is_valid &= location->frame_count > 0;
+        is_valid &= location->frame_count > 0 &&
+                    (location->mapping == NO_ID || location->mapping < trace->mappings.count);
+    ARRAY_EACH (mapping, trace->mappings)
+        is_valid &= MAX(mapping->path, mapping->build_id) < string_count;
     return is_valid;
 }
 

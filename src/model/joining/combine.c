@@ -13,6 +13,7 @@ struct shift {
     function_id functions;
     uint32_t frames;
     location_id locations;
+    mapping_id mappings;
     stack_id stacks;
     track_id tracks;
 };
@@ -29,6 +30,7 @@ static struct shift append_strings(struct trace *joined, const struct trace *par
         .functions = (function_id)joined->functions.count,
         .frames = (uint32_t)joined->frames.count,
         .locations = (location_id)joined->locations.count,
+        .mappings = (mapping_id)joined->mappings.count,
         .stacks = (stack_id)joined->stacks.count - 1, /* the empty stack is shared */
         .tracks = (track_id)joined->tracks.count,
     };
@@ -54,7 +56,25 @@ static void append_code(struct trace *joined, const struct trace *part, const st
     ARRAY_EACH (location, part->locations) {
         ARRAY_PUSH(joined->locations, *location);
         ARRAY_LAST(joined->locations).first_frame += shift->frames;
+        if (location->mapping != NO_ID)
+            ARRAY_LAST(joined->locations).mapping += shift->mappings;
     }
+}
+
+/* Naming comes after joining, so no mapping has an outcome yet. */
+static void append_mappings(struct trace *joined, const struct trace *part,
+                            const struct shift *shift)
+{
+    ARRAY_EACH (own, part->mappings) {
+        struct mapping mapping = *own;
+        mapping.path = shift->strings[own->path];
+        mapping.build_id = shift->strings[own->build_id];
+        mapping.first_segment += (uint32_t)joined->segments.count;
+        mapping.recording = (uint32_t)joined->recordings.count;
+        ARRAY_PUSH(joined->mappings, mapping);
+    }
+    ARRAY_EACH (segment, part->segments)
+        ARRAY_PUSH(joined->segments, *segment);
 }
 
 static void append_sites(struct trace *joined, const struct trace *part, const struct shift *shift)
@@ -135,6 +155,7 @@ static void append(struct trace *joined, struct trace *part)
 
     struct shift shift = append_strings(joined, part);
     append_code(joined, part, &shift);
+    append_mappings(joined, part, &shift);
     append_sites(joined, part, &shift);
     if (recording.objects)
         shift_objects(recording.objects, &shift);
