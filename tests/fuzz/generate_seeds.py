@@ -3,6 +3,7 @@
 import gzip
 import json
 import shutil
+import struct
 import sys
 from pathlib import Path
 
@@ -124,7 +125,17 @@ def wrapped_profile():
     return {"profile": gecko([thread, child], libs=libraries, counters=[counter])}
 
 
+def machine_code():
+    """An unwind index with one FDE, then its function: five calls and the signal trampoline."""
+    calls = ["e8fbffffff", "ffd0", "ff5008", "ff1500000000", "ff942400010000"]
+    code = bytes.fromhex("".join(calls) + "90" + "48c7c00f0000000f05")
+    index = struct.pack("<5I", 0x3B031B01, 0, 1, 36, 20)
+    fde = struct.pack("<4I", 12, 0, 8, len(code))
+    return b"1028 102a 102d 1033 103a 103b 1025 1023\n" + index + fde + code
+
+
 def generated():
+    yield "code/x86-64", machine_code()
     for version in range(4):
         yield f"heaptrack/{version}", bytes(heaptrack(HEAP, version=version))
     yield "pprof/heap", bytes(heap_profile())

@@ -2,6 +2,7 @@
 
 #include "analysis/engine/engine.h"
 #include "exercise.h"
+#include "machine_code.h"
 #include "otf2_records.h"
 #include "readers/load.h"
 #include "record/field.h"
@@ -135,6 +136,7 @@ const struct target targets[] = {
     { .name = "v8", .run = run_file, .reader = &v8_reader, .notices_cuts = true },
     { .name = "clr", .run = run_file, .reader = &clr_reader },
     { .name = "counters", .run = run_file, .reader = &counters_reader, .notices_cuts = true },
+    { .name = "code", .run = run_machine_code },
     { .name = "rules", .run = run_rules },
     { .name = "definitions", .run = run_definitions },
     { .name = "query", .run = run_query },
