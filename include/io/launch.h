@@ -28,7 +28,10 @@ struct tool_streams {
     int messages;
 };
 
-/* A tool works for us, out of reach of Ctrl-C: it ends when its streams do. */
+/*
+ * A tool works for us, out of reach of Ctrl-C: it ends when its streams do. It does not inherit
+ * DEBUGINFOD_URLS.
+ */
 bool spawn_tool(const string_list *arguments, struct tool_streams streams, pid_t *pid,
                 struct error *error);
 

@@ -21,8 +21,8 @@ struct launch {
     string_list settings;
     struct tool_streams streams;
     const sigset_t *mask; /* NULL blocks nothing */
-    bool has_own_group;
-    bool heeds_keyboard; /* though we ignore its signals meanwhile */
+    bool is_tool;         /* it gets a process group of its own */
+    bool heeds_keyboard;  /* though we ignore its signals meanwhile */
 };
 
 static const struct tool_streams OUR_STREAMS = { STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO };
@@ -35,12 +35,19 @@ static bool is_set_anew(const char *inherited, const string_list *settings)
     return false;
 }
 
-/* Ends with NULL. The caller frees just the array. */
-static char **environment_with(const string_list *settings)
+/* With this variable, gdb, perf and heaptrack's interpreter ask servers for debug files. */
+static bool is_withheld(const char *inherited, const struct launch *launch)
 {
+    return launch->is_tool && text_starts_with(inherited, "DEBUGINFOD_URLS=");
+}
+
+/* Ends with NULL. The caller frees just the array. */
+static char **environment_of(const struct launch *launch)
+{
+    const string_list *settings = &launch->settings;
     string_list variables = { 0 };
     for (char **inherited = environ; *inherited; inherited++)
-        if (!is_set_anew(*inherited, settings))
+        if (!is_set_anew(*inherited, settings) && !is_withheld(*inherited, launch))
             ARRAY_PUSH(variables, *inherited);
     ARRAY_EACH (setting, *settings)
         ARRAY_PUSH(variables, *setting);
@@ -73,7 +80,7 @@ static void arrange_signals(posix_spawnattr_t *attributes, const struct launch *
         sigfillset(&signals);
     posix_spawnattr_setsigdefault(attributes, &signals);
     posix_spawnattr_setflags(attributes, POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK |
-                                             (launch->has_own_group ? POSIX_SPAWN_SETPGROUP : 0));
+                                             (launch->is_tool ? POSIX_SPAWN_SETPGROUP : 0));
 }
 
 static bool start(const struct launch *launch, pid_t *pid, struct error *error)
@@ -82,7 +89,7 @@ static bool start(const struct launch *launch, pid_t *pid, struct error *error)
     arrange_streams(&actions, launch->streams);
     posix_spawnattr_t attributes;
     arrange_signals(&attributes, launch);
-    char **environment = environment_with(&launch->settings);
+    char **environment = environment_of(launch);
     char **words = NEW_ARRAY(char *, launch->arguments->count + 1);
     memcpy(words, launch->arguments->items, launch->arguments->count * sizeof *words);
 
@@ -132,7 +139,7 @@ bool run_in_foreground(const string_list *arguments, int keyboard, struct error 
 bool spawn_tool(const string_list *arguments, struct tool_streams streams, pid_t *pid,
                 struct error *error)
 {
-    struct launch launch = { arguments, .streams = streams, .has_own_group = true };
+    struct launch launch = { arguments, .streams = streams, .is_tool = true };
     return start(&launch, pid, error);
 }
 
@@ -143,7 +150,7 @@ bool spawn_piped_tool(const string_list *arguments, const char *setting,
     if (pipe2(ends, O_CLOEXEC) != 0)
         return error_set(error, "cannot make a pipe: %s", strerror(errno));
 
-    struct launch launch = { arguments, .streams = *streams, .has_own_group = true };
+    struct launch launch = { arguments, .streams = *streams, .is_tool = true };
     launch.streams.output = ends[1];
     if (setting)
         string_list_add(&launch.settings, setting);

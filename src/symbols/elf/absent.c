@@ -1,5 +1,6 @@
 /* What stands in for the folder `library` in a build without libdw: no file opens. */
-#include "symbols/elf_file.h"
+#include "links.h"
+#include "symbol_table.h"
 
 #ifndef HAVE_LIBDW
 bool elf_file_is_supported(struct error *error)
@@ -30,5 +31,31 @@ struct span elf_file_bytes_at(struct elf_file *file, uint64_t address)
 {
     (void)file, (void)address;
     return (struct span){ 0 };
+}
+
+const char *elf_file_debug_link(struct elf_file *file, uint32_t *checksum)
+{
+    (void)file, (void)checksum;
+    return NULL;
+}
+
+const char *elf_file_shared_link(struct elf_file *file, char **build_id)
+{
+    (void)file;
+    return *build_id = NULL;
+}
+
+bool elf_file_has_checksum(const struct elf_file *file, uint32_t checksum,
+                           const struct progress *progress)
+{
+    (void)file, (void)checksum, (void)progress;
+    return false;
+}
+
+struct symbol_table elf_file_symbols(struct elf_file *file, uint32_t section_type,
+                                     string_list *warnings)
+{
+    (void)file, (void)section_type, (void)warnings;
+    return (struct symbol_table){ 0 };
 }
 #endif
