@@ -93,7 +93,7 @@ static void write_exports(struct result *result, uint32_t round, FILE *out)
     string_list_free(&sheets);
     string_list_free(&formats);
 
-    size_t step = round == EVERY_ROUND ? 1 : has_extremes(result->trace) ? 4 : count;
+    size_t step = round == EVERY_ROUND ? 1 : has_extremes(result->trace) ? 4 : MAX(count, 1);
     for (size_t i = round % step; i < count; i += step)
         write_export(result, &pairs[i], out);
     free(pairs);
