@@ -116,6 +116,7 @@ static void look_for_flush(struct drain *drain, struct span text)
     if (buffers <= MOST_TOLD_APART && text.length < buffers * (BUFFER - LONGEST_EVENT))
         drain->has_seen_flush = true;
     drain->may_end_in_flush = buffers > MOST_TOLD_APART || !before_last || before_last[1] == 'R';
+    drain->last_short_read = buffers <= MOST_TOLD_APART ? clock_nanoseconds() : 0;
 }
 
 /* As read. */

@@ -28,6 +28,7 @@ struct drain {
     atomic_bool has_second_stream; /* another program began to write, and the text ends there */
     atomic_bool has_seen_flush;    /* heaptrack sent less than a full buffer, as it does at exit */
     atomic_bool may_end_in_flush;  /* the last read may hide one */
+    _Atomic instant last_short_read; /* when the last read came; 0 if it was a long one */
 
     /* The thread's own. Whole lines from `sent` up to `whole` await the interpreter. */
     ARRAY(char) backlog;

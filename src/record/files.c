@@ -11,6 +11,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#define LONGEST_EXIT (200 * NANOSECONDS_PER_MILLISECOND)
+
 enum {
     COMMAND_LINE_LENGTH = 4096
 };
@@ -170,11 +172,19 @@ static void note_fatal_signal(struct session *session)
     free(text);
 }
 
-static void note_abrupt_end(struct session *session)
+/* A full buffer can end just as a flush does, but a process does not go on after its flush. */
+static bool may_have_flushed(const struct session *session)
 {
     const struct drain *drain = &session->pipe.drain;
+    bool went_on = drain->last_short_read > 0 &&
+                   session->last_seen_alive > drain->last_short_read + LONGEST_EXIT;
+    return drain->has_seen_flush || (drain->may_end_in_flush && !went_on);
+}
+
+static void note_abrupt_end(struct session *session)
+{
     if (session->has_program_ended && session->fatal_signal == 0 && !session->has_told_of_exec &&
-        has_trace(session) && !drain->has_seen_flush && !drain->may_end_in_flush)
+        has_trace(session) && !may_have_flushed(session))
         session_note(session, NOTE_KIND_INCOMPLETE,
                      session->attached
                          ? "the program ended without heaptrack's last events, which are missing"

@@ -37,9 +37,10 @@ struct session {
     int signals;
     pid_t program;
     bool has_program_ended;
-    int fatal_signal; /* that the program died of, or 0 */
-    instant start;    /* of the run, on the monotonic clock */
-    instant delay;    /* from then until this recording began */
+    instant last_seen_alive; /* of an attached process, on the monotonic clock */
+    int fatal_signal;        /* that the program died of, or 0 */
+    instant start;           /* of the run, on the monotonic clock */
+    instant delay;           /* from then until this recording began */
 
     bool is_alone; /* the recorder has gone */
     bool is_told_to_stop;

@@ -106,7 +106,10 @@ static void check_attached_process(struct session *session)
 
     char *link = string_format("/proc/%ld/exe", (long)session->program);
     char target;
+    instant now = clock_nanoseconds();
     session->has_program_ended |= readlink(link, &target, 1) < 0 && errno == ENOENT;
+    if (!session->has_program_ended)
+        session->last_seen_alive = now;
     free(link);
 }
 

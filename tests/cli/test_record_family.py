@@ -1,8 +1,12 @@
 """What heaptrack does not follow is told, and keeps `check` from passing."""
 
+import os
+import signal
 import subprocess
+import time
 
-from cli.test_record import RecordTest
+from cli.test_record import RecordTest, wait_until
+from support.attaching import has_events
 
 PROGRAM = r"""
 #include <stdio.h>
@@ -13,8 +17,8 @@ void *volatile block;
 int main(int count, char **words)
 {
     char mode = words[1][0];
-    if (mode == 'm') {
-        if (fork() == 0) { puts("ready"); fflush(stdout); }
+    if (mode == 'm' || mode == 'a') {
+        if (mode == 'a' || fork() == 0) { puts("ready"); fflush(stdout); }
         for (;;) { free(block = malloc(1)); usleep(1000); }
     }
     if (mode == 'x') usleep(100000);
@@ -80,3 +84,18 @@ class Omissions(RecordTest):
         self.assertEqual((len(files), self.check(*files).status), (2, 0))
         alone = self.check(f"run.{master.pid}.zst")
         self.assertEqual((alone.status, "open all their files" in alone.messages), (2, True))
+
+    def test_an_attached_process_that_is_killed_leaves_an_incomplete_trace(self):
+        self.build()
+        app = self.start("./app", "alone")
+        app.stdout.readline()
+        recorder = self.start_recording("-p", str(app.pid))
+        wait_until(lambda: has_events(self.folder / "run.zst") or recorder.poll() is not None)
+        if recorder.poll() == 2 and os.geteuid() != 0:
+            self.skipTest("this system does not let a user attach to a process")
+        app.send_signal(signal.SIGSTOP)
+        time.sleep(0.6)  # as a quiet program is silent for a while before its end
+        app.kill()
+        recorder.wait()
+        result = self.check("run.zst")
+        self.assertEqual((result.status, "without heaptrack's last events" in result.messages), (2, True))

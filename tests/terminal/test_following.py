@@ -2,6 +2,7 @@
 
 import json
 import os
+import time
 
 from support import heaptrack
 
@@ -54,6 +55,22 @@ class Following(GrowingTest):
         tmux.expect("ENDED at 3.00 s", without=["live now", "Z pause"])
         tmux.press("q")
         tmux.expect("ended with 0")
+
+    def test_rows_keep_their_order_while_the_cursor_moves(self):
+        tmux = self.explore("--follow trace")
+        self.assert_selected(tmux, "audit")
+        last_move = time.monotonic()
+        tmux.press("j")
+        self.assert_selected(tmux, "report")
+        self.grow("+9000 main;report;format_row", "@2000")
+        for key, function in [("k", "audit"), ("j", "report")] * 4:
+            time.sleep(0.2)
+            before_last, last_move = last_move, time.monotonic()
+            tmux.press(key)
+            if time.monotonic() - before_last > 1:
+                self.skipTest("the machine is too busy to keep the cursor moving")
+            tmux.expect("leaked 8.00 kB", f"\n {function}\n")
+        tmux.expect("leaked 17.0 kB", "\n report\n")
 
     def test_a_mark_shows_the_growth_since_even_from_a_paused_view(self):
         tmux = self.explore("--follow trace")
