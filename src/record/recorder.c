@@ -1,7 +1,7 @@
 /* The caller's side of a recording: it forks the keepers and listens to them. */
 #include "base/progress.h"
-#include "family.h"
-#include "session.h"
+#include "keeper/session.h"
+#include "processes/family.h"
 
 #include <errno.h>
 #include <poll.h>

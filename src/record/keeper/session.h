@@ -1,12 +1,12 @@
 /* A keeper's work: one recording, from its preparation to its files. */
 #pragma once
 
-#include "counter_file.h"
+#include "../counters/counter_file.h"
+#include "../link.h"
+#include "../processes/lookout.h"
+#include "../trace/trace_pipe.h"
 #include "keeping.h"
-#include "link.h"
-#include "lookout.h"
 #include "record/record.h"
-#include "trace_pipe.h"
 
 struct assignment {
     const struct record_options *options;

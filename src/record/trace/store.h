@@ -2,9 +2,9 @@
  */
 #pragma once
 
+#include "../link.h"
 #include "base/array.h"
 #include "base/thread.h"
-#include "link.h"
 
 #include <zstd.h>
 

@@ -1,6 +1,6 @@
 /* Loading heaptrack into a running process, and ending its recording there. */
+#include "../trace/heaptrack_tools.h"
 #include "attachable.h"
-#include "heaptrack_tools.h"
 #include "safe_point.h"
 #include "stubs.h"
 

@@ -1,7 +1,7 @@
 /* Whatever can fail is tried before the program starts, and no file is replaced until it has. */
-#include "attachable.h"
-#include "sanitizer.h"
 #include "session.h"
+#include "../attaching/attachable.h"
+#include "../processes/sanitizer.h"
 
 #include "io/launch.h"
 
