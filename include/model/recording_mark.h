@@ -9,6 +9,12 @@
 #define RECORDING_PROCESS "# stackdive process "
 
 /*
+ * Where a module is loaded, before any address in it. BUILD-ID, which may be "-", is followed by
+ * the fields of a raw `m` record: LENGTH PATH BIAS {ADDRESS SIZE}...
+ */
+#define RECORDING_MODULE "# stackdive module "
+
+/*
  * Anywhere in the trace, before a kind and a text: what the recorder saw and heaptrack did not.
  * The text is a warning, whatever the kind.
  */

@@ -2,6 +2,7 @@
 
 #include "model/export_notes.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -21,6 +22,17 @@ bool take_incomplete_note(struct span comment, struct builder *builder)
     if (is_note && !string_list_has(&builder_trace(builder)->warnings, NOTE_INCOMPLETE))
         builder_warn_incomplete(builder, NOTE_INCOMPLETE);
     return is_note;
+}
+
+string_id take_build_id(struct builder *builder, struct span text)
+{
+    char *id = span_copy(text);
+    for (char *digit = id; *digit; digit++)
+        *digit = (char)tolower((unsigned char)*digit);
+    if (text.length % 2 != 0 || strspn(id, "0123456789abcdef") < text.length ||
+        strspn(id, "0") == text.length)
+        *id = '\0';
+    return builder_take_string(builder, id);
 }
 
 void damage_note(struct damage *damage, uint64_t line, const char *cause)

@@ -80,6 +80,9 @@ bool starts_as_text(struct span start);
 /* Whether a comment has NOTE_INCOMPLETE. The recording then is incomplete, with that warning. */
 bool take_incomplete_note(struct span comment, struct builder *builder);
 
+/* In lower case. NO_STRING unless the text is bytes in hex, and not all zeros. */
+string_id take_build_id(struct builder *builder, struct span text);
+
 /* Lines that made no sense. They become one warning, which quotes the first. */
 struct damage {
     uint64_t count;

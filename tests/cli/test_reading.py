@@ -238,10 +238,6 @@ class Refusals(ProgramTest):
             self.assert_unusable(data, "empty", "stop the program normally")
         self.assert_refused(["-"], "standard input: it is empty")
 
-    def test_raw(self):
-        raw = "v 10400 3\nx 5 ./app\nX ./app\nI 1000 100\nm 1 -\nt 4005d0 0\n+ 8 1 55aa\n"
-        self.assert_unusable(raw, "raw", "heaptrack --interpret")
-
     def test_joined(self):
         for version in (0, 3):
             data = bytes(heaptrack(RUN, version=version))

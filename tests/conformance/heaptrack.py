@@ -3,7 +3,7 @@
 `file_version` is not output.
 """
 
-REFUSED = {"shop-raw.raw.zst": "raw"}
+REFUSED = {}
 
 SHAPES = {
     "shop-before.zst": {

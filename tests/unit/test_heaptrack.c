@@ -96,7 +96,7 @@ TEST(unusable_files_are_refused_with_the_cause)
         { "", "trace: it is empty" },
         { "hello\n", "not a trace" },
         { "v 20000 4\n", "file version 4" },
-        { "v 10500 3\nx 4 shop\n", "raw heaptrack file" },
+        { "v 10500 3\nx 4 shop\nx 4 shop\n", "line 3: a second trace" },
         { "v 10500 3\ns 1 a\nv 10500 3\n", "line 3: a second trace" },
         { "v 10500 3\na 3fffffffffffffff 0\n+ 0\n+ 0\n+ 0\n", "more than 2^62" },
     };

@@ -94,6 +94,15 @@ static bool is_operator_new(const struct trace *trace, const struct frame *frame
     return span_is_listed(span_of(name), operator_new_names);
 }
 
+static location_id add_location(struct heaptrack *reader, uint64_t address, string_id module)
+{
+    location_id location =
+        builder_add_location(reader->builder, address, reader->frames.items, reader->frames.count);
+    builder_map_location(reader->builder, location,
+                         heaptrack_noted_module(reader, module, address));
+    return location;
+}
+
 bool heaptrack_read_location(struct heaptrack *reader, struct span fields)
 {
     uint64_t address;
@@ -110,8 +119,7 @@ bool heaptrack_read_location(struct heaptrack *reader, struct span fields)
     else if (is_operator_new(reader->trace, reader->frames.items))
         location = NO_ID;
     else
-        location = builder_add_location(reader->builder, address, reader->frames.items,
-                                        reader->frames.count);
+        location = add_location(reader, address, module);
     ARRAY_PUSH(reader->locations, location);
     return true;
 }

@@ -3,38 +3,6 @@
 /* Ten years; a later clock is damage. */
 #define LATEST_MILLISECOND (UINT64_C(10) * 366 * 24 * 60 * 60 * 1000)
 
-/* Version 0: size, stack, address. */
-static bool read_block_allocation(struct heaptrack *reader, struct span fields)
-{
-    uint64_t numbers[3];
-    if (!take_all_hex(fields, numbers, 3) || numbers[0] > COST_LIMIT ||
-        numbers[1] >= reader->trace->stacks.count || reader->log.kind_count == HEAP_KIND_LIMIT)
-        return heaptrack_damaged(reader, "an allocation with an unreadable size or stack");
-
-    site_id site = heaptrack_site(reader, (stack_id)numbers[1]);
-    kind_id kind = kind_table_write(&reader->kinds, &reader->log, site, (int64_t)numbers[0]);
-    id_map_set(&reader->kind_of_block, numbers[2], kind);
-    reader->last_block = numbers[2];
-    heap_writer_add(&reader->log, kind, HEAP_ALLOCATE);
-    return true;
-}
-
-static bool read_block_free(struct heaptrack *reader, struct span fields)
-{
-    uint64_t block;
-    if (!take_all_hex(fields, &block, 1))
-        return heaptrack_damaged(reader, "a free with an unreadable address");
-
-    kind_id kind = id_map_get(&reader->kind_of_block, block);
-    if (kind == NO_ID)
-        return true;
-    id_map_set(&reader->kind_of_block, block, NO_ID);
-    heap_writer_add(&reader->log, kind,
-                    block == reader->last_block ? HEAP_FREE_TEMPORARY : HEAP_FREE);
-    reader->last_block = 0;
-    return true;
-}
-
 static bool take_kind(const struct heaptrack *reader, struct span fields, kind_id *kind)
 {
     uint64_t number;
@@ -46,8 +14,8 @@ static bool take_kind(const struct heaptrack *reader, struct span fields, kind_i
 
 bool heaptrack_read_allocation(struct heaptrack *reader, struct span fields)
 {
-    if (reader->file_version == 0)
-        return read_block_allocation(reader, fields);
+    if (reader->is_raw || reader->file_version == 0)
+        return heaptrack_read_block_allocation(reader, fields);
     if (!take_kind(reader, fields, &reader->last_kind))
         return heaptrack_damaged(reader, "an allocation of an unreadable or undefined kind");
     heap_writer_add(&reader->log, reader->last_kind, HEAP_ALLOCATE);
@@ -56,8 +24,8 @@ bool heaptrack_read_allocation(struct heaptrack *reader, struct span fields)
 
 bool heaptrack_read_free(struct heaptrack *reader, struct span fields)
 {
-    if (reader->file_version == 0)
-        return read_block_free(reader, fields);
+    if (reader->is_raw || reader->file_version == 0)
+        return heaptrack_read_block_free(reader, fields);
 
     kind_id kind;
     if (!take_kind(reader, fields, &kind))

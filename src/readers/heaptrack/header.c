@@ -44,7 +44,7 @@ enum certainty heaptrack_recognise(struct span start)
     return CERTAINTY_NONE;
 }
 
-static bool refuse_joined(struct heaptrack *reader)
+bool heaptrack_refuse_joined(struct heaptrack *reader)
 {
     return error_set(reader->error,
                      "line %" PRIu64 ": a second trace starts here, so two were joined into one "
@@ -61,7 +61,7 @@ bool heaptrack_read_version(struct heaptrack *reader, struct span fields)
         versions[1] = versions[0] == TOOL_VERSION_1_2;
     }
     if (reader->has_version || reader->has_body)
-        return refuse_joined(reader);
+        return heaptrack_refuse_joined(reader);
 
     uint64_t tool = versions[0];
     if (versions[1] > NEWEST_FILE_VERSION)
@@ -116,7 +116,7 @@ static size_t count_continuation_lines(struct input *input)
 bool heaptrack_read_command(struct heaptrack *reader, struct span fields)
 {
     if (builder_recording(reader->builder)->command)
-        return refuse_joined(reader);
+        return heaptrack_refuse_joined(reader);
 
     struct text_stream command;
     FILE *out = text_stream_open(&command);
@@ -142,16 +142,4 @@ bool heaptrack_read_attached(struct heaptrack *reader, struct span fields)
         return heaptrack_damaged(reader, "not a record");
     reader->is_attached = true;
     return true;
-}
-
-bool heaptrack_refuse_raw(struct heaptrack *reader, struct span fields)
-{
-    (void)fields;
-    if (reader->has_body)
-        return heaptrack_damaged(reader, "not a record");
-    return error_set(reader->error,
-                     "this is a raw heaptrack file, without symbols. On the machine that recorded "
-                     "it, run 'heaptrack --interpret FILE' (heaptrack 1.6 and later) or 'zstd -dc "
-                     "FILE | /usr/lib/heaptrack/libexec/heaptrack_interpret | zstd > NEW.zst', "
-                     "and open the result");
 }

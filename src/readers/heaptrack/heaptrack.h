@@ -1,11 +1,13 @@
 /*
  * heaptrack's text format: one record a line, a letter and then hex numbers. Strings, instruction
- * pointers, stacks and allocation kinds are numbered by their order in the file.
+ * pointers, stacks and allocation kinds are numbered by their order in the file. A raw recording
+ * numbers only stacks: it has lists of modules in place of names, and blocks in place of kinds.
  */
 #pragma once
 
 #include "../kind_table.h"
 #include "../reader.h"
+#include "block_table.h"
 
 /* What two bytes are worth as hex digits, or -1. The first byte is the low one of the index. */
 struct digit_pairs {
@@ -24,6 +26,37 @@ struct event_scan {
 /* Advances over some of the sound events at the cursor, or none. */
 typedef void event_scanner(struct event_scan *scan);
 
+/* Modules whose place is known. One that is listed again keeps its mapping. */
+struct module_table {
+    struct id_table index;
+    struct id_map noted;            /* from a path to its latest RECORDING_MODULE */
+    ARRAY(struct segment) segments; /* of the module being read */
+};
+
+struct listed_module {
+    uint64_t start;
+    mapping_id mapping;
+};
+
+struct raw_node {
+    uint64_t address;
+    uint64_t era; /* in which `stack` was worked out */
+    uint32_t parent;
+    uint32_t depth;
+    stack_id stack;
+};
+
+struct raw_stacks {
+    string_id executable;
+    ARRAY(struct listed_module) listed;
+    bool has_new_list;            /* which is not sorted yet, and may go on */
+    uint64_t era;                 /* each list starts another */
+    ARRAY(struct raw_node) nodes; /* by the file's number */
+    id_list stale;                /* scratch */
+    struct id_table location_index;
+    struct id_map strays; /* from an address that this era has no module for to its location */
+};
+
 struct heaptrack {
     struct input *input;
     struct builder *builder;
@@ -38,7 +71,8 @@ struct heaptrack {
     bool has_version;
     bool has_body; /* a record other than the header's has been read */
     bool is_attached;
-    bool is_closed; /* the closing comments have been read */
+    bool is_raw;
+    bool is_closed; /* the last that was read can end a whole file */
 
     ARRAY(string_id) strings;     /* by the file's number */
     ARRAY(location_id) locations; /* by the file's number; NO_ID for operator new */
@@ -50,9 +84,12 @@ struct heaptrack {
     struct counter *rss;
     kind_id last_kind; /* what a free must name to count as temporary */
 
-    /* Version 0 names blocks rather than kinds. */
+    struct module_table modules;
+    struct raw_stacks raw;
+
+    /* For files that name blocks rather than kinds. */
     struct kind_table kinds;
-    struct id_map kind_of_block;
+    struct block_table blocks;
     uint64_t last_block;
 };
 
@@ -74,7 +111,32 @@ record_function heaptrack_read_version;
 record_function heaptrack_read_command;
 record_function heaptrack_read_machine;
 record_function heaptrack_read_attached;
-record_function heaptrack_refuse_raw;
+bool heaptrack_refuse_joined(struct heaptrack *reader);
+
+/* modules.c */
+bool heaptrack_take_path(const struct heaptrack *reader, struct span *fields, struct span *path);
+void heaptrack_read_module_note(struct heaptrack *reader, struct span fields);
+void module_table_free(struct module_table *table);
+
+/* From the fields BIAS {ADDRESS SIZE}..., or NO_ID. Its `start` and `end` enclose them all. */
+mapping_id heaptrack_add_module(struct heaptrack *reader, string_id path, string_id build_id,
+                                struct span fields);
+
+/* NO_ID unless the latest note of that path holds the address. */
+mapping_id heaptrack_noted_module(const struct heaptrack *reader, string_id path, uint64_t address);
+
+/* raw_stacks.c */
+record_function heaptrack_read_executable;
+record_function heaptrack_read_module;
+record_function heaptrack_read_raw_node;
+void heaptrack_end_module_list(struct heaptrack *reader);
+stack_id heaptrack_raw_stack(struct heaptrack *reader, uint32_t number);
+void raw_stacks_free(struct raw_stacks *raw);
+
+/* blocks.c. The scan is to these two what heaptrack_scan is to the other records. */
+record_function heaptrack_read_block_allocation;
+record_function heaptrack_read_block_free;
+void heaptrack_scan_blocks(struct heaptrack *reader);
 
 /* definitions.c */
 void heaptrack_define_placeholders(struct heaptrack *reader);

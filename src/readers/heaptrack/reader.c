@@ -10,8 +10,15 @@
 #define FIRST_CLOSED_VERSION 2
 #define LAST_COMMENT "# ips: "
 
+static bool reject_in_raw(struct heaptrack *reader, struct span fields)
+{
+    (void)fields;
+    return heaptrack_damaged(reader, "a record that raw recordings do not have");
+}
+
 static const struct record_type {
     record_function *read;
+    record_function *read_raw; /* where a raw recording differs */
     bool is_body;
 } record_types[UCHAR_MAX + 1] = {
     ['v'] = { .read = heaptrack_read_version },
@@ -19,14 +26,14 @@ static const struct record_type {
     ['I'] = { .read = heaptrack_read_machine },
     ['A'] = { .read = heaptrack_read_attached },
     ['S'] = { .read = heaptrack_read_suppression },
-    ['x'] = { .read = heaptrack_refuse_raw },
-    ['m'] = { .read = heaptrack_refuse_raw },
+    ['x'] = { .read = heaptrack_read_executable },
+    ['m'] = { .read = heaptrack_read_module },
     ['c'] = { .read = heaptrack_read_clock },
     ['R'] = { .read = heaptrack_read_rss },
-    ['s'] = { .read = heaptrack_read_string, .is_body = true },
-    ['i'] = { .read = heaptrack_read_location, .is_body = true },
-    ['t'] = { .read = heaptrack_read_stack, .is_body = true },
-    ['a'] = { .read = heaptrack_read_kind, .is_body = true },
+    ['s'] = { .read = heaptrack_read_string, .read_raw = reject_in_raw, .is_body = true },
+    ['i'] = { .read = heaptrack_read_location, .read_raw = reject_in_raw, .is_body = true },
+    ['t'] = { .read = heaptrack_read_stack, .read_raw = heaptrack_read_raw_node, .is_body = true },
+    ['a'] = { .read = heaptrack_read_kind, .read_raw = reject_in_raw, .is_body = true },
     ['+'] = { .read = heaptrack_read_allocation, .is_body = true },
     ['-'] = { .read = heaptrack_read_free, .is_body = true },
 };
@@ -87,12 +94,16 @@ static void read_process(struct builder *builder, struct span fields)
 static bool take_comment(struct heaptrack *reader, struct span line)
 {
     struct span trimmed = span_trim(line);
-    if (span_starts_with(trimmed, LAST_COMMENT)) {
+    if (span_starts_with(trimmed, LAST_COMMENT) && !reader->is_raw) {
         reader->is_closed = true;
         input_expect_end(reader->input);
     }
     if (span_take_prefix(&trimmed, RECORDING_PROCESS)) {
         read_process(reader->builder, trimmed);
+        return true;
+    }
+    if (span_take_prefix(&trimmed, RECORDING_MODULE)) {
+        heaptrack_read_module_note(reader, trimmed);
         return true;
     }
     if (span_take_prefix(&trimmed, RECORDING_NOTE)) {
@@ -109,14 +120,21 @@ static bool read_record(struct heaptrack *reader, struct span line)
     if (!type->read || (line.length > 1 && line.start[1] != ' '))
         return heaptrack_damaged(reader, "not a record");
     reader->has_body |= type->is_body;
-    return type->read(reader, span_skip(line, 2));
+    if (!reader->is_raw)
+        return type->read(reader, span_skip(line, 2));
+
+    /* It has no end mark, but a program that exits writes its clock and size last. */
+    reader->is_closed = line.start[0] == 'c' || line.start[0] == 'R';
+    return (type->read_raw ? type->read_raw : type->read)(reader, span_skip(line, 2));
 }
 
 static bool read_records(struct heaptrack *reader)
 {
     struct input *input = reader->input;
     for (;;) {
-        if (reader->file_version > 0 && reader->has_body)
+        if (reader->is_raw)
+            heaptrack_scan_blocks(reader);
+        else if (reader->file_version > 0 && reader->has_body)
             heaptrack_scan(reader);
 
         /* A last line without its line feed may have lost digits. */
@@ -166,12 +184,16 @@ static bool read_heaptrack(struct input *input, struct builder *builder, struct 
     };
     reader.digit_pairs = digit_pairs_new();
     reader.scan_vector = vector_event_scanner();
+    block_table_init(&reader.blocks);
     heap_writer_init(&reader.log, NANOSECONDS_PER_MILLISECOND);
     heaptrack_define_placeholders(&reader);
     snapshots_offer(input, finish_snapshot, &reader);
 
     bool is_read = read_records(&reader) && input_check(input, error);
     input->has_partial_line |= reader.file_version >= FIRST_CLOSED_VERSION && !reader.is_closed;
+    heaptrack_end_module_list(&reader);
+    module_table_free(&reader.modules);
+    raw_stacks_free(&reader.raw);
     free(reader.digit_pairs);
     ARRAY_FREE(reader.strings);
     ARRAY_FREE(reader.locations);
@@ -179,7 +201,7 @@ static bool read_heaptrack(struct input *input, struct builder *builder, struct 
     ARRAY_FREE(reader.site_of_stack);
     ARRAY_FREE(reader.calls_new);
     kind_table_free(&reader.kinds);
-    id_map_free(&reader.kind_of_block);
+    block_table_free(&reader.blocks);
 
     if (is_read)
         heap_writer_finish(&reader.log, conclude(&reader, builder), builder);

@@ -10,7 +10,7 @@ struct pprof_function {
 struct code {
     struct pprof *pprof;
     struct frame_filter filter;
-    struct id_map modules; /* from a mapping to its file's name */
+    struct id_map mappings;
     ARRAY(struct pprof_function) functions;
     struct id_map function_index;
 
@@ -33,9 +33,23 @@ static bool read_mapping(struct code *code, struct span message)
     uint64_t fields[MAPPING_FIELDS];
     if (!wire_read_record(message, fields, MAPPING_FIELDS))
         return pprof_fail(code->pprof, message.start, "a mapping is malformed");
-    string_id module;
-    return pprof_string(code->pprof, message, fields[MAPPING_FILE], &module) &&
-           claim_id(code->pprof, message, &code->modules, fields[MAPPING_ID], module);
+
+    struct mapping mapping = {
+        .placement = PLACED_BY_OFFSET,
+        .addresses = ADDRESS_ANYWHERE,
+        .start = fields[MAPPING_START],
+        .end = fields[MAPPING_LIMIT],
+        .file_offset = fields[MAPPING_OFFSET],
+    };
+    string_id build_id;
+    if (!pprof_string(code->pprof, message, fields[MAPPING_FILE], &mapping.path) ||
+        !pprof_string(code->pprof, message, fields[MAPPING_BUILD_ID], &build_id))
+        return false;
+
+    struct builder *builder = code->pprof->builder;
+    mapping.build_id = take_build_id(builder, span_of(builder_text(builder, build_id)));
+    return claim_id(code->pprof, message, &code->mappings, fields[MAPPING_ID],
+                    builder_add_mapping(builder, mapping, NULL, 0));
 }
 
 static bool read_function(struct code *code, struct span message)
@@ -117,9 +131,11 @@ static bool read_location(struct code *code, struct span message)
         return pprof_fail(pprof, message.start, "a location is malformed");
 
     /* As in pprof, a mapping that is not in the file is none. */
-    string_id module = id_map_get(&code->modules, fields[LOCATION_MAPPING]);
+    mapping_id id = id_map_get(&code->mappings, fields[LOCATION_MAPPING]);
+    struct mapping mapping =
+        id == NO_ID ? (struct mapping){ 0 } : *builder_mapping(pprof->builder, id);
     size_t dropped;
-    if (!read_lines(code, module == NO_ID ? NO_STRING : module, &dropped))
+    if (!read_lines(code, mapping.path, &dropped))
         return false;
 
     /* A location that matches as a whole keeps its frames: at a stack's root, it stays. */
@@ -130,6 +146,8 @@ static bool read_location(struct code *code, struct span message)
     location.location =
         builder_add_location(pprof->builder, fields[LOCATION_ADDRESS], code->frames.items + first,
                              code->frames.count - first);
+    if (mapping.start <= fields[LOCATION_ADDRESS] && fields[LOCATION_ADDRESS] < mapping.end)
+        builder_map_location(pprof->builder, location.location, id);
     ARRAY_PUSH(pprof->locations, location);
     return claim_id(pprof, message, &pprof->location_index, location.id,
                     (uint32_t)pprof->locations.count - 1);
@@ -159,8 +177,10 @@ bool pprof_read_code(struct pprof *pprof)
     bool is_read = read_each(&code, PROFILE_MAPPING, read_mapping) &&
                    read_each(&code, PROFILE_FUNCTION, read_function) &&
                    read_each(&code, PROFILE_LOCATION, read_location);
+    if (code.functions.count == 0)
+        builder_expect_naming(pprof->builder);
     frame_filter_finish(&code.filter, pprof->builder);
-    id_map_free(&code.modules);
+    id_map_free(&code.mappings);
     ARRAY_FREE(code.functions);
     id_map_free(&code.function_index);
     ARRAY_FREE(code.lines);

@@ -1,0 +1,117 @@
+#include "heaptrack.h"
+
+#include "../words.h"
+
+#include <string.h>
+
+enum {
+    FIRST_VERSION_INSIDE_CALLS = 3,
+    FIRST_VERSION_WITH_COUNTED_PATHS = 3,
+};
+
+static bool take_counted_path(struct span *fields, struct span *path)
+{
+    uint64_t length;
+    if (!take_hex(fields, &length) || length == 0 || length >= fields->length)
+        return false;
+    *path = (struct span){ fields->start + 1, length };
+    *fields = span_skip(*fields, length + 1);
+    return fields->length == 0 || is_blank(fields->start[0]);
+}
+
+bool heaptrack_take_path(const struct heaptrack *reader, struct span *fields, struct span *path)
+{
+    if (reader->file_version >= FIRST_VERSION_WITH_COUNTED_PATHS)
+        return take_counted_path(fields, path);
+    *path = take_first_word(fields);
+    return path->length > 0;
+}
+
+static bool take_segments(struct module_table *table, struct span fields, struct mapping *mapping)
+{
+    table->segments.count = 0;
+    mapping->start = UINT64_MAX;
+    if (!take_hex(&fields, &mapping->bias))
+        return false;
+
+    for (struct segment segment; span_trim(fields).length > 0;) {
+        if (!take_hex(&fields, &segment.address) || !take_hex(&fields, &segment.size))
+            return false;
+
+        /* A module that is loaded below its own addresses has a bias that wraps around. */
+        uint64_t start = mapping->bias + segment.address;
+        if (segment.size > UINT64_MAX - start)
+            return false;
+        mapping->start = MIN(mapping->start, start);
+        mapping->end = MAX(mapping->end, start + segment.size);
+        ARRAY_PUSH(table->segments, segment);
+    }
+    return table->segments.count > 0;
+}
+
+static mapping_id intern(struct heaptrack *reader, struct mapping mapping)
+{
+    struct module_table *table = &reader->modules;
+    size_t size = table->segments.count * sizeof *table->segments.items;
+    uint64_t hash = hash_mix(hash_pair(mapping.path, mapping.build_id), mapping.bias) ^
+                    hash_bytes(table->segments.items, size);
+    struct id_probe probe = id_table_probe(&table->index, hash);
+    while (id_probe_next(&probe)) {
+        const struct mapping *known = &reader->trace->mappings.items[probe.id];
+        if (known->path == mapping.path && known->build_id == mapping.build_id &&
+            known->bias == mapping.bias && known->segment_count == table->segments.count &&
+            memcmp(reader->trace->segments.items + known->first_segment, table->segments.items,
+                   size) == 0)
+            return probe.id;
+    }
+
+    mapping_id id =
+        builder_add_mapping(reader->builder, mapping, table->segments.items, table->segments.count);
+    id_table_insert(&table->index, hash, id);
+    return id;
+}
+
+mapping_id heaptrack_add_module(struct heaptrack *reader, string_id path, string_id build_id,
+                                struct span fields)
+{
+    struct mapping mapping = {
+        .path = path,
+        .build_id = build_id,
+        .placement = PLACED_BY_BIAS,
+        .addresses = reader->file_version >= FIRST_VERSION_INSIDE_CALLS ? ADDRESS_IN_CALL
+                                                                        : ADDRESS_AFTER_CALL,
+        .page_size = reader->page_size,
+        .is_heaptracks = true,
+    };
+    return take_segments(&reader->modules, fields, &mapping) ? intern(reader, mapping) : NO_ID;
+}
+
+/* No cost depends on a note, so one that makes no sense is a comment like any other. */
+void heaptrack_read_module_note(struct heaptrack *reader, struct span fields)
+{
+    struct span build_id = take_first_word(&fields);
+    struct span path;
+    if (!take_counted_path(&fields, &path))
+        return;
+
+    string_id module = builder_string(reader->builder, path);
+    mapping_id mapping =
+        heaptrack_add_module(reader, module, take_build_id(reader->builder, build_id), fields);
+    id_map_set(&reader->modules.noted, module, mapping);
+}
+
+mapping_id heaptrack_noted_module(const struct heaptrack *reader, string_id path, uint64_t address)
+{
+    mapping_id id = id_map_get(&reader->modules.noted, path);
+    if (id == NO_ID)
+        return NO_ID;
+    const struct mapping *mapping = &reader->trace->mappings.items[id];
+    return mapping->start <= address && address < mapping->end ? id : NO_ID;
+}
+
+void module_table_free(struct module_table *table)
+{
+    id_table_free(&table->index);
+    id_map_free(&table->noted);
+    ARRAY_FREE(table->segments);
+}
