@@ -5,7 +5,7 @@
 #include "machine_code.h"
 #include "otf2_records.h"
 #include "readers/load.h"
-#include "record/field.h"
+#include "record/counters/field.h"
 #include "settings.h"
 
 /* Traces for rules and queries to work on. */
