@@ -150,6 +150,14 @@ void trace_free(struct trace *trace);
 /* Of a trace without a heap dump. The two share their logs, and may go to different threads. */
 struct trace *trace_copy(const struct trace *original);
 
+/*
+ * A trace with strings, code, mappings and warnings of its own, and all else the lender's, which
+ * must outlive it. It may be given its own stacks, and more sites_of_new.
+ */
+struct trace *trace_borrow(const struct trace *lender);
+
+bool functions_are_equal(const struct function *left, const struct function *right);
+
 /* Whether any recording is_partial. */
 bool trace_is_partial(const struct trace *trace);
 

@@ -1,8 +1,10 @@
 #include "batch.h"
 
+#include "analysis/engine/naming.h"
 #include "export/destination.h"
 #include "readers/identify.h"
 #include "readers/load.h"
+#include "symbols/namer.h"
 
 #include <limits.h>
 #include <signal.h>
@@ -68,9 +70,24 @@ bool batch_commit_output(struct output *output, struct error *error)
     return is_written;
 }
 
+static struct source *open_named_source(const struct query *query, struct error *error)
+{
+    struct source *source = source_open(query, trace_load, NULL, error);
+    if (!source || !source_wants_names(source, query, false))
+        return source;
+
+    struct namer *namer = namer_new();
+    struct source *named = source_name(source, query, namer, NULL, error);
+    namer_free(namer);
+    shared_release(source);
+    return named;
+}
+
 struct result *batch_load(const struct query *query, struct error *error)
 {
-    struct result *result = result_open(query, trace_load, NULL, error);
+    struct source *source = open_named_source(query, error);
+    struct result *result = source ? result_start(source, query, NULL, error) : NULL;
+    shared_release(source);
     if (!result)
         return NULL;
 

@@ -13,14 +13,11 @@ static void free_recording(struct recording *recording)
     ARRAY_FREE(recording->logs);
     object_graph_free(recording->objects);
     ARRAY_FREE(recording->joined_metrics);
-    ARRAY_FREE(recording->sites_of_new);
 }
 
-void trace_free(struct trace *trace)
+/* All that a borrower shares with its lender. */
+static void free_measurements(struct trace *trace)
 {
-    if (!trace)
-        return;
-
     ARRAY_EACH (metric, trace->metrics) {
         free(metric->name);
         ARRAY_FREE(metric->costs);
@@ -29,22 +26,44 @@ void trace_free(struct trace *trace)
     ARRAY_EACH (recording, trace->recordings)
         free_recording(recording);
 
+    free(trace->tracks.items);
+    free(trace->sites.items);
+    free(trace->metrics.items);
+    free(trace->segments.items);
+    string_list_free(&trace->embedded_rules);
+    string_list_free(&trace->builtin_rules);
+    string_list_free(&trace->counter_files);
+}
+
+void trace_free(struct trace *trace)
+{
+    if (!trace)
+        return;
+
+    if (!trace->lender)
+        free_measurements(trace);
+    if (!trace->lender || trace->stacks.items != trace->lender->stacks.items)
+        free(trace->stacks.items);
+    ARRAY_EACH (recording, trace->recordings)
+        ARRAY_FREE(recording->sites_of_new);
+
     string_table_free(&trace->strings);
     free(trace->functions.items);
     free(trace->frames.items);
     free(trace->locations.items);
     free(trace->mappings.items);
-    free(trace->segments.items);
-    free(trace->stacks.items);
-    free(trace->tracks.items);
-    free(trace->sites.items);
-    free(trace->metrics.items);
     free(trace->recordings.items);
-    string_list_free(&trace->embedded_rules);
-    string_list_free(&trace->builtin_rules);
-    string_list_free(&trace->counter_files);
     string_list_free(&trace->warnings);
     free(trace);
+}
+
+bool functions_are_equal(const struct function *left, const struct function *right)
+{
+    return left->counterpart == right->counterpart && left->name == right->name &&
+           left->module == right->module && left->signature == right->signature &&
+           left->role == right->role && left->is_offset == right->is_offset &&
+           left->is_finalizable == right->is_finalizable &&
+           left->passes_type_filters == right->passes_type_filters;
 }
 
 bool trace_is_partial(const struct trace *trace)

@@ -11,19 +11,30 @@ static void unshare_recording(struct recording *recording)
     ARRAY_EACH (log, recording->logs)
         event_log_hold(*log);
     ARRAY_UNSHARE(recording->joined_metrics);
-    ARRAY_UNSHARE(recording->sites_of_new);
 }
 
-struct trace *trace_copy(const struct trace *original)
+struct trace *trace_borrow(const struct trace *lender)
 {
-    struct trace *trace = memory_copy(original, 1, sizeof *trace);
+    struct trace *trace = memory_copy(lender, 1, sizeof *trace);
+    trace->lender = lender;
     ARRAY_UNSHARE(trace->strings.bytes);
     ARRAY_UNSHARE(trace->strings.starts);
-    trace->strings.index = id_table_copy(&original->strings.index);
+    trace->strings.index = id_table_copy(&lender->strings.index);
     ARRAY_UNSHARE(trace->functions);
     ARRAY_UNSHARE(trace->frames);
     ARRAY_UNSHARE(trace->locations);
     ARRAY_UNSHARE(trace->mappings);
+    ARRAY_UNSHARE(trace->recordings);
+    ARRAY_EACH (recording, trace->recordings)
+        ARRAY_UNSHARE(recording->sites_of_new);
+    trace->warnings = string_list_copy(&lender->warnings);
+    return trace;
+}
+
+struct trace *trace_copy(const struct trace *original)
+{
+    struct trace *trace = trace_borrow(original);
+    trace->lender = NULL;
     ARRAY_UNSHARE(trace->segments);
     ARRAY_UNSHARE(trace->stacks);
     ARRAY_UNSHARE(trace->tracks);
@@ -39,13 +50,11 @@ struct trace *trace_copy(const struct trace *original)
         counter->name = string_copy(counter->name);
         ARRAY_UNSHARE(counter->runs);
     }
-    ARRAY_UNSHARE(trace->recordings);
     ARRAY_EACH (recording, trace->recordings)
         unshare_recording(recording);
 
     trace->embedded_rules = string_list_copy(&original->embedded_rules);
     trace->builtin_rules = string_list_copy(&original->builtin_rules);
     trace->counter_files = string_list_copy(&original->counter_files);
-    trace->warnings = string_list_copy(&original->warnings);
     return trace;
 }

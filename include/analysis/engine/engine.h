@@ -28,6 +28,10 @@ struct result *result_vary(const struct result *result, const struct query *quer
 struct result *result_open(const struct query *query, trace_loader *load, struct progress *progress,
                            struct error *error);
 
+/* The same on a source that has been read. */
+struct result *result_start(struct source *source, const struct query *query,
+                            struct progress *progress, struct error *error);
+
 /* A result's query on a newer source. */
 struct result *result_renew(const struct result *result, struct source *source,
                             struct progress *progress, struct error *error);

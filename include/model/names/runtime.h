@@ -3,6 +3,9 @@
 
 #include "model/trace.h"
 
+/* Whether it is a library of the system, of a language or of an allocator. */
+bool module_is_runtime(const char *path);
+
 /* Goes by the function's name and module, and by the source file of this frame of it. */
 bool function_is_runtime(const struct trace *trace, const struct frame *frame);
 

@@ -13,16 +13,20 @@ struct result *result_open(const struct query *query, trace_loader *load, struct
                            struct error *error)
 {
     struct source *source = source_open(query, load, progress, error);
-    if (!source)
-        return NULL;
+    struct result *result = source ? result_start(source, query, progress, error) : NULL;
+    shared_release(source);
+    return result;
+}
 
+struct result *result_start(struct source *source, const struct query *query,
+                            struct progress *progress, struct error *error)
+{
     struct engine *engine = engine_new();
     struct query completed = query_copy(query);
     source_complete_query(source, &completed);
     struct result *result = engine_run(engine, source, &completed, progress, error);
     query_free(&completed);
     shared_release(engine);
-    shared_release(source);
     return result;
 }
 

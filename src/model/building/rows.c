@@ -33,14 +33,6 @@ string_id builder_demangle(struct builder *builder, string_id symbol)
     return name;
 }
 
-static bool functions_are_equal(const struct function *left, const struct function *right)
-{
-    return left->name == right->name && left->module == right->module &&
-           left->signature == right->signature && left->role == right->role &&
-           left->is_offset == right->is_offset && left->is_finalizable == right->is_finalizable &&
-           left->passes_type_filters == right->passes_type_filters;
-}
-
 function_id builder_function(struct builder *builder, struct function function)
 {
     struct trace *trace = builder->trace;

@@ -59,10 +59,15 @@ static bool is_runtime_name(const char *name)
     return name_says_allocate(name) || starts_with_any(name_bare(name).start, name_prefixes);
 }
 
+bool module_is_runtime(const char *path)
+{
+    return starts_with_any(text_base_name(path), module_prefixes);
+}
+
 bool function_is_runtime(const struct trace *trace, const struct frame *frame)
 {
     const struct function *function = &trace->functions.items[frame->function];
-    if (starts_with_any(text_base_name(trace_text(trace, function->module)), module_prefixes))
+    if (module_is_runtime(trace_text(trace, function->module)))
         return true;
 
     /* Rust's own files have relative paths unless their code was inlined into the user's. */

@@ -1,0 +1,24 @@
+/* Which file is the build that a mapping recorded, and at what bias. */
+#pragma once
+
+#include "evidence.h"
+#include "store.h"
+
+struct inquiry {
+    const struct trace *trace;
+    const struct mapping_evidence *evidence; /* by mapping */
+    struct store *store;
+};
+
+struct identity {
+    enum build_evidence evidence; /* EVIDENCE_NONE if no file may lend a name */
+    enum names_origin refusal;    /* then why */
+    const struct binary *binary;  /* that was accepted or refused; NULL with a debug file alone */
+    uint64_t bias;
+    uint64_t signal_return;
+};
+
+struct identity identify_mapping(const struct inquiry *inquiry, mapping_id id);
+
+/* NULL without one. */
+const char *recorded_build_id(const struct trace *trace, const struct mapping *mapping);
