@@ -199,10 +199,11 @@ static int keep_progress_current(struct main_loop *loop)
     return PROGRESS_MILLISECONDS;
 }
 
+/* K means nothing to the explorer, so no key that is typed ahead for it stops the program. */
 static void take_key(struct main_loop *loop, key_code key)
 {
     struct ui_program *program = loop->worker.options.program;
-    if (is_doing(loop, JOB_LOAD) && key == 's' && program && program->is_ours) {
+    if (is_doing(loop, JOB_LOAD) && key == 'K' && program && program->is_ours) {
         program->should_stop = loop->console.has_ended = true;
     } else if (is_doing(loop, JOB_LOAD) && (key == CONTROL('c') || key == 'q')) {
         loop->console.has_ended = true;

@@ -69,7 +69,7 @@ void draw_waiting(struct canvas *canvas, const string_list *files, const struct 
 
     pen = pen_at(canvas, area, 4);
     if (program && program->is_ours)
-        pen_hint(&pen, "s", "stop the program");
+        pen_hint(&pen, "K", "stop the program");
     pen_hint(&pen, "q", !program ? "cancel" : program->is_ours ? "leave it recording" : "detach");
 }
 

@@ -79,6 +79,14 @@ class Live(TerminalTest):
         tmux.expect("wrote run.zst", "ended with")
         self.assertEqual(state_of(pid), "Z")
 
+    def test_a_key_typed_ahead_of_the_first_bytes_does_not_stop_the_program(self):
+        tmux = self.in_tmux("stackdive record --live -o run -- ./server 20000")
+        tmux.expect("run.output")
+        tmux.press("s")
+        tmux.expect("LIVE at")
+        self.addCleanup(end, int((self.folder / "run.output").read_text().split()[2]))
+        self.request()
+
     def test_quitting_detaches_from_a_running_program(self):
         if os.geteuid() != 0 and YAMA.exists() and YAMA.read_text().strip() != "0":
             self.skipTest("this system does not let a user attach to a process")
