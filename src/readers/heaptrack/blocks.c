@@ -74,7 +74,7 @@ static inline bool scan_hex(const struct digit_pairs *pairs, const char **cursor
 
     *number = value;
     *cursor = (const char *)end + 1;
-    return end > start && end - start <= LONGEST_NUMBER && *end == terminator;
+    return end > start && end - start <= LONGEST_NUMBER && (char)*end == terminator;
 }
 
 /* Returns what follows a whole and flawless event, or NULL. */

@@ -115,6 +115,7 @@ static void start_storing(struct session *session, const char *command)
     store->gauges = session->assignment->gauges;
     store->moves_clock = session->attached;
     store->first_millisecond = session->delay / NANOSECONDS_PER_MILLISECOND;
+    module_notes_start(&session->pipe.modules, session->program);
     store_start(store);
 }
 

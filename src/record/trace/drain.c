@@ -71,6 +71,31 @@ static const char *find_second_stream(struct drain *drain, const char *start, co
     return NULL;
 }
 
+/* Makes room for a line of our own among the whole ones. */
+static char *insert_line(struct drain *drain, size_t position, size_t length)
+{
+    ARRAY_RESERVE(drain->backlog, drain->backlog.count + length);
+    char *line = drain->backlog.items + position;
+    memmove(line + length, line, drain->backlog.count - position);
+    drain->whole += length;
+    drain->backlog.count += length;
+    return line;
+}
+
+static void mark_modules(struct drain *drain, size_t position)
+{
+    struct span mark = span_of(MODULE_MARK);
+    for (;; position += mark.length) {
+        const char *text = drain->backlog.items;
+        const char *end =
+            module_notes_ask(drain->modules, span_between(text + position, text + drain->whole));
+        if (!end)
+            return;
+        position = (size_t)(end - text);
+        memcpy(insert_line(drain, position, mark.length), mark.start, mark.length);
+    }
+}
+
 /* Takes in the new whole lines, up to another stream or the first after the last millisecond. */
 static void accept_lines(struct drain *drain)
 {
@@ -98,6 +123,7 @@ static void accept_lines(struct drain *drain)
         drain->last_progress = clock_nanoseconds();
     drain->whole = (size_t)(end - drain->backlog.items);
     drain->needs_padding = true;
+    mark_modules(drain, (size_t)(start - drain->backlog.items));
 }
 
 /*
@@ -138,14 +164,10 @@ static ssize_t take_in(struct drain *drain)
 static void pad(struct drain *drain)
 {
     for (int i = 0; i < 2; i++) {
-        ARRAY_RESERVE(drain->backlog, drain->backlog.count + PADDING_LINE);
-        char *line = drain->backlog.items + drain->whole;
-        memmove(line + PADDING_LINE, line, drain->backlog.count - drain->whole);
+        char *line = insert_line(drain, drain->whole, PADDING_LINE);
         memset(line, '~', PADDING_LINE);
         line[0] = '#';
         line[PADDING_LINE - 1] = '\n';
-        drain->whole += PADDING_LINE;
-        drain->backlog.count += PADDING_LINE;
     }
     drain->needs_padding = false;
     drain->last_padding = clock_nanoseconds();
@@ -221,10 +243,11 @@ static void *run(void *argument)
     return NULL;
 }
 
-void drain_start(struct drain *drain, int fifo, int interpreter)
+void drain_start(struct drain *drain, int fifo, int interpreter, struct module_notes *modules)
 {
-    *drain =
-        (struct drain){ .fifo = fifo, .interpreter = interpreter, .last_millisecond = INT64_MAX };
+    *drain = (struct drain){
+        .fifo = fifo, .interpreter = interpreter, .modules = modules, .last_millisecond = INT64_MAX
+    };
     fcntl(fifo, F_SETPIPE_SZ, PIPE_SIZE);
     fcntl(interpreter, F_SETPIPE_SZ, PIPE_SIZE / 4);
     fcntl(fifo, F_SETFL, O_NONBLOCK);

@@ -9,6 +9,7 @@
 #include "base/thread.h"
 #include "base/units.h"
 #include "model/ids.h"
+#include "module_notes.h"
 
 #include <stdatomic.h>
 
@@ -18,6 +19,7 @@
 struct drain {
     int fifo;
     int interpreter; /* its input; -1 once that is closed */
+    struct module_notes *modules;
     pthread_t thread;
 
     /* Orders to the thread, and its answers. */
@@ -42,7 +44,7 @@ struct drain {
 };
 
 /* Takes over both descriptors. */
-void drain_start(struct drain *drain, int fifo, int interpreter);
+void drain_start(struct drain *drain, int fifo, int interpreter, struct module_notes *modules);
 
 /* Returns when every writer has closed the FIFO. */
 void drain_join(struct drain *drain);

@@ -71,6 +71,14 @@ static void put_clock(struct store *store, int64_t time)
     put(store, span_of(line));
 }
 
+static void put_module(struct store *store)
+{
+    char *note = module_notes_take(store->modules);
+    if (note)
+        put(store, span_of(note));
+    free(note);
+}
+
 static void put_lines(struct store *store, const char *start, const char *end)
 {
     /* The first line stays heaptrack's own, by which other tools know the format. */
@@ -90,6 +98,10 @@ static void put_lines(struct store *store, const char *start, const char *end)
             start = next;
             if (time >= 0)
                 put_clock(store, time);
+        } else if (line[0] == '#' && span_equals(span_between(line, next), MODULE_MARK)) {
+            put(store, span_between(start, line));
+            start = next;
+            put_module(store);
         } else if (next - line > 3 && line[1] == ' ') {
             count_event(store, line);
         }

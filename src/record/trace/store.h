@@ -5,6 +5,7 @@
 #include "../link.h"
 #include "base/array.h"
 #include "base/thread.h"
+#include "module_notes.h"
 
 #include <zstd.h>
 
@@ -16,6 +17,7 @@ struct store {
     bool moves_clock;
     int64_t first_millisecond; /* what the first time is moved to */
     struct gauges *gauges;
+    struct module_notes *modules;
 
     _Atomic int failure; /* the errno of the first write that failed */
     _Atomic uint64_t text_length;

@@ -53,6 +53,7 @@ bool trace_pipe_open(struct trace_pipe *pipe, const struct heaptrack_tools *tool
                      struct error *error)
 {
     *pipe = (struct trace_pipe){ .holder = -1 };
+    module_notes_init(&pipe->modules);
     int raw[2], text[2];
     if (!make_fifo(pipe, owner) || pipe2(raw, O_CLOEXEC) != 0 || pipe2(text, O_CLOEXEC) != 0)
         return error_set(error, "cannot make a FIFO in %s: %s", P_tmpdir, strerror(errno));
@@ -63,7 +64,8 @@ bool trace_pipe_open(struct trace_pipe *pipe, const struct heaptrack_tools *tool
     close(raw[0]);
     close(text[1]);
     pipe->store.text = text[0];
-    drain_start(&pipe->drain, open(pipe->fifo, O_RDONLY | O_CLOEXEC), raw[1]);
+    pipe->store.modules = &pipe->modules;
+    drain_start(&pipe->drain, open(pipe->fifo, O_RDONLY | O_CLOEXEC), raw[1], &pipe->modules);
     return true;
 }
 
@@ -84,5 +86,6 @@ void trace_pipe_close(struct trace_pipe *pipe)
     trace_pipe_let_go(pipe);
     if (pipe->interpreter > 0)
         drain_join(&pipe->drain);
+    module_notes_free(&pipe->modules);
     free(pipe->fifo);
 }

@@ -11,6 +11,7 @@ struct trace_pipe {
     char *fifo;
     int holder;        /* a writing end, so that the drain waits for the program to open its own */
     pid_t interpreter; /* 0 until it runs, and the drain with it */
+    struct module_notes modules; /* its owner starts it with the store */
     struct drain drain;
     struct store store; /* its owner starts and finishes it */
 };

@@ -1,0 +1,63 @@
+"""The load addresses and build ids that `record` stores."""
+
+import re
+import subprocess
+
+from support import ProgramTest
+
+PLUGIN = "#include <stdlib.h>\nvoid *volatile kept;\nvoid fill(void) { kept = malloc(7000); }\n"
+
+# Before heaptrack tells of its modules, it replaces both files and leaves their folder.
+HOST = r"""
+#include <dlfcn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+void *volatile block;
+int main(int count, char **words)
+{
+    void *plugin = dlopen("./plugin.so", RTLD_NOW);
+    if (count > 1 && (rename("next.so", "plugin.so") || unlink("host") || chdir("/"))) return 1;
+    ((void (*)(void))dlsym(plugin, "fill"))();
+    while (count > 1 && system(words[1]) != 0)
+        for (int i = 0; i < 500; i++) free(block = malloc(1));
+}
+"""
+
+
+class RecordedModules(ProgramTest):
+    def setUp(self):
+        super().setUp()
+        self.write("plugin.c", PLUGIN)
+        self.write("host.c", HOST)
+        self.shell(
+            "cc -g -shared -fPIC plugin.c -o plugin.so -Wl,--build-id=0xaa11 && "
+            "cc -g -shared -fPIC plugin.c -o next.so -Wl,--build-id=0xbb22 && "
+            "cc -g host.c -o host -Wl,--build-id=0xcc33 && "
+            "mkdir debug && objcopy --only-keep-debug plugin.so debug/plugin.debug && "
+            "strip plugin.so next.so && mkdir -p debug/.build-id/aa && "
+            "mv debug/plugin.debug debug/.build-id/aa/11.debug"
+        )
+
+    def shell(self, script):
+        options = {"cwd": self.folder, "check": True, "capture_output": True, "text": True}
+        return subprocess.run(script, shell=True, **options).stdout
+
+    def record(self, *words):
+        """The build id of each module, by its file's name."""
+        self.succeed("record", "-o", "run", "--", "./host", *words)
+        text = self.shell("zstd -dc run.zst")
+        self.assertNotIn("#~", text)
+        notes = re.findall(r"^# stackdive module (\S+) \w+ (\S+)", text, re.M)
+        ids = {path.rsplit("/")[-1]: build_id for build_id, path in notes}
+        self.assertEqual(len(ids), len(notes))
+        return ids
+
+    def test_a_program_that_has_ended(self):
+        ids = self.record()
+        self.assertEqual((ids["host"], ids["plugin.so"]), ("cc33", "aa11"))
+        self.assertIn("calls to allocation functions", self.shell("heaptrack_print run.zst"))
+
+    def test_files_that_were_replaced(self):
+        ids = self.record(f"zstd -dc {self.folder}/run.zst 2>&1 | grep -q 'module .*plugin'")
+        self.assertEqual((ids["host"], ids["plugin.so"]), ("cc33", "aa11"))
