@@ -78,6 +78,13 @@ $(PYTHON_RUNS): run-%: $(PROGRAM)
 	$(call run_module,cd tests && $(WITH_PROGRAM) $(PYTHON) -m unittest $*)
 	@echo "  ok $*: $$(sed -n 's/^Ran //p; s/^OK //p' $(LOGS)/$* | xargs)"
 
+# Names addresses with the symbols layer alone, as addr2line does.
+LOOK_UP := $(OUTPUT)/tests/support/look_up
+$(LOOK_UP): $(BUILD)/tests/support/look_up.o $(LIBRARY)
+	@mkdir -p $(@D)
+	@$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
+run-cli.test_debug_files: $(LOOK_UP)
+
 test-ssh: $(PROGRAM)
 	$(WITH_PROGRAM) $(PYTHON) -m unittest discover -s tests/terminal -t tests -p test_ssh.py
 
@@ -130,12 +137,12 @@ $(FOLLOW): $(FOLLOW).o $(LIBRARY)
 
 # Each script runs even if an earlier one has missed a goal.
 BENCHMARKS ?= bench scale screen_bytes polling tracks perf_script firefox_profile against_pprof \
-	against_node attach_rounds follow live
-bench: $(PROGRAM) $(ENLARGE) $(FOLLOW)
+	against_node attach_rounds follow live against_addr2line
+bench: $(PROGRAM) $(ENLARGE) $(FOLLOW) $(LOOK_UP)
 	@tests/bench/record $(BENCH_TRACES)
 	@status=0; for script in $(BENCHMARKS); do $(WITH_PROGRAM) ENLARGE=$(ENLARGE) FOLLOW=$(FOLLOW) \
 		$(PYTHON) tests/bench/$$script.py $(BENCH_TRACES) || status=1; done; exit $$status
 
--include $(TEST_OBJECTS:.o=.d) $(ENLARGE).d $(FOLLOW).d
+-include $(TEST_OBJECTS:.o=.d) $(ENLARGE).d $(FOLLOW).d $(BUILD)/tests/support/look_up.d
 include tests/lint/lint.mk
 include tests/fuzz/fuzz.mk

@@ -60,7 +60,7 @@ static void index_units(struct debug_info *info)
             continue;
 
         unit.is_skeleton = type == DW_UT_skeleton;
-        if (!unit.entry.cu ||
+        if (!unit.entry.cu || dwarf_tag(&unit.entry) == DW_TAG_invalid ||
             !index_entry_ranges(&info->unit_ranges, &unit.entry, (uint32_t)info->units.count))
             warn_of_damage(info, info->path, "a unit has no readable addresses");
         ARRAY_PUSH(info->units, unit);
@@ -139,16 +139,17 @@ static struct code_frame line_at(struct unit *unit, uint64_t address)
                                 .line = (uint32_t)MAX(number, 0) };
 }
 
-static struct code_frame line_of_call(const struct unit *unit, Dwarf_Die *inlined)
+static void describe(struct scope *scope, Dwarf_Files *files)
 {
+    scope->is_described = true;
+    scope->symbol = symbol_of(&scope->entry);
+
     Dwarf_Attribute attribute;
     Dwarf_Word file, line;
-    struct code_frame frame = { 0 };
-    if (dwarf_formudata(dwarf_attr(inlined, DW_AT_call_file, &attribute), &file) == 0)
-        frame.file = dwarf_filesrc(unit->files, file, NULL, NULL);
-    if (dwarf_formudata(dwarf_attr(inlined, DW_AT_call_line, &attribute), &line) == 0)
-        frame.line = (uint32_t)line;
-    return frame;
+    if (dwarf_formudata(dwarf_attr(&scope->entry, DW_AT_call_file, &attribute), &file) == 0)
+        scope->call_file = dwarf_filesrc(files, file, NULL, NULL);
+    if (dwarf_formudata(dwarf_attr(&scope->entry, DW_AT_call_line, &attribute), &line) == 0)
+        scope->call_line = (uint32_t)line;
 }
 
 void debug_info_look_up(struct debug_info *info, uint64_t address, code_frame_list *frames)
@@ -166,9 +167,11 @@ void debug_info_look_up(struct debug_info *info, uint64_t address, code_frame_li
         ARRAY_PUSH(*frames, frame);
     while (id != NO_ID) {
         struct scope *scope = &unit->scopes.list.items[id];
-        frame.function = symbol_of(&scope->entry);
+        if (!scope->is_described)
+            describe(scope, unit->files);
+        frame.function = scope->symbol;
         ARRAY_PUSH(*frames, frame);
-        frame = line_of_call(unit, &scope->entry);
+        frame = (struct code_frame){ .file = scope->call_file, .line = scope->call_line };
         id = scope->host;
     }
 }

@@ -43,22 +43,42 @@ static bool add_scope(struct scopes *scopes, struct visit *visit, scope_id *inne
     bool has_code = scopes->ranges.count > range_count;
     *inner = has_code || is_inlined ? (scope_id)scopes->list.count : NO_ID;
     if (*inner != NO_ID)
-        ARRAY_PUSH(scopes->list, (struct scope){ visit->entry, is_inlined ? visit->host : NO_ID });
+        ARRAY_PUSH(scopes->list, (struct scope){ .entry = visit->entry,
+                                                 .host = is_inlined ? visit->host : NO_ID });
     return true;
+}
+
+/* A local class may hold the code of its functions, even inside a function that has none. */
+static bool may_hold_code(Dwarf_Die *entry)
+{
+    switch (dwarf_tag(entry)) {
+    case DW_TAG_subprogram:
+        return !dwarf_hasattr(entry, DW_AT_declaration);
+    case DW_TAG_array_type:
+    case DW_TAG_call_site:
+    case DW_TAG_GNU_call_site:
+    case DW_TAG_enumeration_type:
+    case DW_TAG_subroutine_type:
+        return false;
+    default:
+        return true;
+    }
 }
 
 static bool visit_next(struct scopes *scopes, visit_list *pending)
 {
     struct visit visit = pending->items[--pending->count];
     struct visit sibling = visit;
+    bool is_of_interest = may_hold_code(&visit.entry);
     struct visit child = { .depth = visit.depth + 1 };
-    if (child.depth > DEEPEST_NESTING || !add_scope(scopes, &visit, &child.host))
+    if (child.depth > DEEPEST_NESTING ||
+        (is_of_interest && !add_scope(scopes, &visit, &child.host)))
         return false;
 
     int sibling_status = visit.depth == 0 ? 1 : dwarf_siblingof(&visit.entry, &sibling.entry);
     if (sibling_status == 0)
         ARRAY_PUSH(*pending, sibling);
-    int child_status = dwarf_child(&visit.entry, &child.entry);
+    int child_status = is_of_interest ? dwarf_child(&visit.entry, &child.entry) : 1;
     if (child_status == 0)
         ARRAY_PUSH(*pending, child);
     return sibling_status >= 0 && child_status >= 0;

@@ -11,6 +11,11 @@ typedef uint32_t scope_id;
 struct scope {
     Dwarf_Die entry;
     scope_id host; /* what it was inlined into, which has a lower id; NO_ID for a real function */
+
+    bool is_described; /* the rest is filled in at its first use */
+    uint32_t call_line;
+    const char *call_file;
+    const char *symbol;
 };
 
 struct scopes {
