@@ -3,6 +3,9 @@
 
 #include "analysis/tree/node_frame.h"
 #include "model/names/names.h"
+#include "model/naming/namer.h"
+
+#include <inttypes.h>
 
 static label_id intern_line(struct labels *labels, const struct frame *frame)
 {
@@ -19,6 +22,32 @@ static label_id intern_line(struct labels *labels, const struct frame *frame)
     return labels_intern(labels, label);
 }
 
+/* A process's addresses mean nothing in another, so several recordings need a known build. */
+static bool is_told_by_address(const struct trace *trace, const struct location *location)
+{
+    const struct frame *frame = &trace->frames.items[location->first_frame];
+    return frame->file == NO_STRING &&
+           (trace->functions.items[frame->function].is_offset ||
+            (location_is_unnamed(trace, location) && trace->recordings.count == 1));
+}
+
+/* The address is the file's own where the bias is known. */
+static label_id intern_address(struct labels *labels, const struct location *location)
+{
+    const struct trace *trace = labels->trace;
+    const struct mapping *mapping = &trace->mappings.items[location->mapping];
+    uint64_t bias = mapping->placement == PLACED_BY_BIAS ? mapping->bias : 0;
+    function_id function = trace->frames.items[location->first_frame].function;
+
+    struct label label = *label_get(labels, labels->of_function[function]);
+    label.kind = LABELS_LINE;
+    label.name = labels_keep_text(
+        labels, string_format("%s (0x%" PRIx64 "%s%s)", label.name, location->address - bias,
+                              *label.signature ? ", " : "", label.signature));
+    label.signature = "";
+    return labels_intern(labels, label);
+}
+
 const label_id *labels_of_lines(struct labels *labels)
 {
     const struct trace *trace = labels->trace;
@@ -26,6 +55,9 @@ const label_id *labels_of_lines(struct labels *labels)
         labels->of_line = NEW_ARRAY(label_id, trace->frames.count);
         for (size_t frame = 0; frame < trace->frames.count; frame++)
             labels->of_line[frame] = intern_line(labels, &trace->frames.items[frame]);
+        ARRAY_EACH (location, trace->locations)
+            if (is_told_by_address(trace, location))
+                labels->of_line[location->first_frame] = intern_address(labels, location);
     }
     return labels->of_line;
 }
@@ -39,7 +71,7 @@ static struct label make_group(struct labels *labels, struct label member, enum 
         struct span name = name_implementing_type(
             name_class(label_get(labels, labels->of_function[member.function])->name));
         group.name = labels_keep_text(labels, string_copy_span(name.start, name.length));
-    } else if (kind == LABELS_FILE && member.kind == LABELS_LINE) {
+    } else if (kind == LABELS_FILE && member.kind == LABELS_LINE && *member.signature) {
         group.name = member.signature;
     } else {
         /* Code without a known file is grouped by its module. */
