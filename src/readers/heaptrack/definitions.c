@@ -98,8 +98,7 @@ static location_id add_location(struct heaptrack *reader, uint64_t address, stri
 {
     location_id location =
         builder_add_location(reader->builder, address, reader->frames.items, reader->frames.count);
-    builder_map_location(reader->builder, location,
-                         heaptrack_noted_module(reader, module, address));
+    builder_map_location(reader->builder, location, heaptrack_module_at(reader, module, address));
     return location;
 }
 

@@ -30,6 +30,7 @@ typedef void event_scanner(struct event_scan *scan);
 struct module_table {
     struct id_table index;
     struct id_map noted;            /* from a path to its latest RECORDING_MODULE */
+    struct id_map unplaced;         /* from a path to its mapping without a bias */
     ARRAY(struct segment) segments; /* of the module being read */
 };
 
@@ -122,8 +123,8 @@ void module_table_free(struct module_table *table);
 mapping_id heaptrack_add_module(struct heaptrack *reader, string_id path, string_id build_id,
                                 struct span fields);
 
-/* NO_ID unless the latest note of that path holds the address. */
-mapping_id heaptrack_noted_module(const struct heaptrack *reader, string_id path, uint64_t address);
+/* The latest note of that path if it holds the address, else a mapping without a bias. */
+mapping_id heaptrack_module_at(struct heaptrack *reader, string_id path, uint64_t address);
 
 /* raw_stacks.c */
 record_function heaptrack_read_executable;

@@ -71,18 +71,24 @@ static mapping_id intern(struct heaptrack *reader, struct mapping mapping)
     return id;
 }
 
-mapping_id heaptrack_add_module(struct heaptrack *reader, string_id path, string_id build_id,
-                                struct span fields)
+static struct mapping new_mapping(const struct heaptrack *reader, string_id path,
+                                  string_id build_id, enum placement placement)
 {
-    struct mapping mapping = {
+    return (struct mapping){
         .path = path,
         .build_id = build_id,
-        .placement = PLACED_BY_BIAS,
+        .placement = placement,
         .addresses = reader->file_version >= FIRST_VERSION_INSIDE_CALLS ? ADDRESS_IN_CALL
                                                                         : ADDRESS_AFTER_CALL,
         .page_size = reader->page_size,
         .is_heaptracks = true,
     };
+}
+
+mapping_id heaptrack_add_module(struct heaptrack *reader, string_id path, string_id build_id,
+                                struct span fields)
+{
+    struct mapping mapping = new_mapping(reader, path, build_id, PLACED_BY_BIAS);
     return take_segments(&reader->modules, fields, &mapping) ? intern(reader, mapping) : NO_ID;
 }
 
@@ -100,18 +106,29 @@ void heaptrack_read_module_note(struct heaptrack *reader, struct span fields)
     id_map_set(&reader->modules.noted, module, mapping);
 }
 
-mapping_id heaptrack_noted_module(const struct heaptrack *reader, string_id path, uint64_t address)
+mapping_id heaptrack_module_at(struct heaptrack *reader, string_id path, uint64_t address)
 {
-    mapping_id id = id_map_get(&reader->modules.noted, path);
-    if (id == NO_ID)
+    if (path == NO_STRING)
         return NO_ID;
-    const struct mapping *mapping = &reader->trace->mappings.items[id];
-    return mapping->start <= address && address < mapping->end ? id : NO_ID;
+
+    mapping_id id = id_map_get(&reader->modules.noted, path);
+    const struct mapping *noted = id != NO_ID ? &reader->trace->mappings.items[id] : NULL;
+    if (noted && noted->start <= address && address < noted->end)
+        return id;
+
+    id = id_map_get(&reader->modules.unplaced, path);
+    if (id == NO_ID) {
+        struct mapping mapping = new_mapping(reader, path, NO_STRING, PLACED_NOWHERE);
+        id = builder_add_mapping(reader->builder, mapping, NULL, 0);
+        id_map_set(&reader->modules.unplaced, path, id);
+    }
+    return id;
 }
 
 void module_table_free(struct module_table *table)
 {
     id_table_free(&table->index);
     id_map_free(&table->noted);
+    id_map_free(&table->unplaced);
     ARRAY_FREE(table->segments);
 }
