@@ -182,6 +182,17 @@ class Reading(DebugFileTest):
         self.assertIn("not a regular file", answer.warnings)
         self.assertEqual(answer.sources, {"symbols"})
 
+    def test_discarded_code_lends_no_line(self):
+        # At address 0, this function reaches past the start of the code that is kept.
+        self.write("gc.c", "volatile int v;\nint main(void) { v = 1; v = 2; v = 3; return v; }\n"
+                   "void dropped(void) {\n" + "v = 7;\n" * 1000 + "}\n")
+        tool("cc", "-g", "-pie", "-fPIE", "-ffunction-sections", "-Wl,--gc-sections", "-ogc", "gc.c")
+        start, size = (int(word, 16) for word in re.search(
+            r"(\w+) (\w+) T main", tool("nm", "-S", "gc").stdout).groups())
+        for (function, place), in look_up(range(start, start + size), "gc").stacks:
+            self.assertEqual(function, "main")
+            self.assertIn(place, ["??:0", f"{self.folder}/gc.c:2"])
+
     def test_cancelling_ends_the_names(self):
         answer = self.ask("-c", module=self.whole)
         self.assertEqual(answer.stacks, self.expected[:1] + [[]] * (len(self.sites) - 1))

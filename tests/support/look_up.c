@@ -4,6 +4,7 @@
  * function and FILE:LINE for each frame, all between tabs. Warnings go to standard error.
  * After the first address, -c cancels and -t empties the file.
  */
+#include "base/text.h"
 #include "symbols/symbolizer.h"
 
 #include <inttypes.h>
@@ -45,7 +46,11 @@ static void print_frames(struct code_frames frames)
     fputs(sources[frames.source], stdout);
     for (size_t i = 0; i < frames.count; i++) {
         const struct code_frame *frame = &frames.items[i];
-        printf("\t%s\t%s:%" PRIu32, frame->function, frame->file ? frame->file : "??", frame->line);
+        putchar('\t');
+        text_write_printable(stdout, frame->function);
+        putchar('\t');
+        text_write_printable(stdout, frame->file ? frame->file : "??");
+        printf(":%" PRIu32, frame->line);
     }
     putchar('\n');
 }

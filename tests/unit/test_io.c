@@ -1,6 +1,7 @@
 /* Reading plain and compressed input, and replacing files. */
 #include "base/array.h"
 #include "io/input.h"
+#include "io/launch.h"
 #include "io/output.h"
 #include "support/files.h"
 #include "support/random.h"
@@ -236,6 +237,22 @@ TEST(a_failed_write_names_its_cause)
     assert_string_equal(error.message, "cannot write absent/report: No such file or directory");
 }
 
+TEST(a_tool_is_not_told_of_debug_servers)
+{
+    setenv("DEBUGINFOD_URLS", "unused", 1);
+    setenv("DEBUGINFOD_URLS_TOO", "kept", 1);
+    string_list arguments = { 0 };
+    string_list_add(&arguments, "printenv");
+    string_list_add(&arguments, "DEBUGINFOD_URLS");
+    string_list_add(&arguments, "DEBUGINFOD_URLS_TOO");
+    char *answer;
+    struct error error;
+    run_tool(&arguments, span_of(""), &answer, NULL, &error);
+    assert_string_equal(answer, "kept");
+    free(answer);
+    string_list_free(&arguments);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -253,6 +270,7 @@ int main(void)
                                         scratch_leave),
         cmocka_unit_test_setup_teardown(a_failed_write_names_its_cause, scratch_enter,
                                         scratch_leave),
+        cmocka_unit_test(a_tool_is_not_told_of_debug_servers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

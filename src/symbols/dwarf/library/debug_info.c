@@ -131,6 +131,10 @@ static const char *symbol_of(Dwarf_Die *entry)
 
 static struct code_frame line_at(struct unit *unit, uint64_t address)
 {
+    /* libdw sorts all lines together, so here it could give one of a discarded function. */
+    if (address < unit->scopes.discarded_end)
+        return (struct code_frame){ 0 };
+
     Dwarf_Line *line = dwarf_getsrc_die(&unit->entry, address);
     int number;
     if (!line || dwarf_lineno(line, &number) != 0)

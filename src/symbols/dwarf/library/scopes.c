@@ -27,6 +27,14 @@ bool index_entry_ranges(range_index *index, Dwarf_Die *entry, uint32_t id)
     return next == 0;
 }
 
+static void note_discarded(struct scopes *scopes, Dwarf_Die *function)
+{
+    Dwarf_Addr base, start, end;
+    for (ptrdiff_t next = 0; (next = dwarf_ranges(function, next, &base, &start, &end)) > 0;)
+        if (start <= LAST_DISCARDED_ADDRESS)
+            scopes->discarded_end = MAX(scopes->discarded_end, end);
+}
+
 /* Sets `inner` to the host of what lies inside the entry. */
 static bool add_scope(struct scopes *scopes, struct visit *visit, scope_id *inner)
 {
@@ -41,6 +49,8 @@ static bool add_scope(struct scopes *scopes, struct visit *visit, scope_id *inne
     if (!index_entry_ranges(&scopes->ranges, &visit->entry, (scope_id)scopes->list.count))
         return false;
     bool has_code = scopes->ranges.count > range_count;
+    if (!has_code && !is_inlined)
+        note_discarded(scopes, &visit->entry);
     *inner = has_code || is_inlined ? (scope_id)scopes->list.count : NO_ID;
     if (*inner != NO_ID)
         ARRAY_PUSH(scopes->list, (struct scope){ .entry = visit->entry,

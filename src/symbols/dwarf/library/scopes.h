@@ -21,6 +21,9 @@ struct scope {
 struct scopes {
     ARRAY(struct scope) list;
     range_index ranges; /* so a search finds the innermost scope */
+
+    /* The lines of discarded functions stay in the table, from address 0 up to here. */
+    uint64_t discarded_end;
 };
 
 /* Adds the code of a unit or a scope, without what the linker discarded. False if damaged. */
