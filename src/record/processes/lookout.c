@@ -6,6 +6,7 @@
 #include "family.h"
 
 #include <poll.h>
+#include <signal.h>
 #include <unistd.h>
 
 #define SHORTEST_WORK (40 * NANOSECONDS_PER_MILLISECOND)
@@ -115,26 +116,6 @@ static bool was_worker(const struct suspect_child *child, uint64_t reaped_faults
             reaped_faults < last->faults + EXEC_FAULTS);
 }
 
-static void follow_children(struct lookout *lookout, instant now, uint64_t reaped_faults)
-{
-    size_t kept = 0;
-    uint64_t share = reaped_faults / MAX(lookout->children.count, 1);
-    ARRAY_EACH (child, lookout->children) {
-        struct process current;
-        if (!process_read(child->process.pid, &current)) {
-            if (was_worker(child, share))
-                add_worker(lookout, child->process.pid);
-        } else if (process_runs_same_program(&lookout->program, &current)) {
-            if (now - child->first_seen >= LONGEST_WAY_TO_EXEC)
-                add_worker(lookout, current.pid);
-            else
-                lookout->children.items[kept++] =
-                    (struct suspect_child){ current, child->first_seen, now };
-        }
-    }
-    lookout->children.count = kept;
-}
-
 /* The stack is 0 while a program is loaded and while it ends. */
 static uint64_t follow_program(struct lookout *lookout)
 {
@@ -147,6 +128,38 @@ static uint64_t follow_program(struct lookout *lookout)
     uint64_t reaped_faults = current.faults_of_children - lookout->program.faults_of_children;
     lookout->program.faults_of_children = current.faults_of_children;
     return reaped_faults;
+}
+
+/* Until its parent has waited for it, its page faults tell nothing. */
+static bool is_about_to_be_reaped(const struct suspect_child *child, instant now)
+{
+    return kill(child->process.pid, 0) == 0 && now - child->last_seen < LONGEST_WAY_TO_EXEC;
+}
+
+static void follow_children(struct lookout *lookout, instant now, uint64_t reaped_faults)
+{
+    size_t kept = 0;
+    uint64_t share = reaped_faults / MAX(lookout->children.count, 1);
+    ARRAY_EACH (child, lookout->children) {
+        struct process current;
+        if (!process_read(child->process.pid, &current)) {
+            if (is_about_to_be_reaped(child, now)) {
+                lookout->children.items[kept++] = *child;
+                continue;
+            }
+            /* The parent may have waited since its faults were read. */
+            uint64_t late_faults = follow_program(lookout);
+            if (was_worker(child, MAX(share, late_faults)))
+                add_worker(lookout, child->process.pid);
+        } else if (process_runs_same_program(&lookout->program, &current)) {
+            if (now - child->first_seen >= LONGEST_WAY_TO_EXEC)
+                add_worker(lookout, current.pid);
+            else
+                lookout->children.items[kept++] =
+                    (struct suspect_child){ current, child->first_seen, now };
+        }
+    }
+    lookout->children.count = kept;
 }
 
 void lookout_look(struct lookout *lookout)
@@ -171,6 +184,7 @@ void lookout_finish(struct lookout *lookout)
         follow_children(lookout, clock_nanoseconds(), follow_program(lookout));
     }
     ARRAY_EACH (child, lookout->children)
-        add_worker(lookout, child->process.pid);
+        if (process_read(child->process.pid, &current) || was_worker(child, UINT64_MAX))
+            add_worker(lookout, child->process.pid);
     ARRAY_FREE(lookout->children);
 }
