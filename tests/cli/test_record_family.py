@@ -19,6 +19,7 @@ int main(int count, char **words)
     char mode = words[1][0];
     if (mode == 'm' || mode == 'a') {
         if (mode == 'a' || fork() == 0) { puts("ready"); fflush(stdout); }
+        else pause(); /* an idle master, as nginx has */
         for (;;) { free(block = malloc(1)); usleep(1000); }
     }
     if (mode == 'x') usleep(100000);
@@ -30,6 +31,7 @@ int main(int count, char **words)
         if (mode == 'h') execlp("sh", "sh", "-c", "true", NULL);
         _exit(0);
     }
+    if (mode == 'h') usleep(250000); /* the helper is a zombie for a while */
     if (mode != 'd') { wait(NULL); usleep(100000); }
     return system("true");
 }

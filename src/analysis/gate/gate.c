@@ -23,6 +23,18 @@ static bool has_events(const struct trace *trace, const struct recording *record
     return recording->objects != NULL;
 }
 
+/* Of processes that were recorded together some are idle, as a master is beside its workers. */
+static bool has_busy_companion(const struct trace *trace, const struct recording *recording)
+{
+    if (!recording->is_one_of_several)
+        return false;
+    ARRAY_EACH (other, trace->recordings)
+        if (other->is_base == recording->is_base && other->is_one_of_several &&
+            has_events(trace, other))
+            return true;
+    return false;
+}
+
 static bool is_filtered_out(const struct result *result, const struct recording *recording)
 {
     for (uint32_t i = 0; i < recording->track_count; i++)
@@ -34,7 +46,7 @@ static bool is_filtered_out(const struct result *result, const struct recording 
 static enum gap_kind gap_of_recording(const struct trace *trace, const struct recording *recording,
                                       metric_id metric, bool allows_incomplete)
 {
-    if (!has_events(trace, recording))
+    if (!has_events(trace, recording) && !has_busy_companion(trace, recording))
         return GAP_NO_EVENTS;
     if (recording_own_metric(recording, metric) == NO_ID)
         return GAP_NO_METRIC;
