@@ -53,12 +53,14 @@ static void learn(struct chain *chain, struct span text)
 void chain_init(struct chain *chain, struct builder *builder)
 {
     *chain = (struct chain){ .builder = builder };
+    places_init(&chain->places, builder_trace(builder));
     string_table_init(&chain->known_texts);
     learn(chain, span_of(""));
 }
 
 void chain_free(struct chain *chain)
 {
+    places_free(&chain->places);
     ARRAY_FREE(chain->links);
     ARRAY_FREE(chain->run);
     string_table_free(&chain->known_texts);
@@ -77,6 +79,20 @@ void chain_add(struct chain *chain, const struct perf_frame_line *line)
         ARRAY_PUSH(chain->links, chain->known_links.items[i]);
         ARRAY_LAST(chain->links).address = line->address;
     }
+}
+
+static string_id module_of(const struct chain *chain, const struct chain_link *link)
+{
+    return builder_trace(chain->builder)->functions.items[link->frame.function].module;
+}
+
+void chain_add_alone(struct chain *chain, const struct perf_frame_line *line, int64_t process)
+{
+    chain_add(chain, line);
+    string_id module = module_of(chain, &ARRAY_LAST(chain->links));
+    uint64_t offset = places_offset(&chain->places, process, module, line->address);
+    ARRAY_EACH (link, chain->links)
+        link->address = offset;
 }
 
 void chain_set_source(struct chain *chain, const struct perf_source_line *source)
@@ -104,6 +120,26 @@ static location_id locate_inlined(struct chain *chain, const struct chain_link *
     return builder_inlined_location(chain->builder, chain->run.items, count);
 }
 
+/* A caller's address is one to return to, which may be on the next line. The kernel is no callee.
+ */
+static location_id with_place(struct chain *chain, location_id plain, size_t first,
+                              string_id module)
+{
+    const struct chain_link *link = &chain->links.items[first];
+    bool is_caller = first > 0 && link[-1].address <= INT64_MAX;
+    const struct trace *trace = builder_trace(chain->builder);
+    struct location location = trace->locations.items[plain];
+
+    /* The trace's frames move as more are added. */
+    chain->run.count = 0;
+    for (uint32_t i = 0; i < location.frame_count; i++)
+        ARRAY_PUSH(chain->run, trace->frames.items[location.first_frame + i]);
+    location_id placed =
+        places_locate(&chain->places, chain->builder, module, link->address - is_caller,
+                      chain->run.items, chain->run.count);
+    return placed == NO_ID ? plain : placed;
+}
+
 stack_id chain_take_stack(struct chain *chain)
 {
     const struct chain_link *links = chain->links.items;
@@ -116,6 +152,8 @@ stack_id chain_take_stack(struct chain *chain)
 
         location_id location = end - first == 1 ? links[first].location
                                                 : locate_inlined(chain, links + first, end - first);
+        if (chain->places.mapping_of_path.entries.count > 0)
+            location = with_place(chain, location, first, module_of(chain, &links[end - 1]));
         stack = builder_stack(chain->builder, stack, location);
         end = first;
     }

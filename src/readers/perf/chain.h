@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/building/builder.h"
+#include "places.h"
 #include "syntax.h"
 
 struct chain_link {
@@ -13,6 +14,7 @@ struct chain_link {
 
 struct chain {
     struct builder *builder;
+    struct places places;
     ARRAY(struct chain_link) links;
     ARRAY(struct frame) run; /* scratch: the frames of one location */
 
@@ -27,6 +29,9 @@ void chain_init(struct chain *chain, struct builder *builder);
 void chain_free(struct chain *chain);
 
 void chain_add(struct chain *chain, const struct perf_frame_line *line);
+
+/* For the only frame of a sample without a call chain, whose address is the process's own. */
+void chain_add_alone(struct chain *chain, const struct perf_frame_line *line, int64_t process);
 
 /* Applies to the frame that was added last; there must be one. */
 void chain_set_source(struct chain *chain, const struct perf_source_line *source);

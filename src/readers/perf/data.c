@@ -3,6 +3,7 @@
 #include "../words.h"
 #include "base/choices.h"
 #include "io/launch.h"
+#include "places.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -56,6 +57,19 @@ static char *configured_cache(const struct progress *progress)
     return cache;
 }
 
+/* Without them there are only no source lines, and `perf script` will say what is wrong. */
+static void read_build_ids(const char *path, struct builder *builder)
+{
+    const char *const words[] = { "perf", "buildid-list", "-i", path };
+    string_list arguments = string_list_of(words, COUNT_OF(words));
+    char *listing;
+    struct error ignored;
+    if (run_tool(&arguments, span_of(""), &listing, builder_progress(builder), &ignored) == 0)
+        places_add_mappings(builder, span_of(listing));
+    free(listing);
+    string_list_free(&arguments);
+}
+
 static string_list script_command(const char *path, const struct progress *progress)
 {
     string_list arguments = { 0 };
@@ -67,7 +81,8 @@ static string_list script_command(const char *path, const struct progress *progr
     }
 
     /* Once any field is named, a tracepoint's frames are printed only if they are named too. */
-    const char *const words[] = { "script", "-F", "+pid,+ip,+sym,+dso", "-i", path };
+    const char *const words[] = { "script", "-F", "+pid,+ip,+sym,+dso", "--show-mmap-events",
+                                  "-i",     path };
     for (size_t i = 0; i < COUNT_OF(words); i++)
         string_list_add(&arguments, words[i]);
     return arguments;
@@ -114,7 +129,7 @@ static bool read_output(const struct perf *perf, struct builder *builder, struct
 {
     struct input text;
     input_open_descriptor(&text, perf->streams.output, builder_progress(builder));
-    bool is_read = perf_script_reader.read(&text, builder, error);
+    bool is_read = perf_read_own_script(&text, builder, error);
     bool is_drained = input_check(&text, error) && text.ending != INPUT_MORE;
     input_close(&text);
 
@@ -145,6 +160,7 @@ static bool read_through_perf(const char *path, struct builder *builder, struct 
     struct perf perf = { .streams = { .input = -1, .messages = memory_file(span_of(""), error) } };
     if (perf.streams.messages < 0)
         return false;
+    read_build_ids(path, builder);
     bool is_read = start_perf(&perf, path, builder_progress(builder), error) &&
                    read_output(&perf, builder, error);
     close(perf.streams.messages);

@@ -19,6 +19,7 @@ enum script_state {
 struct script {
     struct input *input;
     struct builder *builder;
+    bool is_own; /* we ran perf, and asked for its records of loaded files */
     struct perf_layout layout;
     struct ledger ledger;
     struct damage damage;
@@ -94,13 +95,15 @@ static void begin_sample(struct script *script, const struct perf_header *header
     script->has_frame_in_header =
         header->tail.length > 0 && perf_find_frame_in_tail(header->tail, &frame);
     if (script->has_frame_in_header)
-        chain_add(&script->chain, &frame);
+        chain_add_alone(&script->chain, &frame, header->process);
 }
 
 /* It costs nothing, but its time may be a step. */
 static void read_side_record(struct script *script, struct span line)
 {
     end_sample(script);
+    if (script->is_own && places_read_load(&script->chain.places, script->builder, line))
+        return;
     struct perf_header header;
     if (perf_parse_header(line, &header) && header.has_time)
         ledger_pass_time(&script->ledger, header.time);
@@ -246,9 +249,10 @@ static void finish_snapshot(void *context, struct builder *fork)
     ARRAY_FREE(script.chain.run);
 }
 
-static bool read_script(struct input *input, struct builder *builder, struct error *error)
+static bool read_text(struct input *input, struct builder *builder, bool is_own,
+                      struct error *error)
 {
-    struct script script = { .input = input, .builder = builder };
+    struct script script = { .input = input, .builder = builder, .is_own = is_own };
     perf_find_layout(input_start(input, RECOGNITION_LENGTH), &script.layout);
     ledger_init(&script.ledger, builder, script.layout.has_time);
     chain_init(&script.chain, builder);
@@ -262,6 +266,16 @@ static bool read_script(struct input *input, struct builder *builder, struct err
     event_table_free(&script.events);
     id_map_free(&script.track_of_ids);
     return is_read;
+}
+
+static bool read_script(struct input *input, struct builder *builder, struct error *error)
+{
+    return read_text(input, builder, false, error);
+}
+
+bool perf_read_own_script(struct input *input, struct builder *builder, struct error *error)
+{
+    return read_text(input, builder, true, error);
 }
 
 static enum certainty recognise_script(struct span start)

@@ -1,0 +1,136 @@
+#include "places.h"
+
+#include "../words.h"
+
+#include <string.h>
+
+/* A mapping and an offset share a key. */
+#define OFFSET_BITS 40
+#define OFFSET_LIMIT (UINT64_C(1) << OFFSET_BITS)
+#define MAPPING_LIMIT (UINT64_C(1) << (64 - OFFSET_BITS))
+
+/* A forked process has no records of its own, and uses the latest of any. */
+#define ANY_PROCESS (-1)
+
+void places_add_mappings(struct builder *builder, struct span listing)
+{
+    for (struct span line; span_next_line(&listing, &line);) {
+        struct span build_id = take_first_word(&line);
+        struct span path = span_trim(line);
+
+        /* Addresses in the kernel and its modules are no offsets. */
+        if (!span_starts_with(path, "/") || span_ends_with(path, ".ko") ||
+            span_contains(path, ".ko.") || span_contains(path, "/vmlinu"))
+            continue;
+        struct mapping mapping = {
+            .path = builder_string(builder, path),
+            .build_id = take_build_id(builder, build_id),
+            .placement = PLACED_BY_OFFSET,
+            .addresses = ADDRESS_ANYWHERE,
+            .end = OFFSET_LIMIT,
+            .lacks_lines = true,
+        };
+        if (mapping.build_id != NO_STRING)
+            builder_add_mapping(builder, mapping, NULL, 0);
+    }
+}
+
+void places_init(struct places *places, const struct trace *trace)
+{
+    *places = (struct places){ 0 };
+    struct id_map builds = { 0 };
+    for (mapping_id id = 0; id < MIN(trace->mappings.count, MAPPING_LIMIT); id++) {
+        /* A frame has only a path, which cannot tell two builds apart. */
+        string_id path = trace->mappings.items[id].path;
+        size_t known = builds.entries.count;
+        id_map_set(&places->mapping_of_path, path, id_map_row(&builds, path) == known ? id : NO_ID);
+    }
+    id_map_free(&builds);
+}
+
+void places_free(struct places *places)
+{
+    id_map_free(&places->mapping_of_path);
+    ARRAY_FREE(places->loads);
+    id_map_free(&places->latest_load);
+    id_map_free(&places->locations);
+}
+
+static uint64_t load_key(int64_t process, mapping_id mapping)
+{
+    return (uint64_t)process << 32 | mapping;
+}
+
+static bool take_hex_before(struct span *text, char mark, uint64_t *number)
+{
+    struct span word;
+    if (!span_split(*text, mark, &word, text))
+        return false;
+    word = take_first_word(&word);
+    span_take_prefix(&word, "0x");
+    return word_to_unsigned(word, 16, number);
+}
+
+/* PID/TID: [0xSTART(0xLENGTH) @ 0xOFFSET ...]: PERMISSIONS PATH */
+static void read_load(struct places *places, struct builder *builder, struct span text)
+{
+    int64_t process;
+    struct span skipped;
+    struct loaded_code load;
+    text = span_trim(text);
+    if (!word_to_number(take_digits(&text), &process) || !span_split(text, '[', &skipped, &text) ||
+        !take_hex_before(&text, '(', &load.start) || !take_hex_before(&text, ')', &load.length) ||
+        !span_take_prefix(&text, " @ ") || !take_hex_before(&text, ']', &load.file_offset) ||
+        !span_take_prefix(&text, ":") || !span_contains(take_first_word(&text), "x"))
+        return;
+
+    mapping_id mapping =
+        id_map_get(&places->mapping_of_path, builder_string(builder, span_trim(text)));
+    if (mapping == NO_ID)
+        return;
+    id_map_set(&places->latest_load, load_key(process, mapping), (uint32_t)places->loads.count);
+    id_map_set(&places->latest_load, load_key(ANY_PROCESS, mapping), (uint32_t)places->loads.count);
+    ARRAY_PUSH(places->loads, load);
+}
+
+bool places_read_load(struct places *places, struct builder *builder, struct span line)
+{
+    static const char mark[] = "PERF_RECORD_MMAP";
+    const char *found = memmem(line.start, line.length, mark, strlen(mark));
+    if (!found)
+        return false;
+    struct span fields = span_between(found, span_end(line));
+    take_first_word(&fields);
+    read_load(places, builder, fields);
+    return true;
+}
+
+uint64_t places_offset(const struct places *places, int64_t process, string_id module,
+                       uint64_t address)
+{
+    mapping_id mapping = id_map_get(&places->mapping_of_path, module);
+    uint32_t index = id_map_get(&places->latest_load, load_key(process, mapping));
+    if (index == NO_ID)
+        index = id_map_get(&places->latest_load, load_key(ANY_PROCESS, mapping));
+    if (index == NO_ID)
+        return 0;
+    const struct loaded_code *load = &places->loads.items[index];
+    return address - load->start < load->length ? address - load->start + load->file_offset : 0;
+}
+
+location_id places_locate(struct places *places, struct builder *builder, string_id module,
+                          uint64_t offset, const struct frame *frames, size_t frame_count)
+{
+    mapping_id mapping = id_map_get(&places->mapping_of_path, module);
+    if (mapping == NO_ID || offset == 0 || offset >= OFFSET_LIMIT)
+        return NO_ID;
+
+    uint64_t key = (uint64_t)mapping << OFFSET_BITS | offset;
+    location_id location = id_map_get(&places->locations, key);
+    if (location == NO_ID) {
+        location = builder_add_location(builder, offset, frames, frame_count);
+        builder_map_location(builder, location, mapping);
+        id_map_set(&places->locations, key, location);
+    }
+    return location;
+}
