@@ -84,14 +84,18 @@ class RawRecordings(ProgramTest):
         body = modules("/no/a.so") + "t 6010 0\nt a010 0\n" + "".join(lines)
         self.assertEqual(self.leaks(body), dict(leaked))
 
-    def test_figures_equal_those_of_the_real_interpreter(self):
+    def test_figures_and_lines_equal_those_of_the_real_interpreter(self):
         self.write("churn.c", CHURNING_PROGRAM)
         interpreter = next(Path("/usr/lib").glob("heaptrack/libexec/heaptrack_interpret"))
         script = f"""cc -g -o churn churn.c && heaptrack --raw -o run ./churn &&
                      zstd -dc run.raw.zst | {interpreter} > twin"""
         subprocess.run(script, shell=True, cwd=self.folder, check=True, capture_output=True)
-        raw, twin = self.summary("run.raw.zst"), self.summary("twin")
+        raw, twin = self.summary("--no-symbolize", "run.raw.zst"), self.summary("twin")
         for field in "command", "duration_ms", "peak_rss", "warnings":
             self.assertEqual(raw[field], twin[field], field)
         self.assertEqual(self.totals("run.raw.zst"), self.totals("twin"))
         self.assertGreater(self.totals("twin")["temporary"], 6000)
+
+        self.require("libdw")
+        query = "--group=line", "--metric=allocated", "--focus=^main$"
+        self.assertEqual(self.stacks(*query, "run.raw.zst"), self.stacks(*query, "twin"))

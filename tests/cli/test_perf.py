@@ -269,7 +269,8 @@ class Data(ProgramTest):
         self.install_perf(TWO_EVENTS)
         self.assertEqual(self.totals(self.path, **self.options), TOTALS)
         arguments = json.loads((self.folder / "arguments").read_text())
-        self.assertEqual(arguments, ["script", "-F", "+pid,+ip,+sym,+dso", "-i", self.path])
+        options = "-F", "+pid,+ip,+sym,+dso", "--show-mmap-events"
+        self.assertEqual(arguments, ["script", *options, "-i", self.path])
 
     def test_its_messages_become_one_warning(self):
         self.install_perf(TWO_EVENTS, "Warning:\nlost 2 chunks!\n" + "more\n" * 50_000)

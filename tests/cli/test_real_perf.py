@@ -41,6 +41,18 @@ int main(void)
 """
 
 
+INLINING_PROGRAM = """static inline __attribute__((always_inline)) void turn(void)
+{ for (volatile int i = 0; i < 30000000; i++) continue; }
+void grind(void) {
+    turn();
+}
+int main(void) {
+    grind();
+    return 0;
+}
+"""
+
+
 class RealPerf(ProgramTest):
     def setUp(self):
         super().setUp()
@@ -59,9 +71,9 @@ class RealPerf(ProgramTest):
             text=True,
         )
 
-    def record(self, *options, event="cpu-clock:u"):
+    def record(self, *options, event="cpu-clock:u", build_ids=False):
         """Returns the id of the process."""
-        options = "-o", "perf.data", "-B", "--no-bpf-event", "-e", event, *options
+        options = "-o", "perf.data", "-N" if build_ids else "-B", "--no-bpf-event", "-e", event, *options
         result = self.perf("record", *options, "./mill")
         if result.returncode != 0:
             self.skipTest(f"perf cannot record here: {result.stderr[:200]}")
@@ -79,6 +91,26 @@ class RealPerf(ProgramTest):
         self.assertEqual(sum(stacks.values()), count)
         for ending in "main;grind", "belt;grind":
             self.assertTrue(any(stack.endswith(ending) for stack in stacks), stacks)
+
+    def test_source_lines_come_from_the_same_build(self):
+        self.require("libdw")
+        compiler = ["cc", "-g", "-o", "mill", self.write("mill.c", INLINING_PROGRAM)]
+        leaf = "grind (mill.c:4);turn (mill.c:2)"
+        chain = "main (mill.c:7);" + leaf
+        for linking, options, ending in (
+            ("-pie", ["-g"], chain),
+            ("-pie", ["-F", "200", "--call-graph=dwarf"], chain),
+            ("-no-pie", [], leaf),
+        ):
+            with self.subTest(options):
+                subprocess.run([*compiler, linking], cwd=self.folder, check=True)
+                self.record(*options, build_ids=True)
+                stacks = self.stacks("--symbolize", "--group=line", "perf.data")
+                self.assertTrue(max(stacks, key=stacks.get).endswith(ending), stacks)
+
+        self.write("mill.c", "\n" + INLINING_PROGRAM)
+        subprocess.run([*compiler, "-no-pie"], cwd=self.folder, check=True)
+        self.assertNotIn("mill.c", self.export("folded", "--symbolize", "--group=line", "perf.data"))
 
     def test_process_ids_and_threads(self):
         process = self.record("-g")

@@ -31,12 +31,12 @@ class RecordedModules(ProgramTest):
         self.write("plugin.c", PLUGIN)
         self.write("host.c", HOST)
         self.shell(
-            "cc -g -shared -fPIC plugin.c -o plugin.so -Wl,--build-id=0xaa11 && "
-            "cc -g -shared -fPIC plugin.c -o next.so -Wl,--build-id=0xbb22 && "
-            "cc -g host.c -o host -Wl,--build-id=0xcc33 && "
+            "cc -g -shared -fPIC plugin.c -o plugin.so -Wl,--build-id=0xaa111111 && "
+            "cc -g -shared -fPIC plugin.c -o next.so -Wl,--build-id=0xbb222222 && "
+            "cc -g host.c -o host -Wl,--build-id=0xcc333333 && "
             "mkdir debug && objcopy --only-keep-debug plugin.so debug/plugin.debug && "
             "strip plugin.so next.so && mkdir -p debug/.build-id/aa && "
-            "mv debug/plugin.debug debug/.build-id/aa/11.debug"
+            "mv debug/plugin.debug debug/.build-id/aa/111111.debug"
         )
 
     def shell(self, script):
@@ -55,9 +55,15 @@ class RecordedModules(ProgramTest):
 
     def test_a_program_that_has_ended(self):
         ids = self.record()
-        self.assertEqual((ids["host"], ids["plugin.so"]), ("cc33", "aa11"))
+        self.assertEqual((ids["host"], ids["plugin.so"]), ("cc333333", "aa111111"))
         self.assertIn("calls to allocation functions", self.shell("heaptrack_print run.zst"))
 
     def test_files_that_were_replaced(self):
         ids = self.record(f"zstd -dc {self.folder}/run.zst 2>&1 | grep -q 'module .*plugin'")
-        self.assertEqual((ids["host"], ids["plugin.so"]), ("cc33", "aa11"))
+        self.assertEqual((ids["host"], ids["plugin.so"]), ("cc333333", "aa111111"))
+
+        # Only the plugin's debug file is left, and its path leads to another build.
+        self.require("libdw")
+        stacks = self.stacks("--symbols", "debug", "--group=line", "--metric=leaked", "run.zst")
+        leaks = {stack.split(";")[-1]: size for stack, size in stacks.items()}
+        self.assertEqual(leaks.get("fill (plugin.c:3)"), 7000, stacks)

@@ -56,6 +56,15 @@ class Following(GrowingTest):
         tmux.press("q")
         tmux.expect("ended with 0")
 
+    def test_a_raw_recording_learns_its_modules_as_it_grows(self):
+        text = "v 10400 3\nx 7 /no/app\nm 1 -\nm 1 x 5000 0 2000\nt 6010 0\nt a010 1\n+ 7 2 10\nc 1\n"
+        self.write("trace", text)
+        tmux = self.explore("--follow trace")
+        tmux.expect("LIVE", "leaked 7 B", "[unknown]")
+        text += "m 1 -\nm 1 x 5000 0 2000\nm 8 /no/b.so 9000 0 2000\n+ 2 2 20\nc 2\n"
+        self.append(text.encode())
+        tmux.expect("leaked 9 B", "[b.so]", without=["[unknown]"])
+
     def test_rows_keep_their_order_while_the_cursor_moves(self):
         tmux = self.explore("--follow trace")
         self.assert_selected(tmux, "audit")

@@ -37,7 +37,7 @@ static bool name_location(struct job *job, location_id id, struct build *build, 
     const struct location *location = &trace->locations.items[id];
     const struct frame *known = &trace->frames.items[location->first_frame];
     bool is_unnamed = location_is_unnamed(trace, location);
-    if (!is_unnamed && (known->line > 0 || location->frame_count > 1))
+    if (!is_unnamed && known->line > 0)
         return false;
 
     uint64_t address =
@@ -54,8 +54,12 @@ static bool name_location(struct job *job, location_id id, struct build *build, 
     if (job->frames.count == 0)
         return false;
 
-    if (!is_unnamed)
-        ARRAY_LAST(job->frames).function = known->function;
+    /* Inlined frames that the trace has gain lines only if they pair up with those found. */
+    if (!is_unnamed && location->frame_count > 1 && location->frame_count != job->frames.count)
+        return false;
+    for (size_t i = 0; !is_unnamed && i < location->frame_count; i++)
+        job->frames.items[job->frames.count - location->frame_count + i].function =
+            known[i].function;
     renaming_set_frames(job->renaming, id, job->frames.items, job->frames.count);
     return true;
 }
