@@ -134,6 +134,9 @@ static bool overrides(struct setting given, struct setting setting)
     const char *name = setting.option.name;
     if (option_negates(given.option.name, name) || option_negates(name, given.option.name))
         return true;
+    if (text_equals(name, "no-symbolize") &&
+        (text_equals(given.option.name, "symbols") || text_equals(given.option.name, "sysroot")))
+        return true;
     if (given.option.type == OPTION_RULE && text_equals(name, "disable-rule"))
         return are_same_rule(given.value, setting.value);
     if (!text_equals(given.option.name, name))

@@ -69,6 +69,10 @@ class Config(TerminalTest):
         given = "--metric allocations --group file --fold-runtime --suppress leak:audit".split()
         self.assertEqual(self.in_force(*given, "--no-invert"), self.in_force(*given, "--no-config"))
 
+    def test_a_folder_of_debug_files_overrides_no_symbolize(self):
+        self.configure("no-symbolize\n")
+        self.assertEqual(self.in_force("--symbols", "home"), self.in_force("--symbols", "home", "--no-config"))
+
     def test_lists_add_up_unless_dropped(self):
         (self.home / "mine").write_text("leak:report\n")
         self.configure("suppressions ~/mine\nmerge audit\n")

@@ -1,27 +1,14 @@
 /* A damaged definition still takes its number, so that those after it keep theirs. */
 #include "heaptrack.h"
 
+#include "model/names/heaptrack_names.h"
+
 #include <string.h>
 
 enum {
     FIRST_VERSION_WITH_LENGTHS = 3,
     STACKS_AHEAD =
         1024, /* filling a table in long steps spares a mispredicted loop for each site */
-};
-
-static const char *const entry_names[] = {
-    "main",
-    "__libc_start_main",
-    "__static_initialization_and_destruction_0",
-    NULL,
-};
-
-static const char *const operator_new_names[] = {
-    "operator new(unsigned long)",
-    "operator new[](unsigned long)",
-    "operator new(unsigned int)",
-    "operator new[](unsigned int)",
-    NULL,
 };
 
 void heaptrack_define_placeholders(struct heaptrack *reader)
@@ -80,7 +67,7 @@ static bool take_frame(struct heaptrack *reader, struct span *fields, string_id 
 
     struct function function = { .name = builder_demangle(reader->builder, symbol),
                                  .module = module };
-    if (span_is_listed(span_of(trace_text(reader->trace, function.name)), entry_names))
+    if (name_is_entry(trace_text(reader->trace, function.name)))
         function.role = FUNCTION_ENTRY;
     frame.function = builder_function(reader->builder, function);
     frame.line = line <= INT32_MAX ? (uint32_t)line : 0;
@@ -90,8 +77,7 @@ static bool take_frame(struct heaptrack *reader, struct span *fields, string_id 
 
 static bool is_operator_new(const struct trace *trace, const struct frame *frame)
 {
-    const char *name = trace_text(trace, trace->functions.items[frame->function].name);
-    return span_is_listed(span_of(name), operator_new_names);
+    return name_is_operator_new(trace_text(trace, trace->functions.items[frame->function].name));
 }
 
 static location_id add_location(struct heaptrack *reader, uint64_t address, string_id module)

@@ -4,11 +4,15 @@
  */
 #include "evidence.h"
 
+#include "model/naming/namer.h"
+
 enum use {
     IN_STACK = 1 << 0,
     AT_ROOT = 1 << 1,
     IN_C_LIBRARY = 1 << 2,
     CALLS_C_LIBRARY = 1 << 3,
+    CALLS_OTHER = 1 << 4,
+    CALLED_BY_OTHER = 1 << 5,
 };
 
 uint64_t address_in_instruction(const struct mapping *mapping, uint64_t recorded)
@@ -50,12 +54,28 @@ static void walk_stacks(const struct trace *trace, uint8_t *uses, struct id_map 
     for (stack_id id = EMPTY_STACK + 1; id < trace->stacks.count; id++) {
         struct stack stack = trace->stacks.items[id];
         uses[stack.location] |= stack.parent == EMPTY_STACK ? IN_STACK | AT_ROOT : IN_STACK;
-        if (stack.parent != EMPTY_STACK && uses[stack.location] & IN_C_LIBRARY) {
-            location_id caller = trace->stacks.items[stack.parent].location;
-            uses[caller] |= CALLS_C_LIBRARY;
+        if (stack.parent == EMPTY_STACK)
+            continue;
+
+        location_id caller = trace->stacks.items[stack.parent].location;
+        if (!(uses[caller] & IN_C_LIBRARY))
+            uses[stack.location] |= CALLED_BY_OTHER;
+        uses[caller] |= uses[stack.location] & IN_C_LIBRARY ? CALLS_C_LIBRARY : CALLS_OTHER;
+        if (uses[stack.location] & IN_C_LIBRARY)
             id_map_row(calls, (uint64_t)caller << 32 | stack.location);
-        }
     }
+}
+
+/* glibc's trampoline is aligned, is not exported, and stands alone between frames of others. */
+static bool looks_like_signal_return(const struct trace *trace, location_id id, const uint8_t *uses)
+{
+    enum {
+        ALONE = IN_C_LIBRARY | CALLS_OTHER | CALLED_BY_OTHER,
+        ALIGNMENT = 16,
+    };
+    if ((uses[id] & ALONE) != ALONE || (address_of(trace, id) + 1) % ALIGNMENT != 0)
+        return false;
+    return location_is_unnamed(trace, &trace->locations.items[id]);
 }
 
 struct mapping_evidence *evidence_gather(const struct trace *trace)
@@ -76,9 +96,12 @@ struct mapping_evidence *evidence_gather(const struct trace *trace)
     ARRAY_EACH (call, calls.entries)
         add_frame(all, trace, (location_id)(call->key >> 32),
                   address_of(trace, (location_id)call->key), uses);
-    for (location_id id = 0; id < trace->locations.count; id++)
+    for (location_id id = 0; id < trace->locations.count; id++) {
         if ((uses[id] & (IN_STACK | CALLS_C_LIBRARY)) == IN_STACK)
             add_frame(all, trace, id, 0, uses);
+        if (looks_like_signal_return(trace, id, uses))
+            all[trace->locations.items[id].mapping].likely_signal_return = address_of(trace, id);
+    }
     id_map_free(&calls);
     free(uses);
     return all;

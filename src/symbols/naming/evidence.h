@@ -7,7 +7,8 @@
 struct mapping_evidence {
     id_list locations;
     ARRAY(struct recorded_frame) frames;
-    uint64_t digest; /* of the frames */
+    uint64_t digest;               /* of the frames */
+    uint64_t likely_signal_return; /* in the C library, for when its file is not at hand; or 0 */
 };
 
 /* One for each mapping. */

@@ -145,8 +145,11 @@ static uint64_t find_signal_return(const struct inquiry *inquiry, uint32_t recor
     uint64_t found = 0;
     for (mapping_id id = 0; id < trace->mappings.count && found == 0; id++) {
         const struct mapping *mapping = &trace->mappings.items[id];
-        if (mapping->recording == recording && mapping_is_c_library(trace, mapping))
-            found = find_binary(inquiry, id, 0).signal_return;
+        if (mapping->recording != recording || !mapping_is_c_library(trace, mapping))
+            continue;
+        found = find_binary(inquiry, id, 0).signal_return;
+        if (found == 0)
+            found = inquiry->evidence[id].likely_signal_return;
     }
     return found;
 }
