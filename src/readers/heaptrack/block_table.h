@@ -23,12 +23,8 @@ void block_table_put(struct block_table *table, uint64_t address, kind_id kind);
 /* Removes a block. NO_ID if it was not live. */
 kind_id block_table_take(struct block_table *table, uint64_t address);
 
+/* The slot at which the search for a block starts. */
 static inline size_t block_table_home(const struct block_table *table, uint64_t address)
 {
     return hash_mix(0, address) & table->mask;
-}
-
-static inline void block_table_prefetch(const struct block_table *table, uint64_t address)
-{
-    __builtin_prefetch(&table->slots[block_table_home(table, address)]);
 }

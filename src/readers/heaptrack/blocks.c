@@ -104,7 +104,8 @@ void heaptrack_scan_blocks(struct heaptrack *reader)
             const char *next = scan_event(reader, input->cursor, &batch[count]);
             if (!next)
                 break;
-            block_table_prefetch(&reader->blocks, batch[count].address);
+            size_t home = block_table_home(&reader->blocks, batch[count].address);
+            __builtin_prefetch(&reader->blocks.slots[home]);
             input->cursor = next;
         }
         for (size_t i = 0; i < count; i++) {
