@@ -27,6 +27,7 @@ extern const struct sheet suspects_sheet;
 extern const struct sheet sizes_sheet;
 extern const struct sheet threads_sheet;
 extern const struct sheet objects_sheet;
+extern const struct sheet modules_sheet;
 
 /* People get rounded amounts and shortened names; programs get exact numbers and full names. */
 enum audience {

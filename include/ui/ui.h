@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/engine/feed.h"
+#include "analysis/engine/naming.h"
 #include "analysis/engine/result.h"
 #include "io/file_kind.h"
 
@@ -18,6 +19,7 @@ struct ui_program {
 
 struct ui_options {
     struct feed_options feed;
+    struct namer_maker namers;
     file_identifier *identify;
     const string_list *source_maps; /* each OLD=NEW */
     bool is_ascii;

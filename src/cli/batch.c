@@ -91,7 +91,7 @@ struct result *batch_load(const struct query *query, struct error *error)
     if (!result)
         return NULL;
 
-    string_list warnings = result_warnings(result);
+    string_list warnings = result_warnings_with_advice(result);
     ARRAY_EACH (warning, warnings)
         report("warning: ", *warning);
     string_list_free(&warnings);

@@ -4,6 +4,7 @@
 #include "export/summary.h"
 #include "readers/identify.h"
 #include "readers/load.h"
+#include "symbols/namer.h"
 #include "ui/ui.h"
 
 #include <string.h>
@@ -36,6 +37,7 @@ bool explore_recording(const struct request *request, const string_list *paths,
         string_list_add(&source_maps, *map);
     struct ui_options options = {
         .feed = { trace_load, trace_follow, .follows = request->follows || program },
+        .namers = { namer_new, namer_free },
         .program = program,
         .identify = file_identify,
         .source_maps = &source_maps,

@@ -58,7 +58,7 @@ static bool parse_limit(const struct trace *trace, const char *text, struct limi
 static void write_frames(const struct result *result, const stack_steps *steps, FILE *out)
 {
     for (size_t i = 0; i < MIN(steps->count, FRAMES_LISTED); i++) {
-        char *place = file_line_format(steps->items[i].place, result->query.has_full_names);
+        char *place = file_line_or_call_format(steps->items[i].place, result->query.has_full_names);
         fprintf(out, "%*s", i == 0 ? 2 : 14, "");
         text_write_printable(out, result_name(result, steps->items[i].label));
         line_write(out, *place ? "  at " : "", place);

@@ -12,8 +12,8 @@
 #define MIN_PERCENT_FOR_PEOPLE 0.5
 
 static const struct sheet *const sheets[] = {
-    &tree_sheet,     &functions_sheet, &graph_sheet,   &timeline_sheet,
-    &suspects_sheet, &sizes_sheet,     &threads_sheet, &objects_sheet,
+    &tree_sheet,  &functions_sheet, &graph_sheet,   &timeline_sheet, &suspects_sheet,
+    &sizes_sheet, &threads_sheet,   &objects_sheet, &modules_sheet,
 };
 
 /* The first is the default. */

@@ -64,7 +64,7 @@ static void draw_branches(struct drawing *drawing, const struct listing_row *row
 static void write_place(FILE *out, const struct result *result, node_id node, uint32_t depth)
 {
     bool is_full = result->query.has_full_names;
-    char *place = file_line_format(node_source(result, node, depth), is_full);
+    char *place = file_line_or_call_format(node_source(result, node, depth), is_full);
     const struct label *label = label_get(result->labels, tree_label(result->tree, node));
     const char *module = is_full ? label->module : text_base_name(label->module);
     bool is_named_after_module = label->name[0] == '[' && strstr(label->name, module);

@@ -2,6 +2,7 @@
 
 #include "base/regex.h"
 #include "base/shared.h"
+#include "call_site_match.h"
 #include "stack_pattern.h"
 
 struct matched_rows {
@@ -71,8 +72,10 @@ static bool match_rule(struct rule_matcher *matcher, string_id text_id, struct p
     struct rule_parts parts;
     rule_split(span_of(text), &parts);
     matched->strings.count = matched->sites.count = 0;
-    if (parts.syntax == RULE_GLOB)
+    if (parts.syntax == RULE_GLOB) {
         match_calls_of_new(matcher->sites->trace, parts.pattern, &matched->sites);
+        call_site_match(parts.pattern, matcher->sites, &matched->sites);
+    }
     if (parts.syntax == RULE_STACK)
         stack_pattern_match(parts.pattern, matcher->sites, &matched->sites);
     else if (parts.syntax == RULE_GLOB)

@@ -36,6 +36,8 @@ static void cancel(struct explorer *explorer)
         search_free(&explorer->search);
     } else if (explorer->shows_source) {
         source_pane_toggle(explorer);
+    } else if (name_search_is_slow(&explorer->names)) {
+        names_cancel(explorer);
     } else if (explorer->live.awaited.reason) {
         awaited_free(&explorer->live.awaited);
     } else if (explorer->adopted->query.hidden_by) {
@@ -65,6 +67,7 @@ static void (*const commands[ACTION_COUNT])(struct explorer *explorer) = {
     [ACTION_UNDO] = explorer_undo,
     [ACTION_REDO] = explorer_redo,
     [ACTION_TRACKS] = tracks_panel_toggle,
+    [ACTION_MODULES] = modules_panel_toggle,
     [ACTION_RULES] = rules_panel_toggle,
     [ACTION_SAVE_RULES] = save_rules,
     [ACTION_SAVE_FOR_LSAN] = write_for_leak_sanitizer,

@@ -1,6 +1,7 @@
 /* The explorer's making and freeing, its messages, and its components' states. */
 #include "explorer.h"
 
+#include "analysis/reports/modules.h"
 #include "dialogs/panel.h"
 #include "views/tree/tree_rows.h"
 
@@ -51,6 +52,8 @@ string_list explorer_warnings(const struct explorer *explorer)
     if (explorer->live.fault)
         string_list_add(&warnings, explorer->live.fault);
     result_add_faults(explorer->result, &warnings);
+    if (!explorer->names.is_pending || explorer->result->source->unnamed)
+        modules_add_warnings(explorer->result, "in the modules panel: I, then a", &warnings);
     return warnings;
 }
 
@@ -135,6 +138,7 @@ void explorer_free(struct explorer *explorer)
     ARRAY_FREE(explorer->states);
     prompt_close(&explorer->prompt);
     pager_close(&explorer->pager);
+    name_search_reset(&explorer->names);
     live_free(&explorer->live);
     search_free(&explorer->search);
     outline_free(&explorer->outline);

@@ -11,6 +11,7 @@
 #include "explorer_services.h"
 #include "io/file_kind.h"
 #include "live.h"
+#include "name_search.h"
 #include "views/view.h"
 #include "widgets/pager.h"
 
@@ -65,6 +66,7 @@ struct explorer {
     struct pager pager;
     struct figures figures;
     struct live live;
+    struct name_search names;
     char *message; /* stands in the hint bar until the next key */
     enum role message_role;
 
@@ -105,6 +107,16 @@ bool explorer_renew(struct explorer *explorer, struct source *source, struct err
 
 /* Renews from the files, as for a recording that is still growing, and tells how that went. */
 void reload_files(struct explorer *explorer);
+
+/* names.c. A source shows once its search has ended; until then, the one before it stays. */
+void names_seek(struct explorer *explorer, struct source *source);
+bool names_are_due(const struct explorer *explorer);
+
+/* Once the search has ended. False if cancelled: nothing is lost, so try again. */
+bool names_show(struct explorer *explorer, enum live_state state);
+void names_add_folder(struct explorer *explorer, const char *folder);
+void names_cancel(struct explorer *explorer);
+void names_update_history(struct explorer *explorer);
 
 /* The caller frees the place. Of one that is restored, what the source lacks is left out. */
 struct place explorer_take_place(struct explorer *explorer);

@@ -10,6 +10,7 @@
 enum {
     CANCELLING_MILLISECONDS = 20,
     CATCHING_UP_MILLISECONDS = 200,
+    NAMING_MILLISECONDS = 50,
 };
 
 void following_start(struct following *following, const struct query *query,
@@ -90,9 +91,8 @@ bool following_has_news(struct following *following, const struct live *live)
     return !following->is_shown || ask(following, live, 0) || state_now(following) != live->state;
 }
 
-void following_advance(struct following *following, struct explorer *explorer)
+static void catch_up(struct following *following, struct live *live)
 {
-    struct live *live = &explorer->live;
     take(following);
 
     /* What was waiting may be as old as a pause, and a mark is for this moment. */
@@ -102,5 +102,19 @@ void following_advance(struct following *following, struct explorer *explorer)
     struct feed_status status = feed_status(following->feed);
     if (status.state == FEED_FAILED || status.state == FEED_REPLACED)
         string_replace(&live->fault, string_copy(status.error.message));
-    following->is_shown = live_advance(explorer, following->newest, state_now(following));
+}
+
+/* No newer source is taken while one is being named, or none might ever show. */
+void following_advance(struct following *following, struct explorer *explorer)
+{
+    struct live *live = &explorer->live;
+    if (!explorer->names.is_pending)
+        catch_up(following, live);
+    if (explorer->names.read != following->newest)
+        names_seek(explorer, following->newest);
+
+    following->is_shown = name_search_wait(&explorer->names, NAMING_MILLISECONDS) &&
+                          names_show(explorer, state_now(following));
+    if (!following->is_shown && live->wants_mark)
+        live_advance(explorer, explorer->adopted->source, live->state);
 }

@@ -1,6 +1,7 @@
 /* The most useful keys, as many as fit on one row. */
 #include "explorer.h"
 
+#include "analysis/reports/modules.h"
 #include "analysis/time/counters.h"
 
 static int hint_columns(const struct canvas *canvas, const struct binding *binding)
@@ -56,6 +57,8 @@ void hint_bar_draw(const struct explorer *explorer, struct pen pen)
     KEYMAP_EACH (binding, &global_keys)
         if (is_for_live(binding) && live_is_growing(&explorer->live) && !explorer->panel)
             draw_hint(&others, binding);
+    if (!explorer->panel && modules_lack_names(explorer->result))
+        pen_hint(&others, "I", "names");
     KEYMAP_EACH (binding, keys)
         if (has_hint(explorer, binding))
             draw_hint(&others, binding);

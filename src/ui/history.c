@@ -133,6 +133,19 @@ static void turn_selection(struct explorer *explorer)
     *other = leaving;
 }
 
+/* Names that have arrived since may have left a step's top without its path. */
+static bool show_step(struct explorer *explorer, struct query *step)
+{
+    if (show_or_tell(explorer, step))
+        return true;
+    if (!step->subtree || !explorer->adopted->source->unnamed ||
+        progress_is_cancelled(explorer->progress))
+        return false;
+    string_replace(&step->subtree, NULL);
+    explorer_tell(explorer, ROLE_PLAIN, "That zoom was on a row that has since been renamed");
+    return show_or_tell(explorer, step);
+}
+
 static void travel(struct explorer *explorer, query_stack *from, query_stack *to, const char *verb)
 {
     if (from->count == 0) {
@@ -141,7 +154,7 @@ static void travel(struct explorer *explorer, query_stack *from, query_stack *to
     }
     if (ARRAY_LAST(*from).is_inverted != explorer->adopted->query.is_inverted)
         turn_selection(explorer);
-    if (show_or_tell(explorer, &ARRAY_LAST(*from))) {
+    if (show_step(explorer, &ARRAY_LAST(*from))) {
         adopt(explorer, to);
         query_free(&from->items[--from->count]);
     }

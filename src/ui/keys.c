@@ -27,6 +27,7 @@ const struct keymap global_keys = { "Anywhere", .bindings = (const struct bindin
     { { 'd' }, ACTION_HIDE_RULE, "hide", "Make a hide rule from this row" },
     { { 's' }, ACTION_RULES, "rules", "Show or close the rules panel" },
     { { 'T' }, ACTION_TRACKS, NULL, "Show or close the panel of threads and ranks" },
+    { { 'I' }, ACTION_MODULES, NULL, "Show or close the modules, and add debug files" },
     { { 'S' }, ACTION_SAVE_RULES, NULL, "Save the rules to a file" },
     { { 'L' }, ACTION_SAVE_FOR_LSAN, NULL, "Save the active leak rules for LeakSanitizer" },
     { { 'i' }, ACTION_INVERT, "invert", "Switch between top-down and bottom-up" },

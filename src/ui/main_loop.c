@@ -13,14 +13,13 @@ enum {
     SCREENS_AHEAD = 2, /* with more on their way to the terminal, keys wait and share a screen */
     INHERITED_DESCRIPTORS = 64, /* bash counts those of <(command) down from 63 */
     NEWS_MILLISECONDS = 50,     /* between looks at a feed */
+    NAMES_SETBACKS = 2, /* keys may put off showing new names so often, and then wait for that */
 };
 
 /* Work that ends sooner shows no progress. */
 static const int64_t patience_milliseconds[] = {
-    [JOB_LOAD] = 100,
-    [JOB_KEYS] = 200,
-    [JOB_IDLE_WORK] = 500,
-    [JOB_RENEWAL] = 1500,
+    [JOB_LOAD] = 100,     [JOB_KEYS] = 200,  [JOB_IDLE_WORK] = 500,
+    [JOB_RENEWAL] = 1500, [JOB_NAMES] = 500,
 };
 
 /* Between renewals; and after a cursor has moved, lest rows change places under it. */
@@ -41,6 +40,7 @@ struct main_loop {
     int64_t progress_due;
     bool shows_progress;
     int64_t renewal_due; /* the earliest time for the next one */
+    int names_setbacks;
 };
 
 static void begin(struct main_loop *loop, enum job job)
@@ -90,10 +90,28 @@ static void schedule_renewal(struct main_loop *loop, struct live *live)
     live->has_moved = false;
 }
 
+static bool gives_way_to_keys(const struct main_loop *loop)
+{
+    return job_yields_to_keys(loop->job) &&
+           (loop->job != JOB_NAMES || loop->names_setbacks < NAMES_SETBACKS);
+}
+
+static bool are_names_due(const struct main_loop *loop)
+{
+    return names_are_due(loop->worker.explorer) &&
+           (!awaits_news(loop) || clock_nanoseconds() >= loop->renewal_due);
+}
+
+static bool is_names_progress_due(const struct main_loop *loop)
+{
+    return name_search_is_slow(&loop->worker.explorer->names) &&
+           clock_nanoseconds() - loop->job_start > RENEWAL_PERIOD;
+}
+
 static void give_work(struct main_loop *loop)
 {
     bool user_waits = loop->typed.count > 0 || loop->console.needs_drawing;
-    if (loop->is_busy && job_yields_to_keys(loop->job) && user_waits)
+    if (loop->is_busy && gives_way_to_keys(loop) && user_waits)
         loop->worker.progress.cancelled = true;
     loop->link_delay = pacing_delay(&loop->console.terminal.pacing, SCREENS_AHEAD);
     if (loop->is_busy || loop->link_delay > 0)
@@ -106,10 +124,14 @@ static void give_work(struct main_loop *loop)
         if (loop->worker.keys.count > 0 && !loop->console.terminal.guard.is_on)
             pacing_take_key(&loop->console.terminal.pacing);
         begin(loop, JOB_KEYS);
+    } else if (are_names_due(loop)) {
+        begin(loop, JOB_NAMES);
     } else if (is_renewal_due(loop)) {
         begin(loop, JOB_RENEWAL);
     } else if (loop->worker.explorer->idle_work) {
         begin(loop, JOB_IDLE_WORK);
+    } else if (is_names_progress_due(loop)) {
+        begin(loop, JOB_KEYS);
     }
 }
 
@@ -148,6 +170,8 @@ static void take_result(struct main_loop *loop)
         return;
     }
 
+    if (loop->job == JOB_NAMES)
+        loop->names_setbacks = explorer->names.is_pending ? loop->names_setbacks + 1 : 0;
     schedule_renewal(loop, &explorer->live);
     loop->has_rival &= live_is_growing(&explorer->live);
     if (job_yields_to_keys(loop->job))
@@ -222,8 +246,10 @@ static void wait_and_take(struct main_loop *loop)
         console_wait(&loop->console, keep_progress_current(loop));
     else if (loop->link_delay > 0)
         console_wait(&loop->console, loop->link_delay);
+    else if (awaits_news(loop) || loop->worker.explorer->names.is_pending)
+        console_wait(&loop->console, NEWS_MILLISECONDS);
     else
-        console_wait(&loop->console, awaits_news(loop) ? NEWS_MILLISECONDS : -1);
+        console_wait(&loop->console, -1);
 
     for (key_code key; console_take_key(&loop->console, &key);)
         take_key(loop, key);

@@ -1,6 +1,10 @@
 /* The place as a whole: taking it, restoring it, and carrying it to a newer source. */
 #include "dialogs/panel.h"
-#include "explorer.h"
+#include "renaming.h"
+
+enum {
+    NAMING_MILLISECONDS = 200 /* that a reload waits, so that quick names come with it */
+};
 
 static void walk_component(struct explorer *explorer, const struct component *component,
                            struct place_walk *walk)
@@ -16,6 +20,7 @@ static void walk_components(struct explorer *explorer, struct place_walk *walk)
         walk_component(explorer, &(*view)->component, walk);
     walk_component(explorer, &rules_panel.component, walk);
     walk_component(explorer, &tracks_panel.component, walk);
+    walk_component(explorer, &modules_panel.component, walk);
 }
 
 static void walk_what_is_open(struct explorer *explorer, struct place_walk *walk)
@@ -27,9 +32,12 @@ static void walk_what_is_open(struct explorer *explorer, struct place_walk *walk
             explorer->view = *view;
     free(name);
 
+    bool has_modules = explorer->panel == &modules_panel;
     bool has_rules = place_flag(walk, "rules", explorer->panel == &rules_panel);
     bool has_tracks = place_flag(walk, "tracks", explorer->panel == &tracks_panel);
     explorer->panel = has_rules ? &rules_panel : has_tracks ? &tracks_panel : NULL;
+    if (place_flag(walk, "modules", has_modules))
+        explorer->panel = &modules_panel;
     explorer->shows_source = place_flag(walk, "source", explorer->shows_source);
 }
 
@@ -102,7 +110,9 @@ static void carry_place(struct explorer *explorer, const struct result *fresh)
 bool explorer_renew(struct explorer *explorer, struct source *source, struct error *error)
 {
     struct result *old = explorer->adopted;
-    struct result *fresh = result_renew(old, source, explorer->progress, error);
+    bool renames = source_renames(old->source, source);
+    struct result *fresh =
+        (renames ? renaming_renew : result_renew)(old, source, explorer->progress, error);
     if (!fresh)
         return false;
 
@@ -113,17 +123,21 @@ bool explorer_renew(struct explorer *explorer, struct source *source, struct err
         explorer->prompt.has_unreported_change = true;
     }
 
+    struct renamed_rows rows = { .selected = NO_ID };
+    if (renames)
+        rows = renaming_find_rows(explorer, preview ? preview : fresh);
     carry_place(explorer, fresh);
     explorer->idle_work = NULL;
     explorer_show(explorer, preview ? preview : fresh);
     explorer->adopted = fresh;
     result_free(old);
+    renaming_restore_rows(explorer, &rows);
+    names_update_history(explorer);
     return true;
 }
 
-static void tell_outcome(struct explorer *explorer, instant old_duration)
+static void tell_outcome(struct explorer *explorer, const struct trace *trace, instant old_duration)
 {
-    const struct trace *trace = explorer->result->trace;
     const struct unit *axis = &trace_subject(trace)->axis;
     instant duration = trace_duration(trace);
     if (duration > old_duration)
@@ -135,6 +149,20 @@ static void tell_outcome(struct explorer *explorer, instant old_duration)
                       duration == old_duration && duration > 0
                           ? "; the recording is no longer than it was"
                           : "");
+}
+
+/* Where names show, the new source waits for its own, or the place would be lost in between. */
+static bool take_reloaded(struct explorer *explorer, struct source *source, struct error *error)
+{
+    struct name_search *search = &explorer->names;
+    name_search_reset(search);
+    names_seek(explorer, source);
+    bool has_outcome = name_search_wait(search, NAMING_MILLISECONDS);
+    if (!has_outcome && explorer->adopted->source->unnamed)
+        return true;
+
+    search->is_pending &= !has_outcome;
+    return explorer_renew(explorer, has_outcome ? name_search_outcome(search) : source, error);
 }
 
 void reload_files(struct explorer *explorer)
@@ -149,10 +177,10 @@ void reload_files(struct explorer *explorer)
     const struct result *old = explorer->adopted;
     instant old_duration = trace_duration(old->trace);
     struct source *source = source_reopen(old->source, &old->query, explorer->progress, &error);
-    if (source && explorer_renew(explorer, source, &error)) {
+    if (source && take_reloaded(explorer, source, &error)) {
         live_free(&explorer->live);
         explorer->live = (struct live){ .program = explorer->live.program };
-        tell_outcome(explorer, old_duration);
+        tell_outcome(explorer, source->trace, old_duration);
     } else {
         explorer_tell(explorer, ROLE_WARNING, "Not reloaded: %s", error.message);
     }

@@ -15,14 +15,49 @@ static bool prefer_metric(struct result **result, const char *metric, struct err
     return preferred != NULL;
 }
 
+/* A query may speak of names that the trace has yet to get. Only then does opening wait for them.
+ */
+static struct result *run_with_names(struct worker *worker, struct source *source)
+{
+    if (!source || progress_is_cancelled(&worker->progress) ||
+        !source_wants_names(source, worker->query, true))
+        return NULL;
+
+    struct namer *namer = worker->options.namers.make();
+    struct source *named =
+        source_name(source, worker->query, namer, &worker->progress, &worker->error);
+    worker->options.namers.free(namer);
+    struct result *result =
+        named ? live_first_result(named, worker->query, NULL, &worker->progress, &worker->error)
+              : NULL;
+    shared_release(named);
+    return result;
+}
+
+static struct result *open_files(struct worker *worker)
+{
+    struct source *source =
+        source_open(worker->query, worker->options.feed.load, &worker->progress, &worker->error);
+    struct result *result =
+        source ? live_first_result(source, worker->query, NULL, &worker->progress, &worker->error)
+               : NULL;
+    if (!result)
+        result = run_with_names(worker, source);
+    shared_release(source);
+    return result;
+}
+
+static struct result *open_feed(struct worker *worker, struct live *live)
+{
+    struct result *result = following_await_result(&worker->following, worker->query, live,
+                                                   &worker->progress, &worker->error);
+    return result ? result : run_with_names(worker, worker->following.newest);
+}
+
 static void load(struct worker *worker)
 {
     struct live live = { .program = worker->options.program };
-    struct result *result = worker->following.feed
-                                ? following_await_result(&worker->following, worker->query, &live,
-                                                         &worker->progress, &worker->error)
-                                : result_open(worker->query, worker->options.feed.load,
-                                              &worker->progress, &worker->error);
+    struct result *result = worker->following.feed ? open_feed(worker, &live) : open_files(worker);
     if (!result)
         return;
 
@@ -35,6 +70,9 @@ static void load(struct worker *worker)
         explorer_tell(worker->explorer, ROLE_PLAIN, "Showing %s, not the config's metric: %s",
                       result_metric(result)->name, lack.message);
     worker->explorer->source_maps = worker->options.source_maps;
+    worker->explorer->names.maker = worker->options.namers;
+    if (!result->source->unnamed)
+        names_seek(worker->explorer, result->source);
 }
 
 /* Keys that came meanwhile are handled together and drawn once, so a held key never lags. */
@@ -75,6 +113,8 @@ static void *run_jobs(void *argument)
             handle_keys(worker);
         else if (worker->job == JOB_RENEWAL)
             renew(worker);
+        else if (worker->job == JOB_NAMES)
+            names_show(worker->explorer, worker->explorer->live.state);
         else
             worker->explorer->idle_work(worker->explorer);
 

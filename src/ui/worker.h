@@ -16,12 +16,13 @@ enum job {
     JOB_KEYS,
     JOB_IDLE_WORK,
     JOB_RENEWAL, /* takes up the feed's newest source */
+    JOB_NAMES,   /* shows the source that a search for names has made */
 };
 
 /* Such a job draws nothing. */
 static inline bool job_yields_to_keys(enum job job)
 {
-    return job == JOB_IDLE_WORK || job == JOB_RENEWAL;
+    return job == JOB_IDLE_WORK || job == JOB_RENEWAL || job == JOB_NAMES;
 }
 
 typedef ARRAY(key_code) key_list;

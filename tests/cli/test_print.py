@@ -117,7 +117,8 @@ class BesideTheOriginal(PrintTest):
         options = re.findall(r"^  (?:(-\w) \[ )?(--[\w-]+)", original, re.MULTILINE)
         ours = re.findall(r"^  (?:(-\w), )?(--[\w-]+)", self.print("-h"), re.MULTILINE)
         self.assertGreater(len(options), 20)
-        self.assertCountEqual(ours, [*options, ("", "--force"), ("", "--full-command")])
+        added = ["--force", "--full-command", "--symbolize", "--symbols", "--sysroot"]
+        self.assertCountEqual(ours, options + [("", name) for name in added])
 
     def test_a_diff_in_both_directions(self):
         old = SHOP.replace("rss 2000", "")

@@ -27,3 +27,10 @@ void bookmark_walk(struct bookmark *bookmark, struct place_walk *walk);
 /* The marked node, else one of the same function, else the nearest ancestor that is left. */
 node_id bookmark_find(const struct bookmark *bookmark, const struct result *result,
                       const struct progress *progress);
+
+/*
+ * What a node has become in a result whose trace has the same sites under other names. NO_ID if
+ * its code is no longer shown, as when it turns out to lie above main.
+ */
+node_id node_after_renaming(const struct result *old, node_id node, const struct result *fresh,
+                            const struct progress *progress);

@@ -16,3 +16,13 @@ bool source_wants_names(const struct source *source, const struct query *query, 
  */
 struct source *source_name(struct source *source, const struct query *query, struct namer *namer,
                            struct progress *progress, struct error *error);
+
+/* Takes over what a namer has made, on whichever thread, of the trace of a source as it was read.
+ */
+struct source *source_of_names(struct source *unnamed, struct trace *trace);
+
+/* For whoever needs a namer that remembers nothing. */
+struct namer_maker {
+    struct namer *(*make)(void);
+    void (*free)(struct namer *namer);
+};

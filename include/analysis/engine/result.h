@@ -76,3 +76,6 @@ void result_add_faults(const struct result *result, string_list *warnings);
 
 /* Those, and that the trace is still growing, if it is. The caller frees the list. */
 string_list result_warnings(const struct result *result);
+
+/* Also that names are lacking. That changes no figure, so files of plain data go without it. */
+string_list result_warnings_with_advice(const struct result *result);

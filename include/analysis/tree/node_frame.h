@@ -5,6 +5,7 @@
 #pragma once
 
 #include "analysis/engine/result.h"
+#include "model/naming/call_site.h"
 
 /* Where a node's heaviest stack passes through the top-down tree. */
 struct node_witness {
@@ -24,6 +25,7 @@ const struct frame *frame_of_label(struct frame_walk *walk, const struct labels 
 struct file_line {
     const char *file;
     uint32_t line;
+    struct call_site call; /* only of a frame that has neither a name nor a file */
 };
 
 /* The frame may be NULL. */
@@ -32,3 +34,6 @@ struct file_line node_source(const struct result *result, node_id node, uint32_t
 
 /* "shop.cpp:18", with or without the directories; "" when unknown. The caller frees it. */
 char *file_line_format(struct file_line place, bool has_directories);
+
+/* The same or, for code without a name, its call site: "svc@0x27a4". */
+char *file_line_or_call_format(struct file_line place, bool has_directories);

@@ -1,5 +1,6 @@
 /* What makes figures doubtful: faults of the input, and parts of the query that can do nothing. */
 #include "analysis/accounts/untracked.h"
+#include "analysis/reports/modules.h"
 #include "analysis/time/counters.h"
 #include "analysis/time/time_range.h"
 
@@ -134,5 +135,12 @@ string_list result_warnings(const struct result *result)
     string_list warnings = { 0 };
     warn_of_growth(result->trace, &warnings);
     result_add_faults(result, &warnings);
+    return warnings;
+}
+
+string_list result_warnings_with_advice(const struct result *result)
+{
+    string_list warnings = result_warnings(result);
+    modules_add_warnings(result, "through --symbols DIR", &warnings);
     return warnings;
 }

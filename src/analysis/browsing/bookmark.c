@@ -1,6 +1,7 @@
 #include "analysis/browsing/bookmark.h"
 
 #include "analysis/tree/node_frame.h"
+#include "model/naming/call_site.h"
 
 void bookmark_set(struct bookmark *bookmark, const struct result *result, node_id node)
 {
@@ -90,4 +91,75 @@ node_id bookmark_find(const struct bookmark *bookmark, const struct result *resu
     slot_id slot = tree->shape->slot_of_site[bookmark->site];
     return slot == NO_ID ? ROOT_NODE
                          : tree_node_on_path(tree, slot, tree->shape->node_of_slot[slot], progress);
+}
+
+/* NO_ID unless the whole path is there, and means the same: rows without a name are all alike. */
+static node_id find_by_names(const struct result *old, node_id node, const struct result *fresh)
+{
+    label_path path = { 0 };
+    path_of_node(old->tree, node, &path);
+    bool is_whole = true;
+    ARRAY_EACH (step, path) {
+        const struct label *label = label_get(old->labels, *step);
+        *step = labels_find(fresh->labels, label);
+        is_whole &=
+            *step != NO_ID && (label->function == NO_ID ||
+                               old->trace->functions.items[label->function].name != NO_STRING);
+    }
+    node_id found = is_whole ? path_find(fresh->tree, &path) : NO_ID;
+    is_whole = is_whole && tree_depth(fresh->tree, found) == path.count;
+    ARRAY_FREE(path);
+    return is_whole ? found : NO_ID;
+}
+
+/* Of the frames that are now at a frame's address, the one of its name, or else the outermost. */
+static const struct frame *renamed_frame(const struct result *old, struct node_witness witness,
+                                         const struct result *fresh)
+{
+    uint64_t address = trace_location_of_frame(old->trace, witness.frame)->address;
+    label_id name = labels_find(
+        fresh->labels, label_get(old->labels, old->labels->of_function[witness.frame->function]));
+    const struct frame *found = NULL;
+    struct frame_walk walk = site_walk_frames(fresh->sites, witness.site);
+    for (const struct frame *frame; (frame = frame_walk_next(&walk));) {
+        if (trace_location_of_frame(fresh->trace, frame)->address != address)
+            continue;
+        found = frame;
+        if (fresh->labels->of_function[frame->function] == name)
+            break;
+    }
+    return found;
+}
+
+/* Pairs nodes with frames from the innermost outwards, as a name may come more than once. */
+static node_id find_frame(const struct result *result, site_id site, const struct frame *wanted,
+                          const struct progress *progress)
+{
+    const struct call_tree *shape = result->tree->shape;
+    struct frame_walk walk = site_walk_frames(result->sites, site);
+    for (node_id node = call_tree_node_of_site(shape, site); node != NO_ID && node != ROOT_NODE;
+         node = shape->parent[node]) {
+        struct frame_walk passed = walk;
+        const struct frame *shown = frame_of_label(&walk, result->labels, shape->label[node]);
+
+        /* A frame that has no node, having been folded or merged, went to the next that has. */
+        for (const struct frame *frame = NULL; frame != shown;)
+            if ((frame = frame_walk_next(&passed)) == wanted)
+                return tree_node_on_path(result->tree, shape->slot_of_site[site], node, progress);
+    }
+    return NO_ID;
+}
+
+node_id node_after_renaming(const struct result *old, node_id node, const struct result *fresh,
+                            const struct progress *progress)
+{
+    node_id found = find_by_names(old, node, fresh);
+    if (found != NO_ID)
+        return found;
+
+    struct node_witness witness = node_witness(old, node, tree_depth(old->tree, node));
+    const struct frame *frame = witness.frame && witness.site < fresh->sites->count
+                                    ? renamed_frame(old, witness, fresh)
+                                    : NULL;
+    return frame ? find_frame(fresh, witness.site, frame, progress) : NO_ID;
 }

@@ -28,9 +28,11 @@ struct source *source_name(struct source *source, const struct query *query, str
 {
     struct source *unnamed = source->unnamed ? source->unnamed : source;
     struct trace *trace = namer->name(namer, unnamed->trace, &query->symbols, progress, error);
-    if (!trace)
-        return NULL;
+    return trace ? source_of_names(unnamed, trace) : NULL;
+}
 
+struct source *source_of_names(struct source *unnamed, struct trace *trace)
+{
     struct source *named = source_new(trace);
     named->load = unnamed->load;
     named->unnamed = shared_hold(unnamed);

@@ -41,6 +41,8 @@ enum memo_name {
     MEMO_FRAME_FINDER,
     MEMO_SIZE_COUNTS,
     MEMO_LEVEL_CHANGES,
+    MEMO_PASSAGES,
+    MEMO_MODULES,
     MEMO_COUNT,
 };
 

@@ -187,7 +187,11 @@ struct file_line source_of_frame(const struct trace *trace, const struct frame *
 {
     if (!frame)
         return (struct file_line){ .file = "" };
-    return (struct file_line){ trace_text(trace, frame->file), frame->line };
+
+    struct file_line place = { .file = trace_text(trace, frame->file), .line = frame->line };
+    if (!*place.file && function_is_nameless(&trace->functions.items[frame->function]))
+        place.call = call_site_of(trace, trace_location_of_frame(trace, frame));
+    return place;
 }
 
 struct file_line node_source(const struct result *result, node_id node, uint32_t depth)
@@ -200,4 +204,10 @@ char *file_line_format(struct file_line place, bool has_directories)
     const char *file = has_directories ? place.file : text_base_name(place.file);
     return *file && place.line > 0 ? string_format("%s:%" PRIu32, file, place.line)
                                    : string_copy(file);
+}
+
+char *file_line_or_call_format(struct file_line place, bool has_directories)
+{
+    return place.call.module ? call_site_format(place.call)
+                             : file_line_format(place, has_directories);
 }

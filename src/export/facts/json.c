@@ -36,7 +36,7 @@ void facts_write_json_range(const struct result *result, struct json *json)
 
 void facts_write_json_warnings(const struct result *result, struct json *json)
 {
-    string_list warnings = result_warnings(result);
+    string_list warnings = result_warnings_with_advice(result);
     json_texts(json, "warnings", &warnings);
     string_list_free(&warnings);
 }

@@ -57,7 +57,7 @@ void facts_add_reshaping(fact_list *facts, const struct result *result)
 
 void facts_add_warnings(fact_list *facts, const struct result *result)
 {
-    add_each(facts, "warning", result_warnings(result));
+    add_each(facts, "warning", result_warnings_with_advice(result));
 }
 
 char *fact_line(const struct fact *fact)

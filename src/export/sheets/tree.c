@@ -17,6 +17,8 @@ enum {
     BEFORE,
     AFTER,
     FATE,
+    ADDRESS,
+    OFFSET,
 };
 
 static const struct column columns[] = {
@@ -32,6 +34,8 @@ static const struct column columns[] = {
     [BEFORE] = { .key = "before", .type = COLUMN_AMOUNT, .is_for_diffs = true },
     [AFTER] = { .key = "after", .type = COLUMN_AMOUNT, .is_for_diffs = true },
     [FATE] = { .key = "status", .type = COLUMN_TEXT, .is_for_diffs = true },
+    [ADDRESS] = { .key = "address", .type = COLUMN_ADDRESS },
+    [OFFSET] = { .key = "offset", .type = COLUMN_ADDRESS },
 };
 
 static void read_row(const struct export_job *job, const void *rows, size_t index,
@@ -50,6 +54,10 @@ static void read_row(const struct export_job *job, const void *rows, size_t inde
     cells[MODULE].text = label_get(result->labels, label)->module;
     cells[SOURCE_FILE].text = place.file;
     cells[SOURCE_LINE] = (struct cell){ .number = place.line, .is_unknown = place.line == 0 };
+    cells[ADDRESS] =
+        (struct cell){ .number = (int64_t)place.call.address, .is_unknown = !place.call.module };
+    cells[OFFSET] =
+        (struct cell){ .number = (int64_t)place.call.offset, .is_unknown = !place.call.has_offset };
     cells[SELF].number = tree_self(result->tree, weights, row->node);
     cells[TOTAL].number = tree_weight(result->tree, weights, row->node).total;
     cells[PERCENT] = cells[TOTAL];

@@ -1,5 +1,8 @@
 #include "table.h"
 
+#include "model/naming/call_site.h"
+
+#include <inttypes.h>
 #include <string.h>
 
 void table_write(const struct export_job *job, const struct table *table)
@@ -16,10 +19,13 @@ static void add_field(struct table_cursor *cursor, size_t index)
     if (text_equals(title, NAME_HEADING))
         title = cursor->table->name_heading;
     if (title && (!column->is_for_diffs || trace_base(job->result->trace)) &&
-        (!column->is_signature || job->result->labels->has_signatures))
-        cursor->fields[cursor->count++] = (struct field){ .title = title,
-                                                          .is_number = column->type != COLUMN_TEXT,
-                                                          .column = index };
+        (!column->is_signature || job->result->labels->has_signatures) &&
+        (column->type != COLUMN_ADDRESS || trace_has_nameless_calls(job->result->trace)))
+        cursor->fields[cursor->count++] =
+            (struct field){ .title = title,
+                            .is_number =
+                                column->type != COLUMN_TEXT && column->type != COLUMN_ADDRESS,
+                            .column = index };
 }
 
 struct table_cursor table_start(const struct export_job *job, const struct table *table)
@@ -80,6 +86,11 @@ static struct amount_text format_number(const struct export_job *job, const stru
         int64_t whole = type == COLUMN_PART ? cell.whole : result_whole(job->result);
         return is_exact ? format_exact_percent(number, whole) : format_percent(number, whole);
     }
+    if (type == COLUMN_ADDRESS) {
+        struct amount_text address;
+        snprintf(address.text, sizeof address.text, "0x%" PRIx64, (uint64_t)number);
+        return address;
+    }
     if (type == COLUMN_READING)
         return (is_exact ? counter_format_exact : counter_format)(column->counter, cell.reading);
 
@@ -103,10 +114,11 @@ bool table_next(struct table_cursor *cursor)
     table->read_row(cursor->job, table->rows, cursor->rows_read++, cells);
     for (struct field *field = cursor->fields; field < cursor->fields + cursor->count; field++) {
         struct cell cell = cells[field->column];
-        if (field->is_number && !cell.is_unknown)
+        bool is_text = table->columns[field->column].type == COLUMN_TEXT;
+        if (!is_text && !cell.is_unknown)
             field->digits = format_number(cursor->job, &table->columns[field->column], cell);
 
-        const char *value = field->is_number ? field->digits.text : cell.text;
+        const char *value = is_text ? cell.text : field->digits.text;
         field->value = !cell.is_unknown && *value ? value : NULL;
     }
     return true;

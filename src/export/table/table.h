@@ -11,6 +11,7 @@ enum column_type {
     COLUMN_TEXT,
     COLUMN_INTEGER,
     COLUMN_IDENTIFIER, /* a number that names something, so its digits are never grouped */
+    COLUMN_ADDRESS,    /* written as text, in hexadecimal, since it may not fit a double */
     COLUMN_AMOUNT,     /* of the chosen metric */
     COLUMN_SHARE,      /* such an amount, shown as a percentage of the whole tree */
     COLUMN_BYTES,

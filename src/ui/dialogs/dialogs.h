@@ -33,6 +33,9 @@ void quit_or_ask(struct explorer *explorer);
 /* tracks_panel.c */
 void tracks_panel_toggle(struct explorer *explorer);
 
+/* modules_panel.c */
+void modules_panel_toggle(struct explorer *explorer);
+
 /* rules_panel.c */
 void rules_panel_toggle(struct explorer *explorer);
 void rules_panel_select(struct explorer *explorer, const char *rule);

@@ -62,7 +62,9 @@ static void add_step(struct explorer *explorer, const struct outline_row *row)
     const struct label *label = label_get(result->labels, tree_label(result->tree, row->node));
     int64_t total =
         tree_weight(result->tree, result_weights(result, result->metric), row->node).total;
-    char *place = file_line_format(node_source(result, row->node, row->depth), true);
+    struct file_line source = node_source(result, row->node, row->depth);
+    char *place =
+        source.call.module ? call_site_describe(source.call) : file_line_format(source, true);
 
     pager_add(&explorer->pager, ROLE_PLAIN, format_amount(&result_metric(result)->unit, total).text,
               "%s", label->name);

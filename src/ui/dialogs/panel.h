@@ -17,3 +17,4 @@ struct panel {
 
 extern const struct panel rules_panel;
 extern const struct panel tracks_panel;
+extern const struct panel modules_panel;

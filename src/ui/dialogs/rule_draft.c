@@ -108,6 +108,20 @@ static void open_draft(struct explorer *explorer, string_list suggestions, rule_
     prompt_open(&explorer->prompt, &kind, draft, "Rule: ", text);
 }
 
+/* A rule for its module might hide the whole program, so that one never comes first. */
+static void suggest_for_unnamed(const struct trace *trace, const struct frame *frame,
+                                enum rule_action action, string_list *rules)
+{
+    struct call_site call = source_of_frame(trace, frame).call;
+    if (call.module) {
+        char *text = call_site_format(call);
+        ARRAY_PUSH(*rules, rule_for_text(action, text));
+        free(text);
+    } else if (trace->functions.items[frame->function].module != NO_STRING) {
+        string_list_add(rules, action == RULE_LEAK ? "leak:" : "hide:");
+    }
+}
+
 /* The type that ends an allocation's stack is no frame of it, but rules see its name. */
 static string_list suggest_rules(const struct result *result, const struct outline_row *row,
                                  enum rule_action action)
@@ -121,6 +135,8 @@ static string_list suggest_rules(const struct result *result, const struct outli
         return rules;
 
     const struct function *function = &result->trace->functions.items[frame->function];
+    if (function->name == NO_STRING && frame->file == NO_STRING && label->kind != LABELS_TYPE)
+        suggest_for_unnamed(result->trace, frame, action, &rules);
     const string_id subjects[] = { function->name, frame->file, function->module };
     for (size_t i = 0; i < COUNT_OF(subjects); i++)
         if (subjects[i] != NO_STRING)

@@ -4,6 +4,7 @@
 #include "../source_file.h"
 #include "analysis/accounts/comparison.h"
 #include "analysis/reports/line_costs.h"
+#include "analysis/reports/modules.h"
 #include "analysis/tree/node_frame.h"
 
 #include <inttypes.h>
@@ -13,9 +14,6 @@ enum {
     AMOUNT_COLUMNS = 9,
     NUMBER_COLUMNS = 7,
 };
-
-static const char no_source[] =
-    "The trace has no source file for this row. Compile with -g to get one.";
 
 struct source_pane {
     struct source_file file;
@@ -40,12 +38,48 @@ void source_pane_toggle(struct explorer *explorer)
     explorer->panel = NULL;
 }
 
+static const struct frame *selected_frame(const struct explorer *explorer)
+{
+    const struct outline_row *row = explorer_selected_row(explorer);
+    return row ? node_witness(explorer->result, row->node, row->depth).frame : NULL;
+}
+
+/* The caller frees it. */
+static char *explain_missing_line(const struct explorer *explorer)
+{
+    const struct trace *trace = explorer->result->trace;
+    const struct frame *frame = selected_frame(explorer);
+    if (!frame)
+        return string_copy("This row is no place in the code.");
+    if (explorer->names.is_pending && !explorer->result->source->unnamed)
+        return string_copy("This row has no source line yet: debug files are being looked for.");
+
+    mapping_id id = trace_location_of_frame(trace, frame)->mapping;
+    if (id == NO_ID)
+        return string_copy("The trace has no source line for this row, nor an address by which "
+                           "to find one in a debug file.");
+
+    const struct mapping *mapping = &trace->mappings.items[id];
+    const char *module = text_base_name(trace_text(trace, mapping->path));
+    if (mapping->outcome.origin == NAMES_FROM_DEBUG_INFO)
+        return string_format("The debug information of %s has no line for this code. "
+                             "Compile this part of it with -g.",
+                             module);
+
+    char *lack = mapping_explain_lack(trace, mapping);
+    bool has_lack = mapping->outcome.origin > NAMES_FROM_SYMBOLS;
+    char *text =
+        string_format("There are no lines for %s%s%s. If it was built with -g, press I, "
+                      "then a, and give a folder with %s.",
+                      module, has_lack ? ": " : "", has_lack ? lack : "", mapping_needs(mapping));
+    free(lack);
+    return text;
+}
+
 /* Reads the selected row's file unless it is at hand. NULL for a row that has none. */
 static const struct frame *load_selection(const struct explorer *explorer, struct source_pane *pane)
 {
-    const struct outline_row *row = explorer_selected_row(explorer);
-    const struct frame *frame =
-        row ? node_witness(explorer->result, row->node, row->depth).frame : NULL;
+    const struct frame *frame = selected_frame(explorer);
     if (!frame || frame->file == NO_STRING)
         return NULL;
 
@@ -105,13 +139,15 @@ void source_pane_draw(const struct explorer *explorer, struct canvas *canvas, st
         pen_print(&caption, ROLE_SOURCE, " %s:%" PRIu32 " ", file->path, frame->line);
     pen_rule(&caption);
 
-    if (!frame || file->problem)
-        canvas_wrap(canvas, area_inset(area), ROLE_PLAIN, frame ? file->problem : no_source);
+    char *problem = frame ? string_copy(file->problem) : explain_missing_line(explorer);
+    if (!frame || problem)
+        canvas_wrap(canvas, area_inset(area), ROLE_PLAIN, problem);
     else if (frame->line > file->lines.count)
         canvas_wrap(canvas, area_inset(area), ROLE_WARNING,
                     "The file has no such line, so it is not the one that was compiled.");
     else
         draw_lines(explorer, canvas, area, pane);
+    free(problem);
 }
 
 /* The setting may carry options, as in `emacs -nw`. It is split at blanks; no shell sees it. */
@@ -136,7 +172,9 @@ void open_in_editor(struct explorer *explorer)
     const struct frame *frame = load_selection(explorer, pane);
     struct source_file *file = &pane->file;
     if (!frame || file->problem) {
-        explorer_tell(explorer, ROLE_WARNING, "%s", frame ? file->problem : no_source);
+        char *problem = frame ? string_copy(file->problem) : explain_missing_line(explorer);
+        explorer_tell(explorer, ROLE_WARNING, "%s", problem);
+        free(problem);
         return;
     }
 

@@ -8,6 +8,16 @@
 
 #include <string.h>
 
+static void draw_name_search(struct pen *pen, const struct progress *progress)
+{
+    uint64_t done = progress->done;
+    uint64_t total = progress->total;
+    pen_right(pen, ROLE_TITLE, "  Esc stops ");
+    if (done < total)
+        pen_right_print(pen, ROLE_WARNING, ", %.0f%%", 100 * (double)done / (double)total);
+    pen_right(pen, ROLE_WARNING, "  finding names");
+}
+
 static void draw_title(const struct explorer *explorer, struct pen pen)
 {
     const struct trace *trace = explorer->result->trace;
@@ -19,7 +29,9 @@ static void draw_title(const struct explorer *explorer, struct pen pen)
 
     pen_clear(&pen, ROLE_TITLE);
     pen_text(&pen, ROLE_TITLE, " stackdive  ");
-    if (pen_room(&pen) > 2 * (int)strlen(facts))
+    if (name_search_is_slow(&explorer->names))
+        draw_name_search(&pen, &explorer->names.progress);
+    else if (pen_room(&pen) > 2 * (int)strlen(facts))
         pen_right(&pen, ROLE_TITLE, facts);
     if (trace_merged_count(trace) > 1)
         pen_print(&pen, ROLE_TITLE, "%zu files: ", trace_merged_count(trace));

@@ -58,6 +58,7 @@ keymap_list keymaps_in_help_order(void)
         list_once(&list, views[tab]->keys);
     list_once(&list, rules_panel.keys);
     list_once(&list, tracks_panel.keys);
+    list_once(&list, modules_panel.keys);
     list_once(&list, &prompt_keys);
     return list;
 }

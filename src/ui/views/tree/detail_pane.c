@@ -28,12 +28,13 @@ static void draw_other_metrics(struct pen pen, const struct result *result, node
 /* Directories are left out where they would push the rest off the row. */
 static void draw_place(struct pen pen, struct file_line source, const char *module)
 {
-    char *place = file_line_format(source, true);
+    char *place =
+        source.call.module ? call_site_describe(source.call) : file_line_format(source, true);
     int room = pen_room(&pen) - (int)sizeof "  in";
     if (canvas_measure(pen.canvas, place, room) + canvas_measure(pen.canvas, module, room) > room)
         module = text_base_name(module);
     if (canvas_measure(pen.canvas, place, room) + canvas_measure(pen.canvas, module, room) > room)
-        string_replace(&place, file_line_format(source, false));
+        string_replace(&place, file_line_or_call_format(source, false));
 
     if (*place)
         pen_print(&pen, ROLE_SOURCE, "%s  ", place);

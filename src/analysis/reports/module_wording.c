@@ -1,0 +1,122 @@
+/* Where a module's names are from, why it has none, and what to do about that. */
+#include "analysis/reports/modules.h"
+
+#include "analysis/accounts/meaning.h"
+#include "model/names/runtime.h"
+#include "model/naming/call_site.h"
+
+enum {
+    PERCENT_WORTH_A_WARNING = 10,
+    MODULES_WARNED_OF = 3,
+};
+
+static const struct wording {
+    const char *key;
+    const char *brief;
+    const char *lack;
+} wordings[] = {
+    [NAMES_NOT_SOUGHT] = { "trace", "the trace", "none were looked for" },
+    [NAMES_FROM_DEBUG_INFO] = { "debug-info", "debug info", "its debug file leaves code out" },
+    [NAMES_FROM_SYMBOLS] = { "symbols", "symbols", "its symbol table leaves code out" },
+    [NAMES_FROM_UNWIND_RANGES] = { "offsets", "offsets", "it is stripped" },
+    [NAMES_NO_FILE] = { "no-file", "none: file not found", "its file is not here" },
+    [NAMES_UNREADABLE] = { "unreadable", "none: file unreadable", "its file cannot be read" },
+    [NAMES_OTHER_BUILD] = { "other-build", "none: another build", "the file is another build" },
+    [NAMES_UNPROVEN] = { "unproven", "none: build unproven",
+                         "nothing shows that the file is the same build" },
+    [NAMES_STRIPPED] = { "stripped", "none: stripped", "it is stripped" },
+};
+
+const char *module_origin_key(const struct module *module)
+{
+    return wordings[module_outcome(module).origin].key;
+}
+
+const char *module_evidence_key(const struct module *module)
+{
+    static const char *const keys[] = {
+        [EVIDENCE_NONE] = "", [EVIDENCE_BUILD_ID] = "build-id", [EVIDENCE_CODE] = "code"
+    };
+    return keys[module_outcome(module).evidence];
+}
+
+char *module_describe_names(const struct module *module)
+{
+    static const char *const grounds[] = { [EVIDENCE_NONE] = "",
+                                           [EVIDENCE_BUILD_ID] = ", by build id",
+                                           [EVIDENCE_CODE] = ", by matching code" };
+    struct naming_outcome outcome = module_outcome(module);
+    if (outcome.origin == NAMES_NOT_SOUGHT && module->has_unnamed)
+        return string_copy(module->mapping ? "not looked for" : "missing from the trace");
+    return string_format("%s%s", wordings[outcome.origin].brief,
+                         outcome.origin < NAMES_NO_FILE ? grounds[outcome.evidence] : "");
+}
+
+char *mapping_explain_lack(const struct trace *trace, const struct mapping *mapping)
+{
+    const char *problem = trace_text(trace, mapping->outcome.problem);
+    return string_format("%s%s%s%s", wordings[mapping->outcome.origin].lack, *problem ? " (" : "",
+                         problem, *problem ? ")" : "");
+}
+
+/* A debug file has no code, in which to find where the module was loaded. */
+const char *mapping_needs(const struct mapping *mapping)
+{
+    bool is_identified = mapping->outcome.evidence != EVIDENCE_NONE ||
+                         (mapping->build_id != NO_STRING && mapping->placement != PLACED_NOWHERE);
+    return is_identified ? "its debug file" : "the traced build and its debug file";
+}
+
+/* Far quicker than weighing modules, which a trace with its names is thus spared. */
+static bool may_lack_names(const struct trace *trace)
+{
+    for (size_t id = 0; trace->mappings.count > 0 && id < trace->functions.count; id++)
+        if (function_is_nameless(&trace->functions.items[id]) &&
+            trace->functions.items[id].module != NO_STRING &&
+            !function_is_runtime(trace, &(struct frame){ .function = (function_id)id }))
+            return true;
+    return false;
+}
+
+static void warn_of_module(const struct result *result, const struct module *module, int64_t whole,
+                           const char *means, string_list *warnings)
+{
+    char *lack = mapping_explain_lack(result->trace, module->mapping);
+    bool is_unsought = module->mapping->outcome.origin == NAMES_NOT_SOUGHT;
+    string_list_format(
+        warnings, "%s lacks names in %s of %s: %s. %s a folder with %s %s",
+        text_base_name(module->path), format_percent(module->unnamed_magnitude, whole).text,
+        meaning_of(result, result->metric).word, lack,
+        is_unsought ? "Use --symbolize, or give" : "Give", mapping_needs(module->mapping), means);
+    free(lack);
+}
+
+static bool is_much(int64_t part, int64_t whole, double percent)
+{
+    return part > 0 && (double)part * 100 >= (double)whole * percent;
+}
+
+bool modules_lack_names(const struct result *result)
+{
+    if (result->query.symbolizing == SYMBOLIZING_OFF || !may_lack_names(result->trace))
+        return false;
+    const struct modules *modules = modules_of(result);
+    return is_much(modules->unnamed_magnitude, modules->magnitude, PERCENT_WORTH_A_WARNING);
+}
+
+void modules_add_warnings(const struct result *result, const char *means, string_list *warnings)
+{
+    if (!modules_lack_names(result))
+        return;
+
+    const struct modules *modules = modules_of(result);
+    size_t count = 0;
+    ARRAY_EACH (module, modules->ranked)
+        if (module_wants_names(module) &&
+            (count == 0 || is_much(module->unnamed_magnitude, modules->magnitude, 1)) &&
+            count++ < MODULES_WARNED_OF)
+            warn_of_module(result, module, modules->magnitude, means, warnings);
+    if (count > MODULES_WARNED_OF)
+        string_list_format(warnings, "names are lacking in %zu more; see --view modules",
+                           count - MODULES_WARNED_OF);
+}
