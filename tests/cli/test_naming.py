@@ -113,6 +113,18 @@ class Naming(ProgramTest):
         self.assertIn(f"--symbolize --symbols {self.debug}", export.text)
         self.assertRegex(export.messages, "the names in .*app.* rest on matching code")
 
+    def test_a_module_with_names_and_lines_is_left_alone(self):
+        self.assertEqual(self.succeed("summary", "--symbols", self.debug, self.whole).messages, "")
+
+    def test_our_recording_gives_lines_to_a_library_whose_functions_are_all_exported(self):
+        self.write("one.c", "void *malloc(unsigned long);\nvoid *kept;\nvoid one(void) { kept = malloc(9); }\n")
+        self.write("main.c", "void one(void);\nint main(void) { one(); }\n")
+        script = """cc -g -fPIC -shared -o libone.so one.c && cc -o main main.c -L. -lone -Wl,-rpath,$PWD &&
+            objcopy --only-keep-debug libone.so one.dbg && objcopy -S --add-gnu-debuglink=one.dbg libone.so"""
+        subprocess.run(script, shell=True, cwd=self.folder, check=True)
+        self.succeed("record", "-o", "run", "--", "./main")
+        self.assertEqual(self.stacks("--symbolize", "--group=line", "run.zst")["main;one (one.c:3)"], 9)
+
     def test_a_script_gets_names_only_by_asking(self):
         for options in [], ["--symbols", self.debug, "--no-symbolize"]:
             self.assertNotRegex(self.export("folded", *options, self.stripped), r"shop::|\+0x")

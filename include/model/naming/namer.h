@@ -22,6 +22,6 @@ bool location_is_unnamed(const struct trace *trace, const struct location *locat
 
 /*
  * By mapping, whether a namer would open its files; the caller frees it. That takes an address
- * without a name or, if the user has named places or the mapping lacks_lines, one without a line.
+ * without a name, or no lines at all and a reason to expect some, such as the user's places.
  */
 bool *mappings_to_name(const struct trace *trace, const struct symbol_places *places);

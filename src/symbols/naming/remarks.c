@@ -29,18 +29,18 @@ void remark_on_places(struct trace *trace, const struct symbol_places *places)
     remark_on_place(trace, "sysroot", places->sysroot);
 }
 
-static void remark_on_refusal(struct trace *trace, const struct mapping *mapping)
+static void remark_on_refusal(struct trace *trace, const struct mapping *mapping, const char *lack)
 {
     const struct naming_outcome *outcome = &mapping->outcome;
     const char *module = text_base_name(trace_text(trace, mapping->path));
     const char *recording = recording_name(&trace->recordings.items[mapping->recording]);
     if (outcome->origin == NAMES_OTHER_BUILD)
         remark(trace,
-               "no names for %s: %s is another build than the one in %s; give that one's files "
+               "no %s for %s: %s is another build than the one in %s; give that one's files "
                "with --symbols or --sysroot",
-               module, trace_text(trace, outcome->file), recording);
+               lack, module, trace_text(trace, outcome->file), recording);
     else if (outcome->origin == NAMES_UNREADABLE)
-        remark(trace, "no names for %s: %s", module, trace_text(trace, outcome->problem));
+        remark(trace, "no %s for %s: %s", lack, module, trace_text(trace, outcome->problem));
 }
 
 /*
@@ -49,13 +49,19 @@ static void remark_on_refusal(struct trace *trace, const struct mapping *mapping
  */
 void remark_on_outcomes(struct trace *trace, const struct symbol_places *places)
 {
+    bool *lacks_names = NEW_ARRAY(bool, trace->mappings.count);
+    ARRAY_EACH (location, trace->locations)
+        if (location_is_unnamed(trace, location))
+            lacks_names[location->mapping] = true;
+
     string_list matched = { 0 };
     ARRAY_EACH (mapping, trace->mappings) {
         const char *path = trace_text(trace, mapping->path);
         bool is_runtime = module_is_runtime(path);
         if (!is_runtime || places->sysroot ||
             trace->recordings.items[mapping->recording].lacks_names)
-            remark_on_refusal(trace, mapping);
+            remark_on_refusal(trace, mapping,
+                              lacks_names[mapping - trace->mappings.items] ? "names" : "lines");
 
         enum names_origin origin = mapping->outcome.origin;
         if (!is_runtime && mapping->outcome.evidence == EVIDENCE_CODE &&
@@ -70,6 +76,7 @@ void remark_on_outcomes(struct trace *trace, const struct symbol_places *places)
                "the names in %s rest on matching code, not on a build id: an edit that moved no "
                "call would go unseen",
                modules);
+    free(lacks_names);
     free(modules);
     string_list_free(&matched);
 }
