@@ -18,6 +18,11 @@ static const char *const usual_options[] = { "metric", "invert", "subtree",
 /* Ends a line of which `used` columns are written, or goes on to the next if they are too many. */
 static void write_explanation(FILE *out, int used, const char *explanation)
 {
+    if (used + 2 > HELP_COLUMN &&
+        used + 2 + (int)strlen(explanation) <= HELP_COLUMN + EXPLANATION_WIDTH) {
+        fprintf(out, "  %s\n", explanation);
+        return;
+    }
     if (used + 2 > HELP_COLUMN) {
         fputc('\n', out);
         used = 0;
