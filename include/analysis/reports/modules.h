@@ -11,6 +11,7 @@ struct module {
     int64_t total;                 /* of the stacks that pass through it */
     int64_t unnamed;               /* of those that pass through a frame of it without a name */
     int64_t unnamed_magnitude;     /* the same without signs, so that a diff's do not cancel */
+    bool has_named;
     bool has_unnamed;
     bool is_runtime;
 };

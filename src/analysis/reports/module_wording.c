@@ -19,12 +19,12 @@ static const struct wording {
     [NAMES_FROM_DEBUG_INFO] = { "debug-info", "debug info", "its debug file leaves code out" },
     [NAMES_FROM_SYMBOLS] = { "symbols", "symbols", "its symbol table leaves code out" },
     [NAMES_FROM_UNWIND_RANGES] = { "offsets", "offsets", "it is stripped" },
-    [NAMES_NO_FILE] = { "no-file", "none: file not found", "its file is not here" },
-    [NAMES_UNREADABLE] = { "unreadable", "none: file unreadable", "its file cannot be read" },
-    [NAMES_OTHER_BUILD] = { "other-build", "none: another build", "the file is another build" },
-    [NAMES_UNPROVEN] = { "unproven", "none: build unproven",
+    [NAMES_NO_FILE] = { "no-file", "file not found", "its file is not here" },
+    [NAMES_UNREADABLE] = { "unreadable", "file unreadable", "its file cannot be read" },
+    [NAMES_OTHER_BUILD] = { "other-build", "another build", "the file is another build" },
+    [NAMES_UNPROVEN] = { "unproven", "build unproven",
                          "nothing shows that the file is the same build" },
-    [NAMES_STRIPPED] = { "stripped", "none: stripped", "it is stripped" },
+    [NAMES_STRIPPED] = { "stripped", "stripped", "it is stripped" },
 };
 
 const char *module_origin_key(const struct module *module)
@@ -48,8 +48,10 @@ char *module_describe_names(const struct module *module)
     struct naming_outcome outcome = module_outcome(module);
     if (outcome.origin == NAMES_NOT_SOUGHT && module->has_unnamed)
         return string_copy(module->mapping ? "not looked for" : "missing from the trace");
-    return string_format("%s%s", wordings[outcome.origin].brief,
-                         outcome.origin < NAMES_NO_FILE ? grounds[outcome.evidence] : "");
+    const char *brief = wordings[outcome.origin].brief;
+    if (outcome.origin >= NAMES_NO_FILE)
+        return string_format("%s %s", module->has_named ? "the trace;" : "none:", brief);
+    return string_format("%s%s", brief, grounds[outcome.evidence]);
 }
 
 char *mapping_explain_lack(const struct trace *trace, const struct mapping *mapping)

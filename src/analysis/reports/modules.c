@@ -61,6 +61,7 @@ static mark_id mark_location(struct passages *passages, struct id_map *index,
                                                        .build_id = trace_text(trace, build_id) });
     struct module *module = &passages->modules.items[row];
     module->mapping = module->mapping ? module->mapping : mapping;
+    module->has_named |= !function_is_nameless(function);
     if (function_is_nameless(function) && !module->has_unnamed) {
         module->has_unnamed = true;
         module->is_runtime = function_is_runtime(trace, &frame);
