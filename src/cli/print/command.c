@@ -79,8 +79,8 @@ static enum exit_status run(const struct request *request, struct error *error)
 }
 
 static const struct example examples[] = {
-    { "print -l -n 3 heaptrack.app.1234.zst", "the top three of each list, with leaks" },
-    { "print -F stacks.txt -M massif.out app.zst", "files for flamegraph.pl and ms_print too" },
+    { "print -l -n 3 -F stacks.txt heaptrack.app.1234.zst",
+      "the top three of each list, with leaks; and a file for flamegraph.pl" },
     { 0 },
 };
 
