@@ -14,7 +14,7 @@ MIB = 1 << 20
 SECONDS = 60
 
 # AddressSanitizer reserves terabytes of address space.
-IS_SANITIZED = b"__asan_init" in PROGRAM.read_bytes()
+IS_SANITIZED = b"__asan_report_load" in PROGRAM.read_bytes()
 
 HEAP = bytes(heaptrack("+8 main\n@1"))
 PERF = b"app 7 5.000000: 1 cycles:\n"

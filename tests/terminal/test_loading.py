@@ -31,7 +31,7 @@ class Loading(TerminalTest):
     def test_a_stalled_perf_stays_off_the_screen_and_ends_on_cancelling(self):
         self.write("perf.data", "PERFILE2")
         stall = "echo $$ >pid\necho chatter >&2\necho '#'\nexec sleep 100\n"
-        self.write("perf", f'#!/bin/sh\n[ "$1" != config ] || exit\n{stall}')
+        self.write("perf", f'#!/bin/sh\n[ "$1" = script ] || exit\n{stall}')
         (self.folder / "perf").chmod(0o755)
         tmux = self.in_tmux('PATH="$PWD:$PATH" stackdive perf.data')
         self.assertNotIn("chatter", tmux.expect("Loading perf.data", "10 B,"))

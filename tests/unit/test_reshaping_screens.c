@@ -140,7 +140,7 @@ TEST(only_regular_files_are_opened)
     static const char *const cases[][2] = {
         { "main#/dev/zero:1 5\n", "not a regular file" },
         { "main#-:1 5\n", "./-: No such file" },
-        { "main 5\n", "no source file" },
+        { "main 5\n", "no source line for this row" },
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct screen *screen = screen_of_folded(cases[i][0]);

@@ -36,7 +36,9 @@ void facts_write_json_range(const struct result *result, struct json *json)
 
 void facts_write_json_warnings(const struct result *result, struct json *json)
 {
-    string_list warnings = result_warnings_with_advice(result);
+    /* A script that never asked for names may take any warning for a fault of the trace. */
+    string_list warnings =
+        result->source->unnamed ? result_warnings_with_advice(result) : result_warnings(result);
     json_texts(json, "warnings", &warnings);
     string_list_free(&warnings);
 }
