@@ -14,6 +14,9 @@
  */
 #define RECORDING_MODULE "# stackdive module "
 
+/* After that, before LENGTH PATH: the interpreter may take names from another build there. */
+#define RECORDING_MISNAMED "# stackdive misnamed "
+
 /*
  * Anywhere in the trace, before a kind and a text: what the recorder saw and heaptrack did not.
  * The text is a warning, whatever the kind.

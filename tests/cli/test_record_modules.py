@@ -24,6 +24,17 @@ int main(int count, char **words)
 }
 """
 
+BRIEF_HOST = r"""
+#include <dlfcn.h>
+#include <stdio.h>
+int main(void)
+{
+    void *plugin = dlopen("./plugin.so", RTLD_NOW);
+    ((void (*)(void))dlsym(plugin, "fill"))();
+    return dlclose(plugin) || rename("next.so", "plugin.so");
+}
+"""
+
 
 class RecordedModules(ProgramTest):
     def setUp(self):
@@ -67,3 +78,25 @@ class RecordedModules(ProgramTest):
         stacks = self.stacks("--symbols", "debug", "--group=line", "--metric=leaked", "run.zst")
         leaks = {stack.split(";")[-1]: size for stack, size in stacks.items()}
         self.assertEqual(leaks.get("fill (plugin.c:3)"), 7000, stacks)
+
+    def test_a_replaced_file_lends_no_name(self):
+        self.shell("cc -g -Dfill=fake -shared -fPIC plugin.c -o next.so -Wl,--build-id=0xbb222222")
+        self.record(f"zstd -dc {self.folder}/run.zst 2>&1 | grep -q 'module .*plugin'")
+        export = self.succeed("export", "--format=folded", "--metric=leaked", "run.zst")
+        self.assertIn("[plugin.so] 7000", export.text)
+        self.assertRegex(export.messages, "plugin.so from another build")
+
+    def test_a_file_that_was_replaced_after_its_module_had_gone_lends_no_name(self):
+        self.write("brief.c", BRIEF_HOST)
+        self.shell("cc brief.c -o host && cc -g -Dfill=fake -shared -fPIC plugin.c -o next.so")
+        self.record()
+        self.assertIn("main;[plugin.so] 7000", self.export("folded", "--metric=leaked", "run.zst"))
+
+    def test_a_second_build_of_a_path_takes_no_name_from_the_first(self):
+        self.write(
+            "twice",
+            "v 10400 3\nX host\ns 5 /p.so\ns 3 old\n"
+            "# stackdive module aa 5 /p.so 1000 0 1000\ni 1100 1 2\nt 1 0\na 1 1\n+ 0\n"
+            "# stackdive module bb 5 /p.so 1000 0 1000\ni 1200 1 2\nt 2 0\na 2 2\n+ 1\n",
+        )
+        self.assertEqual(self.stacks("--metric=leaked", "twice"), {"old": 1, "[p.so]": 2})

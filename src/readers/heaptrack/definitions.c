@@ -95,6 +95,8 @@ bool heaptrack_read_location(struct heaptrack *reader, struct span fields)
     fields = span_trim(fields);
     reader->frames.count = 0;
     bool is_sound = take_hex(&fields, &address) && take_string(reader, &fields, &module);
+    if (is_sound && fields.length > 0 && heaptrack_rejects_names(reader, module))
+        fields.length = 0;
     while (is_sound && (reader->frames.count == 0 || fields.length > 0))
         is_sound = take_frame(reader, &fields, module);
 

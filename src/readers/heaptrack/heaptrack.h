@@ -31,6 +31,7 @@ struct module_table {
     struct id_table index;
     struct id_map noted;            /* from a path to its latest RECORDING_MODULE */
     struct id_map unplaced;         /* from a path to its mapping without a bias */
+    struct id_map misnamed;         /* from a path with wrong names to whether that was told */
     ARRAY(struct segment) segments; /* of the module being read */
 };
 
@@ -117,11 +118,15 @@ bool heaptrack_refuse_joined(struct heaptrack *reader);
 /* modules.c */
 bool heaptrack_take_path(const struct heaptrack *reader, struct span *fields, struct span *path);
 void heaptrack_read_module_note(struct heaptrack *reader, struct span fields);
+void heaptrack_read_misnamed_note(struct heaptrack *reader, struct span fields);
 void module_table_free(struct module_table *table);
 
 /* From the fields BIAS {ADDRESS SIZE}..., or NO_ID. Its `start` and `end` enclose them all. */
 mapping_id heaptrack_add_module(struct heaptrack *reader, string_id path, string_id build_id,
                                 struct span fields);
+
+/* Whether the interpreter took that module's names from another build. It warns the first time. */
+bool heaptrack_rejects_names(struct heaptrack *reader, string_id path);
 
 /* The latest note of that path if it holds the address, else a mapping without a bias. */
 mapping_id heaptrack_module_at(struct heaptrack *reader, string_id path, uint64_t address);

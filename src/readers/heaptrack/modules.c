@@ -92,6 +92,22 @@ mapping_id heaptrack_add_module(struct heaptrack *reader, string_id path, string
     return take_segments(&reader->modules, fields, &mapping) ? intern(reader, mapping) : NO_ID;
 }
 
+static void distrust_names(struct module_table *table, string_id path)
+{
+    if (id_map_get(&table->misnamed, path) == NO_ID)
+        id_map_set(&table->misnamed, path, false);
+}
+
+/* The interpreter reads a path only once, however often its file is replaced and loaded again. */
+static bool are_other_builds(const struct trace *trace, mapping_id earlier, mapping_id later)
+{
+    if (earlier == NO_ID || later == NO_ID)
+        return false;
+    string_id first = trace->mappings.items[earlier].build_id;
+    string_id second = trace->mappings.items[later].build_id;
+    return first != NO_STRING && second != NO_STRING && first != second;
+}
+
 /* No cost depends on a note, so one that makes no sense is a comment like any other. */
 void heaptrack_read_module_note(struct heaptrack *reader, struct span fields)
 {
@@ -103,7 +119,31 @@ void heaptrack_read_module_note(struct heaptrack *reader, struct span fields)
     string_id module = builder_string(reader->builder, path);
     mapping_id mapping =
         heaptrack_add_module(reader, module, take_build_id(reader->builder, build_id), fields);
+    if (are_other_builds(reader->trace, id_map_get(&reader->modules.noted, module), mapping))
+        distrust_names(&reader->modules, module);
     id_map_set(&reader->modules.noted, module, mapping);
+}
+
+void heaptrack_read_misnamed_note(struct heaptrack *reader, struct span fields)
+{
+    struct span path;
+    if (take_counted_path(&fields, &path))
+        distrust_names(&reader->modules, builder_string(reader->builder, path));
+}
+
+bool heaptrack_rejects_names(struct heaptrack *reader, string_id path)
+{
+    uint32_t is_told = id_map_get(&reader->modules.misnamed, path);
+    if (is_told == NO_ID)
+        return false;
+    if (!is_told)
+        builder_warn(
+            reader->builder,
+            "heaptrack may have named %s from another build than the one that ran, so those "
+            "names are dropped; give that one's files with --symbols",
+            trace_text(reader->trace, path));
+    id_map_set(&reader->modules.misnamed, path, true);
+    return true;
 }
 
 mapping_id heaptrack_module_at(struct heaptrack *reader, string_id path, uint64_t address)
@@ -130,5 +170,6 @@ void module_table_free(struct module_table *table)
     id_table_free(&table->index);
     id_map_free(&table->noted);
     id_map_free(&table->unplaced);
+    id_map_free(&table->misnamed);
     ARRAY_FREE(table->segments);
 }

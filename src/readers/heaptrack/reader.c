@@ -106,6 +106,10 @@ static bool take_comment(struct heaptrack *reader, struct span line)
         heaptrack_read_module_note(reader, trimmed);
         return true;
     }
+    if (span_take_prefix(&trimmed, RECORDING_MISNAMED)) {
+        heaptrack_read_misnamed_note(reader, trimmed);
+        return true;
+    }
     if (span_take_prefix(&trimmed, RECORDING_NOTE)) {
         read_note(reader->builder, trimmed);
         return true;

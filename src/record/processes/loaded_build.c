@@ -80,32 +80,42 @@ static bool has_segments(const struct loaded_module *module, const ElfW(Phdr) * 
     return found == module->segments.count;
 }
 
-static char *id_of_image(const struct image *image)
+/* How many program headers it has; 0 unless its segments are the module's. */
+static size_t read_headers(const struct image *image, ElfW(Phdr) headers[MOST_HEADERS])
 {
     uint64_t base = image->is_memory ? load_address(image->module) : 0;
     ElfW(Ehdr) file;
-    ElfW(Phdr) headers[MOST_HEADERS];
     if (!read_at(image, base, &file, sizeof file) || memcmp(file.e_ident, ELFMAG, SELFMAG) != 0 ||
         file.e_phentsize != sizeof *headers || file.e_phnum > MOST_HEADERS ||
         !read_at(image, base + file.e_phoff, headers, file.e_phnum * sizeof *headers) ||
         !has_segments(image->module, headers, file.e_phnum))
-        return NULL;
+        return 0;
+    return file.e_phnum;
+}
 
+static char *id_in_headers(const struct image *image, const ElfW(Phdr) * headers, size_t count)
+{
     char *id = NULL;
-    for (size_t i = 0; i < file.e_phnum && !id; i++)
+    for (size_t i = 0; i < count && !id; i++)
         if (headers[i].p_type == PT_NOTE)
             id = id_in_notes(image, &headers[i]);
     return id;
 }
 
+static struct image image_open(const char *path, const struct loaded_module *module, bool is_memory)
+{
+    return (struct image){ open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK), is_memory, module };
+}
+
 /* Takes over the path. */
 static char *id_at(char *path, const struct loaded_module *module, bool is_memory)
 {
-    struct image image = { open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK), is_memory, module };
+    struct image image = image_open(path, module, is_memory);
     free(path);
     if (image.descriptor < 0)
         return NULL;
-    char *id = id_of_image(&image);
+    ElfW(Phdr) headers[MOST_HEADERS];
+    char *id = id_in_headers(&image, headers, read_headers(&image, headers));
     close(image.descriptor);
     return id;
 }
@@ -189,4 +199,26 @@ char *loaded_build_id(pid_t process, const struct loaded_module *module,
     for (int attempt = 0; attempt < 2 && !id; attempt++)
         id = id_of_file(path_from_here(process, module->path), module, inode, unchanged_since);
     return id;
+}
+
+bool path_may_have_another_build(pid_t process, const struct loaded_module *module,
+                                 const char *loaded_id, struct timespec unchanged_since)
+{
+    struct stat status;
+    if (stat(module->path, &status) != 0 || !S_ISREG(status.st_mode))
+        return false;
+    if (!loaded_id && is_later(status.st_ctim, unchanged_since) &&
+        status.st_ino != mapped_inode(process, module))
+        return true;
+    struct image image = image_open(module->path, module, false);
+    if (image.descriptor < 0)
+        return false;
+
+    ElfW(Phdr) headers[MOST_HEADERS];
+    size_t count = read_headers(&image, headers);
+    char *id = id_in_headers(&image, headers, count);
+    bool is_another = count == 0 || (loaded_id && !text_equals(id, loaded_id));
+    close(image.descriptor);
+    free(id);
+    return is_another;
 }

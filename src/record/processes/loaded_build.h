@@ -8,7 +8,7 @@
 #include <time.h>
 
 struct loaded_module {
-    const char *path; /* as the process spells it, so perhaps relative or in another root */
+    char *path; /* as the process spells it, so perhaps relative or in another root */
     uint64_t bias;
     ARRAY(struct segment) segments; /* at least one */
 };
@@ -19,3 +19,10 @@ struct loaded_module {
  */
 char *loaded_build_id(pid_t process, const struct loaded_module *module,
                       struct timespec unchanged_since);
+
+/*
+ * Whether its path, opened from our process, leads to other code or, if the id is NULL, to a file
+ * that has changed and is not the loaded one.
+ */
+bool path_may_have_another_build(pid_t process, const struct loaded_module *module,
+                                 const char *loaded_id, struct timespec unchanged_since);

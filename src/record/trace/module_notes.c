@@ -3,6 +3,7 @@
 #include "../processes/loaded_build.h"
 #include "model/recording_mark.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum {
@@ -18,15 +19,15 @@ void module_notes_init(struct module_notes *notes)
     string_table_init(&notes->lines);
 }
 
-/* From the fields LENGTH PATH BIAS {ADDRESS SIZE}... NULL if they make no sense. */
-static char *note_of(const struct module_notes *notes, const char *fields)
+/* From the fields LENGTH PATH BIAS {ADDRESS SIZE}... It has no segments if they make no sense. */
+static struct loaded_module module_of(const char *fields)
 {
+    struct loaded_module module = { 0 };
     char *cursor;
     size_t length = strtoul(fields, &cursor, 16);
     if (length >= strlen(cursor))
-        return NULL;
-    char *path = span_copy((struct span){ cursor + 1, length });
-    struct loaded_module module = { .path = path };
+        return module;
+    module.path = span_copy((struct span){ cursor + 1, length });
     module.bias = strtoull(cursor + 1 + length, &cursor, 16);
     for (const char *previous = NULL; *cursor && cursor != previous;) {
         previous = cursor;
@@ -34,19 +35,46 @@ static char *note_of(const struct module_notes *notes, const char *fields)
         segment.size = strtoull(cursor, &cursor, 16);
         ARRAY_PUSH(module.segments, segment);
     }
-
-    char *note = NULL;
-    if (module.segments.count > 0) {
-        char *id = loaded_build_id(notes->process, &module, notes->start);
-        note = string_format(RECORDING_MODULE "%s %s\n", id ? id : "-", fields);
-        free(id);
-    }
-    ARRAY_FREE(module.segments);
-    free(path);
-    return note;
+    return module;
 }
 
-static void *answer(void *argument)
+static void module_free(struct loaded_module *module)
+{
+    ARRAY_FREE(module->segments);
+    free(module->path);
+}
+
+/* BUILD-ID and then the fields, or NULL. */
+static char *answer_of(const struct module_notes *notes, const char *fields)
+{
+    struct loaded_module module = module_of(fields);
+    char *text = NULL;
+    if (module.segments.count > 0) {
+        char *id = loaded_build_id(notes->process, &module, notes->start);
+        text = string_format("%s %s", id ? id : "-", fields);
+        free(id);
+    }
+    module_free(&module);
+    return text;
+}
+
+/* The path is checked only now that the interpreter, which may lag, has come to it too. */
+static char *lines_of(const struct module_notes *notes, const char *answer)
+{
+    const char *gap = strchr(answer, ' ');
+    char *id = *answer == '-' ? NULL : span_copy(span_between(answer, gap));
+    struct loaded_module module = module_of(gap + 1);
+    char *lines = string_format(RECORDING_MODULE "%s\n", answer);
+    assert(module.path); /* or there would be no answer */
+    if (path_may_have_another_build(notes->process, &module, id, notes->start))
+        string_replace(&lines, string_format("%s" RECORDING_MISNAMED "%zx %s\n", lines,
+                                             strlen(module.path), module.path));
+    module_free(&module);
+    free(id);
+    return lines;
+}
+
+static void *answer_all(void *argument)
 {
     struct module_notes *notes = argument;
     pthread_mutex_lock(&notes->lock);
@@ -57,7 +85,7 @@ static void *answer(void *argument)
         }
         const char *fields = notes->texts.items[notes->answered];
         pthread_mutex_unlock(&notes->lock);
-        char *note = note_of(notes, fields);
+        char *note = answer_of(notes, fields);
         pthread_mutex_lock(&notes->lock);
         string_replace(&notes->texts.items[notes->answered++], note);
         pthread_cond_broadcast(&notes->changed);
@@ -69,7 +97,7 @@ static void *answer(void *argument)
 void module_notes_start(struct module_notes *notes, pid_t process)
 {
     notes->process = process;
-    notes->thread = thread_start(answer, notes);
+    notes->thread = thread_start(answer_all, notes);
 }
 
 void module_notes_free(struct module_notes *notes)
@@ -158,5 +186,7 @@ char *module_notes_take(struct module_notes *notes)
         }
     }
     pthread_mutex_unlock(&notes->lock);
+    if (note)
+        string_replace(&note, lines_of(notes, note));
     return note;
 }

@@ -18,7 +18,7 @@ struct module_notes {
     struct timespec start;
     pthread_t thread;
 
-    /* Under the lock. The texts before `answered` are notes, and the rest their questions. */
+    /* Under the lock. The texts before `answered` are answers, and the rest their questions. */
     pthread_mutex_t lock;
     pthread_cond_t changed;
     string_list texts;
@@ -42,6 +42,5 @@ void module_notes_free(struct module_notes *notes);
  */
 const char *module_notes_ask(struct module_notes *notes, struct span lines);
 
-/* The line for the next mark, which the caller frees. NULL if there is none, or it takes too long.
- */
+/* The lines for the next mark, which the caller frees. NULL if none, or if it takes too long. */
 char *module_notes_take(struct module_notes *notes);
