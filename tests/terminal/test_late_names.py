@@ -32,6 +32,11 @@ class LateNames(TerminalTest):
         tmux.expect("Rule: leak:^svc+0x", "Would hide 900 kB")
         tmux.press("C-c", "k", "Enter", "I", "a", "debug", "Enter")
         tmux.expect("debug info, by ", "audit", without=["warning"])
+        tmux.press("w")
+        tmux.expect("Write to: modules.txt")
+        tmux.press("Enter")
+        tmux.expect("Wrote modules.txt")
+        self.assertRegex((self.folder / "modules.txt").read_text(), r"debug info, by .*/svc  build id ")
         tmux.press("I", "R")
         tmux.expect("Reloaded", "\n handle\n", "svc.c:7")
 

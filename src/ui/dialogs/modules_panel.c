@@ -186,6 +186,7 @@ static const struct keymap keys = { "In the modules panel", .bindings = (const s
 const struct panel modules_panel = {
     .component = { "modules", sizeof(struct list), .walk = walk_place },
     .keys = &keys,
+    .sheet = &modules_sheet,
     .on_action = on_action,
     .wanted_rows = wanted_rows,
     .update = update,

@@ -3,11 +3,13 @@
 
 #include "../component.h"
 #include "../widgets/list.h"
+#include "export/export.h"
 
 /* It is a list under a caption and titles. */
 struct panel {
     struct component component;
     const struct keymap *keys;
+    const struct sheet *sheet; /* what it is exported as; NULL leaves that to the view */
     bool (*on_action)(struct explorer *explorer, enum action action);
     size_t (*wanted_rows)(const struct explorer *explorer);
     void (*update)(struct explorer *explorer, int rows);

@@ -15,16 +15,28 @@ enum {
 
 static void ask_for_path(struct explorer *explorer, const char *suggestion);
 
+static const struct sheet *panel_sheet(const struct explorer *explorer)
+{
+    return explorer->panel ? explorer->panel->sheet : NULL;
+}
+
+static const struct sheet *exported_sheet(const struct explorer *explorer)
+{
+    return panel_sheet(explorer) ? panel_sheet(explorer) : explorer->view->sheet;
+}
+
 /* NULL where the whole view is written. */
 static const struct outline_row *exported_row(const struct explorer *explorer)
 {
-    return explorer->view->exports_everything ? NULL : explorer_selected_row(explorer);
+    return panel_sheet(explorer) || explorer->view->exports_everything
+               ? NULL
+               : explorer_selected_row(explorer);
 }
 
 static bool export_selection(struct explorer *explorer, const struct export_format *format,
                              FILE *out, struct error *error)
 {
-    struct export_options options = { .sheet = explorer->view->sheet, .format = format };
+    struct export_options options = { .sheet = exported_sheet(explorer), .format = format };
     struct query query = query_copy(&explorer->adopted->query);
     const struct outline_row *row = exported_row(explorer);
     if (format && format->is_of_rules)
@@ -129,7 +141,7 @@ static bool explain_formats(struct explorer *explorer, const char *typed)
 static void next_extension(struct explorer *explorer)
 {
     struct span name = span_of(explorer->prompt.editor.text);
-    string_list extensions = export_extensions(explorer->view->sheet);
+    string_list extensions = export_extensions(exported_sheet(explorer));
     size_t next = 0;
     for (size_t i = 0; i < extensions.count; i++) {
         if (span_ends_with(name, extensions.items[i])) {
@@ -164,6 +176,9 @@ static const char *subject_word(const struct explorer *explorer)
 /* Such as leaked-shop-audit.txt */
 static char *suggest_name(struct explorer *explorer)
 {
+    if (panel_sheet(explorer))
+        return string_format("%s.txt", explorer->panel->component.name);
+
     const struct result *result = explorer->result;
     const struct outline_row *row = exported_row(explorer);
     struct span subject =
