@@ -49,11 +49,20 @@ static node_id *find_innermost_own(const struct owners *owners)
     return innermost;
 }
 
+/* In code without names, each call stands for a line. */
+static uint32_t line_of(const struct trace *trace, const struct frame *frame)
+{
+    struct file_line place = source_of_frame(trace, frame);
+    if (!place.call.module)
+        return place.line;
+    return (uint32_t)(place.call.has_offset ? place.call.offset : place.call.address);
+}
+
 static owner_id intern_owner(struct owners *owners, label_id label, const struct frame *frame)
 {
     uint64_t file_key = (uint64_t)label << 32 | (frame ? frame->file : NO_ID);
-    uint64_t line_key =
-        (uint64_t)id_map_row(&owners->files, file_key) << 32 | (frame ? frame->line : 0);
+    uint64_t line_key = (uint64_t)id_map_row(&owners->files, file_key) << 32 |
+                        line_of(owners->result->trace, frame);
     owner_id owner = id_map_row(&owners->lines, line_key);
     if (owner == owners->all.count)
         ARRAY_PUSH(owners->all, (struct owner){ label, frame, .through = NO_ID });

@@ -169,7 +169,7 @@ struct amount_text suspect_format_since(const struct trace *trace, const struct 
 char *suspect_format_place(const struct result *result, const struct suspect *suspect,
                            bool has_directories)
 {
-    char *place = file_line_format(suspect->source, has_directories);
+    char *place = file_line_or_call_format(suspect->source, has_directories);
     if (suspect->allocator != NO_ID)
         string_replace(&place, string_format("%s%svia %s", place, *place ? "  " : "",
                                              result_name(result, suspect->allocator)));

@@ -17,6 +17,8 @@ enum {
     PATH,
     SINCE,
     VIA,
+    ADDRESS,
+    OFFSET,
     DESCRIPTION,
 };
 
@@ -35,6 +37,9 @@ static void read_row(const struct export_job *job, const void *table_rows, size_
     cells[FILE_NAME].text = suspect->source.file;
     cells[LINE].number = suspect->source.line;
     cells[LINE].is_unknown = suspect->source.line == 0;
+    struct call_site call = suspect->source.call;
+    cells[ADDRESS] = (struct cell){ .number = (int64_t)call.address, .is_unknown = !call.module };
+    cells[OFFSET] = (struct cell){ .number = (int64_t)call.offset, .is_unknown = !call.has_offset };
     cells[SHAPE].text = trend_shape_name(suspect->trend.shape);
     cells[RATE].number = suspect->rate;
     cells[RATE].is_unknown = suspect->trend.shape != TREND_GROWING;
@@ -109,6 +114,8 @@ static void write_rows(const struct export_job *job, struct rows *rows)
                         job->audience == FOR_PEOPLE ? time_axis(result->trace) : &period.since_unit,
                     .step = result->range.to - result->range.from },
         [VIA] = { .key = "via", .type = COLUMN_TEXT },
+        [ADDRESS] = { .key = "address", .type = COLUMN_ADDRESS },
+        [OFFSET] = { .key = "offset", .type = COLUMN_ADDRESS },
         [DESCRIPTION] = { .heading = "SHAPE     FUNCTION", .type = COLUMN_TEXT },
     };
     struct table table = {

@@ -3,6 +3,8 @@
 #include "../syntax/escape.h"
 #include "analysis/suspects/suspects.h"
 
+#include <inttypes.h>
+
 enum {
     SUSPECTS_LISTED = 5
 };
@@ -39,6 +41,13 @@ void summary_write_suspects_text(const struct result *result, FILE *out)
     summary_write_unplaced_growth(result, out);
 }
 
+static void write_address(struct json *json, const char *key, bool is_known, uint64_t address)
+{
+    char *text = is_known ? string_format("0x%" PRIx64, address) : NULL;
+    json_text(json, key, text);
+    free(text);
+}
+
 static void write_suspect(struct json *json, const struct result *result,
                           const struct suspect *suspect)
 {
@@ -51,6 +60,11 @@ static void write_suspect(struct json *json, const struct result *result,
         json_integer(json, "line", suspect->source.line);
     else
         json_null(json, "line");
+    if (trace_has_nameless_calls(result->trace)) {
+        struct call_site call = suspect->source.call;
+        write_address(json, "address", call.module != NULL, call.address);
+        write_address(json, "offset", call.has_offset, call.offset);
+    }
 
     struct rate_period period = suspects_period(result->trace);
     json_integer(json, period.key, suspect->rate);
