@@ -16,8 +16,8 @@ void file_finder_free(struct file_finder *finder);
 
 /*
  * The paths at which a module's code may be, the likeliest first: its own, whether or not that
- * exists, then the files in the roots that have its build id or, if that is NULL, its name.
- * The caller must check that one is the same build.
+ * exists, then the files in the roots that have its build id or, if that is NULL, are named after
+ * it. The caller must check that one is the same build.
  */
 string_list file_finder_binaries(struct file_finder *finder, const char *path,
                                  const char *build_id);

@@ -141,6 +141,24 @@ class Naming(ProgramTest):
         self.assertEqual(sizes, {1000, 2000, 8, 4, 77})
         self.assertNotIn("0x", self.export("folded", "--group=file", self.stripped))
 
+    def test_each_unnamed_call_is_a_suspect_with_its_address(self):
+        suspects = self.export_json("--view=suspects", "--min-percent=0", "--symbolize", self.stripped)["suspects"]
+        offsets = {row["highest"]: row["offset"] for row in suspects}
+        self.assertNotEqual(offsets[1000], offsets[2000])
+        found = subprocess.check_output(["addr2line", "-Cife", f"{self.debug}/app.debug", offsets[2000]], text=True)
+        self.assertIn("shop::cache", found)
+
+    def test_a_library_at_two_addresses_is_not_called_another_build(self):
+        text = subprocess.check_output(["zstd", "-dcf", self.stripped], text=True)
+        strings = re.findall(r"^s \w+ (.*)", text, re.M)
+        module = 1 + strings.index(str(HOME / "libcodec.so"))
+        address = re.findall(rf"^i (\w+) {module:x}\b", text, re.M)[0]
+        self.write("twice", text.replace(f"i {address} ", f"i {int(address, 16) + 0x100000:x} "))
+        modules = self.export_json("--view=modules", "--symbolize", "twice")["modules"]
+        library = next(row for row in modules if row["module"].endswith("libcodec.so"))
+        self.assertEqual(library["names"], "unproven")
+        self.assertIn("several addresses", library["problem"])
+
     def test_another_build_lends_no_name_and_matches_no_offset(self):
         root, saved = self.replace_program()
         export = self.succeed("export", "--format=folded", "--symbols", self.debug, self.stripped)
@@ -150,10 +168,14 @@ class Naming(ProgramTest):
 
         self.assertIn("shop::leak", self.export("folded", "--sysroot", root, "--symbols", self.debug, self.stripped))
 
+        shutil.copy(f"{saved}/app", self.folder / "app-1.2")
+        self.assertIn("shop::leak", self.export("folded", "--symbols=.", "--symbols", self.debug, self.stripped))
+
         record("edited")
         diff = self.export_json("--symbols", saved, "--diff", self.stripped, str(HOME / "edited"))
         rows = [row for row in diff["nodes"] if row["function"].startswith("app+0x")]
         self.assertEqual({row["status"] for row in rows}, {"new", "gone"})
+        self.assertEqual(len({text for text in diff["warnings"] if text.startswith("app (build ")}), 2)
 
     def test_one_build_matches_itself_wherever_it_was_loaded(self):
         record("again")

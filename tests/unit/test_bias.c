@@ -205,7 +205,7 @@ TEST(only_a_root_may_return_to_the_start_of_a_function)
 TEST(the_search_agrees_with_trying_every_page)
 {
     struct random random = { 1 };
-    size_t seen[BIAS_UNSUPPORTED_MACHINE] = { 0 };
+    size_t seen[BIAS_SEVERAL_LOADS] = { 0 };
     for (int round = 0; round < 300; round++) {
         start(MACHINE_X86_64);
         uint64_t offsets[5];
@@ -229,6 +229,7 @@ TEST(the_search_agrees_with_trying_every_page)
         assert_equal(finding.outcome == BIAS_ANOTHER_BUILD, fitting == 0);
         assert_equal(finding.outcome == BIAS_FOUND, fitting == 1);
         assert_true(fitting != 1 || finding.bias == last);
+        assert_true(finding.outcome < COUNT_OF(seen));
         seen[finding.outcome]++;
     }
     for (size_t i = 0; i < COUNT_OF(seen); i++)

@@ -31,6 +31,7 @@ enum bias_outcome {
     BIAS_FOUND,
     BIAS_ANOTHER_BUILD,
     BIAS_TOO_FEW_ADDRESSES, /* they fit, but might by chance: nothing is to blame */
+    BIAS_SEVERAL_LOADS,     /* they fit only with more than one bias: nothing is to blame */
     BIAS_UNSUPPORTED_MACHINE,
 };
 

@@ -80,16 +80,28 @@ static bool may_lack_names(const struct trace *trace)
     return false;
 }
 
+/* A diff may have two builds of one module. */
+static char *distinct_name(const struct modules *modules, const struct module *module)
+{
+    const char *name = text_base_name(module->path);
+    ARRAY_EACH (other, modules->ranked)
+        if (other != module && *module->build_id && text_equals(text_base_name(other->path), name))
+            return string_format("%s (build %.12s)", name, module->build_id);
+    return string_copy(name);
+}
+
 static void warn_of_module(const struct result *result, const struct module *module, int64_t whole,
                            const char *means, string_list *warnings)
 {
     char *lack = mapping_explain_lack(result->trace, module->mapping);
     bool is_unsought = module->mapping->outcome.origin == NAMES_NOT_SOUGHT;
-    string_list_format(
-        warnings, "%s lacks names in %s of %s: %s. %s a folder with %s %s",
-        text_base_name(module->path), format_percent(module->unnamed_magnitude, whole).text,
-        meaning_of(result, result->metric).word, lack,
-        is_unsought ? "Use --symbolize, or give" : "Give", mapping_needs(module->mapping), means);
+    char *name = distinct_name(modules_of(result), module);
+    string_list_format(warnings, "%s lacks names in %s of %s: %s. %s a folder with %s %s", name,
+                       format_percent(module->unnamed_magnitude, whole).text,
+                       meaning_of(result, result->metric).word, lack,
+                       is_unsought ? "Use --symbolize, or give" : "Give",
+                       mapping_needs(module->mapping), means);
+    free(name);
     free(lack);
 }
 

@@ -1,6 +1,6 @@
 #include "symbols/code/bias.h"
 
-#include "base/memory.h"
+#include "base/array.h"
 #include "calls.h"
 #include "symbols/code/unwind.h"
 
@@ -9,6 +9,7 @@
 enum {
     SMALLEST_PAGE = 4096,
     FEWEST_CALLS = 5,
+    MOST_LOADS = 1000,
     PLENTY_OF_CALLS = 20, /* enough for as many candidates as there are pages */
     ODDS_AGAINST_CHANCE = 10000,
 };
@@ -59,6 +60,12 @@ static void try_bias(struct search *search, uint64_t bias)
     search->bias = bias;
 }
 
+static uint64_t page_size_of(const struct bias_evidence *evidence)
+{
+    uint64_t page = evidence->page_size;
+    return page < SMALLEST_PAGE || (page & (page - 1)) != 0 ? SMALLEST_PAGE : page;
+}
+
 /* Slides the lowest address through the code, a page at a time. */
 static void try_every_page(struct search *search)
 {
@@ -70,10 +77,7 @@ static void try_every_page(struct search *search)
         highest = MAX(highest, evidence->frames[i].address);
     }
 
-    uint64_t page = evidence->page_size;
-    if (page < SMALLEST_PAGE || (page & (page - 1)) != 0)
-        page = SMALLEST_PAGE;
-
+    uint64_t page = page_size_of(evidence);
     for (size_t i = 0; i < search->image->segment_count; i++) {
         const struct code_segment *segment = &search->image->segments[i];
         uint64_t offset = (lowest - segment->address) % page;
@@ -83,6 +87,55 @@ static void try_every_page(struct search *search)
                 try_bias(search, bias);
         }
     }
+}
+
+static int compare_addresses(const void *left, const void *right)
+{
+    return COMPARE(((const struct recorded_frame *)left)->address,
+                   ((const struct recorded_frame *)right)->address);
+}
+
+/* How many of the sorted frames one load of the image holds, all at calls. 0 if no load does. */
+static size_t count_first_load(const struct search *search, const struct recorded_frame *frames,
+                               size_t count)
+{
+    const struct code_image *image = search->image;
+    uint64_t end = 0;
+    for (size_t i = 0; i < image->segment_count; i++)
+        end = MAX(end, image->segments[i].address + image->segments[i].bytes.length);
+
+    size_t most = 0;
+    uint64_t page = page_size_of(search->evidence);
+    for (size_t i = 0; i < image->segment_count; i++) {
+        const struct code_segment *segment = &image->segments[i];
+        uint64_t offset = (frames->address - segment->address) % page;
+        for (; segment->is_executable && offset < segment->bytes.length; offset += page) {
+            uint64_t bias = frames->address - (segment->address + offset);
+            size_t held = 0;
+            while (held < count && frame_fits(search, &frames[held], bias))
+                held++;
+            if (held == count || frames[held].address - bias >= end)
+                most = MAX(most, held);
+        }
+    }
+    return most;
+}
+
+/* A library that was closed and opened again has addresses of several loads under one path. */
+static bool fits_several_loads(const struct search *search)
+{
+    ARRAY(struct recorded_frame) sorted = { 0 };
+    for (size_t i = 0; i < search->evidence->frame_count; i++)
+        ARRAY_PUSH(sorted, search->evidence->frames[i]);
+    ARRAY_SORT(sorted, compare_addresses);
+
+    size_t rest = sorted.count;
+    for (size_t held = 1, loads = 0; rest > 0 && held > 0 && loads < MOST_LOADS; loads++) {
+        held = count_first_load(search, sorted.items + sorted.count - rest, rest);
+        rest -= held;
+    }
+    ARRAY_FREE(sorted);
+    return rest == 0;
 }
 
 /* Frames that fit by an exception are no evidence. */
@@ -142,6 +195,8 @@ struct bias_finding bias_search(const struct code_image *image,
     struct bias_finding finding = conclude(&search);
     if (finding.outcome == BIAS_FOUND && !is_beyond_chance(&search))
         finding.outcome = BIAS_TOO_FEW_ADDRESSES;
+    if (finding.outcome == BIAS_ANOTHER_BUILD && !image->is_fixed && fits_several_loads(&search))
+        finding.outcome = BIAS_SEVERAL_LOADS;
     return finding;
 }
 

@@ -88,12 +88,20 @@ static void list_roots(struct file_finder *finder)
     }
 }
 
+/* Such as svc.unstripped or svc-1.2 for svc. */
+static bool is_named_after(const char *copy, const char *module)
+{
+    struct span rest = span_of(text_base_name(copy));
+    return span_take_prefix(&rest, text_base_name(module)) &&
+           (rest.length == 0 || strchr(".-_", *rest.start));
+}
+
 string_list file_finder_binaries(struct file_finder *finder, const char *path, const char *build_id)
 {
     string_list paths = { 0 };
     ARRAY_PUSH(paths, sysroot_path(finder->sysroot, path));
+    list_roots(finder);
     if (build_id) {
-        list_roots(finder);
         ARRAY_EACH (file, finder->listing)
             if (file->has_code && text_equals(file->build_id, build_id))
                 string_list_add(&paths, file->path);
@@ -102,6 +110,10 @@ string_list file_finder_binaries(struct file_finder *finder, const char *path, c
     ARRAY_EACH (root, finder->roots)
         if (folder_has(*root, text_base_name(path)))
             string_list_format(&paths, "%s/%s", *root, text_base_name(path));
+    ARRAY_EACH (file, finder->listing)
+        if (file->has_code && is_named_after(file->path, path) &&
+            !string_list_has(&paths, file->path))
+            string_list_add(&paths, file->path);
     return paths;
 }
 

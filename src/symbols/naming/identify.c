@@ -111,6 +111,7 @@ static struct identity judge(const struct trial *trial, struct binary *binary)
         refuse(binary, finding.outcome == BIAS_ANOTHER_BUILD ? NAMES_OTHER_BUILD : NAMES_UNPROVEN);
     if (finding.outcome == BIAS_FOUND && !is_thin)
         identity.evidence = build_id ? EVIDENCE_BUILD_ID : EVIDENCE_CODE;
+    identity.has_several_loads = finding.outcome == BIAS_SEVERAL_LOADS;
     identity.bias = finding.bias;
     identity.signal_return = finding.signal_return;
     return identity;

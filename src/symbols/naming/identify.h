@@ -14,6 +14,7 @@ struct identity {
     enum build_evidence evidence; /* EVIDENCE_NONE if no file may lend a name */
     enum names_origin refusal;    /* then why */
     const struct binary *binary;  /* that was accepted or refused; NULL with a debug file alone */
+    bool has_several_loads;       /* the reason for NAMES_UNPROVEN */
     uint64_t bias;
     uint64_t signal_return;
 };

@@ -100,6 +100,10 @@ static void note_refusal(struct job *job, struct naming_outcome *outcome, struct
         note_file(job, outcome, identity.binary->file);
     if (!identity.binary->has_image)
         outcome->problem = renaming_string(job->renaming, identity.binary->fault.message);
+    if (identity.has_several_loads)
+        outcome->problem = renaming_string(
+            job->renaming, "it seems loaded at several addresses, which only stackdive record and "
+                           "heaptrack --raw keep apart");
 }
 
 static void name_mapping(struct job *job, mapping_id id)
