@@ -59,7 +59,7 @@ class Explorer:
 
     def __enter__(self):
         environment = dict(os.environ, TERM="xterm-256color", LC_ALL="C.UTF-8")
-        environment["XDG_CONFIG_HOME"] = os.devnull
+        environment["XDG_CONFIG_HOME"] = environment["XDG_STATE_HOME"] = os.devnull
         start = time.perf_counter()
         self.pid, self.terminal = pty.fork()
         if self.pid == 0:

@@ -12,8 +12,8 @@ PROGRAM = Path(os.environ.get("STACKDIVE") or PROJECT / "build" / "stackdive").r
 # Only there to turn a hang into a failure.
 TIME_LIMIT = 120
 
-# No file can lie below this, so no test sees the config of whoever runs it.
-os.environ["XDG_CONFIG_HOME"] = os.devnull
+# No file can lie below this, so no test sees the config or the state of whoever runs it, or leaves any.
+os.environ["XDG_CONFIG_HOME"] = os.environ["XDG_STATE_HOME"] = os.devnull
 
 # A background job or nohup ignores these, and the programs under test would inherit that.
 for inherited in signal.SIGINT, signal.SIGQUIT, signal.SIGHUP, signal.SIGTSTP:

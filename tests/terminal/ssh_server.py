@@ -41,7 +41,7 @@ class SshServer:
             StrictModes no
             PermitUserRC no
             PrintMotd no
-            SetEnv "HOME={home}" "PATH={environment()['PATH']}" LANG=C.UTF-8
+            SetEnv "HOME={home}" "PATH={environment()['PATH']}" LANG=C.UTF-8 XDG_STATE_HOME={os.devnull}
         """)
         (self._folder / "client").write_text(f"""
             HostName 127.0.0.1
