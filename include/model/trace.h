@@ -96,7 +96,7 @@ struct recording {
     bool is_incomplete;           /* cut off or damaged, as one of the warnings explains */
     bool is_partial;              /* incomplete without a warning: reading it goes on */
     bool lacks_names;             /* its format has none, so they are looked for unasked */
-    bool is_one_of_several;       /* processes that were recorded at once; set on joining */
+    bool is_one_of_several;       /* processes that were recorded at once */
     bool lacks_workers;           /* they are in other files, which were not opened with it */
     string_id workers;            /* then their process numbers; not valid in a joined trace */
 

@@ -75,6 +75,8 @@ site_id builder_site(struct builder *builder, struct site site);
 
 /* A trace that is given no track has one, with the id 0. */
 track_id builder_add_track(struct builder *builder, struct track track);
+/* Adds the only track of a process that was recorded together with others. */
+void builder_add_process(struct builder *builder, int64_t process, struct span name);
 
 stack_id builder_add_stack(struct builder *builder, struct stack stack);
 site_id builder_add_site(struct builder *builder, struct site site);

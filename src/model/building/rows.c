@@ -157,6 +157,13 @@ track_id builder_add_track(struct builder *builder, struct track track)
     return (track_id)builder->trace->tracks.count - 1;
 }
 
+void builder_add_process(struct builder *builder, int64_t process, struct span name)
+{
+    builder_add_track(builder,
+                      (struct track){ .process = process, .label = builder_string(builder, name) });
+    builder->recording->is_one_of_several = true;
+}
+
 site_id builder_add_site(struct builder *builder, struct site site)
 {
     ARRAY_PUSH(builder->trace->sites, site);

@@ -39,9 +39,6 @@ void workers_match(const struct signed_trace *parts, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         struct recording *recording = &parts[i].trace->recordings.items[0];
-        /* heaptrack names no process; record does, when it records several. */
-        recording->is_one_of_several = strcmp(recording->format, "heaptrack") == 0 &&
-                                       parts[i].trace->tracks.items[0].process != NO_PROCESS;
         if (recording->lacks_workers && has_workers(parts, count, parts[i])) {
             recording->lacks_workers = false;
             drop_warning(&parts[i].trace->warnings);

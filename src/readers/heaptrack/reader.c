@@ -85,9 +85,7 @@ static void read_process(struct builder *builder, struct span fields)
     int64_t process;
     if (builder_trace(builder)->tracks.count == 0 &&
         word_to_number(take_first_word(&fields), &process) && process <= INT32_MAX)
-        builder_add_track(builder,
-                          (struct track){ .process = process,
-                                          .label = builder_string(builder, span_trim(fields)) });
+        builder_add_process(builder, process, span_trim(fields));
 }
 
 /* False for a record. Blank lines count as comments. */
