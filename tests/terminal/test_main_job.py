@@ -6,8 +6,9 @@ import re
 import shutil
 import subprocess
 import sys
+import unittest
 
-from support import environment
+from support import PROGRAM, environment
 
 from .terminals import TerminalTest, wait_until
 
@@ -121,6 +122,23 @@ class MainJob(TerminalTest):
         terminal.expect(b"\a")
         encoded = re.search(rb"\x1b\]52;c;(.*?)\a", terminal.output).group(1)
         self.assertEqual(base64.b64decode(encoded, validate=True).decode(), self.text_of_audit())
+
+    @unittest.skipUnless(shutil.which("screen"), "needs GNU screen")
+    def test_copying_through_gnu_screen(self):
+        """The text is longer than any one string that screen takes."""
+        self.write("deep", "".join(f"main;step_{i} 1\n" for i in range(60)))
+        sockets = self.folder / "sockets"
+        sockets.mkdir(mode=0o700)
+        arguments = ["-c", os.devnull, PROGRAM, "deep"]
+        terminal = self.on_bare_terminal(*arguments, program="screen", SCREENDIR=str(sockets))
+        self.addCleanup(terminal.exit_status)
+        self.addCleanup(terminal.type, b"q")
+        terminal.expect(b"quit")
+        terminal.type(b"gy")
+        terminal.expect(b"\a")
+        encoded = re.search(rb"\x1b\]52;c;(.*?)\a", terminal.output).group(1)
+        expected = self.export("text", "--subtree", "main", "deep")
+        self.assertEqual(base64.b64decode(encoded, validate=True).decode(), expected)
 
     def text_of_audit(self):
         """The explorer starts with the runtime folded."""

@@ -8,6 +8,7 @@
 enum {
     OSC52_LIMIT = 74 * 1000, /* 100,000 characters of base64, the most that common terminals take */
     OSC52_SAFE = 4 * 1000,
+    SCREEN_PIECE = 200, /* GNU screen's strings hold 256 bytes in some releases */
 };
 
 /* tmux ignores an application's OSC 52 by default. Its -w, from 3.2, passes the buffer on. */
@@ -43,6 +44,23 @@ static char *osc52_sequence(const char *text, size_t length)
     return text_stream_close(&sequence);
 }
 
+/* Beyond an SSH connection that started in screen, only TERM tells. */
+static bool is_in_screen(void)
+{
+    const char *terminal = getenv("TERM");
+    return !getenv("TMUX") && (getenv("STY") || (terminal && text_starts_with(terminal, "screen")));
+}
+
+/* GNU screen swallows OSC 52, but passes on the content of each device control string. */
+static char *wrap_for_screen(const char *sequence)
+{
+    struct text_stream wrapped;
+    FILE *out = text_stream_open(&wrapped);
+    for (size_t start = 0, length = strlen(sequence); start < length; start += SCREEN_PIECE)
+        fprintf(out, "\033P%.*s\033\\", SCREEN_PIECE, sequence + start);
+    return text_stream_close(&wrapped);
+}
+
 void clipboard_send(struct explorer *explorer, const char *text)
 {
     size_t length = strlen(text);
@@ -58,6 +76,8 @@ void clipboard_send(struct explorer *explorer, const char *text)
                       "%s is too much for a terminal's clipboard; w writes a file", size.text);
     } else {
         string_replace(&explorer->terminal_output, osc52_sequence(text, length));
+        if (is_in_screen())
+            string_replace(&explorer->terminal_output, wrap_for_screen(explorer->terminal_output));
         explorer_tell(explorer, ROLE_PLAIN, "Sent %s to the terminal's clipboard%s", size.text,
                       length > OSC52_SAFE ? "; some terminals drop that much, and w writes a file"
                                           : "");
