@@ -75,8 +75,32 @@ TEST(a_wrong_path_is_answered_with_the_choices)
     assert_equal(path_parse(result->tree, "mian", &error), NO_ID);
     assert_contains(error.message, "no 'mian' at the top of the tree; choose from 'main'");
     assert_equal(path_parse(result->tree, "main;twin", &error), NO_ID);
-    assert_contains(error.message, "more than one 'twin' under 'main'");
+    assert_contains(error.message, "3 paths end in 'main;twin'");
     assert_contains(error.message, "'twin@libb'");
+    result_free(result);
+}
+
+TEST(a_path_may_leave_out_the_frames_above_it)
+{
+    struct result *result = result_from_folded("start;run;worker;handle;parse 1\n"
+                                               "start;run;worker;idle 1\n"
+                                               "start;pool;worker;idle 1\n"
+                                               "start;run;log 1\n"
+                                               "log 1\n");
+    struct tree *tree = result->tree;
+    assert_owned_text(path_format(tree, node_at(result, "worker;handle")),
+                      "start;run;worker;handle");
+    assert_owned_text(path_format(tree, node_at(result, "pool;worker;idle")),
+                      "start;pool;worker;idle");
+    assert_owned_text(path_format(tree, node_at(result, "log")), "log");
+
+    struct error error;
+    assert_equal(path_parse(tree, "worker;idle", &error), NO_ID);
+    assert_contains(error.message, "2 paths end in 'worker;idle'");
+    assert_contains(error.message, "'run;worker;idle'");
+    assert_contains(error.message, "'pool;worker;idle'");
+    assert_equal(path_parse(tree, "handle;prase", &error), NO_ID);
+    assert_contains(error.message, "no 'prase' under 'handle'; choose from 'parse'");
     result_free(result);
 }
 
@@ -87,6 +111,7 @@ int main(void)
         cmocka_unit_test(random_paths_read_back),
         cmocka_unit_test(a_path_is_written_in_its_shortest_unique_form),
         cmocka_unit_test(a_wrong_path_is_answered_with_the_choices),
+        cmocka_unit_test(a_path_may_leave_out_the_frames_above_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -37,5 +37,8 @@ node_id path_find(struct tree *tree, const label_path *path);
 /* The shortest of these forms that names the node alone; NULL for the root. The caller frees it. */
 char *path_format(struct tree *tree, node_id node);
 
-/* NO_ID, with an error that lists the choices, if there is no such node or more than one. */
+/*
+ * Top-down, a path that does not lead from the root may start at any depth. NO_ID, with an error
+ * that lists the choices, if there is no such node or more than one.
+ */
 node_id path_parse(struct tree *tree, const char *text, struct error *error);

@@ -5,7 +5,8 @@
 #include <string.h>
 
 enum {
-    CHOICES_LISTED = 6
+    CHOICES_LISTED = 6,
+    LONGEST_CHOICE = 64, /* names; if more are needed, the whole path is offered */
 };
 
 /* The ways to name a label. A name means the first of these that any sibling answers to. */
@@ -63,13 +64,11 @@ static char *unique_name(struct tree *tree, node_id node)
     return name;
 }
 
-char *path_format(struct tree *tree, node_id node)
+/* The last `length` names of the node's path, or all if there are fewer. */
+static char *format_end(struct tree *tree, node_id node, size_t length)
 {
-    if (node == ROOT_NODE)
-        return NULL;
-
     id_list steps = { 0 };
-    for (; node != ROOT_NODE; node = tree_parent(tree, node))
+    for (; node != ROOT_NODE && steps.count < length; node = tree_parent(tree, node))
         ARRAY_PUSH(steps, node);
 
     struct text_stream text;
@@ -88,6 +87,11 @@ char *path_format(struct tree *tree, node_id node)
     return text_stream_close(&text);
 }
 
+char *path_format(struct tree *tree, node_id node)
+{
+    return node == ROOT_NODE ? NULL : format_end(tree, node, SIZE_MAX);
+}
+
 /* Copies the next name, unescaped, and steps over it and its semicolon. */
 static void take_name(const char **text, char *name)
 {
@@ -99,6 +103,13 @@ static void take_name(const char **text, char *name)
     }
     *name = '\0';
     *text = *cursor ? cursor + 1 : cursor;
+}
+
+static void trim_name(char *name)
+{
+    struct span trimmed = span_trim(span_of(name));
+    memmove(name, trimmed.start, trimmed.length);
+    name[trimmed.length] = '\0';
 }
 
 static void explain(struct tree *tree, node_id parent, const char *name, const id_list *choices,
@@ -126,29 +137,148 @@ static void explain(struct tree *tree, node_id parent, const char *name, const i
     string_list_free(&names);
 }
 
-node_id path_parse(struct tree *tree, const char *text, struct error *error)
+/* Follows the names down from a node. `error` may be NULL. */
+static node_id follow(struct tree *tree, node_id node, const char *text, struct error *error)
 {
     id_list children = { 0 };
     id_list named = { 0 };
     char *name = string_copy(text);
-    node_id node = ROOT_NODE;
     while (*text && node != NO_ID) {
         take_name(&text, name);
         tree_children(tree, node, &children);
         find_named(tree, &children, name, &named);
         if (named.count == 0) {
-            struct span trimmed = span_trim(span_of(name));
-            memmove(name, trimmed.start, trimmed.length);
-            name[trimmed.length] = '\0';
+            trim_name(name);
             find_named(tree, &children, name, &named);
         }
 
-        if (named.count != 1)
+        if (named.count != 1 && error)
             explain(tree, node, name, named.count > 1 ? &named : &children, named.count > 1, error);
         node = named.count == 1 ? named.items[0] : NO_ID;
     }
     free(name);
     ARRAY_FREE(children);
     ARRAY_FREE(named);
+    return node;
+}
+
+/* The nodes that answer to a name anywhere in the top-down tree. Each label is asked once. */
+static id_list find_starts(struct tree *tree, const char *name)
+{
+    const struct call_tree *shape = tree->shape;
+    bool *is_seen = NEW_ARRAY(bool, tree->labels->all.count);
+    id_list samples = { 0 };
+    for (node_id node = ROOT_NODE + 1; node < shape->node_count; node++) {
+        if (!is_seen[shape->label[node]])
+            ARRAY_PUSH(samples, node);
+        is_seen[shape->label[node]] = true;
+    }
+
+    id_list starts = { 0 };
+    find_named(tree, &samples, name, &starts);
+    bool *is_named = NEW_ARRAY(bool, tree->labels->all.count);
+    ARRAY_EACH (sample, starts)
+        is_named[shape->label[*sample]] = true;
+    starts.count = 0;
+    for (node_id node = ROOT_NODE + 1; node < shape->node_count; node++)
+        if (is_named[shape->label[node]])
+            ARRAY_PUSH(starts, node);
+    free(is_seen);
+    free(is_named);
+    ARRAY_FREE(samples);
+    return starts;
+}
+
+/* Replaces the nodes by all their children that answer to the name. */
+static void step_down(struct tree *tree, id_list *nodes, const char *name)
+{
+    id_list all = { 0 };
+    id_list children = { 0 };
+    ARRAY_EACH (node, *nodes) {
+        tree_children(tree, *node, &children);
+        ARRAY_EACH (child, children)
+            ARRAY_PUSH(all, *child);
+    }
+    find_named(tree, &all, name, nodes);
+    ARRAY_FREE(all);
+    ARRAY_FREE(children);
+}
+
+/* Where the path leads from every depth. `error` is for one that starts only below the top. */
+static id_list find_ends(struct tree *tree, const char *text, struct error *error)
+{
+    char *name = string_copy(text);
+    take_name(&text, name);
+    trim_name(name);
+    id_list nodes = find_starts(tree, name);
+    bool starts_at_top = false;
+    ARRAY_EACH (start, nodes)
+        starts_at_top |= tree_parent(tree, *start) == ROOT_NODE;
+    if (nodes.count > 0 && !starts_at_top)
+        follow(tree, nodes.items[0], text, error);
+
+    while (*text) {
+        take_name(&text, name);
+        trim_name(name);
+        step_down(tree, &nodes, name);
+    }
+    free(name);
+    return nodes;
+}
+
+/* As few names as tell a node from the other ends, since whole paths may be very long. */
+static char *format_choice(struct tree *tree, node_id node, const id_list *ends)
+{
+    size_t length = 0;
+    ARRAY_EACH (end, *ends) {
+        size_t shared = 0;
+        for (node_id own = node, other = *end; own != other && shared < LONGEST_CHOICE &&
+                                               tree_label(tree, own) == tree_label(tree, other);
+             own = tree_parent(tree, own), other = tree_parent(tree, other))
+            shared++;
+        length = MAX(length, shared + 1);
+    }
+
+    char *text = format_end(tree, node, length);
+    id_list found = find_ends(tree, text, NULL);
+    if (found.count != 1 || follow(tree, ROOT_NODE, text, NULL) != NO_ID)
+        string_replace(&text, path_format(tree, node));
+    ARRAY_FREE(found);
+    return text;
+}
+
+static void offer_paths(struct tree *tree, const char *text, const id_list *ends,
+                        struct error *error)
+{
+    string_list paths = { 0 };
+    size_t room = sizeof error->message * 3 / 4;
+    for (size_t i = 0, used = 0; i < MIN(ends->count, CHOICES_LISTED) && used <= room; i++) {
+        char *choice = format_choice(tree, ends->items[i], ends);
+        used += strlen(choice);
+        if (used <= room || i == 0)
+            string_list_format(&paths, "'%s'", choice);
+        free(choice);
+    }
+    if (ends->count > paths.count)
+        string_list_format(&paths, "and %zu more", ends->count - paths.count);
+
+    char *listed = string_list_join(&paths, ", ");
+    error_format(error, "--subtree: %zu paths end in '%.200s'; choose from %s", ends->count, text,
+                 listed);
+    free(listed);
+    string_list_free(&paths);
+}
+
+node_id path_parse(struct tree *tree, const char *text, struct error *error)
+{
+    node_id node = follow(tree, ROOT_NODE, text, error);
+    if (node != NO_ID || tree->inverted)
+        return node;
+
+    id_list ends = find_ends(tree, text, error);
+    if (ends.count > 1)
+        offer_paths(tree, text, &ends, error);
+    node = ends.count == 1 ? ends.items[0] : NO_ID;
+    ARRAY_FREE(ends);
     return node;
 }
