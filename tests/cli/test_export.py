@@ -53,6 +53,24 @@ class ForPeople(ExportTest):
             """
         self.assertEqual(self.export("text", "--subtree", "main;serve", "trace"), dedent(expected))
 
+    def test_a_rule_that_changes_the_base_of_the_percentages_is_named(self):
+        for case in (["--subtree", "serve;parse"], ["--diff", "trace"]):
+            with self.subTest(case):
+                arguments = ["--suppress", "leak:walk", *case, "trace"]
+                text = self.export("text", *arguments)
+                self.assertIn("leak:walk  suppresses 2.00 kB in the base of the percentages", text)
+                self.assertIn("rules       6 more switched on, with no effect here", text)
+                self.assertIn("leak:walk", self.export_json(*arguments)["rules_of_whole"])
+
+    def test_markdown_has_a_cell_for_each_column(self):
+        for view, names in (("suspects", "SHAPE | FUNCTION | PLACE"), ("modules", "NAMES | MODULE")):
+            with self.subTest(view):
+                text = self.export("markdown", "--view", view, "trace")
+                rows = [line for line in text.splitlines() if line.startswith("|")]
+                self.assertIn(f"| {names} |", rows[0])
+                self.assertGreater(len(rows), 2)
+                self.assertEqual({row.count("|") for row in rows}, {rows[0].count("|")})
+
     def test_functions_as_text(self):
         expected = """\
                SELF      %    TOTAL      %  FUNCTION  (MODULE)

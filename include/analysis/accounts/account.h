@@ -21,5 +21,11 @@ struct rule_account {
 /* One for each rule of the query. The caller frees them. */
 struct rule_account *account_of_rules(const struct result *result, node_id node);
 
+/*
+ * Each rule's effect on what percentages refer to: the whole tree in the chosen metric, in a diff
+ * the base's, with losses counted as gains. The caller frees them.
+ */
+struct rule_effect *account_of_rules_in_whole(const struct result *result);
+
 /* The functions, files and modules that a rule of the query matches, in order. Free the list. */
 string_list account_of_names(const struct result *result, rule_id rule);

@@ -67,6 +67,26 @@ struct rule_account *account_of_rules(const struct result *result, node_id node)
     return accounts;
 }
 
+struct rule_effect *account_of_rules_in_whole(const struct result *result)
+{
+    const struct rule_matches *matches = result->stages->matches;
+    const struct call_tree *shape = result->tree->shape;
+    const int64_t *costs = result_column(result, result->metric).costs;
+    bool is_diff = trace_base(result->trace);
+    struct class_amount *amounts = NEW_ARRAY(struct class_amount, matches->classes.count);
+    for (site_id site = 0; site < shape->site_count; site++) {
+        if (shape->slot_of_site[site] == NO_ID || result->stages->hidden[site] & HIDDEN_TRACK ||
+            site_is_base(result->sites, site) != is_diff)
+            continue;
+        amounts[matches->class_of_site[site]].stacks++;
+        amounts[matches->class_of_site[site]].amount += amount_magnitude(costs[site]);
+    }
+    struct rule_effect *effects = rule_effects(matches, &result->query.rules,
+                                               hidden_costs_of(result_metric(result)), amounts);
+    free(amounts);
+    return effects;
+}
+
 string_list account_of_names(const struct result *result, rule_id rule)
 {
     /* The table also holds strings that no frame uses, such as mangled names. */

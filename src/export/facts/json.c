@@ -16,7 +16,13 @@ static void write_rules(const struct tally *tally, struct json *json)
         json_close_object(json);
     }
     json_close_list(json);
-    json_integer(json, "idle_rules", (int64_t)tally->idle_rule_count);
+    json_integer(json, "idle_rules",
+                 (int64_t)(tally->idle_rule_count + tally->rules_of_whole.count));
+
+    json_open_list(json, "rules_of_whole");
+    ARRAY_EACH (rule, tally->rules_of_whole)
+        json_text(json, NULL, rule->text);
+    json_close_list(json);
 }
 
 void facts_write_json_range(const struct result *result, struct json *json)

@@ -8,6 +8,7 @@ static void gather_rules(struct tally *tally, const struct result *result)
 {
     const struct rule_list *list = &result->query.rules;
     struct rule_account *accounts = account_of_rules(result, result->top);
+    struct rule_effect *in_whole = account_of_rules_in_whole(result);
     for (rule_id id = 0; id < list->rules.count; id++) {
         const struct rule *rule = &list->rules.items[id];
         if (!rule->is_enabled)
@@ -20,12 +21,17 @@ static void gather_rules(struct tally *tally, const struct result *result)
             .metric = &result->trace->metrics.items[accounts[id].metric],
             .effect = keeps ? accounts[id].effect.matched : accounts[id].effect.credited,
         };
+        struct class_amount of_whole = keeps ? in_whole[id].matched : in_whole[id].credited;
         if (active.effect.amount != 0)
             ARRAY_PUSH(tally->rules, active);
+        else if (of_whole.amount != 0)
+            ARRAY_PUSH(tally->rules_of_whole,
+                       (struct active_rule){ rule->text, keeps, tally->metric, of_whole });
         else
             tally->idle_rule_count++;
     }
     free(accounts);
+    free(in_whole);
 }
 
 struct tally tally_take(const struct export_job *job)
@@ -55,4 +61,5 @@ void tally_free(struct tally *tally)
     free(tally->meaning);
     string_list_free(&tally->path);
     ARRAY_FREE(tally->rules);
+    ARRAY_FREE(tally->rules_of_whole);
 }

@@ -21,7 +21,8 @@ struct tally {
     int64_t before;
     string_list path;
     ARRAY(struct active_rule) rules;
-    size_t idle_rule_count; /* of the enabled rules that are not active */
+    ARRAY(struct active_rule) rules_of_whole; /* the others that change `whole`, and by what */
+    size_t idle_rule_count;                   /* of the remaining enabled rules */
 };
 
 struct tally tally_take(const struct export_job *job);

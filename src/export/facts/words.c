@@ -58,10 +58,14 @@ static void add_rules(fact_list *facts, const struct tally *tally)
                  format_amount(&rule->metric->unit, rule->effect.amount).text, rule->metric->name,
                  format_count(rule->effect.stacks).text,
                  text_plural((uint64_t)rule->effect.stacks));
+    ARRAY_EACH (rule, tally->rules_of_whole)
+        fact_add(facts, "rule", "%s  %s %s in the base of the percentages", rule->text,
+                 rule->keeps ? "keeps" : "suppresses",
+                 format_amount(&rule->metric->unit, rule->effect.amount).text);
 
     if (tally->idle_rule_count > 0)
         fact_add(facts, "rules", "%zu%s switched on, with no effect here", tally->idle_rule_count,
-                 tally->rules.count > 0 ? " more" : "");
+                 tally->rules.count + tally->rules_of_whole.count > 0 ? " more" : "");
 }
 
 static void add_pruning(fact_list *facts, const struct export_job *job, struct pruning pruning)

@@ -12,7 +12,9 @@ enum {
     EVIDENCE,
     FILE_NAME,
     PROBLEM,
-    DESCRIPTION,
+    NAMES_IN_WORDS,
+    SHOWN_MODULE,
+    SHOWN_BUILD_ID,
 };
 
 static const struct column columns[] = {
@@ -28,7 +30,9 @@ static const struct column columns[] = {
     [EVIDENCE] = { .key = "evidence", .type = COLUMN_TEXT },
     [FILE_NAME] = { .key = "file", .type = COLUMN_TEXT },
     [PROBLEM] = { .key = "problem", .type = COLUMN_TEXT },
-    [DESCRIPTION] = { .heading = "NAMES                         MODULE", .type = COLUMN_TEXT },
+    [NAMES_IN_WORDS] = { .heading = "NAMES", .type = COLUMN_TEXT, .text_width = 28 },
+    [SHOWN_MODULE] = { .heading = "MODULE", .type = COLUMN_TEXT },
+    [SHOWN_BUILD_ID] = { .heading = "BUILD ID", .type = COLUMN_TEXT, .aside = "build id " },
 };
 
 struct rows {
@@ -43,14 +47,15 @@ static void read_row(const struct export_job *job, const void *table_rows, size_
     const struct module *module = rows->modules.items[index];
     struct naming_outcome outcome = module_outcome(module);
     cells[MODULE].text = module->path;
-    cells[BUILD_ID].text = module->build_id;
+    cells[BUILD_ID].text = cells[SHOWN_BUILD_ID].text = module->build_id;
     cells[TOTAL].number = cells[PERCENT].number = module->total;
     cells[UNNAMED].number = module->unnamed;
     cells[NAMES].text = module_origin_key(module);
     cells[EVIDENCE].text = module_evidence_key(module);
     cells[FILE_NAME].text = trace_text(job->result->trace, outcome.file);
     cells[PROBLEM].text = trace_text(job->result->trace, outcome.problem);
-    cells[DESCRIPTION].text = rows->descriptions.items[index];
+    cells[SHOWN_MODULE].text = *module->path ? module->path : "[unknown]";
+    cells[NAMES_IN_WORDS].text = rows->descriptions.items[index];
 }
 
 static bool write_sheet(const struct export_job *job, struct error *error)
@@ -60,12 +65,8 @@ static bool write_sheet(const struct export_job *job, struct error *error)
 
     struct rows rows = { 0 };
     ARRAY_EACH (module, modules_of(job->result)->ranked) {
-        char *names = module_describe_names(module);
         ARRAY_PUSH(rows.modules, module);
-        string_list_format(&rows.descriptions, "%-28s  %s%s%s", names,
-                           *module->path ? module->path : "[unknown]",
-                           *module->build_id ? "  build id " : "", module->build_id);
-        free(names);
+        ARRAY_PUSH(rows.descriptions, module_describe_names(module));
     }
 
     struct table table = {

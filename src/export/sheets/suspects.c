@@ -19,12 +19,13 @@ enum {
     VIA,
     ADDRESS,
     OFFSET,
-    DESCRIPTION,
+    SHOWN_FUNCTION,
+    PLACE,
 };
 
 struct rows {
     struct suspects suspects;
-    string_list texts; /* by row: the path for programs, the description for people */
+    string_list texts; /* by row: the path for programs, the place for people */
 };
 
 static void read_row(const struct export_job *job, const void *table_rows, size_t index,
@@ -32,7 +33,7 @@ static void read_row(const struct export_job *job, const void *table_rows, size_
 {
     const struct rows *rows = table_rows;
     const struct suspect *suspect = &rows->suspects.ranked.items[index];
-    cells[FUNCTION].text = export_name(job, suspect->label);
+    cells[FUNCTION].text = cells[SHOWN_FUNCTION].text = export_name(job, suspect->label);
     cells[MODULE].text = label_get(job->result->labels, suspect->label)->module;
     cells[FILE_NAME].text = suspect->source.file;
     cells[LINE].number = suspect->source.line;
@@ -48,16 +49,7 @@ static void read_row(const struct export_job *job, const void *table_rows, size_
     cells[SINCE].number = suspect->since;
     cells[SINCE].is_unknown = cells[RATE].is_unknown;
     cells[VIA].text = suspect->allocator == NO_ID ? "" : export_name(job, suspect->allocator);
-    cells[PATH].text = cells[DESCRIPTION].text = rows->texts.items[index];
-}
-
-static char *describe_suspect(const struct result *result, const struct suspect *suspect)
-{
-    char *place = suspect_format_place(result, suspect, false);
-    char *text = string_format("%-8s  %s%s%s", trend_shape_name(suspect->trend.shape),
-                               result_name(result, suspect->label), *place ? "  " : "", place);
-    free(place);
-    return text;
+    cells[PATH].text = cells[PLACE].text = rows->texts.items[index];
 }
 
 /* What grows is never pruned, however small it still is. */
@@ -93,7 +85,7 @@ static void write_rows(const struct export_job *job, struct rows *rows)
     struct pruning pruning = prune(job, &rows->suspects);
     ARRAY_EACH (suspect, rows->suspects.ranked)
         ARRAY_PUSH(rows->texts, job->audience == FOR_PEOPLE
-                                    ? describe_suspect(result, suspect)
+                                    ? suspect_format_place(result, suspect, false)
                                     : path_format(result->tree, suspect_node(result, suspect)));
 
     struct rate_period period = suspects_period(result->trace);
@@ -102,7 +94,7 @@ static void write_rows(const struct export_job *job, struct rows *rows)
         [MODULE] = { .key = "module", .type = COLUMN_TEXT },
         [FILE_NAME] = { .key = "file", .type = COLUMN_TEXT },
         [LINE] = { .key = "line", .type = COLUMN_INTEGER },
-        [SHAPE] = { .key = "shape", .type = COLUMN_TEXT },
+        [SHAPE] = { "shape", "SHAPE", COLUMN_TEXT, .text_width = 8 },
         [RATE] = { .key = period.key, .heading = period.heading, .type = COLUMN_BYTES },
         [HELD] = { .key = "held", .heading = "HELD", .type = COLUMN_BYTES },
         [HIGHEST] = { .key = "highest", .heading = "HIGHEST", .type = COLUMN_BYTES },
@@ -116,7 +108,8 @@ static void write_rows(const struct export_job *job, struct rows *rows)
         [VIA] = { .key = "via", .type = COLUMN_TEXT },
         [ADDRESS] = { .key = "address", .type = COLUMN_ADDRESS },
         [OFFSET] = { .key = "offset", .type = COLUMN_ADDRESS },
-        [DESCRIPTION] = { .heading = "SHAPE     FUNCTION", .type = COLUMN_TEXT },
+        [SHOWN_FUNCTION] = { .heading = "FUNCTION", .type = COLUMN_TEXT },
+        [PLACE] = { .heading = "PLACE", .type = COLUMN_TEXT, .aside = "" },
     };
     struct table table = {
         .name = "suspects",

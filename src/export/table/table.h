@@ -30,6 +30,8 @@ struct column {
     const struct unit *axis;       /* of a position */
     int64_t step;                  /* between the positions of one row and the next */
     const struct counter *counter; /* of a reading */
+    int text_width;                /* in plain text, a text of known words is padded to this */
+    const char *aside; /* in plain text, the column has no heading, and its texts follow this */
     bool is_for_diffs;
     bool is_signature; /* left out where the trace has none */
     bool is_change;    /* in a diff a difference, whose sign people get */

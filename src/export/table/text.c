@@ -22,11 +22,21 @@ static void write_line(FILE *out, const struct table_cursor *cursor, const int *
     bool has_text = false;
     for (size_t i = 0; i < cursor->count; i++) {
         const struct field *field = &cursor->fields[i];
+        const struct column *column = &cursor->table->columns[field->column];
         const char *gap = i > 0 ? "  " : "";
         if (field->is_number) {
             const char *value = field->value ? field->value : "-";
             fprintf(out, "%s%*s", gap, widths[i] - (int)strlen(value), "");
             text_write_printable(out, value);
+        } else if (column->text_width > 0) {
+            char *printable = text_printable(field->value ? field->value : "");
+            fprintf(out, "%s%-*s", gap, column->text_width, printable);
+            free(printable);
+        } else if (column->aside) {
+            if (field->value && cursor->rows_read > 0) {
+                fprintf(out, "%s%s", gap, column->aside);
+                text_write_printable(out, field->value);
+            }
         } else if (field->value) {
             fprintf(out, "%s%s", gap, has_text ? "(" : "");
             text_write_printable(out, field->value);
