@@ -5,7 +5,10 @@
 
 static string_list limit_starts(void)
 {
-    return usual_metric_names("=");
+    string_list starts = usual_metric_names("=");
+    string_list_add(&starts, "growth=");
+    string_list_add(&starts, "rss=");
+    return starts;
 }
 
 static enum exit_status write_verdicts(const struct result *result, const struct request *request,
@@ -32,22 +35,25 @@ static enum exit_status run(const struct request *request, struct error *error)
 static const struct example examples[] = {
     { "check --max leaked=1MB --suppressions known.supp app.zst",
       "fail if more leaks than that, the known leaks aside" },
+    { "check --max growth=1MB/min --max rss=2GB app.zst",
+      "fail if a line keeps growing faster than that, or peak RSS is higher" },
     { "check --max allocations=5% --diff before.zst after.zst",
       "fail if the number of allocations has grown by more than that" },
     { 0 },
 };
 
 static const struct known_option options[] = {
-    { "max", OPTION_TEXT, "METRIC=AMOUNT", "a limit; with --diff, on the growth, also in %",
+    { "max", OPTION_TEXT, "METRIC=AMOUNT", "also growth or rss; with --diff on the change, or in %",
       REQUEST_FIELD(check.limits), .choices = limit_starts },
     { "allow-incomplete", OPTION_SWITCH, NULL, "judge a cut-off or damaged trace too",
       REQUEST_FIELD(check.allows_incomplete) },
+    { "json", OPTION_SWITCH, NULL, "write JSON", REQUEST_FIELD(check.is_json) },
     { .name = "" },
 };
 
 const struct command check_command = {
     .name = "check",
-    .purpose = "exit with 1 if a total is over its limit",
+    .purpose = "exit with 1 if a figure is over its limit",
     .examples = examples,
     .options = options,
     .run = run,

@@ -5,7 +5,7 @@ import json
 
 from support import HeaptrackTrace, ProgramTest, heaptrack
 
-from . import test_clr, test_counters, test_v8
+from . import test_clr, test_counters, test_suspects, test_v8
 
 BEFORE = "+1000 main;parse at app.c:3\n+1000 main;steady"
 AFTER = "+1100 main;parse at app.c:9\n+1000 main;steady"
@@ -246,3 +246,113 @@ class Ranges(CheckTest):
         self.write_run("after", freed=8, leaked=8)
         self.assert_statuses({"allocations=0": 0, "leaked=0": 0}, "--time=12..")
         self.assert_statuses({"allocations=0": 2}, "--time=30..")
+
+
+class Growth(CheckTest):
+    """A map gains 300 kB a minute and is freed at exit, beside a cache that fills up."""
+
+    def write_run(self, name, *functions):
+        courses = {function: test_suspects.COURSES[function][0] for function in functions}
+        return self.write(name, test_suspects.run_of(courses))
+
+    def setUp(self):
+        super().setUp()
+        self.write_run("after", "freed_at_exit", "cache")
+
+    def test_it_catches_what_is_freed_at_exit(self):
+        self.assert_statuses({"leaked=0": 0, "growth=0": 1}, "--focus=freed_at_exit")
+        self.assert_statuses({"growth=290kB/min": 1, "growth=310kB/min": 0, "growth=290kB/run": 1})
+        self.assert_statuses({"growth=4.8kB/s": 1, "growth=19MB/h": 0, "growth=2.9MB / 10min": 1})
+        self.assertRegex(
+            self.check("growth=1kB/s").text,
+            r"\AFAIL  growth \d+ kB/min, over the limit of 60.0 kB/min by \d+ kB/min\n\n"
+            r" +\d+ kB/min  freed_at_exit\n +since .*, up to 2\d\d kB\n\n\Z",
+        )
+
+    def test_rules_apply_and_a_base_excuses_nothing(self):
+        self.assert_statuses({"growth=0": 0}, "--suppress=leak:freed_at_exit")
+        self.assert_statuses({"growth=1kB/min": 1, "growth=1MB/min": 0}, "--diff=after")
+
+    def test_what_shows_no_trend_cannot_pass(self):
+        self.write("stacks", "main;a 1\n")
+        self.write("brief", heaptrack(AFTER + "\n@900"))
+        self.write("cut", test_suspects.run_of({"steady": lambda step: 1}).unfinished())
+        for arguments, phrase in {
+            "stacks": "does not follow the live heap",
+            "before": "under 1 s",
+            "brief": "under 1 s",
+            "after brief": "brief has under 1 s",
+            "--time=40..40.5 after": "under 1 s in the range",
+            "--focus=renamed after": "--focus 'renamed'",
+            "cut": "cut off",
+        }.items():
+            self.assert_unjudged("growth=1GB/min", arguments.split(), phrase)
+
+    def write_massif(self, trees, last_heap=100, unit="ms"):
+        text = f"desc: (none)\ncmd: ./app\ntime_unit: {unit}\n"
+        for index in range(trees + 1):
+            heap, tree = 100, "detailed\nn1: 100 (heap allocation functions)\n n0: 100 0x1: f (a.c:1)"
+            if index == trees:
+                heap, tree = last_heap, "empty"
+            text += f"snapshot={index}\ntime={index * 1000}\nmem_heap_B={heap}\n"
+            text += f"mem_heap_extra_B=0\nmem_stacks_B=0\nheap_tree={tree}\n"
+        return self.write("after", text)
+
+    def test_snapshots(self):
+        self.assert_unjudged("growth=0", [self.write_massif(7)], "under 8 snapshots")
+        self.assert_unjudged("growth=5kB/min", [self.write_massif(8, 200)], "grew by 100 B after")
+        self.assert_statuses({"growth=7kB/min": 0})
+        self.write_massif(8, unit="i")
+        self.assert_statuses({"growth=0/run": 0})
+        self.assertIn("counts instructions, not time", self.check("growth=1MB/min").messages)
+
+    def test_a_rate_needs_its_period(self):
+        for limit in "growth=1MB", "growth=1MB/", "growth=1MB/0s", "growth=1MB/moon", "growth=5%":
+            self.assert_refused(["check", "--max", limit, *DIFF, "after"], "such as 1MB/min")
+
+
+class ResidentSet(CheckTest):
+    def setUp(self):
+        super().setUp()
+        self.write("small", heaptrack(BEFORE + "\nrss 200\n@5000"))
+        self.write("after", heaptrack(AFTER + "\nrss 250\n@2000\nrss 100\n@5000"))
+
+    def test_the_peak_of_the_run_or_range(self):
+        self.assert_statuses({"rss=1000KiB": 0, "rss=1023999": 1}, "--suppress=hide:main")
+        self.assert_statuses({"rss=400KiB": 0, "rss=399KiB": 1}, "--time=3..")
+
+    def test_processes_add_up_and_a_base_is_subtracted(self):
+        self.assert_statuses({"rss=1800KiB": 0, "rss=1799KiB": 1}, "small")
+        self.assert_statuses({"rss=25%": 0, "rss=24%": 1, "rss=199KiB": 1}, "--diff=small")
+
+    def test_every_file_needs_readings(self):
+        for files in "before", "after before", "--diff=before after", "--diff=after before":
+            self.assert_unjudged("rss=1GB", files.split(), "before has no reading of RSS")
+        self.assert_unjudged("rss=0", [*DIFF, "after"], "before has no reading of RSS")
+        self.assert_unjudged("rss=1GB", ["--time=3..", "small", "after"], "leave out the range")
+
+
+class Json(CheckTest):
+    def verdict(self, limit, *options):
+        result = self.check(limit, "--json", *options)
+        return result.status, json.loads(result.text)
+
+    def test_limits_and_values_share_a_unit(self):
+        limits = [
+            {"metric": "leaked", "unit": "bytes", "limit": 1000, "value": 100, "ok": True},
+            {"metric": "peak", "unit": "percent", "limit": 4.5, "value": 5, "ok": False},
+        ]
+        self.assertEqual(
+            self.verdict("leaked=1kB", "--max=peak=4.5%", *DIFF),
+            (1, {"ok": False, "limits": limits, "warnings": []}),
+        )
+        status, verdict = self.verdict("leaked=1MB")
+        self.assertEqual((status, verdict["ok"]), (0, True))
+
+    def test_what_cannot_be_judged_is_not_ok(self):
+        self.write("after", heaptrack(AFTER).unfinished())
+        status, verdict = self.verdict("leaked=1MB")
+        (limit,) = verdict["limits"]
+        self.assertEqual((status, verdict["ok"], limit["ok"], limit["value"]), (2, False, False, None))
+        self.assertIn("cut off", limit["doubt"])
+        self.assertEqual(len(verdict["warnings"]), 1)

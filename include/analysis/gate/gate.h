@@ -1,19 +1,35 @@
 /*
- * Limits on the totals of the query's subtree; in a diff, on their growth. A limit passes only if
- * the trace measured what it asks about.
+ * Limits on the totals of the query's subtree, on its fastest suspect and on peak RSS. In a diff,
+ * totals and RSS are judged by their change. A limit passes only if the trace measured what it asks
+ * about.
  */
 #pragma once
 
 #include "analysis/reports/stacks.h"
+#include "analysis/suspects/suspects.h"
 
 enum {
-    LIMIT_PERCENT_DECIMALS = 6
+    LIMIT_PERCENT_DECIMALS = 6,
+
+    /* With less, a leak may have no shape yet. */
+    TREND_LEAST_SECONDS = 1,
+    TREND_LEAST_SNAPSHOTS = 8,
+};
+
+enum limit_kind {
+    LIMIT_TOTAL,
+    LIMIT_GROWTH,
+    LIMIT_RSS,
 };
 
 struct limit {
-    metric_id metric;
+    enum limit_kind kind;
+    metric_id metric; /* of a total */
     bool is_relative;
-    int64_t amount; /* in the metric's unit, or a percentage with LIMIT_PERCENT_DECIMALS */
+
+    /* In the metric's unit, bytes in each suspects_period, bytes, or a percentage with
+     * LIMIT_PERCENT_DECIMALS. */
+    int64_t amount;
 };
 
 /* Why a figure may not be the truth. */
@@ -26,6 +42,11 @@ enum gap_kind {
     GAP_NO_MATCH,   /* the query selects no stack of the newer trace */
     GAP_INCOMPLETE, /* a recording is cut off or damaged */
     GAP_NO_TREE,    /* the query picks among stacks of another moment than the total's */
+    GAP_NO_COURSE,  /* a recording does not follow the live heap over time */
+    GAP_TOO_SHORT,  /* it does, but too briefly to show a trend */
+    GAP_FEW_TREES,  /* or in too few snapshots that have stacks */
+    GAP_UNPLACED,   /* after the last of those, the heap grew faster than the limit */
+    GAP_NO_RSS,     /* a recording lacks that counter */
 };
 
 struct gap {
@@ -52,10 +73,13 @@ struct judgement {
      */
     bool counts_gains;
     int64_t net;
+
+    struct suspects suspects; /* of a limit on growth, whose `change` is the first one's rate */
 };
 
 struct judgement gate_judge(const struct result *result, struct limit limit,
                             bool allows_incomplete);
+void judgement_free(struct judgement *judgement);
 
 /* The stacks that add to a judgement's change, heaviest first. The caller frees them. */
 ranked_stacks gate_stacks(const struct result *result, metric_id metric);
