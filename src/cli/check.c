@@ -43,7 +43,7 @@ static const struct example examples[] = {
 };
 
 static const struct known_option options[] = {
-    { "max", OPTION_TEXT, "METRIC=AMOUNT", "also growth or rss; with --diff on the change, or in %",
+    { "max", OPTION_TEXT, "METRIC=AMOUNT", "or growth, or rss; in a diff the change, also in %",
       REQUEST_FIELD(check.limits), .choices = limit_starts },
     { "allow-incomplete", OPTION_SWITCH, NULL, "judge a cut-off or damaged trace too",
       REQUEST_FIELD(check.allows_incomplete) },

@@ -18,6 +18,15 @@ class Reshaping(ProgramTest):
         super().setUp()
         self.write("app", heaptrack(TRACE))
 
+    def test_the_summary_names_the_callers_of_allocators(self):
+        self.write("heap", heaptrack("+8 main;grow;std::vector<int>::push_back;malloc"))
+        for option, name in {
+            "--metric=peak": "grow",
+            "--no-fold-runtime": "malloc",
+            "--focus=push_back": "malloc",
+        }.items():
+            self.assertRegex(self.succeed("summary", option, "heap").text, f"TOP FUNCTIONS.*\n.*%  {name}\n")
+
     def test_only_focus_and_match_change_the_total(self):
         for options, total in {
             "--merge load": 123,

@@ -28,7 +28,7 @@ class Usage(ProgramTest):
             for example in examples:
                 with self.subTest(example):
                     arguments = shlex.split(example)
-                    self.write(arguments[-1], heaptrack("+8 main;serve"))
+                    self.write(arguments[-1], heaptrack("+8 main;serve\nrss 9\n@2000"))
                     self.succeed(*arguments)
 
     def help_topics(self):

@@ -2,11 +2,13 @@
 #include "../syntax/escape.h"
 #include "analysis/accounts/account.h"
 #include "analysis/accounts/meaning.h"
+#include "analysis/engine/engine.h"
 #include "analysis/reports/functions.h"
 #include "analysis/time/counters.h"
 #include "analysis/time/time_range.h"
 #include "analysis/tracks/tracks.h"
 #include "export/summary.h"
+#include "model/names/runtime.h"
 #include "parts.h"
 
 enum {
@@ -99,6 +101,28 @@ static void write_functions(const struct result *result, FILE *out)
     ARRAY_FREE(rows);
 }
 
+static int64_t total_of(const struct result *result)
+{
+    return account_of_metric(result, result->metric, result->top).visible;
+}
+
+/* A query that selects by the runtime's frames would lose its stacks with them, and is left alone.
+ */
+static void write_own_functions(const struct result *result, FILE *out)
+{
+    struct result *folded = NULL;
+    if (result->query.shaping.folding == FOLDING_UNSET &&
+        metric_is_of_memory(result_metric(result))) {
+        struct error ignored;
+        struct query query = query_copy(&result->query);
+        query.shaping.folding = FOLDING_ON;
+        folded = result_vary(result, &query, NULL, &ignored);
+        query_free(&query);
+    }
+    write_functions(folded && total_of(folded) == total_of(result) ? folded : result, out);
+    result_free(folded);
+}
+
 static void write_rule(FILE *out, const struct rule *rule, const struct unit *unit,
                        const struct rule_effect *effect)
 {
@@ -144,7 +168,7 @@ void summary_write_text(const struct result *result, FILE *out)
     else if (!counters_stand_alone(result->trace))
         write_metrics(result, out);
     summary_write_counters_text(result, out);
-    write_functions(result, out);
+    write_own_functions(result, out);
     summary_write_suspects_text(result, out);
     write_rules(result, out);
 }
