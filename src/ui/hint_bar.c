@@ -15,6 +15,7 @@ static void draw_hint(struct pen *pen, const struct binding *binding)
     if (hint_columns(pen->canvas, binding) >
         pen_room(pen) + (binding->action == ACTION_QUIT ? 2 : 0))
         return;
+    pen_target(pen, hint_columns(pen->canvas, binding) - 2, TARGET_KEY, binding->keys[0]);
     pen_hint(pen, key_label(binding->keys[0]).text, binding->hint);
 }
 
@@ -58,7 +59,7 @@ void hint_bar_draw(const struct explorer *explorer, struct pen pen)
         if (is_for_live(binding) && live_is_growing(&explorer->live) && !explorer->panel)
             draw_hint(&others, binding);
     if (!explorer->panel && modules_lack_names(explorer->result))
-        pen_hint(&others, "I", "names");
+        draw_hint(&others, &(struct binding){ { 'I' }, ACTION_MODULES, .hint = "names" });
     KEYMAP_EACH (binding, keys)
         if (has_hint(explorer, binding))
             draw_hint(&others, binding);

@@ -11,6 +11,7 @@ static void draw_overlay(struct canvas *canvas, struct area area, enum role role
 {
     int rows = canvas_rows_needed(canvas, text, area_inset(area).width, MESSAGE_ROWS);
     area = area_take_bottom(&area, rows);
+    canvas_target(canvas, area, TARGET_NONE, 0);
     for (int row = 0; row < area.height; row++) {
         struct pen pen = pen_at(canvas, area, row);
         pen_clear(&pen, ROLE_PLAIN);
@@ -95,6 +96,8 @@ void explorer_draw(const struct explorer *explorer, struct canvas *canvas)
     header_draw(explorer, canvas, &body);
     struct layout layout = lay_out(explorer, body);
     explorer->view->draw(explorer, canvas, layout.view);
+    if (explorer->panel)
+        canvas_target(canvas, layout.view, TARGET_BACKDROP, 0);
     if (explorer->panel)
         explorer->panel->draw(explorer, pen_at(canvas, layout.caption, 0),
                               pen_at(canvas, layout.titles, 0), layout.pane);

@@ -26,6 +26,8 @@ void view_tabs_draw(const struct view *current, const struct trace *trace, struc
         if (!view_is_offered(*view, trace) ||
             (*view != current && (int)strlen((*view)->component.name) > pen_room(&pen)))
             continue;
+        pen_target(&pen, (int)strlen((*view)->component.name), TARGET_VIEW,
+                   (uint32_t)(view - views));
         pen_text(&pen, *view == current ? ROLE_CHOSEN : ROLE_FAINT, (*view)->component.name);
         pen_skip(&pen, TAB_GAP);
     }
@@ -69,6 +71,8 @@ static metric_id draw_metric_tabs(const struct result *result, struct pen pen, m
 
         bool fits = id == first || canvas_measure(pen.canvas, tab, room) <= room;
         if (fits) {
+            pen_target(&pen, KEY_COLUMNS + canvas_measure(pen.canvas, tab, room), TARGET_METRIC,
+                       id);
             pen_print(&pen, ROLE_KEY, "%c ", id < 9 ? (char)('1' + id) : ' ');
             pen_text(&pen, id == result->metric ? ROLE_CHOSEN : ROLE_PLAIN, tab);
             pen_skip(&pen, TAB_GAP);

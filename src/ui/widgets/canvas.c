@@ -11,6 +11,7 @@ void canvas_reset(struct canvas *canvas, int width, int height)
     canvas->width = width;
     canvas->height = height;
     canvas->cursor_x = -1;
+    canvas->targets.count = 0;
     canvas->cells = memory_resize(canvas->cells, count, sizeof *canvas->cells);
     for (size_t i = 0; i < count; i++)
         canvas->cells[i] = (struct cell){ .character = ' ' };
@@ -18,8 +19,11 @@ void canvas_reset(struct canvas *canvas, int width, int height)
 
 void canvas_copy(struct canvas *copy, const struct canvas *canvas)
 {
-    free(copy->cells);
+    canvas_free(copy);
     *copy = *canvas;
+    copy->targets.items =
+        memory_copy(canvas->targets.items, canvas->targets.count, sizeof(struct target));
+    copy->targets.capacity = canvas->targets.count;
     copy->cells = memory_copy(canvas->cells, (size_t)canvas->width * (size_t)canvas->height,
                               sizeof *copy->cells);
 }
@@ -27,7 +31,22 @@ void canvas_copy(struct canvas *copy, const struct canvas *canvas)
 void canvas_free(struct canvas *canvas)
 {
     free(canvas->cells);
+    ARRAY_FREE(canvas->targets);
     *canvas = (struct canvas){ 0 };
+}
+
+void canvas_target(struct canvas *canvas, struct area area, enum target_kind kind, uint32_t item)
+{
+    if (area.width > 0 && area.height > 0)
+        ARRAY_PUSH(canvas->targets, (struct target){ kind, item, area });
+}
+
+struct target canvas_target_at(const struct canvas *canvas, int x, int y)
+{
+    for (size_t i = canvas->targets.count; i-- > 0;)
+        if (area_contains(canvas->targets.items[i].area, x, y))
+            return canvas->targets.items[i];
+    return (struct target){ .kind = TARGET_NONE };
 }
 
 struct area area_take_top(struct area *area, int rows)
@@ -95,6 +114,12 @@ struct pen pen_take_right(struct pen *pen, int columns)
     struct pen taken = *pen;
     taken.x = pen->end -= CLAMP(columns, 0, pen_room(pen));
     return taken;
+}
+
+void pen_target(const struct pen *pen, int columns, enum target_kind kind, uint32_t item)
+{
+    struct area area = { pen->x, pen->y, MIN(columns, pen_room(pen)), 1 };
+    canvas_target(pen->canvas, area, kind, item);
 }
 
 void pen_skip(struct pen *pen, int columns)

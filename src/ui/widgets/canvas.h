@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "base/array.h"
 #include "base/memory.h"
 #include "base/text.h"
 
@@ -46,6 +47,35 @@ struct cell {
     bool is_selected;
 };
 
+struct area {
+    int x;
+    int y;
+    int width;
+    int height;
+};
+
+/* Each says what a target's item is. */
+enum target_kind {
+    TARGET_NONE,
+    TARGET_KEY,      /* the key that a hint stands for */
+    TARGET_VIEW,     /* an index of `views` */
+    TARGET_METRIC,   /* a metric's id */
+    TARGET_ITEM,     /* an index in the list that has the keys */
+    TARGET_SWITCH,   /* the same, to switch on or off */
+    TARGET_ROW,      /* a row of the outline */
+    TARGET_ARROW,    /* the same, to open or close */
+    TARGET_NODE,     /* a node of the tree */
+    TARGET_CHART,    /* none: the timeline's chart, with its margin */
+    TARGET_BACKDROP, /* none: the view, while a panel has the keys */
+};
+
+/* Something to click on. */
+struct target {
+    enum target_kind kind;
+    uint32_t item;
+    struct area area;
+};
+
 /* A zeroed canvas has no cells. */
 struct canvas {
     int width;
@@ -54,13 +84,7 @@ struct canvas {
     struct cell *cells;
     int cursor_x; /* negative when the cursor is hidden */
     int cursor_y;
-};
-
-struct area {
-    int x;
-    int y;
-    int width;
-    int height;
+    ARRAY(struct target) targets; /* later ones cover earlier ones */
 };
 
 /* Gives the canvas this size and blanks it. */
@@ -72,6 +96,14 @@ static inline struct area canvas_area(const struct canvas *canvas)
 {
     return (struct area){ .width = canvas->width, .height = canvas->height };
 }
+
+static inline bool area_contains(struct area area, int x, int y)
+{
+    return x >= area.x && x < area.x + area.width && y >= area.y && y < area.y + area.height;
+}
+
+void canvas_target(struct canvas *canvas, struct area area, enum target_kind kind, uint32_t item);
+struct target canvas_target_at(const struct canvas *canvas, int x, int y);
 
 /* The columns that a pen would take for the text; anything past `limit` counts as limit + 1. */
 int canvas_measure(const struct canvas *canvas, const char *text, int limit);
@@ -103,6 +135,9 @@ static inline int pen_room(const struct pen *pen)
 /* Cut columns off a pen's stretch, as many as it has, and return a pen for them. */
 struct pen pen_take_left(struct pen *pen, int columns);
 struct pen pen_take_right(struct pen *pen, int columns);
+
+/* Makes a target of the next columns, as many as the pen has, without moving. */
+void pen_target(const struct pen *pen, int columns, enum target_kind kind, uint32_t item);
 
 /* Blanks the pen's stretch without moving. */
 void pen_clear(const struct pen *pen, enum role role);

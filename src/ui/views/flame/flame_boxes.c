@@ -45,6 +45,7 @@ static void draw_box(struct pen pen, const struct explorer *explorer, const stru
     const char *sign = sign_of_shade(box->shade);
 
     pen_clear(&pen, role);
+    pen_target(&pen, pen_room(&pen), TARGET_NODE, box->node);
     if (pen_room(&pen) == 1) {
         pen_write(&pen, role, *sign ? sign : "|");
         return;

@@ -94,6 +94,8 @@ static struct pen start_row(struct pen pen, const struct painter *painter, int p
 {
     pen.is_selected = position == painter->shown->cursor && !explorer_has_panel(painter->explorer);
     pen_clear(&pen, ROLE_PLAIN);
+    pen_target(&pen, pen_room(&pen), TARGET_ITEM,
+               (uint32_t)((int)painter->shown->above.edges.count + position));
     draw_amounts(pen_take_left(&pen, columns_before_names(painter)), painter, flow);
     pen_take_right(&pen, painter->amount > 0);
     return pen;

@@ -172,5 +172,8 @@ void chart_pane_draw(const struct result *result, const struct timeline_state *s
         draw_bands(data, 1, "row", axis, canvas, layout.row_track);
     counter_tracks_draw(result, state, canvas, &layout.counters);
     chart_draw_ruler(axis, canvas, layout.ruler);
+    struct area charts = layout.plot;
+    charts.height = layout.ruler.y + layout.ruler.height - charts.y;
+    canvas_target(canvas, charts, TARGET_CHART, 0);
     draw_legend(data, axis, canvas, layout.legend);
 }

@@ -180,6 +180,7 @@ void counter_tracks_fill(const struct result *result, const struct timeline_stat
 {
     struct pen heading = pen_at(canvas, area_inset(area_take_top(&area, 1)), 0);
     draw_heading(heading, result, &state->counters);
+    canvas_target(canvas, area, TARGET_CHART, 0);
     counter_tracks_draw(result, state, canvas, &area);
     chart_draw_ruler(axis, canvas, area_take_top(&area, RULER_ROWS));
 }

@@ -56,6 +56,10 @@ struct timeline_state {
     struct chart_layout layout;
 };
 
+/* The mouse, in columns that count the margin. A click shows the run up to there. */
+void timeline_point(struct explorer *explorer, int x);
+void timeline_drag(struct explorer *explorer, int from_x, int to_x);
+
 /* chart_data.c */
 struct chart_subject chart_subject_of(const struct explorer *explorer,
                                       const struct timeline_state *state);

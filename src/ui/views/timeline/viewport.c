@@ -52,6 +52,13 @@ struct chart_axis viewport_axis(const struct viewport *viewport)
     return axis;
 }
 
+struct time_range viewport_column_range(const struct viewport *viewport, int column)
+{
+    struct chart_axis axis = viewport_axis(viewport);
+    instant from = axis.from + CLAMP(column, 0, axis.columns - 1) * axis.step;
+    return (struct time_range){ from, from + MIN(axis.step, viewport->duration - from) };
+}
+
 static void put_cursor_in_column(struct viewport *viewport, int column)
 {
     viewport->from = viewport_cursor_time(viewport) - column * step_of(viewport);

@@ -26,6 +26,9 @@ struct time_range viewport_range(const struct viewport *viewport);
 /* The instant of the range that is nearest to the cursor. */
 instant viewport_cursor_time(const struct viewport *viewport);
 
+/* Of the nearest column that is in sight. */
+struct time_range viewport_column_range(const struct viewport *viewport, int column);
+
 /* These keep the cursor in sight. */
 void viewport_set_range(struct viewport *viewport, struct time_range range);
 void viewport_place_cursor(struct viewport *viewport, instant time);
