@@ -53,8 +53,8 @@ def record(name):
     next(HOME.glob(f"{name}.*")).rename(HOME / name)
 
 
-def build_program(edit=""):
-    tool("c++", "-O2", "-g", f"-DEDIT={edit}", "-o", "app", "app.cpp", "-L.", "-lcodec", f"-Wl,-rpath,{HOME}")
+def build_program(edit="", flags=()):
+    tool("c++", "-O2", "-g", *flags, f"-DEDIT={edit}", "-o", "app", "app.cpp", "-L.", "-lcodec", f"-Wl,-rpath,{HOME}")
 
 
 def setUpModule():
@@ -176,6 +176,25 @@ class Naming(ProgramTest):
         rows = [row for row in diff["nodes"] if row["function"].startswith("app+0x")]
         self.assertEqual({row["status"] for row in rows}, {"new", "gone"})
         self.assertEqual(len({text for text in diff["warnings"] if text.startswith("app (build ")}), 2)
+
+    def test_a_given_copy_goes_before_a_rebuilt_program_with_the_same_code(self):
+        shutil.copy(HOME / "app", self.folder)
+        self.addCleanup(shutil.copy, self.folder / "app", HOME)
+        build_program(flags=["-Dcache=store"])
+        folded = self.export("folded", "--symbols=.", "--symbols", self.debug, self.stripped)
+        self.assertIn("shop::cache", folded)
+
+    def test_print_takes_a_sysroot(self):
+        report = self.succeed("print", "--sysroot", str(self.folder), "--symbols", self.debug, self.stripped)
+        self.assertRegex(report.messages, "app lacks names .* its file is not here")
+
+    def test_a_saved_rule_on_an_offset_is_doubted_where_it_matches(self):
+        stacks = self.stacks("--symbolize", self.stripped)
+        rule = "leak:^" + next(stack for stack, size in stacks.items() if size == 3000).split(";")[-1] + "$"
+        self.write("known.supp", f"leak:^app+0x1$\n{rule}\n")
+        arguments = "summary", "--suppressions=known.supp", self.stripped
+        self.assertIn(f"{rule} matches by offset", self.succeed(*arguments, "--symbolize").messages)
+        self.assertNotIn("by offset", self.succeed(*arguments).messages)
 
     def test_one_build_matches_itself_wherever_it_was_loaded(self):
         record("again")

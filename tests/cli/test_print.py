@@ -117,7 +117,7 @@ class BesideTheOriginal(PrintTest):
         options = re.findall(r"^  (?:(-\w) \[ )?(--[\w-]+)", original, re.MULTILINE)
         ours = re.findall(r"^  (?:(-\w), )?(--[\w-]+)", self.print("-h"), re.MULTILINE)
         self.assertGreater(len(options), 20)
-        added = ["--force", "--full-command", "--symbolize", "--symbols"]
+        added = ["--force", "--full-command", "--symbolize", "--symbols", "--sysroot"]
         self.assertCountEqual(ours, options + [("", name) for name in added])
 
     def test_a_diff_in_both_directions(self):

@@ -100,3 +100,16 @@ class RecordedModules(ProgramTest):
             "# stackdive module bb 5 /p.so 1000 0 1000\ni 1200 1 2\nt 2 0\na 2 2\n+ 1\n",
         )
         self.assertEqual(self.stacks("--metric=leaked", "twice"), {"old": 1, "[p.so]": 2})
+
+    def test_a_library_in_the_place_of_another_is_told_of(self):
+        first = "v 10400 3\nX host\ns 5 /p.so\n# stackdive module aa 5 /p.so 2000 0 1000\ni 2800 1\nt 1 0\na 1 1\n+ 0\n"
+        places = {"2000 0 1000": True, "1000 0 2000": True, "2400 0 800": True, "1000 0 1800": False, "2900 0 9": False}
+        for place, is_told in places.items():
+            with self.subTest(place):
+                self.write("swapped", f"{first}# stackdive module bb 5 /q.so {place}\n+ 0\n")
+                messages = self.succeed("summary", "swapped").messages
+                self.assertEqual("q.so was loaded where p.so had been" in messages, is_told, messages)
+
+    def test_a_module_in_no_stack_is_not_listed(self):
+        self.write("idle", "v 10400 3\nX host\ns 5 /p.so\ns 5 /q.so\ni 10 1\ni 20 2\nt 1 0\na 1 1\n+ 0\n")
+        self.assertEqual([row["module"] for row in self.export_json("--view=modules", "idle")["modules"]], ["/p.so"])

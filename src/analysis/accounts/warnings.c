@@ -1,8 +1,11 @@
 /* What makes figures doubtful: faults of the input, and parts of the query that can do nothing. */
+#include "analysis/accounts/account.h"
 #include "analysis/accounts/untracked.h"
 #include "analysis/reports/modules.h"
 #include "analysis/time/counters.h"
 #include "analysis/time/time_range.h"
+
+#include <string.h>
 
 static bool has_own_leak_rule(const struct rule_list *list)
 {
@@ -11,6 +14,28 @@ static bool has_own_leak_rule(const struct rule_list *list)
             rule_action_of(rule) == RULE_LEAK)
             return true;
     return false;
+}
+
+/* A file of rules outlives the build, and the next one may well have a function at that offset. */
+static void warn_of_kept_offsets(const struct result *result, string_list *warnings)
+{
+    const struct rule_list *list = &result->query.rules;
+    struct rule_account *accounts = NULL;
+    for (rule_id id = 0; id < list->rules.count; id++) {
+        const struct rule *rule = &list->rules.items[id];
+        if (!rule->is_enabled || rule->source != RULE_FROM_FILE ||
+            !(strstr(rule->text, "+0x") || strstr(rule->text, "@0x")))
+            continue;
+        accounts = accounts ? accounts : account_of_rules(result, ROOT_NODE);
+        if (accounts[id].effect.matched.stacks > 0) {
+            string_list_format(warnings,
+                               "%s matches by offset, so it may hit other code if the program was "
+                               "built again since the rule was written",
+                               rule->text);
+            break;
+        }
+    }
+    free(accounts);
 }
 
 static void warn_of_rules(const struct result *result, string_list *warnings)
@@ -114,6 +139,7 @@ void result_add_faults(const struct result *result, string_list *warnings)
     if (trace_base(result->trace))
         warn_of_lacking_metrics(result->trace, warnings);
     warn_of_rules(result, warnings);
+    warn_of_kept_offsets(result, warnings);
     warn_of_range(result, warnings);
     warn_of_borrowed_stacks(result, warnings);
     warn_of_interest(result, warnings);

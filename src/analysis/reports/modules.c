@@ -104,8 +104,13 @@ static const struct passages *passages_of(const struct result *result)
     passages = NEW(struct passages);
     struct id_map index = { 0 };
     mark_id *marks = NEW_ARRAY(mark_id, trace->locations.count);
+    bool *is_used = NEW_ARRAY(bool, trace->locations.count);
+    for (stack_id id = EMPTY_STACK + 1; id < sites->stack_count; id++)
+        is_used[sites->stacks[id].location] = true;
     for (location_id id = 0; id < trace->locations.count; id++)
-        marks[id] = mark_location(passages, &index, trace, &trace->locations.items[id]);
+        if (is_used[id])
+            marks[id] = mark_location(passages, &index, trace, &trace->locations.items[id]);
+    free(is_used);
 
     struct id_map known = { 0 };
     set_id *set_of_stack = NEW_ARRAY(set_id, sites->stack_count);
@@ -202,7 +207,7 @@ const struct modules *modules_of(const struct result *result)
             credit_set(modules, passages, set, weights[set]);
     free(weights);
 
-    /* Readers keep a location outside any module at hand, whether or not a stack uses it. */
+    /* Code outside any module is worth a row only for its cost. */
     size_t kept = 0;
     ARRAY_EACH (module, modules->ranked)
         if (*module->path || module->total != 0)

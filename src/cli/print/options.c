@@ -181,6 +181,8 @@ const struct known_option print_command_options[] = {
       CONSTANT_OF(struct request, query.symbolizing, SYMBOLIZING_ON) },
     { "symbols", OPTION_PATH, "DIR", "look for debug files there too",
       REQUEST_FIELD(query.symbols.folders) },
+    { "sysroot", OPTION_PATH, "DIR", "the traced machine's files are below it",
+      REQUEST_FIELD(query.symbols.sysroot) },
     { "force", OPTION_SWITCH, NULL, "let -H, -F and -M write over a recording",
       REQUEST_FIELD(is_forced) },
     { "filter-bt-function", OPTION_TEXT, "STR", "only backtraces with STR in a function's name",

@@ -128,6 +128,9 @@ mapping_id heaptrack_add_module(struct heaptrack *reader, string_id path, string
 /* Whether the interpreter took that module's names from another build. It warns the first time. */
 bool heaptrack_rejects_names(struct heaptrack *reader, string_id path);
 
+/* Warns if the interpreter may have charged a module's calls to one that lay there before. */
+void heaptrack_warn_of_reused_addresses(const struct trace *trace, struct builder *builder);
+
 /* The latest note of that path if it holds the address, else a mapping without a bias. */
 mapping_id heaptrack_module_at(struct heaptrack *reader, string_id path, uint64_t address);
 

@@ -146,6 +146,68 @@ bool heaptrack_rejects_names(struct heaptrack *reader, string_id path)
     return true;
 }
 
+struct placed_module {
+    const struct mapping *mapping;
+    uint64_t lowest_call, highest_call; /* 0 for none */
+};
+
+static int compare_starts(const void *one, const void *other)
+{
+    const struct mapping *left = ((const struct placed_module *)one)->mapping;
+    const struct mapping *right = ((const struct placed_module *)other)->mapping;
+    return left->start != right->start ? COMPARE(left->start, right->start) : COMPARE(left, right);
+}
+
+/* Mappings are in the order in which they were first loaded. */
+static bool warn_if_displaced(const struct trace *trace, struct builder *builder,
+                              const struct placed_module *earlier,
+                              const struct placed_module *later)
+{
+    const struct mapping *gone = earlier->mapping;
+    if (gone > later->mapping || earlier->highest_call < later->mapping->start ||
+        earlier->lowest_call >= later->mapping->end || earlier->highest_call == 0)
+        return false;
+    builder_warn(builder,
+                 "%s was loaded where %s%s had been, so heaptrack may have given some of its calls "
+                 "the earlier names; a recording by heaptrack --raw keeps them apart",
+                 text_base_name(trace_text(trace, later->mapping->path)),
+                 gone->path == later->mapping->path ? "an earlier " : "",
+                 text_base_name(trace_text(trace, gone->path)));
+    return true;
+}
+
+void heaptrack_warn_of_reused_addresses(const struct trace *trace, struct builder *builder)
+{
+    ARRAY(struct placed_module) modules = { 0 };
+    ARRAY_EACH (mapping, trace->mappings)
+        ARRAY_PUSH(modules, (struct placed_module){ .mapping = mapping });
+    ARRAY_EACH (location, trace->locations) {
+        if (location->mapping == NO_ID ||
+            trace->mappings.items[location->mapping].placement != PLACED_BY_BIAS)
+            continue;
+        struct placed_module *module = &modules.items[location->mapping];
+        if (module->lowest_call == 0 || location->address < module->lowest_call)
+            module->lowest_call = location->address;
+        module->highest_call = MAX(module->highest_call, location->address);
+    }
+    ARRAY_SORT(modules, compare_starts);
+
+    /* Of those that start lower, these reach highest. One warning is enough. */
+    const struct placed_module *highest = modules.items;
+    const struct placed_module *highest_with_calls = modules.items;
+    for (size_t i = 1; i < modules.count; i++) {
+        const struct placed_module *module = &modules.items[i];
+        if (warn_if_displaced(trace, builder, highest_with_calls, module) ||
+            warn_if_displaced(trace, builder, module, highest))
+            break;
+        if (module->mapping->end > highest->mapping->end)
+            highest = module;
+        if (module->highest_call > highest_with_calls->highest_call)
+            highest_with_calls = module;
+    }
+    ARRAY_FREE(modules);
+}
+
 mapping_id heaptrack_module_at(struct heaptrack *reader, string_id path, uint64_t address)
 {
     if (path == NO_STRING)

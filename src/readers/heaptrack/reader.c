@@ -167,6 +167,8 @@ static struct heap_metrics conclude(const struct heaptrack *reader, struct build
         builder_add_builtin_rule(builder, builtin_rules[i]);
 
     damage_report(&reader->damage, builder);
+    if (!reader->is_raw)
+        heaptrack_warn_of_reused_addresses(reader->trace, builder);
     if (reader->is_attached)
         builder_warn(builder, "heaptrack was attached to a running process: what was allocated "
                               "before that is missing");

@@ -117,7 +117,10 @@ static struct identity judge(const struct trial *trial, struct binary *binary)
     return identity;
 }
 
-/* The first file that fits, or else why the likeliest does not. */
+/*
+ * The first file that fits, or else why the likeliest does not. A rebuilt program can match by code
+ * as well as the traced one, so the module's own path yields to a copy that the user gave.
+ */
 static struct identity find_binary(const struct inquiry *inquiry, mapping_id id,
                                    uint64_t signal_return)
 {
@@ -129,11 +132,15 @@ static struct identity find_binary(const struct inquiry *inquiry, mapping_id id,
                              recorded_build_id(trace, mapping));
 
     struct identity best = refuse(NULL, NAMES_NO_FILE);
-    for (size_t i = 0; i < paths.count && best.evidence == EVIDENCE_NONE; i++) {
+    for (size_t i = 0; i < paths.count; i++) {
         struct binary *binary = store_binary(inquiry->store, paths.items[i]);
-        struct identity identity = binary ? judge(&trial, binary) : best;
+        if (!binary)
+            continue;
+        struct identity identity = judge(&trial, binary);
         if (!best.binary || identity.evidence != EVIDENCE_NONE)
             best = identity;
+        if (identity.evidence == EVIDENCE_BUILD_ID || (identity.evidence == EVIDENCE_CODE && i > 0))
+            break;
     }
     string_list_free(&paths);
     return best;
