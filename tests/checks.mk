@@ -103,8 +103,8 @@ test-minimal: $(call shared_objects,$(SOURCES) $(UNIT_SOURCES) $(SUPPORT_SOURCES
 test-clang:
 	@$(MAKE) test $(UNIT_AND_SMOKE) BUILD=$(BUILD)/clang CC=clang CFLAGS='-O1 -Werror'
 
-# These decode, pack and replay on helper threads, load files side by side, or run the worker.
-THREADED_RUNS := test_feed \
+# These decode, pack, replay and name on helper threads, load files side by side, or run the worker.
+THREADED_RUNS := test_feed test_late_names \
 	test_io test_heap_log test_time cli.test_merging cli.test_diff cli.test_time \
 	terminal.test_loading terminal.test_main_job terminal.test_comparing terminal.test_picker
 test-threads:
