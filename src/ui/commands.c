@@ -1,5 +1,6 @@
 /* Where a key goes, and the commands that hold in every view. */
 #include "dialogs/dialogs.h"
+#include "header/header.h"
 
 static void choose_metric(struct explorer *explorer, metric_id metric)
 {
@@ -53,6 +54,7 @@ static void (*const commands[ACTION_COUNT])(struct explorer *explorer) = {
     [ACTION_SOURCE] = source_pane_toggle,
     [ACTION_EDITOR] = open_in_editor,
     [ACTION_DETAILS] = show_details,
+    [ACTION_FINDING] = finding_go,
     [ACTION_NEXT_METRIC] = next_metric,
     [ACTION_INVERT] = explorer_invert,
     [ACTION_FULL_NAMES] = toggle_full_names,

@@ -19,6 +19,7 @@ const struct keymap global_keys = { "Anywhere", .bindings = (const struct bindin
     { { '/' }, ACTION_SEARCH, "search", "Search by regular expression, in closed branches too" },
     { { 'n' }, ACTION_NEXT_MATCH, NULL, "Next match" },
     { { 'N' }, ACTION_PREVIOUS_MATCH, NULL, "Previous match" },
+    { { '>' }, ACTION_FINDING, NULL, "Go to what keeps growing, or what made the peak" },
     { { PRESS_TAB }, ACTION_NEXT_VIEW, NULL, "Next view" },
     { { PRESS_BACK_TAB }, ACTION_PREVIOUS_VIEW, NULL, "Previous view" },
     { { PRESS_DIGIT }, ACTION_METRIC, NULL, "Choose the metric" },

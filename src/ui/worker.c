@@ -1,5 +1,6 @@
 #include "worker.h"
 
+#include "analysis/browsing/opening.h"
 #include "terminal/events.h"
 
 static bool prefer_metric(struct result **result, const char *metric, struct error *error)
@@ -64,6 +65,8 @@ static void load(struct worker *worker)
     struct error lack;
     const char *preferred = worker->options.preferred_metric;
     bool lacks_metric = preferred && !prefer_metric(&result, preferred, &lack);
+    if (!worker->query->metric && (!preferred || lacks_metric) && !live_is_growing(&live))
+        result = opening_choose_metric(result);
     worker->explorer = explorer_new(result, worker->options.identify, &worker->progress);
     worker->explorer->live = live;
     if (lacks_metric)

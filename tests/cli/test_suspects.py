@@ -203,7 +203,8 @@ class SuspectsTest(ProgramTest):
         self.assertEqual(growing, ["img::Exif::parse", "font_shape_text", "http::AccessLog::append"])
 
     def test_rss_far_above_the_heap_is_a_warning(self):
-        for heap, pages, count in [(1000, 20_000, 0), (10**9, 500_000, 0), (1000, 100_000, 1)]:
+        for heap, pages, count in [(1000, 10_000, 0), (10**9, 500_000, 0), (3_500_000, 25_600, 1)]:
             self.write("run", heaptrack(f"+{heap} main\nrss {pages}\n@10"))
             warnings = self.summary("run")["warnings"]
             self.assertEqual(sum("RSS reached" in warning for warning in warnings), count)
+            self.assertNotIn("PYTHONMALLOC", str(warnings))

@@ -1,6 +1,8 @@
 /* Finding the call path that does most for each suspect's trend. */
 #include "analysis/suspects/suspects.h"
 
+#include "owners.h"
+
 enum {
     CANDIDATE_BUCKETS = 6 /* few, since there may be a call path for every site */
 };
@@ -13,16 +15,6 @@ struct candidate {
 };
 
 typedef ARRAY(struct candidate) candidate_list;
-
-/* The site's own node, where the tree has none for the function. */
-static node_id innermost_node(const struct call_tree *shape, site_id site, label_id label)
-{
-    node_id innermost = call_tree_node_of_site(shape, site);
-    for (node_id node = innermost; node != NO_ID; node = shape->parent[node])
-        if (shape->label[node] == label)
-            return node;
-    return innermost;
-}
 
 /* Groups the sites by the candidates that it returns. */
 static candidate_list group_by_candidate(const struct call_tree *shape, struct suspects *suspects,
@@ -42,7 +34,7 @@ static candidate_list group_by_candidate(const struct call_tree *shape, struct s
             continue;
 
         struct suspect *suspect = &suspects->ranked.items[rank];
-        node_id node = innermost_node(shape, site, suspect->label);
+        node_id node = owner_node(shape, site, suspect->label);
         groups->of_site[site] = id_map_row(&known, (uint64_t)rank << 32 | node);
         if (groups->of_site[site] == candidates.count)
             ARRAY_PUSH(candidates, (struct candidate){ suspect, site, node });

@@ -92,6 +92,15 @@ static const struct frame *own_frame_of_node(const struct owners *owners, struct
     return frame && note_of(owners, frame)->kind == FRAME_OWN ? frame : NULL;
 }
 
+node_id owner_node(const struct call_tree *shape, site_id site, label_id label)
+{
+    node_id innermost = call_tree_node_of_site(shape, site);
+    for (node_id node = innermost; node != NO_ID; node = shape->parent[node])
+        if (shape->label[node] == label)
+            return node;
+    return innermost;
+}
+
 struct ascent ascent_start(const struct owners *owners, site_id site)
 {
     return (struct ascent){ call_tree_node_of_site(owners->result->tree->shape, site),

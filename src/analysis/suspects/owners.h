@@ -29,6 +29,9 @@ struct owners {
 struct owners owners_find(const struct result *result);
 void owners_free(struct owners *owners);
 
+/* The innermost node with the label on a site's path; the site's own, where there is none. */
+node_id owner_node(const struct call_tree *shape, site_id site, label_id label);
+
 /* A way up one site's stack. */
 struct ascent {
     node_id node; /* the next to look at */

@@ -3,6 +3,7 @@
 #include "../explorer.h"
 #include "analysis/accounts/comparison.h"
 #include "analysis/accounts/meaning.h"
+#include "analysis/suspects/finding.h"
 #include "analysis/time/counters.h"
 #include "analysis/time/time_range.h"
 
@@ -116,6 +117,11 @@ static bool has_heap_line(const struct trace *trace, int height)
     return trace_has(trace, HAS_LIVE_HEAP) && height >= 16;
 }
 
+static bool has_finding_line(const struct trace *trace, int height)
+{
+    return finding_is_offered(trace) && height >= 16;
+}
+
 void header_draw(const struct explorer *explorer, struct canvas *canvas, struct area *area)
 {
     const struct trace *trace = explorer->result->trace;
@@ -124,6 +130,8 @@ void header_draw(const struct explorer *explorer, struct canvas *canvas, struct 
     if (explorer->live.state != LIVE_OFF)
         live_line_draw(explorer, next_row(canvas, area, height >= 5));
     heap_line_draw(explorer, next_row(canvas, area, has_heap_line(trace, height)));
+    if (has_finding_line(trace, height))
+        finding_line_draw(explorer, next_row(canvas, area, true));
     if (trace->metrics.count > 1 && height >= 12)
         metric_tabs_draw(explorer->result, next_row(canvas, area, true));
     draw_status(explorer, canvas, area, height);
@@ -141,6 +149,8 @@ void header_draw(const struct explorer *explorer, struct canvas *canvas, struct 
 /* How many rows it takes depends on how its texts fit, so it is measured by a sketch. */
 void header_update(struct explorer *explorer, const struct canvas *canvas, struct area *area)
 {
+    if (has_finding_line(explorer->result->trace, area->height))
+        finding_line_update(explorer); /* the first to ask is served last, after every chart */
     bool has_heap = has_heap_line(explorer->result->trace, area->height);
     heap_line_update(explorer, has_heap ? area_inset(*area).width : 0);
 

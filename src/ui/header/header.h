@@ -11,9 +11,14 @@ void header_draw(const struct explorer *explorer, struct canvas *canvas, struct 
 /* The rows that have a file of their own. */
 void heap_line_update(struct explorer *explorer, int columns);
 void heap_line_draw(const struct explorer *explorer, struct pen pen);
+void finding_line_update(struct explorer *explorer);
+void finding_line_draw(const struct explorer *explorer, struct pen pen);
 void live_line_draw(const struct explorer *explorer, struct pen pen);
 void metric_tabs_draw(const struct result *result, struct pen pen);
 void view_tabs_draw(const struct view *current, const struct trace *trace, struct pen pen);
+
+/* Goes to the line that the finding names. */
+void finding_go(struct explorer *explorer);
 
 /* What the query does besides choosing a metric and applying rules. The caller frees the list. */
 string_list crumbs_list(const struct result *result);

@@ -1,0 +1,30 @@
+/* The one thing to say first about a heap: what keeps growing, or else what made the peak. */
+#pragma once
+
+#include "analysis/engine/result.h"
+
+enum finding_kind {
+    FINDING_NONE, /* the words say why */
+    FINDING_GROWTH,
+    FINDING_PEAK,
+};
+
+/* A sentence in parts, which outlives its result. Zeroed, it is empty. */
+struct finding {
+    enum finding_kind kind;
+    char *lead;
+    char *name; /* this and the rest are NULL where there is no finding */
+    char *place;
+    char *claim;
+    char *aside; /* the first thing to leave out, after the place */
+};
+
+/* Not a diff, whose peak is a difference, nor a trace that has no heap over time. */
+bool finding_is_offered(const struct trace *trace);
+
+/* Replays the log, and returns false only when cancelled. There is then nothing to free. */
+bool finding_make(const struct result *result, struct finding *finding, struct progress *progress);
+void finding_free(struct finding *finding);
+
+/* The heaviest call of the line that holds most of the peak, in the query's direction; or NO_ID. */
+node_id finding_peak_node(const struct result *result);

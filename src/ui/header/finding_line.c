@@ -1,0 +1,110 @@
+/* The finding: its row, which is there from the start so that nothing moves, and its key. */
+#include "header.h"
+
+#include "../explorer.h"
+#include "analysis/suspects/finding.h"
+
+enum {
+    LEAST_NAME_COLUMNS = 16
+};
+
+/* The old one shows until the new one is made. */
+struct finding_line {
+    struct finding finding;
+    stamp stamp;
+};
+
+static void free_state(void *state)
+{
+    finding_free(&((struct finding_line *)state)->finding);
+}
+
+static const struct component component = { "finding", sizeof(struct finding_line),
+                                            .free_state = free_state };
+
+static void find(struct explorer *explorer)
+{
+    struct finding_line *line = component_state(explorer, &component);
+    struct finding fresh;
+    if (finding_make(explorer->result, &fresh, explorer->progress)) {
+        finding_free(&line->finding);
+        *line = (struct finding_line){ fresh, explorer->result->stamp };
+    }
+}
+
+void finding_line_update(struct explorer *explorer)
+{
+    const struct finding_line *line = component_state(explorer, &component);
+    if (line->stamp != explorer->result->stamp)
+        explorer_request_chart(explorer, find);
+}
+
+static int columns_of(const struct pen *pen, const char *text)
+{
+    return canvas_measure(pen->canvas, text, pen->canvas->width);
+}
+
+/* The place gives way first, then the aside, then the end of the name. */
+static void draw_sentence(struct pen pen, const struct finding *finding)
+{
+    enum role role = finding->kind == FINDING_GROWTH ? ROLE_WARNING : ROLE_PLAIN;
+    int name_room = pen_room(&pen) - columns_of(&pen, finding->claim);
+    int spare = name_room - columns_of(&pen, finding->name) - columns_of(&pen, finding->aside);
+    struct pen name = pen_take_left(
+        &pen, MIN(columns_of(&pen, finding->name), MAX(name_room, LEAST_NAME_COLUMNS)));
+    pen_text(&name, ROLE_STRONG, finding->name);
+    if (*finding->place && spare >= columns_of(&pen, finding->place) + (int)sizeof " ()" - 1)
+        pen_print(&pen, ROLE_SOURCE, " (%s)", finding->place);
+    pen_text(&pen, role, finding->claim);
+    if (spare >= 0)
+        pen_text(&pen, role, finding->aside);
+}
+
+void finding_line_draw(const struct explorer *explorer, struct pen pen)
+{
+    const struct finding_line *line = component_updated(explorer, &component);
+    const struct finding *finding = &line->finding;
+    if (finding->kind != FINDING_NONE) {
+        pen_right(&pen, ROLE_FAINT, " go");
+        pen_right(&pen, ROLE_KEY, "  >");
+    }
+    if (!finding->lead)
+        pen_text(&pen, ROLE_FAINT, "Looking for growth...");
+    else
+        pen_text(&pen, ROLE_PLAIN, finding->lead);
+    if (finding->kind != FINDING_NONE)
+        draw_sentence(pen, finding);
+}
+
+static void go_to_peak(struct explorer *explorer)
+{
+    explorer_choose_metric(explorer, trace_metric_of_kind(explorer->result->trace, METRIC_PEAK));
+    explorer_select_in_passing(explorer, finding_peak_node(explorer->result));
+    explorer_go_to_tree(explorer);
+}
+
+void finding_go(struct explorer *explorer)
+{
+    if (!finding_is_offered(explorer->result->trace)) {
+        explorer_tell(explorer, ROLE_PLAIN, "A finding needs a heap over time, and no diff");
+        return;
+    }
+
+    const struct finding_line *line = component_state(explorer, &component);
+    if (line->stamp != explorer->result->stamp)
+        find(explorer);
+    if (line->stamp != explorer->result->stamp)
+        return;
+
+    if (line->finding.kind == FINDING_NONE) {
+        explorer_tell(explorer, ROLE_PLAIN, "There is no line to go to");
+        return;
+    }
+    explorer->panel = NULL;
+    if (line->finding.kind == FINDING_PEAK) {
+        go_to_peak(explorer);
+    } else {
+        explorer->view = &suspects_view;
+        suspects_view.on_action(explorer, ACTION_FIRST);
+    }
+}
