@@ -12,6 +12,9 @@ const struct keymap moving_keys = { "Moving", .bindings = (const struct binding[
     { { PRESS_PAGE_DOWN, CONTROL('f') }, ACTION_PAGE_DOWN, NULL, "Down a page" },
     { { PRESS_HOME, 'g' }, ACTION_FIRST, NULL, "To the start" },
     { { PRESS_END, 'G' }, ACTION_LAST, NULL, "To the end" },
+    { { MOUSE_WHEEL_UP }, ACTION_SCROLL_UP, NULL, "Scroll up" },
+    { { MOUSE_WHEEL_DOWN }, ACTION_SCROLL_DOWN, NULL, "Scroll down" },
+    { { MOUSE_PRESS }, ACTION_POINT, NULL, "Choose; twice is Enter. Shift-drag selects text" },
     { .action = ACTION_NONE },
 } };
 
@@ -120,6 +123,9 @@ struct key_label key_label(key_code key)
         { PRESS_END, { "End" } },
         { PRESS_DELETE, { "Delete" } },
         { PRESS_BACK_TAB, { "Shift-Tab" } },
+        { MOUSE_PRESS, { "Click" } },
+        { MOUSE_WHEEL_UP, { "WheelUp" } },
+        { MOUSE_WHEEL_DOWN, { "WheelDown" } },
         { PRESS_DIGIT, { "1-9" } },
     };
     for (size_t i = 0; i < COUNT_OF(named); i++)

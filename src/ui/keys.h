@@ -25,7 +25,29 @@ enum {
     PRESS_END,
     PRESS_DELETE,
     PRESS_BACK_TAB,
+    MOUSE_PRESS, /* of the left button */
+    MOUSE_DRAG,
+    MOUSE_RELEASE,
+    MOUSE_WHEEL_UP,
+    MOUSE_WHEEL_DOWN,
     PRESS_DIGIT, /* in the table, stands for 1 to 9 */
+};
+
+static inline bool key_is_mouse(key_code key)
+{
+    return key >= MOUSE_PRESS && key <= MOUSE_WHEEL_DOWN;
+}
+
+/* A key, or what the mouse did and in which cell. That may lie outside the screen. */
+struct input {
+    key_code key;
+    int x;
+    int y;
+    bool is_second; /* a part of the second click of a double one */
+};
+
+enum {
+    WHEEL_ROWS = 3
 };
 
 enum action {
@@ -37,6 +59,9 @@ enum action {
     ACTION_RIGHT,
     ACTION_PAGE_UP,
     ACTION_PAGE_DOWN,
+    ACTION_SCROLL_UP,
+    ACTION_SCROLL_DOWN,
+    ACTION_POINT, /* to the item that was clicked */
     ACTION_FIRST,
     ACTION_LAST,
     ACTION_ACCEPT,

@@ -40,7 +40,8 @@ static void on_crash(int number)
 
 void rescue_arm(const char *reset_sequence)
 {
-    static const int crashes[] = { SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGQUIT };
+    static const int crashes[] = { SIGSEGV, SIGBUS,  SIGFPE, SIGILL, SIGABRT,
+                                   SIGQUIT, SIGTRAP, SIGSYS, SIGXCPU };
     saved.reset_length = 0;
     if (!reset_sequence)
         return;

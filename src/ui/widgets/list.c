@@ -3,7 +3,8 @@
 bool list_move(struct list *list, enum action action, size_t count)
 {
     size_t last = count > 0 ? count - 1 : 0;
-    size_t page = MAX(list->page, 1);
+    bool is_wheel = action == ACTION_SCROLL_UP || action == ACTION_SCROLL_DOWN;
+    size_t page = CLAMP(list->page, 1, is_wheel ? WHEEL_ROWS : SIZE_MAX);
     switch (action) {
     case ACTION_UP:
         list->selected -= MIN(list->selected, 1);
@@ -12,10 +13,12 @@ bool list_move(struct list *list, enum action action, size_t count)
         list->selected++;
         break;
     case ACTION_PAGE_UP:
+    case ACTION_SCROLL_UP:
         list->selected -= MIN(list->selected, page);
         list->first -= MIN(list->first, page);
         break;
     case ACTION_PAGE_DOWN:
+    case ACTION_SCROLL_DOWN:
         list->selected += page;
         list->first += page;
         break;
@@ -24,6 +27,8 @@ bool list_move(struct list *list, enum action action, size_t count)
         break;
     case ACTION_LAST:
         list->selected = last;
+        break;
+    case ACTION_POINT:
         break;
     default:
         return false;
@@ -53,5 +58,6 @@ struct pen list_pen(const struct list *list, size_t item, struct canvas *canvas,
 {
     struct pen pen = pen_at(canvas, area, (int)(item - list->first));
     pen.is_selected = item == list->selected;
+    pen_target(&pen, area.width, TARGET_ITEM, (uint32_t)item);
     return pen;
 }

@@ -38,6 +38,12 @@ bool pager_move(struct pager *pager, enum action action)
     case ACTION_PAGE_DOWN:
         pager->first_row += action == ACTION_DOWN ? 1 : pager->page;
         return true;
+    case ACTION_SCROLL_UP:
+        pager->first_row = MAX(pager->first_row - WHEEL_ROWS, 0);
+        return true;
+    case ACTION_SCROLL_DOWN:
+        pager->first_row += WHEEL_ROWS;
+        return true;
     case ACTION_FIRST:
     case ACTION_LAST:
         pager->first_row = action == ACTION_FIRST ? 0 : INT_MAX / 2;
@@ -85,7 +91,10 @@ void pager_draw(const struct pager *pager, struct canvas *canvas)
     pen_clear(&title, ROLE_TITLE);
     pen_print(&title, ROLE_TITLE, " %s", pager->title);
     pen_skip(&footer, 1);
-    if (pager->has_more)
+    if (pager->has_more) {
+        pen_target(&footer, sizeof "Space more", TARGET_KEY, ' ');
         pen_hint(&footer, "Space", "more");
+    }
+    pen_target(&footer, sizeof "Esc close", TARGET_KEY, PRESS_ESCAPE);
     pen_hint(&footer, "Esc", "close");
 }

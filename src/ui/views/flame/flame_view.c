@@ -159,12 +159,14 @@ static bool on_action(struct explorer *explorer, enum action action)
 
     switch (action) {
     case ACTION_UP:
+    case ACTION_SCROLL_UP:
     case ACTION_PAGE_UP:
-        ascend(explorer, action == ACTION_UP ? 1 : page);
+        ascend(explorer, action == ACTION_PAGE_UP ? page : 1);
         return true;
     case ACTION_DOWN:
+    case ACTION_SCROLL_DOWN:
     case ACTION_PAGE_DOWN:
-        descend(explorer, action == ACTION_DOWN ? 1 : page);
+        descend(explorer, action == ACTION_PAGE_DOWN ? page : 1);
         return true;
     case ACTION_FIRST:
         select_row(explorer, outline_first(&explorer->outline));
