@@ -34,5 +34,7 @@ void output_discard(struct output *output);
 /* Gives an open file the owner, group and mode of another. False if we may not give them all. */
 bool file_take_after(int descriptor, const struct stat *model);
 
+bool path_is_regular_file(const char *path);
+
 /* Whether both paths lead to one existing file. */
 bool paths_are_same_file(const char *left, const char *right);

@@ -8,6 +8,8 @@
 #include "base/progress.h"
 #include "rules/rule.h"
 
+#define DEFAULT_RULE_FILE "stackdive.supp"
+
 typedef uint32_t rule_id;
 
 enum rule_source {
@@ -90,6 +92,12 @@ bool rule_list_has_file(const struct rule_list *list, const char *path);
  */
 void rule_list_rebase(struct rule_list *list, const struct rule_list *unsaved,
                       const struct rule_list *saved);
+
+/* The list's files, and of its rules those that the user has changed or that came from a pipe. */
+struct rule_list rule_list_changes(const struct rule_list *list);
+
+/* Reads the files as they are now, and makes the changes again. rule_list_complete is still due. */
+struct rule_list rule_list_replay(const struct rule_list *changes);
 
 /* Writes the options that give the same active rules, each after a space. */
 void rule_list_write_options(const struct rule_list *list, FILE *out);

@@ -5,6 +5,7 @@
 #include "analysis/engine/naming.h"
 #include "analysis/engine/result.h"
 #include "io/file_kind.h"
+#include "ui/resuming.h"
 
 /* A program that is being recorded into the query's files. */
 struct ui_program {
@@ -21,6 +22,7 @@ struct ui_options {
     struct feed_options feed;
     struct namer_maker namers;
     file_identifier *identify;
+    struct resuming *resuming;
     const string_list *source_maps; /* each OLD=NEW */
     bool is_ascii;
     const char *preferred_metric; /* optional; a trace that lacks it opens all the same */

@@ -42,14 +42,18 @@ bool explore_recording(const struct request *request, const string_list *paths,
         .identify = file_identify,
         .source_maps = &source_maps,
         .is_ascii = request->is_ascii,
-        .preferred_metric = request->query.metric ? NULL : request->defaults.metric,
     };
 
     struct query query = query_copy(&request->query);
     ARRAY_EACH (path, *paths)
         string_list_add(&query.files, *path);
     query.shaping.folding_follows_metric = query.shaping.folding == FOLDING_UNSET;
-    bool has_run = ui_explore(&query, options, error);
+    options.resuming = resuming_new(
+        &query, (struct resuming_request){ request->resumes, request->has_query_options }, error);
+    options.preferred_metric = query.metric ? NULL : request->defaults.metric;
+    bool has_run = options.resuming && ui_explore(&query, options, error);
+    if (options.resuming)
+        resuming_free(options.resuming);
     query_free(&query);
     string_list_free(&source_maps);
     return has_run;
@@ -67,7 +71,11 @@ bool explore_file(const struct request *request, const char *path, struct error 
 
 static enum exit_status run(const struct request *request, struct error *error)
 {
-    if (request->query.files.count == 0)
+    if (!isatty(STDOUT_FILENO) && request->resumes) {
+        error_format(error, "--resume needs a terminal; over SSH, ask for one with ssh -t");
+        return STATUS_UNUSABLE;
+    }
+    if (request->query.files.count == 0 && !request->resumes)
         return offer_traces(request, error);
     if (!isatty(STDOUT_FILENO) && request->follows) {
         error_format(error, "--follow needs a terminal; without it, you get the figures so far");
@@ -91,6 +99,8 @@ static const struct known_option options[] = {
     { "ascii", OPTION_SWITCH, NULL, "draw with ASCII characters only", REQUEST_FIELD(is_ascii),
       .config = CONFIG_REPLACED },
     { "follow", OPTION_SWITCH, NULL, "keep reading a file that grows", REQUEST_FIELD(follows) },
+    { "resume", OPTION_SWITCH, NULL, "go on where this trace was left; alone, the last one",
+      REQUEST_FIELD(resumes) },
     { "source-map", OPTION_PATH_MAP, "OLD=NEW", "look for sources from directory OLD in NEW",
       REQUEST_FIELD(source_maps), .parse = add_source_map, .config = CONFIG_ADDED_TO },
     { .name = "" },

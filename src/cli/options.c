@@ -122,9 +122,11 @@ static bool apply_settings(const struct command *command, const setting_list *se
 {
     if (uses_config(command, settings) && !config_apply(settings, request, error))
         return false;
-    ARRAY_EACH (setting, *settings)
+    ARRAY_EACH (setting, *settings) {
         if (!setting_apply(*setting, request, error))
             return false;
+        request->has_query_options |= setting->option.is_of_query;
+    }
     return true;
 }
 
@@ -191,7 +193,7 @@ static bool take_operands(const struct command *command, int count, char **opera
 
     /* Options without a terminal or a file are a script whose variable was empty. */
     bool offers_traces = command == DEFAULT_COMMAND && count == 0 && !request->query.base &&
-                         (!has_options || isatty(STDOUT_FILENO));
+                         (!has_options || request->resumes || isatty(STDOUT_FILENO));
     return command->takes_program || offers_traces || check_files(&request->query, error);
 }
 

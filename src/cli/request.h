@@ -38,6 +38,8 @@ struct request {
     /* The explorer's. */
     bool is_ascii;
     bool follows;
+    bool resumes;
+    bool has_query_options; /* on the command line */
     string_list source_maps;
     struct defaults defaults;
 

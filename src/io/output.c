@@ -263,6 +263,12 @@ void output_discard(struct output *output)
     release(output);
 }
 
+bool path_is_regular_file(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
 bool paths_are_same_file(const char *left, const char *right)
 {
     struct stat left_status;

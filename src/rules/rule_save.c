@@ -18,14 +18,8 @@ struct saving {
     bool is_line_open;
 };
 
-static bool is_regular_file(const char *path)
-{
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
-}
-
 /* A deleted rule is switched off too, but may have been so before. */
-static bool is_changed_by_user(const struct rule *rule)
+bool rule_is_changed_by_user(const struct rule *rule)
 {
     return rule->source == RULE_FROM_OPTION || rule->source == RULE_FROM_KEYBOARD ||
            rule->is_deleted || rule->is_enabled != rule->is_loaded_enabled;
@@ -67,7 +61,7 @@ static void update_line(struct saving *saving, struct span text, struct span end
 
     if (rule && rule->is_deleted) {
         write_replacements(saving, rule->text);
-    } else if (rule && is_changed_by_user(rule) && rule->is_enabled != line.is_enabled) {
+    } else if (rule && rule_is_changed_by_user(rule) && rule->is_enabled != line.is_enabled) {
         write_rule(saving, id);
     } else {
         write_span(saving->out, text);
@@ -88,7 +82,7 @@ static bool *choose_files_to_copy(const struct rule_list *list, const char *path
     bool is_new = !rule_list_has_file(list, path);
     bool *is_copied = NEW_ARRAY(bool, list->files.count);
     for (size_t i = 0; i < list->files.count; i++)
-        is_copied[i] = is_new || !is_regular_file(list->files.items[i]);
+        is_copied[i] = is_new || !path_is_regular_file(list->files.items[i]);
     return is_copied;
 }
 
@@ -157,7 +151,7 @@ static bool reload(struct rule_list *list, const char *saved_path, struct error 
     };
     bool is_read = true;
     ARRAY_EACH (path, list->files)
-        if (is_regular_file(*path))
+        if (path_is_regular_file(*path))
             is_read = is_read && rule_list_read_file(&fresh, *path, error);
     if (!rule_list_has_file(list, saved_path))
         is_read = is_read && rule_list_read_file(&fresh, saved_path, error);
@@ -169,7 +163,7 @@ static bool reload(struct rule_list *list, const char *saved_path, struct error 
     rule_list_complete(&fresh, &list->embedded_lines, &list->builtin_lines);
     ARRAY_EACH (rule, list->rules) {
         rule_id id = rule_list_find(&fresh, rule->text);
-        if (id != NO_ID && is_changed_by_user(rule)) {
+        if (id != NO_ID && rule_is_changed_by_user(rule)) {
             fresh.rules.items[id].is_enabled = rule->is_enabled;
             fresh.rules.items[id].is_deleted = rule->is_deleted;
         }
@@ -210,7 +204,7 @@ bool rule_list_save(struct rule_list *list, const char *path, struct progress *p
                     struct error *error)
 {
     bool exists = access(path, F_OK) == 0;
-    if (strcmp(path, "-") == 0 || (exists && !is_regular_file(path)))
+    if (strcmp(path, "-") == 0 || (exists && !path_is_regular_file(path)))
         return refuse_irregular(path, error);
 
     char *old_content = exists ? rule_text_read(path, error) : string_copy("");

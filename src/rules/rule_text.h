@@ -36,6 +36,8 @@ bool rule_list_check_room(const struct rule_list *list, struct error *error);
 void rule_list_load(struct rule_list *list, const char *text, enum rule_source source,
                     uint32_t file, bool is_enabled);
 
+bool rule_is_changed_by_user(const struct rule *rule);
+
 /* Whether it is Valgrind's: the first line that is no comment opens a block. */
 bool valgrind_recognises(const char *content);
 

@@ -1,6 +1,7 @@
 #include "worker.h"
 
 #include "analysis/browsing/opening.h"
+#include "resuming/keeping.h"
 #include "terminal/events.h"
 
 static bool prefer_metric(struct result **result, const char *metric, struct error *error)
@@ -39,11 +40,15 @@ static struct result *open_files(struct worker *worker)
 {
     struct source *source =
         source_open(worker->query, worker->options.feed.load, &worker->progress, &worker->error);
-    struct result *result =
-        source ? live_first_result(source, worker->query, NULL, &worker->progress, &worker->error)
-               : NULL;
+    struct resuming *resuming = worker->options.resuming;
+    struct result *result = resuming_needs_names(resuming) ? run_with_names(worker, source) : NULL;
+    if (!result && source)
+        result = live_first_result(source, worker->query, NULL, &worker->progress, &worker->error);
     if (!result)
         result = run_with_names(worker, source);
+    if (!result)
+        result =
+            resuming_salvage(resuming, source, worker->query, &worker->progress, &worker->error);
     shared_release(source);
     return result;
 }
@@ -72,6 +77,7 @@ static void load(struct worker *worker)
     if (lacks_metric)
         explorer_tell(worker->explorer, ROLE_PLAIN, "Showing %s, not the config's metric: %s",
                       result_metric(result)->name, lack.message);
+    resuming_greet(worker->options.resuming, worker->explorer);
     worker->explorer->source_maps = worker->options.source_maps;
     worker->explorer->names.maker = worker->options.namers;
     if (!result->source->unnamed)
@@ -110,6 +116,7 @@ static void *run_jobs(void *argument)
 {
     struct worker *worker = argument;
     while (channel_receive(&worker->jobs)) {
+        bool has_keys = worker->keys.count > 0;
         if (worker->job == JOB_LOAD)
             load(worker);
         else if (worker->job == JOB_KEYS)
@@ -123,6 +130,7 @@ static void *run_jobs(void *argument)
 
         if (worker->explorer && !job_yields_to_keys(worker->job)) {
             explorer_update(worker->explorer, &worker->canvas);
+            resuming_note(worker->options.resuming, worker->explorer, has_keys);
             explorer_draw(worker->explorer, &worker->canvas);
         }
         channel_send(&worker->results, worker);
@@ -158,6 +166,7 @@ void worker_stop(struct worker *worker)
     worker->progress.cancelled = true;
     channel_close(&worker->jobs);
     pthread_join(worker->thread, NULL);
+    resuming_finish(worker->options.resuming);
     channel_destroy(&worker->jobs);
     channel_destroy(&worker->results);
     explorer_free(worker->explorer);

@@ -65,6 +65,16 @@ class OverSsh(TerminalTest):
         self.assertIn("Wrote", tmux.expect("─" * 150).splitlines()[39])
         self.drop_and_find_nothing_left()
 
+    def test_resuming_after_a_dropped_connection(self):
+        explore = f"XDG_STATE_HOME={self.folder}/state exec stackdive"
+        tmux = self.connect(f"{explore} shop")
+        tmux.press("s", "a", "C-u", "leak:fonts", "Enter", "s", "Down", "Right")
+        before = tmux.expect("leaked 8.00 kB", "format_row")
+        self.drop_and_find_nothing_left()
+
+        after = self.in_tmux(shlex.join(self.ssh(f"{explore} --resume", "-t"))).expect("Resumed")
+        self.assertEqual(after.splitlines()[:-1], before.splitlines()[:-1])
+
     def test_a_dropped_connection_ends_it_even_if_the_signal_is_ignored(self):
         self.connect("trap '' HUP; exec stackdive shop")
         self.drop_and_find_nothing_left()

@@ -5,8 +5,6 @@
 
 #include <unistd.h>
 
-#define DEFAULT_RULE_FILE "stackdive.supp"
-
 struct saving {
     bool quits_afterwards;
     char *path; /* once it has been typed */
