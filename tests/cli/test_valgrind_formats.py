@@ -45,6 +45,10 @@ class Massif(ProgramTest):
         self.assertEqual(stacks[f"(below threshold);{GROW}"], 100)
         self.assertEqual(stacks["[libz.so]"], 150)
 
+    def test_the_standard_library_is_known_by_a_file_without_its_directory(self):
+        self.write("app", MASSIF.replace("(app.cpp:18)", "(new_allocator.h:18)"))
+        self.assertRegex(self.succeed("summary", "app").text, r"TOP FUNCTIONS.*\n +600 B .*%  main\n")
+
     def test_a_range_picks_one_snapshot(self):
         self.assertEqual(self.totals("app"), {"peak": 950, "live": 40})
         self.assertEqual(self.totals("--time", "250ms..", "app"), {"peak": 40, "live": 40})

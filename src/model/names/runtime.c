@@ -24,6 +24,42 @@ static const char *const source_directories[] = {
     "/library/std/src/", "/rust/deps/",        NULL,
 };
 
+/* Valgrind leaves out the directory. These are libstdc++'s, less names that a program may use too.
+ */
+static const char *const bare_file_prefixes[] = {
+    "new_allocator.h",
+    "alloc_traits.h",
+    "allocated_ptr.h",
+    "stl_algo",
+    "stl_bvector.h",
+    "stl_construct.h",
+    "stl_deque.h",
+    "stl_list.h",
+    "stl_map.h",
+    "stl_multi",
+    "stl_pair.h",
+    "stl_queue.h",
+    "stl_set.h",
+    "stl_stack.h",
+    "stl_tree.h",
+    "stl_uninitialized.h",
+    "stl_vector.h",
+    "vector.tcc",
+    "deque.tcc",
+    "list.tcc",
+    "basic_string.",
+    "char_traits.h",
+    "hashtable_policy.h",
+    "unordered_map.h",
+    "unordered_set.h",
+    "shared_ptr.h",
+    "shared_ptr_base.h",
+    "unique_ptr.h",
+    "std_function.h",
+    "std_thread.h",
+    NULL,
+};
+
 /* Rust's built-in types, whose methods live in the standard library: `<[T]>::to_vec`. */
 static const char *const primitive_prefixes[] = {
     "[",      "(",    "str>", "str ", "T ",   "I ",    "F ",     "bool ",
@@ -75,7 +111,8 @@ bool function_is_runtime(const struct trace *trace, const struct frame *frame)
     for (const char *const *directory = source_directories; *directory; directory++)
         if (strstr(file, *directory) || text_starts_with(file, *directory + 1))
             return true;
-    return is_runtime_name(trace_text(trace, function->name));
+    return starts_with_any(file, bare_file_prefixes) ||
+           is_runtime_name(trace_text(trace, function->name));
 }
 
 bool metric_is_of_memory(const struct metric *metric)
