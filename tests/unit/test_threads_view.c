@@ -69,6 +69,27 @@ static void assert_filter(const struct screen *screen, const char *options, int 
     assert_int_equal(screen->explorer->figures.chosen.visible, MILLISECONDS(milliseconds));
 }
 
+TEST(a_thread_keeps_its_name_at_80_columns)
+{
+    struct builder *builder = builder_new("threads", NULL);
+    builder_set_format(builder, "test");
+    builder_add_metric(builder, "time", UNIT_NANOSECONDS, METRIC_SUM);
+    stack_id stack = call(builder, EMPTY_STACK, "main");
+    for (int i = 0; i < 2; i++) {
+        string_id name = builder_string(builder, span_of(i ? "tokio-runtime-w" : "server"));
+        track_id track = builder_add_track(builder, (struct track){ 4100200, 4100200 + i, name });
+        spend(builder, NULL, (struct site){ stack, track, NO_ID }, 0, 10);
+    }
+
+    struct error error;
+    struct screen *screen = screen_open(result_of_trace(builder_finish(builder, &error)));
+    screen_play(screen, "<Shift-Tab>");
+    assert_shows(screen, " .4100201 tokio-runtime-w ");
+    screen_resize(screen, 120, 24);
+    assert_shows(screen, " 4100200.4100201 tokio-runtime-w ");
+    screen_close(screen);
+}
+
 TEST(a_trace_without_leaks_hints_at_hide_rules)
 {
     struct screen *screen = open_ranks(true);

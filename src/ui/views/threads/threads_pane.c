@@ -2,10 +2,13 @@
 
 #include "analysis/time/time_range.h"
 
+#include <string.h>
+
 enum {
     AMOUNT_COLUMNS = 9,
     SHARE_COLUMNS = 7,
     LEAST_NAME_COLUMNS = 18, /* for the title, which tells what part of the list shows */
+    LEAST_SYSTEM_ID = 100,   /* a thread number below it counts within its process or rank */
     LEAST_TREE_ROWS = 4,
     LEGEND_ROWS = 2,
     TITLE_ROWS = 2,
@@ -33,7 +36,7 @@ static void draw_caption(const struct explorer *explorer, const struct threads_s
 
 static int name_columns(const struct threads_state *state)
 {
-    return MIN(MAX(state->name_columns, LEAST_NAME_COLUMNS), state->rows.width / 4);
+    return MIN(MAX(state->name_columns, LEAST_NAME_COLUMNS), state->rows.width / 3);
 }
 
 static void draw_axis(const struct explorer *explorer, const struct threads_state *state,
@@ -66,6 +69,14 @@ static void draw_titles(const struct explorer *explorer, const struct threads_st
         draw_axis(explorer, state, pen);
 }
 
+/* Short of room, "41200.41207 worker" loses its process, as the system's thread ids are unique. */
+static const char *name_to_fit(const struct threads_state *state, const struct track *track,
+                               const char *name)
+{
+    bool is_cramped = state->name_columns > name_columns(state);
+    return is_cramped && track->thread >= LEAST_SYSTEM_ID ? strchr(name, '.') : name;
+}
+
 static void draw_track(const struct explorer *explorer, const struct threads_state *state,
                        struct pen pen, struct track_cost row)
 {
@@ -75,7 +86,8 @@ static void draw_track(const struct explorer *explorer, const struct threads_sta
                      : row.cost == spread->maximum ? ROLE_STRONG
                                                    : ROLE_PLAIN;
     char *name = track_name(result->trace, row.track);
-    pen_left_column(&pen, role, name_columns(state), name);
+    pen_left_column(&pen, role, name_columns(state),
+                    name_to_fit(state, &result->trace->tracks.items[row.track], name));
     free(name);
     pen_column(&pen, role, AMOUNT_COLUMNS,
                format_amount(&result_metric(result)->unit, row.cost).text);
