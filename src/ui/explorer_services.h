@@ -68,6 +68,11 @@ void explorer_select_hot_path(struct explorer *explorer);
 void explorer_select_in_passing(struct explorer *explorer, node_id node);
 void explorer_select_function(struct explorer *explorer, label_id label); /* at its heaviest */
 
+/* Until the user has chosen a row, the selection is on what matters most. After, these do nothing.
+ */
+void explorer_follow_hot_path(struct explorer *explorer);
+void explorer_offer_function(struct explorer *explorer, label_id label);
+
 /* Shows the selection in the Tree view, and keeps the way to it open for good. */
 void explorer_go_to_tree(struct explorer *explorer);
 

@@ -119,8 +119,11 @@ void explorer_choose_metric(struct explorer *explorer, metric_id metric)
         reshapes ? explorer_reshape(explorer, &query) : explorer_change(explorer, &query);
 
     /* A heap dump shares no path with the call stacks, so the old place would be all zeros. */
-    if (has_changed && result_metric(explorer->result)->is_held != was_of_objects)
+    if (has_changed && explorer->has_chosen_row &&
+        result_metric(explorer->result)->is_held != was_of_objects)
         explorer_select_hot_path(explorer);
+    if (has_changed)
+        explorer_follow_hot_path(explorer);
 }
 
 /* Before the tree turns over: returns to where the user was, if they have not moved since. */
@@ -154,8 +157,11 @@ static void travel(struct explorer *explorer, query_stack *from, query_stack *to
     }
     if (ARRAY_LAST(*from).is_inverted != explorer->adopted->query.is_inverted)
         turn_selection(explorer);
+    metric_id metric = explorer->adopted->metric;
     if (show_step(explorer, &ARRAY_LAST(*from))) {
         adopt(explorer, to);
+        if (explorer->adopted->metric != metric)
+            explorer_follow_hot_path(explorer);
         query_free(&from->items[--from->count]);
     }
 }

@@ -121,14 +121,6 @@ static void set_mark(struct explorer *explorer)
     explorer->live.wants_mark = false;
 }
 
-static void follow_hot_path(struct explorer *explorer)
-{
-    outline_marks_free(&explorer->outline.marks);
-    explorer->outline.marks = (struct outline_marks){ 0 };
-    outline_reset(&explorer->outline, explorer->result);
-    explorer_start_at_hot_path(explorer);
-}
-
 bool live_advance(struct explorer *explorer, struct source *source, enum live_state state)
 {
     struct error error;
@@ -148,8 +140,7 @@ bool live_advance(struct explorer *explorer, struct source *source, enum live_st
         return true;
     if (explorer->live.awaited.reason)
         ask_awaited(explorer);
-    if (!explorer->has_chosen_row)
-        follow_hot_path(explorer);
+    explorer_follow_hot_path(explorer);
     return true;
 }
 

@@ -69,6 +69,25 @@ void explorer_select_hot_path(struct explorer *explorer)
         explorer_select(explorer, outline_open_hot_path(&explorer->outline, first));
 }
 
+void explorer_follow_hot_path(struct explorer *explorer)
+{
+    if (explorer->has_chosen_row)
+        return;
+    outline_marks_free(&explorer->outline.marks);
+    explorer->outline.marks = (struct outline_marks){ 0 };
+    outline_reset(&explorer->outline, explorer->result);
+    explorer_start_at_hot_path(explorer);
+}
+
+void explorer_offer_function(struct explorer *explorer, label_id label)
+{
+    if (explorer->has_chosen_row || explorer_has_prompt(explorer) ||
+        label == explorer_selected_label(explorer))
+        return;
+    explorer_select_function(explorer, label);
+    explorer->has_chosen_row = false;
+}
+
 void explorer_restore_selection(struct explorer *explorer)
 {
     struct outline *outline = &explorer->outline;

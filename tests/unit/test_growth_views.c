@@ -27,6 +27,35 @@ static bool key_leaves_work(struct screen *screen, key_code key)
     return screen->explorer->idle_work != NULL;
 }
 
+TEST(a_new_metric_opens_at_its_hot_path_until_a_row_is_chosen)
+{
+    struct screen *screen = screen_of_demo();
+    char *start = screen_selection(screen);
+    screen_play(screen, "3");
+    char *path = screen_selection(screen);
+    assert_string_not_equal(path, start);
+    screen_play(screen, "u");
+    assert_selected(screen, start);
+
+    screen_play(screen, "jk3");
+    assert_selected(screen, start);
+    free(path);
+    free(start);
+    screen_close(screen);
+}
+
+TEST(functions_opens_at_its_top_until_a_row_is_chosen)
+{
+    struct screen *screen = screen_of_folded("main;a;x 4\nmain;a;y 3\nmain;b 5\n");
+    screen_play(screen, "<Tab>");
+    assert_selected(screen, "main;b");
+    screen_play(screen, "<Shift-Tab>");
+    assert_selected(screen, "main;a;x");
+    screen_play(screen, "j<Tab>");
+    assert_selected(screen, "main;a;y");
+    screen_close(screen);
+}
+
 TEST(only_new_rows_are_replayed)
 {
     struct screen *screen = screen_of_demo();

@@ -65,7 +65,7 @@ static void select_function(struct explorer *explorer, const struct functions_st
         explorer_select_function(explorer, label);
 }
 
-/* With the list on the selected function. Merely passing this view must not move the selection. */
+/* With the list on the selected function. Merely passing this view must not move a chosen row. */
 static struct functions_state *current_state(struct explorer *explorer)
 {
     struct functions_state *state = component_state(explorer, &functions_view.component);
@@ -76,6 +76,8 @@ static struct functions_state *current_state(struct explorer *explorer)
     if (state->stamp == 0)
         return state;
 
+    if (state->rows.count > 0 && !state->filter)
+        explorer_offer_function(explorer, state->rows.items[0].label);
     label_id selected = explorer_selected_label(explorer);
     state->list.selected = MIN(state->list.selected, MAX(state->rows.count, 1) - 1);
     for (size_t i = 0; i < state->rows.count; i++)
@@ -182,8 +184,10 @@ static void draw(const struct explorer *explorer, struct canvas *canvas, struct 
 
 static bool on_action(struct explorer *explorer, enum action action)
 {
-    if (action_leaves_view(action))
+    if (action_leaves_view(action)) {
+        explorer_follow_hot_path(explorer);
         return false;
+    }
 
     struct functions_state *state = current_state(explorer);
     if (action == ACTION_TOGGLE) {
