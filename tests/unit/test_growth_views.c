@@ -152,6 +152,8 @@ TEST(both_views_draw_at_any_size)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_new_metric_opens_at_its_hot_path_until_a_row_is_chosen),
+        cmocka_unit_test(functions_opens_at_its_top_until_a_row_is_chosen),
         cmocka_unit_test(only_new_rows_are_replayed),
         cmocka_unit_test(enter_shows_a_suspect_in_the_tree),
         cmocka_unit_test(the_cursor_follows_the_tree),

@@ -240,6 +240,7 @@ TEST(any_key_works_at_any_size)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_thread_keeps_its_name_at_80_columns),
         cmocka_unit_test(a_trace_without_leaks_hints_at_hide_rules),
         cmocka_unit_test(toggles_become_options_and_rebuild_no_tree),
         cmocka_unit_test(an_empty_track_is_hidden_without_its_twin),
