@@ -103,7 +103,14 @@ static void update(struct explorer *explorer, const struct canvas *canvas, struc
     bool has_chart = !counters_fill_view(explorer_result(explorer), &state->counters);
     if (has_chart) {
         chart_pane_fit(explorer_result(explorer), state, canvas->height, &area);
+
+        /* Until the first chart brings its legend the rows have more room, which must not scroll.
+         */
+        int cursor_line = tree_scroll_of(explorer)->cursor_line;
         tree_rows_update(explorer, area);
+        if (state->data.names.count == 0 &&
+            !chart_data_is_of(&state->data, chart_subject_of(explorer, state)))
+            tree_scroll_of(explorer)->cursor_line = cursor_line;
     } else {
         counter_tracks_fit(explorer_result(explorer), &state->counters, area.height);
     }
