@@ -119,8 +119,8 @@ TEST(the_finding_says_no_more_than_the_trace)
         unsigned bytes;
         const char *ending, *finding;
     } cases[] = {
-        { 0, whole, "No steady growth here; cache made 100% of the peak, 16.0 MB" },
-        { 0, "+", "Too incomplete to rule out growth; cache" },
+        { 0, whole, "No steady growth here; cache made 100% of the peak of 16.0 MB" },
+        { 0, "+", "Too incomplete for trends; cache" },
         { 10, whole, "Only 400 B is growing; cache" },
         { 2000, whole, "drip keeps growing: 1.20 MB/min" },
     };
@@ -129,6 +129,26 @@ TEST(the_finding_says_no_more_than_the_trace)
         assert_shows(screen, cases[i].finding);
         screen_close(screen);
     }
+}
+
+TEST(one_tree_at_the_end_rules_nothing_out)
+{
+    struct text_stream text;
+    FILE *out = text_stream_open(&text);
+    fputs("desc: (none)\ncmd: ./app\ntime_unit: ms\n", out);
+    for (int step = 0; step <= 9; step++)
+        fprintf(out,
+                "snapshot=%d\ntime=%d\nmem_heap_B=%d\nmem_heap_extra_B=0\nmem_stacks_B=0\nheap_"
+                "tree=%s\n",
+                step, step * 1000, step * 100000, step < 9 ? "empty" : "peak");
+    fputs("n1: 900000 (heap allocation functions)\n n0: 900000 0x10: drip (a.c:1)\n", out);
+    char *trace = text_stream_close(&text);
+    file_write("massif", span_of(trace));
+    free(trace);
+
+    struct screen *screen = first_screen("massif");
+    assert_shows(screen, "Too few trees for trends; drip (a.c:1) made 100% of the peak");
+    screen_close(screen);
 }
 
 TEST(a_trace_without_times_has_no_finding)
@@ -143,7 +163,8 @@ TEST(a_trace_without_times_has_no_finding)
 TEST(the_hint_for_python_fits_the_first_screen)
 {
     struct screen *screen = first_screen(SERVICE("pools"));
-    assert_shows(screen, "set PYTHONMALLOC=malloc");
+    assert_shows(screen, "try PYTHONMALLOC=malloc");
+    assert_shows(screen, "Most RSS is unrecorded");
     screen_close(screen);
 }
 
@@ -154,6 +175,8 @@ int main(void)
         cmocka_unit_test(the_tree_does_not_wait_and_the_key_does),
         cmocka_unit_test(the_finding_follows_the_query),
         cmocka_unit_test_setup_teardown(the_finding_says_no_more_than_the_trace, scratch_enter,
+                                        scratch_leave),
+        cmocka_unit_test_setup_teardown(one_tree_at_the_end_rules_nothing_out, scratch_enter,
                                         scratch_leave),
         cmocka_unit_test(a_trace_without_times_has_no_finding),
         cmocka_unit_test(the_hint_for_python_fits_the_first_screen),

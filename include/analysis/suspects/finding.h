@@ -9,14 +9,20 @@ enum finding_kind {
     FINDING_PEAK,
 };
 
-/* A sentence in parts, which outlives its result. Zeroed, it is empty. */
+/*
+ * A sentence in parts, which outlives its result. Where there is no finding, only the lead is set.
+ *
+ *     name          place    claim                     detail     aside
+ *     open_session (app.c:7) keeps growing: 9.0 MB/min since 14 s; 2 more grow
+ */
 struct finding {
     enum finding_kind kind;
-    char *lead;
-    char *name; /* this and the rest are NULL where there is no finding */
+    char *lead; /* before the name */
+    char *name;
     char *place;
     char *claim;
-    char *aside; /* the first thing to leave out, after the place */
+    char *detail;
+    char *aside;
 };
 
 /* Not a diff, whose peak is a difference, nor a trace that has no heap over time. */

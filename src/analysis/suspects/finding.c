@@ -4,6 +4,7 @@
 #include "analysis/accounts/untracked.h"
 #include "analysis/suspects/suspects.h"
 #include "model/names/names.h"
+#include "model/resident.h"
 #include "owners.h"
 
 /* Within less than this, a program that is still starting grows just as a leak does. */
@@ -13,6 +14,11 @@
 enum {
     SLIGHT_BYTES = 64 * 1000,
     SLIGHT_PARTS_OF_PEAK = 100,
+};
+
+/* Of snapshots with stacks, to tell that no line grows. */
+enum {
+    FEWEST_TREES = 4
 };
 
 /* The line of the user's that holds most at the peak. */
@@ -81,18 +87,34 @@ static bool is_too_short(const struct result *result)
     return unit > 0 && (double)(result->range.to - result->range.from) * unit < SHORTEST_RUN;
 }
 
-/* What may be said where no line was seen to grow. The caller frees it. */
-static char *word_lack_of_growth(const struct result *result)
+static bool has_few_trees(const struct recording *recording)
+{
+    instant_list times = { 0 };
+    ARRAY_EACH (log, recording->logs)
+        if ((*log)->ops->list_breakdown_times)
+            (*log)->ops->list_breakdown_times(*log, &times);
+    bool has_few = times.count > 0 && times.count < FEWEST_TREES;
+    ARRAY_FREE(times);
+    return has_few;
+}
+
+/* What may be said where no more than a slight amount was seen to grow. The caller frees it. */
+static char *word_lack_of_growth(const struct result *result, int64_t grown)
 {
     int64_t unplaced = suspects_unplaced_growth(result);
     if (unplaced > 0)
         return string_format("%s grew without stacks", format_bytes(unplaced).text);
-    if (trace_is_partial(result->trace))
-        return string_copy("No steady growth yet");
-    ARRAY_EACH (recording, result->trace->recordings)
-        if (recording_is_incomplete(recording))
-            return string_copy("Too incomplete to rule out growth");
-    return string_copy("No steady growth here");
+    if (resident_is_excessive(result->trace))
+        return string_copy("Most RSS is unrecorded");
+    ARRAY_EACH (recording, result->trace->recordings) {
+        if (recording->is_incomplete)
+            return string_copy("Too incomplete for trends");
+        if (has_few_trees(recording))
+            return string_copy("Too few trees for trends");
+    }
+    if (grown > 0)
+        return string_format("Only %s is growing", format_bytes(grown).text);
+    return string_format("No steady growth %s", trace_is_partial(result->trace) ? "yet" : "here");
 }
 
 static void name_line(struct finding *finding, const struct result *result, label_id label,
@@ -101,6 +123,8 @@ static void name_line(struct finding *finding, const struct result *result, labe
     struct span name = name_bare(result_name(result, label));
     finding->name = string_format("%.*s", (int)name.length, name.start);
     finding->place = file_line_format(source, false);
+    if (*finding->place)
+        string_replace(&finding->place, string_format(" (%s)", finding->place));
 }
 
 static struct finding of_growth(const struct result *result, const struct suspects *suspects)
@@ -111,9 +135,9 @@ static struct finding of_growth(const struct result *result, const struct suspec
     struct finding finding = {
         .kind = FINDING_GROWTH,
         .lead = string_copy(""),
-        .claim = string_format(" keeps growing: %s since %s",
-                               suspect_format_rate(result->trace, fastest).text,
-                               format_with_unit(axis, fastest->since).text),
+        .claim =
+            string_format(" keeps growing: %s", suspect_format_rate(result->trace, fastest).text),
+        .detail = string_format(" since %s", format_with_unit(axis, fastest->since).text),
         .aside = others > 0 ? string_format("; %zu more grow%s", others, others == 1 ? "s" : "")
                             : string_copy(""),
     };
@@ -135,7 +159,8 @@ static struct finding of_peak(const struct result *result, char *growth)
         .lead = string_format("%s; ", growth),
         .claim = string_format(" made %s of the %s", format_percent(holder.amount, peak).text,
                                meaning_of(result, metric).word),
-        .aside = string_format(", %s", format_bytes(holder.amount).text),
+        .detail = string_format(" of %s", format_bytes(peak).text),
+        .aside = string_copy(""),
     };
     name_line(&finding, result, holder.label, holder.source);
     free(growth);
@@ -157,10 +182,9 @@ bool finding_make(const struct result *result, struct finding *finding, struct p
 
     if (!is_complete)
         *finding = (struct finding){ 0 };
-    else if (suspects.growing_count == 0)
-        *finding = of_peak(result, word_lack_of_growth(result));
-    else if (grown < MIN(SLIGHT_BYTES, visible_peak(result) / SLIGHT_PARTS_OF_PEAK))
-        *finding = of_peak(result, string_format("Only %s is growing", format_bytes(grown).text));
+    else if (suspects.growing_count == 0 ||
+             grown < MIN(SLIGHT_BYTES, visible_peak(result) / SLIGHT_PARTS_OF_PEAK))
+        *finding = of_peak(result, word_lack_of_growth(result, grown));
     else
         *finding = of_growth(result, &suspects);
     suspects_free(&suspects);
@@ -173,6 +197,7 @@ void finding_free(struct finding *finding)
     free(finding->name);
     free(finding->place);
     free(finding->claim);
+    free(finding->detail);
     free(finding->aside);
     *finding = (struct finding){ 0 };
 }

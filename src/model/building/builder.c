@@ -1,5 +1,6 @@
 /* A builder's life, and what it is told of the recording and its costs. */
 #include "model/recording_mark.h"
+#include "model/resident.h"
 #include "state.h"
 #include "validate.h"
 
@@ -59,44 +60,12 @@ static metric_id first_metric_with_costs(const struct trace *trace)
     return 0;
 }
 
-static bool runs_python(const struct trace *trace)
-{
-    ARRAY_EACH (function, trace->functions) {
-        const char *module = text_base_name(trace_text(trace, function->module));
-        if (text_starts_with(module, "python") || text_starts_with(module, "libpython"))
-            return true;
-    }
-    return false;
-}
-
-/* Code, stacks, fragmentation and the recorder itself account for a smaller gap. */
 static void check_resident_size(struct builder *builder)
 {
-    enum {
-        SUSPICIOUS_FACTOR = 4,
-        SUSPICIOUS_GAP = 50 * 1000 * 1000,
-    };
-    const struct trace *trace = builder->trace;
-    metric_id peak = trace_metric_of_kind(trace, METRIC_PEAK);
-    int64_t rss = trace_peak_rss(trace);
-    if (peak == NO_ID || rss < SUSPICIOUS_GAP)
-        return;
-
-    int64_t heap = 0;
-    ARRAY_EACH (cost, trace->metrics.items[peak].costs)
-        heap += *cost;
-    if (rss / SUSPICIOUS_FACTOR < heap || rss - heap < SUSPICIOUS_GAP)
-        return;
-    if (runs_python(trace))
-        builder_warn(builder,
-                     "RSS reached %s, heap %s: set PYTHONMALLOC=malloc when recording, or Python "
-                     "keeps small objects in pools of its own, which are not recorded",
-                     format_bytes(rss).text, format_bytes(heap).text);
-    else
-        builder_warn(builder,
-                     "RSS reached %s but the heap only %s: the rest was not recorded, as happens "
-                     "with a custom allocator, mapped files or attaching to a running program",
-                     format_bytes(rss).text, format_bytes(heap).text);
+    char *warning = resident_explain_excess(builder->trace);
+    if (warning)
+        builder_warn(builder, "%s", warning);
+    free(warning);
 }
 
 struct trace *builder_finish(struct builder *builder, struct error *error)

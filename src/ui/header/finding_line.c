@@ -44,20 +44,27 @@ static int columns_of(const struct pen *pen, const char *text)
     return canvas_measure(pen->canvas, text, pen->canvas->width);
 }
 
-/* The place gives way first, then the aside, then the end of the name. */
+/* The text if the spare columns suffice, which it then takes; or else nothing. */
+static const char *if_room(const struct pen *pen, const char *text, int *spare)
+{
+    if (columns_of(pen, text) > *spare)
+        return "";
+    *spare -= columns_of(pen, text);
+    return text;
+}
+
+/* The name is cut only once all but the claim has given way. */
 static void draw_sentence(struct pen pen, const struct finding *finding)
 {
     enum role role = finding->kind == FINDING_GROWTH ? ROLE_WARNING : ROLE_PLAIN;
-    int name_room = pen_room(&pen) - columns_of(&pen, finding->claim);
-    int spare = name_room - columns_of(&pen, finding->name) - columns_of(&pen, finding->aside);
-    struct pen name = pen_take_left(
-        &pen, MIN(columns_of(&pen, finding->name), MAX(name_room, LEAST_NAME_COLUMNS)));
+    int name_room = MAX(pen_room(&pen) - columns_of(&pen, finding->claim), LEAST_NAME_COLUMNS);
+    struct pen name = pen_take_left(&pen, MIN(columns_of(&pen, finding->name), name_room));
+    int spare = pen_room(&pen) - columns_of(&pen, finding->claim);
+    const char *aside = if_room(&pen, finding->aside, &spare);
+    const char *detail = if_room(&pen, finding->detail, &spare);
     pen_text(&name, ROLE_STRONG, finding->name);
-    if (*finding->place && spare >= columns_of(&pen, finding->place) + (int)sizeof " ()" - 1)
-        pen_print(&pen, ROLE_SOURCE, " (%s)", finding->place);
-    pen_text(&pen, role, finding->claim);
-    if (spare >= 0)
-        pen_text(&pen, role, finding->aside);
+    pen_text(&pen, ROLE_SOURCE, if_room(&pen, finding->place, &spare));
+    pen_print(&pen, role, "%s%s%s", finding->claim, detail, aside);
 }
 
 void finding_line_draw(const struct explorer *explorer, struct pen pen)
