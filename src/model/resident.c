@@ -1,5 +1,6 @@
 #include "model/resident.h"
 
+/* Code, stacks, fragmentation and the recorder itself account for a smaller gap. */
 enum {
     SUSPICIOUS_FACTOR = 4,
     SUSPICIOUS_GAP = 50 * 1000 * 1000,

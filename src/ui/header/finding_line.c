@@ -72,6 +72,7 @@ void finding_line_draw(const struct explorer *explorer, struct pen pen)
     const struct finding_line *line = component_updated(explorer, &component);
     const struct finding *finding = &line->finding;
     if (finding->kind != FINDING_NONE) {
+        pen_target(&pen, pen_room(&pen), TARGET_KEY, '>');
         pen_right(&pen, ROLE_FAINT, " go");
         pen_right(&pen, ROLE_KEY, "  >");
     }
