@@ -3,11 +3,12 @@
 
 #include "base/error.h"
 #include "io/folder.h"
+#include "ui/terminal_options.h"
 
 struct picking {
     const struct folder_survey *survey; /* not empty */
     const char *note;                   /* shown under the list; optional */
-    bool is_ascii;
+    struct terminal_options terminal;
 
     size_t selected; /* where the user starts, and then ends */
     bool is_chosen;  /* rather than left */

@@ -6,6 +6,7 @@
 #include "analysis/engine/result.h"
 #include "io/file_kind.h"
 #include "ui/resuming.h"
+#include "ui/terminal_options.h"
 
 /* A program that is being recorded into the query's files. */
 struct ui_program {
@@ -24,7 +25,7 @@ struct ui_options {
     file_identifier *identify;
     struct resuming *resuming;
     const string_list *source_maps; /* each OLD=NEW */
-    bool is_ascii;
+    struct terminal_options terminal;
     const char *preferred_metric; /* optional; a trace that lacks it opens all the same */
     struct ui_program *program;   /* optional */
 };

@@ -41,7 +41,7 @@ bool explore_recording(const struct request *request, const string_list *paths,
         .program = program,
         .identify = file_identify,
         .source_maps = &source_maps,
-        .is_ascii = request->is_ascii,
+        .terminal = request->terminal,
     };
 
     struct query query = query_copy(&request->query);
@@ -96,8 +96,10 @@ static const struct example examples[] = {
 };
 
 static const struct known_option options[] = {
-    { "ascii", OPTION_SWITCH, NULL, "draw with ASCII characters only", REQUEST_FIELD(is_ascii),
-      .config = CONFIG_REPLACED },
+    { "ascii", OPTION_SWITCH, NULL, "draw with ASCII characters only",
+      REQUEST_FIELD(terminal.is_ascii), .config = CONFIG_REPLACED },
+    { "no-mouse", OPTION_SWITCH, NULL, "leave the mouse to the terminal",
+      REQUEST_FIELD(terminal.leaves_mouse), .config = CONFIG_REPLACED },
     { "follow", OPTION_SWITCH, NULL, "keep reading a file that grows", REQUEST_FIELD(follows) },
     { "resume", OPTION_SWITCH, NULL, "go on where this trace was left; alone, the last one",
       REQUEST_FIELD(resumes) },

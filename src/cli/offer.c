@@ -52,7 +52,7 @@ static enum exit_status pick_trace(const struct request *request,
                                    const struct folder_survey *survey, const char *note,
                                    struct error *error)
 {
-    struct picking picking = { .survey = survey, .note = note, .is_ascii = request->is_ascii };
+    struct picking picking = { .survey = survey, .note = note, .terminal = request->terminal };
     struct error failure;
     for (;; picking.note = failure.message) {
         if (!ui_pick(&picking, error))

@@ -5,6 +5,7 @@
 #include "export/export.h"
 #include "export/print.h"
 #include "record/record.h"
+#include "ui/terminal_options.h"
 
 /* Under this name, the program is the command `print`. */
 #define PRINT_LINK_NAME "heaptrack_print"
@@ -36,7 +37,7 @@ struct request {
     const char *word; /* the operand of a command with `words`; optional */
 
     /* The explorer's. */
-    bool is_ascii;
+    struct terminal_options terminal;
     bool follows;
     bool resumes;
     bool has_query_options; /* on the command line */

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/browsing/search.h"
-#include "widgets/canvas.h"
+#include "widgets/list.h"
 
 struct explorer;
 
@@ -30,6 +30,10 @@ void explorer_request_idle_work(struct explorer *explorer, idle_work *work);
 
 /* The same for a chart whose old state can stay on screen. A live view may put it off. */
 void explorer_request_chart(struct explorer *explorer, idle_work *work);
+
+/* mouse.c. As list_move, and ACTION_POINT goes to the item that was clicked. */
+bool explorer_move_in_list(struct explorer *explorer, struct list *list, enum action action,
+                           size_t count);
 
 /* history.c. Functions that take a query consume it. */
 

@@ -29,7 +29,7 @@ static const int64_t patience_milliseconds[] = {
 struct main_loop {
     struct console console;
     struct worker worker;
-    key_list typed; /* not yet given to the worker */
+    input_list typed; /* not yet given to the worker */
     struct canvas shown;
     bool has_rival; /* for the keys: the source of a pipe, until that ends */
     int link_delay; /* milliseconds for which work is held back, at most */
@@ -118,7 +118,7 @@ static void give_work(struct main_loop *loop)
         return;
 
     if (user_waits) {
-        key_list emptied = loop->worker.keys;
+        input_list emptied = loop->worker.keys;
         loop->worker.keys = loop->typed;
         loop->typed = emptied;
         if (loop->worker.keys.count > 0 && !loop->console.terminal.guard.is_on)
@@ -224,8 +224,9 @@ static int keep_progress_current(struct main_loop *loop)
 }
 
 /* K means nothing to the explorer, so no key that is typed ahead for it stops the program. */
-static void take_key(struct main_loop *loop, key_code key)
+static void take_key(struct main_loop *loop, struct input input)
 {
+    key_code key = input.key;
     struct ui_program *program = loop->worker.options.program;
     if (is_doing(loop, JOB_LOAD) && key == 'K' && program && program->is_ours) {
         program->should_stop = loop->console.has_ended = true;
@@ -235,8 +236,8 @@ static void take_key(struct main_loop *loop, key_code key)
                (key == CONTROL('c') || key == PRESS_ESCAPE)) {
         loop->worker.progress.cancelled = true;
         loop->typed.count = 0;
-    } else {
-        ARRAY_PUSH(loop->typed, key);
+    } else if (!is_doing(loop, JOB_LOAD) || !key_is_mouse(key)) {
+        ARRAY_PUSH(loop->typed, input);
     }
 }
 
@@ -251,8 +252,8 @@ static void wait_and_take(struct main_loop *loop)
     else
         console_wait(&loop->console, -1);
 
-    for (key_code key; console_take_key(&loop->console, &key);)
-        take_key(loop, key);
+    for (struct input input; console_take_key(&loop->console, &input);)
+        take_key(loop, input);
     if (console_take_events(&loop->console))
         take_result(loop);
 }
@@ -276,7 +277,7 @@ static bool await_inherited_pipes(const struct query *query)
 bool ui_explore(const struct query *query, struct ui_options options, struct error *error)
 {
     struct main_loop loop = { .has_rival = await_inherited_pipes(query) };
-    if (!console_open(&loop.console, options.is_ascii, error))
+    if (!console_open(&loop.console, options.terminal, error))
         return false;
 
     worker_start(&loop.worker, query, options);

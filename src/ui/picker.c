@@ -14,6 +14,7 @@ struct picker {
     struct picking *picking;
     struct console console;
     struct list list;
+    struct canvas canvas;
 };
 
 struct row {
@@ -78,16 +79,22 @@ static void draw(struct picker *picker, struct canvas *canvas)
 
 static void present(struct picker *picker)
 {
-    struct canvas canvas = { .is_ascii = picker->console.terminal.is_ascii };
-    canvas_reset(&canvas, picker->console.terminal.width, picker->console.terminal.height);
-    draw(picker, &canvas);
-    terminal_present(&picker->console.terminal, &canvas);
-    canvas_free(&canvas);
+    const struct terminal *terminal = &picker->console.terminal;
+    picker->canvas.is_ascii = terminal->is_ascii;
+    canvas_reset(&picker->canvas, terminal->width, terminal->height);
+    draw(picker, &picker->canvas);
+    terminal_present(terminal, &picker->canvas);
 }
 
-static void take_key(struct picker *picker, key_code key)
+static void take_key(struct picker *picker, struct input input)
 {
-    enum action action = action_of_key(tree_view.keys, key);
+    enum action action = action_of_key(tree_view.keys, input.key);
+    struct target target = canvas_target_at(&picker->canvas, input.x, input.y);
+    if (target.kind == TARGET_ITEM && input.key == MOUSE_PRESS)
+        picker->list.selected = target.item;
+    if (target.kind == TARGET_ITEM && input.key == MOUSE_RELEASE && input.is_second)
+        action = ACTION_ACCEPT;
+
     if (!list_move(&picker->list, action, picker->picking->survey->entries.count)) {
         picker->picking->is_chosen = action == ACTION_ACCEPT;
         picker->console.has_ended = action == ACTION_ACCEPT || action == ACTION_QUIT;
@@ -99,16 +106,17 @@ bool ui_pick(struct picking *picking, struct error *error)
 {
     struct picker picker = { .picking = picking, .list.selected = picking->selected };
     picking->is_chosen = false;
-    if (!console_open(&picker.console, picking->is_ascii, error))
+    if (!console_open(&picker.console, picking->terminal, error))
         return false;
 
     while (!picker.console.has_ended) {
         present(&picker);
         console_wait(&picker.console, -1);
-        for (key_code key; console_take_key(&picker.console, &key);)
-            take_key(&picker, key);
+        for (struct input input; console_take_key(&picker.console, &input);)
+            take_key(&picker, input);
         console_take_events(&picker.console);
     }
+    canvas_free(&picker.canvas);
     console_close(&picker.console);
     picking->selected = picker.list.selected;
     return true;

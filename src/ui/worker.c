@@ -1,6 +1,7 @@
 #include "worker.h"
 
 #include "analysis/browsing/opening.h"
+#include "mouse.h"
 #include "resuming/keeping.h"
 #include "terminal/events.h"
 
@@ -90,7 +91,7 @@ static void handle_keys(struct worker *worker)
     worker->explorer->live.charts_rest &= worker->keys.count == 0;
     ARRAY_EACH (key, worker->keys)
         if (!worker->explorer->wants_to_quit && !progress_is_cancelled(&worker->progress))
-            explorer_handle_key(worker->explorer, *key);
+            explorer_handle_input(worker->explorer, *key, &worker->canvas);
     worker->keys.count = 0;
 }
 

@@ -25,7 +25,7 @@ static inline bool job_yields_to_keys(enum job job)
     return job == JOB_IDLE_WORK || job == JOB_RENEWAL || job == JOB_NAMES;
 }
 
-typedef ARRAY(key_code) key_list;
+typedef ARRAY(struct input) input_list;
 
 struct worker {
     pthread_t thread;
@@ -36,7 +36,7 @@ struct worker {
     struct ui_options options;
 
     enum job job;
-    key_list keys;        /* for JOB_KEYS */
+    input_list keys;      /* for JOB_KEYS */
     struct canvas canvas; /* the screen, drawn at the size that it was given */
 
     struct following following;

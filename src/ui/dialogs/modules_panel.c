@@ -112,7 +112,7 @@ static bool on_action(struct explorer *explorer, enum action action)
         explorer->panel = NULL;
         return true;
     default:
-        return list_move(list, action, wanted_rows(explorer));
+        return explorer_move_in_list(explorer, list, action, wanted_rows(explorer));
     }
 }
 

@@ -94,7 +94,7 @@ static bool on_action(struct explorer *explorer, enum action action)
 {
     struct list *list = component_state(explorer, &rules_panel.component);
     id_list listed = listed_rules(&explorer->adopted->query.rules);
-    bool has_moved = list_move(list, action, listed.count);
+    bool has_moved = explorer_move_in_list(explorer, list, action, listed.count);
     rule_id selected =
         listed.count > 0 ? listed.items[MIN(list->selected, listed.count - 1)] : NO_ID;
     ARRAY_FREE(listed);
@@ -208,8 +208,11 @@ static void draw(const struct explorer *explorer, struct pen caption, struct pen
     draw_caption(caption, list, listed.count,
                  selected && !selected->is_enabled ? selected->why_off : NULL);
 
-    for (size_t i = list->first; i < list->end; i++)
-        draw_rule(explorer, list_pen(list, i, titles.canvas, area), listed.items[i]);
+    for (size_t i = list->first; i < list->end; i++) {
+        struct pen pen = list_pen(list, i, titles.canvas, area);
+        pen_target(&pen, sizeof " [x]", TARGET_SWITCH, (uint32_t)i);
+        draw_rule(explorer, pen, listed.items[i]);
+    }
     if (listed.count == 0)
         canvas_wrap(titles.canvas, area_inset(area), ROLE_FAINT, "No rules yet; a adds one");
     ARRAY_FREE(listed);

@@ -168,8 +168,8 @@ static bool on_action(struct explorer *explorer, enum action action)
         explorer->panel = NULL;
         return true;
     default:
-        return list_move(&current_state(explorer)->list, action,
-                         explorer->result->trace->tracks.count);
+        return explorer_move_in_list(explorer, &current_state(explorer)->list, action,
+                                     explorer->result->trace->tracks.count);
     }
 }
 
@@ -223,6 +223,7 @@ static void draw_track(const struct result *result, struct pen pen, track_id tra
     char *name = track_name(result->trace, track);
 
     pen_clear(&pen, ROLE_PLAIN);
+    pen_target(&pen, sizeof " [x]", TARGET_SWITCH, track);
     pen_text(&pen, ROLE_PLAIN, is_kept ? " [x]" : " [ ]");
     pen_column(&pen, role, AMOUNT_COLUMNS, comparison_format(result, result->metric, cost).text);
     pen_skip(&pen, 1);

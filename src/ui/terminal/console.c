@@ -8,13 +8,13 @@
 #include <string.h>
 #include <unistd.h>
 
-bool console_open(struct console *console, bool is_ascii, struct error *error)
+bool console_open(struct console *console, struct terminal_options options, struct error *error)
 {
     *console = (struct console){ .events = events_open() };
     if (console->events < 0)
         return error_set(error, "cannot start the explorer: %s", strerror(errno));
 
-    bool is_open = terminal_open(&console->terminal, is_ascii, error);
+    bool is_open = terminal_open(&console->terminal, options, error);
     if (!is_open)
         events_close();
     return is_open;
@@ -46,12 +46,12 @@ void console_wait(struct console *console, int milliseconds)
         console->has_ended = true;
 }
 
-bool console_take_key(struct console *console, key_code *key)
+bool console_take_key(struct console *console, struct input *input)
 {
-    while (!console->has_ended && terminal_read_key(&console->terminal, key)) {
-        if (*key == CONTROL('z')) {
+    while (!console->has_ended && terminal_read_key(&console->terminal, input)) {
+        if (input->key == CONTROL('z')) {
             kill(0, SIGTSTP);
-        } else if (*key == CONTROL('l')) {
+        } else if (input->key == CONTROL('l')) {
             terminal_repaint();
             console->needs_drawing = true;
         } else {

@@ -14,7 +14,7 @@ struct console {
     int fatal_signal;
 };
 
-bool console_open(struct console *console, bool is_ascii, struct error *error);
+bool console_open(struct console *console, struct terminal_options options, struct error *error);
 
 /* Gives the terminal back. Does not return if a signal ended the console. */
 void console_close(struct console *console);
@@ -23,7 +23,7 @@ void console_close(struct console *console);
 void console_wait(struct console *console, int milliseconds);
 
 /* False when none is waiting, or the console has ended. */
-bool console_take_key(struct console *console, key_code *key);
+bool console_take_key(struct console *console, struct input *input);
 
 /* Deals with the signals that have come, and tells whether EVENT_WORK_DONE was among them. */
 bool console_take_events(struct console *console);

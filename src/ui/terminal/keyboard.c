@@ -8,7 +8,9 @@ enum {
 };
 
 enum {
-    RECEIPT_CODE = KEY_MAX
+    RECEIPT_CODE = KEY_MAX,
+    SGR_REPORT_CODE = KEY_MAX - 1,
+    BYTES_REPORT_CODE = KEY_MAX - 2,
 };
 
 static const struct special_key {
@@ -46,6 +48,8 @@ void keyboard_start(void)
              k++)
             define_key(special_keys[i].sequences[k], special_keys[i].curses_code);
     define_key(PACING_RECEIPT, RECEIPT_CODE);
+    define_key(MOUSE_SGR_START, SGR_REPORT_CODE);
+    define_key(MOUSE_BYTES_START, BYTES_REPORT_CODE);
 }
 
 /* The letters of a sequence that nobody knows must not be taken for commands. */
@@ -79,20 +83,31 @@ static bool complete_character(struct terminal *terminal, int byte, key_code *ke
     return true;
 }
 
-bool terminal_read_key(struct terminal *terminal, key_code *key)
+bool terminal_read_key(struct terminal *terminal, struct input *input)
 {
     for (int code; (code = getch()) != ERR;) {
+        *input = (struct input){ 0 };
+        /* In a report of three bytes, column 95 looks like Backspace to ncurses. */
+        if (mouse_report_take(&terminal->reports, code == KEY_BACKSPACE ? 0x7f : code, input)) {
+            if (input->key != 0)
+                return true;
+            continue;
+        }
+
         for (size_t i = 0; i < COUNT_OF(special_keys); i++) {
             if (code == special_keys[i].curses_code) {
-                *key = special_keys[i].key;
+                input->key = special_keys[i].key;
                 return true;
             }
         }
         if (code == RECEIPT_CODE)
             pacing_take_receipt(&terminal->pacing);
+        if (code == SGR_REPORT_CODE || code == BYTES_REPORT_CODE)
+            mouse_report_start(&terminal->reports,
+                               code == SGR_REPORT_CODE ? REPORT_SGR : REPORT_BYTES);
         if (code > 0xff || (code == PRESS_ESCAPE && skip_unknown_sequence()))
             continue;
-        if (complete_character(terminal, code, key))
+        if (complete_character(terminal, code, &input->key))
             return true;
     }
     return false;

@@ -50,19 +50,27 @@ static SCREEN *start_screen(FILE *keyboard)
     return screen;
 }
 
-static void arm_rescue(void)
+static void arm_rescue(const struct terminal *terminal)
 {
-    char *reset = string_format("%s%s%s%s\r\n", capability("sgr0"), capability("cnorm"),
-                                capability("rmkx"), capability("rmcup"));
+    char *reset = string_format("%s%s%s%s%s\r\n", terminal->has_mouse ? MOUSE_REPORTS_OFF : "",
+                                capability("sgr0"), capability("cnorm"), capability("rmkx"),
+                                capability("rmcup"));
     rescue_arm(reset);
     free(reset);
 }
 
-bool terminal_open(struct terminal *terminal, bool is_ascii, struct error *error)
+/* Due after the modes are set, which stops a job in the background before it takes the mouse. */
+static void take_mouse(const struct terminal *terminal)
+{
+    if (terminal->has_mouse)
+        terminal_send(MOUSE_REPORTS_ON);
+}
+
+bool terminal_open(struct terminal *terminal, struct terminal_options options, struct error *error)
 {
     *terminal = (struct terminal){
         .keyboard = isatty(STDIN_FILENO) ? stdin : fopen("/dev/tty", "re"),
-        .is_ascii = is_ascii || strcmp(nl_langinfo(CODESET), "UTF-8") != 0,
+        .is_ascii = options.is_ascii || strcmp(nl_langinfo(CODESET), "UTF-8") != 0,
     };
     if (!terminal->keyboard)
         return error_set(
@@ -75,8 +83,11 @@ bool terminal_open(struct terminal *terminal, bool is_ascii, struct error *error
         return error_set(error,
                          "cannot drive this terminal; set TERM=xterm, or use 'stackdive summary'");
 
-    arm_rescue();
+    /* Many entries omit the mouse, and an ANSI terminal ignores modes that it does not know. */
+    terminal->has_mouse = !options.leaves_mouse && text_starts_with(capability("cup"), "\033[");
+    arm_rescue(terminal);
     keyboard_start();
+    take_mouse(terminal);
     idlok(stdscr, TRUE);
     terminal->has_colour = theme_start();
     /* Terminfo lists no status report, but terminals that tell their cursor's place have one. */
@@ -102,7 +113,7 @@ static void collect_receipts(struct terminal *terminal)
     for (int delay; (delay = pacing_delay(&terminal->pacing, 0)) > 0;) {
         if (poll(&source, 1, delay) > 0 && source.revents != POLLIN)
             return;
-        key_code dropped;
+        struct input dropped;
         terminal_read_key(terminal, &dropped);
     }
 }
@@ -116,6 +127,11 @@ void terminal_guard_keys(struct terminal *terminal, bool has_rival)
 void terminal_leave(struct terminal *terminal)
 {
     terminal_guard_keys(terminal, false);
+    if (terminal->has_mouse) {
+        /* Reports that are still on their way come before this receipt, and go with it. */
+        terminal_send(MOUSE_REPORTS_OFF);
+        pacing_after_screen(&terminal->pacing);
+    }
     collect_receipts(terminal);
     endwin();
     rescue_arm(NULL);
@@ -123,8 +139,9 @@ void terminal_leave(struct terminal *terminal)
 
 void terminal_return(struct terminal *terminal)
 {
-    arm_rescue();
+    arm_rescue(terminal);
     refresh();
+    take_mouse(terminal);
     terminal_update_size(terminal);
 }
 

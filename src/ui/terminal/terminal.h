@@ -5,7 +5,9 @@
 #include "../widgets/canvas.h"
 #include "base/error.h"
 #include "key_guard.h"
+#include "mouse_reports.h"
 #include "pacing.h"
+#include "ui/terminal_options.h"
 
 struct terminal {
     FILE *keyboard;
@@ -14,12 +16,14 @@ struct terminal {
     int height;
     bool is_ascii;
     bool has_colour;
+    bool has_mouse;
+    struct mouse_reports reports;
     struct pacing pacing;
     struct key_guard guard;
     char partial_character[5]; /* the bytes of a UTF-8 key so far */
 };
 
-bool terminal_open(struct terminal *terminal, bool is_ascii, struct error *error);
+bool terminal_open(struct terminal *terminal, struct terminal_options options, struct error *error);
 void terminal_close(struct terminal *terminal);
 
 /* Sends the cells that differ from what is on screen. */
@@ -36,4 +40,4 @@ void terminal_return(struct terminal *terminal);
 void terminal_guard_keys(struct terminal *terminal, bool has_rival);
 
 /* False when no key is waiting. */
-bool terminal_read_key(struct terminal *terminal, key_code *key);
+bool terminal_read_key(struct terminal *terminal, struct input *input);

@@ -197,7 +197,7 @@ static bool on_action(struct explorer *explorer, enum action action)
     } else if (action == ACTION_ACCEPT && state->rows.count > 0) {
         explorer_select_function(explorer, state->rows.items[state->list.selected].label);
         explorer_go_to_tree(explorer);
-    } else if (!list_move(&state->list, action, state->rows.count)) {
+    } else if (!explorer_move_in_list(explorer, &state->list, action, state->rows.count)) {
         return false;
     }
     select_function(explorer, state);

@@ -149,12 +149,13 @@ static bool walk_to_match(struct explorer *explorer, struct graph_state *state, 
 }
 
 /* The two fans and the centre move as one list. */
-static bool move_cursor(struct neighbourhood *shown, enum action action)
+static bool move_cursor(struct explorer *explorer, struct neighbourhood *shown, enum action action)
 {
     int above = (int)shown->above.edges.count;
     int row = above + shown->cursor;
     struct list rows = { .selected = (size_t)row, .page = fan_of_cursor(shown)->list.page };
-    if (!list_move(&rows, action, shown->above.edges.count + 1 + shown->below.edges.count))
+    if (!explorer_move_in_list(explorer, &rows, action,
+                               shown->above.edges.count + 1 + shown->below.edges.count))
         return false;
     shown->cursor = (int)rows.selected - above;
     return true;
@@ -184,7 +185,7 @@ static bool act(struct explorer *explorer, struct graph_state *state, enum actio
     case ACTION_PREVIOUS_MATCH:
         return walk_to_match(explorer, state, action == ACTION_NEXT_MATCH);
     default:
-        return move_cursor(shown, action);
+        return move_cursor(explorer, shown, action);
     }
 }
 
