@@ -83,6 +83,7 @@ TEST(a_caption_gives_up_the_parameters_and_then_the_class)
     assert_owned_text(caption("int db::load(char)", 18), "int db::load(char)");
     assert_owned_text(caption("int db::load(char)", 8), "db::load");
     assert_owned_text(caption("int db::load(char)", 7), "load");
+    assert_owned_text(caption("python3.11+0x652720", 12), "+0x652720");
     assert_owned_text(caption("load(char)", 2), "load");
     assert_owned_text(caption("[libz.so.1]", 2), "[libz.so.1]");
 }

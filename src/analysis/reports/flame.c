@@ -137,6 +137,12 @@ struct span flame_caption(const char *name, size_t room)
 {
     if (strlen(name) <= room)
         return span_of(name);
+
+    /* Unnamed functions differ in their offsets, and the colour tells the module. */
+    const char *offset = strstr(name, "+0x");
+    if (offset)
+        return span_of(offset);
+
     struct span bare = name_bare(name);
     if (bare.length <= room)
         return bare;

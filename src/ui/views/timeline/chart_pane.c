@@ -74,14 +74,17 @@ static void draw_bands(const struct chart_data *data, size_t band_count, const c
     free(values);
 }
 
-/* A name that is too long loses its namespaces first. */
+/* A name that is too long loses its namespaces first, or the module before its offset. */
 static const char *name_to_fit(const struct pen *pen, const char *name)
 {
     const char *separator;
     while (canvas_measure(pen->canvas, name, pen_room(pen)) > pen_room(pen) &&
            (separator = strstr(name, "::")))
         name = separator + 2;
-    return name;
+
+    const char *offset = strstr(name, "+0x");
+    return offset && canvas_measure(pen->canvas, name, pen_room(pen)) > pen_room(pen) ? offset
+                                                                                      : name;
 }
 
 static void draw_legend_entry(struct pen pen, const struct chart_data *data, size_t band,
