@@ -14,6 +14,7 @@ ENTER_ALTERNATE_SCREEN = b"\x1b[?1049h"
 LEAVE_ALTERNATE_SCREEN = b"\x1b[?1049l"
 HIDE_CURSOR = b"\x1b[?25l"
 SHOW_CURSOR = b"\x1b[?25h"
+MOUSE_MODES = (1000, 1002, 1006)
 QUIET_SECONDS = 0.3
 
 needs_real_malloc = unittest.skipIf(
@@ -45,6 +46,8 @@ class Process(TerminalTest):
         ending = terminal.output[terminal.output.rindex(ENTER_ALTERNATE_SCREEN) :]
         self.assertIn(LEAVE_ALTERNATE_SCREEN, ending)
         self.assertGreater(ending.rfind(SHOW_CURSOR), ending.rfind(HIDE_CURSOR))
+        for mode in MOUSE_MODES:
+            self.assertGreater(ending.rfind(b"\x1b[?%dl" % mode), ending.rindex(b"\x1b[?%dh" % mode))
 
     def test_quitting_restores_the_terminal(self):
         terminal = self.started()

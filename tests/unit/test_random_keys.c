@@ -1,5 +1,5 @@
 /*
- * Seeded keys, resizes and cancellations, on every kind of trace. The screen must be
+ * Seeded keys, clicks, drags, resizes and cancellations, on every kind of trace. The screen must be
  * that of a fresh explorer with the same query and place. The sanitizers judge too.
  */
 #include "support/files.h"
@@ -8,6 +8,7 @@
 #include "support/test.h"
 
 #include "readers/load.h"
+#include "ui/mouse.h"
 
 #define SEEDS TESTS_FOLDER "/fuzz/seeds/"
 
@@ -178,11 +179,45 @@ static void assert_renewal_moves_nothing(struct screen *screen)
     free(text);
 }
 
+/* A click, a double one or a drag. Most start on a target, and may end outside the screen. */
+static void use_mouse(struct player *player)
+{
+    struct screen *screen = player->screen;
+    struct random *random = &player->random;
+    const struct canvas *canvas = &screen->canvas;
+    struct area area = canvas_area(canvas);
+    if (canvas->targets.count > 0 && !random_one_in(random, 4))
+        area = canvas->targets.items[random_below(random, canvas->targets.count)].area;
+    struct input input = { .x = area.x + (int)random_below(random, (size_t)area.width),
+                           .y = area.y + (int)random_below(random, (size_t)area.height) };
+
+    static const key_code gestures[][4] = {
+        { MOUSE_PRESS, MOUSE_RELEASE },
+        { MOUSE_PRESS, MOUSE_RELEASE, MOUSE_PRESS, MOUSE_RELEASE },
+        { MOUSE_PRESS, MOUSE_DRAG, MOUSE_DRAG, MOUSE_RELEASE },
+        { MOUSE_DRAG, MOUSE_WHEEL_DOWN, MOUSE_RELEASE, MOUSE_WHEEL_UP },
+    };
+    const key_code *gesture = RANDOM_PICK(random, gestures);
+    for (size_t i = 0; i < COUNT_OF(gestures[0]) && gesture[i] != 0; i++) {
+        input.key = gesture[i];
+        input.is_second |= i > 0 && input.key == MOUSE_PRESS;
+        if (input.key == MOUSE_DRAG)
+            input.x = (int)random_below(random, (size_t)canvas->width + 20) - 10;
+        screen->progress.cancelled = random_one_in(random, 20);
+        explorer_handle_input(screen->explorer, input, canvas);
+        screen->progress.cancelled = false;
+        if (random_one_in(random, 3))
+            draw_somehow(player);
+    }
+}
+
 static void press_at_random(struct player *player, int count)
 {
     struct screen *screen = player->screen;
     struct explorer *explorer = screen->explorer;
     for (int i = 0; i < count; i++) {
+        if (random_one_in(&player->random, 8))
+            use_mouse(player);
         if (explorer->prompt.kind && random_one_in(&player->random, 2))
             type_something_sensible(player);
         const struct keymap *keymap =
@@ -191,7 +226,8 @@ static void press_at_random(struct player *player, int count)
         for (size_t bit = 0; bit < player->keymaps.count; bit++)
             player->seen |= (uint64_t)(player->keymaps.items[bit] == keymap) << bit;
         screen->progress.cancelled = random_one_in(&player->random, 20);
-        explorer_handle_key(explorer, could_write_elsewhere(explorer, key) ? PRESS_ESCAPE : key);
+        struct input input = { .key = could_write_elsewhere(explorer, key) ? PRESS_ESCAPE : key };
+        explorer_handle_input(explorer, input, &screen->canvas);
         screen->progress.cancelled = false;
         draw_somehow(player);
 
