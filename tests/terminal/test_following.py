@@ -49,7 +49,8 @@ class Following(GrowingTest):
         tmux.press("k")
         self.assert_selected(tmux, "report")
         self.grow("+50000 main;serve;parse", "@3000")
-        tmux.expect("leaked 67.0 kB", "serve", "format_row", "\n report\n", without=["parse"])
+        tmux.expect("leaked 67.0 kB", "serve", "format_row", "\n report\n", without=[" parse\n"])
+        tmux.expect("No steady growth yet; parse made")
 
         self.finish()
         tmux.expect("ENDED at 3.00 s", without=["live now", "Z pause"])

@@ -1,6 +1,7 @@
 """The metric that the explorer opens on, where batch commands keep the trace's default."""
 
-from support import PROJECT, hpctoolkit
+from support import hpctoolkit
+from support.program import PROJECT
 
 from .terminals import TerminalTest
 

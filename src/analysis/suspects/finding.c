@@ -107,7 +107,7 @@ static char *word_lack_of_growth(const struct result *result, int64_t grown)
     if (resident_is_excessive(result->trace))
         return string_copy("Most RSS is unrecorded");
     ARRAY_EACH (recording, result->trace->recordings) {
-        if (recording->is_incomplete)
+        if (recording->is_incomplete && !recording->is_partial)
             return string_copy("Too incomplete for trends");
         if (has_few_trees(recording))
             return string_copy("Too few trees for trends");
