@@ -63,7 +63,7 @@ class Resuming(TerminalTest):
         os.kill(int((self.folder / "pid").read_text()), signal.SIGKILL)
 
         second = self.show("--resume")
-        after = second.expect("Resumed with 1 unsaved rule")
+        after = second.expect("Resumed with 1 unsaved rule", without=["Looking for growth"])
         self.assertEqual(after.splitlines()[:-1], before.splitlines()[:-1])
         second.press("q")
         second.expect("Quit with unsaved rules?")
