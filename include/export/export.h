@@ -16,7 +16,9 @@ struct sheet {
     enum ability needs;   /* none for a sheet that every trace has */
     const char *lack;     /* the refusal of a trace without that */
     bool has_levels;
-    bool is_one_sided; /* in a diff, the rows describe just the newer trace */
+    bool is_one_sided;  /* in a diff, the rows describe just the newer trace */
+    bool has_no_metric; /* the chosen one changes nothing, so people are not told its amounts */
+    bool is_of_item;    /* it is about one thing, and chosen with --NAME ITEM instead */
 };
 
 extern const struct sheet tree_sheet;
@@ -24,9 +26,11 @@ extern const struct sheet functions_sheet;
 extern const struct sheet graph_sheet;
 extern const struct sheet timeline_sheet;
 extern const struct sheet suspects_sheet;
+extern const struct sheet suspect_sheet;
 extern const struct sheet sizes_sheet;
 extern const struct sheet threads_sheet;
 extern const struct sheet objects_sheet;
+extern const struct sheet object_sheet;
 extern const struct sheet modules_sheet;
 
 /* People get rounded amounts and shortened names; programs get exact numbers and full names. */
@@ -54,6 +58,8 @@ struct export_options {
     uint32_t depth;                     /* how many levels; 0 for all */
     bool has_min_percent; /* otherwise the format decides: 0.5 for people, 0 for programs */
     double min_percent;
+    char item[40];                  /* a suspect's rank, or an object's name */
+    const string_list *source_maps; /* each OLD=NEW; may be NULL */
 };
 
 /* The values of --view and --format. The caller frees the lists. */

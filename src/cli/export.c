@@ -1,5 +1,7 @@
 #include "batch.h"
 
+#include "analysis/reports/source_file.h"
+
 #include <ctype.h>
 #include <string.h>
 
@@ -8,6 +10,26 @@ static bool set_sheet(void *owner, const char *name, struct error *error)
     struct request *request = owner;
     request->export.sheet = export_sheet_named(name, error);
     return request->export.sheet != NULL;
+}
+
+static bool set_item(struct export_options *export, const struct sheet *sheet, const char *item,
+                     struct error *error)
+{
+    if (strlen(item) >= sizeof export->item)
+        return error_set(error, "'%s' is too long to name one %s", item, sheet->name);
+    export->sheet = sheet;
+    snprintf(export->item, sizeof export->item, "%s", item);
+    return true;
+}
+
+static bool set_suspect(void *owner, const char *rank, struct error *error)
+{
+    return set_item(&((struct request *)owner)->export, &suspect_sheet, rank, error);
+}
+
+static bool set_object(void *owner, const char *name, struct error *error)
+{
+    return set_item(&((struct request *)owner)->export, &object_sheet, name, error);
 }
 
 static bool set_format(void *owner, const char *name, struct error *error)
@@ -79,7 +101,8 @@ static enum exit_status write_export(const struct result *result, const struct r
 {
     if (request->output_path && !request->export.format)
         warn_of_extension(request->output_path);
-    bool needs_held = request->export.sheet == &objects_sheet && !request->query.metric &&
+    const struct sheet *sheet = request->export.sheet;
+    bool needs_held = sheet && sheet->needs == HAS_OBJECTS && !request->query.metric &&
                       trace_has(result->trace, HAS_OBJECTS);
     struct result *held = needs_held ? choose_held(result, error) : NULL;
     const struct result *exported = needs_held ? held : result;
@@ -91,6 +114,7 @@ static enum exit_status write_export(const struct result *result, const struct r
 static enum exit_status run(const struct request *request, struct error *error)
 {
     struct request completed = *request;
+    completed.export.source_maps = &request->source_maps;
     if (!request->export.format && request->output_path)
         completed.export.format = export_format_of_path(request->output_path);
     if (!export_check(&completed.export, error))
@@ -102,6 +126,8 @@ static enum exit_status run(const struct request *request, struct error *error)
 
 static const struct example examples[] = {
     { "export --subtree 'main;serve' -o leak.md app.zst", "one subtree, for a ticket" },
+    { "export --suspect 1 -o leak.md app.zst",
+      "the fastest leak, with its chart, stack and source" },
     { "export --invert --depth 3 --metric peak app.zst",
       "what held memory at the peak, with two levels of callers" },
     { "export --view functions -o functions.csv app.zst", "a flat profile for a spreadsheet" },
@@ -113,6 +139,11 @@ static const struct example examples[] = {
 
 static const struct known_option options[] = {
     { "view", OPTION_TEXT, "VIEW", .parse = set_sheet, .choices = export_sheet_names },
+    { "suspect", OPTION_TEXT, "RANK", "just that suspect, in full", .parse = set_suspect },
+    { "object", OPTION_TEXT, "ID", "the path that holds that object, such as @123",
+      .parse = set_object },
+    { "source-map", OPTION_PATH_MAP, "OLD=NEW", "look for sources from directory OLD in NEW",
+      REQUEST_FIELD(source_maps), .parse = source_map_add },
     { "format", OPTION_TEXT, "FORMAT", .parse = set_format, .choices = export_format_names },
     { "output", OPTION_PATH, "FILE", "write there, in the format of its extension", .letter = 'o',
       .parse = set_output },

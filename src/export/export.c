@@ -135,6 +135,9 @@ bool export_check(const struct export_options *asked, struct error *error)
     if (options.depth > 0 && !options.sheet->has_levels)
         return error_set(error, "the %s view has no levels for --depth to limit",
                          options.sheet->name);
+    if (options.has_min_percent && options.sheet->is_of_item)
+        return error_set(error, "--%s prunes nothing; leave out --min-percent",
+                         options.sheet->name);
     if (options.format->has_whole_stacks && (options.depth > 0 || options.min_percent > 0))
         return error_set(error,
                          "%s holds whole stacks, so --depth and --min-percent do not "
@@ -159,8 +162,18 @@ static char *reproducing_command(const struct query *query, const struct export_
     struct text_stream command;
     FILE *out = text_stream_open(&command);
     fputs("stackdive export", out);
-    if (options->sheet != &tree_sheet)
+    if (options->sheet->is_of_item) {
+        fprintf(out, " --%s ", options->sheet->name);
+        text_write_shell_word(out, options->item);
+    } else if (options->sheet != &tree_sheet) {
         fprintf(out, " --view %s", options->sheet->name);
+    }
+    if (options->sheet == &suspect_sheet && options->source_maps) {
+        ARRAY_EACH (map, *options->source_maps) {
+            fputs(" --source-map ", out);
+            text_write_shell_word(out, *map);
+        }
+    }
     if (options->format != &formats[0])
         fprintf(out, " --format %s", options->format->name);
     if (options->depth > 0)

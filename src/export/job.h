@@ -11,6 +11,14 @@ struct export_figure {
     int64_t amount;
 };
 
+/* For people. Exports and the summary open with a list of these. */
+struct fact {
+    const char *label;
+    char *value; /* may hold anything from a trace */
+};
+
+typedef ARRAY(struct fact) fact_list;
+
 struct export_job {
     const struct result *result;
     const struct export_options *options; /* with both a sheet and a format */
@@ -19,6 +27,7 @@ struct export_job {
     const char *reproduce; /* the command line that writes the same bytes */
     const struct export_figure *figures;
     size_t figure_count;
+    const fact_list *findings; /* what a sheet puts before the other facts; may be NULL */
     FILE *out;
     struct progress *progress;
 };
@@ -27,6 +36,11 @@ struct export_job {
 static inline bool export_is_wanted(const struct export_job *job)
 {
     return !ferror(job->out) && !progress_is_cancelled(job->progress);
+}
+
+static inline bool export_is_markdown(const struct export_job *job)
+{
+    return text_equals(job->options->format->name, "markdown");
 }
 
 static inline const char *export_name(const struct export_job *job, label_id label)

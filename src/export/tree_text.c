@@ -10,6 +10,7 @@
  */
 #include "analysis/accounts/comparison.h"
 #include "analysis/accounts/meaning.h"
+#include "analysis/objects/objects.h"
 #include "analysis/tree/node_frame.h"
 #include "facts/facts.h"
 #include "syntax/escape.h"
@@ -114,7 +115,9 @@ static void draw_row(const struct export_job *job, struct drawing *drawing,
 
     write_costs(out, result, row->node);
     draw_branches(drawing, row);
-    text_write_printable(out, export_name(job, tree_label(result->tree, row->node)));
+    const char *field = node_field(result, row->node);
+    text_write_printable(out, field);
+    line_continue(out, *field ? ": " : "", export_name(job, tree_label(result->tree, row->node)));
     write_place(out, result, row->node, top_depth + row->depth);
     if (row->pruned_children > 0)
         fprintf(out, "  (%s pruned)", comparison_format(result, result->metric, row->pruned).text);

@@ -60,6 +60,12 @@ type_rows types_list(const struct result *result, enum type_order order);
 node_id type_heaviest_node(const struct result *result, label_id type,
                            const struct progress *progress);
 
+/*
+ * The field or variable through which more than half of a top-down row of the retention tree is
+ * held, or in a diff more than half of its change; otherwise "". It needs no retention.
+ */
+const char *node_field(const struct result *result, node_id node);
+
 /* An object as a list shows it. */
 struct instance {
     int64_t retained;
@@ -72,6 +78,16 @@ struct instance {
 typedef ARRAY(struct instance) instance_list;
 
 label_id instance_type(const struct result *result, struct instance instance);
+
+/* "@7" or "0x1f40", and "2:@7" in the second of several dumps; "" for a pseudo-object. */
+struct amount_text instance_format(const struct result *result, struct instance instance);
+
+/* Reads that back. */
+bool instance_find(const struct result *result, const char *name, struct instance *instance,
+                   struct error *error);
+
+/* "next", "[3]" or "". The caller frees it. */
+char *field_format(const struct trace *trace, uint32_t field);
 
 /* Each of these appends to a list; all but the path put first what retains most. */
 

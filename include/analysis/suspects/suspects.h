@@ -18,6 +18,11 @@ struct suspect {
     instant since;                 /* when its growth began */
     int64_t rate;                  /* bytes in each suspects_period */
     int64_t levels[TREND_BUCKETS]; /* the highest in each bucket */
+    struct time_range range;       /* that the buckets divide */
+
+    /* Set by suspects_compare. */
+    bool grew_before;
+    int64_t rate_before;
 
     /* The call path that does most for the trend. These are set by suspects_locate. */
     site_id site;
@@ -28,7 +33,8 @@ struct suspect {
 
 /* Zeroed, it is empty. */
 struct suspects {
-    ARRAY(struct suspect) ranked; /* the growing by rate, then the others by size */
+    ARRAY(struct suspect)
+    ranked; /* the growing by rate, those that grew in a base, the rest by size */
     size_t growing_count;
     struct site_groups owners;
 };
@@ -54,6 +60,38 @@ bool suspects_rank(const struct result *result, struct suspects *suspects,
 bool suspects_locate(const struct result *result, struct suspects *suspects,
                      struct progress *progress);
 
+/*
+ * In a diff, adds to a ranking the rates in the base, and a row for each line that grew there and
+ * is now gone. It comes before suspects_locate. False only when cancelled.
+ */
+bool suspects_compare(const struct result *result, struct suspects *suspects,
+                      struct progress *progress);
+
+/* What that takes: the ranking of the base alone, and the order of every ranking. */
+bool suspects_rank_base(const struct result *result, struct suspects *suspects,
+                        struct progress *progress);
+void suspects_sort(struct suspects *suspects);
+
+static inline bool suspect_is_gone(const struct suspect *suspect)
+{
+    return suspect->trend.shape == TREND_CHURN;
+}
+
+/* The one stack that does most for a suspect's trend. Unlike a call path, it has exact lines. */
+struct suspect_stack {
+    ARRAY(struct suspect_frame {
+        label_id label;
+        struct file_line source;
+    })
+    frames;             /* innermost first */
+    size_t own;         /* the frame that is blamed */
+    size_t stack_count; /* of the suspect's stacks that held anything */
+};
+
+/* Locates the suspect of that rank. False only when cancelled. The caller frees the frames. */
+bool suspect_find_stack(const struct result *result, struct suspects *suspects, size_t rank,
+                        struct suspect_stack *stack, struct progress *progress);
+
 void suspects_free(struct suspects *suspects);
 
 /* What the whole heap gained after the last snapshot that has stacks: no suspect accounts for it.
@@ -71,6 +109,14 @@ int64_t suspect_size(const struct suspect *suspect);
 
 /* "2.10 MB/min"; "" unless it grows. */
 struct amount_text suspect_format_rate(const struct trace *trace, const struct suspect *suspect);
+struct amount_text suspect_format_rate_before(const struct trace *trace,
+                                              const struct suspect *suspect);
+
+/* The name of its shape, or "gone". */
+const char *suspect_shape_name(const struct suspect *suspect);
+
+/* "Growing like a leak since 2 s: holds 3 MB, at most 3 MB". The caller frees it. */
+char *suspect_format_verdict(const struct trace *trace, const struct suspect *suspect);
 
 /* "9.00 s"; "" unless it grows. */
 struct amount_text suspect_format_since(const struct trace *trace, const struct suspect *suspect);

@@ -35,9 +35,10 @@ enum memo_name {
     MEMO_STACK_COUNTS, /* by side */
     MEMO_PRESENCE,     /* by hidden_costs */
     MEMO_COUNTERS,     /* by counter_mode */
-    MEMO_HOLDERS,      /* by dump */
+    MEMO_HOLDERS,      /* by recording */
     MEMO_DOMINATORS,   /* by recording */
     MEMO_RETENTION,
+    MEMO_FIELDS,
     MEMO_FRAME_FINDER,
     MEMO_SIZE_COUNTS,
     MEMO_LEVEL_CHANGES,

@@ -1,6 +1,7 @@
 /* Lists of single objects. Each takes one pass over a dump, so that no index needs memory. */
 #include "../engine/stages.h"
 #include "analysis/objects/objects.h"
+#include "holders.h"
 
 static const struct dump *dump_of(const struct result *result, struct instance instance)
 {
@@ -87,13 +88,27 @@ static reference_id reference_between(const struct object_graph *graph, object_i
     return reference;
 }
 
+static void free_holders(void *tree)
+{
+    holder_tree_free(tree);
+    free(tree);
+}
+
+const struct holder_tree *holders_of(const struct result *result, const struct recording *recording)
+{
+    size_t index = (size_t)(recording - result->trace->recordings.items);
+    struct holder_tree *tree = memo_find(result, MEMO_HOLDERS, index);
+    if (tree)
+        return tree;
+    tree = NEW(struct holder_tree);
+    *tree = holder_tree_of(recording->objects, NULL);
+    return memo_keep(result, MEMO_HOLDERS, index, FROM_SOURCE, tree, free_holders);
+}
+
 void instance_path(const struct result *result, struct instance instance, instance_list *list)
 {
     const struct dump *dump = dump_of(result, instance);
-    object_id *holders = memo_find(result, MEMO_HOLDERS, instance.dump);
-    if (!holders)
-        holders = memo_keep(result, MEMO_HOLDERS, instance.dump, FROM_SOURCE,
-                            object_graph_holders(dump->graph), free);
+    const object_id *holders = holders_of(result, dump->recording)->holders;
 
     instance_list upwards = { 0 };
     for (object_id object = instance.object; object != ROOT_OBJECT; object = holders[object]) {

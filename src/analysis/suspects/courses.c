@@ -72,7 +72,11 @@ struct time_range courses_known_range(const struct result *result,
         if ((*log)->ops->list_breakdown_times)
             (*log)->ops->list_breakdown_times(*log, &times);
 
-    struct time_range range = series_range_until(result->range, recording->duration);
+    /* A base may have run for longer than the trace whose length the whole range has. */
+    struct time_range range = result->range;
+    if (recording->is_base && !result->query.time)
+        range.to = MAX(range.to, recording->duration);
+    range = series_range_until(range, recording->duration);
     while (times.count > 0 && ARRAY_LAST(times) >= range.to)
         times.count--;
     if (times.count > 0)
@@ -98,16 +102,19 @@ bool courses_measure(const struct result *result, struct site_groups groups,
     /* The other sites make one more group, as they too show that the program is still at work. */
     size_t site_count = result->sites->count;
     struct site_groups all = { id_array_new(site_count), groups.count + 1 };
-    for (site_id site = 0; site < site_count; site++)
-        all.of_site[site] =
-            groups.of_site[site] != NO_ID ? groups.of_site[site] : (uint32_t)groups.count;
+    bool is_of_base = false; /* in a diff, the groups are all of one side */
+    for (site_id site = 0; site < site_count; site++) {
+        bool is_grouped = groups.of_site[site] != NO_ID;
+        all.of_site[site] = is_grouped ? groups.of_site[site] : (uint32_t)groups.count;
+        is_of_base |= is_grouped && site_is_base(result->sites, site);
+    }
 
     courses->of_group = NEW_ARRAY(struct course, all.count);
     courses->spans = NEW_ARRAY(struct course_span, all.count);
     ARRAY_EACH (recording, result->trace->recordings) {
         struct survey survey = { recording, series_heap_metric(result->trace), all, progress };
         struct time_range range = courses_known_range(result, recording);
-        if (!recording->is_base && extend_spans(&survey, range, courses->spans))
+        if (recording->is_base == is_of_base && extend_spans(&survey, range, courses->spans))
             measure_scales(&survey, range, courses->of_group);
     }
     courses->quiet = start_of_quiet(courses->of_group, all.count);

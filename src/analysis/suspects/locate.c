@@ -16,9 +16,10 @@ struct candidate {
 
 typedef ARRAY(struct candidate) candidate_list;
 
-/* Groups the sites by the candidates that it returns. */
+/* Groups the sites by the candidates that it returns. `only`, unless NO_ID, has one for each site.
+ */
 static candidate_list group_by_candidate(const struct call_tree *shape, struct suspects *suspects,
-                                         struct site_groups *groups)
+                                         uint32_t only, struct site_groups *groups)
 {
     uint32_t *rank_of_owner = id_array_new(suspects->owners.count);
     for (uint32_t rank = 0; rank < suspects->ranked.count; rank++)
@@ -30,12 +31,13 @@ static candidate_list group_by_candidate(const struct call_tree *shape, struct s
     for (site_id site = 0; site < shape->site_count; site++) {
         uint32_t owner = suspects->owners.of_site[site];
         uint32_t rank = owner == NO_ID ? NO_ID : rank_of_owner[owner];
-        if (rank == NO_ID)
+        if (rank == NO_ID || (only != NO_ID && rank != only))
             continue;
 
         struct suspect *suspect = &suspects->ranked.items[rank];
         node_id node = owner_node(shape, site, suspect->label);
-        groups->of_site[site] = id_map_row(&known, (uint64_t)rank << 32 | node);
+        groups->of_site[site] =
+            id_map_row(&known, (uint64_t)rank << 32 | (only == NO_ID ? node : site));
         if (groups->of_site[site] == candidates.count)
             ARRAY_PUSH(candidates, (struct candidate){ suspect, site, node });
     }
@@ -68,14 +70,12 @@ static double contribution(const struct series_request *extremes, const candidat
     return score;
 }
 
-bool suspects_locate(const struct result *result, struct suspects *suspects,
+/* Returns how many candidates held anything. */
+static size_t locate(const struct result *result, struct suspects *suspects, uint32_t only,
                      struct progress *progress)
 {
-    if (suspects->ranked.count == 0)
-        return true;
-
     struct site_groups groups;
-    candidate_list candidates = group_by_candidate(result->tree->shape, suspects, &groups);
+    candidate_list candidates = group_by_candidate(result->tree->shape, suspects, only, &groups);
     struct series_request extremes = {
         .metric = series_heap_metric(result->trace),
         .bucket_count = CANDIDATE_BUCKETS,
@@ -91,11 +91,13 @@ bool suspects_locate(const struct result *result, struct suspects *suspects,
     }
     bool is_complete = !progress_is_cancelled(progress);
 
+    size_t holding_count = 0;
     double *best = NEW_ARRAY(double, suspects->ranked.count);
     for (size_t i = 0; is_complete && i < candidates.count; i++) {
         const struct candidate *candidate = &candidates.items[i];
         size_t rank = (size_t)(candidate->suspect - suspects->ranked.items);
         double score = contribution(&extremes, &candidates, i);
+        holding_count += score != 0;
         if (score >= best[rank]) {
             best[rank] = score;
             candidate->suspect->site = candidate->site;
@@ -107,7 +109,43 @@ bool suspects_locate(const struct result *result, struct suspects *suspects,
     free(extremes.lowest);
     ARRAY_FREE(candidates);
     free(groups.of_site);
-    return is_complete;
+    return holding_count;
+}
+
+bool suspects_locate(const struct result *result, struct suspects *suspects,
+                     struct progress *progress)
+{
+    if (suspects->ranked.count > 0)
+        locate(result, suspects, NO_ID, progress);
+    return !progress_is_cancelled(progress);
+}
+
+bool suspect_find_stack(const struct result *result, struct suspects *suspects, size_t rank,
+                        struct suspect_stack *stack, struct progress *progress)
+{
+    *stack =
+        (struct suspect_stack){ .stack_count = locate(result, suspects, (uint32_t)rank, progress) };
+    if (progress_is_cancelled(progress))
+        return false;
+
+    const struct suspect *suspect = &suspects->ranked.items[rank];
+    const struct call_tree *shape = result->tree->shape;
+    struct frame_walk walk = site_walk_frames(result->sites, suspect->site);
+    bool has_own = false;
+    for (node_id node = call_tree_node_of_site(shape, suspect->site); node != ROOT_NODE;
+         node = shape->parent[node]) {
+        label_id label = shape->label[node];
+        struct file_line source =
+            source_of_frame(result->trace, frame_of_label(&walk, result->labels, label));
+
+        /* In a recursion, the blamed line may be further out than the function's first frame. */
+        bool is_own = label == suspect->label && source.line == suspect->source.line;
+        if (!has_own && (is_own || node == suspect->through))
+            stack->own = stack->frames.count;
+        has_own |= is_own;
+        ARRAY_PUSH(stack->frames, (struct suspect_frame){ label, source });
+    }
+    return true;
 }
 
 node_id suspect_node(const struct result *result, const struct suspect *suspect)

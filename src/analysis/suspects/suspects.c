@@ -31,7 +31,8 @@ static instant time_in_slice(struct time_range range, size_t slice)
     return from;
 }
 
-static struct suspect judge(const struct owners *owners, const struct courses *courses, owner_id id)
+static struct suspect judge(const struct owners *owners, const struct courses *courses, owner_id id,
+                            bool is_base)
 {
     const struct trace *trace = owners->result->trace;
     struct owner owner = owners->all.items[id];
@@ -47,9 +48,11 @@ static struct suspect judge(const struct owners *owners, const struct courses *c
         *level = MAX(*level, courses->of_group[id].highest[i]);
     }
 
-    struct time_range range = courses->spans[id].range;
+    struct time_range range = suspect.range = courses->spans[id].range;
     double length = (double)MAX(range.to - range.from, 1);
-    double rate = suspect.trend.growth * (double)suspects_period(trace).length / length;
+    bool is_per_run = is_base && !unit_is_time(&trace_subject(trace)->axis);
+    instant period = is_per_run ? trace_base(trace)->duration : suspects_period(trace).length;
+    double rate = suspect.trend.growth * (double)period / length;
     suspect.rate = llround(MIN(rate, (double)COST_LIMIT));
 
     suspect.since = time_in_slice(range, suspect.trend.since);
@@ -69,18 +72,31 @@ static int compare_suspects(const void *left_item, const void *right_item)
     if (order == 0)
         order = COMPARE(right->trend.growth, left->trend.growth);
     if (order == 0)
+        order = COMPARE(right->grew_before, left->grew_before);
+    if (order == 0)
+        order = COMPARE(right->rate_before, left->rate_before);
+    if (order == 0)
         order = COMPARE(suspect_size(right), suspect_size(left));
     return order != 0 ? order : COMPARE(left->owner, right->owner);
 }
 
-bool suspects_rank(const struct result *result, struct suspects *suspects,
-                   struct progress *progress)
+void suspects_sort(struct suspects *suspects)
+{
+    ARRAY_SORT(suspects->ranked, compare_suspects);
+}
+
+static bool rank_side(const struct result *result, bool is_base, struct suspects *suspects,
+                      struct progress *progress)
 {
     *suspects = (struct suspects){ 0 };
     if (!trace_has(result->trace, HAS_LIVE_HEAP))
         return true;
 
     struct owners owners = owners_find(result);
+    for (site_id site = 0; site < result->sites->count; site++)
+        if (site_is_base(result->sites, site) != is_base)
+            owners.groups.of_site[site] = NO_ID;
+
     struct courses courses;
     if (courses_measure(result, owners.groups, &courses, progress) &&
         blame_growing_callers(&owners, &courses, progress)) {
@@ -90,17 +106,29 @@ bool suspects_rank(const struct result *result, struct suspects *suspects,
 
     bool is_complete = !progress_is_cancelled(progress);
     for (owner_id owner = 0; is_complete && owner < owners.groups.count; owner++) {
-        struct suspect suspect = judge(&owners, &courses, owner);
+        struct suspect suspect = judge(&owners, &courses, owner, is_base);
         if (suspect.trend.shape != TREND_CHURN)
             ARRAY_PUSH(suspects->ranked, suspect);
         suspects->growing_count += suspect.trend.shape == TREND_GROWING;
     }
-    ARRAY_SORT(suspects->ranked, compare_suspects);
+    suspects_sort(suspects);
     suspects->owners = owners.groups;
     owners.groups.of_site = NULL;
     courses_free(&courses);
     owners_free(&owners);
     return is_complete;
+}
+
+bool suspects_rank(const struct result *result, struct suspects *suspects,
+                   struct progress *progress)
+{
+    return rank_side(result, false, suspects, progress);
+}
+
+bool suspects_rank_base(const struct result *result, struct suspects *suspects,
+                        struct progress *progress)
+{
+    return rank_side(result, true, suspects, progress);
 }
 
 static int64_t heap_at(const struct trace *trace, const struct recording *recording, instant time)
@@ -125,7 +153,7 @@ int64_t suspects_unplaced_growth(const struct result *result)
     ARRAY_EACH (recording, result->trace->recordings) {
         instant known = courses_known_range(result, recording).to;
         instant end = series_range_until(result->range, recording->duration).to;
-        if (known < end)
+        if (!recording->is_base && known < end)
             growth += MAX(heap_at(result->trace, recording, end) -
                               heap_at(result->trace, recording, known),
                           0);
@@ -147,31 +175,4 @@ void suspects_free(struct suspects *suspects)
     ARRAY_FREE(suspects->ranked);
     free(suspects->owners.of_site);
     *suspects = (struct suspects){ 0 };
-}
-
-struct amount_text suspect_format_rate(const struct trace *trace, const struct suspect *suspect)
-{
-    struct amount_text rate = { "" };
-    if (suspect->trend.shape == TREND_GROWING)
-        snprintf(rate.text, sizeof rate.text, "%.30s/%s",
-                 suspect->rate > 0 ? format_bytes(suspect->rate).text : "<1 B",
-                 suspects_period(trace).symbol);
-    return rate;
-}
-
-struct amount_text suspect_format_since(const struct trace *trace, const struct suspect *suspect)
-{
-    if (suspect->trend.shape != TREND_GROWING)
-        return (struct amount_text){ "" };
-    return format_amount(&trace_subject(trace)->axis, suspect->since);
-}
-
-char *suspect_format_place(const struct result *result, const struct suspect *suspect,
-                           bool has_directories)
-{
-    char *place = file_line_or_call_format(suspect->source, has_directories);
-    if (suspect->allocator != NO_ID)
-        string_replace(&place, string_format("%s%svia %s", place, *place ? "  " : "",
-                                             result_name(result, suspect->allocator)));
-    return place;
 }

@@ -72,7 +72,7 @@ void series_of_recording(const struct recording *recording, const struct series_
     own.metric = recording_own_metric(recording, request->metric);
     if (own.group_of_site)
         own.group_of_site += recording->first_site;
-    if (recording->is_base || own.metric == NO_ID || !has_grouped_site(&own, recording))
+    if (own.metric == NO_ID || !has_grouped_site(&own, recording))
         return;
     ARRAY_EACH (log, recording->logs)
         (*log)->ops->add_series(*log, &own, progress);
@@ -91,7 +91,8 @@ bool series_of_groups(const struct result *result, metric_id metric, struct time
         .values = memset(values, 0, bucket_count * groups.count * sizeof *values),
     };
     ARRAY_EACH (recording, result->trace->recordings)
-        series_of_recording(recording, &request, progress);
+        if (!recording->is_base)
+            series_of_recording(recording, &request, progress);
     return !progress_is_cancelled(progress);
 }
 

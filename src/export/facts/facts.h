@@ -12,14 +12,6 @@ enum {
     FACT_VALUE_COLUMN = 12
 };
 
-/* For people. Exports and the summary open with a list of these. */
-struct fact {
-    const char *label;
-    char *value; /* may hold anything from a trace */
-};
-
-typedef ARRAY(struct fact) fact_list;
-
 void fact_add(fact_list *facts, const char *label, const char *format, ...) PRINTF_LIKE(3, 4);
 void fact_list_free(fact_list *facts);
 

@@ -4,8 +4,11 @@
 #include "analysis/accounts/meaning.h"
 #include "analysis/tree/path.h"
 
-static void gather_rules(struct tally *tally, const struct result *result)
+static void gather_rules(struct tally *tally, const struct export_job *job)
 {
+    /* Without a metric there are no percentages, and a stack that costs nothing may still grow. */
+    bool counts_stacks = job->options->sheet->has_no_metric && job->audience == FOR_PEOPLE;
+    const struct result *result = job->result;
     const struct rule_list *list = &result->query.rules;
     struct rule_account *accounts = account_of_rules(result, result->top);
     struct rule_effect *in_whole = account_of_rules_in_whole(result);
@@ -22,9 +25,9 @@ static void gather_rules(struct tally *tally, const struct result *result)
             .effect = keeps ? accounts[id].effect.matched : accounts[id].effect.credited,
         };
         struct class_amount of_whole = keeps ? in_whole[id].matched : in_whole[id].credited;
-        if (active.effect.amount != 0)
+        if (counts_stacks ? active.effect.stacks > 0 : active.effect.amount != 0)
             ARRAY_PUSH(tally->rules, active);
-        else if (of_whole.amount != 0)
+        else if (!counts_stacks && of_whole.amount != 0)
             ARRAY_PUSH(tally->rules_of_whole,
                        (struct active_rule){ rule->text, keeps, tally->metric, of_whole });
         else
@@ -46,7 +49,7 @@ struct tally tally_take(const struct export_job *job)
     };
     if (tally.base)
         tally.before = comparison_total(result, result->metric, SIDE_BEFORE, result->top);
-    gather_rules(&tally, result);
+    gather_rules(&tally, job);
 
     label_path path = { 0 };
     path_of_node(result->tree, result->top, &path);

@@ -20,13 +20,9 @@ static void add_change(fact_list *facts, const struct tally *tally, const struct
              comparison_is_even(result, result->metric) ? "; no stack differs" : "");
 }
 
-static void add_amounts(fact_list *facts, const struct tally *tally, const struct result *result)
+static void add_selection(fact_list *facts, const struct tally *tally, const struct result *result)
 {
     const struct query *query = &result->query;
-    const struct unit *unit = &tally->metric->unit;
-    struct amount_text visible = format_amount(unit, tally->account.visible);
-    const char *whole_suffix = comparison_whole_suffix(result);
-    fact_add(facts, "metric", "%s%s", tally->meaning, query->is_inverted ? ", bottom-up" : "");
     if (query->hidden_by)
         fact_add(facts, "showing", "just the stacks of the rule %s", query->hidden_by);
     facts_add_reshaping(facts, result);
@@ -36,6 +32,26 @@ static void add_amounts(fact_list *facts, const struct tally *tally, const struc
         fact_add(facts, "path", "%s", path);
         free(path);
     }
+}
+
+/* In the place of the amounts. A leak that is freed at exit would be headed "0 B". */
+static void add_scope(fact_list *facts, const struct tally *tally, const struct result *result)
+{
+    if (result->query.time)
+        fact_add(facts, "range", "%s", result->query.time);
+    add_selection(facts, tally, result);
+    if (tally->base)
+        fact_add(facts, "base", "%s", recording_name(tally->base));
+}
+
+static void add_amounts(fact_list *facts, const struct tally *tally, const struct result *result)
+{
+    const struct unit *unit = &tally->metric->unit;
+    struct amount_text visible = format_amount(unit, tally->account.visible);
+    const char *whole_suffix = comparison_whole_suffix(result);
+    fact_add(facts, "metric", "%s%s", tally->meaning,
+             result->query.is_inverted ? ", bottom-up" : "");
+    add_selection(facts, tally, result);
     if (tally->base)
         add_change(facts, tally, result);
     else if (tally->path.count > 0)
@@ -107,9 +123,13 @@ fact_list facts_of_export(const struct export_job *job, struct pruning pruning)
     const struct result *result = job->result;
     struct tally tally = tally_take(job);
     fact_list facts = { 0 };
+    for (size_t i = 0; job->findings && i < job->findings->count; i++)
+        fact_add(&facts, job->findings->items[i].label, "%s", job->findings->items[i].value);
     facts_add_command(&facts, result);
     facts_add_tracks(&facts, result);
-    if (!counters_stand_alone(result->trace))
+    if (job->options->sheet->has_no_metric)
+        add_scope(&facts, &tally, result);
+    else if (!counters_stand_alone(result->trace))
         add_amounts(&facts, &tally, result);
 
     if (job->options->sheet == &timeline_sheet)
@@ -118,7 +138,9 @@ fact_list facts_of_export(const struct export_job *job, struct pruning pruning)
         fact_add(&facts, job->figures[i].name, "%s",
                  format_amount(&tally.metric->unit, job->figures[i].amount).text);
     if (tally.base && job->options->sheet->is_one_sided)
-        fact_add(&facts, "rows", "of the newer trace alone");
+        fact_add(&facts, "rows", "of the newer trace%s",
+                 job->options->sheet == &suspects_sheet ? "; BEFORE is the growth in the base"
+                                                        : " alone");
 
     add_rules(&facts, &tally);
     add_pruning(&facts, job, pruning);

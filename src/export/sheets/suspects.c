@@ -11,6 +11,7 @@ enum {
     FILE_NAME,
     LINE,
     SHAPE,
+    SHOWN_RATE_BEFORE,
     RATE,
     HELD,
     HIGHEST,
@@ -19,6 +20,7 @@ enum {
     VIA,
     ADDRESS,
     OFFSET,
+    RATE_BEFORE,
     SHOWN_FUNCTION,
     PLACE,
 };
@@ -41,18 +43,22 @@ static void read_row(const struct export_job *job, const void *table_rows, size_
     struct call_site call = suspect->source.call;
     cells[ADDRESS] = (struct cell){ .number = (int64_t)call.address, .is_unknown = !call.module };
     cells[OFFSET] = (struct cell){ .number = (int64_t)call.offset, .is_unknown = !call.has_offset };
-    cells[SHAPE].text = trend_shape_name(suspect->trend.shape);
+    cells[SHAPE].text = suspect_shape_name(suspect);
+    cells[SHAPE].is_unknown = suspect_is_gone(suspect) && job->audience == FOR_PROGRAMS;
+    cells[RATE_BEFORE] = cells[SHOWN_RATE_BEFORE] =
+        (struct cell){ .number = suspect->rate_before, .is_unknown = !suspect->grew_before };
     cells[RATE].number = suspect->rate;
     cells[RATE].is_unknown = suspect->trend.shape != TREND_GROWING;
     cells[HELD].number = suspect->trend.held;
     cells[HIGHEST].number = suspect->trend.highest;
+    cells[HELD].is_unknown = cells[HIGHEST].is_unknown = suspect_is_gone(suspect);
     cells[SINCE].number = suspect->since;
     cells[SINCE].is_unknown = cells[RATE].is_unknown;
     cells[VIA].text = suspect->allocator == NO_ID ? "" : export_name(job, suspect->allocator);
     cells[PATH].text = cells[PLACE].text = rows->texts.items[index];
 }
 
-/* What grows is never pruned, however small it still is. */
+/* What grows, or grew, is never pruned, however small it still is. */
 static struct pruning prune(const struct export_job *job, struct suspects *suspects)
 {
     double total = 0;
@@ -62,7 +68,7 @@ static struct pruning prune(const struct export_job *job, struct suspects *suspe
     struct pruning pruning = { .singular = "line", .plural = "lines", .unit = &UNIT_BYTES };
     size_t kept = 0;
     ARRAY_EACH (suspect, suspects->ranked) {
-        if (suspect->trend.shape == TREND_GROWING ||
+        if (suspect->trend.shape == TREND_GROWING || suspect->grew_before ||
             (double)suspect_size(suspect) >= total * job->min_percent / 100) {
             suspects->ranked.items[kept++] = *suspect;
         } else {
@@ -89,6 +95,7 @@ static void write_rows(const struct export_job *job, struct rows *rows)
                                     : path_format(result->tree, suspect_node(result, suspect)));
 
     struct rate_period period = suspects_period(result->trace);
+    char *before_key = string_format("%s_before", period.key);
     const struct column columns[] = {
         [FUNCTION] = { .key = "function", .type = COLUMN_TEXT },
         [MODULE] = { .key = "module", .type = COLUMN_TEXT },
@@ -96,6 +103,8 @@ static void write_rows(const struct export_job *job, struct rows *rows)
         [LINE] = { .key = "line", .type = COLUMN_INTEGER },
         [SHAPE] = { "shape", "SHAPE", COLUMN_TEXT, .text_width = 8 },
         [RATE] = { .key = period.key, .heading = period.heading, .type = COLUMN_BYTES },
+        [RATE_BEFORE] = { .key = before_key, .type = COLUMN_BYTES, .is_for_diffs = true },
+        [SHOWN_RATE_BEFORE] = { .heading = "BEFORE", .type = COLUMN_BYTES, .is_for_diffs = true },
         [HELD] = { .key = "held", .heading = "HELD", .type = COLUMN_BYTES },
         [HIGHEST] = { .key = "highest", .heading = "HIGHEST", .type = COLUMN_BYTES },
         [PATH] = { .key = "path", .type = COLUMN_TEXT },
@@ -122,6 +131,7 @@ static void write_rows(const struct export_job *job, struct rows *rows)
         .describe_in_json = describe_in_json,
     };
     table_write(job, &table);
+    free(before_key);
     if (job->audience == FOR_PEOPLE)
         summary_write_unplaced_growth(result, job->out);
 }
@@ -130,6 +140,7 @@ static bool write_sheet(const struct export_job *job, struct error *error)
 {
     struct rows rows = { 0 };
     bool is_complete = suspects_rank(job->result, &rows.suspects, job->progress) &&
+                       suspects_compare(job->result, &rows.suspects, job->progress) &&
                        (job->audience == FOR_PEOPLE ||
                         suspects_locate(job->result, &rows.suspects, job->progress));
     if (is_complete)
@@ -145,4 +156,5 @@ const struct sheet suspects_sheet = {
     .needs = HAS_LIVE_HEAP,
     .lack = "suspects need live bytes over time, which this trace lacks",
     .is_one_sided = true,
+    .has_no_metric = true,
 };

@@ -2,6 +2,7 @@
 #include "../table/table.h"
 #include "../writers.h"
 #include "analysis/accounts/comparison.h"
+#include "analysis/objects/objects.h"
 #include "analysis/tree/node_frame.h"
 
 enum {
@@ -19,6 +20,7 @@ enum {
     FATE,
     ADDRESS,
     OFFSET,
+    FIELD,
 };
 
 static const struct column columns[] = {
@@ -36,6 +38,7 @@ static const struct column columns[] = {
     [FATE] = { .key = "status", .type = COLUMN_TEXT, .is_for_diffs = true },
     [ADDRESS] = { .key = "address", .type = COLUMN_ADDRESS },
     [OFFSET] = { .key = "offset", .type = COLUMN_ADDRESS },
+    [FIELD] = { .key = "field", .type = COLUMN_TEXT, .is_for_dumps = true },
 };
 
 static void read_row(const struct export_job *job, const void *rows, size_t index,
@@ -51,6 +54,7 @@ static void read_row(const struct export_job *job, const void *rows, size_t inde
     cells[DEPTH].number = row->depth;
     cells[FUNCTION].text = export_name(job, label);
     cells[SIGNATURE].text = label_signature(label_get(result->labels, label));
+    cells[FIELD].text = node_field(result, row->node);
     cells[MODULE].text = label_get(result->labels, label)->module;
     cells[SOURCE_FILE].text = place.file;
     cells[SOURCE_LINE] = (struct cell){ .number = place.line, .is_unknown = place.line == 0 };

@@ -19,6 +19,7 @@ static void add_field(struct table_cursor *cursor, size_t index)
     if (text_equals(title, NAME_HEADING))
         title = cursor->table->name_heading;
     if (title && (!column->is_for_diffs || trace_base(job->result->trace)) &&
+        (!column->is_for_dumps || trace_has(job->result->trace, HAS_OBJECTS)) &&
         (!column->is_signature || job->result->labels->has_signatures) &&
         (column->type != COLUMN_ADDRESS || trace_has_nameless_calls(job->result->trace)))
         cursor->fields[cursor->count++] =

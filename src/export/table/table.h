@@ -33,6 +33,7 @@ struct column {
     int text_width;                /* in plain text, a text of known words is padded to this */
     const char *aside; /* in plain text, the column has no heading, and its texts follow this */
     bool is_for_diffs;
+    bool is_for_dumps;
     bool is_signature; /* left out where the trace has none */
     bool is_change;    /* in a diff a difference, whose sign people get */
 };

@@ -1,10 +1,10 @@
 /* The selected row's source, with costs in the margin, and the way from there to an editor. */
 #include "dialogs.h"
 
-#include "../source_file.h"
 #include "analysis/accounts/comparison.h"
 #include "analysis/reports/line_costs.h"
 #include "analysis/reports/modules.h"
+#include "analysis/reports/source_file.h"
 #include "analysis/tree/node_frame.h"
 
 #include <inttypes.h>

@@ -33,10 +33,20 @@ static const struct outline_row *exported_row(const struct explorer *explorer)
                : explorer_selected_row(explorer);
 }
 
+static label_id choose_item(struct explorer *explorer, struct export_options *options)
+{
+    const struct view *view = explorer->view;
+    return view->choose_item && !panel_sheet(explorer) ? view->choose_item(explorer, options)
+                                                       : NO_ID;
+}
+
 static bool export_selection(struct explorer *explorer, const struct export_format *format,
                              FILE *out, struct error *error)
 {
-    struct export_options options = { .sheet = exported_sheet(explorer), .format = format };
+    struct export_options options = { .sheet = exported_sheet(explorer),
+                                      .format = format,
+                                      .source_maps = explorer->source_maps };
+    choose_item(explorer, &options);
     struct query query = query_copy(&explorer->adopted->query);
     const struct outline_row *row = exported_row(explorer);
     if (format && format->is_of_rules)
@@ -183,11 +193,13 @@ static char *suggest_name(struct explorer *explorer)
     const struct outline_row *row = exported_row(explorer);
     struct span subject =
         span_of(counters_stand_alone(result->trace) ? "counters" : explorer->view->component.name);
-    if (row)
-        subject = name_bare(label_short_name(result->labels, tree_label(result->tree, row->node)));
+    struct export_options options = { 0 };
+    label_id label = row ? tree_label(result->tree, row->node) : choose_item(explorer, &options);
+    if (label != NO_ID)
+        subject = name_bare(label_short_name(result->labels, label));
 
-    char *words =
-        string_format("%s %.*s", subject_word(explorer), (int)subject.length, subject.start);
+    const char *word = options.sheet ? options.sheet->name : subject_word(explorer);
+    char *words = string_format("%s %.*s", word, (int)subject.length, subject.start);
     size_t length = 0;
     for (const char *cursor = words; *cursor && length < SUGGESTED_NAME_LIMIT; cursor++) {
         if (isascii(*cursor) && (isalnum(*cursor) || *cursor == '_'))

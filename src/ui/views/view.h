@@ -15,6 +15,9 @@ struct view {
     const char *file_word;     /* starts that file's name; NULL for the metric's word */
     enum ability needs;        /* any of them; none for a view that every trace has */
 
+    /* Optional: narrows an export to the selected item, and returns its label. Else NO_ID. */
+    label_id (*choose_item)(struct explorer *explorer, struct export_options *options);
+
     /* False leaves the action to the explorer. */
     bool (*on_action)(struct explorer *explorer, enum action action);
 

@@ -95,10 +95,9 @@ static void draw_field(struct pen *pen, const struct trace *trace, uint32_t fiel
 {
     struct pen name = *pen;
     name.end = MIN(pen->end, pen->x + FIELD_COLUMNS);
-    if (field & ELEMENT_NAME)
-        pen_print(&name, ROLE_SOURCE, "[%" PRIu32 "]", field & ~ELEMENT_NAME);
-    else
-        pen_text(&name, ROLE_SOURCE, trace_text(trace, field));
+    char *text = field_format(trace, field);
+    pen_text(&name, ROLE_SOURCE, text);
+    free(text);
     pen->x = name.x;
 }
 

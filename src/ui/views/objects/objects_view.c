@@ -198,6 +198,27 @@ static bool on_action(struct explorer *explorer, enum action action)
                                   : on_types_action(explorer, state, action);
 }
 
+/* The selected object or, in place of a pseudo-object, the open one. */
+static label_id choose_item(struct explorer *explorer, struct export_options *options)
+{
+    const struct result *result = explorer_result(explorer);
+    const struct objects_state *state = current_state(explorer);
+    if (!state || state->pages.count == 0)
+        return NO_ID;
+
+    const struct objects_page *page = &ARRAY_LAST(state->pages);
+    const struct instance choices[] = { page->items.items[page->list.selected], page->object };
+    for (size_t i = 0; i < (page->is_object ? COUNT_OF(choices) : 1); i++) {
+        if (choices[i].object == NO_ID || !*instance_format(result, choices[i]).text)
+            continue;
+        options->sheet = &object_sheet;
+        snprintf(options->item, sizeof options->item, "%s",
+                 instance_format(result, choices[i]).text);
+        return instance_type(result, choices[i]);
+    }
+    return NO_ID;
+}
+
 /* clang-format off */
 static const struct keymap keys = { "Among the objects", .bindings = (const struct binding[]){
     { { PRESS_ENTER, PRESS_RIGHT, 'l' }, ACTION_ACCEPT, "open", "Open the type or the object" },
@@ -215,6 +236,7 @@ const struct view objects_view = {
     .keys = &keys,
     .sheet = &objects_sheet,
     .exports_everything = true,
+    .choose_item = choose_item,
     .needs = HAS_OBJECTS,
     .update = update,
     .draw = draw,

@@ -1,7 +1,5 @@
 #include "suspects_parts.h"
 
-#include "analysis/time/time_range.h"
-
 enum {
     SHAPE_COLUMNS = 9,
     RATE_COLUMNS = 12,
@@ -18,28 +16,34 @@ static void draw_titles(struct pen pen, const struct trace *trace, int width)
 {
     pen_clear(&pen, ROLE_HEADING);
     pen_left_column(&pen, ROLE_HEADING, SHAPE_COLUMNS, " SHAPE");
+    if (trace_base(trace))
+        pen_column(&pen, ROLE_HEADING, RATE_COLUMNS, "BEFORE");
+    width -= trace_base(trace) ? RATE_COLUMNS : 0;
     pen_column(&pen, ROLE_HEADING, RATE_COLUMNS, "GROWTH");
     if (width >= 56)
         pen_column(&pen, ROLE_HEADING, AMOUNT_COLUMNS, "SIZE");
     pen_skip(&pen, 2);
     if (sparkline_width(width) > 0)
         pen_left_column(&pen, ROLE_HEADING, sparkline_width(width) + 2, "HEAP");
-    pen_text(&pen, ROLE_HEADING, trace_base(trace) ? "FUNCTION (newer trace)" : "FUNCTION");
+    pen_text(&pen, ROLE_HEADING, "FUNCTION");
 }
 
 static void draw_row(struct pen pen, const struct explorer *explorer, const struct suspect *suspect,
                      int width)
 {
+    const struct trace *trace = explorer_result(explorer)->trace;
     bool grows = suspect->trend.shape == TREND_GROWING;
     pen_clear(&pen, ROLE_PLAIN);
     pen_take_right(&pen, 1);
     struct pen shape = pen_take_left(&pen, SHAPE_COLUMNS);
-    pen_print(&shape, grows ? ROLE_WARNING : ROLE_FAINT, " %s",
-              trend_shape_name(suspect->trend.shape));
-    pen_column(&pen, ROLE_STRONG, RATE_COLUMNS,
-               suspect_format_rate(explorer_result(explorer)->trace, suspect).text);
+    pen_print(&shape, grows ? ROLE_WARNING : ROLE_FAINT, " %s", suspect_shape_name(suspect));
+    if (trace_base(trace))
+        pen_column(&pen, ROLE_PLAIN, RATE_COLUMNS, suspect_format_rate_before(trace, suspect).text);
+    width -= trace_base(trace) ? RATE_COLUMNS : 0;
+    pen_column(&pen, ROLE_STRONG, RATE_COLUMNS, suspect_format_rate(trace, suspect).text);
     if (width >= 56)
-        pen_column(&pen, ROLE_PLAIN, AMOUNT_COLUMNS, format_bytes(suspect_size(suspect)).text);
+        pen_column(&pen, ROLE_PLAIN, AMOUNT_COLUMNS,
+                   suspect_is_gone(suspect) ? "" : format_bytes(suspect_size(suspect)).text);
     pen_skip(&pen, 2);
     if (sparkline_width(width) > 0) {
         pen_levels(&pen, ROLE_SOURCE, suspect->levels, TREND_BUCKETS, sparkline_width(width));
@@ -49,35 +53,6 @@ static void draw_row(struct pen pen, const struct explorer *explorer, const stru
     char *place = file_line_format(suspect->source, false);
     pen_function(&pen, explorer, pen.is_selected ? ROLE_STRONG : ROLE_PLAIN, suspect->label, place);
     free(place);
-}
-
-static const char *meaning_of(struct trend trend)
-{
-    if (trend.shape == TREND_SPIKE)
-        return "Rose briefly and fell again";
-    if (trend.shape == TREND_START_UP)
-        return "There from early on";
-    static const char *const motions[] = {
-        [MOTION_LEVELLED] = "Grew, then levelled off",
-        [MOTION_ROSE_LATE] = "Jumped just before the end",
-        [MOTION_SWINGS] = "Rises and falls",
-        [MOTION_SHRANK] = "Has shrunk",
-    };
-    return motions[trend.motion];
-}
-
-static void draw_verdict(struct pen pen, const struct trace *trace, const struct suspect *suspect)
-{
-    struct trend trend = suspect->trend;
-    if (trend.shape == TREND_GROWING)
-        pen_print(&pen, ROLE_PLAIN, "%s since %s",
-                  trend.has_clean_up ? "Grew" : "Growing like a leak",
-                  format_with_unit(time_axis(trace), suspect->since).text);
-    else
-        pen_text(&pen, ROLE_PLAIN, meaning_of(trend));
-    pen_print(&pen, ROLE_PLAIN, trend.has_clean_up ? ": held %s until the exit" : ": holds %s",
-              format_bytes(trend.held).text);
-    pen_print(&pen, ROLE_PLAIN, ", at most %s", format_bytes(trend.highest).text);
 }
 
 static void draw_pane(const struct explorer *explorer, struct canvas *canvas, struct area area,
@@ -96,7 +71,10 @@ static void draw_pane(const struct explorer *explorer, struct canvas *canvas, st
     pen_text(&pen, ROLE_SOURCE, place);
     free(place);
 
-    draw_verdict(pen_at(canvas, area, 2), explorer_result(explorer)->trace, suspect);
+    char *verdict = suspect_format_verdict(explorer_result(explorer)->trace, suspect);
+    pen = pen_at(canvas, area, 2);
+    pen_text(&pen, ROLE_PLAIN, verdict);
+    free(verdict);
 }
 
 static struct area take_pane(const struct explorer *explorer, struct area *area)

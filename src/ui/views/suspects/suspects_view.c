@@ -62,6 +62,7 @@ static void rank(struct explorer *explorer)
     struct suspects_state *state = state_of(explorer);
     struct suspects fresh;
     if (suspects_rank(explorer->result, &fresh, explorer->progress) &&
+        suspects_compare(explorer->result, &fresh, explorer->progress) &&
         suspects_locate(explorer->result, &fresh, explorer->progress)) {
         suspects_free(&state->suspects);
         state->suspects = fresh;
@@ -171,6 +172,23 @@ static bool on_action(struct explorer *explorer, enum action action)
     return is_move || action == ACTION_ACCEPT;
 }
 
+/* People get the selected suspect, and programs the ranking. */
+static label_id choose_item(struct explorer *explorer, struct export_options *options)
+{
+    struct suspects_state *state = state_of(explorer);
+    if (options->format && options->format->audience == FOR_PROGRAMS)
+        return NO_ID;
+    if (state->stamp != explorer->result->stamp)
+        rank(explorer);
+    if (state->stamp != explorer->result->stamp || state->suspects.ranked.count == 0)
+        return NO_ID;
+
+    follow_selection(explorer, state);
+    options->sheet = &suspect_sheet;
+    snprintf(options->item, sizeof options->item, "%zu", state->list.selected + 1);
+    return state->suspects.ranked.items[state->list.selected].label;
+}
+
 static void free_state(void *state)
 {
     suspects_free(&((struct suspects_state *)state)->suspects);
@@ -188,6 +206,7 @@ const struct view suspects_view = {
     .keys = &keys,
     .sheet = &suspects_sheet,
     .exports_everything = true,
+    .choose_item = choose_item,
     .needs = HAS_LIVE_HEAP,
     .update = update,
     .draw = suspects_rows_draw,

@@ -1,4 +1,4 @@
-#include "source_file.h"
+#include "analysis/reports/source_file.h"
 
 #include "io/input.h"
 
@@ -12,6 +12,14 @@ enum {
     SOURCE_FILE_LIMIT = 32 * 1024 * 1024,
     TAB_STOP = 4,
 };
+
+bool source_map_add(void *maps, const char *argument, struct error *error)
+{
+    if (!strchr(argument, '='))
+        return error_set(error, "give OLD=NEW, such as /build/app=/srv/app");
+    string_list_add(maps, argument);
+    return true;
+}
 
 /* NULL unless the path starts with the whole directories of OLD. An empty OLD fits any path. */
 static char *apply_map(const char *path, const char *map)

@@ -18,3 +18,6 @@ struct source_file {
 struct source_file source_file_read(const char *recorded_path, const string_list *path_maps,
                                     const struct trace *trace);
 void source_file_free(struct source_file *file);
+
+/* Parses --source-map into a string_list. */
+bool source_map_add(void *maps, const char *argument, struct error *error);
