@@ -78,6 +78,7 @@ static void draw_base(const struct result *result, struct pen pen)
 
 static void draw_warnings(struct pen pen, const string_list *warnings)
 {
+    pen_target(&pen, pen_room(&pen), TARGET_KEY, '!');
     if (warnings->count > 1 ||
         canvas_measure(pen.canvas, warnings->items[0], pen_room(&pen)) + 9 > pen_room(&pen))
         pen_right(&pen, ROLE_KEY, " ! more");
