@@ -65,9 +65,11 @@ struct rule_list rule_list_replay(const struct rule_list *changes)
 
     ARRAY_EACH (change, changes->rules) {
         bool is_from_file = change->source == RULE_FROM_FILE;
-        if (is_from_file ? !is_read[change->file] : change->source < RULE_FROM_TRACE)
+        bool is_lost = is_from_file ? !is_read[change->file] : change->source < RULE_FROM_TRACE;
+        if (is_lost && !change->is_deleted)
             add_again(&list, change);
 
+        /* The trace's own rules are yet to come, so a deleted one is only switched off. */
         rule_id id = rule_list_find(&list, change->text);
         if (id != NO_ID && change->is_deleted)
             rule_list_delete(&list, id);

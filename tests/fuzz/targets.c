@@ -7,6 +7,9 @@
 #include "readers/load.h"
 #include "record/counters/field.h"
 #include "settings.h"
+#include "ui/resuming/visit.h"
+
+#include <zlib.h>
 
 /* Traces for rules and queries to work on. */
 static const char *const subjects[] = {
@@ -121,6 +124,22 @@ static void run_definitions(const struct bundle *bundle, uint32_t round, FILE *o
     free(list);
 }
 
+/* The input lacks its last line, a checksum that no mutation would get right. */
+static void run_state(const struct bundle *bundle, uint32_t round, FILE *out)
+{
+    (void)round;
+    char *text = span_copy(bundle->files[0].content);
+    unsigned long sum = crc32(0, (const unsigned char *)text, (unsigned)span_of(text).length);
+    string_replace(&text, string_format("%send %08lx\n", text, sum));
+
+    struct visit visit;
+    bool is_sound = visit_parse(&visit, span_of(text)) == VISIT_SOUND;
+    string_replace(&text, is_sound ? visit_format(&visit) : NULL);
+    fprintf(out, "%s%s", is_sound ? ACCEPTED : "refused\n", is_sound ? text : "");
+    visit_free(&visit);
+    free(text);
+}
+
 const struct target targets[] = {
     { .name = "heaptrack", .run = run_file, .reader = &heaptrack_reader },
     { .name = "perf", .run = run_file, .reader = &perf_script_reader },
@@ -142,5 +161,6 @@ const struct target targets[] = {
     { .name = "query", .run = run_query },
     { .name = "arguments", .run = run_arguments },
     { .name = "config", .run = run_config },
+    { .name = "state", .run = run_state },
     { 0 },
 };

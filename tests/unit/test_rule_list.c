@@ -148,7 +148,19 @@ static char *active_rules(const struct rule_list *list)
     return text_stream_close(&text);
 }
 
-TEST(the_printed_options_bring_back_the_active_rules)
+static void assert_replay_gives(const struct rule_list *list, const char *expected)
+{
+    struct rule_list changes = rule_list_changes(list);
+    struct rule_list replayed = rule_list_replay(&changes);
+    rule_list_complete(&replayed, &list->embedded_lines, &list->builtin_lines);
+    assert_owned_text(active_rules(&replayed), expected);
+    assert_equal(rule_list_has_unsaved(&replayed), rule_list_has_unsaved(list));
+    assert_equal(replayed.warnings.count, 0);
+    rule_list_free(&replayed);
+    rule_list_free(&changes);
+}
+
+TEST(printed_options_and_replayed_changes_bring_back_the_active_rules)
 {
     static const char *const starts[] = {
         "--suppressions a.rules",
@@ -169,6 +181,7 @@ TEST(the_printed_options_bring_back_the_active_rules)
         char *expected = active_rules(&query.rules);
         assert_owned_text(active_rules(&again.rules), expected);
         assert_equal(again.rules.warnings.count, 0);
+        assert_replay_gives(&query.rules, expected);
         free(expected);
         free(arguments);
         query_free(&again);
@@ -191,8 +204,9 @@ int main(void)
                                         scratch_leave),
         cmocka_unit_test_setup_teardown(a_query_prints_as_it_was_typed, scratch_enter,
                                         scratch_leave),
-        cmocka_unit_test_setup_teardown(the_printed_options_bring_back_the_active_rules,
-                                        scratch_enter, scratch_leave),
+        cmocka_unit_test_setup_teardown(
+            printed_options_and_replayed_changes_bring_back_the_active_rules, scratch_enter,
+            scratch_leave),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

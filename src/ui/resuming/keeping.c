@@ -92,7 +92,9 @@ static void warn_of_failure(struct resuming *resuming, struct explorer *explorer
 
 void resuming_note(struct resuming *resuming, struct explorer *explorer, bool follows_keys)
 {
-    if (!resuming->folder)
+    /* Or else a growing trace would be written about with each renewal. */
+    bool is_renewal = resuming->scribe && !follows_keys && live_is_growing(&explorer->live);
+    if (!resuming->folder || is_renewal)
         return;
 
     struct visit *visit = &resuming->visit;
