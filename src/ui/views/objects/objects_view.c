@@ -125,8 +125,9 @@ static bool on_page_action(struct explorer *explorer, struct objects_state *stat
     } else if (action == ACTION_TOGGLE) {
         if (page->is_object)
             select_next_section(page);
-    } else if (list_move(&page->list, action, page->items.count)) {
-        leave_heading(page, action == ACTION_UP || action == ACTION_PAGE_UP);
+    } else if (explorer_move_in_list(explorer, &page->list, action, page->items.count)) {
+        leave_heading(page, action == ACTION_UP || action == ACTION_PAGE_UP ||
+                                action == ACTION_SCROLL_UP);
     } else {
         return false;
     }
@@ -143,7 +144,7 @@ static bool on_types_action(struct explorer *explorer, struct objects_state *sta
     } else if (action == ACTION_ACCEPT && state->types.count > 0) {
         open_type(state, explorer, objects_selected_type(state));
     } else {
-        return list_move(&state->list, action, state->types.count);
+        return explorer_move_in_list(explorer, &state->list, action, state->types.count);
     }
     return true;
 }
