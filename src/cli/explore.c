@@ -1,4 +1,5 @@
 
+#include "analysis/reports/source_file.h"
 #include "analysis/time/counters.h"
 #include "batch.h"
 #include "export/summary.h"
@@ -7,16 +8,7 @@
 #include "symbols/namer.h"
 #include "ui/ui.h"
 
-#include <string.h>
 #include <unistd.h>
-
-static bool add_source_map(void *maps, const char *argument, struct error *error)
-{
-    if (!strchr(argument, '='))
-        return error_set(error, "give OLD=NEW, such as /build/app=/srv/app");
-    string_list_add(maps, argument);
-    return true;
-}
 
 static enum exit_status write_overview(const struct result *result, const struct request *request,
                                        FILE *out, struct error *error)
@@ -104,7 +96,7 @@ static const struct known_option options[] = {
     { "resume", OPTION_SWITCH, NULL, "go on where this trace was left; alone, the last one",
       REQUEST_FIELD(resumes) },
     { "source-map", OPTION_PATH_MAP, "OLD=NEW", "look for sources from directory OLD in NEW",
-      REQUEST_FIELD(source_maps), .parse = add_source_map, .config = CONFIG_ADDED_TO },
+      REQUEST_FIELD(source_maps), .parse = source_map_add, .config = CONFIG_ADDED_TO },
     { .name = "" },
 };
 

@@ -119,6 +119,22 @@ TEST(the_histogram_follows_the_selection)
     screen_close(screen);
 }
 
+TEST(writing_saves_the_selected_suspect_or_for_programs_the_ranking)
+{
+    struct screen *screen = open_view(&suspects_view);
+    screen_play(screen, "gjw<Enter>");
+    assert_shows(screen, "Wrote suspect-font_shape_text.txt");
+    char *text = file_read("suspect-font_shape_text.txt");
+    assert_contains(text, "> font_shape_text  at thumbd.cpp:49");
+    assert_contains(text, "export --suspect 2 ");
+
+    screen_play(screen, "w<Ctrl-U>all.csv<Enter>");
+    string_replace(&text, file_read("all.csv"));
+    assert_contains(text, "AccessLog::append");
+    free(text);
+    screen_close(screen);
+}
+
 TEST(in_a_diff_both_views_name_their_side)
 {
     file_write("empty", span_of("v 10400 3\nc 1\n"));
@@ -130,7 +146,7 @@ TEST(in_a_diff_both_views_name_their_side)
 
     while (screen->explorer->view != &suspects_view)
         screen_play(screen, "<Tab>");
-    assert_shows(screen, "(newer trace)");
+    assert_shows(screen, "BEFORE      GROWTH");
     screen_play(screen, "<Tab>");
     assert_shows(screen, " after: ");
     screen_close(screen);
@@ -160,6 +176,9 @@ int main(void)
         cmocka_unit_test(search_and_rules_work_on_suspects),
         cmocka_unit_test(the_blame_passes_to_the_caller_of_a_new_allocator),
         cmocka_unit_test(the_histogram_follows_the_selection),
+        cmocka_unit_test_setup_teardown(
+            writing_saves_the_selected_suspect_or_for_programs_the_ranking, scratch_enter,
+            scratch_leave),
         cmocka_unit_test_setup_teardown(in_a_diff_both_views_name_their_side, scratch_enter,
                                         scratch_leave),
         cmocka_unit_test(both_views_draw_at_any_size),

@@ -129,13 +129,15 @@ TEST(the_search_filters_the_types_and_a_key_finds_one_in_the_tree)
     screen_close(screen);
 }
 
-TEST(writing_saves_the_types_and_keeps_the_place)
+TEST(writing_saves_the_types_or_a_path_and_keeps_the_place)
 {
     struct screen *screen = open_objects_view(NULL);
-    screen_play(screen, "<Enter><Enter>w<Ctrl-U>types.csv<Enter>");
+    screen_play(screen, "w<Ctrl-U>types.csv<Enter><Enter><Enter>w<Ctrl-U>path.csv<Enter>");
     assert_shows(screen, "THIS Cache ALIVE");
     char *text = file_read("types.csv");
     assert_contains(text, "Entry,2,40,540\r\n");
+    string_replace(&text, file_read("path.csv"));
+    assert_contains(text, "cache,Cache,0x1,640,100,0\r\n");
     free(text);
     screen_close(screen);
 }
@@ -263,8 +265,8 @@ int main(void)
         cmocka_unit_test(a_trace_without_objects_has_no_such_view),
         cmocka_unit_test(a_type_opens_to_an_instance_and_that_to_its_holders),
         cmocka_unit_test(the_search_filters_the_types_and_a_key_finds_one_in_the_tree),
-        cmocka_unit_test_setup_teardown(writing_saves_the_types_and_keeps_the_place, scratch_enter,
-                                        scratch_leave),
+        cmocka_unit_test_setup_teardown(writing_saves_the_types_or_a_path_and_keeps_the_place,
+                                        scratch_enter, scratch_leave),
         cmocka_unit_test(typing_shows_before_its_preview_and_may_cut_it_short),
         cmocka_unit_test(a_mistyped_filter_is_refused),
         cmocka_unit_test_setup_teardown(a_type_is_found_in_the_dump_whatever_the_metric,
