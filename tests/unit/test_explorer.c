@@ -90,7 +90,7 @@ static void inverting_keeps_the_function(void **state)
 TEST(inverting_twice_returns_to_the_same_level_of_a_recursion)
 {
     struct screen *screen = screen_of_folded("main;walk;visit;walk;visit;copy 9\n");
-    screen_play(screen, "gji");
+    screen_play(screen, "gjJi");
     assert_selected(screen, "copy;visit;walk");
     screen_play(screen, "i");
     assert_selected(screen, "main;walk");

@@ -96,6 +96,13 @@ TEST(everything_opens_and_closes_from_the_root)
     result_free(result);
 }
 
+/* Whether a row is passed over on the way down a chain. */
+static bool is_unlisted(const struct outline *outline, row_id id)
+{
+    const struct outline_row *row = outline_get(outline, id);
+    return row->steps > 0 && !outline_get(outline, row->head)->is_split;
+}
+
 /* The rows from the top down, in order: the listed ones, or all. */
 static id_list flatten(struct outline *outline, bool includes_closed)
 {
@@ -104,10 +111,13 @@ static id_list flatten(struct outline *outline, bool includes_closed)
     ARRAY_PUSH(pending, outline->top);
     while (pending.count > 0) {
         row_id row = pending.items[--pending.count];
-        if (row != ROOT_ROW)
+        uint32_t count = outline_child_count(outline, row);
+        bool is_passed = !includes_closed && is_unlisted(outline, row);
+        if (row != ROOT_ROW && !is_passed)
             ARRAY_PUSH(rows, row);
-        if (includes_closed || outline_get(outline, row)->is_open)
-            for (uint32_t i = outline_child_count(outline, row); i-- > 0;)
+        if (includes_closed || is_passed || outline_shows_children(outline, row))
+            for (uint32_t i = includes_closed ? count : outline_listed_count(outline, row);
+                 i-- > 0;)
                 ARRAY_PUSH(pending, outline_get(outline, row)->first_child + i);
     }
     ARRAY_FREE(pending);
@@ -125,6 +135,11 @@ static void check_movement(struct outline *outline)
         assert_equal(outline_previous(outline, row), i > 0 ? rows.items[i - 1] : NO_ID);
         assert_equal(outline_row_of(outline, outline_get(outline, row)->node), row);
         assert_true(outline_is_under_top(outline, row));
+
+        row_id parent = outline_get(outline, outline_start_of(outline, row))->parent;
+        assert_equal(outline_get(outline, row)->forks,
+                     outline_get(outline, parent)->forks +
+                         (outline_listed_count(outline, parent) > 1));
     }
     ARRAY_FREE(rows);
 }
@@ -137,10 +152,26 @@ static void mark_at_random(struct outline *outline, struct random *random)
         bool is_open = !random_one_in(random, 3);
         if (random_one_in(random, 3))
             outline_set_subtree_open(outline, row, is_open);
+        else if (random_one_in(random, 3))
+            outline_set_split(outline, row, is_open);
         else
             outline_set_open(outline, row, is_open);
     }
     ARRAY_FREE(rows);
+}
+
+static void check_reveal(struct outline *outline, struct random *random)
+{
+    id_list all = flatten(outline, true);
+    if (all.count > 0) {
+        row_id row = all.items[random_below(random, all.count)];
+        outline_reveal(outline, row);
+        row_id listed = outline_first(outline);
+        while (listed != row && listed != NO_ID)
+            listed = outline_next(outline, listed);
+        assert_equal(listed, row);
+    }
+    ARRAY_FREE(all);
 }
 
 TEST(moving_agrees_with_a_flat_list)
@@ -152,6 +183,8 @@ TEST(moving_agrees_with_a_flat_list)
         struct outline outline = outline_of(result);
         for (int step = 0; step < 8; step++) {
             mark_at_random(&outline, &random);
+            if (step % 4 == 3)
+                check_reveal(&outline, &random);
             check_movement(&outline);
         }
 

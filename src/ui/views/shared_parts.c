@@ -27,12 +27,20 @@ static char *abbreviate(const struct canvas *canvas, const char *name)
 void pen_function(struct pen *pen, const struct explorer *explorer, enum role role, label_id label,
                   const char *note)
 {
+    pen_function_among(pen, explorer, role, label, note, &(neighbour_list){ 0 });
+}
+
+void pen_function_among(struct pen *pen, const struct explorer *explorer, enum role role,
+                        label_id label, const char *note, const neighbour_list *neighbours)
+{
     struct regex *sought = explorer_search(explorer)->regex;
-    const char *name = result_name(explorer_result(explorer), label);
+    char *apart = name_apart(pen, explorer_result(explorer), label, neighbours);
+    const char *name = apart ? apart : result_name(explorer_result(explorer), label);
     struct span match = { 0 };
     bool is_match = sought && regex_find(sought, name, &match);
 
-    bool may_shorten = !explorer_result(explorer)->query.has_full_names && !fits(pen, name, note);
+    bool may_shorten =
+        !apart && !explorer_result(explorer)->query.has_full_names && !fits(pen, name, note);
     char *brief = may_shorten ? abbreviate(pen->canvas, name) : NULL;
     if (brief && (!is_match || regex_find(sought, brief, &match)))
         name = brief;
@@ -47,6 +55,7 @@ void pen_function(struct pen *pen, const struct explorer *explorer, enum role ro
         pen_print(pen, ROLE_FAINT, "  %s", signature);
     }
     free(brief);
+    free(apart);
 }
 
 void pen_sortable_title(struct pen *pen, int columns, const char *title, bool is_sorted_by)

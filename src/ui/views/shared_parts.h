@@ -4,6 +4,7 @@
 #include "../explorer_services.h"
 #include "../widgets/glyphs.h"
 #include "../widgets/list.h"
+#include "lookalikes.h"
 #include "tree/tree_rows.h"
 #include "view.h"
 
@@ -13,6 +14,10 @@
  */
 void pen_function(struct pen *pen, const struct explorer *explorer, enum role role, label_id label,
                   const char *note);
+
+/* The same, in a form that tells it from the other names on the screen. */
+void pen_function_among(struct pen *pen, const struct explorer *explorer, enum role role,
+                        label_id label, const char *note, const neighbour_list *neighbours);
 
 /* The titles of a list that can be sorted and filtered. The filter may be NULL. */
 void pen_sortable_title(struct pen *pen, int columns, const char *title, bool is_sorted_by);

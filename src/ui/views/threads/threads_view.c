@@ -137,6 +137,7 @@ static bool on_action(struct explorer *explorer, enum action action)
 static const struct keymap keys = { "In the threads view", .bindings = (const struct binding[]){
     { { PRESS_RIGHT, 'l' }, ACTION_RIGHT, NULL, "Open the row, or go to its first child" },
     { { PRESS_LEFT, 'h' }, ACTION_LEFT, NULL, "Close the row, or go to its parent" },
+    { { 'J' }, ACTION_SPLIT, NULL, "Split a joined row into its frames, or join them" },
     { { 'e' }, ACTION_HOT_PATH, NULL, "Open the hot path from here" },
     { { PRESS_ENTER }, ACTION_ACCEPT, NULL, "Make this row the top" },
     { { PRESS_BACKSPACE }, ACTION_BACK, NULL, "Go back to the top before" },

@@ -24,6 +24,7 @@ const struct keymap timeline_keys = { "In the timeline", .is_basic = true, .bind
     { { 'D' }, ACTION_COUNTER_DELTA, NULL, "Show counters as differences from their start" },
     { { 'V' }, ACTION_COUNTER_RATE, NULL, "Show counters as their change per second" },
     { { ' ' }, ACTION_TOGGLE, NULL, "Open or close the row" },
+    { { 'J' }, ACTION_SPLIT, NULL, "Split a joined row into its frames, or join them" },
     { { 'e' }, ACTION_HOT_PATH, NULL, "Open the hot path from here" },
     { { PRESS_ENTER }, ACTION_ACCEPT, NULL, "Make this row the top" },
     { { PRESS_BACKSPACE }, ACTION_BACK, NULL, "Go back to the top before" },

@@ -5,12 +5,39 @@
 #include "analysis/accounts/meaning.h"
 #include "analysis/tree/node_frame.h"
 
+/* What the selected row stands for besides itself, and the key that shows it. */
+static void draw_unlisted(struct pen *pen, const struct explorer *explorer)
+{
+    const struct outline *outline = &explorer->outline;
+    const struct result *result = explorer->result;
+    const struct outline_row *row = explorer_selected_row(explorer);
+    const struct outline_row *start =
+        outline_get(outline, outline_start_of(outline, explorer->selected));
+    if (explorer->view != &tree_view)
+        return;
+
+    struct weights *weights = result_weights(result, result->metric);
+    int64_t aside = tree_weight(result->tree, weights, start->node).total -
+                    tree_weight(result->tree, weights, row->node).total;
+    if (outline_others_of(outline, explorer->selected) > 0) {
+        pen_right(pen, ROLE_PLAIN, " lists the others ");
+        pen_right(pen, ROLE_KEY, " Space");
+    } else if (start != row) {
+        if (aside != 0)
+            pen_right_print(pen, ROLE_PLAIN, "with %s more ",
+                            comparison_format(result, result->metric, aside).text);
+        pen_right_print(pen, ROLE_PLAIN, " shows %s joined frames ",
+                        format_count(row->depth - start->depth + 1).text);
+        pen_right(pen, ROLE_KEY, " J");
+    }
+}
+
 /* The metrics that the columns have no room for. */
 static void draw_other_metrics(struct pen pen, const struct result *result, node_id node)
 {
     const struct trace *trace = result->trace;
     bool are_in_columns =
-        columns_for_width(result, pen_room(&pen)).other_metrics + 1 == trace->metrics.count;
+        columns_for_width(result, pen.canvas->width).other_metrics + 1 == trace->metrics.count;
     for (metric_id id = 0; id < trace->metrics.count && !are_in_columns; id++) {
         int64_t total = tree_weight(result->tree, result_weights(result, id), node).total;
         char *text = string_format(" %s %s ", meaning_of(result, id).word,
@@ -59,7 +86,9 @@ void detail_pane_draw(const struct explorer *explorer, struct canvas *canvas, st
     const struct outline_row *row = explorer_selected_row(explorer);
     const struct result *result = explorer->result;
     const struct label *label = label_get(result->labels, tree_label(result->tree, row->node));
-    draw_other_metrics(pen_at(canvas, area_take_top(&pane, 1), 0), result, row->node);
+    struct pen rule = pen_at(canvas, area_take_top(&pane, 1), 0);
+    draw_unlisted(&rule, explorer);
+    draw_other_metrics(rule, result, row->node);
 
     pane = area_inset(pane);
     int name_rows = canvas_rows_needed(canvas, label->name, pane.width, pane.height - 1);

@@ -9,6 +9,7 @@
  *     └· load
  *
  * Where even the forks are too many, the indentation scrolls sideways with the selection.
+ * Once an ancestor of the selection has scrolled off, the first line names the ancestors instead.
  */
 #include "../shared_parts.h"
 
@@ -16,8 +17,11 @@
 #include "analysis/accounts/meaning.h"
 #include "analysis/tree/node_frame.h"
 
+#include <string.h>
+
 enum {
-    SCROLL_MARGIN = 2
+    SCROLL_MARGIN = 2,
+    LEAST_HEIGHT_FOR_TRAIL = 5,
 };
 
 struct tree_scroll *tree_scroll_of(struct explorer *explorer)
@@ -51,12 +55,13 @@ bool tree_rows_move(struct explorer *explorer, enum action action)
     if (explorer->selected == NO_ID)
         return false;
 
+    /* Pages overlap by the line that the ancestors may cover. */
+    int height = tree_scroll_of(explorer)->page_height;
+    int page = height - (height >= LEAST_HEIGHT_FOR_TRAIL);
     if (action == ACTION_UP || action == ACTION_DOWN)
         step_selection(explorer, action == ACTION_UP ? -1 : 1, false);
     else if (action == ACTION_PAGE_UP || action == ACTION_PAGE_DOWN)
-        step_selection(explorer,
-                       (action == ACTION_PAGE_UP ? -1 : 1) * tree_scroll_of(explorer)->page_height,
-                       true);
+        step_selection(explorer, (action == ACTION_PAGE_UP ? -1 : 1) * page, true);
     else if (action == ACTION_FIRST)
         explorer_select(explorer, outline_first(&explorer->outline));
     else if (action == ACTION_LAST)
@@ -93,6 +98,21 @@ static void list_rows(struct explorer *explorer, struct tree_rows *state, int he
     }
 }
 
+/* The first line counts as out of sight, since the trail would cover it. */
+static row_id hidden_ancestor(struct explorer *explorer, const struct tree_rows *state)
+{
+    struct outline *outline = &explorer->outline;
+    if (state->scroll.page_height < LEAST_HEIGHT_FOR_TRAIL || state->scroll.cursor_line == 0 ||
+        outline_previous(outline, state->shown.items[0]) == NO_ID)
+        return NO_ID;
+
+    row_id row = explorer->selected;
+    for (int line = state->scroll.cursor_line; line > 0; line--)
+        if (state->shown.items[line] == row)
+            row = outline_get(outline, outline_start_of(outline, row))->parent;
+    return outline_is_under_top(outline, row) ? row : NO_ID;
+}
+
 void tree_rows_update(struct explorer *explorer, struct area area)
 {
     struct tree_rows *state = component_state(explorer, &tree_view.component);
@@ -100,8 +120,10 @@ void tree_rows_update(struct explorer *explorer, struct area area)
     state->area = area;
     state->scroll.page_height = MAX(height, 1);
     state->shown.count = 0;
-    if (explorer->selected != NO_ID && height > 0)
+    if (explorer->selected != NO_ID && height > 0) {
         list_rows(explorer, state, height);
+        state->ancestor = hidden_ancestor(explorer, state);
+    }
     if (columns_for_width(explorer->result, area.width).sparkline_width > 0)
         sparklines_request(explorer);
 }
@@ -127,8 +149,9 @@ static struct indentation scroll_sideways(const struct explorer *explorer, const
 
 static bool has_later_sibling(const struct outline *outline, row_id row)
 {
-    const struct outline_row *parent = outline_get(outline, outline_get(outline, row)->parent);
-    return row + 1 < parent->first_child + parent->child_count;
+    row_id parent = outline_get(outline, row)->parent;
+    return row + 1 <
+           outline_get(outline, parent)->first_child + outline_listed_count(outline, parent);
 }
 
 /* Draws from right to left, one column for each fork between the row and the left edge. */
@@ -148,10 +171,10 @@ static void draw_guides(struct pen *pen, const struct explorer *explorer, row_id
         return;
     }
     for (row_id row = id; pen_room(&guides) > 0; row = outline_get(outline, row)->parent) {
-        if (outline_get(outline, outline_get(outline, row)->parent)->child_count < 2)
+        if (outline_listed_count(outline, outline_get(outline, row)->parent) < 2)
             continue;
         bool continues = has_later_sibling(outline, row);
-        if (row == id)
+        if (row == outline_start_of(outline, id))
             pen_right(&guides, ROLE_FAINT,
                       glyph(pen->canvas, continues ? GLYPH_BRANCH : GLYPH_LAST_BRANCH));
         else
@@ -159,9 +182,10 @@ static void draw_guides(struct pen *pen, const struct explorer *explorer, row_id
     }
 }
 
-static void draw_name(struct pen *pen, const struct explorer *explorer,
-                      const struct outline_row *row)
+static void draw_name(struct pen *pen, const struct explorer *explorer, row_id id,
+                      const neighbour_list *neighbours)
 {
+    const struct outline_row *row = outline_get(&explorer->outline, id);
     const struct result *result = explorer->result;
     struct weights *weights = result_weights(result, result->metric);
     enum role role =
@@ -169,18 +193,27 @@ static void draw_name(struct pen *pen, const struct explorer *explorer,
     if (row == explorer_selected_row(explorer))
         role = ROLE_STRONG;
 
-    char *place = file_line_format(node_source(result, row->node, row->depth), false);
-    pen_function(pen, explorer, role, tree_label(result->tree, row->node), place);
+    uint32_t others = outline_others_of(&explorer->outline, id);
+    if (others > 0)
+        pen_right_print(pen, ROLE_KEY, "  and %s more", format_count(others).text);
+
+    /* Rows without a name differ only in where they call from. */
+    struct file_line source = node_source(result, row->node, row->depth);
+    char *place = others > 0 ? string_copy("") : file_line_or_call_format(source, false);
+    const char *note = source.call.module && *place ? strrchr(place, '@') : place;
+    trail_draw_joined(pen, explorer, id, canvas_measure(pen->canvas, note, pen_room(pen)) + 1);
+    pen_function_among(pen, explorer, role, tree_label(result->tree, row->node), note, neighbours);
     free(place);
 }
 
 static void draw_row(struct pen pen, const struct explorer *explorer, struct columns columns,
-                     row_id id, struct indentation indentation)
+                     row_id id, struct indentation indentation, const neighbour_list *neighbours)
 {
     const struct tree_rows *state = component_updated(explorer, &tree_view.component);
     const struct outline_row *row = outline_get(&explorer->outline, id);
-    bool has_children = row->child_count > 0;
-    enum glyph marker = row->is_open ? GLYPH_OPEN : GLYPH_CLOSED;
+    bool has_others = outline_others_of(&explorer->outline, id) > 0;
+    bool has_children = row->child_count > 0 || has_others;
+    enum glyph marker = row->is_open && !has_others ? GLYPH_OPEN : GLYPH_CLOSED;
 
     pen.is_selected = id == explorer->selected && !explorer->panel;
     pen_clear(&pen, ROLE_PLAIN);
@@ -194,7 +227,7 @@ static void draw_row(struct pen pen, const struct explorer *explorer, struct col
     draw_guides(&pen, explorer, id, indentation);
     pen_glyph(&pen, has_children ? ROLE_KEY : ROLE_FAINT, has_children ? marker : GLYPH_LEAF);
     pen_skip(&pen, 1);
-    draw_name(&pen, explorer, row);
+    draw_name(&pen, explorer, id, neighbours);
 }
 
 const char *tree_explain_emptiness(const struct explorer *explorer)
@@ -233,7 +266,16 @@ void tree_rows_draw(const struct explorer *explorer, struct canvas *canvas)
     }
 
     struct indentation indentation = scroll_sideways(explorer, &state->shown, budget);
-    for (size_t i = 0; i < state->shown.count; i++)
+    neighbour_list neighbours = { 0 };
+    ARRAY_EACH (row, state->shown)
+        neighbours_add(
+            &neighbours, explorer->result,
+            tree_label(explorer->result->tree, outline_get(&explorer->outline, *row)->node));
+    bool has_trail = state->ancestor != NO_ID;
+    if (has_trail)
+        trail_draw_ancestors(pen_at(canvas, area, 0), explorer, state->ancestor);
+    for (size_t i = has_trail; i < state->shown.count; i++)
         draw_row(pen_at(canvas, area, (int)i), explorer, columns, state->shown.items[i],
-                 indentation);
+                 indentation, &neighbours);
+    ARRAY_FREE(neighbours);
 }

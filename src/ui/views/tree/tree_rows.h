@@ -33,6 +33,12 @@ void sparklines_draw(struct pen *pen, const struct sparklines *sparklines,
 /* Keeps the highest level of each column. `columns` divides SPARKLINE_LEVELS. */
 void pen_levels(struct pen *pen, enum role role, const int64_t *levels, size_t count, int columns);
 
+/* Before a row's name, the frames that are joined to it. `reserved` columns stay for a note. */
+void trail_draw_joined(struct pen *pen, const struct explorer *explorer, row_id row, int reserved);
+
+/* The way from the top down to a listed row, as much of it as fits. */
+void trail_draw_ancestors(struct pen pen, const struct explorer *explorer, row_id innermost);
+
 struct tree_scroll {
     int cursor_line; /* of the selected row, within the rows' area */
     int page_height;
@@ -42,6 +48,7 @@ struct tree_rows {
     struct tree_scroll scroll;
     struct area area;
     id_list shown;
+    row_id ancestor; /* the selection's nearest that is out of sight, or NO_ID */
     struct sparklines sparklines;
 };
 

@@ -44,22 +44,46 @@ static void move_to(struct explorer *explorer, row_id target, bool is_below)
 static void open_or_descend(struct explorer *explorer)
 {
     struct outline *outline = &explorer->outline;
-    if (outline_child_count(outline, explorer->selected) == 0)
-        return;
-    if (explorer_selected_row(explorer)->is_open)
-        move_to(explorer, explorer_selected_row(explorer)->first_child, true);
-    else
-        outline_set_open(outline, explorer->selected, true);
+    row_id row = explorer->selected;
+    if (outline_others_of(outline, row) > 0)
+        outline_list_others(outline, row);
+    else if (outline_shows_children(outline, row))
+        move_to(explorer, outline_next(outline, row), true);
+    else if (outline_child_count(outline, row) > 0)
+        outline_set_open(outline, row, true);
 }
 
 static void close_or_ascend(struct explorer *explorer)
 {
     struct outline *outline = &explorer->outline;
-    if (outline_child_count(outline, explorer->selected) > 0 &&
-        explorer_selected_row(explorer)->is_open)
+    row_id parent = outline_get(outline, outline_start_of(outline, explorer->selected))->parent;
+    if (outline_shows_children(outline, explorer->selected))
         outline_set_open(outline, explorer->selected, false);
-    else if (outline_is_under_top(outline, explorer_selected_row(explorer)->parent))
-        move_to(explorer, explorer_selected_row(explorer)->parent, false);
+    else if (outline_is_under_top(outline, parent))
+        move_to(explorer, parent, false);
+}
+
+static void toggle(struct explorer *explorer)
+{
+    if (outline_others_of(&explorer->outline, explorer->selected) > 0)
+        outline_list_others(&explorer->outline, explorer->selected);
+    else
+        outline_set_open(&explorer->outline, explorer->selected,
+                         !explorer_selected_row(explorer)->is_open);
+}
+
+/* A chain unrolls downwards from the line that it had. */
+static void split_or_join(struct explorer *explorer)
+{
+    struct outline *outline = &explorer->outline;
+    row_id head = explorer_selected_row(explorer)->head;
+    bool splits = !outline_get(outline, head)->is_split;
+    if (!splits)
+        move_to(explorer, head, false);
+    if (outline_set_split(outline, head, splits))
+        explorer_select(explorer, outline_end_of(outline, head));
+    else
+        explorer_tell(explorer, ROLE_PLAIN, "This row is in no chain of frames");
 }
 
 bool tree_on_action(struct explorer *explorer, enum action action)
@@ -80,7 +104,10 @@ bool tree_on_action(struct explorer *explorer, enum action action)
         close_or_ascend(explorer);
         return true;
     case ACTION_TOGGLE:
-        outline_set_open(outline, explorer->selected, !explorer_selected_row(explorer)->is_open);
+        toggle(explorer);
+        return true;
+    case ACTION_SPLIT:
+        split_or_join(explorer);
         return true;
     case ACTION_HOT_PATH:
         move_to(explorer, outline_open_hot_path(outline, explorer->selected), true);
@@ -100,6 +127,7 @@ const struct keymap tree_keys = { "In the tree", .is_basic = true, .bindings = (
     { { PRESS_RIGHT, 'l' }, ACTION_RIGHT, NULL, "Open the row, or go to its first child" },
     { { PRESS_LEFT, 'h' }, ACTION_LEFT, NULL, "Close the row, or go to its parent" },
     { { ' ' }, ACTION_TOGGLE, NULL, "Open or close the row" },
+    { { 'J' }, ACTION_SPLIT, NULL, "Split a joined row into its frames, or join them" },
     { { 'e' }, ACTION_HOT_PATH, NULL, "Open the hot path from here" },
     { { '*' }, ACTION_OPEN_ALL, NULL, "Open the whole subtree" },
     { { '-' }, ACTION_CLOSE_ALL, NULL, "Close the whole subtree" },
