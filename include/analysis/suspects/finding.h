@@ -1,7 +1,7 @@
 /* The one thing to say first about a heap: what keeps growing, or else what made the peak. */
 #pragma once
 
-#include "analysis/engine/result.h"
+#include "analysis/suspects/suspects.h"
 
 enum finding_kind {
     FINDING_NONE, /* the words say why */
@@ -28,8 +28,8 @@ struct finding {
 /* Not a diff, whose peak is a difference, nor a trace that has no heap over time. */
 bool finding_is_offered(const struct trace *trace);
 
-/* Replays the log, and returns false only when cancelled. There is then nothing to free. */
-bool finding_make(const struct result *result, struct finding *finding, struct progress *progress);
+/* Given the result's ranking. */
+struct finding finding_of(const struct result *result, const struct suspects *suspects);
 void finding_free(struct finding *finding);
 
 /* The heaviest call of the line that holds most of the peak, in the query's direction; or NO_ID. */

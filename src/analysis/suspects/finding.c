@@ -2,7 +2,6 @@
 
 #include "analysis/accounts/meaning.h"
 #include "analysis/accounts/untracked.h"
-#include "analysis/suspects/suspects.h"
 #include "model/names/names.h"
 #include "model/resident.h"
 #include "owners.h"
@@ -167,28 +166,18 @@ static struct finding of_peak(const struct result *result, char *growth)
     return finding;
 }
 
-bool finding_make(const struct result *result, struct finding *finding, struct progress *progress)
+struct finding finding_of(const struct result *result, const struct suspects *suspects)
 {
-    if (is_too_short(result)) {
-        *finding = of_peak(result, string_copy("Too short for trends"));
-        return true;
-    }
+    if (is_too_short(result))
+        return of_peak(result, string_copy("Too short for trends"));
 
-    struct suspects suspects;
-    bool is_complete = suspects_rank(result, &suspects, progress);
     int64_t grown = 0;
-    ARRAY_EACH (suspect, suspects.ranked)
+    ARRAY_EACH (suspect, suspects->ranked)
         grown += suspect->trend.shape == TREND_GROWING ? suspect->trend.held : 0;
-
-    if (!is_complete)
-        *finding = (struct finding){ 0 };
-    else if (suspects.growing_count == 0 ||
-             grown < MIN(SLIGHT_BYTES, visible_peak(result) / SLIGHT_PARTS_OF_PEAK))
-        *finding = of_peak(result, word_lack_of_growth(result, grown));
-    else
-        *finding = of_growth(result, &suspects);
-    suspects_free(&suspects);
-    return is_complete;
+    if (suspects->growing_count == 0 ||
+        grown < MIN(SLIGHT_BYTES, visible_peak(result) / SLIGHT_PARTS_OF_PEAK))
+        return of_peak(result, word_lack_of_growth(result, grown));
+    return of_growth(result, suspects);
 }
 
 void finding_free(struct finding *finding)

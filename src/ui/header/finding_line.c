@@ -2,6 +2,7 @@
 #include "header.h"
 
 #include "../explorer.h"
+#include "../views/suspects/suspects_view.h"
 #include "analysis/suspects/finding.h"
 
 enum {
@@ -25,10 +26,11 @@ static const struct component component = { "finding", sizeof(struct finding_lin
 static void find(struct explorer *explorer)
 {
     struct finding_line *line = component_state(explorer, &component);
-    struct finding fresh;
-    if (finding_make(explorer->result, &fresh, explorer->progress)) {
+    const struct suspects *suspects = suspects_view_ranking(explorer);
+    if (suspects) {
         finding_free(&line->finding);
-        *line = (struct finding_line){ fresh, explorer->result->stamp };
+        *line = (struct finding_line){ finding_of(explorer->result, suspects),
+                                       explorer->result->stamp };
     }
 }
 

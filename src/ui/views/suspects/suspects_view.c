@@ -2,9 +2,10 @@
  * The ranking of leak suspects. Its cursor follows the shared selection where that is a suspect,
  * and moves it only when the user acts, so that passing through this view disturbs nothing.
  */
-#include "suspects_parts.h"
+#include "suspects_view.h"
 
 #include "../../explorer.h"
+#include "suspects_parts.h"
 
 static struct suspects_state *state_of(struct explorer *explorer)
 {
@@ -71,6 +72,14 @@ static void rank(struct explorer *explorer)
     } else {
         suspects_free(&fresh);
     }
+}
+
+const struct suspects *suspects_view_ranking(struct explorer *explorer)
+{
+    struct suspects_state *state = state_of(explorer);
+    if (state->stamp != explorer->result->stamp)
+        rank(explorer);
+    return state->stamp == explorer->result->stamp ? &state->suspects : NULL;
 }
 
 static bool is_match(const struct explorer *explorer, const struct suspect *suspect)
@@ -155,9 +164,7 @@ static bool on_action(struct explorer *explorer, enum action action)
         return false;
 
     /* Keys typed ahead must act on the ranking that the user is about to see. */
-    if (state->stamp != explorer->result->stamp)
-        rank(explorer);
-    if (state->stamp != explorer->result->stamp || state->suspects.ranked.count == 0)
+    if (!suspects_view_ranking(explorer) || state->suspects.ranked.count == 0)
         return true;
 
     follow_selection(explorer, state);
@@ -178,9 +185,7 @@ static label_id choose_item(struct explorer *explorer, struct export_options *op
     struct suspects_state *state = state_of(explorer);
     if (options->format && options->format->audience == FOR_PROGRAMS)
         return NO_ID;
-    if (state->stamp != explorer->result->stamp)
-        rank(explorer);
-    if (state->stamp != explorer->result->stamp || state->suspects.ranked.count == 0)
+    if (!suspects_view_ranking(explorer) || state->suspects.ranked.count == 0)
         return NO_ID;
 
     follow_selection(explorer, state);
