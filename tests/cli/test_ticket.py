@@ -1,7 +1,9 @@
 """What goes into a ticket: one suspect, one object, the fields of a dump, and a diff of rates."""
 
 import json
+import random
 import shlex
+from collections import Counter
 
 from support import Frame, HeaptrackTrace, ProgramTest
 
@@ -50,7 +52,7 @@ class OneSuspect(TicketTest):
         self.write("run", run_of((stack_of("remember", 5), 1000), is_freed_at_exit=True))
         text = self.reproduced("--suspect", "1", "run")
         self.assertRegex(text, r"\Asuspect +remember  app.c:5\nverdict +Grew since ")
-        self.assertRegex(text, r"rate +(59|60)\.\d kB/min\nheld +60.0 kB; freed at exit")
+        self.assertRegex(text, r"rate +(59|60)\.\d kB/min\nheld +60.0 kB; what is freed at exit")
         self.assertRegex(text, r"60.0 kB \| {30,}\.*#+\n")
         self.assertIn("> remember  at app.c:5\n  main  at app.c:20\n", text)
         self.assertIn("      4  statement_4();\n>     5  statement_5();\n", text)
@@ -120,6 +122,36 @@ class Fields(TicketTest):
         for flagged, field in ((129, "cache"), (130, None), (131, "flags")):
             self.assertEqual(self.field_of_map(self.write_dump("heap", 100, flagged)), field)
         self.assertIn("head: Link", self.export("text", "heap"))
+
+    def test_fields_match_a_naive_count_on_random_trees(self):
+        """A path that would repeat its last class, or its last two, falls back to the first time."""
+        for seed in range(10):
+            generator = random.Random(seed)
+            nodes, paths = [("App", 1, {})], [[("App", None)]]
+            while len(nodes) < 40:
+                holder, name = generator.randrange(len(nodes)), generator.choice("ABC")
+                field = generator.choice("xyz")
+                path = [*paths[holder], (name, field)]
+                if field in nodes[holder][2] or len(path) > 6:
+                    continue
+                names = [name for name, _ in path]
+                repeats = [size for size in (1, 2) if names[-size:] == names[-2 * size : -size]]
+                paths.append(path[: -repeats[0]] if repeats else path)
+                nodes.append((name, generator.randint(1, 99), {}))
+                nodes[holder][2][field] = len(nodes)
+
+            brought = {}
+            for (_, size, _), path in zip(nodes, paths):
+                for depth, (_, field) in enumerate(path, 1):
+                    row = tuple(name for name, _ in path[:depth])
+                    brought.setdefault(row, Counter())[field] += size
+
+            self.write("heap", json.dumps(dump_of(*nodes)))
+            row = ()
+            for node in self.export_json("heap")["nodes"]:
+                row = (*row[: node["depth"]], node["function"])
+                [(field, most)] = brought[row].most_common(1)
+                self.assertEqual(node["field"], field if 2 * most > node["total"] else None)
 
     def test_a_diff_has_the_field_that_changed(self):
         self.write_dump("old", 9000, 10)

@@ -46,7 +46,7 @@ static const char *meaning_of(struct trend trend)
 char *suspect_format_verdict(const struct trace *trace, const struct suspect *suspect)
 {
     if (suspect_is_gone(suspect))
-        return string_copy("Grew in the base, and no longer holds on to memory");
+        return string_copy("Grew in the base, and matches no suspect of the newer trace");
 
     struct trend trend = suspect->trend;
     char *text =

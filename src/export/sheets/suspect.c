@@ -137,7 +137,8 @@ static fact_list findings_of(const struct result *result, const struct suspect *
                                       : "not growing");
     if (!suspect_is_gone(suspect))
         fact_add(&facts, "held", "%s%s", format_bytes(suspect->trend.held).text,
-                 suspect->trend.has_clean_up ? "; freed at exit, so not counted as leaked" : "");
+                 suspect->trend.has_clean_up ? "; what is freed at exit is not counted as leaked"
+                                             : "");
     free(place);
     free(verdict);
     return facts;
