@@ -56,14 +56,12 @@ static void press(struct explorer *explorer, struct target target, int x)
         break;
     case TARGET_ROW:
     case TARGET_ARROW:
-        explorer_select(explorer, target.item);
+        tree_rows_point(explorer, target.item);
         if (target.kind == TARGET_ARROW)
             tree_on_action(explorer, ACTION_TOGGLE);
-        explorer->has_chosen_row = true;
         break;
     case TARGET_NODE:
         explorer_select_in_passing(explorer, target.item);
-        explorer->has_chosen_row = true;
         break;
     case TARGET_CHART:
         timeline_point(explorer, x - target.area.x);

@@ -172,7 +172,7 @@ static bool on_action(struct explorer *explorer, enum action action)
         go_to_match(explorer, state, action == ACTION_NEXT_MATCH);
         return true;
     }
-    list_move(&state->list, action, state->suspects.ranked.count);
+    explorer_move_in_list(explorer, &state->list, action, state->suspects.ranked.count);
     select_in_tree(explorer, state);
     if (action == ACTION_ACCEPT)
         explorer->view = &tree_view;

@@ -62,6 +62,8 @@ bool tree_rows_move(struct explorer *explorer, enum action action)
         step_selection(explorer, action == ACTION_UP ? -1 : 1, false);
     else if (action == ACTION_PAGE_UP || action == ACTION_PAGE_DOWN)
         step_selection(explorer, (action == ACTION_PAGE_UP ? -1 : 1) * page, true);
+    else if (action == ACTION_SCROLL_UP || action == ACTION_SCROLL_DOWN)
+        step_selection(explorer, action == ACTION_SCROLL_UP ? -WHEEL_ROWS : WHEEL_ROWS, true);
     else if (action == ACTION_FIRST)
         explorer_select(explorer, outline_first(&explorer->outline));
     else if (action == ACTION_LAST)
@@ -69,6 +71,15 @@ bool tree_rows_move(struct explorer *explorer, enum action action)
     else
         return false;
     return true;
+}
+
+void tree_rows_point(struct explorer *explorer, row_id row)
+{
+    struct tree_rows *state = component_state(explorer, &tree_view.component);
+    for (size_t line = 0; line < state->shown.count; line++)
+        if (state->shown.items[line] == row)
+            state->scroll.cursor_line = (int)line;
+    explorer_select(explorer, row);
 }
 
 /* The selection keeps its line on screen, unless that would leave the screen part empty. */
@@ -217,6 +228,7 @@ static void draw_row(struct pen pen, const struct explorer *explorer, struct col
 
     pen.is_selected = id == explorer->selected && !explorer->panel;
     pen_clear(&pen, ROLE_PLAIN);
+    pen_target(&pen, pen_room(&pen), TARGET_ROW, id);
     pen_take_right(&pen, pen_room(&pen) > 20);
     if (pen_room(&pen) > 20)
         columns_draw_amounts(&pen, explorer->result, columns, row->node);
@@ -225,6 +237,7 @@ static void draw_row(struct pen pen, const struct explorer *explorer, struct col
         pen_skip(&pen, 1);
     }
     draw_guides(&pen, explorer, id, indentation);
+    pen_target(&pen, has_children ? 2 : 0, TARGET_ARROW, id);
     pen_glyph(&pen, has_children ? ROLE_KEY : ROLE_FAINT, has_children ? marker : GLYPH_LEAF);
     pen_skip(&pen, 1);
     draw_name(&pen, explorer, id, neighbours);
@@ -272,8 +285,11 @@ void tree_rows_draw(const struct explorer *explorer, struct canvas *canvas)
             &neighbours, explorer->result,
             tree_label(explorer->result->tree, outline_get(&explorer->outline, *row)->node));
     bool has_trail = state->ancestor != NO_ID;
-    if (has_trail)
-        trail_draw_ancestors(pen_at(canvas, area, 0), explorer, state->ancestor);
+    if (has_trail) {
+        struct pen trail = pen_at(canvas, area, 0);
+        pen_target(&trail, area.width, TARGET_ROW, state->ancestor);
+        trail_draw_ancestors(trail, explorer, state->ancestor);
+    }
     for (size_t i = has_trail; i < state->shown.count; i++)
         draw_row(pen_at(canvas, area, (int)i), explorer, columns, state->shown.items[i],
                  indentation, &neighbours);

@@ -67,5 +67,8 @@ void tree_rows_draw(const struct explorer *explorer, struct canvas *canvas);
 bool tree_on_action(struct explorer *explorer, enum action action);
 bool tree_rows_move(struct explorer *explorer, enum action action);
 
+/* Selects a row of the last update where it stands. */
+void tree_rows_point(struct explorer *explorer, row_id row);
+
 /* Why nothing is listed. */
 const char *tree_explain_emptiness(const struct explorer *explorer);
