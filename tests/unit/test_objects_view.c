@@ -129,6 +129,14 @@ TEST(the_search_filters_the_types_and_a_key_finds_one_in_the_tree)
     screen_close(screen);
 }
 
+TEST(the_tree_names_the_fields)
+{
+    struct screen *screen = screen_open(result_of_heaps(NULL, heap));
+    assert_shows(screen, "cache: Cache");
+    assert_shows(screen, "first: Entry");
+    screen_close(screen);
+}
+
 TEST(writing_saves_the_types_or_a_path_and_keeps_the_place)
 {
     struct screen *screen = open_objects_view(NULL);
@@ -264,6 +272,7 @@ int main(void)
         cmocka_unit_test(a_diff_lists_the_types_that_changed),
         cmocka_unit_test(a_trace_without_objects_has_no_such_view),
         cmocka_unit_test(a_type_opens_to_an_instance_and_that_to_its_holders),
+        cmocka_unit_test(the_tree_names_the_fields),
         cmocka_unit_test(the_search_filters_the_types_and_a_key_finds_one_in_the_tree),
         cmocka_unit_test_setup_teardown(writing_saves_the_types_or_a_path_and_keeps_the_place,
                                         scratch_enter, scratch_leave),

@@ -15,6 +15,7 @@
 
 #include "../../explorer.h"
 #include "analysis/accounts/meaning.h"
+#include "analysis/objects/objects.h"
 #include "analysis/tree/node_frame.h"
 
 #include <string.h>
@@ -193,6 +194,17 @@ static void draw_guides(struct pen *pen, const struct explorer *explorer, row_id
     }
 }
 
+/* It leaves the type half of the room. */
+static void draw_field(struct pen *pen, const char *field)
+{
+    if (!*field)
+        return;
+    struct pen name = pen_take_left(
+        pen, MIN(canvas_measure(pen->canvas, field, pen_room(pen)), pen_room(pen) / 2));
+    pen_text(&name, ROLE_SOURCE, field);
+    pen_text(pen, ROLE_SOURCE, ": ");
+}
+
 static void draw_name(struct pen *pen, const struct explorer *explorer, row_id id,
                       const neighbour_list *neighbours)
 {
@@ -213,6 +225,7 @@ static void draw_name(struct pen *pen, const struct explorer *explorer, row_id i
     char *place = others > 0 ? string_copy("") : file_line_or_call_format(source, false);
     const char *note = source.call.module && *place ? strrchr(place, '@') : place;
     trail_draw_joined(pen, explorer, id, canvas_measure(pen->canvas, note, pen_room(pen)) + 1);
+    draw_field(pen, node_field(result, row->node));
     pen_function_among(pen, explorer, role, tree_label(result->tree, row->node), note, neighbours);
     free(place);
 }
