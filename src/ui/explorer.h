@@ -26,6 +26,7 @@ struct other_direction {
 /* The branches that were opened only to reach a selection made from another view. */
 struct passing_selection {
     id_list opened_depths;
+    bool has_split; /* the selection's chain */
     stamp stamp;
 };
 

@@ -20,6 +20,7 @@ void explorer_select(struct explorer *explorer, row_id row)
                  outline_get(&explorer->outline, row)->node);
     bookmark_free(&explorer->other_direction.selection);
     explorer->passing.opened_depths.count = 0;
+    explorer->passing.has_split = false;
 }
 
 label_id explorer_selected_label(const struct explorer *explorer)
@@ -36,6 +37,9 @@ void explorer_select_in_passing(struct explorer *explorer, node_id node)
     if (!outline_is_under_top(outline, row))
         return;
 
+    if (passing->has_split && passing->stamp == explorer->result->stamp)
+        outline_set_split(outline, explorer->selected, false);
+
     /* The opened rows are ancestors of the selection, the innermost first. */
     size_t closed = passing->stamp == explorer->result->stamp ? 0 : passing->opened_depths.count;
     for (row_id above = explorer->selected; above != NO_ID && closed < passing->opened_depths.count;
@@ -50,10 +54,11 @@ void explorer_select_in_passing(struct explorer *explorer, node_id node)
     for (row_id above = row; (above = outline_get(outline, above)->parent) != NO_ID;)
         if (!outline_get(outline, above)->is_open)
             ARRAY_PUSH(opened, outline_get(outline, above)->depth);
+    bool splits = outline_end_of(outline, row) != row;
     explorer_select(explorer, row);
     tree_rows_centre(explorer);
     ARRAY_FREE(passing->opened_depths);
-    *passing = (struct passing_selection){ opened, explorer->result->stamp };
+    *passing = (struct passing_selection){ opened, splits, explorer->result->stamp };
 }
 
 void explorer_select_function(struct explorer *explorer, label_id label)

@@ -122,7 +122,7 @@ static void draw_amount(struct pen *pen, const struct result *result, int64_t am
 }
 
 static void draw_row(struct pen pen, const struct explorer *explorer, enum function_order order,
-                     struct function_row row)
+                     struct function_row row, const neighbour_list *neighbours)
 {
     const struct result *result = explorer_result(explorer);
     bool has_sides = shows_sides(&pen, result);
@@ -149,8 +149,8 @@ static void draw_row(struct pen pen, const struct explorer *explorer, enum funct
     if (row.fate != FATE_KEPT)
         pen_print(&pen, row.fate == FATE_NEW ? ROLE_GROWTH : ROLE_SHRINKAGE, "%s ",
                   fate_name(row.fate));
-    pen_function(&pen, explorer, ROLE_PLAIN, row.label,
-                 text_base_name(label_get(result->labels, row.label)->module));
+    pen_function_among(&pen, explorer, ROLE_PLAIN, row.label,
+                       text_base_name(label_get(result->labels, row.label)->module), neighbours);
 }
 
 static void update(struct explorer *explorer, const struct canvas *canvas, struct area area)
@@ -170,12 +170,16 @@ static void draw(const struct explorer *explorer, struct canvas *canvas, struct 
     draw_titles(pen_at(canvas, area_take_top(&area, area.height >= 3), 0), state,
                 explorer_result(explorer));
 
+    neighbour_list neighbours = { 0 };
+    for (size_t i = state->list.first; i < state->list.end; i++)
+        neighbours_add(&neighbours, explorer_result(explorer), state->rows.items[i].label);
     for (size_t i = state->list.first; i < state->list.end; i++) {
         struct pen pen = list_pen(&state->list, i, canvas, area);
         pen.is_selected = state->rows.items[i].label == explorer_selected_label(explorer) &&
                           !explorer_has_panel(explorer);
-        draw_row(pen, explorer, state->order, state->rows.items[i]);
+        draw_row(pen, explorer, state->order, state->rows.items[i], &neighbours);
     }
+    ARRAY_FREE(neighbours);
     if (state->rows.count == 0 && state->stamp != 0)
         canvas_wrap(canvas, area_inset(area), ROLE_PLAIN,
                     state->filter ? "No function with a cost matches. Esc ends the filter."

@@ -9,6 +9,7 @@
 enum {
     WORD_REACH = 12, /* the bytes shown on either side of a difference, at most */
     LEAST_START = 6,
+    LEAST_COLUMNS_FOR_METHOD = 32,
 };
 
 void neighbours_add(neighbour_list *neighbours, const struct result *result, label_id label)
@@ -125,6 +126,10 @@ char *name_apart(const struct pen *pen, const struct result *result, label_id la
         needs_module ? string_format(" in %s", text_base_name(own->module)) : string_copy("");
     is_kept = is_kept ? is_kept : NEW_ARRAY(bool, name.length + 1);
     int room = pen_room(pen) - canvas_measure(pen->canvas, module, pen_room(pen));
+    struct span class = name_class(own->name);
+    const char *after_class = class.start + class.length;
+    if (room >= LEAST_COLUMNS_FOR_METHOD && text_starts_with(after_class, "::"))
+        keep_word(name, (size_t)(after_class - name.start) + strlen("::"), is_kept);
     char *text = canvas_measure(pen->canvas, name.start, room) <= room
                      ? span_copy(name)
                      : show_differences(pen, name, is_kept, room);
