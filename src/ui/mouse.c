@@ -67,9 +67,12 @@ static void press(struct explorer *explorer, struct target target, int x)
         timeline_point(explorer, x - target.area.x);
         break;
     case TARGET_VIEW:
+        /* As with the keys, the view first gets to finish what it has put off. */
+        explorer->view->on_action(explorer, ACTION_NEXT_VIEW);
         explorer->view = views[target.item];
         break;
     case TARGET_METRIC:
+        explorer->view->on_action(explorer, ACTION_METRIC);
         explorer_choose_metric(explorer, target.item);
         break;
     case TARGET_BACKDROP:
