@@ -108,9 +108,11 @@ class RealPerf(ProgramTest):
                 stacks = self.stacks("--symbolize", "--group=line", "perf.data")
                 self.assertTrue(max(stacks, key=stacks.get).endswith(ending), stacks)
 
+        subprocess.run(["objcopy", "--only-keep-debug", "mill", "kept.dbg"], cwd=self.folder, check=True)
         self.write("mill.c", "\n" + INLINING_PROGRAM)
         subprocess.run([*compiler, "-no-pie"], cwd=self.folder, check=True)
         self.assertNotIn("mill.c", self.export("folded", "--symbolize", "--group=line", "perf.data"))
+        self.assertIn("turn (mill.c:2)", self.export("folded", "--symbols=.", "--group=line", "perf.data"))
 
     def test_process_ids_and_threads(self):
         process = self.record("-g")

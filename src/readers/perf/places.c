@@ -71,6 +71,17 @@ static bool take_hex_before(struct span *text, char mark, uint64_t *number)
     return word_to_unsigned(word, 16, number);
 }
 
+/* A debug file has lost its offsets, so only the extent of what was loaded finds its segment. */
+static void note_extent(struct mapping *mapping, const struct loaded_code *load)
+{
+    if (load->file_offset >= OFFSET_LIMIT || load->length >= OFFSET_LIMIT - load->file_offset)
+        return;
+    bool is_first = mapping->end == OFFSET_LIMIT;
+    mapping->start = is_first ? load->file_offset : MIN(mapping->start, load->file_offset);
+    mapping->end = MAX(is_first ? 0 : mapping->end, load->file_offset + load->length);
+    mapping->file_offset = mapping->start;
+}
+
 /* PID/TID: [0xSTART(0xLENGTH) @ 0xOFFSET ...]: PERMISSIONS PATH */
 static void read_load(struct places *places, struct builder *builder, struct span text)
 {
@@ -88,6 +99,7 @@ static void read_load(struct places *places, struct builder *builder, struct spa
         id_map_get(&places->mapping_of_path, builder_string(builder, span_trim(text)));
     if (mapping == NO_ID)
         return;
+    note_extent(builder_mapping(builder, mapping), &load);
     id_map_set(&places->latest_load, load_key(process, mapping), (uint32_t)places->loads.count);
     id_map_set(&places->latest_load, load_key(ANY_PROCESS, mapping), (uint32_t)places->loads.count);
     ARRAY_PUSH(places->loads, load);
