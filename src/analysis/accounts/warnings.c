@@ -1,5 +1,5 @@
 /* What makes figures doubtful: faults of the input, and parts of the query that can do nothing. */
-#include "analysis/accounts/account.h"
+#include "../engine/stages.h"
 #include "analysis/accounts/untracked.h"
 #include "analysis/reports/modules.h"
 #include "analysis/time/counters.h"
@@ -19,23 +19,18 @@ static bool has_own_leak_rule(const struct rule_list *list)
 /* A file of rules outlives the build, and the next one may well have a function at that offset. */
 static void warn_of_kept_offsets(const struct result *result, string_list *warnings)
 {
-    const struct rule_list *list = &result->query.rules;
-    struct rule_account *accounts = NULL;
-    for (rule_id id = 0; id < list->rules.count; id++) {
-        const struct rule *rule = &list->rules.items[id];
-        if (!rule->is_enabled || rule->source != RULE_FROM_FILE ||
-            !(strstr(rule->text, "+0x") || strstr(rule->text, "@0x")))
-            continue;
-        accounts = accounts ? accounts : account_of_rules(result, ROOT_NODE);
-        if (accounts[id].effect.matched.stacks > 0) {
+    const struct rule_matches *matches = result->stages->matches;
+    for (class_id id = UNMATCHED + 1; id < matches->classes.count; id++) {
+        const struct rule *rule = &result->query.rules.rules.items[matches->classes.items[id].rule];
+        if (rule->is_enabled && rule->source == RULE_FROM_FILE &&
+            (strstr(rule->text, "+0x") || strstr(rule->text, "@0x"))) {
             string_list_format(warnings,
                                "%s matches by offset, so it may hit other code if the program was "
                                "built again since the rule was written",
                                rule->text);
-            break;
+            return;
         }
     }
-    free(accounts);
 }
 
 static void warn_of_rules(const struct result *result, string_list *warnings)
