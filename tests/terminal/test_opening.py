@@ -10,7 +10,7 @@ WORKERS = PROJECT / "tests" / "services" / "workers.zst"
 
 class Opening(TerminalTest):
     def test_a_sliver_of_leaks_gives_way_unless_it_is_asked_for(self):
-        self.explore(WORKERS).expect("2 peak  3", "shop::Audit::remember keeps growing")
+        self.explore(WORKERS).expect("2 peak  3", "shop::Audit::remember kept growing")
         self.explore(f"--metric leaked {WORKERS}").expect("1 leaked  2 peak")
         self.assertIn("--metric leaked", self.succeed("export", WORKERS).text)
 

@@ -34,12 +34,12 @@ static void assert_selection_has(const struct screen *screen, const char *part)
 TEST(each_service_has_its_leak_named)
 {
     static const struct {
-        const char *name, *leak, *metric;
+        const char *name, *leak, *verb, *metric;
     } services[] = {
-        { "sessions", "open_session", "leaked" },
-        { "workers", "shop::Audit::remember", "peak" },
-        { "queue", "queue::keep_receipt", "leaked" },
-        { "pages", "PyByteArray_Resize", "peak" },
+        { "sessions", "open_session", " kept growing: ", "leaked" },
+        { "workers", "shop::Audit::remember", " kept growing: ", "peak" },
+        { "queue", "queue::keep_receipt", " keeps growing: ", "leaked" },
+        { "pages", "PyByteArray_Resize", " kept growing: ", "peak" },
     };
     for (size_t i = 0; i < COUNT_OF(services); i++) {
         char *text = string_format(SERVICE("%s"), services[i].name);
@@ -50,7 +50,7 @@ TEST(each_service_has_its_leak_named)
             screen_resize(screen, 80, 24);
             string_replace(&text, string_format("\n %s ", services[i].leak));
             assert_shows(screen, text);
-            assert_shows(screen, " keeps growing: ");
+            assert_shows(screen, services[i].verb);
             string_replace(
                 &text, string_format("service_%s%s", services[i].name, is_ascii ? "_ascii" : ""));
             assert_snapshot(screen, text);
@@ -88,7 +88,7 @@ TEST(the_finding_follows_the_query)
     assert_string_equal(metric_of(screen), "peak");
     assert_selected(screen, "main;load_cache");
     screen_play(screen, "uu");
-    assert_shows(screen, "open_session (sessions.c:21) keeps growing");
+    assert_shows(screen, "open_session (sessions.c:21) kept growing");
     screen_play(screen, "t..500ms<Enter>");
     assert_shows(screen, "Too short for trends; load_cache ");
     screen_close(screen);

@@ -134,8 +134,8 @@ static struct finding of_growth(const struct result *result, const struct suspec
     struct finding finding = {
         .kind = FINDING_GROWTH,
         .lead = string_copy(""),
-        .claim =
-            string_format(" keeps growing: %s", suspect_format_rate(result->trace, fastest).text),
+        .claim = string_format(" %s growing: %s", fastest->trend.has_clean_up ? "kept" : "keeps",
+                               suspect_format_rate(result->trace, fastest).text),
         .detail = string_format(" since %s", format_with_unit(axis, fastest->since).text),
         .aside = others > 0 ? string_format("; %zu more grow%s", others, others == 1 ? "s" : "")
                             : string_copy(""),
