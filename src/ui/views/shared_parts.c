@@ -2,6 +2,8 @@
 
 #include "model/names/names.h"
 
+#include <string.h>
+
 enum {
     LEAST_SIGNATURE_COLUMNS = 8
 };
@@ -36,6 +38,9 @@ void pen_function_among(struct pen *pen, const struct explorer *explorer, enum r
     struct regex *sought = explorer_search(explorer)->regex;
     char *apart = name_apart(pen, explorer_result(explorer), label, neighbours);
     const char *name = apart ? apart : result_name(explorer_result(explorer), label);
+    if (text_starts_with(name, note) && name[strlen(note)] == '+')
+        note = ""; /* the module, which an unnamed function's name tells already */
+
     struct span match = { 0 };
     bool is_match = sought && regex_find(sought, name, &match);
 
