@@ -24,6 +24,17 @@ static void switch_view(struct explorer *explorer, enum action action)
         view_beside(explorer->view, explorer->result->trace, action == ACTION_NEXT_VIEW);
 }
 
+/* Tabs count from 0, and only those that the trace offers. */
+static void choose_view(struct explorer *explorer, size_t tab)
+{
+    size_t count = 0;
+    for (const struct view *const *view = views; *view; view++)
+        if (view_is_offered(*view, explorer->result->trace) && count++ == tab)
+            explorer->view = *view;
+    if (tab >= count)
+        explorer_tell(explorer, ROLE_PLAIN, "This trace has %zu view%s", count, text_plural(count));
+}
+
 static void toggle_full_names(struct explorer *explorer)
 {
     struct query query = query_copy(&explorer->adopted->query);
@@ -120,6 +131,8 @@ static void handle_view_key(struct explorer *explorer, key_code key)
 
     if (action == ACTION_METRIC)
         choose_metric(explorer, key - '1');
+    else if (action == ACTION_VIEW)
+        choose_view(explorer, key - PRESS_F2);
     else if (commands[action])
         commands[action](explorer);
     else if (shared_commands[action])

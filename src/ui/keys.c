@@ -25,6 +25,7 @@ const struct keymap global_keys = { "Anywhere", .bindings = (const struct bindin
     { { '>' }, ACTION_FINDING, NULL, "Go to what keeps growing, or what made the peak" },
     { { PRESS_TAB }, ACTION_NEXT_VIEW, NULL, "Next view" },
     { { PRESS_BACK_TAB }, ACTION_PREVIOUS_VIEW, NULL, "Previous view" },
+    { { PRESS_F2 }, ACTION_VIEW, NULL, "The first view; F3 the second, and so on" },
     { { PRESS_DIGIT }, ACTION_METRIC, NULL, "Choose the metric" },
     { { '0' }, ACTION_NEXT_METRIC, NULL, "Next metric" },
     { { 'x' }, ACTION_LEAK_RULE, "suppress", "Make a leak rule from this row" },
@@ -62,7 +63,7 @@ const struct keymap global_keys = { "Anywhere", .bindings = (const struct bindin
     { { 'B' }, ACTION_MARK_NOW, "mark", "Mark this moment: show a live trace's growth since" },
     { { '!' }, ACTION_WARNINGS, NULL, "Read the warnings in full" },
     { { PRESS_ESCAPE }, ACTION_CANCEL, NULL, "End a search, close a panel, cancel long work" },
-    { { '?' }, ACTION_HELP, "help", "Show this help" },
+    { { '?', PRESS_F1 }, ACTION_HELP, "help", "Show this help" },
     { { 'q', CONTROL('c') }, ACTION_QUIT, "quit", "Quit" },
     { .action = ACTION_NONE },
 } };
@@ -93,12 +94,19 @@ enum action keymap_find(const struct keymap *keymap, key_code key)
     return ACTION_NONE;
 }
 
+static key_code key_in_table(key_code key)
+{
+    if (key >= '1' && key <= '9')
+        return PRESS_DIGIT;
+    return key >= PRESS_F2 && key <= PRESS_F10 ? PRESS_F2 : key;
+}
+
 enum action action_of_key(const struct keymap *in_charge, key_code key)
 {
     const struct keymap *const keymaps[] = { in_charge, &moving_keys, &global_keys };
     enum action action = ACTION_NONE;
     for (size_t i = 0; i < COUNT_OF(keymaps) && action == ACTION_NONE; i++)
-        action = keymap_find(keymaps[i], key >= '1' && key <= '9' ? PRESS_DIGIT : key);
+        action = keymap_find(keymaps[i], key_in_table(key));
     return action;
 }
 
@@ -133,7 +141,10 @@ struct key_label key_label(key_code key)
             return named[i].name;
 
     struct key_label name;
-    snprintf(name.text, sizeof name.text, "%s%c", key < ' ' ? "Ctrl-" : "",
-             (char)(key < ' ' ? key + '@' : key));
+    if (key >= PRESS_F1 && key <= PRESS_F10)
+        snprintf(name.text, sizeof name.text, "F%u", key - PRESS_F1 + 1);
+    else
+        snprintf(name.text, sizeof name.text, "%s%c", key < ' ' ? "Ctrl-" : "",
+                 (char)(key < ' ' ? key + '@' : key));
     return name;
 }

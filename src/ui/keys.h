@@ -25,6 +25,9 @@ enum {
     PRESS_END,
     PRESS_DELETE,
     PRESS_BACK_TAB,
+    PRESS_F1,
+    PRESS_F2, /* in the table, stands for F2 to F10 */
+    PRESS_F10 = PRESS_F1 + 9,
     MOUSE_PRESS, /* of the left button */
     MOUSE_DRAG,
     MOUSE_RELEASE,
@@ -84,6 +87,7 @@ enum action {
 
     ACTION_NEXT_VIEW,
     ACTION_PREVIOUS_VIEW,
+    ACTION_VIEW,
     ACTION_METRIC,
     ACTION_NEXT_METRIC,
     ACTION_INVERT,
@@ -197,7 +201,8 @@ enum action keymap_find(const struct keymap *keymap, key_code key);
 /* Such a key must not wait for what the view has yet to work out. */
 static inline bool action_leaves_view(enum action action)
 {
-    return action == ACTION_NEXT_VIEW || action == ACTION_PREVIOUS_VIEW || action == ACTION_QUIT;
+    return action == ACTION_NEXT_VIEW || action == ACTION_PREVIOUS_VIEW || action == ACTION_VIEW ||
+           action == ACTION_QUIT;
 }
 
 static inline bool action_moves_cursor(enum action action)

@@ -7,7 +7,7 @@ class Flame(TerminalTest):
     def open_flame(self, tmux):
         tmux.expect("q quit")
         tabs = next(line for line in tmux.screen().splitlines() if "Flame" in line).split()
-        tmux.press(*["Tab"] * (tabs.index("Flame") - tabs.index("Tree")))
+        tmux.press(f"F{2 + tabs.index('Flame') - tabs.index('Tree')}")
         return tmux.expect("Enter zoom")
 
     def test_zoom_and_write_without_colour_or_unicode(self):

@@ -56,6 +56,18 @@ TEST(functions_opens_at_its_top_until_a_row_is_chosen)
     screen_close(screen);
 }
 
+TEST(function_keys_count_the_views_that_are_offered)
+{
+    struct screen *screen = screen_of_demo();
+    screen_play(screen, "<F7>");
+    assert_ptr_equal(screen->explorer->view, &suspects_view);
+    screen_play(screen, "<F10>");
+    assert_shows(screen, "This trace has 7 views");
+    screen_play(screen, "<F2>");
+    assert_ptr_equal(screen->explorer->view, &tree_view);
+    screen_close(screen);
+}
+
 TEST(only_new_rows_are_replayed)
 {
     struct screen *screen = screen_of_demo();
@@ -168,6 +180,7 @@ TEST(both_views_draw_at_any_size)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(function_keys_count_the_views_that_are_offered),
         cmocka_unit_test(a_new_metric_opens_at_its_hot_path_until_a_row_is_chosen),
         cmocka_unit_test(functions_opens_at_its_top_until_a_row_is_chosen),
         cmocka_unit_test(only_new_rows_are_replayed),

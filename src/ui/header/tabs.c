@@ -11,6 +11,20 @@ enum {
     TAB_GAP = 2,
 };
 
+static void draw_view_keys(const struct trace *trace, struct pen pen)
+{
+    key_code last = PRESS_F1;
+    for (const struct view *const *view = views; *view; view++)
+        last += view_is_offered(*view, trace);
+
+    char *keys = string_format("F2-%s Tab", key_label(last).text);
+    if (last > PRESS_F2 && pen_room(&pen) >= (int)strlen(keys))
+        pen_right(&pen, ROLE_KEY, keys);
+    else if (pen_room(&pen) >= (int)strlen("Tab"))
+        pen_right(&pen, ROLE_KEY, "Tab");
+    free(keys);
+}
+
 /* Where there is no room for all, the tabs start at the current one. */
 void view_tabs_draw(const struct view *current, const struct trace *trace, struct pen pen)
 {
@@ -31,8 +45,7 @@ void view_tabs_draw(const struct view *current, const struct trace *trace, struc
         pen_text(&pen, *view == current ? ROLE_CHOSEN : ROLE_FAINT, (*view)->component.name);
         pen_skip(&pen, TAB_GAP);
     }
-    if (pen_room(&pen) >= (int)strlen("Tab"))
-        pen_right(&pen, ROLE_KEY, "Tab");
+    draw_view_keys(trace, pen);
 }
 
 /* The chosen metric's total stands on the next row, beside what is suppressed. */
