@@ -18,10 +18,17 @@ static void next_metric(struct explorer *explorer)
     choose_metric(explorer, (result->metric + 1) % (metric_id)result->trace->metrics.count);
 }
 
+void explorer_enter_view(struct explorer *explorer, const struct view *view)
+{
+    if (explorer->view == &functions_view)
+        explorer_follow_hot_path(explorer);
+    explorer->view = view;
+}
+
 static void switch_view(struct explorer *explorer, enum action action)
 {
-    explorer->view =
-        view_beside(explorer->view, explorer->result->trace, action == ACTION_NEXT_VIEW);
+    explorer_enter_view(
+        explorer, view_beside(explorer->view, explorer->result->trace, action == ACTION_NEXT_VIEW));
 }
 
 /* Tabs count from 0, and only those that the trace offers. */
@@ -30,7 +37,7 @@ static void choose_view(struct explorer *explorer, size_t tab)
     size_t count = 0;
     for (const struct view *const *view = views; *view; view++)
         if (view_is_offered(*view, explorer->result->trace) && count++ == tab)
-            explorer->view = *view;
+            explorer_enter_view(explorer, *view);
     if (tab >= count)
         explorer_tell(explorer, ROLE_PLAIN, "This trace has %zu view%s", count, text_plural(count));
 }

@@ -88,6 +88,9 @@ void explorer_start_at_hot_path(struct explorer *explorer);
 
 void explorer_handle_key(struct explorer *explorer, key_code key);
 
+/* What the list of functions selected unasked does not come along. */
+void explorer_enter_view(struct explorer *explorer, const struct view *view);
+
 /* Those of the open panel, or else the view's. */
 const struct keymap *explorer_keys(const struct explorer *explorer);
 

@@ -69,7 +69,7 @@ static void press(struct explorer *explorer, struct target target, int x)
     case TARGET_VIEW:
         /* As with the keys, the view first gets to finish what it has put off. */
         explorer->view->on_action(explorer, ACTION_NEXT_VIEW);
-        explorer->view = views[target.item];
+        explorer_enter_view(explorer, views[target.item]);
         break;
     case TARGET_METRIC:
         explorer->view->on_action(explorer, ACTION_METRIC);

@@ -188,10 +188,8 @@ static void draw(const struct explorer *explorer, struct canvas *canvas, struct 
 
 static bool on_action(struct explorer *explorer, enum action action)
 {
-    if (action_leaves_view(action)) {
-        explorer_follow_hot_path(explorer);
+    if (action_leaves_view(action))
         return false;
-    }
 
     struct functions_state *state = current_state(explorer);
     if (action == ACTION_TOGGLE) {
