@@ -14,7 +14,7 @@ OPEN_EVERYTHING = b"g*"
 
 # The name, the keys that lead up to it, the key, how often it is pressed, and the goal.
 KEYS = [
-    ("cursor move", b"g", DOWN, 11, 600),
+    ("cursor move", b"g", DOWN, 10, 600),
     ("cursor move that scrolls", OPEN_EVERYTHING + DOWN * 11, DOWN, 20, None),
     ("page", OPEN_EVERYTHING, PAGE_DOWN, 3, None),
     ("rule toggle", b"s", b" ", 4, None),

@@ -97,7 +97,7 @@ TEST(everything_opens_and_closes_from_the_root)
 }
 
 /* Whether a row is passed over on the way down a chain. */
-static bool is_unlisted(const struct outline *outline, row_id id)
+static bool is_joined(const struct outline *outline, row_id id)
 {
     const struct outline_row *row = outline_get(outline, id);
     return row->steps > 0 && !outline_get(outline, row->head)->is_split;
@@ -112,7 +112,7 @@ static id_list flatten(struct outline *outline, bool includes_closed)
     while (pending.count > 0) {
         row_id row = pending.items[--pending.count];
         uint32_t count = outline_child_count(outline, row);
-        bool is_passed = !includes_closed && is_unlisted(outline, row);
+        bool is_passed = !includes_closed && is_joined(outline, row);
         if (row != ROOT_ROW && !is_passed)
             ARRAY_PUSH(rows, row);
         if (includes_closed || is_passed || outline_shows_children(outline, row))

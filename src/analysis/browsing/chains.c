@@ -26,6 +26,11 @@ static const char *name_of(const struct result *result, node_id node)
     return label_get(result->labels, tree_label(result->tree, node))->name;
 }
 
+static bool is_type(const struct result *result, node_id node)
+{
+    return label_get(result->labels, tree_label(result->tree, node))->kind == LABELS_TYPE;
+}
+
 /* These start a program, a thread or a goroutine, in whichever module they were linked. */
 static bool name_is_start_up(const char *name)
 {
@@ -55,7 +60,7 @@ static bool is_rust_entry(const struct result *result, node_id node)
 
 static bool is_glue(const struct result *result, struct link link)
 {
-    if (label_get(result->labels, tree_label(result->tree, link.node))->kind == LABELS_TYPE)
+    if (is_type(result, link.node))
         return false;
     if (name_is_start_up(name_of(result, link.node)) || is_rust_entry(result, link.node))
         return true;
@@ -151,5 +156,6 @@ uint32_t chain_length(const struct result *result, node_id node, uint32_t depth)
     struct link head = { node, depth };
     if (is_glue(result, head))
         return glue_length(result, head);
-    return is_inverted ? 0 : run_length(result, head);
+    /* In a retention tree, the way to an object is what the user came for. */
+    return is_inverted || is_type(result, node) ? 0 : run_length(result, head);
 }

@@ -18,7 +18,7 @@
 #include "analysis/objects/objects.h"
 #include "analysis/tree/node_frame.h"
 
-#include <string.h>
+#include <inttypes.h>
 
 enum {
     SCROLL_MARGIN = 2,
@@ -205,6 +205,19 @@ static void draw_field(struct pen *pen, const char *field)
     pen_text(pen, ROLE_SOURCE, ": ");
 }
 
+/* Rows without a name differ only in where they call from, and that in its last digits. */
+static char *format_note(const struct canvas *canvas, struct file_line source)
+{
+    if (!source.call.module)
+        return file_line_format(source, false);
+
+    const uint64_t last_digits = 0xffffff;
+    uint64_t place = source.call.has_offset ? source.call.offset : source.call.address;
+    if (source.call.has_offset || place <= last_digits)
+        return string_format("@0x%" PRIx64, place);
+    return string_format("@%s%06" PRIx64, glyph(canvas, GLYPH_ELLIPSIS), place & last_digits);
+}
+
 static void draw_name(struct pen *pen, const struct explorer *explorer, row_id id,
                       const neighbour_list *neighbours)
 {
@@ -220,14 +233,12 @@ static void draw_name(struct pen *pen, const struct explorer *explorer, row_id i
     if (others > 0)
         pen_right_print(pen, ROLE_KEY, "  and %s more", format_count(others).text);
 
-    /* Rows without a name differ only in where they call from. */
-    struct file_line source = node_source(result, row->node, row->depth);
-    char *place = others > 0 ? string_copy("") : file_line_or_call_format(source, false);
-    const char *note = source.call.module && *place ? strrchr(place, '@') : place;
+    char *note = others > 0 ? string_copy("")
+                            : format_note(pen->canvas, node_source(result, row->node, row->depth));
     trail_draw_joined(pen, explorer, id, canvas_measure(pen->canvas, note, pen_room(pen)) + 1);
     draw_field(pen, node_field(result, row->node));
     pen_function_among(pen, explorer, role, tree_label(result->tree, row->node), note, neighbours);
-    free(place);
+    free(note);
 }
 
 static void draw_row(struct pen pen, const struct explorer *explorer, struct columns columns,
