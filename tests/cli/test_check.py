@@ -272,6 +272,7 @@ class Growth(CheckTest):
     def test_rules_apply_and_a_base_excuses_nothing(self):
         self.assert_statuses({"growth=0": 0}, "--suppress=leak:freed_at_exit")
         self.assert_statuses({"growth=1kB/min": 1, "growth=1MB/min": 0}, "--diff=after")
+        self.succeed("check", "--max=growth=0", "--diff=after", self.write_run("mended", "cache"))
 
     def test_what_shows_no_trend_cannot_pass(self):
         self.write("stacks", "main;a 1\n")
