@@ -25,13 +25,11 @@ struct foreign_format {
     const char *remedy;
 };
 
-#define VIA_FIREFOX                                                                                \
-    "import it at profiler.firefox.com, download the profile from there and open that"
+#define RECORD_V8 "record with 'node --cpu-prof', or save a .cpuprofile from the inspector"
 #define RECODE "convert it with 'iconv -f UTF-16 -t UTF-8 FILE'"
 #define NO_STACKS "it has no whole stacks: view it in KCachegrind, or record with 'perf record -g'"
 #define VIA_JEPROF "convert it with 'jeprof --collapsed PROGRAM FILE'"
 #define RECORD_HEAP "record the program with 'stackdive record PROGRAM'"
-#define RECORD_FOLDED "have the profiler write folded stacks, as 'py-spy record -f raw' does"
 
 static const struct foreign_format formats[] = {
     { { AT(0, "\3757zXZ\0") }, "compressed with xz", "run 'xz -dc FILE | stackdive -'" },
@@ -60,7 +58,7 @@ static const struct foreign_format formats[] = {
       "convert it with async-profiler's 'jfrconv -o collapsed FILE OUT'" },
     { { AT(0, "Nettrace") },
       "a .NET event trace (.nettrace)",
-      "run 'dotnet-trace convert --format Chromium FILE', then " VIA_FIREFOX },
+      "run 'dotnet-trace convert --format Speedscope FILE' and open what it writes" },
     { { AT(4, "!FastSerialization") },
       "a .NET heap dump (.gcdump)",
       "it has no converter, so list it with 'dotnet-gcdump report FILE' or view it in PerfView" },
@@ -74,24 +72,8 @@ static const struct foreign_format formats[] = {
     { { AT(ANYWHERE, "\nevents: "), AT(ANYWHERE, "cmd: ") },
       "a callgrind or cachegrind profile",
       NO_STACKS },
-    { { AT(0, "{"), AT(ANYWHERE, "speedscope.app/file-format-schema") },
-      "a speedscope profile",
-      RECORD_FOLDED },
-    { { AT(ANYWHERE, "\"shared\""), AT(ANYWHERE, "\"frames\"") },
-      "a speedscope profile",
-      RECORD_FOLDED },
-    { { AT(ANYWHERE, "\"traceEvents\"") }, "a Chrome trace", VIA_FIREFOX },
-    { { AT(0, "["), AT(ANYWHERE, "\"ph\"") }, "a Chrome trace", VIA_FIREFOX },
-    { { AT(ANYWHERE, "\"nodes\""), AT(ANYWHERE, "\"callFrame\"") },
-      "a Chrome or Node.js .cpuprofile",
-      VIA_FIREFOX },
-    { { AT(0, "{"), AT(ANYWHERE, "\"hitCount\"") },
-      "a Chrome or Node.js .cpuprofile",
-      VIA_FIREFOX },
-    { { AT(ANYWHERE, "\"callFrame\""), AT(ANYWHERE, "\"selfSize\"") },
-      "a Chrome or Node.js .heapprofile",
-      "view it in Chrome's DevTools, or take a .heapsnapshot and open that" },
-    { { AT(0, "{"), AT(ANYWHERE, "\"startValue\"") }, "a speedscope profile", RECORD_FOLDED },
+    { { AT(ANYWHERE, "\"traceEvents\"") }, "a Chrome trace", RECORD_V8 },
+    { { AT(0, "["), AT(ANYWHERE, "\"ph\"") }, "a Chrome trace", RECORD_V8 },
     { { AT(0, "heap_v2/") }, "a jemalloc profile", VIA_JEPROF },
     { { AT(0, "--- symbol\n") }, "a profile with symbols from jeprof", VIA_JEPROF },
     { { AT(0, "heap profile: ") },

@@ -8,9 +8,12 @@
 #include <sys/stat.h>
 
 const struct reader *const all_readers[] = {
-    &heaptrack_reader, &counters_reader,  &massif_reader,      &dhat_reader,   &hpctoolkit_reader,
-    &otf2_reader,      &perf_data_reader, &v8_reader,          &clr_reader,    &firefox_reader,
-    &old_pprof_reader, &pprof_reader,     &perf_script_reader, &folded_reader, NULL,
+    &heaptrack_reader,   &counters_reader,   &massif_reader,
+    &dhat_reader,        &hpctoolkit_reader, &otf2_reader,
+    &perf_data_reader,   &v8_reader,         &cpuprofile_reader,
+    &heapprofile_reader, &speedscope_reader, &clr_reader,
+    &firefox_reader,     &old_pprof_reader,  &pprof_reader,
+    &perf_script_reader, &folded_reader,     NULL,
 };
 
 static bool list_known_formats(struct error *error)
