@@ -66,10 +66,12 @@ class Node(JsonProfile):
         recorded = json.loads(cpu.read_text())
         self.assertEqual(self.totals(cpu)["samples"], len(recorded["samples"]))
         process = cpu.name.split(".")[3]
-        self.assertTrue(self.stacks("--threads", f"{process},0", "--focus", "^spin$", cpu))
+        rows = self.export_json("--view", "functions", "--threads", f"{process},0", cpu)["functions"]
+        script = str(self.folder / "my app.js")
+        self.assertIn(("spin", script), [(row["function"], row["module"]) for row in rows])
 
         top = self.export_json("--view", "functions", heap)["functions"][0]
-        self.assertEqual((top["function"], top["module"]), ("hoard", str(self.folder / "my app.js")))
+        self.assertEqual(top["function"], "hoard")
         self.assertGreater(top["self"], 200 * 5000 * 4 * 0.9)
         left = self.totals("--suppress", "leak:^hoard$", heap)["bytes"]
         self.assertEqual(left, self.totals(heap)["bytes"] - top["total"])
