@@ -3,6 +3,8 @@
 
 #include "model/string_table.h"
 
+#include <time.h>
+
 enum placement {
     PLACED_NOWHERE,   /* the bias has to be searched for, in steps of page_size */
     PLACED_BY_BIAS,   /* address - bias is the file's own address */
@@ -31,6 +33,7 @@ enum names_origin {
     NAMES_NO_FILE,
     NAMES_UNREADABLE,
     NAMES_OTHER_BUILD,
+    NAMES_REPLACED, /* the file at its path is newer than the recording */
     NAMES_UNPROVEN, /* nothing shows whether the file is the same build: too few addresses, say */
     NAMES_STRIPPED, /* the right file, without even unwind ranges for these addresses */
 };
@@ -49,6 +52,18 @@ struct naming_outcome {
     string_id problem;  /* a clause on what is wrong with a file, also where another gave names */
 };
 
+/* What a memory map says of a module's file, in place of a build id. All zero without one. */
+struct sighting {
+    uint64_t inode;
+    int64_t time; /* as sighting_time gives it, or later; INT64_MAX when unknown */
+    bool was_deleted;
+};
+
+static inline int64_t sighting_time(struct timespec time)
+{
+    return CLAMP((int64_t)time.tv_sec, 0, INT64_MAX / 2000000) * 1000000 + time.tv_nsec / 1000;
+}
+
 /* Naming that finds the bias leaves it PLACED_BY_BIAS. */
 struct mapping {
     string_id path;
@@ -64,6 +79,8 @@ struct mapping {
     uint32_t segment_count;
     bool is_heaptracks; /* new names mark entry points, and drop operator new, as heaptrack's do */
     bool lacks_lines;   /* its file is worth opening even if every address has a name */
+    bool may_hold_allocator; /* a name that enters it drops that frame, and all that it calls */
+    struct sighting sighting;
 
     uint32_t recording; /* its index; set by joining */
     struct naming_outcome outcome;

@@ -88,9 +88,10 @@ struct metric {
 struct recording {
     char *path;
     const char *format;
-    char *command;    /* NULL when unknown */
-    struct unit axis; /* of instants */
-    instant duration; /* 0 when unknown; every event comes before it */
+    char *command;           /* NULL when unknown */
+    struct unit axis;        /* of instants */
+    instant duration;        /* 0 when unknown; every event comes before it */
+    int64_t sampling_period; /* mean bytes between samples, if its costs are estimates; else 0 */
     ARRAY(struct event_log *) logs;
     struct object_graph *objects; /* NULL without a heap dump */
     bool is_incomplete;           /* cut off or damaged, as one of the warnings explains */

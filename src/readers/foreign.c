@@ -28,7 +28,6 @@ struct foreign_format {
 #define RECORD_V8 "record with 'node --cpu-prof', or save a .cpuprofile from the inspector"
 #define RECODE "convert it with 'iconv -f UTF-16 -t UTF-8 FILE'"
 #define NO_STACKS "it has no whole stacks: view it in KCachegrind, or record with 'perf record -g'"
-#define VIA_JEPROF "convert it with 'jeprof --collapsed PROGRAM FILE'"
 #define RECORD_HEAP "record the program with 'stackdive record PROGRAM'"
 
 static const struct foreign_format formats[] = {
@@ -74,10 +73,8 @@ static const struct foreign_format formats[] = {
       NO_STACKS },
     { { AT(ANYWHERE, "\"traceEvents\"") }, "a Chrome trace", RECORD_V8 },
     { { AT(0, "["), AT(ANYWHERE, "\"ph\"") }, "a Chrome trace", RECORD_V8 },
-    { { AT(0, "heap_v2/") }, "a jemalloc profile", VIA_JEPROF },
-    { { AT(0, "--- symbol\n") }, "a profile with symbols from jeprof", VIA_JEPROF },
     { { AT(0, "heap profile: ") },
-      "a heap profile of tcmalloc or Go in text",
+      "a kind of heap profile in text",
       "convert it with 'pprof -proto PROGRAM FILE'" },
     { { AT(ANYWHERE, "==ERROR: LeakSanitizer") }, "a report by LeakSanitizer", RECORD_HEAP },
     { { AT(ANYWHERE, "Memcheck, a memory error detector") }, "a report by Memcheck", RECORD_HEAP },

@@ -13,7 +13,8 @@ const struct reader *const all_readers[] = {
     &perf_data_reader,   &v8_reader,         &cpuprofile_reader,
     &heapprofile_reader, &speedscope_reader, &clr_reader,
     &firefox_reader,     &old_pprof_reader,  &pprof_reader,
-    &perf_script_reader, &folded_reader,     NULL,
+    &perf_script_reader, &folded_reader,     &jemalloc_reader,
+    &tcmalloc_reader,    &go_heap_reader,    NULL,
 };
 
 static bool list_known_formats(struct error *error)

@@ -110,7 +110,6 @@ class DropFrames(ProgramTest):
 class BadInput(ProgramTest):
     def test_old_formats_are_named_with_the_way_to_convert_them(self):
         for kind, content in [
-            ("text", "heap profile: 1: 64 [1: 64] @ heap/1048576\n"),
             ("text", "goroutine profile: total 4\n"),
             ("binary", struct.pack("<5Q", 0, 3, 0, 10000, 0)),
             ("binary", struct.pack(">5I", 0, 3, 0, 10000, 0)),

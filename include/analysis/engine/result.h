@@ -74,6 +74,9 @@ const char *result_name(const struct result *result, label_id label);
 /* Appends the trace's warnings and the rules'. */
 void result_add_faults(const struct result *result, string_list *warnings);
 
+/* Appends what to know of figures that are estimates, if they are. */
+void result_add_sampling(const struct result *result, string_list *warnings);
+
 /* Those, and that the trace is still growing, if it is. The caller frees the list. */
 string_list result_warnings(const struct result *result);
 

@@ -33,6 +33,9 @@ void builder_set_format(struct builder *builder, const char *format);
 void builder_set_command(struct builder *builder, char *command);
 void builder_set_axis(struct builder *builder, struct unit axis);
 
+/* The costs are estimates, from one sample for about this many bytes allocated. */
+void builder_set_sampling_period(struct builder *builder, int64_t bytes);
+
 /* The recording lasts at least this long. */
 void builder_extend(struct builder *builder, instant duration);
 

@@ -12,5 +12,8 @@ bool function_is_runtime(const struct trace *trace, const struct frame *frame);
 /* Whether a name says no more than "allocate": malloc, and wrappers such as zmalloc. */
 bool name_says_allocate(const char *name);
 
+/* Whether it is a function of malloc's family, or of jemalloc or tcmalloc behind one. */
+bool name_enters_allocator(const char *name);
+
 /* Whether the runtime spends a metric on its caller's behalf. Its time is a cost of its own. */
 bool metric_is_of_memory(const struct metric *metric);

@@ -151,11 +151,24 @@ static void warn_of_growth(const struct trace *trace, string_list *warnings)
                            has_leaks ? ": leaked means live at that time" : "");
 }
 
+void result_add_sampling(const struct result *result, string_list *warnings)
+{
+    int64_t period = 0;
+    ARRAY_EACH (recording, result->trace->recordings)
+        period = MAX(period, recording->sampling_period);
+    if (period > 0)
+        string_list_format(warnings,
+                           "the figures are estimates, from one sample for about every %s "
+                           "allocated; amounts of a few times that are noise",
+                           format_bytes(period).text);
+}
+
 string_list result_warnings(const struct result *result)
 {
     string_list warnings = { 0 };
     warn_of_growth(result->trace, &warnings);
     result_add_faults(result, &warnings);
+    result_add_sampling(result, &warnings);
     return warnings;
 }
 

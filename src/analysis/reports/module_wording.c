@@ -22,6 +22,7 @@ static const struct wording {
     [NAMES_NO_FILE] = { "no-file", "file not found", "its file is not here" },
     [NAMES_UNREADABLE] = { "unreadable", "file unreadable", "its file cannot be read" },
     [NAMES_OTHER_BUILD] = { "other-build", "another build", "the file is another build" },
+    [NAMES_REPLACED] = { "replaced", "file replaced", "its file has been replaced since" },
     [NAMES_UNPROVEN] = { "unproven", "build unproven",
                          "nothing shows that the file is the same build" },
     [NAMES_STRIPPED] = { "stripped", "stripped", "it is stripped" },

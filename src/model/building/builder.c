@@ -121,6 +121,11 @@ void builder_set_axis(struct builder *builder, struct unit axis)
     builder->recording->axis = axis;
 }
 
+void builder_set_sampling_period(struct builder *builder, int64_t bytes)
+{
+    builder->recording->sampling_period = bytes;
+}
+
 void builder_extend(struct builder *builder, instant duration)
 {
     builder->recording->duration = MAX(builder->recording->duration, duration);

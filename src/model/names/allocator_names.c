@@ -119,3 +119,52 @@ bool name_says_allocate(const char *name)
                     strstr(letters, "memalign") || strstr(letters, "new");
     return has_verb && is_spelled_as_allocator(letters);
 }
+
+/* A public function often jumps to an inner one, and then is not on the stack itself. */
+bool name_enters_allocator(const char *name)
+{
+    static const char *const prefixes[] = { "_rjem_", "je_", "tc_", "__libc_" };
+    static const char *const inner_prefixes[] = { "operator new", "tcmalloc::", "TCMalloc",
+                                                  "tc_new", NULL };
+    static const char *const names[] = {
+        "malloc",
+        "calloc",
+        "realloc",
+        "memalign",
+        "posix_memalign",
+        "aligned_alloc",
+        "valloc",
+        "pvalloc",
+        "mallocx",
+        "rallocx",
+        "xallocx",
+        "malloc_default",
+        "newImpl",
+        "fallbackNewImpl",
+        "fallback_impl",
+        "imalloc",
+        "imalloc_body",
+        "do_rallocx",
+        "irallocx_prof",
+        "ixallocx_prof",
+        "prof_alloc_prep",
+        "prof_backtrace",
+        "prof_backtrace_impl",
+        "prof_tctx_create",
+        "do_malloc",
+        "DoSampledAllocation",
+        NULL,
+    };
+    struct span bare = name_bare(name);
+    span_take_prefix(&bare, "(anonymous namespace)::");
+    if (span_starts_with_any(bare, inner_prefixes))
+        return true;
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+        span_take_prefix(&bare, prefixes[i]);
+
+    struct span word = { bare.start, 0 };
+    while (word.length < bare.length && bare.start[word.length] != '<' &&
+           !starts_suffix(span_skip(bare, word.length)))
+        word.length++;
+    return span_is_listed(word, names);
+}

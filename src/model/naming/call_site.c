@@ -34,8 +34,10 @@ struct call_site call_site_of(const struct trace *trace, const struct location *
     return (struct call_site){
         .module = text_base_name(trace_text(trace, mapping->path)),
         .address = location->address,
-        .offset = location->address - mapping->bias,
-        .has_offset = mapping->placement == PLACED_BY_BIAS,
+        .offset = location->address - (mapping->placement == PLACED_BY_OFFSET
+                                           ? mapping->start - mapping->file_offset
+                                           : mapping->bias),
+        .has_offset = mapping->placement != PLACED_NOWHERE,
     };
 }
 

@@ -2,6 +2,7 @@
 
 #include "dropping.h"
 #include "model/names/heaptrack_names.h"
+#include "model/names/runtime.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -9,7 +10,7 @@
 struct renaming {
     struct trace *trace;
     struct id_table function_index;
-    bool *is_operator_new; /* by location; NULL until one is */
+    enum dropping *dropping; /* by location; NULL until there is any */
 };
 
 static uint64_t hash_function(const struct function *function)
@@ -97,21 +98,37 @@ function_id renaming_offset_function(struct renaming *renaming, location_id loca
     return intern_function(renaming, function);
 }
 
+static const char *name_of(const struct trace *trace, const struct frame *frame)
+{
+    return trace_text(trace, trace->functions.items[frame->function].name);
+}
+
+static void note_dropping(struct renaming *renaming, location_id location, enum dropping dropping)
+{
+    if (!renaming->dropping)
+        renaming->dropping = NEW_ARRAY(enum dropping, renaming->trace->locations.count);
+    renaming->dropping[location] = dropping;
+}
+
 void renaming_set_frames(struct renaming *renaming, location_id location,
                          const struct frame *frames, size_t count)
 {
     struct trace *trace = renaming->trace;
-    trace->locations.items[location].first_frame = (uint32_t)trace->frames.count;
-    trace->locations.items[location].frame_count = (uint32_t)count;
-    for (size_t i = 0; i < count; i++)
-        ARRAY_PUSH(trace->frames, frames[i]);
+    const struct mapping *mapping = mapping_of(trace, location);
+    if (mapping->is_heaptracks && name_is_operator_new(name_of(trace, frames)))
+        note_dropping(renaming, location, DROP_OPERATOR_NEW);
 
-    const char *innermost = trace_text(trace, trace->functions.items[frames->function].name);
-    if (!mapping_of(trace, location)->is_heaptracks || !name_is_operator_new(innermost))
-        return;
-    if (!renaming->is_operator_new)
-        renaming->is_operator_new = NEW_ARRAY(bool, trace->locations.count);
-    renaming->is_operator_new[location] = true;
+    size_t of_allocator = mapping->may_hold_allocator ? count : 0;
+    while (of_allocator > 0 && !name_enters_allocator(name_of(trace, &frames[of_allocator - 1])))
+        of_allocator--;
+    if (of_allocator > 0)
+        note_dropping(renaming, location, of_allocator == count ? DROP_WITH_CALLEES : DROP_CALLEES);
+
+    size_t first = of_allocator < count ? of_allocator : 0;
+    trace->locations.items[location].first_frame = (uint32_t)trace->frames.count;
+    trace->locations.items[location].frame_count = (uint32_t)(count - first);
+    for (size_t i = first; i < count; i++)
+        ARRAY_PUSH(trace->frames, frames[i]);
 }
 
 static void drop_replaced_frames(struct trace *trace)
@@ -154,14 +171,14 @@ static void keep_differing_builds(struct trace *trace)
 struct trace *renaming_finish(struct renaming *renaming)
 {
     struct trace *trace = renaming->trace;
-    if (renaming->is_operator_new)
-        drop_operator_new(trace, renaming->is_operator_new,
-                          intern_function(renaming, (struct function){ 0 }));
+    if (renaming->dropping)
+        drop_allocator_frames(trace, renaming->dropping,
+                              intern_function(renaming, (struct function){ 0 }));
     drop_replaced_frames(trace);
     keep_differing_builds(trace);
 
     id_table_free(&renaming->function_index);
-    free(renaming->is_operator_new);
+    free(renaming->dropping);
     free(renaming);
     return trace;
 }

@@ -52,9 +52,8 @@ enum certainty pprof_recognise(struct span start)
 static bool is_old_text(struct span start)
 {
     static const char *const headings[] = {
-        "heap profile:", "goroutine profile:", "threadcreate profile:",
-        "--- heap",      "--- contention",     "--- mutex",
-        "--- threadz",   "--- growthz",        NULL,
+        "goroutine profile:", "threadcreate profile:", "--- heap",    "--- contention",
+        "--- mutex",          "--- threadz",           "--- growthz", NULL,
     };
     return span_starts_with_any(span_trim(start), headings);
 }

@@ -1,5 +1,7 @@
 #include "identify.h"
 
+#include <sys/stat.h>
+
 enum {
     USUAL_PAGE_SIZE = 4096,
     FEWEST_TELLING_FRAMES = 5,
@@ -87,7 +89,25 @@ static struct identity refuse(const struct binary *binary, enum names_origin ref
     return (struct identity){ .refusal = refusal, .binary = binary };
 }
 
-static struct identity judge(const struct trial *trial, struct binary *binary)
+enum continuity {
+    FILE_UNKNOWN,
+    FILE_UNTOUCHED, /* the very file that was mapped */
+    FILE_REPLACED,
+};
+
+static enum continuity continuity_of(const struct sighting *sighting, const char *path)
+{
+    struct stat status;
+    if (sighting->inode == 0 || stat(path, &status) != 0)
+        return FILE_UNKNOWN;
+    if (sighting->was_deleted || sighting_time(status.st_mtim) > sighting->time)
+        return FILE_REPLACED;
+    return status.st_ino == sighting->inode ? FILE_UNTOUCHED : FILE_UNKNOWN;
+}
+
+/* A rebuild may keep every call in its place, so a replaced file counts only if the user gave it.
+ */
+static struct identity judge(const struct trial *trial, struct binary *binary, bool is_given)
 {
     const struct mapping *mapping = trial->mapping;
     const char *build_id = recorded_build_id(trial->trace, mapping);
@@ -105,7 +125,11 @@ static struct identity judge(const struct trial *trial, struct binary *binary)
         return refuse(binary, NAMES_UNPROVEN);
 
     struct bias_finding finding = test_calls(trial, binary, has_bias ? &bias : NULL);
-    bool is_thin = has_bias && mapping->segment_count == 0 &&
+    enum continuity continuity = continuity_of(&mapping->sighting, binary->path);
+    if (finding.outcome != BIAS_ANOTHER_BUILD && continuity == FILE_REPLACED && !is_given)
+        return refuse(binary, NAMES_REPLACED);
+
+    bool is_thin = has_bias && mapping->segment_count == 0 && continuity != FILE_UNTOUCHED &&
                    trial->evidence->locations.count < FEWEST_TELLING_FRAMES;
     struct identity identity =
         refuse(binary, finding.outcome == BIAS_ANOTHER_BUILD ? NAMES_OTHER_BUILD : NAMES_UNPROVEN);
@@ -136,7 +160,7 @@ static struct identity find_binary(const struct inquiry *inquiry, mapping_id id,
         struct binary *binary = store_binary(inquiry->store, paths.items[i]);
         if (!binary)
             continue;
-        struct identity identity = judge(&trial, binary);
+        struct identity identity = judge(&trial, binary, i > 0 || inquiry->store->places.sysroot);
         if (!best.binary || identity.evidence != EVIDENCE_NONE)
             best = identity;
         if (identity.evidence == EVIDENCE_BUILD_ID || (identity.evidence == EVIDENCE_CODE && i > 0))

@@ -39,6 +39,11 @@ static void remark_on_refusal(struct trace *trace, const struct mapping *mapping
                "no %s for %s: %s is another build than the one in %s; give that one's files "
                "with --symbols or --sysroot",
                lack, module, trace_text(trace, outcome->file), recording);
+    else if (outcome->origin == NAMES_REPLACED)
+        remark(trace,
+               "no %s for %s: %s has been replaced since %s was written; give the folder of the "
+               "build that ran with --symbols",
+               lack, module, trace_text(trace, outcome->file), recording);
     else if (outcome->origin == NAMES_UNREADABLE)
         remark(trace, "no %s for %s: %s", lack, module, trace_text(trace, outcome->problem));
 }

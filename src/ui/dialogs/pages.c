@@ -47,6 +47,7 @@ void show_help(struct explorer *explorer)
 void show_warnings(struct explorer *explorer)
 {
     string_list warnings = explorer_warnings(explorer);
+    result_add_sampling(explorer->result, &warnings);
     if (warnings.count == 0)
         explorer_tell(explorer, ROLE_PLAIN, "There are no warnings");
     else

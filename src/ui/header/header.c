@@ -51,6 +51,8 @@ static void draw_account(const struct explorer *explorer, struct pen *pen)
 
     pen_print(pen, ROLE_STRONG, "%s %s", meaning_of(result, result->metric).word,
               comparison_format(result, result->metric, account.visible).text);
+    if (trace_subject(result->trace)->sampling_period > 0)
+        pen_text(pen, ROLE_PLAIN, " (estimated)");
     if (!trace_base(result->trace) && *comparison_whole_suffix(result))
         pen_print(pen, ROLE_FAINT, " (%% of %s%s)",
                   format_amount(&result_metric(result)->unit, result_whole(result)).text,
