@@ -4,6 +4,7 @@ import shlex
 from xml.etree import ElementTree
 
 from support import HeaptrackTrace, ProgramTest, heaptrack
+from support.pprof import Profile
 
 SVG = "{http://www.w3.org/2000/svg}"
 TRACE = """
@@ -83,3 +84,12 @@ class Svg(ProgramTest):
         picture = self.picture(self.write("trace", heaptrack("+8 main" + ";walk" * 3000)))
         self.assertLess(int(picture.get("height")), 32767)
         self.assertIn("past depth 1000", self.facts(picture)["pruned"])
+
+    def test_go_is_coloured_by_package(self):
+        names = ["main.main", "main.(*T).run", "net/http.Get", "a.io/b/c.Map[x/y.Z]", "a.io/b/c.f"]
+        for suffix, shades in (".go", [0, 0, 2, 3, 3]), (".c", [0] * 5):
+            profile = Profile("cpu/count").add(";".join(f"{name} at f{suffix}:1" for name in names), 1)
+            picture = self.picture(self.write("profile", profile))
+            fills = [self.groups(picture)[name][1].get("fill") for name in names]
+            self.assertEqual([fills.index(fill) for fill in fills], shades)
+            self.assertEqual("b/c" in (text.text for text in picture.iter(f"{SVG}text")), suffix == ".go")

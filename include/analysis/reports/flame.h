@@ -6,7 +6,7 @@
 
 #include "analysis/reports/listing.h"
 
-/* What a box is painted in. The first few tell the modules with the most area apart. */
+/* What a box is painted in. The first few are for the largest modules, or packages of Go. */
 enum flame_shade {
     MODULE_SHADES = 6,
     SHADE_NEUTRAL = MODULE_SHADES, /* any other module; in a diff, changes that cancel out */
@@ -25,7 +25,7 @@ struct flame_box {
 };
 
 struct flame_key {
-    const char *meaning;
+    char *meaning;
     enum flame_shade shade;
 };
 

@@ -1,6 +1,7 @@
 #include "analysis/reports/flame.h"
 
 #include "analysis/accounts/comparison.h"
+#include "flame_shading.h"
 #include "model/names/names.h"
 
 #include <string.h>
@@ -32,80 +33,6 @@ static void place_boxes(struct flame *flame, const struct result *result,
     ARRAY_FREE(next_start);
 }
 
-static void shade_by_change(struct flame *flame, const struct result *result)
-{
-    struct weights *weights = result_weights(result, result->metric);
-    ARRAY_EACH (box, flame->boxes) {
-        int64_t change = tree_weight(result->tree, weights, box->node).total;
-        if (change != 0)
-            box->shade = change > 0 ? SHADE_GROWTH : SHADE_SHRINKAGE;
-    }
-    ARRAY_PUSH(flame->legend, (struct flame_key){ "+grew", SHADE_GROWTH });
-    ARRAY_PUSH(flame->legend, (struct flame_key){ "-shrank", SHADE_SHRINKAGE });
-}
-
-struct module_area {
-    const char *name;
-    double area;
-    enum flame_shade shade;
-};
-
-typedef ARRAY(struct module_area) module_areas;
-
-static struct module_area *module_of(module_areas *modules, const struct result *result,
-                                     node_id node)
-{
-    const char *name = label_get(result->labels, tree_label(result->tree, node))->module;
-    ARRAY_EACH (module, *modules)
-        if (strcmp(module->name, name) == 0)
-            return module;
-    ARRAY_PUSH(*modules, (struct module_area){ .name = name, .shade = SHADE_NEUTRAL });
-    return &ARRAY_LAST(*modules);
-}
-
-static int compare_areas(const void *left_item, const void *right_item)
-{
-    const struct module_area *left = left_item;
-    const struct module_area *right = right_item;
-    int outcome = COMPARE(right->area, left->area);
-    return outcome != 0 ? outcome : strcmp(left->name, right->name);
-}
-
-/* The name picks the shade unless that is taken, so that zooming seldom repaints a module. */
-static enum flame_shade take_shade(const char *name, bool is_taken[static MODULE_SHADES])
-{
-    size_t shade = 0;
-    for (; *name; name++)
-        shade += (unsigned char)*name;
-    while (is_taken[shade % MODULE_SHADES])
-        shade++;
-    is_taken[shade % MODULE_SHADES] = true;
-    return (enum flame_shade)(shade % MODULE_SHADES);
-}
-
-static void shade_by_module(struct flame *flame, const struct result *result)
-{
-    module_areas modules = { 0 };
-    ARRAY_EACH (box, flame->boxes)
-        module_of(&modules, result, box->node)->area += (double)box->width;
-    ARRAY_SORT(modules, compare_areas);
-
-    bool is_taken[MODULE_SHADES] = { false };
-    ARRAY_EACH (module, modules) {
-        const char *name = text_base_name(module->name);
-        if (*name && flame->legend.count < MODULE_SHADES) {
-            module->shade = take_shade(name, is_taken);
-            ARRAY_PUSH(flame->legend, (struct flame_key){ name, module->shade });
-        }
-    }
-    if (flame->legend.count > 0 && flame->legend.count < modules.count)
-        ARRAY_PUSH(flame->legend, (struct flame_key){ "other", SHADE_NEUTRAL });
-
-    ARRAY_EACH (box, flame->boxes)
-        box->shade = module_of(&modules, result, box->node)->shade;
-    ARRAY_FREE(modules);
-}
-
 bool flame_make(struct flame *flame, const struct result *result, struct listing_limits limits,
                 struct progress *progress, struct error *error)
 {
@@ -115,16 +42,15 @@ bool flame_make(struct flame *flame, const struct result *result, struct listing
     place_boxes(flame, result, &listing);
     listing_free(&listing);
 
-    if (trace_base(result->trace))
-        shade_by_change(flame, result);
-    else
-        shade_by_module(flame, result);
+    flame_paint(flame, result);
     return is_complete;
 }
 
 void flame_free(struct flame *flame)
 {
     ARRAY_FREE(flame->boxes);
+    ARRAY_EACH (key, flame->legend)
+        free(key->meaning);
     ARRAY_FREE(flame->legend);
 }
 
