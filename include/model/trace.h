@@ -6,6 +6,7 @@
 #include "model/counters/counter.h"
 #include "model/logs/event_log.h"
 #include "model/mapping.h"
+#include "model/moment.h"
 #include "model/objects.h"
 #include "model/string_table.h"
 
@@ -84,7 +85,7 @@ struct metric {
     ARRAY(int64_t) costs; /* of the whole run, by site */
 };
 
-/* What one file contributed. */
+/* What one file contributed, or one series of them. */
 struct recording {
     char *path;
     const char *format;
@@ -92,6 +93,8 @@ struct recording {
     struct unit axis;        /* of instants */
     instant duration;        /* 0 when unknown; every event comes before it */
     int64_t sampling_period; /* mean bytes between samples, if its costs are estimates; else 0 */
+    struct heap_moment moment;
+    struct series_facts series;
     ARRAY(struct event_log *) logs;
     struct object_graph *objects; /* NULL without a heap dump */
     bool is_incomplete;           /* cut off or damaged, as one of the warnings explains */

@@ -22,9 +22,16 @@ enum symbolizing {
     SYMBOLIZING_OFF,
 };
 
+enum series_choice {
+    SERIES_UNSET, /* files form a series where they are known to be of one process */
+    SERIES_ON,
+    SERIES_OFF,
+};
+
 /* A zeroed query asks for the defaults. */
 struct query {
     string_list files;
+    enum series_choice series; /* read only when the files are loaded */
     string_list counter_files; /* besides one that lies beside its trace */
     char *base;                /* the file that is subtracted; NULL unless this is a diff */
     char *metric;              /* NULL for the trace's default */

@@ -2,6 +2,8 @@
 
 #include "counters/counters.h"
 #include "foreign.h"
+#include "series/folder.h"
+#include "series/names.h"
 #include "snapshots.h"
 
 #include <string.h>
@@ -104,6 +106,7 @@ static bool read_input(struct input *input, struct builder *builder, struct erro
     if (!reader->gives_snapshots)
         input_stop_following(input);
     builder_set_format(builder, reader->name);
+    moment_note(reader, builder);
     bool is_read = reader->read(input, builder, error);
     warn_of_early_end(input, builder);
     return input_check(input, error) && is_read;
@@ -128,13 +131,9 @@ static bool read_file(const char *path, struct trace_watcher *watcher, struct bu
     return is_read;
 }
 
-static bool read_directory(const char *path, struct builder *builder, struct error *error)
+static bool read_directory(const struct reader *reader, const char *path, struct builder *builder,
+                           struct error *error)
 {
-    const struct reader *reader = reader_of_directory(path);
-    if (!reader)
-        return error_set(error,
-                         "it is a directory, and no profiler's database; name a trace in it");
-
     builder_set_format(builder, reader->name);
     return reader->read_directory(path, builder, error);
 }
@@ -146,7 +145,9 @@ const char *trace_format(const char *path, bool is_directory)
         is_directory ? reader_of_directory(path)
                      : reader_of_start(all_readers, input_sample(path, buffer, RECOGNITION_LENGTH));
     free(buffer);
-    return reader ? reader->name : NULL;
+    if (reader)
+        return reader->name;
+    return is_directory ? dump_folder_format(path) : NULL;
 }
 
 struct trace *trace_load(const char *path, struct progress *progress, struct error *error)
@@ -157,13 +158,16 @@ struct trace *trace_load(const char *path, struct progress *progress, struct err
 struct trace *trace_follow(const char *path, struct trace_watcher *watcher,
                            struct progress *progress, struct error *error)
 {
-    struct builder *builder = builder_new(path, progress);
-
     struct stat status;
     bool is_standard_input = strcmp(path, "-") == 0;
     bool is_directory = !is_standard_input && stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+    const struct reader *of_directory = is_directory ? reader_of_directory(path) : NULL;
+    if (is_directory && !of_directory)
+        return dump_folder_load(path, watcher, progress, error);
+
+    struct builder *builder = builder_new(path, progress);
     struct trace *trace = NULL;
-    if (is_directory ? read_directory(path, builder, error)
+    if (is_directory ? read_directory(of_directory, path, builder, error)
                      : read_file(path, watcher, builder, error))
         trace = builder_finish(builder, error);
     else

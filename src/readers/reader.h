@@ -30,6 +30,12 @@ struct reader {
     /* The loader reports input that is cut off or has failed, so a reader simply stops there. */
     bool (*read)(struct input *input, struct builder *builder, struct error *error);
 
+    /*
+     * For a format whose files are snapshots: whether its writer gives this name, and what that
+     * tells. `owner` gets a hash of the part that the user chose.
+     */
+    bool (*read_name)(struct span name, struct heap_moment *moment);
+
     /* It calls snapshots_offer, and can start on a few lines (input_start). */
     bool gives_snapshots;
 

@@ -22,6 +22,9 @@ void builder_abandon(struct builder *builder);
  */
 struct builder *builder_fork(const struct builder *builder);
 
+/* Makes a fork one that gives a whole trace. Call it before any warning. */
+void builder_settle(struct builder *fork);
+
 /* What has been added so far. These two stay where they are, but the rows of a table may move. */
 const struct trace *builder_trace(const struct builder *builder);
 const struct recording *builder_recording(const struct builder *builder);
@@ -35,6 +38,12 @@ void builder_set_axis(struct builder *builder, struct unit axis);
 
 /* The costs are estimates, from one sample for about this many bytes allocated. */
 void builder_set_sampling_period(struct builder *builder, int64_t bytes);
+
+void builder_set_moment(struct builder *builder, struct heap_moment moment);
+
+/* For a series: its format, its metrics and the like are those of its snapshots. */
+void builder_take_traits(struct builder *builder, const struct trace *snapshot);
+void builder_set_series(struct builder *builder, const char *path, struct series_facts facts);
 
 /* The recording lasts at least this long. */
 void builder_extend(struct builder *builder, instant duration);

@@ -91,6 +91,19 @@ static void warn_of_interest(const struct result *result, string_list *warnings)
         string_list_add(warnings, "--addresses acts only on the metric " METRIC_HELD);
 }
 
+/* Of the other snapshots there are only the sizes by path. */
+static void warn_of_lone_graph(const struct result *result, string_list *warnings)
+{
+    const struct metric *metric = result_metric(result);
+    if (!metric->is_held || !metric->is_timed)
+        return;
+    if (result->query.time)
+        string_list_add(warnings, "single objects and retained sizes are the last snapshot's");
+    if (interest_sifts_objects(&result->query.shaping.interest))
+        string_list_add(warnings, "objects are filtered in the last snapshot only: charts and "
+                                  "ranges go by type, without what those objects hold");
+}
+
 /* In a diff, such a metric would look as if all of it had come or gone. */
 static void warn_of_lacking_metrics(const struct trace *trace, string_list *warnings)
 {
@@ -138,6 +151,7 @@ void result_add_faults(const struct result *result, string_list *warnings)
     warn_of_range(result, warnings);
     warn_of_borrowed_stacks(result, warnings);
     warn_of_interest(result, warnings);
+    warn_of_lone_graph(result, warnings);
 }
 
 static void warn_of_growth(const struct trace *trace, string_list *warnings)

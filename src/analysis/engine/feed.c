@@ -1,7 +1,7 @@
 #include "analysis/engine/feed.h"
 
 #include "base/thread.h"
-#include "readings.h"
+#include "gathering.h"
 
 #include <sys/eventfd.h>
 #include <unistd.h>
@@ -198,7 +198,12 @@ struct source *feed_take(struct feed *feed)
     if (harvest.count == 0)
         return NULL;
 
-    struct source *source = source_of_readings(harvest.readings, harvest.count, &feed->query,
+    struct gathering gathering =
+        gathering_start(harvest.readings, harvest.count, feed->query.series);
+    for (size_t i = 0; i < harvest.count; i++)
+        gathering_take(&gathering, i);
+    size_t count = gathering_finish(&gathering);
+    struct source *source = source_of_readings(harvest.readings, count, &feed->query,
                                                feed->options.load, &feed->progress, &status.error);
     free(harvest.readings);
     if (source) {

@@ -1,52 +1,11 @@
 #include "analysis/engine/source.h"
 
 #include "base/secrets.h"
-#include "base/thread.h"
+#include "gathering.h"
 #include "io/output.h"
 #include "model/joining/combine.h"
 #include "readings.h"
 #include "rules/matcher.h"
-
-#include <unistd.h>
-
-/* Each reader starts helpers of its own, and holds a file's buffers. */
-enum {
-    MOST_READERS = 16
-};
-
-/* Files are taken in order, so every file before a failed one has been tried. */
-struct reading_queue {
-    struct reading *readings;
-    size_t count;
-    trace_loader *load;
-    struct progress *progress;
-    atomic_size_t next;
-    atomic_bool has_failed;
-};
-
-static void *read_from_queue(void *argument)
-{
-    struct reading_queue *queue = argument;
-    for (size_t i; !queue->has_failed && (i = queue->next++) < queue->count;) {
-        struct reading *reading = &queue->readings[i];
-        reading->trace = queue->load(reading->path, queue->progress, &reading->error);
-        if (!reading->trace)
-            queue->has_failed = true;
-    }
-    return NULL;
-}
-
-static void read_all(struct reading_queue *queue)
-{
-    long cores = sysconf(_SC_NPROCESSORS_ONLN);
-    size_t readers = MIN(queue->count, (size_t)CLAMP(cores, 2, MOST_READERS));
-    pthread_t threads[MOST_READERS];
-    for (size_t i = 1; i < readers; i++)
-        threads[i] = thread_start(read_from_queue, queue);
-    read_from_queue(queue);
-    for (size_t i = 1; i < readers; i++)
-        pthread_join(threads[i], NULL);
-}
 
 static void mask_string(struct trace *trace, string_id *id)
 {
@@ -175,6 +134,7 @@ struct source *source_of_readings(struct reading *readings, size_t count, const 
     struct trace *trace = combine_readings(readings, count, error);
     if (!trace)
         return NULL;
+    gathering_warn_of_sum(trace, query->series);
 
     ARRAY_EACH (path, query->counter_files) {
         if (trace_is_partial(trace)) {
@@ -196,8 +156,7 @@ struct source *source_open(const struct query *query, trace_loader *load, struct
     size_t count;
     struct reading *readings = readings_new(query, &count);
     progress_restart(progress, 0);
-    read_all(&(struct reading_queue){
-        .readings = readings, .count = count, .load = load, .progress = progress });
+    count = readings_load(readings, count, query->series, load, progress);
     struct source *source = source_of_readings(readings, count, query, load, progress, error);
     free(readings);
     return source;

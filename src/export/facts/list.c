@@ -32,9 +32,26 @@ void facts_add_command(fact_list *facts, const struct result *result)
         fact_add(facts, "command", "%s", command);
 }
 
+static void add_series(fact_list *facts, const struct recording *recording)
+{
+    static const char *const clocks[] = {
+        [CLOCK_OF_ORDER] = "with no times to trust",
+        [CLOCK_OF_SNAPSHOTS] = "at the times that they state",
+        [CLOCK_OF_FILES] = "timed by their files' dates",
+    };
+    struct series_facts series = recording->series;
+    if (series.snapshot_count > 0)
+        fact_add(facts, "series", "%s snapshot%s of %s process%s, %s: %s",
+                 format_count(series.snapshot_count).text, text_plural(series.snapshot_count),
+                 format_count(series.process_count).text, series.process_count == 1 ? "" : "es",
+                 clocks[series.clock], recording->path);
+}
+
 void facts_add_tracks(fact_list *facts, const struct result *result)
 {
     const struct trace *trace = result->trace;
+    ARRAY_EACH (recording, trace->recordings)
+        add_series(facts, recording);
     if (!trace_has(trace, HAS_TRACKS))
         return;
 

@@ -27,6 +27,8 @@ static void write_recording(struct json *json, const struct result *result)
         json_null(json, "peak_rss");
     json_integer(json, "tracks", (int64_t)result->tracks.of_row.count);
     json_integer(json, "files", (int64_t)trace_merged_count(trace));
+    if (recording->series.snapshot_count > 0)
+        json_integer(json, "snapshots", recording->series.snapshot_count);
 }
 
 static void write_metrics(struct json *json, const struct result *result)

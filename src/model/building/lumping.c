@@ -127,7 +127,7 @@ void builder_add_objects(struct builder *builder, struct object_graph *graph)
 {
     struct trace *trace = builder->trace;
     builder->recording->objects = graph;
-    metric_id held = builder_add_metric(builder, METRIC_HELD, UNIT_BYTES, METRIC_LEAK);
+    metric_id held = builder_metric(builder, METRIC_HELD, UNIT_BYTES, METRIC_LEAK);
     trace->metrics.items[held].is_held = true;
     struct error reported_at_finish;
     if (!objects_validate(trace, graph, &reported_at_finish))

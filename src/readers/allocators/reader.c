@@ -1,5 +1,6 @@
 /* The sections of a dump: jeprof's names, if any, the heading, the rows and the memory map. */
 #include "dump.h"
+#include "file_names.h"
 
 #include <inttypes.h>
 
@@ -190,17 +191,20 @@ static enum certainty recognise_go(struct span start)
 const struct reader jemalloc_reader = {
     .name = "jemalloc",
     .recognise = recognise_jemalloc,
+    .read_name = jemalloc_read_file_name,
     .read = read_dump,
 };
 
 const struct reader tcmalloc_reader = {
     .name = "tcmalloc",
     .recognise = recognise_tcmalloc,
+    .read_name = tcmalloc_read_file_name,
     .read = read_dump,
 };
 
 const struct reader go_heap_reader = {
     .name = "go-heap",
     .recognise = recognise_go,
+    .read_name = go_read_file_name,
     .read = read_dump,
 };

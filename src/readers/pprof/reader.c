@@ -71,6 +71,18 @@ static bool read_notes(const struct pprof *pprof)
     return true;
 }
 
+/* A heap profile tells its time, but not its process. One with a duration is a difference. */
+static void note_moment(const struct pprof *pprof)
+{
+    uint64_t time = pprof->numbers[PROFILE_TIME];
+    bool is_of_heap = trace_metric_of_kind(builder_trace(pprof->builder), METRIC_LEAK) != NO_ID;
+    struct heap_moment moment = {
+        .is_snapshot = is_of_heap && pprof->numbers[PROFILE_DURATION] == 0,
+        .time = time < COST_LIMIT ? (int64_t)time : 0,
+    };
+    builder_set_moment(pprof->builder, moment);
+}
+
 static void pprof_free(struct pprof *pprof)
 {
     for (size_t i = 0; i < COUNT_OF(pprof->messages); i++)
@@ -104,6 +116,7 @@ static bool read_profile(struct input *input, struct builder *builder, struct er
     bool is_read = sort_fields(&pprof) && read_notes(&pprof) && pprof_read_metrics(&pprof) &&
                    pprof_read_code(&pprof) && pprof_read_samples(&pprof);
     builder_extend(builder, (int64_t)pprof.numbers[PROFILE_DURATION]);
+    note_moment(&pprof);
     input->has_partial_line = pprof.is_cut_off;
     pprof_free(&pprof);
     return is_read;

@@ -160,4 +160,5 @@ const struct reader v8_reader = {
     .name = "v8-heapsnapshot",
     .recognise = recognise,
     .read = read_snapshot,
+    .read_name = snapshot_read_file_name,
 };

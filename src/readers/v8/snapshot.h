@@ -160,3 +160,6 @@ void snapshot_give_values_to_keys(struct snapshot *snapshot);
 /* These do nothing unless allocations were tracked. */
 void snapshot_date_objects(struct snapshot *snapshot);
 void snapshot_add_allocations(struct snapshot *snapshot);
+
+/* As a reader's read_name. */
+bool snapshot_read_file_name(struct span name, struct heap_moment *moment);

@@ -7,6 +7,7 @@
 #include "analysis/time/counters.h"
 #include "analysis/time/time_range.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 static void draw_name_search(struct pen *pen, const struct progress *progress)
@@ -36,6 +37,11 @@ static void draw_title(const struct explorer *explorer, struct pen pen)
         pen_right(&pen, ROLE_TITLE, facts);
     if (trace_merged_count(trace) > 1)
         pen_print(&pen, ROLE_TITLE, "%zu files: ", trace_merged_count(trace));
+    else if (recording->series.process_count > 1)
+        pen_print(&pen, ROLE_TITLE,
+                  "series of %" PRIu32 " processes: ", recording->series.process_count);
+    else if (recording->series.snapshot_count > 1)
+        pen_print(&pen, ROLE_TITLE, "series of %" PRIu32 ": ", recording->series.snapshot_count);
     pen_text(&pen, ROLE_TITLE, recording->command ? recording->command : recording->path);
     free(facts);
 }
