@@ -5,6 +5,7 @@
 enum {
     USUAL_PAGE_SIZE = 4096,
     FEWEST_TELLING_FRAMES = 5,
+    FEWEST_IN_GIVEN_FILE = 3, /* with a memory map: the user's word counts for the rest */
 };
 
 /* One mapping, to be compared with files. */
@@ -90,7 +91,8 @@ static struct identity refuse(const struct binary *binary, enum names_origin ref
 }
 
 enum continuity {
-    FILE_UNKNOWN,
+    FILE_UNSEEN, /* no memory map tells of it */
+    FILE_ANOTHER,
     FILE_UNTOUCHED, /* the very file that was mapped */
     FILE_REPLACED,
 };
@@ -99,10 +101,10 @@ static enum continuity continuity_of(const struct sighting *sighting, const char
 {
     struct stat status;
     if (sighting->inode == 0 || stat(path, &status) != 0)
-        return FILE_UNKNOWN;
+        return FILE_UNSEEN;
     if (sighting->was_deleted || sighting_time(status.st_mtim) > sighting->time)
         return FILE_REPLACED;
-    return status.st_ino == sighting->inode ? FILE_UNTOUCHED : FILE_UNKNOWN;
+    return status.st_ino == sighting->inode ? FILE_UNTOUCHED : FILE_ANOTHER;
 }
 
 /* A rebuild may keep every call in its place, so a replaced file counts only if the user gave it.
@@ -129,8 +131,10 @@ static struct identity judge(const struct trial *trial, struct binary *binary, b
     if (finding.outcome != BIAS_ANOTHER_BUILD && continuity == FILE_REPLACED && !is_given)
         return refuse(binary, NAMES_REPLACED);
 
+    size_t fewest =
+        is_given && continuity != FILE_UNSEEN ? FEWEST_IN_GIVEN_FILE : FEWEST_TELLING_FRAMES;
     bool is_thin = has_bias && mapping->segment_count == 0 && continuity != FILE_UNTOUCHED &&
-                   trial->evidence->locations.count < FEWEST_TELLING_FRAMES;
+                   trial->evidence->locations.count < fewest;
     struct identity identity =
         refuse(binary, finding.outcome == BIAS_ANOTHER_BUILD ? NAMES_OTHER_BUILD : NAMES_UNPROVEN);
     if (finding.outcome == BIAS_FOUND && !is_thin)

@@ -106,6 +106,21 @@ static void note_refusal(struct job *job, struct naming_outcome *outcome, struct
                            "heaptrack --raw keep apart");
 }
 
+/* Where a trace has no names at all, one row for a whole module would tell nothing. */
+static void name_by_call_site(struct job *job, const struct mapping *mapping,
+                              const id_list *locations)
+{
+    const struct trace *trace = job->inquiry.trace;
+    ARRAY_EACH (id, *locations) {
+        const struct location *location = &trace->locations.items[*id];
+        if (!location_is_unnamed(trace, location) || location->frame_count > 1)
+            continue;
+        uint64_t offset = location->address - mapping->start + mapping->file_offset;
+        struct frame frame = { .function = renaming_offset_function(job->renaming, *id, offset) };
+        renaming_set_frames(job->renaming, *id, &frame, 1);
+    }
+}
+
 static void name_mapping(struct job *job, mapping_id id)
 {
     const struct trace *trace = job->inquiry.trace;
@@ -119,6 +134,8 @@ static void name_mapping(struct job *job, mapping_id id)
         if (build_id && mapping->placement != PLACED_NOWHERE)
             note_warnings(job, &mapping->outcome,
                           store_build(job->inquiry.store, path, NULL, build_id));
+        if (mapping->placement == PLACED_BY_OFFSET && mapping->addresses != ADDRESS_ANYWHERE)
+            name_by_call_site(job, mapping, locations);
         progress_advance(job->progress, locations->count);
         return;
     }

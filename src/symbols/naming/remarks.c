@@ -1,6 +1,7 @@
 #include "remarks.h"
 
 #include "model/names/runtime.h"
+#include "model/naming/call_site.h"
 
 #include <sys/stat.h>
 
@@ -56,7 +57,9 @@ void remark_on_outcomes(struct trace *trace, const struct symbol_places *places)
 {
     bool *lacks_names = NEW_ARRAY(bool, trace->mappings.count);
     ARRAY_EACH (location, trace->locations)
-        if (location_is_unnamed(trace, location))
+        if (location->mapping != NO_ID &&
+            function_is_nameless(
+                &trace->functions.items[trace->frames.items[location->first_frame].function]))
             lacks_names[location->mapping] = true;
 
     string_list matched = { 0 };
