@@ -62,6 +62,13 @@ struct track {
 
 #define NO_PROCESS INT64_MIN
 
+/* What pprof calls a label. Samples with different tags are on different tracks. */
+struct tag {
+    track_id track;
+    string_id key; /* neither is empty */
+    string_id value;
+};
+
 /* The unit that has a cost. */
 struct site {
     stack_id stack;
@@ -124,6 +131,7 @@ struct trace {
     ARRAY(struct segment) segments;
     ARRAY(struct stack) stacks;
     ARRAY(struct track) tracks;
+    ARRAY(struct tag) tags; /* in the order of their tracks */
     ARRAY(struct site) sites;
     ARRAY(struct metric) metrics;
     metric_id default_metric;

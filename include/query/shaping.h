@@ -12,6 +12,7 @@ enum label_kind {
     LABELS_CLASS,
     LABELS_MODULE,
     LABELS_TYPE, /* of an allocated object */
+    LABELS_TAG,  /* the value of a pprof label */
 };
 
 enum transform_kind {
@@ -51,6 +52,7 @@ struct shaping {
     string_list allocators;      /* expressions; these fold even if the runtime does not */
     struct interest interest;
     transform_list transforms; /* at most one group and one tail */
+    char *top_tag;             /* a key; last of all, its values become the tree's top level */
 };
 
 transform_list transforms_copy(const transform_list *transforms);

@@ -27,6 +27,7 @@ static void free_measurements(struct trace *trace)
         free_recording(recording);
 
     free(trace->tracks.items);
+    free(trace->tags.items);
     free(trace->sites.items);
     free(trace->metrics.items);
     free(trace->segments.items);

@@ -38,6 +38,7 @@ struct trace *trace_copy(const struct trace *original)
     ARRAY_UNSHARE(trace->segments);
     ARRAY_UNSHARE(trace->stacks);
     ARRAY_UNSHARE(trace->tracks);
+    ARRAY_UNSHARE(trace->tags);
     ARRAY_UNSHARE(trace->sites);
 
     ARRAY_UNSHARE(trace->metrics);

@@ -38,7 +38,8 @@ static void write_extent(FILE *out, const char *singular, const char *plural, st
         fprintf(out, "%s %" PRId64 ":%" PRId64, plural, extent.lowest, extent.highest);
 }
 
-static bool refuse_empty_selection(const struct trace *trace, struct error *error)
+static bool refuse_empty_selection(const struct track_filter *filter, const struct trace *trace,
+                                   struct error *error)
 {
     struct extent processes = { INT64_MAX, INT64_MIN };
     struct extent threads = processes;
@@ -59,7 +60,8 @@ static bool refuse_empty_selection(const struct trace *trace, struct error *erro
     for (size_t i = 0; i < labels.count; i++)
         fprintf(out, ", %s'%.60s'", i == 0 ? "with labels such as " : "", labels.items[i]);
     char *existing = text_stream_close(&stream);
-    error_format(error, "the thread filter leaves nothing; this trace has %s", existing);
+    error_format(error, "the %s filter leaves nothing; this trace has %s",
+                 filter->tags.count > 0 ? "label" : "thread", existing);
     free(existing);
     string_list_free(&labels);
     return false;
@@ -85,7 +87,8 @@ bool track_filter_select(const struct track_filter *filter, const struct trace *
 
     bool *is_hidden = NEW_ARRAY(bool, count);
     bool is_good = mark_all(&filter->shown, trace, is_kept, error) &&
-                   mark_all(&filter->hidden, trace, is_hidden, error);
+                   mark_all(&filter->hidden, trace, is_hidden, error) &&
+                   tag_filter_narrow(&filter->tags, trace, is_kept, error);
     bool keeps_any = false;
     track_id first_newer = trace_subject(trace)->first_track;
     for (track_id id = 0; id < count; id++) {
@@ -93,5 +96,5 @@ bool track_filter_select(const struct track_filter *filter, const struct trace *
         keeps_any |= is_kept[id] && id >= first_newer;
     }
     free(is_hidden);
-    return is_good && (keeps_any || refuse_empty_selection(trace, error));
+    return is_good && (keeps_any || refuse_empty_selection(filter, trace, error));
 }

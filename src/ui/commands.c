@@ -83,6 +83,7 @@ static void (*const commands[ACTION_COUNT])(struct explorer *explorer) = {
     [ACTION_ALLOCATOR] = make_allocator,
     [ACTION_MATCH] = ask_for_interest,
     [ACTION_MATCH_TYPES] = ask_for_types,
+    [ACTION_TAG] = ask_for_tag,
     [ACTION_TIME_RANGE] = ask_for_time_range,
     [ACTION_UNDO] = explorer_undo,
     [ACTION_REDO] = explorer_redo,

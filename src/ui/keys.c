@@ -50,6 +50,7 @@ const struct keymap global_keys = { "Anywhere", .bindings = (const struct bindin
     { { 'O' }, ACTION_TAIL, NULL, "Group just the innermost class or module" },
     { { '&' }, ACTION_MATCH, NULL, "Keep the stacks with interesting functions" },
     { { '@' }, ACTION_MATCH_TYPES, NULL, "Keep the interesting types and objects" },
+    { { '#' }, ACTION_TAG, NULL, "Group by a pprof label, or keep one of its values" },
     { { 't' }, ACTION_TIME_RANGE, NULL, "Type a time range, or one time" },
     { { 'u' }, ACTION_UNDO, NULL, "Undo" },
     { { 'U' }, ACTION_REDO, NULL, "Redo" },

@@ -87,6 +87,8 @@ site_id builder_site(struct builder *builder, struct site site);
 
 /* A trace that is given no track has one, with the id 0. */
 track_id builder_add_track(struct builder *builder, struct track track);
+/* To the track that was added last. */
+void builder_add_tag(struct builder *builder, string_id key, string_id value);
 /* Adds the only track of a process that was recorded together with others. */
 void builder_add_process(struct builder *builder, int64_t process, struct span name);
 

@@ -160,7 +160,8 @@ struct call_tree *shape_tree(const struct site_table *sites, struct labels *labe
                              const struct shaping *earlier_shaping, struct progress *progress,
                              struct error *error)
 {
-    bool builds_on_earlier = earlier && shaping_continues(earlier_shaping, shaping) &&
+    bool builds_on_earlier = earlier && !shaping->top_tag &&
+                             shaping_continues(earlier_shaping, shaping) &&
                              earlier_shaping->transforms.count < shaping->transforms.count &&
                              needs_lines(earlier_shaping) == needs_lines(shaping) &&
                              filters_first(earlier_shaping) == filters_first(shaping);
@@ -184,5 +185,10 @@ struct call_tree *shape_tree(const struct site_table *sites, struct labels *labe
         tree->has_folded_runtime = has_folded_runtime;
         progress_advance(progress, 1);
     }
-    return tree;
+    if (!shaping->top_tag)
+        return tree;
+
+    struct call_tree *grouped = reshape_under_tag(tree, sites, labels, shaping->top_tag, error);
+    call_tree_free(tree);
+    return grouped;
 }

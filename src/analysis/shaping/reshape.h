@@ -40,6 +40,10 @@ struct reshape squeeze_subtree(const struct call_tree *tree, node_id top,
 struct call_tree *reshape_interest(const struct call_tree *tree, const struct labels *labels,
                                    const struct interest *interest, const label_id *tails);
 
+/* Puts each stack under the value that its track has for a key. NULL if no track has the key. */
+struct call_tree *reshape_under_tag(const struct call_tree *tree, const struct site_table *sites,
+                                    struct labels *labels, const char *name, struct error *error);
+
 /*
  * The tree for a shaping; NULL on failure. `earlier`, the tree for `earlier_shaping` or NULL, saves
  * work when the shaping only adds transforms to that one.

@@ -1,6 +1,7 @@
 /* The visible stacks under the query's top, whole and outermost last, with every metric. */
 #include "analysis/tree/node_frame.h"
 #include "draft.h"
+#include "model/tags.h"
 
 static bool has_cost(const struct result *result, const struct site_column *columns, site_id site)
 {
@@ -74,12 +75,27 @@ static void write_tag(struct profile_draft *draft, const char *key, const char *
 static void write_tags(struct profile_draft *draft, site_id site)
 {
     const struct trace *trace = draft->result->trace;
-    const struct track *track = &trace->tracks.items[draft->job->result->sites->items[site].track];
+    track_id id = draft->result->sites->items[site].track;
+    const struct track *track = &trace->tracks.items[id];
+    struct amount_text process = format_exact(&UNIT_COUNT, track->process);
+    struct amount_text thread = format_exact(&UNIT_COUNT, track->thread);
     if (track->process != NO_PROCESS)
-        write_tag(draft, PPROF_KEY_PROCESS, format_exact(&UNIT_COUNT, track->process).text);
-    write_tag(draft, PPROF_KEY_THREAD, format_exact(&UNIT_COUNT, track->thread).text);
+        write_tag(draft, PPROF_KEY_PROCESS, process.text);
+    write_tag(draft, PPROF_KEY_THREAD, thread.text);
     if (track->label != NO_STRING)
         write_tag(draft, PPROF_KEY_TRACK, trace_text(trace, track->label));
+
+    for (size_t i = tags_first_of(trace, id);
+         i < trace->tags.count && trace->tags.items[i].track == id; i++) {
+        const char *key = trace_text(trace, trace->tags.items[i].key);
+        const char *value = trace_text(trace, trace->tags.items[i].value);
+        bool is_written =
+            text_equals(key, PPROF_KEY_TRACK) ||
+            (text_equals(key, PPROF_KEY_PROCESS) && text_equals(value, process.text)) ||
+            (text_equals(key, PPROF_KEY_THREAD) && text_equals(value, thread.text));
+        if (!is_written)
+            write_tag(draft, key, value);
+    }
     if (site_is_base(draft->job->result->sites, site))
         write_tag(draft, PPROF_KEY_BASE, "true");
 }

@@ -157,6 +157,12 @@ track_id builder_add_track(struct builder *builder, struct track track)
     return (track_id)builder->trace->tracks.count - 1;
 }
 
+void builder_add_tag(struct builder *builder, string_id key, string_id value)
+{
+    struct trace *trace = builder->trace;
+    ARRAY_PUSH(trace->tags, (struct tag){ (track_id)trace->tracks.count - 1, key, value });
+}
+
 void builder_add_process(struct builder *builder, int64_t process, struct span name)
 {
     builder_add_track(builder,

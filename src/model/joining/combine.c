@@ -89,6 +89,9 @@ static void append_sites(struct trace *joined, const struct trace *part, const s
         ARRAY_PUSH(joined->tracks, *track);
         ARRAY_LAST(joined->tracks).label = shift->strings[track->label];
     }
+    ARRAY_EACH (tag, part->tags)
+        ARRAY_PUSH(joined->tags, (struct tag){ tag->track + shift->tracks, shift->strings[tag->key],
+                                               shift->strings[tag->value] });
     ARRAY_EACH (site, part->sites)
         ARRAY_PUSH(joined->sites,
                    (struct site){ shift_stack(shift, site->stack), site->track + shift->tracks,

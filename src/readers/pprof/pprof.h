@@ -24,12 +24,6 @@ struct pprof_location {
     enum dropping dropping;
 };
 
-/* A label of a sample. */
-struct tag {
-    string_id key;
-    string_id value;
-};
-
 struct pprof {
     struct builder *builder;
     struct error *error;

@@ -34,7 +34,7 @@ bool pprof_add_tag(struct pprof *pprof, struct span label)
     uint64_t fields[TAG_FIELDS];
     if (!wire_read_record(label, fields, TAG_FIELDS))
         return pprof_fail(pprof, label.start, "a label is malformed");
-    struct tag tag;
+    struct tag tag = { .track = NO_ID };
     if (!pprof_string(pprof, label, fields[TAG_KEY], &tag.key) ||
         !pprof_string(pprof, label, fields[TAG_TEXT], &tag.value))
         return false;
@@ -77,6 +77,18 @@ static bool take_number(struct track *track, const char *key, const char *value)
     return true;
 }
 
+/* Our own export has the track's whole name, which lists the other labels already. */
+static bool is_exported(const struct pprof *pprof)
+{
+    bool has_thread = false;
+    bool has_name = false;
+    ARRAY_EACH (tag, pprof->tags) {
+        has_thread |= text_equals(builder_text(pprof->builder, tag->key), PPROF_KEY_THREAD);
+        has_name |= text_equals(builder_text(pprof->builder, tag->key), PPROF_KEY_TRACK);
+    }
+    return has_thread && has_name;
+}
+
 /* Without a thread number of its own, a track gets its position. */
 static track_id add_track(struct pprof *pprof)
 {
@@ -85,10 +97,12 @@ static track_id add_track(struct pprof *pprof)
     struct text_stream stream;
     FILE *out = text_stream_open(&stream);
     size_t named = 0;
+    bool has_whole_name = is_exported(pprof);
     ARRAY_EACH (tag, pprof->tags) {
         const char *key = trace_text(trace, tag->key);
         const char *value = trace_text(trace, tag->value);
-        if (take_number(&track, key, value) || named == NAMED_TAG_LIMIT)
+        if (take_number(&track, key, value) || named == NAMED_TAG_LIMIT ||
+            (has_whole_name && !text_equals(key, PPROF_KEY_TRACK)))
             continue;
         if (named++ > 0)
             fputs(", ", out);
@@ -97,7 +111,11 @@ static track_id add_track(struct pprof *pprof)
         fprintf(out, "%.1000s", value);
     }
     track.label = builder_take_string(pprof->builder, text_stream_close(&stream));
-    return builder_add_track(pprof->builder, track);
+    track_id id = builder_add_track(pprof->builder, track);
+    ARRAY_EACH (tag, pprof->tags)
+        if (tag->key != NO_STRING)
+            builder_add_tag(pprof->builder, tag->key, tag->value);
+    return id;
 }
 
 static uint32_t trie_step(struct id_map *trie, uint32_t node, string_id string)

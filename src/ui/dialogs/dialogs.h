@@ -22,6 +22,9 @@ void regroup(struct explorer *explorer, enum action action);
 void ask_for_interest(struct explorer *explorer);
 void ask_for_types(struct explorer *explorer);
 
+/* tag_prompt.c */
+void ask_for_tag(struct explorer *explorer);
+
 /* rule_draft.c */
 void draft_from_selection(struct explorer *explorer, enum action action);
 void draft_rule(struct explorer *explorer, rule_id edited); /* NO_ID for a new one */
