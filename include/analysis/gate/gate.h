@@ -46,6 +46,7 @@ enum gap_kind {
     GAP_TOO_SHORT,  /* it does, but too briefly to show a trend */
     GAP_FEW_TREES,  /* or in too few snapshots that have stacks */
     GAP_UNPLACED,   /* after the last of those, the heap grew faster than the limit */
+    GAP_NOISY,      /* or a line did, but by no more than sampling could have caused */
     GAP_NO_RSS,     /* a recording lacks that counter */
 };
 

@@ -36,6 +36,7 @@ struct suspects {
     ARRAY(struct suspect)
     ranked; /* the growing by rate, those that grew in a base, the rest by size */
     size_t growing_count;
+    int64_t doubtful_rate; /* of the fastest rise that is within the noise of sampling */
     struct site_groups owners;
 };
 

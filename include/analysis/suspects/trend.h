@@ -55,7 +55,8 @@ struct trend {
     enum trend_shape shape;
     size_t since;  /* the slice in which the growth began */
     double growth; /* its pace since then, in bytes for the whole range; 0 unless growing */
-    int64_t held;  /* at the end, or before the clean-up if there is one */
+    double doubtful_growth; /* the pace of a rise that sampling alone could have caused */
+    int64_t held;           /* at the end, or before the clean-up if there is one */
     int64_t highest;
     bool has_clean_up;
     enum trend_motion motion;
@@ -63,5 +64,8 @@ struct trend {
 
 /* A fall from the slice `exit` on, or right to the end, may be clean-up. COURSE_END: none may. */
 struct trend trend_of(const struct course *course, size_t exit);
+
+/* The same for levels that were estimated from one sample for every `period` bytes, if any. */
+struct trend trend_of_estimates(const struct course *course, size_t exit, int64_t period);
 
 const char *trend_shape_name(enum trend_shape shape);

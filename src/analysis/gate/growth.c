@@ -74,5 +74,8 @@ struct judgement measure_growth(const struct result *result, struct limit limit,
     suspects_rank(result, &judgement.suspects, NULL);
     if (judgement.suspects.growing_count > 0)
         judgement.net = judgement.change = MAX(judgement.suspects.ranked.items[0].rate, 1);
+    if (judgement.gap.kind == GAP_NONE && !allows_incomplete &&
+        judgement.suspects.doubtful_rate > limit.amount)
+        judgement.gap.kind = GAP_NOISY;
     return judgement;
 }

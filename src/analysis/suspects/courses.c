@@ -111,7 +111,10 @@ bool courses_measure(const struct result *result, struct site_groups groups,
 
     courses->of_group = NEW_ARRAY(struct course, all.count);
     courses->spans = NEW_ARRAY(struct course_span, all.count);
+    courses->sampling_period = 0;
     ARRAY_EACH (recording, result->trace->recordings) {
+        if (recording->is_base == is_of_base)
+            courses->sampling_period = MAX(courses->sampling_period, recording->sampling_period);
         struct survey survey = { recording, series_heap_metric(result->trace), all, progress };
         struct time_range range = courses_known_range(result, recording);
         if (recording->is_base == is_of_base && extend_spans(&survey, range, courses->spans))
@@ -134,9 +137,10 @@ struct trend courses_trend(const struct courses *courses, uint32_t group)
     struct course_span span = courses->spans[group];
     instant exit = span.duration - MIN(MAX(span.duration / 100, courses->blink), span.duration / 6);
     if (exit >= span.range.to)
-        return trend_of(&courses->of_group[group], COURSE_END);
+        return trend_of_estimates(&courses->of_group[group], COURSE_END, courses->sampling_period);
 
     double share = (double)(exit - span.range.from) / (double)(span.range.to - span.range.from);
-    return trend_of(&courses->of_group[group],
-                    MAX(MIN(slice_at(share), courses->quiet), TREND_BUCKETS / 2));
+    return trend_of_estimates(&courses->of_group[group],
+                              MAX(MIN(slice_at(share), courses->quiet), TREND_BUCKETS / 2),
+                              courses->sampling_period);
 }

@@ -13,8 +13,9 @@ struct courses {
         instant duration;
     } * spans;
 
-    size_t quiet;  /* the slice after which nothing at all is allocated */
-    instant blink; /* too short to do anything but exit; 0 where the axis is no time */
+    size_t quiet;            /* the slice after which nothing at all is allocated */
+    instant blink;           /* too short to do anything but exit; 0 where the axis is no time */
+    int64_t sampling_period; /* the longest of any file; 0 where the levels are exact */
 };
 
 /*

@@ -98,7 +98,7 @@ static bool has_few_trees(const struct recording *recording)
 }
 
 /* What may be said where no more than a slight amount was seen to grow. The caller frees it. */
-static char *word_lack_of_growth(const struct result *result, int64_t grown)
+static char *word_lack_of_growth(const struct result *result, int64_t grown, bool is_noisy)
 {
     int64_t unplaced = suspects_unplaced_growth(result);
     if (unplaced > 0)
@@ -111,6 +111,8 @@ static char *word_lack_of_growth(const struct result *result, int64_t grown)
         if (has_few_trees(recording))
             return string_copy("Too few trees for trends");
     }
+    if (is_noisy)
+        return string_copy("No growth beyond sampling noise");
     if (grown > 0)
         return string_format("Only %s is growing", format_bytes(grown).text);
     return string_format("No steady growth %s", trace_is_partial(result->trace) ? "yet" : "here");
@@ -176,7 +178,7 @@ struct finding finding_of(const struct result *result, const struct suspects *su
         grown += suspect->trend.shape == TREND_GROWING ? suspect->trend.held : 0;
     if (suspects->growing_count == 0 ||
         grown < MIN(SLIGHT_BYTES, visible_peak(result) / SLIGHT_PARTS_OF_PEAK))
-        return of_peak(result, word_lack_of_growth(result, grown));
+        return of_peak(result, word_lack_of_growth(result, grown, suspects->doubtful_rate > 0));
     return of_growth(result, suspects);
 }
 

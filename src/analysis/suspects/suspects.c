@@ -31,6 +31,15 @@ static instant time_in_slice(struct time_range range, size_t slice)
     return from;
 }
 
+static int64_t rate_of(const struct trace *trace, double growth, struct time_range range,
+                       bool is_base)
+{
+    double length = (double)MAX(range.to - range.from, 1);
+    bool is_per_run = is_base && !unit_is_time(&trace_subject(trace)->axis);
+    instant period = is_per_run ? trace_base(trace)->duration : suspects_period(trace).length;
+    return llround(MIN(growth * (double)period / length, (double)COST_LIMIT));
+}
+
 static struct suspect judge(const struct owners *owners, const struct courses *courses, owner_id id,
                             bool is_base)
 {
@@ -49,12 +58,7 @@ static struct suspect judge(const struct owners *owners, const struct courses *c
     }
 
     struct time_range range = suspect.range = courses->spans[id].range;
-    double length = (double)MAX(range.to - range.from, 1);
-    bool is_per_run = is_base && !unit_is_time(&trace_subject(trace)->axis);
-    instant period = is_per_run ? trace_base(trace)->duration : suspects_period(trace).length;
-    double rate = suspect.trend.growth * (double)period / length;
-    suspect.rate = llround(MIN(rate, (double)COST_LIMIT));
-
+    suspect.rate = rate_of(trace, suspect.trend.growth, range, is_base);
     suspect.since = time_in_slice(range, suspect.trend.since);
     return suspect;
 }
@@ -110,6 +114,9 @@ static bool rank_side(const struct result *result, bool is_base, struct suspects
         if (suspect.trend.shape != TREND_CHURN)
             ARRAY_PUSH(suspects->ranked, suspect);
         suspects->growing_count += suspect.trend.shape == TREND_GROWING;
+        int64_t doubtful =
+            rate_of(result->trace, suspect.trend.doubtful_growth, suspect.range, is_base);
+        suspects->doubtful_rate = MAX(suspects->doubtful_rate, doubtful);
     }
     suspects_sort(suspects);
     suspects->owners = owners.groups;

@@ -152,14 +152,30 @@ static bool is_from_start_up(const struct course *course, size_t end, int64_t he
     return course->lowest[START_UP_SLICE] >= held - held / 10;
 }
 
+/* An estimate's variance is about its level times the period, and a gain has that of both ends. */
+static bool is_within_noise(struct trend trend, size_t end, int64_t period)
+{
+    double gain = trend.growth * (slice_start(end) - slice_start(trend.since));
+    double levels = (double)trend.held + MAX((double)trend.held - gain, 0);
+    return gain * gain < NOISE_FACTOR * NOISE_FACTOR * levels * (double)period;
+}
+
 struct trend trend_of(const struct course *course, size_t exit)
+{
+    return trend_of_estimates(course, exit, 0);
+}
+
+struct trend trend_of_estimates(const struct course *course, size_t exit, int64_t period)
 {
     struct trend trend = { .shape = TREND_GROWING, .held = course->lowest[COURSE_END] };
     for (size_t i = 0; i < COURSE_SLICES; i++)
         trend.highest = MAX(trend.highest, course->highest[i]);
     size_t top = start_of_clean_up(course, exit);
-    if (find_growth(course, top, &trend))
-        return trend;
+    if (find_growth(course, top, &trend)) {
+        if (!is_within_noise(trend, trend.has_clean_up ? top : COURSE_END, period))
+            return trend;
+        trend = (struct trend){ .doubtful_growth = trend.growth, .highest = trend.highest };
+    }
 
     trend.has_clean_up = is_cleaned_up(course, top);
     size_t end = trend.has_clean_up ? top : COURSE_END;

@@ -92,6 +92,10 @@ char *gap_describe(const struct result *result, struct limit limit, struct gap g
         return string_format("the heap grew by %s after the last snapshot with a tree; record with "
                              "--detailed-freq=1, or judge the time before with --allow-incomplete",
                              format_bytes(suspects_unplaced_growth(result)).text);
+    case GAP_NOISY:
+        return string_copy("a line rises faster than the limit, but by no more than the noise of "
+                           "sampling; record for longer or sample more often, or pass over such "
+                           "rises with --allow-incomplete");
     case GAP_NONE:
         break;
     }

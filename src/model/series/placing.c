@@ -144,13 +144,14 @@ static void start_at(placed_dumps *dumps, int64_t origin)
         placed->time = MAX(placed->time - origin - 1, 0);
 }
 
-/* Dumps of one process with one time could not be told apart. */
-static bool has_distinct_times(const placed_dumps *dumps)
+/* Whole seconds are too coarse for the rates of a short series. */
+static bool has_fine_times(const placed_dumps *dumps)
 {
-    for (size_t i = 1; i < dumps->count; i++)
-        if (follows_in_process(dumps, i) && dumps->items[i].time == dumps->items[i - 1].time)
-            return false;
-    return true;
+    struct time_range span = span_of_times(dumps);
+    bool has_fractions = false;
+    ARRAY_EACH (placed, *dumps)
+        has_fractions |= placed->time % NANOSECONDS_PER_SECOND != 0;
+    return span.to - span.from >= (has_fractions ? 1 : 10 * NANOSECONDS_PER_SECOND);
 }
 
 struct series_facts dumps_place(placed_dumps *dumps, bool is_one_process, struct time_range run,
@@ -165,15 +166,12 @@ struct series_facts dumps_place(placed_dumps *dumps, bool is_one_process, struct
         facts.process_count += !follows_in_process(dumps, i);
     }
 
-    /* A clock of whole seconds will do for a few equal times, if the series is long. */
-    struct time_range span = span_of_times(dumps);
-    if (have_times && span.to > span.from &&
-        (has_distinct_times(dumps) || span.to - span.from >= 10 * NANOSECONDS_PER_SECOND))
+    if (have_times && has_fine_times(dumps))
         facts.clock = CLOCK_OF_SNAPSHOTS;
     else if (date_by_files(dumps, run))
         facts.clock = CLOCK_OF_FILES;
 
-    span = span_of_times(dumps);
+    struct time_range span = span_of_times(dumps);
     facts.is_on_run = facts.clock != CLOCK_OF_ORDER && lies_in_run(span, run);
     if (facts.clock == CLOCK_OF_ORDER)
         count_out(dumps);

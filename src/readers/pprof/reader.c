@@ -81,6 +81,10 @@ static void note_moment(const struct pprof *pprof)
         .time = time < COST_LIMIT ? (int64_t)time : 0,
     };
     builder_set_moment(pprof->builder, moment);
+
+    uint64_t period = pprof->numbers[PROFILE_PERIOD];
+    if (is_of_heap && period > 1 && period < COST_LIMIT)
+        builder_set_sampling_period(pprof->builder, (int64_t)period);
 }
 
 static void pprof_free(struct pprof *pprof)
