@@ -71,10 +71,11 @@ class Reading(ProgramTest):
         text = (
             "heap profile: 1: 64 [1: 64] @ heap/2\n1: 64 [1: 64] @ 0x11 0x21 0x31\n"
             "#\t0x20\tmain.(*T).add+0x5\t\t/my src/t.go:7\n#\t0x30\tmain.main+0x9\t/m.go:3\n\n"
-            "# runtime.MemStats\n# Alloc = 64\n"
+            "# runtime.MemStats\n# Alloc = 64"
         )
         name = self.write("d", text)
         self.assertEqual(self.stacks(name), {"main.main;main.(*T).add": 64})
+        self.assertEqual(self.summary(name)["warnings"], [])
         self.assertIn("/my src/t.go", self.export("json", name))
 
     def test_names_from_jeprof_are_split_and_lose_the_allocator(self):
@@ -107,6 +108,12 @@ class BadInput(ProgramTest):
         self.assert_no_verdict(tcmalloc("heapprofile").splitlines(True)[0], "cut off")
         self.succeed("check", "--max", "leaked=1GB", self.write("d", DUMP))
 
+    def test_the_end_of_the_map_matters_only_if_an_address_needs_it(self):
+        self.succeed("check", "--max", "leaked=1GB", self.write("d", DUMP.rstrip()))
+        self.assert_no_verdict(DUMP[: DUMP.index("libjemalloc")], "cut off")
+        name = self.write("d", DUMP[: DUMP.index("7000-")])
+        self.assertIn("holds 2 of the addresses", self.succeed("summary", name).messages)
+
     def test_a_damaged_stack_gives_its_cost_to_no_other(self):
         for fault in "@ 0x70zz 0x2301 0x2201\n", "":
             self.assert_no_verdict(DUMP.replace("@ 0x7010 0x2301 0x2201\n", fault), "line 9")
@@ -114,6 +121,7 @@ class BadInput(ProgramTest):
 
     def test_what_cannot_be_shown_is_refused(self):
         for text, phrase in {
+            "heap profile: 0: 0 [0: 0] @ heap_v2/0\n" + MAP: "sampling was off",
             DUMP + DUMP: "second heap profile",
             DUMP.replace("1048576", "9" + "0" * 18): "2^62",
             DUMP.replace("@ 0x7010", "@" + " 0x1" * 1_000_001, 1): "line 5: a stack is deeper",

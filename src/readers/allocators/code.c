@@ -144,6 +144,7 @@ static struct place new_place(struct code *code, uint64_t return_address)
     if (code->frames.count == 0)
         return place;
 
+    code->dump->stray_count += !region && code->dump->symbol_of_address.entries.count == 0;
     place.location = builder_add_location(builder, address, code->frames.items, code->frames.count);
     if (region && region->id == NO_ID) {
         region->mapping.sighting.time = code->written_at;

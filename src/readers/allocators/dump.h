@@ -69,7 +69,10 @@ struct dump {
     bool awaits_tally; /* the last row has its stack, and its cost is on the next line */
     bool skips_row;    /* the lines at hand belong to a damaged stack */
 
+    bool has_statistics; /* Go's, which follow its last row */
+
     bool has_map;
+    int64_t stray_count; /* addresses with neither a name nor a module */
     ARRAY(struct region) regions;
     struct id_map symbol_of_address; /* jeprof's text for it */
 };

@@ -142,23 +142,42 @@ static void warn_of_missing_parts(const struct dump *dump)
     else if (!is_jemalloc && !rows_reach_heading(dump))
         builder_warn_incomplete(dump->builder, "the profile is cut off: its stacks add up to less "
                                                "than its first line says");
-    else if (dump->heading.kind != DUMP_GO && dump->regions.count == 0 &&
-             dump->symbol_of_address.entries.count == 0)
-        builder_warn(dump->builder, "the profile has no memory map, so its addresses cannot be "
-                                    "named");
+    else if (dump->stray_count > 0 && dump->heading.kind != DUMP_GO)
+        builder_warn(dump->builder,
+                     "no file in the memory map holds %s of the addresses: the map is cut off or "
+                     "missing, or their code was generated or unloaded",
+                     format_count(dump->stray_count).text);
+}
+
+/* The end of a map that explains every address is not needed, nor are Go's statistics. */
+static void warn_of_faults(struct dump *dump, struct input *input)
+{
+    if (dump->awaits_tally && dump->has_map)
+        damage_note(&dump->damage, input->line, "the last stack has no counts");
+    damage_report(&dump->damage, dump->builder);
+
+    if (dump->has_statistics || (dump->regions.count > 0 && dump->stray_count == 0))
+        input->has_partial_line = false;
+    if (!input->has_partial_line)
+        warn_of_missing_parts(dump);
+}
+
+static bool check_sampling(const struct dump *dump, struct error *error)
+{
+    return dump->heading.kind != DUMP_TCMALLOC_SAMPLE || dump->heading.period > 0 ||
+           dump->rows.count > 0 ||
+           error_set(error, "tcmalloc's sampling was off, so it says nothing of the heap; run the "
+                            "program with TCMALLOC_SAMPLE_PARAMETER=524288");
 }
 
 static bool read_dump(struct input *input, struct builder *builder, struct error *error)
 {
     struct dump dump = { .builder = builder };
-    bool is_read = read_heading(&dump, input, error) && read_body(&dump, input, error);
+    bool is_read = read_heading(&dump, input, error) && read_body(&dump, input, error) &&
+                   check_sampling(&dump, error);
     if (is_read) {
-        if (dump.awaits_tally && dump.has_map)
-            damage_note(&dump.damage, input->line, "the last stack has no counts");
-        damage_report(&dump.damage, builder);
-        if (!input->has_partial_line)
-            warn_of_missing_parts(&dump);
         stack_id *stacks = dump_add_stacks(&dump);
+        warn_of_faults(&dump, input);
         dump_add_costs(&dump, stacks);
         free(stacks);
     }

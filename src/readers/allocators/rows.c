@@ -146,6 +146,7 @@ static location_id go_location(struct builder *builder, struct span text)
 /* Without an address, it is one of the runtime's statistics. */
 static void read_go_comment(struct dump *dump, struct span text)
 {
+    dump->has_statistics |= span_equals(text, " runtime.MemStats");
     uint64_t address;
     if (dump->rows.count == 0 || dump->skips_row ||
         !dump_parse_address(take_first_word(&text), &address))
