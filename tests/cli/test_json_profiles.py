@@ -103,6 +103,10 @@ class Node(JsonProfile):
             ],
         )
 
+    def test_heap_profiles_can_be_a_series(self):
+        names = [self.save({"head": call("f", selfSize=size)}, f"heap.{size}") for size in (3, 5)]
+        self.assertEqual(self.totals("--series", *names), {"bytes": 5})
+
     def test_damage(self):
         self.assert_damaged(cpu_profile(samples=[7, 99, 3]), "1 reference")
         self.assert_damaged(cpu_profile(samples=[7, 3]), "2 samples, but 3 times")

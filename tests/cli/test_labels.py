@@ -72,6 +72,13 @@ class Labels(ProgramTest):
         base = Profile("cpu/count").add("main", 30, region="us").add("main", 2, region="eu")
         self.assertEqual(self.kept("region=eu", files=("--diff", self.write("base", base), "app")), 3)
 
+    def test_a_series_keeps_its_labels(self):
+        first = Profile("inuse_space/bytes").add("main", 1, region="us").add("main", 2, region="eu")
+        last = Profile("inuse_space/bytes").add("main", 4, region="eu").add("main", 8, region="us")
+        names = self.write("heap.1", first), self.write("heap.2", last)
+        stacks = self.stacks("--series", "--group-label=region", *names)
+        self.assertEqual(stacks, {"region=eu;main": 4, "region=us;main": 8})
+
     def test_an_export_keeps_labels_and_tracks(self):
         self.succeed("export", "-o", "once.pb.gz", "app")
         self.succeed("export", "-o", "twice.pb.gz", "once.pb.gz")

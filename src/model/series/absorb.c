@@ -1,5 +1,6 @@
 /* One snapshot's rows become the series' rows. Equal ones are stored once. */
 #include "model/site_table.h"
+#include "model/tags.h"
 #include "state.h"
 
 #include <string.h>
@@ -115,12 +116,19 @@ static void take_code(struct intake *intake)
 }
 
 /* A thread may get its name late. Without an owner, the numbers may be only those of rows. */
-static track_id take_track(struct intake *intake, struct track track)
+static track_id take_track(struct intake *intake, track_id own)
 {
+    const struct trace *part = intake->part;
+    struct track track = part->tracks.items[own];
     const struct heap_moment *moment = &intake->dump->moment;
     track.label = take_string(intake, track.label);
     uint64_t key = hash_mix(intake->dump->process, moment->owner ? NO_STRING : track.label);
     key = hash_mix(hash_mix(key, (uint64_t)track.process), (uint64_t)track.thread);
+    size_t first_tag = tags_first_of(part, own);
+    size_t tags_end = tags_first_of(part, own + 1);
+    for (size_t i = first_tag; i < tags_end; i++)
+        key = hash_mix(key, hash_pair(take_string(intake, part->tags.items[i].key),
+                                      take_string(intake, part->tags.items[i].value)));
 
     track_id id = id_map_row(&intake->series->tracks, key);
     if (id < builder_trace(intake->builder)->tracks.count) {
@@ -132,7 +140,11 @@ static track_id take_track(struct intake *intake, struct track track)
         track.process = moment->process ? moment->process : intake->dump->process;
         track.thread += moment->thread;
     }
-    return builder_add_track(intake->builder, track);
+    builder_add_track(intake->builder, track);
+    for (size_t i = first_tag; i < tags_end; i++)
+        builder_add_tag(intake->builder, take_string(intake, part->tags.items[i].key),
+                        take_string(intake, part->tags.items[i].value));
+    return id;
 }
 
 static void take_costs(struct intake *intake, const struct site_table *table, struct dump *dump)
@@ -145,7 +157,7 @@ static void take_costs(struct intake *intake, const struct site_table *table, st
 
     track_id *tracks = NEW_ARRAY(track_id, part->tracks.count);
     for (track_id id = 0; id < part->tracks.count; id++)
-        tracks[id] = take_track(intake, part->tracks.items[id]);
+        tracks[id] = take_track(intake, id);
 
     site_id *sites = NEW_ARRAY(site_id, table->count);
     for (site_id id = 0; id < table->count; id++) {

@@ -21,10 +21,12 @@ static string_id take_script(struct builder *builder, struct span url)
     char *path = span_copy(url);
     char *out = path;
     for (const char *in = path; *in; in++) {
-        bool is_escape =
-            *in == '%' && isxdigit((unsigned char)in[1]) && isxdigit((unsigned char)in[2]);
-        *out++ = is_escape ? (char)strtol((char[]){ in[1], in[2], '\0' }, NULL, 16) : *in;
-        in += is_escape ? 2 : 0;
+        if (*in == '%' && isxdigit((unsigned char)in[1]) && isxdigit((unsigned char)in[2])) {
+            *out++ = (char)strtol((char[]){ in[1], in[2], '\0' }, NULL, 16);
+            in += 2;
+        } else {
+            *out++ = *in;
+        }
     }
     *out = '\0';
     return builder_take_string(builder, path);

@@ -16,6 +16,7 @@ static bool read_profile(struct input *input, struct builder *builder, struct er
     ARRAY_EACH (node, nodes.rows)
         if (is_read && node->self > 0)
             builder_add_cost(builder, bytes, call_node_site(&nodes, node), node->self);
+    builder_set_moment(builder, (struct heap_moment){ .is_snapshot = true });
     call_nodes_finish(&nodes);
     return is_read;
 }
