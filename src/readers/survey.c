@@ -2,6 +2,30 @@
 
 #include "counters/counters.h"
 #include "readers/load.h"
+#include "series/folder.h"
+
+#include <string.h>
+
+/* Several dumps are offered as a whole too, just before the newest of them. */
+static void offer_series(struct folder_survey *survey)
+{
+    size_t newest = 0;
+    size_t count = 0;
+    for (size_t i = survey->entries.count; i-- > 0;) {
+        if (dump_folder_takes(survey->entries.items[i].name)) {
+            newest = i;
+            count++;
+        }
+    }
+    if (count < 2)
+        return;
+
+    ARRAY_PUSH(survey->entries, (struct folder_entry){ 0 });
+    struct folder_entry *entry = &survey->entries.items[newest];
+    memmove(entry + 1, entry, (survey->entries.count - 1 - newest) * sizeof *entry);
+    entry->name = string_copy(".");
+    entry->is_directory = true;
+}
 
 struct folder_survey traces_survey(const char *folder, int64_t nanoseconds)
 {
@@ -22,5 +46,6 @@ struct folder_survey traces_survey(const char *folder, int64_t nanoseconds)
             free(entry->name);
     }
     survey.entries.count = kept;
+    offer_series(&survey);
     return survey;
 }

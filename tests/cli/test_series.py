@@ -79,9 +79,11 @@ class Dumps(SeriesTest):
 
     def test_dates_from_copying_give_none(self):
         command = ["check", "--no-symbolize", "--max=growth=1MB/min", "dumps"]
-        for count, pause in (9, 0.1), (12, 0), (12, 0.005), (12, -60):
+        for count, pause in (9, 0.1), (12, 0), (12, 0.005):
             self.leak(count, pause)
             self.assert_refused(command, "counts snapshots")
+        self.leak(pause=-60)
+        self.assertIsNone(self.summary("dumps")["duration_ms"])
         self.assertIn("dates disagree", self.warnings("dumps"))
         self.assertEqual(self.stackdive("check", "--max=growth=5MB/run", "dumps").status, 1)
 
@@ -194,6 +196,14 @@ class HeapSnapshots(SeriesTest):
             self.export_json("--view=objects", files[0])["types"],
         )
         self.assertEqual(self.totals(*files, self.take(1, 50, pid=6))["held"], 308 + 58)
+
+    def test_a_type_filter_reaches_the_earlier_snapshots(self):
+        files = [self.take(n, 100 * n) for n in range(1, 10)]
+        self.assertEqual(self.totals("--types=Cache", "--at=1m", *files)["held"], 208)
+        self.assertEqual(self.totals("--types=Entry", "--at=1m", *files)["held"], 200)
+        self.assertEqual(self.totals("--types=Cache", "--no-callees", "--at=1m", *files)["held"], 8)
+        verdict = self.stackdive("check", "--types=Entry", "--max=growth=50B/min", *files)
+        self.assertEqual(verdict.status, 1)
 
     @unittest.skipUnless(shutil.which("node"), "needs node")
     def test_real_node(self):

@@ -26,3 +26,14 @@ class Folder(TerminalTest):
         tmux.expect("series of 2: dumps", "inuse_space 2.00 kB", without=["cut off"])
         self.dump(2, last)
         tmux.expect("series of 3: dumps", "inuse_space 7.00 kB")
+
+    def test_the_picker_offers_the_series_and_a_reload_takes_new_dumps(self):
+        for number in 0, 1:
+            self.write(f"jeprof.7.{number}.i{number}.heap", jemalloc_dump({1: 1000 * (number + 1)}))
+        tmux = self.explore("")
+        tmux.expect("folder  jemalloc")
+        tmux.press("Enter")
+        tmux.expect("series of 2: .", "inuse_space 2.00 kB")
+        self.write("jeprof.7.2.f.heap", jemalloc_dump({1: 5000}))
+        tmux.press("R")
+        tmux.expect("series of 3: .", "inuse_space 5.00 kB")

@@ -95,13 +95,13 @@ static void warn_of_interest(const struct result *result, string_list *warnings)
 static void warn_of_lone_graph(const struct result *result, string_list *warnings)
 {
     const struct metric *metric = result_metric(result);
-    if (!metric->is_held || !metric->is_timed)
+    if (!metric->is_timed || !text_equals(metric->name, METRIC_HELD))
         return;
-    if (result->query.time)
+    if (result->query.time && metric->is_held)
         string_list_add(warnings, "single objects and retained sizes are the last snapshot's");
     if (interest_sifts_objects(&result->query.shaping.interest))
-        string_list_add(warnings, "objects are filtered in the last snapshot only: charts and "
-                                  "ranges go by type, without what those objects hold");
+        string_list_add(warnings, "across a series, objects are filtered by type alone, and "
+                                  "the sizes of their holders do not count");
 }
 
 /* In a diff, such a metric would look as if all of it had come or gone. */

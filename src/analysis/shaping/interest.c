@@ -145,6 +145,15 @@ static node_id image_of_held(const struct sieve *sieve, slot_id slot)
     return tree->label[node] == LABEL_NO_STACK ? ROOT_NODE : sieve->reshape.image[node];
 }
 
+/* A series keeps the paths of its heap dumps as stacks of types, with no objects to filter. */
+static bool is_stored_path(const struct trace *trace, site_id site)
+{
+    struct frame_walk walk = trace_walk_frames(trace, trace->sites.items[site].stack);
+    const struct frame *frame = frame_walk_next(&walk);
+    return frame && trace->sites.items[site].type == NO_ID &&
+           trace->functions.items[frame->function].role == FUNCTION_TYPE;
+}
+
 static node_id *place_sites(struct sieve *sieve, const node_id *image_of_slot, bool has_tails)
 {
     const struct trace *trace = sieve->labels->trace;
@@ -158,6 +167,9 @@ static node_id *place_sites(struct sieve *sieve, const node_id *image_of_slot, b
         /* A compiled function may share its slot with the calls to it. */
         if (site_is_held(trace, site))
             node_of_site[site] = image_of_held(sieve, slot);
+        else if (is_stored_path(trace, site))
+            node_of_site[site] =
+                accepts(sieve, tree->node_of_slot[slot]) ? image_of_held(sieve, slot) : NO_ID;
         else if (!has_tails && trace->sites.items[site].type != NO_ID)
             node_of_site[site] = sift_product(sieve, tree->node_of_slot[slot]);
         else

@@ -45,6 +45,11 @@ static const struct reader *reader_of_name(const char *name)
     return NULL;
 }
 
+bool dump_folder_takes(const char *name)
+{
+    return reader_of_name(name) != NULL;
+}
+
 const char *dump_folder_format(const char *path)
 {
     string_list names = folder_list(path, "*");

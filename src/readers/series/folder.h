@@ -4,6 +4,8 @@
 #include "../reader.h"
 #include "model/building/watcher.h"
 
+bool dump_folder_takes(const char *name);
+
 /* The format of its first dump; NULL if it has none. */
 const char *dump_folder_format(const char *path);
 
