@@ -140,7 +140,10 @@ bool live_advance(struct explorer *explorer, struct source *source, enum live_st
         return true;
     if (explorer->live.awaited.reason)
         ask_awaited(explorer);
-    explorer_follow_hot_path(explorer);
+
+    /* Late names must not move someone who is already at work on a finished trace. */
+    if (live_is_growing(&explorer->live) || explorer->undo.count == 0)
+        explorer_follow_hot_path(explorer);
     return true;
 }
 

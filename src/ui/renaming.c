@@ -52,15 +52,23 @@ struct result *renaming_renew(const struct result *old, struct source *source,
     return fresh;
 }
 
+/* A rule may hide the marked node. The selection then rests above it, and returns on undo. */
+static node_id find_selection(struct explorer *explorer, const struct result *fresh)
+{
+    const struct result *old = explorer->result;
+    const struct outline_row *row = explorer_selected_row(explorer);
+    node_id marked = bookmark_find(&explorer->selection, old, explorer->progress);
+    node_id found =
+        marked == ROOT_NODE ? NO_ID : node_after_renaming(old, marked, fresh, explorer->progress);
+    return found == NO_ID && row ? node_after_renaming(old, row->node, fresh, explorer->progress)
+                                 : found;
+}
+
 struct renamed_rows renaming_find_rows(struct explorer *explorer, const struct result *fresh)
 {
     struct outline *outline = &explorer->outline;
     const struct result *old = explorer->result;
-    const struct outline_row *selected = explorer_selected_row(explorer);
-    struct renamed_rows rows = {
-        .selected =
-            selected ? node_after_renaming(old, selected->node, fresh, explorer->progress) : NO_ID,
-    };
+    struct renamed_rows rows = { .selected = find_selection(explorer, fresh) };
 
     row_id id = outline_first(outline);
     for (int count = 0; id != NO_ID && count < ROWS_CARRIED; count++) {
@@ -94,4 +102,6 @@ void renaming_restore_rows(struct explorer *explorer, struct renamed_rows *rows)
     bool has_chosen_row = explorer->has_chosen_row;
     explorer_select(explorer, row_under_top(outline, rows->selected));
     explorer->has_chosen_row = has_chosen_row;
+    if (rows->selected != NO_ID)
+        bookmark_set(&explorer->selection, explorer->result, rows->selected);
 }

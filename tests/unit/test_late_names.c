@@ -151,6 +151,27 @@ TEST(the_selection_and_the_top_follow_their_code)
     screen_close(screen);
 }
 
+TEST(undo_returns_to_a_row_that_was_hidden_when_names_came)
+{
+    struct screen *screen = open_stripped();
+    screen_play(screen, "Gx<Enter>");
+    assert_lacks(screen, "deflate");
+    add_debug_files(screen);
+    screen_play(screen, "u");
+    assert_selected(screen, "main;deflate");
+    screen_close(screen);
+}
+
+TEST(names_do_not_move_someone_who_has_changed_the_query)
+{
+    struct screen *screen = open_stripped();
+    screen_play(screen, "x<Enter>x<Enter>");
+    assert_shows(screen, "leaked 1.00 kB");
+    add_debug_files(screen);
+    assert_selected(screen, "main");
+    screen_close(screen);
+}
+
 TEST(keys_work_during_a_search_and_escape_ends_it)
 {
     struct screen *screen = open_stripped();
@@ -181,6 +202,8 @@ int main(void)
         cmocka_unit_test(a_stack_counts_once_for_each_module),
         cmocka_unit_test(a_rule_for_an_unnamed_row_hides_its_call_site_alone),
         cmocka_unit_test(the_selection_and_the_top_follow_their_code),
+        cmocka_unit_test(undo_returns_to_a_row_that_was_hidden_when_names_came),
+        cmocka_unit_test(names_do_not_move_someone_who_has_changed_the_query),
         cmocka_unit_test(keys_work_during_a_search_and_escape_ends_it),
     };
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
