@@ -42,7 +42,7 @@ def measure(traces, count):
     folder = Path(traces) / f"dumps-{count}"
     if not folder.exists():
         run_apart(generate, folder, count)
-    runs = [run_batch(STACKDIVE, "summary", folder) for _ in range(RUNS)]
+    runs = [run_batch(STACKDIVE, "summary", "--json", folder) for _ in range(RUNS)]
     return Run(*map(median, zip(*runs)))
 
 

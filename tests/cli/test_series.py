@@ -112,6 +112,14 @@ class Dumps(SeriesTest):
             os.utime(self.folder / name, (0, EPOCH + 9999))
             self.assertIn("the counters are left out", self.warnings("dumps"))
 
+    def test_workers_that_come_and_go_are_no_leak_unless_each_grows(self):
+        for gain, status in (0, 0), (10**6, 1):
+            for worker in range(10):
+                for n in range(8):
+                    self.dump(n, {1: 10**7 + gain * n}, 100 + worker, second=60 * (8 * worker + n))
+            self.assertEqual(self.stackdive("check", "--max=growth=700kB/min", "dumps").status, status)
+        self.succeed("check", "--max=growth=1200kB/min", "dumps")
+
     def test_too_few_dumps_pass_no_limit_on_growth(self):
         self.leak(count=3, pause=60)
         self.assertEqual(self.stackdive("check", "--max=growth=1GB/min", "dumps").status, 2)

@@ -1,5 +1,5 @@
 /*
- * The event log of a series of dumps: by how much each site's cost differs from the dump before.
+ * The event log of one process's dumps: by how much each site's cost differs from the dump before.
  * A range that starts at zero so gives the last dump in it, and any other gives the growth.
  */
 #pragma once

@@ -2,25 +2,7 @@
 #include "parts.h"
 
 #include "../suspects/courses.h"
-
-/* SIZE_MAX where every event has its stack. */
-static size_t count_trees(const struct recording *recording, struct time_range range)
-{
-    instant_list times = { 0 };
-    bool has_snapshots = false;
-    ARRAY_EACH (log, recording->logs) {
-        if ((*log)->ops->list_breakdown_times) {
-            (*log)->ops->list_breakdown_times(*log, &times);
-            has_snapshots = true;
-        }
-    }
-
-    size_t count = 0;
-    ARRAY_EACH (time, times)
-        count += *time >= range.from && *time < range.to;
-    ARRAY_FREE(times);
-    return has_snapshots ? count : SIZE_MAX;
-}
+#include "model/logs/breakdowns.h"
 
 static enum gap_kind lack_of_course(const struct result *result, const struct recording *recording,
                                     const struct limit *limit)
@@ -42,7 +24,7 @@ static enum gap_kind lack_of_course(const struct result *result, const struct re
     if (unit_is_time(&recording->axis) &&
         range.to - range.from < TREND_LEAST_SECONDS * NANOSECONDS_PER_SECOND)
         return GAP_TOO_SHORT;
-    return count_trees(recording, range) < TREND_LEAST_SNAPSHOTS ? GAP_FEW_TREES : GAP_NONE;
+    return breakdown_count(recording, range) < TREND_LEAST_SNAPSHOTS ? GAP_FEW_TREES : GAP_NONE;
 }
 
 /* What grew after the last tree may all be one line's. */

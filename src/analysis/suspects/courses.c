@@ -1,5 +1,7 @@
 #include "courses.h"
 
+#include "model/logs/breakdowns.h"
+
 /* The last moments of a run: a hundredth of it, or a blink, but never more than a sixth. */
 #define BLINK (NANOSECONDS_PER_SECOND / 10)
 
@@ -49,6 +51,27 @@ static void measure_scales(const struct survey *survey, struct time_range range,
     measure_slices(survey, (struct time_range){ range.to, range.to }, COURSE_END, 1, courses);
 }
 
+/*
+ * Each process of a series is measured over its own life. Otherwise workers that come and go, and
+ * stay at their last dumps, would pile up like a leak.
+ */
+static void measure_processes(const struct survey *survey, struct time_range range,
+                              struct course *courses)
+{
+    struct recording process = *survey->recording;
+    struct survey own = *survey;
+    own.recording = &process;
+    ARRAY_EACH (log, survey->recording->logs) {
+        process.logs.items = log;
+        process.logs.count = 1;
+        instant_list times = breakdown_times(&process);
+        struct time_range life = { MAX(range.from, times.items[0]), range.to };
+        if (life.from < life.to && !progress_is_cancelled(survey->progress))
+            measure_scales(&own, series_range_until(life, ARRAY_LAST(times) + 1), courses);
+        ARRAY_FREE(times);
+    }
+}
+
 /* Returns whether the file has a site in any group. */
 static bool extend_spans(const struct survey *survey, struct time_range range,
                          struct course_span *spans)
@@ -67,10 +90,7 @@ static bool extend_spans(const struct survey *survey, struct time_range range,
 struct time_range courses_known_range(const struct result *result,
                                       const struct recording *recording)
 {
-    instant_list times = { 0 };
-    ARRAY_EACH (log, recording->logs)
-        if ((*log)->ops->list_breakdown_times)
-            (*log)->ops->list_breakdown_times(*log, &times);
+    instant_list times = breakdown_times(recording);
 
     /* A base may have run for longer than the trace whose length the whole range has. */
     struct time_range range = result->range;
@@ -117,7 +137,11 @@ bool courses_measure(const struct result *result, struct site_groups groups,
             courses->sampling_period = MAX(courses->sampling_period, recording->sampling_period);
         struct survey survey = { recording, series_heap_metric(result->trace), all, progress };
         struct time_range range = courses_known_range(result, recording);
-        if (recording->is_base == is_of_base && extend_spans(&survey, range, courses->spans))
+        if (recording->is_base != is_of_base || !extend_spans(&survey, range, courses->spans))
+            continue;
+        if (recording->series.process_count > 1)
+            measure_processes(&survey, range, courses->of_group);
+        else
             measure_scales(&survey, range, courses->of_group);
     }
     courses->quiet = start_of_quiet(courses->of_group, all.count);

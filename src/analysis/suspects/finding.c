@@ -2,6 +2,7 @@
 
 #include "analysis/accounts/meaning.h"
 #include "analysis/accounts/untracked.h"
+#include "model/logs/breakdowns.h"
 #include "model/names/names.h"
 #include "model/resident.h"
 #include "owners.h"
@@ -88,13 +89,8 @@ static bool is_too_short(const struct result *result)
 
 static bool has_few_trees(const struct recording *recording)
 {
-    instant_list times = { 0 };
-    ARRAY_EACH (log, recording->logs)
-        if ((*log)->ops->list_breakdown_times)
-            (*log)->ops->list_breakdown_times(*log, &times);
-    bool has_few = times.count > 0 && times.count < FEWEST_TREES;
-    ARRAY_FREE(times);
-    return has_few;
+    size_t count = breakdown_count(recording, WHOLE_RUN);
+    return count > 0 && count < FEWEST_TREES;
 }
 
 /* What may be said where no more than a slight amount was seen to grow. The caller frees it. */

@@ -7,6 +7,7 @@
 #include "../writers.h"
 #include "analysis/time/series.h"
 #include "analysis/time/time_range.h"
+#include "model/logs/breakdowns.h"
 
 #include <inttypes.h>
 
@@ -104,12 +105,8 @@ static struct site_groups group_by_slot(const struct result *result)
 /* Merged files have their trees at different times, so that none is a tree of the whole. */
 static instant_list list_tree_times(const struct trace *trace)
 {
-    instant_list times = { 0 };
-    if (trace_merged_count(trace) == 1)
-        ARRAY_EACH (log, trace_subject(trace)->logs)
-            if ((*log)->ops->list_breakdown_times)
-                (*log)->ops->list_breakdown_times(*log, &times);
-    return times;
+    return trace_merged_count(trace) == 1 ? breakdown_times(trace_subject(trace))
+                                          : (instant_list){ 0 };
 }
 
 static void write_trees_within(struct writer *writer, struct time_range range)

@@ -28,7 +28,7 @@ static placed_dumps choose_dumps(const struct dump_series *series, struct builde
 
 /* Costs by metric and site, as they go from one dump of a process to its next. */
 struct replay {
-    struct change_log *log;
+    struct change_log *log; /* of the process at hand */
     size_t site_count;
     int64_t *changes; /* all zero between two dumps */
     int64_t *totals;  /* by metric, of the changes */
@@ -92,15 +92,17 @@ static void add_costs(const struct dump_series *series, const placed_dumps *dump
 {
     const struct trace *trace = builder_trace(builder);
     struct replay replay = {
-        .log = change_log_new(builder),
         .site_count = trace->sites.count,
         .changes = NEW_ARRAY(int64_t, trace->metrics.count * trace->sites.count),
         .totals = NEW_ARRAY(int64_t, trace->metrics.count),
         .has_fallen = NEW_ARRAY(bool, trace->metrics.count),
     };
+    struct change_log **logs = NEW_ARRAY(struct change_log *, series->processes.entries.count);
     struct dump *standing = NEW_ARRAY(struct dump, series->processes.entries.count);
     ARRAY_EACH (placed, *dumps) {
         struct dump *before = &standing[placed->dump->process];
+        struct change_log **log = &logs[placed->dump->process];
+        replay.log = *log = *log ? *log : change_log_new(builder);
         change_log_start(replay.log, placed->time);
         tally(&replay, before, -1);
         tally(&replay, placed->dump, 1);
@@ -114,6 +116,7 @@ static void add_costs(const struct dump_series *series, const placed_dumps *dump
             if (share->metric != of_graph)
                 builder_add_cost(builder, share->metric, share->site, share->amount);
     time_metrics(builder, replay.has_fallen);
+    free(logs);
     free(standing);
     free(replay.changes);
     free(replay.totals);

@@ -117,19 +117,38 @@ static bool visit_dump(struct dump_folder *folder, const char *path, bool is_las
     return progress_check(folder->progress, error);
 }
 
+static string_list list_dumps(const char *folder)
+{
+    string_list names = folder_list(folder, "*");
+    string_list paths = { 0 };
+    const char *slash = span_ends_with(span_of(folder), "/") ? "" : "/";
+    ARRAY_EACH (name, names)
+        if (dump_folder_takes(*name))
+            string_list_format(&paths, "%s%s%s", folder, slash, *name);
+    string_list_free(&names);
+    return paths;
+}
+
 static bool visit_dumps(struct dump_folder *folder, bool is_last_visit, struct error *error)
 {
-    string_list names = folder_list(folder->path, "*");
-    const char *slash = span_ends_with(span_of(folder->path), "/") ? "" : "/";
-    bool goes_on = true;
-    for (size_t i = 0; i < names.count && goes_on; i++) {
-        if (!reader_of_name(names.items[i]))
-            continue;
-        char *path = string_format("%s%s%s", folder->path, slash, names.items[i]);
-        goes_on = visit_dump(folder, path, is_last_visit, error);
-        free(path);
+    /* Each file announces itself when it is opened, so this stands in for those to come. */
+    string_list paths = list_dumps(folder->path);
+    uint64_t *sizes = NEW_ARRAY(uint64_t, paths.count);
+    struct stat status;
+    for (size_t i = 0; i < paths.count; i++) {
+        if (is_last_visit && stat(paths.items[i], &status) == 0 && status.st_size > 0) {
+            sizes[i] = (uint64_t)status.st_size;
+            progress_expect_bytes(folder->progress, sizes[i]);
+        }
     }
-    string_list_free(&names);
+
+    bool goes_on = true;
+    for (size_t i = 0; i < paths.count && goes_on; i++) {
+        progress_withdraw_bytes(folder->progress, sizes[i]);
+        goes_on = visit_dump(folder, paths.items[i], is_last_visit, error);
+    }
+    free(sizes);
+    string_list_free(&paths);
     return goes_on;
 }
 
