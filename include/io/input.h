@@ -54,6 +54,12 @@ struct input {
     bool is_replaced;      /* why it failed: a followed file shrank, or another took its place */
     struct expansion_guard expansion;
     struct input_listener *listener; /* may be NULL */
+
+    /* If set, input_next_line ends before the first line that it accepts, and leaves that unread.
+     */
+    bool (*stops_at)(struct span line);
+    bool has_stopped;
+
     struct input_buffers *buffers;
 };
 

@@ -32,7 +32,7 @@ char *rule_normalize(struct span typed, struct error *error);
 char *rule_for_text(enum rule_action action, const char *text);
 
 /* Why a rule would hide other leaks than those it means, in such a trace; NULL if it would not. */
-const char *rule_why_off(const char *text, bool knows_allocators);
+const char *rule_why_off(const char *text, bool knows_allocators, bool knows_leak_kinds);
 
 /* Matches anywhere, unless `^` or `$` anchors it; `*` is any run of characters. */
 bool glob_matches(struct span pattern, const char *text);

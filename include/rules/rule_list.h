@@ -28,6 +28,7 @@ struct rule {
     bool is_loaded;         /* a file, the trace or the built-ins bring it back on the next run, */
     bool is_loaded_enabled; /* switched like this */
     bool is_deleted;        /* a loaded rule stays, switched off and unlisted, until it is saved */
+    bool has_spare_kinds;   /* its match-leak-kinds goes if the trace has none, as callers decide */
     char *replaces;         /* the rule that this is an edit of, whose line it takes when saved */
     const char *why_off; /* static; why it loads switched off, whatever its source says, or NULL */
 };
@@ -41,6 +42,7 @@ struct rule_list {
     bool disables_builtin;
     bool disables_embedded;
     bool knows_allocators; /* the trace records them; set before rule_list_complete */
+    bool knows_leak_kinds; /* likewise */
 
     /*
      * Switches from the command line wait here, since they may name the trace's own rules. Those

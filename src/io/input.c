@@ -287,6 +287,9 @@ bool input_next_line(struct input *input, struct span *line)
     struct span unread = span_between(input->cursor, input->end);
     if (!span_next_line(&unread, line))
         return false;
+    input->has_stopped = input->stops_at && input->stops_at(*line);
+    if (input->has_stopped)
+        return false;
     input->cursor = unread.start;
     input->line++;
     return true;

@@ -19,6 +19,7 @@ static const struct known_option query_state[] = {
     { "rule-file", OPTION_PATH, FIELD_OF(struct query, rules.files) },
     { "rule-warning", OPTION_TEXT, FIELD_OF(struct query, rules.warnings) },
     { "knows-allocators", OPTION_SWITCH, FIELD_OF(struct query, rules.knows_allocators) },
+    { "knows-leak-kinds", OPTION_SWITCH, FIELD_OF(struct query, rules.knows_leak_kinds) },
     { "to-disable", OPTION_RULE, FIELD_OF(struct query, rules.to_disable) },
     { "to-enable", OPTION_RULE, FIELD_OF(struct query, rules.to_enable) },
     { "embedded-line", OPTION_TEXT, FIELD_OF(struct query, rules.embedded_lines) },
@@ -103,8 +104,8 @@ static bool read_rule(struct rule_list *list, enum rule_source source, const cha
 /* A reason is static text, and may date from a trace that knew more or less of allocators. */
 static const char *find_reason(const char *rule, const char *reason)
 {
-    const char *found = rule_why_off(rule, true);
-    return text_equals(found, reason) ? found : rule_why_off(rule, false);
+    const char *found = rule_why_off(rule, true, false);
+    return text_equals(found, reason) ? found : rule_why_off(rule, false, true);
 }
 
 static bool read_line(struct query *query, const char *name, const char *value, struct error *error)

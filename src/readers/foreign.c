@@ -28,7 +28,6 @@ struct foreign_format {
 #define RECORD_V8 "record with 'node --cpu-prof', or save a .cpuprofile from the inspector"
 #define RECODE "convert it with 'iconv -f UTF-16 -t UTF-8 FILE'"
 #define NO_STACKS "it has no whole stacks: view it in KCachegrind, or record with 'perf record -g'"
-#define RECORD_HEAP "record the program with 'stackdive record PROGRAM'"
 
 static const struct foreign_format formats[] = {
     { { AT(0, "\3757zXZ\0") }, "compressed with xz", "run 'xz -dc FILE | stackdive -'" },
@@ -76,11 +75,6 @@ static const struct foreign_format formats[] = {
     { { AT(0, "heap profile: ") },
       "a kind of heap profile in text",
       "convert it with 'pprof -proto PROGRAM FILE'" },
-    { { AT(ANYWHERE, "==ERROR: LeakSanitizer") }, "a report by LeakSanitizer", RECORD_HEAP },
-    { { AT(ANYWHERE, "Memcheck, a memory error detector") }, "a report by Memcheck", RECORD_HEAP },
-    { { AT(ANYWHERE, " stacks with outstanding allocations:") },
-      "a report by memleak",
-      RECORD_HEAP },
     { { AT(ANYWHERE, "# Samples: "), AT(ANYWHERE, " of event") },
       "a report by perf",
       "open the perf.data that it was made from, or the output of 'perf script'" },

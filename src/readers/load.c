@@ -2,6 +2,7 @@
 
 #include "counters/counters.h"
 #include "foreign.h"
+#include "leaks/leaks.h"
 #include "series/folder.h"
 #include "series/names.h"
 #include "snapshots.h"
@@ -10,13 +11,17 @@
 #include <sys/stat.h>
 
 const struct reader *const all_readers[] = {
-    &heaptrack_reader,   &counters_reader,   &massif_reader,
-    &dhat_reader,        &hpctoolkit_reader, &otf2_reader,
-    &perf_data_reader,   &v8_reader,         &cpuprofile_reader,
-    &heapprofile_reader, &speedscope_reader, &clr_reader,
-    &firefox_reader,     &old_pprof_reader,  &pprof_reader,
-    &perf_script_reader, &folded_reader,     &jemalloc_reader,
-    &tcmalloc_reader,    &go_heap_reader,    NULL,
+    &heaptrack_reader,  &counters_reader,
+    &massif_reader,     &dhat_reader,
+    &hpctoolkit_reader, &otf2_reader,
+    &perf_data_reader,  &v8_reader,
+    &cpuprofile_reader, &heapprofile_reader,
+    &speedscope_reader, &clr_reader,
+    &firefox_reader,    &old_pprof_reader,
+    &pprof_reader,      &perf_script_reader,
+    &folded_reader,     &jemalloc_reader,
+    &tcmalloc_reader,   &go_heap_reader,
+    &leak_log_reader,   NULL,
 };
 
 static bool list_known_formats(struct error *error)
@@ -92,6 +97,45 @@ static const struct reader *reader_of_directory(const char *path)
     return first;
 }
 
+/* Any text may be a log with a leak report further on. */
+static bool read_unrecognised(struct input *input, struct span start, struct builder *builder,
+                              struct error *error)
+{
+    explain_unrecognised(input, start, error);
+    if (foreign_is_known(start) || !starts_as_text(start))
+        return false;
+
+    input_stop_following(input);
+    builder_set_format(builder, leak_log_reader.name);
+    bool is_found;
+    return leak_log_search(input, builder, &is_found, error);
+}
+
+static bool read_as(const struct reader *reader, struct input *input, struct builder *builder,
+                    struct error *error)
+{
+    if (!reader->gives_snapshots)
+        input_stop_following(input);
+    builder_set_format(builder, reader->name);
+    moment_note(reader, builder);
+    return reader->read(input, builder, error);
+}
+
+/* A log's lines can pass for folded stacks, until a leak report shows what it is. */
+static bool read_guessed(const struct reader *reader, struct input *input, struct builder *builder,
+                         struct error *error)
+{
+    input->stops_at = leak_log_is_proved_by;
+    bool is_read = read_as(reader, input, builder, error);
+    input->stops_at = NULL;
+    if (!input->has_stopped)
+        return is_read;
+
+    snapshots_offer(input, NULL, NULL);
+    builder_restart(builder);
+    return read_as(&leak_log_reader, input, builder, error);
+}
+
 static bool read_input(struct input *input, struct builder *builder, struct error *error)
 {
     struct span start =
@@ -100,14 +144,13 @@ static bool read_input(struct input *input, struct builder *builder, struct erro
         return false;
 
     const struct reader *reader = reader_of_start(all_readers, start);
+    bool is_read;
     if (!reader)
-        return explain_unrecognised(input, start, error);
-
-    if (!reader->gives_snapshots)
-        input_stop_following(input);
-    builder_set_format(builder, reader->name);
-    moment_note(reader, builder);
-    bool is_read = reader->read(input, builder, error);
+        is_read = read_unrecognised(input, start, builder, error);
+    else if (reader->recognise(start) == CERTAINTY_GUESS)
+        is_read = read_guessed(reader, input, builder, error);
+    else
+        is_read = read_as(reader, input, builder, error);
     warn_of_early_end(input, builder);
     return input_check(input, error) && is_read;
 }

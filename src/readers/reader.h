@@ -64,6 +64,7 @@ extern const struct reader perf_script_reader;
 extern const struct reader old_pprof_reader;
 extern const struct reader pprof_reader;
 extern const struct reader folded_reader;
+extern const struct reader leak_log_reader;
 
 /* Every reader, and then NULL. The order matters only to the message that lists them. */
 extern const struct reader *const all_readers[];

@@ -93,13 +93,13 @@ char *rule_normalize(struct span typed, struct error *error)
     return check_pattern(parts, error) ? spell(parts) : NULL;
 }
 
-const char *rule_why_off(const char *text, bool knows_allocators)
+const char *rule_why_off(const char *text, bool knows_allocators, bool knows_leak_kinds)
 {
     struct rule_parts parts;
     if (!rule_split(span_of(text), &parts) || parts.syntax != RULE_STACK)
         return NULL;
 
-    enum stack_distinction distinction = stack_pattern_distinction(parts.pattern);
+    enum stack_distinction distinction = stack_pattern_distinction(parts.pattern, knows_leak_kinds);
     if (distinction == BY_LEAK_KIND)
         return "it needs match-leak-kinds, which the trace lacks";
     if (distinction == BY_ALLOCATOR && !knows_allocators)

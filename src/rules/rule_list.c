@@ -25,6 +25,7 @@ struct rule_list rule_list_copy(const struct rule_list *list)
         .disables_builtin = list->disables_builtin,
         .disables_embedded = list->disables_embedded,
         .knows_allocators = list->knows_allocators,
+        .knows_leak_kinds = list->knows_leak_kinds,
         .to_disable = string_list_copy(&list->to_disable),
         .to_enable = string_list_copy(&list->to_enable),
         .embedded_lines = string_list_copy(&list->embedded_lines),
@@ -87,6 +88,31 @@ static void erase(struct rule_list *list, rule_id id)
     free(rule->text);
     free(rule->replaces);
     memmove(rule, rule + 1, (--list->rules.count - id) * sizeof *rule);
+}
+
+void rule_list_drop_spare_kinds(struct rule_list *list)
+{
+    struct rule_list old = { .rules = list->rules, .file_rules = list->file_rules };
+    list->rules.items = NULL;
+    list->rules.count = list->rules.capacity = 0;
+    list->file_rules = (struct id_table){ 0 };
+    ARRAY_EACH (rule, old.rules) {
+        if (rule->has_spare_kinds)
+            string_replace(&rule->text,
+                           string_format("leak-stack:%s", strchr(rule->text, ';') + 1));
+        rule->has_spare_kinds = false;
+
+        rule_id twin = rule_list_find(list, rule->text);
+        if (twin != NO_ID) {
+            list->rules.items[twin].is_enabled |= rule->is_enabled;
+            list->rules.items[twin].is_loaded_enabled |= rule->is_loaded_enabled;
+            continue;
+        }
+        ARRAY_PUSH(list->rules, *rule);
+        index_rule(list, (rule_id)list->rules.count - 1);
+        *rule = (struct rule){ 0 };
+    }
+    rule_list_free(&old);
 }
 
 rule_id rule_list_add(struct rule_list *list, const char *text, enum rule_source source)
@@ -191,7 +217,8 @@ void rule_list_write_options(const struct rule_list *list, FILE *out)
             write_option(out, "--suppress", rule->text);
         else if (rule->is_enabled != rule->is_loaded_enabled)
             write_option(out, rule->is_enabled ? "--enable-rule" : "--disable-rule", rule->text);
-        if (is_typed && rule->is_enabled && rule_why_off(rule->text, list->knows_allocators))
+        if (is_typed && rule->is_enabled &&
+            rule_why_off(rule->text, list->knows_allocators, list->knows_leak_kinds))
             write_option(out, "--enable-rule", rule->text);
     }
     write_unknown_switches(list, &list->to_enable, "--enable-rule", out);

@@ -132,7 +132,7 @@ static void switch_off_blind_rules(struct rule_list *list)
     ARRAY_EACH (rule, list->rules) {
         if (rule->why_off || rule->source == RULE_FROM_KEYBOARD)
             continue;
-        rule->why_off = rule_why_off(rule->text, list->knows_allocators);
+        rule->why_off = rule_why_off(rule->text, list->knows_allocators, list->knows_leak_kinds);
         if (!rule->why_off || !rule->is_enabled)
             continue;
 
@@ -181,6 +181,8 @@ static void warn_of_unseen_allocators(struct rule_list *list)
 void rule_list_complete(struct rule_list *list, const string_list *embedded,
                         const string_list *builtin)
 {
+    if (!list->knows_leak_kinds)
+        rule_list_drop_spare_kinds(list);
     if (!list->knows_allocators)
         warn_of_unseen_allocators(list);
     load_lines(list, embedded, &list->embedded_lines,

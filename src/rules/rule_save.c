@@ -148,6 +148,7 @@ static bool reload(struct rule_list *list, const char *saved_path, struct error 
         .disables_builtin = list->disables_builtin,
         .disables_embedded = list->disables_embedded,
         .knows_allocators = list->knows_allocators,
+        .knows_leak_kinds = list->knows_leak_kinds,
     };
     bool is_read = true;
     ARRAY_EACH (path, list->files)

@@ -43,3 +43,6 @@ bool valgrind_recognises(const char *content);
 
 /* Loads the content of the list's last file. */
 bool valgrind_load(struct rule_list *list, const char *content, struct error *error);
+
+/* Respells the rules that have has_spare_kinds. Those that then are equal become one. */
+void rule_list_drop_spare_kinds(struct rule_list *list);

@@ -102,7 +102,20 @@ struct site_matching {
     struct opening opening;
     place_set *places; /* by stack */
     bool *calls_new;   /* by site */
+    bool asks_kinds;
+    metric_id kind_metrics[LEAK_KIND_COUNT];
 };
+
+/* A site of no known kind is no match, so that nothing is hidden on a guess. */
+static bool matches_kind(const struct site_matching *matching, site_id site)
+{
+    for (enum leak_kind kind = 0; matching->asks_kinds && kind < LEAK_KIND_COUNT; kind++) {
+        metric_id metric = matching->kind_metrics[kind];
+        if (metric != NO_ID && matching->table->costs[metric][site] != 0)
+            return matching->pattern->takes_kind[kind];
+    }
+    return !matching->asks_kinds;
+}
 
 /* An allocator that the trace does not record is taken as matched. */
 static bool matches_site(const struct site_matching *matching, site_id site)
@@ -150,9 +163,12 @@ void stack_pattern_match(struct span text, const struct site_table *table, id_li
             .opening = find_opening(&pattern),
             .places = match_stacks(&pattern, table),
             .calls_new = allocator_find_hidden_new(table),
+            .asks_kinds = pattern.has_leak_kinds && trace_has_leak_kinds(table->trace),
         };
+        for (enum leak_kind kind = 0; kind < LEAK_KIND_COUNT; kind++)
+            matching.kind_metrics[kind] = trace_find_metric(table->trace, leak_kind_metric(kind));
         for (site_id site = 0; site < table->count; site++)
-            if (matches_site(&matching, site))
+            if (matches_kind(&matching, site) && matches_site(&matching, site))
                 ARRAY_PUSH(*sites, site);
         free(matching.calls_new);
         free(matching.places);

@@ -18,6 +18,14 @@ static bool ends_in_wrapper(const struct pattern *pattern)
            text_equals(last[-1].text, "__add_to_environ");
 }
 
+static void parse_leak_kinds(struct span line, struct pattern *pattern)
+{
+    static const char *const words[] = { "definite", "indirect", "possible", "reachable" };
+    pattern->has_leak_kinds = true;
+    for (enum leak_kind kind = 0; kind < LEAK_KIND_COUNT; kind++)
+        pattern->takes_kind[kind] = span_contains(line, words[kind]) || span_contains(line, "all");
+}
+
 bool pattern_parse(struct span text, struct pattern *pattern, struct error *error)
 {
     *pattern = (struct pattern){ .end = 1 };
@@ -25,7 +33,7 @@ bool pattern_parse(struct span text, struct pattern *pattern, struct error *erro
         struct span line;
         span_split(text, ';', &line, &text);
         if (span_starts_with(span_trim(line), LEAK_KINDS)) {
-            pattern->has_leak_kinds = true;
+            parse_leak_kinds(line, pattern);
             continue;
         }
         if (pattern->elements.count == ELEMENT_LIMIT)
@@ -100,7 +108,7 @@ static bool tells_callers_apart(const struct pattern *pattern, size_t place)
     return false;
 }
 
-enum stack_distinction stack_pattern_distinction(struct span text)
+enum stack_distinction stack_pattern_distinction(struct span text, bool knows_leak_kinds)
 {
     struct pattern pattern;
     struct error unused;
@@ -112,7 +120,7 @@ enum stack_distinction stack_pattern_distinction(struct span text)
     for (size_t place = first; place < callers; place++)
         if (pattern.elements.items[place].allocators != every_allocator)
             distinction = BY_ALLOCATOR;
-    if (pattern.has_leak_kinds)
+    if (pattern.has_leak_kinds && !knows_leak_kinds)
         distinction = BY_LEAK_KIND;
     if (tells_callers_apart(&pattern, callers))
         distinction = BY_CALLERS;

@@ -3,6 +3,7 @@
 
 #include "allocators.h"
 #include "function_pattern.h"
+#include "model/leak_kinds.h"
 #include "stack_pattern.h"
 
 enum element_kind {
@@ -44,6 +45,7 @@ struct pattern {
     place_set wrappers; /* frames that only a run under Valgrind has */
     place_set end;
     bool has_leak_kinds;
+    bool takes_kind[LEAK_KIND_COUNT];
 };
 
 /* The caller frees the pattern, also after a failure. */

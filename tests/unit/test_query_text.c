@@ -56,6 +56,7 @@ static struct query random_query(struct random *random)
     string_list_add(&embedded, "leak:embedded");
     string_list_add(&builtin, "leak:builtin");
     query.rules.knows_allocators = random_one_in(random, 2);
+    query.rules.knows_leak_kinds = random_one_in(random, 2);
     rule_list_complete(&query.rules, &embedded, &builtin);
     string_list_free(&embedded);
     string_list_free(&builtin);
@@ -83,6 +84,7 @@ static void assert_same_rules(const struct rule_list *left, const struct rule_li
     SAME(disables_builtin);
     SAME(disables_embedded);
     SAME(knows_allocators);
+    SAME(knows_leak_kinds);
     SAME_LIST(to_disable);
     SAME_LIST(to_enable);
     SAME_LIST(embedded_lines);

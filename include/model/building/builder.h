@@ -16,6 +16,9 @@ struct builder *builder_new(const char *path, struct progress *progress);
 struct trace *builder_finish(struct builder *builder, struct error *error);
 void builder_abandon(struct builder *builder);
 
+/* Forgets all that was added. */
+void builder_restart(struct builder *builder);
+
 /*
  * A second builder with all that was added but the logs, which their writers fork. Finishing it
  * gives a snapshot: a trace whose recording is_partial.

@@ -4,6 +4,7 @@
 #include "gathering.h"
 #include "io/output.h"
 #include "model/joining/combine.h"
+#include "model/leak_kinds.h"
 #include "readings.h"
 #include "rules/matcher.h"
 
@@ -174,6 +175,7 @@ void source_complete_query(const struct source *source, struct query *query)
     note_naming(source, query);
     const struct trace *trace = source->trace;
     query->rules.knows_allocators = trace_records_allocators(trace);
+    query->rules.knows_leak_kinds = trace_has_leak_kinds(trace);
     rule_list_complete(&query->rules, &trace->embedded_rules, &trace->builtin_rules);
     if (query->hidden_by && rule_list_find(&query->rules, query->hidden_by) == NO_ID) {
         rule_id id = rule_list_add(&query->rules, query->hidden_by, RULE_FROM_OPTION);

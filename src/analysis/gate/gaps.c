@@ -3,6 +3,7 @@
 
 #include "../engine/stages.h"
 #include "analysis/time/counters.h"
+#include "model/leak_kinds.h"
 
 static bool has_cost(const struct trace *trace, site_id site)
 {
@@ -17,7 +18,11 @@ bool recording_has_events(const struct trace *trace, const struct recording *rec
     for (uint32_t i = 0; i < recording->site_count; i++)
         if (has_cost(trace, recording->first_site + i))
             return true;
-    return recording->objects != NULL;
+
+    /* A leak checker that ran and found nothing has answered. */
+    metric_id direct = trace_find_metric(trace, leak_kind_metric(LEAK_DEFINITE));
+    return recording->objects != NULL ||
+           (direct != NO_ID && recording_own_metric(recording, direct) != NO_ID);
 }
 
 /* Of processes that were recorded together some are idle, as a master is beside its workers. */

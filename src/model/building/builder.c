@@ -51,6 +51,15 @@ void builder_abandon(struct builder *builder)
     free(builder);
 }
 
+void builder_restart(struct builder *builder)
+{
+    struct builder *other = builder_new(builder->recording->path, builder->progress);
+    struct builder fresh = *other;
+    *other = *builder;
+    *builder = fresh;
+    builder_abandon(other);
+}
+
 static metric_id first_metric_with_costs(const struct trace *trace)
 {
     for (metric_id metric = 0; metric < trace->metrics.count; metric++)

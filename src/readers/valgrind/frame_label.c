@@ -17,7 +17,7 @@ static string_id known_text(struct builder *builder, struct span text)
     return span_equals(text, UNKNOWN) ? NO_STRING : builder_string(builder, text);
 }
 
-location_id frame_label_read(struct builder *builder, struct span label)
+struct frame frame_label_parse(struct builder *builder, struct span label)
 {
     struct function function = { 0 };
     struct frame frame = { 0 };
@@ -38,5 +38,10 @@ location_id frame_label_read(struct builder *builder, struct span label)
 
     function.name = builder_demangle(builder, known_text(builder, name));
     frame.function = builder_function(builder, function);
-    return builder_location(builder, frame);
+    return frame;
+}
+
+location_id frame_label_read(struct builder *builder, struct span label)
+{
+    return builder_location(builder, frame_label_parse(builder, label));
 }

@@ -3,4 +3,7 @@
 
 #include "../reader.h"
 
+struct frame frame_label_parse(struct builder *builder, struct span label);
+
+/* A location of just that frame. */
 location_id frame_label_read(struct builder *builder, struct span label);

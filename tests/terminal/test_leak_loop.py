@@ -1,0 +1,31 @@
+"""From a failed job's log to a run that passes."""
+
+import os
+import subprocess
+
+from cli.test_leak_reports import PROGRAM
+
+from .terminals import TerminalTest
+
+
+class LeakLoop(TerminalTest):
+    def run_shop(self, *arguments, options=""):
+        settings = os.environ | {"ASAN_OPTIONS": "color=always", "LSAN_OPTIONS": f"use_stacks=0:use_registers=0:{options}"}
+        return subprocess.run(["./shop", *arguments], cwd=self.folder, env=settings, capture_output=True, text=True, check=False)
+
+    def test_a_known_leak_is_suppressed_and_a_new_one_is_not(self):
+        subprocess.run(["cc", "-g", "-fsanitize=address", "-o", "shop", self.write("shop.c", PROGRAM)], cwd=self.folder, check=True)
+        failed = self.run_shop()
+        self.assertNotEqual(failed.returncode, 0)
+
+        tmux = self.explore(self.write("job.log", "".join(f"3: {line}\n" for line in failed.stderr.splitlines())))
+        tmux.expect("known")
+        tmux.press("/", "^known$", "Enter", "x")
+        tmux.expect("leak:^known$")
+        tmux.press("Enter", "L")
+        tmux.expect("leaks.lsan")
+        tmux.press("Enter")
+        tmux.expect("Wrote")
+
+        self.assertEqual(self.run_shop(options="suppressions=leaks.lsan").returncode, 0)
+        self.assertIn(" 7 byte(s) leaked", self.run_shop("more", options="suppressions=leaks.lsan").stderr)
