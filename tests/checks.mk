@@ -3,8 +3,7 @@
 #   make test            test-unit, test-cli and test-terminal, or just those in TESTS; then a total
 #   make test-sanitized  the same, built with AddressSanitizer and UndefinedBehaviorSanitizer
 #   make test-minimal    the unit and smoke tests, built with only the four required libraries
-#   make test-clang      the unit and smoke tests, built with clang
-#   make test-threads    the tests that run several threads, built with ThreadSanitizer
+#   make test-threads    the tests that run several threads, built with clang and ThreadSanitizer
 #   make test-ssh        the terminal tests that need an SSH server, which `make test` can skip
 #   make test-install    try the package, the tarball, a clone and the static binary
 #   make coverage        the share of lines in src that `make test` runs; fails below 90%
@@ -16,7 +15,7 @@
 #   make bench           measure against heaptrack_print; fails if a goal is missed
 
 .PHONY: test test-unit test-cli test-terminal test-sanitized snapshots conformance bench
-.PHONY: test-ssh test-minimal test-clang test-threads test-install coverage
+.PHONY: test-ssh test-minimal test-threads test-install coverage
 
 PYTHON ?= python3
 WITH_PROGRAM = STACKDIVE=$(abspath $(PROGRAM))
@@ -100,16 +99,15 @@ UNIT_AND_SMOKE := TESTS='cli.test_usage cli.test_recognition cli.test_hpctoolkit
 test-minimal: $(call shared_objects,$(SOURCES) $(UNIT_SOURCES) $(SUPPORT_SOURCES)) $$(FUZZ_OBJECTS)
 	@$(MAKE) test $(UNIT_AND_SMOKE) VARIANT=minimal WITHOUT='libiberty yajl expat otf2 libdw'
 
-test-clang:
-	@$(MAKE) test $(UNIT_AND_SMOKE) BUILD=$(BUILD)/clang CC=clang CFLAGS='-O1 -Werror'
-
 # These decode, pack, replay and name on helper threads, load files side by side, or run the worker.
 THREADED_RUNS := test_feed test_late_names \
 	test_io test_heap_log test_time cli.test_merging cli.test_diff cli.test_time \
 	terminal.test_loading terminal.test_main_job terminal.test_comparing terminal.test_picker
+
+# The same build shows that a second compiler takes the code without a warning.
 test-threads:
 	@TSAN_OPTIONS=halt_on_error=1 $(MAKE) $(THREADED_RUNS:%=run-%) BUILD=$(BUILD)/threads \
-		CFLAGS='-O0 -g1 -fsanitize=thread'
+		CC=clang CFLAGS='-O0 -g1 -Werror -fsanitize=thread'
 
 COVERAGE := $(BUILD)/coverage
 coverage:
