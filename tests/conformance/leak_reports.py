@@ -30,10 +30,11 @@ def figures(sample, expected):
             yield f"{metric} of {row['function']}", self_cost(sample, metric, costs, row["function"]), row["self"]
 
     for process in expected.get("processes", []):
-        own = totals_of(sample, "--process", str(process["pid"]))
+        own = totals_of(sample, "--threads", f"{process['pid']},*")
         for metric in "leaked", "leaked_blocks":
             yield f"{metric} of process {process['pid']}", own[metric], process[metric]
 
     for snapshot in expected.get("snapshots", []):
-        live = totals_of(sample, "--at", f"{snapshot['seconds']}s")["live"]
+        # A range leaves out its end.
+        live = totals_of(sample, "--at", f"{snapshot['seconds'] * 1000 + 1}ms")["live"]
         yield f"live at {snapshot['seconds']} s", live, snapshot["live"]
