@@ -1,5 +1,7 @@
 #include "foreign.h"
 
+#include "reader.h"
+
 #include <string.h>
 
 enum {
@@ -129,11 +131,25 @@ bool foreign_is_likely(struct span start)
     return has_lone_carriage_return(start);
 }
 
+bool foreign_has_text_before_json(struct span start)
+{
+    const char *line_end = memmem(start.start, start.length, "\n{", 2);
+    if (!line_end || span_starts_with(span_trim(start), "{"))
+        return false;
+    struct span rest = span_between(line_end + 1, span_end(start));
+    const struct reader *reader = reader_of_start(all_readers, rest);
+    return reader && reader->recognise(rest) >= CERTAINTY_STRUCTURE;
+}
+
 bool foreign_check(struct span start, struct error *error)
 {
     if (has_lone_carriage_return(start))
         return error_set(error, "its lines end in carriage returns alone; if it is a trace, "
                                 "convert the text with tr '\\r' '\\n'");
+
+    if (foreign_has_text_before_json(start))
+        return error_set(error, "other text comes before its JSON; delete the lines above the "
+                                "first one that starts with '{'");
 
     const struct foreign_format *format = format_of(start);
     return !format || error_set(error, "it is %s, which stackdive does not read; %s", format->name,

@@ -12,3 +12,6 @@ bool foreign_is_known(struct span start);
 
 /* Whether text of no known format has what recordings have: stacks of addresses, or samples. */
 bool foreign_is_likely(struct span start);
+
+/* Such as a title, or what a program printed before its profile. */
+bool foreign_has_text_before_json(struct span start);

@@ -145,9 +145,10 @@ static bool read_input(struct input *input, struct builder *builder, struct erro
 
     const struct reader *reader = reader_of_start(all_readers, start);
     bool is_read;
-    if (!reader)
+    bool is_guess = reader && reader->recognise(start) == CERTAINTY_GUESS;
+    if (!reader || (is_guess && foreign_has_text_before_json(start)))
         is_read = read_unrecognised(input, start, builder, error);
-    else if (reader->recognise(start) == CERTAINTY_GUESS)
+    else if (is_guess)
         is_read = read_guessed(reader, input, builder, error);
     else
         is_read = read_as(reader, input, builder, error);

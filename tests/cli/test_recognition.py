@@ -73,6 +73,11 @@ class Recognition(ProgramTest):
             with self.subTest(phrase):
                 self.assert_refused(["summary", self.write("file", data)], "does not read", phrase)
 
+    def test_text_before_json_is_named(self):
+        for document in '{"nodes":[{"callFrame":{}}]}', '{"shared":{"frames":[]}}':
+            for text in f"Profile of the API\n{document}\n", f"Build 12\n{document}":
+                self.assert_refused(["summary", self.write("file", text)], "before its JSON")
+
     def test_damage_at_any_place(self):
         perf = b"a 7/8 [1] 5.000000: 2 c:\n\t1 f+0x1 (inlined)\n\t1 a->g (m.map)\n  m.c:3\n"
         for data in perf, b"a;b_[i];c_[k] 1.5 2\n 3 4\n":
