@@ -179,6 +179,15 @@ class UnknownProcesses(SeriesTest):
         self.assertEqual(self.live("--series", "--at=3s", "a", "b", "c"), 4)
         self.assertEqual(self.summary("--series", "a", "b", "c")["duration_ms"], 18000)
 
+    def test_labels_match_in_any_order(self):
+        for name, sizes in ("a", {"eu": 1, "us": 20}), ("b", {"us": 50, "eu": 4}):
+            profile = Profile("inuse_space/bytes")
+            for region, size in sizes.items():
+                profile.add("main;keep", size, region=region)
+            self.write(name, profile)
+        self.assertEqual(self.summary("--series", "a", "b")["tracks"], 2)
+        self.assertEqual(self.live("--series", "--label=region=us", "--time=1..", "a", "b"), 30)
+
     def test_unlike_files_are_refused(self):
         files = self.profile("a", 1), self.write("b", "main 5\n")
         self.assert_refused(["summary", "--series", *files], "a and b measure different things")

@@ -115,33 +115,41 @@ static void take_code(struct intake *intake)
         intake->locations[id] = take_location(intake, &part->locations.items[id]);
 }
 
-/* A thread may get its name late. Without an owner, the numbers may be only those of rows. */
+/* Tags tell tracks apart where there are any, as the numbers are then mostly those of rows. */
+static uint64_t key_of_track(struct intake *intake, track_id own)
+{
+    const struct trace *part = intake->part;
+    const struct track *track = &part->tracks.items[own];
+    uint64_t key = hash_mix(intake->dump->process, (uint64_t)track->process);
+    size_t end = tags_first_of(part, own + 1);
+    for (size_t i = tags_first_of(part, own); i < end; i++)
+        key = hash_mix(key, hash_pair(take_string(intake, part->tags.items[i].key),
+                                      take_string(intake, part->tags.items[i].value)));
+    return hash_mix(key, part->tags.count > 0 ? 0 : (uint64_t)track->thread);
+}
+
 static track_id take_track(struct intake *intake, track_id own)
 {
     const struct trace *part = intake->part;
     struct track track = part->tracks.items[own];
-    const struct heap_moment *moment = &intake->dump->moment;
     track.label = take_string(intake, track.label);
-    uint64_t key = hash_mix(intake->dump->process, moment->owner ? NO_STRING : track.label);
-    key = hash_mix(hash_mix(key, (uint64_t)track.process), (uint64_t)track.thread);
-    size_t first_tag = tags_first_of(part, own);
-    size_t tags_end = tags_first_of(part, own + 1);
-    for (size_t i = first_tag; i < tags_end; i++)
-        key = hash_mix(key, hash_pair(take_string(intake, part->tags.items[i].key),
-                                      take_string(intake, part->tags.items[i].value)));
-
-    track_id id = id_map_row(&intake->series->tracks, key);
+    track_id id = id_map_row(&intake->series->tracks, key_of_track(intake, own));
     if (id < builder_trace(intake->builder)->tracks.count) {
-        if (track.label != NO_STRING)
+        if (track.label != NO_STRING) /* a thread may get its name late */
             builder_revise_track(intake->builder, id, track.label);
         return id;
     }
+
+    const struct heap_moment *moment = &intake->dump->moment;
+    if (part->tags.count > 0 && track.process == NO_PROCESS && track.thread == own)
+        track.thread = id;
     if (!intake->series->is_one_process) {
         track.process = moment->process ? moment->process : intake->dump->process;
         track.thread += moment->thread;
     }
     builder_add_track(intake->builder, track);
-    for (size_t i = first_tag; i < tags_end; i++)
+    size_t end = tags_first_of(part, own + 1);
+    for (size_t i = tags_first_of(part, own); i < end; i++)
         builder_add_tag(intake->builder, take_string(intake, part->tags.items[i].key),
                         take_string(intake, part->tags.items[i].value));
     return id;
