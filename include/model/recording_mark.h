@@ -26,7 +26,19 @@
 /* The kind of a note that says why events are missing. */
 #define NOTE_KIND_INCOMPLETE "incomplete"
 
+/* That of one that leaves the recording complete. */
+#define NOTE_KIND_REMARK "remark"
+
 /* That of one whose text is the process numbers of workers that have files of their own. */
 #define NOTE_KIND_WORKERS "workers"
 #define WORKERS_WARNING                                                                            \
     "this is a master process, whose workers were recorded too: open all their files together"
+
+/* In a folder of dumps: a RECORDING_TIME for the start of the run, and then its RECORDING_NOTEs. */
+#define RECORDING_NOTES_FILE "run.notes"
+
+/* After a dump's memory map, before nanoseconds since 1970. A copy loses the file's own date. */
+#define RECORDING_TIME "# stackdive time "
+
+/* There too, before BUILD-ID PATH. */
+#define RECORDING_BUILD "# stackdive build "

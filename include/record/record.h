@@ -1,5 +1,5 @@
 /*
- * Running or attaching to programs under heaptrack, while polling counters. Each process is
+ * Running or attaching to programs under heaptrack or jemalloc, while polling counters. Each is
  * recorded by a keeper: a process in a session of its own, so that nothing that befalls the caller
  * harms the program. If the caller vanishes, an attached program is detached, and a started one is
  * recorded to its end.
@@ -19,9 +19,11 @@ struct record_options {
     bool takes_children; /* the workers of the attached processes too */
     const char *name;    /* of the files, without extension; NULL for heaptrack.PROGRAM.PID */
     bool is_counters_only;
+    bool is_sampled; /* by jemalloc, into a folder of that name; only for a command */
     counter_definitions counters;
     instant period;
-    instant duration; /* 0 for no limit */
+    bool stretches_period; /* as the run gets long, so that the counters stay small */
+    instant duration;      /* 0 for no limit */
 
     /* If not NULL, the command writes to this file, reads /dev/null and leaves our terminal. */
     const char *output_path;
@@ -33,7 +35,7 @@ struct record_result {
     pid_t process;
     pid_t keeper;
     char *program;    /* its name, without a directory */
-    char *trace_path; /* NULL if there is no trace */
+    char *trace_path; /* a folder if sampled; NULL if there is no trace */
     char *counters_path;
     string_list warnings; /* they arrive while it runs */
 

@@ -45,6 +45,8 @@ void attend_announce(const record_results *results, const struct record_options 
         report("recording ", text);
         free(text);
     }
+    if (options->is_sampled)
+        report("", "jemalloc replaces its allocator and takes samples, so sizes are estimates");
     const char *keys = options->attached.count > 0 ? "Ctrl-C detaches, and leaves it running"
                                                    : "Ctrl-C goes to the program";
     char *text = options->duration > 0
@@ -95,16 +97,21 @@ static void report_warnings(const record_results *results, size_t *told, struct 
     }
 }
 
-static void show_figures(struct status_line *line, struct record_figures figures, bool has_trace)
+static void show_figures(struct status_line *line, struct record_figures figures,
+                         const struct record_options *options)
 {
     long seconds = (long)(figures.elapsed / NANOSECONDS_PER_SECOND);
-    char *text =
-        has_trace ? string_format("recording %ld:%02ld   heap %s   %s allocation%s   file %s",
-                                  seconds / 60, seconds % 60, format_bytes(figures.live_bytes).text,
-                                  format_count(figures.allocations).text,
-                                  text_plural((uint64_t)figures.allocations),
-                                  format_bytes(figures.file_bytes).text)
-                  : string_format("recording %ld:%02ld", seconds / 60, seconds % 60);
+    char *text = string_format("recording %ld:%02ld", seconds / 60, seconds % 60);
+    if (options->is_sampled)
+        string_replace(&text, string_format("%s   heap about %s   dumps %s", text,
+                                            format_bytes(figures.live_bytes).text,
+                                            format_bytes(figures.file_bytes).text));
+    else if (!options->is_counters_only)
+        string_replace(&text, string_format("%s   heap %s   %s allocation%s   file %s", text,
+                                            format_bytes(figures.live_bytes).text,
+                                            format_count(figures.allocations).text,
+                                            text_plural((uint64_t)figures.allocations),
+                                            format_bytes(figures.file_bytes).text));
     status_line_show(line, text);
     free(text);
 }
@@ -119,7 +126,7 @@ void attend(struct attendance *attendance, struct recorder *recorder,
         report_warnings(results, told, &line);
         struct record_figures figures = recorder_figures(recorder);
         if (figures.elapsed >= NANOSECONDS_PER_SECOND)
-            show_figures(&line, figures, !options->is_counters_only);
+            show_figures(&line, figures, options);
         recorder_await_news(recorder, attendance->signals, REFRESH_MILLISECONDS);
 
         for (struct signalfd_siginfo signal;

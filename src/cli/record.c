@@ -18,7 +18,7 @@ static bool set_name(void *owner, const char *name, struct error *error)
 {
     struct request *request = owner;
     request->record.name = name;
-    return (*text_base_name(name) && !text_equals(name, "-")) ||
+    return (*name && !text_equals(name, "-")) ||
            error_set(error, "give a name for the files, such as run1");
 }
 
@@ -63,14 +63,18 @@ static instant period_of_environment(void)
                : CLAMP(microseconds, SHORTEST_PERIOD / 1000, LONGEST_PERIOD / 1000) * 1000;
 }
 
+static bool is_under_heaptrack(const struct record_options *options)
+{
+    return !options->is_counters_only && !options->is_sampled;
+}
+
 /* For when no --counter is given. heaptrack records the resident set size itself. */
-static bool choose_counters(counter_definitions *counters, bool is_counters_only,
-                            struct error *error)
+static bool choose_counters(counter_definitions *counters, bool has_rss, struct error *error)
 {
     const char *setting = getenv(PLUGIN_COUNTERS);
     if (setting && *setting)
         return definitions_parse(counters, setting, error) || error_prefix(error, PLUGIN_COUNTERS);
-    return definitions_parse(counters, is_counters_only ? "rss,threads" : "threads", error);
+    return definitions_parse(counters, has_rss ? "threads" : "rss,threads", error);
 }
 
 static void explore_results(const struct request *request, const record_results *results)
@@ -100,7 +104,7 @@ static void present(const struct record_result *result, const struct record_opti
     if (result->is_left_running && options->command.count > 0) {
         char *text = string_format(
             "%s is still running, as process %ld%s", result->program, (long)result->process,
-            options->is_counters_only ? "" : "; heaptrack slows it until it ends");
+            is_under_heaptrack(options) ? "; heaptrack slows it until it ends" : "");
         report("", text);
         free(text);
     }
@@ -108,7 +112,8 @@ static void present(const struct record_result *result, const struct record_opti
         report("kept the earlier recording as ", result->former_path);
     if (result->trace_path)
         report("wrote ", result->trace_path);
-    report("wrote ", result->counters_path);
+    if (!options->is_sampled || !result->trace_path)
+        report("wrote ", result->counters_path);
 }
 
 /* Waits for the end, and says what came of it. False if the files could not be written. */
@@ -170,26 +175,45 @@ static enum exit_status record_and_explore(const struct request *request,
     return status;
 }
 
+static bool check_sampled(const struct record_options *options, struct error *error)
+{
+    if (options->attached.count > 0)
+        return error_set(error, "--sampled cannot attach with -p, since a running process cannot "
+                                "change its allocator. Start it anew with 'stackdive record "
+                                "--sampled -- PROGRAM', or attach without --sampled");
+    if (options->takes_children)
+        return error_set(error, "--sampled follows every child by itself: leave out --children");
+    return !options->is_counters_only ||
+           error_set(error, "--sampled records the heap: leave out it or --counters-only");
+}
+
+static bool check_options(const struct record_options *options, struct error *error)
+{
+    if ((options->command.count > 0) == (options->attached.count > 0))
+        return error_set(
+            error,
+            "name either a program, as in 'stackdive record -- ./app', or a process with -p");
+    if (options->is_sampled)
+        return check_sampled(options, error);
+    if (options->name && !*text_base_name(options->name))
+        return error_set(error, "--output: give a name for the files, such as run1");
+    return !options->takes_children || options->attached.count > 0 ||
+           error_set(error, "--children needs -p: start the program, and once it has forked its "
+                            "workers run 'stackdive record --children -p PID'");
+}
+
 static enum exit_status run(const struct request *request, struct error *error)
 {
     struct record_options options = request->record;
-    if ((options.command.count > 0) == (options.attached.count > 0)) {
-        error_format(
-            error,
-            "name either a program, as in 'stackdive record -- ./app', or a process with -p");
+    if (!check_options(&options, error))
         return STATUS_UNUSABLE;
-    }
-    if (options.takes_children && options.attached.count == 0) {
-        error_format(error, "--children needs -p: start the program, and once it has forked its "
-                            "workers run 'stackdive record --children -p PID'");
-        return STATUS_UNUSABLE;
-    }
+    options.stretches_period = options.is_sampled && options.period == 0 && !getenv(PLUGIN_PERIOD);
     if (options.period == 0)
         options.period = period_of_environment();
 
     counter_definitions defaults = { 0 };
-    bool has_counters =
-        options.counters.count > 0 || choose_counters(&defaults, options.is_counters_only, error);
+    bool has_counters = options.counters.count > 0 ||
+                        choose_counters(&defaults, is_under_heaptrack(&options), error);
     if (defaults.count > 0)
         options.counters = defaults;
     enum exit_status status = STATUS_UNUSABLE;
@@ -203,6 +227,7 @@ static enum exit_status run(const struct request *request, struct error *error)
 static const struct example examples[] = {
     { "record -- ./app --port 80", "run under heaptrack, then explore the trace" },
     { "record --live -p 1234", "watch a running server's heap; q detaches" },
+    { "record --sampled -o run1 -- nginx", "sample a forking server with jemalloc" },
     { "record -o run1 --counter cgroup,io -- ./app", "write run1.zst and run1.counters" },
     { "record -p 1234 --counter 'queue:int@/run/app.stats+k=queued'",
       "attach to a process until Ctrl-C, and poll a file of its own" },
@@ -215,6 +240,8 @@ static const struct known_option options[] = {
     { "pid", OPTION_TEXT, "PID", "attach to a running process; repeatable", .letter = 'p',
       REQUEST_FIELD(record.attached), .parse = add_process },
     { "live", OPTION_SWITCH, NULL, "explore while the program runs", REQUEST_FIELD(is_live) },
+    { "sampled", OPTION_SWITCH, NULL, "sample with jemalloc into the folder NAME; follows forks",
+      REQUEST_FIELD(record.is_sampled) },
     { "children", OPTION_SWITCH, NULL, "with -p: its forked workers too, as NAME.PID.zst",
       REQUEST_FIELD(record.takes_children) },
     { "duration", OPTION_TEXT, "TIME", "stop recording after that long; the program runs on",

@@ -19,8 +19,10 @@ char *record_live_output_path(const struct record_options *options)
 {
     if (options->command.count == 0)
         return NULL;
-    return string_format("%s.output",
-                         options->name ? options->name : text_base_name(options->command.items[0]));
+    struct span name =
+        span_of(options->name ? options->name : text_base_name(options->command.items[0]));
+    span_take_suffix(&name, "/");
+    return string_format("%.*s.output", (int)name.length, name.start);
 }
 
 static bool is_over(void *recorder)

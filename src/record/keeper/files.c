@@ -128,14 +128,18 @@ void session_create_files(struct session *session)
     char *command = string_list_join(&words, " ");
 
     result->program = program_name(session, words.items[0]);
-    result->counters_path = file_name(session, result->program, ".counters");
-    result->trace_path = session->has_pipe ? file_name(session, result->program, ".zst") : NULL;
-    keeping_begin(&session->keeping, result);
+    if (options->is_sampled) {
+        sampling_create_folder(session);
+    } else {
+        result->counters_path = file_name(session, result->program, ".counters");
+        result->trace_path = session->has_pipe ? file_name(session, result->program, ".zst") : NULL;
+        keeping_begin(&session->keeping, result);
+    }
 
     int failure = 0;
     counter_file_start(&session->counters,
                        create_file(session, KEPT_COUNTERS, result->counters_path, &failure),
-                       &session->poller, command, session->has_pipe);
+                       &session->poller, command, !options->is_counters_only);
     if (failure != 0)
         session->counters.failure = failure;
     if (session->has_pipe)
@@ -224,6 +228,10 @@ bool session_close_files(struct session *session, struct error *error)
     warn_of_silent_counters(session);
     bool is_good =
         check_written(result->counters_path, counter_file_finish(&session->counters), error);
+    if (session->options->is_sampled) {
+        int failure = sampling_finish(session);
+        return is_good && check_written("the dumps", failure, error);
+    }
     if (session->has_pipe) {
         int failure = store_finish(&session->pipe.store);
         is_good = is_good && check_written(result->trace_path, failure, error);

@@ -86,10 +86,11 @@ static void note_missing_workers(struct session *session)
         session->has_told_of_workers = true;
         struct process master;
         bool has_master = process_read(session->program, &master);
-        note(session,
-             string_format("forked workers, such as process %ld, are not recorded. While "
-                           "they run: stackdive record -p %ld --children",
-                           (long)*worker, (long)(has_master ? session->program : *worker)));
+        note(session, string_format(
+                          "forked workers, such as process %ld, are not recorded. While "
+                          "they run: stackdive record -p %ld --children; or start the program with "
+                          "stackdive record --sampled",
+                          (long)*worker, (long)(has_master ? session->program : *worker)));
     }
 }
 

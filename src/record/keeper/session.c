@@ -33,8 +33,12 @@ static bool prepare_counters(struct session *session, uid_t *owner, struct error
 static bool prepare(struct session *session, struct error *error)
 {
     uid_t owner;
-    if (!prepare_counters(session, &owner, error) ||
-        !session_check_writable(session, ".counters", error))
+    if (!prepare_counters(session, &owner, error))
+        return false;
+    if (session->options->is_sampled)
+        return sanitizer_check(&session->options->command, 0, error) &&
+               sampling_prepare(session, error);
+    if (!session_check_writable(session, ".counters", error))
         return false;
     if (session->options->is_counters_only)
         return true;
@@ -72,9 +76,12 @@ static bool start_command(struct session *session, struct error *error)
     string_list settings = { 0 };
     if (session->has_pipe)
         settings = heaptrack_settings(&session->tools, session->pipe.fifo);
+    else if (options->is_sampled)
+        settings = sampling_settings(session);
     const sigset_t *mask = options->signal_mask ? options->signal_mask : &session->own_mask;
     bool is_started = spawn_command(&options->command, &settings, mask, &session->program, error);
     string_list_free(&settings);
+    session->has_descendants = is_started && options->is_sampled;
     if (is_started)
         poller_follow(&session->poller, session->program);
     return is_started;
@@ -151,10 +158,14 @@ void session_run(const struct assignment *assignment)
             kill_tool(session.pipe.interpreter);
         trace_pipe_let_go(&session.pipe);
     }
+    if (!session.has_descendants)
+        spool_close(&session.sampling.spool);
     if (!is_good)
         link_send(assignment->link, MESSAGE_FAILURE, 0, error.message);
     link_send(assignment->link, MESSAGE_OVER, session.result.exit_status, NULL);
 
     if (session.has_pipe)
         trace_pipe_close(&session.pipe);
+    if (session.has_descendants)
+        session_outlast_program(&session);
 }

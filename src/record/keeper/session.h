@@ -4,6 +4,7 @@
 #include "../counters/counter_file.h"
 #include "../link.h"
 #include "../processes/lookout.h"
+#include "../sampled/archive.h"
 #include "../trace/trace_pipe.h"
 #include "keeping.h"
 #include "record/record.h"
@@ -17,6 +18,16 @@ struct assignment {
     struct gauges *gauges;
 };
 
+struct sampling {
+    struct spool spool;
+    struct archive archive;
+    bool is_over; /* what still comes is discarded */
+    int checks_since_end;
+    bool has_told_of_pace;
+    bool has_told_of_forgetting;
+    bool has_told_of_orphans;
+};
+
 struct session {
     const struct assignment *assignment;
     const struct record_options *options;
@@ -25,6 +36,7 @@ struct session {
     struct heaptrack_tools tools;
     bool has_pipe;
     struct trace_pipe pipe;
+    struct sampling sampling;
     struct poller poller;
     struct counter_file counters;
     struct keeping keeping;
@@ -37,6 +49,7 @@ struct session {
     int signals;
     pid_t program;
     bool has_program_ended;
+    bool has_descendants;    /* a sampled program runs, or something that it started */
     instant last_seen_alive; /* of an attached process, on the monotonic clock */
     int fatal_signal;        /* that the program died of, or 0 */
     instant start;           /* of the run, on the monotonic clock */
@@ -62,6 +75,11 @@ bool session_close_files(struct session *session, struct error *error);
 /* Polls the counters until the program ends or we are to stop, and sees the trace's text end. */
 void session_watch(struct session *session);
 
+/* After the recording: empties the spool for as long as anything may write to it. */
+void session_outlast_program(struct session *session);
+
+instant session_elapsed(const struct session *session);
+
 /* Warns the user at once, and every later reader of the trace by a RECORDING_NOTE. */
 void session_note(struct session *session, const char *kind, const char *text);
 
@@ -73,3 +91,14 @@ void session_note_other_program(struct session *session);
 
 /* All of them at the end, when a child that was just forked is given time to show what it is. */
 void session_note_last_omissions(struct session *session);
+
+/* The steps of a sampled recording, in their order. */
+bool sampling_prepare(struct session *session, struct error *error);
+string_list sampling_settings(const struct session *session);
+void sampling_create_folder(struct session *session);
+void sampling_take_dumps(struct session *session);
+void sampling_check(struct session *session);
+void sampling_store_note(struct session *session, const char *kind, const char *text);
+
+/* Returns 0, or why not every dump was written. */
+int sampling_finish(struct session *session);

@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #define CHECK_PERIOD (NANOSECONDS_PER_SECOND / 10)
+#define LONGEST_PARTING (NANOSECONDS_PER_SECOND / 2)
 #define CLOSING_PERIOD (2 * NANOSECONDS_PER_MILLISECOND)
 
 /* An idle program fills heaptrack's buffer in 3 s. */
@@ -19,6 +20,11 @@
 
 /* The interpreter is silent while it loads a debug file. */
 #define LONGEST_STALL (30 * NANOSECONDS_PER_SECOND)
+
+/* A stretched period is this part of the run so far. */
+enum {
+    PERIODS_PER_RUN = 10000
+};
 
 bool session_catch_signals(struct session *session, struct error *error)
 {
@@ -37,12 +43,31 @@ void session_note(struct session *session, const char *kind, const char *text)
 {
     if (session->has_pipe)
         store_add_note(&session->pipe.store, kind, text);
+    else if (session->options->is_sampled)
+        sampling_store_note(session, kind, text);
     link_send(session->assignment->link, MESSAGE_WARNING, 0, text);
 }
 
-static instant elapsed(const struct session *session)
+instant session_elapsed(const struct session *session)
 {
     return clock_nanoseconds() - session->start;
+}
+
+static void note_program_end(struct session *session, int status)
+{
+    session->has_program_ended = true;
+    session->result.exit_status = exit_status_of(status);
+    session->fatal_signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+}
+
+static void reap_descendants(struct session *session)
+{
+    int status;
+    pid_t ended;
+    while ((ended = waitpid(-1, &status, WNOHANG)) > 0)
+        if (ended == session->program && !session->has_program_ended)
+            note_program_end(session, status);
+    session->has_descendants = ended == 0;
 }
 
 static void take_signals(struct session *session)
@@ -51,12 +76,11 @@ static void take_signals(struct session *session)
         session->is_told_to_stop |= session->attached && signal.ssi_signo == SIGTERM;
 
     int status;
-    if (session->attached || session->has_program_ended ||
-        waitpid(session->program, &status, WNOHANG) != session->program)
-        return;
-    session->has_program_ended = true;
-    session->result.exit_status = exit_status_of(status);
-    session->fatal_signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+    if (session->options->is_sampled)
+        reap_descendants(session);
+    else if (!session->attached && !session->has_program_ended &&
+             waitpid(session->program, &status, WNOHANG) == session->program)
+        note_program_end(session, status);
 }
 
 static void take_orders(struct session *session)
@@ -78,6 +102,8 @@ static void attend(struct session *session, instant longest_wait)
     struct pollfd sources[] = {
         { .fd = session->signals, .events = POLLIN },
         { .fd = session->is_alone ? -1 : session->assignment->link, .events = POLLIN },
+        { .fd = session->options->is_sampled ? session->sampling.spool.watch : -1,
+          .events = POLLIN },
     };
     longest_wait = MAX(longest_wait, 0);
     struct timespec timeout = { longest_wait / NANOSECONDS_PER_SECOND,
@@ -87,7 +113,9 @@ static void attend(struct session *session, instant longest_wait)
         take_signals(session);
     if (sources[1].revents)
         take_orders(session);
-    if (session->options->duration > 0 && elapsed(session) >= session->options->duration)
+    if (sources[2].revents)
+        sampling_take_dumps(session);
+    if (session->options->duration > 0 && session_elapsed(session) >= session->options->duration)
         session->is_told_to_stop = true;
 }
 
@@ -126,6 +154,8 @@ static void tell_of_failure(struct session *session, const char *cause)
 
 static void check_trace(struct session *session)
 {
+    if (session->options->is_sampled)
+        sampling_check(session);
     if (!session->has_pipe)
         return;
     if (session->pipe.store.failure != 0) {
@@ -143,11 +173,13 @@ static void watch_program(struct session *session)
     instant next_round = 0;
     instant next_check = CHECK_PERIOD;
     instant next_look = 0;
-    while (!session->has_program_ended && !session->is_told_to_stop) {
-        instant now = elapsed(session);
+    while ((!session->has_program_ended || session->has_descendants) && !session->is_told_to_stop) {
+        instant now = session_elapsed(session);
         if (now >= next_round) {
             poll_counters(session, now);
             next_round = (now / session->options->period + 1) * session->options->period;
+            if (session->options->stretches_period)
+                next_round = MAX(next_round, now + now / PERIODS_PER_RUN);
         }
         if (now >= next_check) {
             check_attached_process(session);
@@ -160,15 +192,15 @@ static void watch_program(struct session *session)
         }
         attend(session, MIN(MIN(next_round, next_check), next_look) - now);
     }
-    poll_counters(session, elapsed(session));
+    poll_counters(session, session_elapsed(session));
 }
 
 /* heaptrack stays in a program that we started. Its buffer holds events from before this moment. */
 static void cut_trace(struct session *session)
 {
-    instant now = elapsed(session);
+    instant now = session_elapsed(session);
     session->pipe.drain.last_millisecond = now / NANOSECONDS_PER_MILLISECOND;
-    while (!session->pipe.drain.is_cut && elapsed(session) < now + LONGEST_SILENCE)
+    while (!session->pipe.drain.is_cut && session_elapsed(session) < now + LONGEST_SILENCE)
         attend(session, CLOSING_PERIOD);
     if (!session->has_program_ended)
         store_add_note(&session->pipe.store, "stopped",
@@ -181,14 +213,14 @@ static void await_text_end(struct session *session)
     struct trace_pipe *pipe = &session->pipe;
     trace_pipe_let_go(pipe);
     uint64_t length = 0;
-    instant last_progress = elapsed(session);
+    instant last_progress = session_elapsed(session);
     for (instant pause = CLOSING_PERIOD; !pipe->store.has_ended;
          pause = MIN(pause + pause / 8, CHECK_PERIOD)) {
         pipe->drain.ends_when_dry = session->is_told_to_stop || session->attached;
         if (!pipe->drain.is_cut || pipe->store.text_length != length)
-            last_progress = elapsed(session);
+            last_progress = session_elapsed(session);
         length = pipe->store.text_length;
-        if (pipe->drain.has_given_up || elapsed(session) > last_progress + LONGEST_STALL)
+        if (pipe->drain.has_given_up || session_elapsed(session) > last_progress + LONGEST_STALL)
             kill(-pipe->interpreter, SIGKILL);
         attend(session, pause);
     }
@@ -198,9 +230,25 @@ static void await_text_end(struct session *session)
         tell_of_failure(session, "heaptrack's interpreter died or stalled");
 }
 
+/* The Ctrl-C that has ended a server may be ending its workers, whose last dumps are to come. */
+static void await_last_dumps(struct session *session)
+{
+    instant end = session_elapsed(session) + LONGEST_PARTING;
+    while (session->has_program_ended && session->has_descendants && session_elapsed(session) < end)
+        attend(session, CHECK_PERIOD);
+}
+
+void session_outlast_program(struct session *session)
+{
+    while (session->has_descendants)
+        attend(session, NANOSECONDS_PER_SECOND);
+    spool_close(&session->sampling.spool);
+}
+
 void session_watch(struct session *session)
 {
     watch_program(session);
+    await_last_dumps(session);
     session_note_last_omissions(session);
     check_attached_process(session);
     if (session->has_pipe && !session->has_program_ended) {

@@ -84,6 +84,6 @@ bool sanitizer_check(const string_list *command, pid_t attached, struct error *e
     close(file);
     return !is_refused ||
            error_set(error, "the program is built with ASan or a like sanitizer, whose own malloc "
-                            "heaptrack cannot see. Build it without -fsanitize, or pass "
+                            "cannot be recorded. Build it without -fsanitize, or pass "
                             "--counters-only");
 }
