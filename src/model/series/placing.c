@@ -166,7 +166,8 @@ struct series_facts dumps_place(placed_dumps *dumps, bool is_one_process, struct
         facts.process_count += !follows_in_process(dumps, i);
     }
 
-    if (have_times && has_fine_times(dumps))
+    if (have_times &&
+        (has_fine_times(dumps) || (dumps->count == 1 && lies_in_run(span_of_times(dumps), run))))
         facts.clock = CLOCK_OF_SNAPSHOTS;
     else if (date_by_files(dumps, run))
         facts.clock = CLOCK_OF_FILES;

@@ -2,6 +2,7 @@
 #include "../words.h"
 #include "dump.h"
 #include "model/names/runtime.h"
+#include "model/recording_mark.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -29,6 +30,25 @@ bool dump_read_region(struct dump *dump, struct span line)
         mapping.path = builder_string(dump->builder, path);
         ARRAY_PUSH(dump->regions, (struct region){ mapping, NO_ID });
     }
+    return true;
+}
+
+bool dump_read_recorder_line(struct dump *dump, struct span line)
+{
+    if (span_take_prefix(&line, RECORDING_TIME)) {
+        struct heap_moment moment = builder_recording(dump->builder)->moment;
+        if (word_to_number(line, &moment.time) && moment.time > 0 && moment.time <= COST_LIMIT)
+            builder_set_moment(dump->builder, moment);
+        return true;
+    }
+    if (!span_take_prefix(&line, RECORDING_BUILD))
+        return false;
+
+    char *id = span_copy(take_first_word(&line));
+    if (id[strspn(id, "0123456789abcdef")] == '\0')
+        id_map_set(&dump->build_of_path, builder_string(dump->builder, span_trim(line)),
+                   builder_string(dump->builder, span_of(id)));
+    free(id);
     return true;
 }
 
@@ -147,6 +167,8 @@ static struct place new_place(struct code *code, uint64_t return_address)
     code->dump->stray_count += !region && code->dump->symbol_of_address.entries.count == 0;
     place.location = builder_add_location(builder, address, code->frames.items, code->frames.count);
     if (region && region->id == NO_ID) {
+        string_id build = id_map_get(&code->dump->build_of_path, region->mapping.path);
+        region->mapping.build_id = build == NO_ID ? NO_STRING : build;
         region->mapping.sighting.time = code->written_at;
         region->id = builder_add_mapping(builder, region->mapping, NULL, 0);
     }

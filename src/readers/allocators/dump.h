@@ -74,6 +74,7 @@ struct dump {
     bool has_map;
     int64_t stray_count; /* addresses with neither a name nor a module */
     ARRAY(struct region) regions;
+    struct id_map build_of_path;     /* as `record` noted it; both are strings */
     struct id_map symbol_of_address; /* jeprof's text for it */
 };
 
@@ -81,6 +82,7 @@ struct dump {
 bool dump_parse_heading(struct span line, struct heading *heading);
 bool dump_read_row_line(struct dump *dump, struct span line);
 bool dump_read_region(struct dump *dump, struct span line);
+bool dump_read_recorder_line(struct dump *dump, struct span line);
 bool dump_read_symbol(struct dump *dump, struct span line);
 
 /* With 0x. */

@@ -96,6 +96,8 @@ static bool read_body(struct dump *dump, struct input *input, struct error *erro
     static const char *const map_marks[] = { "MAPPED_LIBRARIES:", "--- Memory map: ---",
                                              "--- Memory map:", NULL };
     for (struct span line; next_line(input, &line);) {
+        if (dump->has_map && dump_read_recorder_line(dump, line))
+            continue;
         if (dump->has_map ? dump_read_region(dump, line) : dump_read_row_line(dump, line)) {
             if (dump->rows.count > 0 &&
                 !check_stack_depth(
@@ -188,6 +190,7 @@ static bool read_dump(struct input *input, struct builder *builder, struct error
     ARRAY_FREE(dump.shares);
     id_map_free(&dump.track_of_thread);
     ARRAY_FREE(dump.regions);
+    id_map_free(&dump.build_of_path);
     id_map_free(&dump.symbol_of_address);
     return is_read;
 }

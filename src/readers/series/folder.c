@@ -6,6 +6,7 @@
 #include "model/series/dump_series.h"
 #include "names.h"
 #include "readers/load.h"
+#include "run_notes.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -109,7 +110,8 @@ static bool visit_dump(struct dump_folder *folder, const char *path, bool is_las
         return dump_series_add(folder->series, trace, id, error);
     }
 
-    if (is_last_visit) {
+    /* A recorder may have thinned it out meanwhile. */
+    if (is_last_visit && edition_of(path, &date) != 0) {
         dump_series_miss(folder->series, fault.message);
         *error = fault; /* in case no other can be read */
     }
@@ -166,11 +168,13 @@ static char *counters_path(const char *folder)
     return path;
 }
 
-/* Counters are written up to the run's end, so their date and their length tell when it was. */
+/* Counters are written up to the run's end, so their length, and their date or the notes, tell when
+ * it was. */
 static struct trace *make_trace(struct dump_folder *folder, bool is_partial, struct error *error)
 {
     struct series_setting setting = { .path = folder->path, .is_partial = is_partial };
     char *path = counters_path(folder->path);
+    struct run_notes notes = run_notes_read(folder->path);
     struct trace *counters = NULL;
     struct error fault = { 0 };
     bool has_counters = edition_of(path, &setting.run.to) != 0;
@@ -181,6 +185,8 @@ static struct trace *make_trace(struct dump_folder *folder, bool is_partial, str
         counters = counters ? counters : trace_load(path, NULL, &fault);
     }
     if (counters) {
+        if (notes.start > 0)
+            setting.run.to = notes.start + MIN(trace_duration(counters), COST_LIMIT - notes.start);
         setting.run.from = setting.run.to - trace_duration(counters);
         setting.command = trace_subject(counters)->command;
         error_format(&fault,
@@ -198,6 +204,7 @@ static struct trace *make_trace(struct dump_folder *folder, bool is_partial, str
     if (trace && has_counters && !(is_placed && trace_adopt_counters(trace, counters, &fault)) &&
         !is_partial)
         string_list_format(&trace->warnings, "the counters are left out: %s", fault.message);
+    run_notes_hand_over(&notes, trace);
     free(path);
     return trace;
 }
