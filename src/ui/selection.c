@@ -104,6 +104,10 @@ void explorer_restore_selection(struct explorer *explorer)
     else
         row = outline_first(outline);
     explorer->selected = row;
+
+    /* A search that was cancelled stops short. It must not go on by itself with the next result. */
+    if (row != NO_ID && progress_is_cancelled(explorer->progress))
+        bookmark_set(&explorer->selection, explorer->result, outline_get(outline, row)->node);
 }
 
 void explorer_go_to_tree(struct explorer *explorer)
