@@ -30,7 +30,7 @@ def figures(sample, expected):
             yield f"{metric} of {row['function']}", self_cost(sample, metric, costs, row["function"]), row["self"]
 
     for process in expected.get("processes", []):
-        own = totals_of(sample, "--threads", f"{process['pid']},*")
+        own = totals_of(sample, "--threads", str(process["pid"]))
         for metric in "leaked", "leaked_blocks":
             yield f"{metric} of process {process['pid']}", own[metric], process[metric]
 
