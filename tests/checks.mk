@@ -134,7 +134,7 @@ $(FOLLOW): $(FOLLOW).o $(LIBRARY)
 	@$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
 
 # Each script runs even if an earlier one has missed a goal.
-BENCHMARKS ?= bench scale screen_bytes polling tracks perf_script firefox_profile against_pprof \
+BENCHMARKS ?= bench scale screen_bytes polling tracks perf_script leak_log firefox_profile against_pprof \
 	against_node against_jeprof attach_rounds follow live against_addr2line named_opening series
 bench: $(PROGRAM) $(ENLARGE) $(FOLLOW) $(LOOK_UP)
 	@tests/bench/record $(BENCH_TRACES)

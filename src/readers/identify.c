@@ -5,6 +5,7 @@
 #include "io/packing.h"
 #include "io/pprof_schema.h"
 #include "io/protobuf.h"
+#include "leaks/leaks.h"
 #include "readers/load.h"
 
 #include <string.h>
@@ -122,7 +123,7 @@ static enum file_kind kind_of(const char *path, struct span start)
         return is_folded ? FILE_RECORDING : FILE_BINARY;
     if (is_companion(path))
         return FILE_COMPANION;
-    if (foreign_is_known(start))
+    if (foreign_is_known(start) || leak_log_is_at(path))
         return FILE_RECORDING;
     return is_folded || foreign_is_likely(start) ? FILE_UNSIGNED : FILE_OTHER;
 }

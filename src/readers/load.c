@@ -33,7 +33,8 @@ static bool list_known_formats(struct error *error)
     char *listed = string_list_join(&names, ", ");
     error_format(error,
                  "this is not a trace that stackdive reads (%s). Record one with 'heaptrack "
-                 "PROGRAM' or 'perf record -g PROGRAM', and open the file that it names",
+                 "PROGRAM' or 'perf record -g PROGRAM', and open the file that it names. A log "
+                 "without a leak report does not show that a check ran",
                  listed);
     free(listed);
     string_list_free(&names);
@@ -102,7 +103,7 @@ static bool read_unrecognised(struct input *input, struct span start, struct bui
                               struct error *error)
 {
     explain_unrecognised(input, start, error);
-    if (foreign_is_known(start) || !starts_as_text(start))
+    if (foreign_is_known(start) || !leak_log_may_start(start))
         return false;
 
     input_stop_following(input);

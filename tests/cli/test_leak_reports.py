@@ -63,6 +63,14 @@ class Logs(ProgramTest):
         self.assertEqual((summary["metrics"][0]["total"], summary["warnings"]), (48, []))
         self.assertEqual(self.stacks(self.write("log", log)), {"main;load": 48})
 
+    def test_a_zero_byte_or_a_web_pages_spaces_change_nothing(self):
+        log = "output\0\n" + marked(7, *loss(48)).replace("    ", "\xa0" * 4)
+        self.assertEqual(self.stacks(self.write("log", log)), {"load": 48})
+
+    def test_a_log_with_a_late_report_is_not_written_over(self):
+        self.write("late", "tests start\n" * 12_000 + sanitizer())
+        self.assert_refused(["export", "-o", "late", self.write("log", sanitizer())], "is a recording")
+
     def test_a_start_that_passes_for_folded_stacks_does_not_decide(self):
         for length in 3, 20_000:
             for report in sanitizer(), marked(7, *loss(48)):
@@ -91,6 +99,7 @@ class Logs(ProgramTest):
             sanitizer().split("SUMMARY")[0],
             sanitizer(summed=40),
             marked(7, *BANNER, *loss(8)),
+            marked(7, *BANNER, "All heap blocks were freed -- no leaks are possible"),
             marked(7, *loss(8)[:2]),
             marked(7, *loss(8)) + "==7== 16 bytes in",
         ):

@@ -199,6 +199,20 @@ static track_id add_track(struct builder *builder, const struct leak_check *chec
     return builder_add_track(builder, (struct track){ check->process, thread, check->command });
 }
 
+/* A log of several commands has none of its own. Its tracks name them. */
+static void set_command(const struct findings *findings)
+{
+    string_id command = NO_STRING;
+    ARRAY_EACH (check, findings->checks) {
+        if (command != NO_STRING && check->command != NO_STRING && check->command != command)
+            return;
+        command = command != NO_STRING ? command : check->command;
+    }
+    if (command != NO_STRING)
+        builder_set_command(findings->builder,
+                            string_copy(builder_text(findings->builder, command)));
+}
+
 static void warn_of_unlisted(const struct charging *charging)
 {
     if (charging->lacks_lost_stacks[CHECKER_SANITIZER])
@@ -245,6 +259,7 @@ void findings_charge(const struct findings *findings)
     struct builder *builder = findings->builder;
     struct charging charging = { .builder = builder };
     add_metrics(&charging, findings);
+    set_command(findings);
 
     struct tally unchecked = { 0 }, cut = { 0 }, excessive = { 0 }, replaced = { 0 };
     struct id_map processes = { 0 };
@@ -253,8 +268,6 @@ void findings_charge(const struct findings *findings)
         tally_if(check->has_run && check->is_replaced, &replaced, check);
         if (!counts(check))
             continue;
-        if (check->command != NO_STRING && !builder_recording(builder)->command)
-            builder_set_command(builder, string_copy(builder_text(builder, check->command)));
         charging.track = add_track(builder, check, &processes);
         tally_if(!charge_check(&charging, check), &excessive, check);
         tally_if(check->is_cut, &cut, check);

@@ -3,6 +3,12 @@
 
 #include "../reader.h"
 
+/* False for binary data. Programs do write the odd zero byte into a log. */
+bool leak_log_may_start(struct span start);
+
+/* Searches the whole of a regular file. */
+bool leak_log_is_at(const char *path);
+
 /* Whether the line shows that the text holds a report. Fast enough to ask of every line. */
 bool leak_log_is_proved_by(struct span line);
 

@@ -240,6 +240,9 @@ static void finish(void *state, struct leak_log *log)
             end_leak(log, process);
             check_of(log, process)->is_cut = true;
         }
+        /* It was checked as it ran, but its exit is missing. */
+        if (process->check != NO_ID && check_of(log, process)->command != NO_STRING)
+            check_of(log, process)->is_cut |= !process->is_exiting;
         ARRAY_FREE(process->frames);
     }
     part_namesakes(log);

@@ -9,6 +9,9 @@
 #include <pthread.h>
 #include <string.h>
 
+/* A log that is copied from a web page has these. */
+#define NO_BREAK_SPACE "\xc2\xa0"
+
 static const struct dialect *const dialects[] = {
     &sanitizer_dialect,
     &memcheck_dialect,
@@ -33,10 +36,11 @@ static const struct sieve *marks(void)
     return &every_mark;
 }
 
-/* Trimmed, and without a terminal's colours and erasures. It may lie in the buffer. */
+/* Trimmed, without a terminal's colours and erasures, and with plain spaces. It may lie in the
+ * buffer. */
 static struct span plain_line(struct span line, line_buffer *buffer)
 {
-    if (line.length == 0 || !memchr(line.start, '\033', line.length))
+    if (!span_contains(line, "\033") && !span_contains(line, NO_BREAK_SPACE))
         return span_trim(line);
 
     buffer->count = 0;
@@ -44,6 +48,9 @@ static struct span plain_line(struct span line, line_buffer *buffer)
         if (span_take_prefix(&line, "\033[")) {
             while (take_digits(&line).length > 0 || span_take_prefix(&line, ";"))
                 continue;
+        } else if (span_starts_with(line, NO_BREAK_SPACE)) {
+            ARRAY_PUSH(*buffer, ' ');
+            line = span_skip(line, 1);
         } else {
             ARRAY_PUSH(*buffer, *line.start);
         }
@@ -66,9 +73,39 @@ bool leak_log_is_proved_by(struct span line)
     return is_proof;
 }
 
+bool leak_log_may_start(struct span start)
+{
+    enum {
+        TELLING_LENGTH = 512,
+        MOST_STRAY_BYTES = 8,
+    };
+    static const char usual[] = "\b\t\n\r\033";
+    size_t stray = 0;
+    for (size_t i = 0; i < MIN(start.length, TELLING_LENGTH); i++)
+        stray +=
+            (unsigned char)start.start[i] < ' ' && !memchr(usual, start.start[i], strlen(usual));
+    return starts_as_text(start) || (stray <= MOST_STRAY_BYTES && span_contains(start, "\n"));
+}
+
+bool leak_log_is_at(const char *path)
+{
+    struct input input;
+    struct error ignored;
+    if (!input_open(&input, path, NULL, &ignored))
+        return false;
+
+    input.stops_at = leak_log_is_proved_by;
+    struct span line;
+    do
+        sieve_skip_lines(marks(), &input);
+    while (input_next_line(&input, &line));
+    input_close(&input);
+    return input.has_stopped;
+}
+
 static enum certainty recognise(struct span start)
 {
-    if (!starts_as_text(start))
+    if (!leak_log_may_start(start))
         return CERTAINTY_NONE;
     for (struct span line; span_next_line(&start, &line);)
         if (leak_log_is_proved_by(line))

@@ -9,13 +9,13 @@ enum {
 };
 
 struct sieve {
-    uint8_t pieces[(1 << SIEVE_BITS) / 8]; /* a bit for each hash of four bytes of a mark */
+    uint8_t bits[(1 << SIEVE_BITS) / 8]; /* set by the hashes of parts of the marks */
 };
 
 /* The list ends with NULL. */
 void sieve_add(struct sieve *sieve, const char *const *marks);
 
-/* A place no later than within the first mark, or NULL if there is none. It may be no mark. */
+/* The first place at which a mark may start, or NULL. */
 const char *sieve_find(const struct sieve *sieve, struct span text);
 
 /* Consumes lines, up to one that may have a mark. Of a very long line only the end may be left. */
