@@ -1,5 +1,6 @@
 """Recording with the installed jemalloc, which follows forks and an exec."""
 
+import functools
 import os
 import re
 import resource
@@ -8,9 +9,11 @@ import signal
 import socket
 import struct
 import subprocess
+import tempfile
 from pathlib import Path
 
 from cli.test_record import RecordTest, wait_until
+from support import environment
 
 MB = 1 << 20
 
@@ -55,11 +58,17 @@ int main(int count, char **words)
 """
 
 
+@functools.cache
+def compiled(source):
+    with tempfile.TemporaryDirectory() as folder:
+        command = ["cc", "-Wl,--build-id", "-o", "app", "-xc", "-"]
+        subprocess.run(command, input=source.encode(), cwd=folder, check=True)
+        return Path(folder, "app").read_bytes()
+
+
 class Sampled(RecordTest):
     def build(self, source=SERVER):
-        self.write("app.c", source)
-        command = ["cc", "-g", "-Wl,--build-id", "-o", "app", "app.c"]
-        subprocess.run(command, cwd=self.folder, check=True)
+        (self.folder / self.write("app", compiled(source))).chmod(0o755)
 
     def serve(self, *arguments):
         self.build()
@@ -107,6 +116,7 @@ class Sampled(RecordTest):
         self.end_workers()
         wait_until(self.is_finished)
         self.assertAlmostEqual(self.held_by("leak_in_request", "run"), 48, delta=3)
+        self.assertEqual(list(self.counters("run")), ["rss", "threads"])
 
     def test_dumps_are_discarded_after_the_duration_and_nothing_stays_behind(self):
         self.serve("--duration", "1ms", "./app")
@@ -160,7 +170,7 @@ class Sampled(RecordTest):
         self.assertIn("died of signal 9", result.messages + result.text)
 
     def test_the_users_settings_survive(self):
-        own = dict(MALLOC_CONF="lg_prof_sample:10,abort:true,", LD_PRELOAD="libz.so.1")
+        own = environment(MALLOC_CONF="lg_prof_sample:10,abort:true,", LD_PRELOAD="libz.so.1")
         result = self.record("--sampled", "printenv", "LD_PRELOAD", "MALLOC_CONF", env=own)
         self.assertRegex(result.text, r"\Alibjemalloc.*:libz.so.1\n.*abort:true,.*abort:false")
         self.assertIn("heap_v2/1024\n", next(self.folder.glob("run/*.heap")).read_text())
@@ -186,4 +196,4 @@ class Sampled(RecordTest):
 
         self.write("empty.c", "int nothing;")
         subprocess.run(["cc", "-shared", "-o", "libjemalloc.so.2", "empty.c"], cwd=self.folder, check=True)
-        self.assert_refused([*record, "true"], "libjemalloc2", env=dict(LD_LIBRARY_PATH=str(self.folder)))
+        self.assert_refused([*record, "true"], "libjemalloc2", env=environment(LD_LIBRARY_PATH=str(self.folder)))

@@ -34,6 +34,7 @@ struct dump_folder {
     struct string_table names; /* a name's id is its member's, and its position */
     ARRAY(struct member) members;
     growing_counters counters;
+    int64_t latest_time; /* that a dump states */
     bool has_news;
 };
 
@@ -107,6 +108,7 @@ static bool visit_dump(struct dump_folder *folder, const char *path, bool is_las
                                                    edition_of(path, &date) == edition));
     if (member->is_taken) {
         folder->has_news = true;
+        folder->latest_time = MAX(folder->latest_time, trace_subject(trace)->moment.time);
         return dump_series_add(folder->series, trace, id, error);
     }
 
@@ -185,9 +187,12 @@ static struct trace *make_trace(struct dump_folder *folder, bool is_partial, str
         counters = counters ? counters : trace_load(path, NULL, &fault);
     }
     if (counters) {
+        setting.run.from =
+            notes.start > 0 ? notes.start : setting.run.to - trace_duration(counters);
         if (notes.start > 0)
-            setting.run.to = notes.start + MIN(trace_duration(counters), COST_LIMIT - notes.start);
-        setting.run.from = setting.run.to - trace_duration(counters);
+            setting.run.to =
+                MAX(notes.start + MIN(trace_duration(counters), COST_LIMIT - notes.start),
+                    folder->latest_time);
         setting.command = trace_subject(counters)->command;
         error_format(&fault,
                      "by the files' dates, %s is of another run, or they were copied; "

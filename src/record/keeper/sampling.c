@@ -11,9 +11,9 @@
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/statvfs.h>
+#include <unistd.h>
 
-/* A process that ends within this time of the run's end has lasted the run. */
-#define LONGEST_SHUTDOWN (2 * NANOSECONDS_PER_SECOND)
+#define SHORTEST_TIMELINE (2 * NANOSECONDS_PER_SECOND)
 
 enum {
     BRISK_DUMPS_PER_SECOND = 100,
@@ -142,6 +142,36 @@ static void tell_of_losses(struct session *session)
     sampling->has_told_of_forgetting = sampling->archive.forgotten_count > 0;
 }
 
+/* A daemon is our child once its parent has ended. */
+static void follow_heir(struct session *session)
+{
+    struct sampling *sampling = &session->sampling;
+    struct process heir;
+    if (process_read(sampling->heir, &heir))
+        return;
+
+    pid_list all = process_list_all();
+    ARRAY_EACH (pid, all) {
+        if (process_read(*pid, &heir) && heir.parent == getpid()) {
+            sampling->heir = *pid;
+            poller_follow(&session->poller, *pid);
+            break;
+        }
+    }
+    ARRAY_FREE(all);
+}
+
+static void attend_to_orphans(struct session *session)
+{
+    follow_heir(session);
+
+    /* Not at the first check, when they may be ending too. */
+    if (++session->sampling.checks_since_end == 2)
+        link_send(session->assignment->link, MESSAGE_WARNING, 0,
+                  "the program has ended, but what it started runs on and is being recorded; "
+                  "Ctrl-C ends the recording");
+}
+
 void sampling_check(struct session *session)
 {
     struct sampling *sampling = &session->sampling;
@@ -151,17 +181,12 @@ void sampling_check(struct session *session)
 
     int64_t live_bytes = 0;
     ARRAY_EACH (process, sampling->archive.processes)
-        live_bytes += process->end == 0 ? process->newest.live_bytes : 0;
+        live_bytes += process->release_text ? process->newest.live_bytes : 0;
     session->assignment->gauges->live_bytes = live_bytes;
     session->assignment->gauges->file_bytes = sampling->archive.file_bytes;
 
-    if (session->has_program_ended && !sampling->has_told_of_orphans && session->has_descendants &&
-        ++sampling->checks_since_end > 1) {
-        sampling->has_told_of_orphans = true;
-        link_send(session->assignment->link, MESSAGE_WARNING, 0,
-                  "the program has ended, but what it started runs on and is being recorded; "
-                  "Ctrl-C ends the recording");
-    }
+    if (session->has_program_ended && session->has_descendants)
+        attend_to_orphans(session);
 }
 
 /* Where the last dumps do not show the heap at the run's end. */
@@ -170,6 +195,8 @@ static void note_ends(struct session *session)
     int64_t abrupt_count = 0;
     int64_t early_count = 0;
     ARRAY_EACH (process, session->sampling.archive.processes) {
+        if (!process->release_text)
+            continue;
         abrupt_count += process->end > 0 && !process->newest.is_final;
         early_count +=
             process->end > 0 && process->end + LONGEST_SHUTDOWN < session_elapsed(session);
@@ -190,6 +217,11 @@ static void note_ends(struct session *session)
              string_format("%" PRId64 " of the processes ended before the run did, and what they "
                            "held last still counts in every total",
                            early_count));
+    if (session->sampling.archive.released_count > 0)
+        note(session, NOTE_KIND_REMARK,
+             string_format("%" PRId64 " of the processes ended before the run did, and count only "
+                           "until then: see the timeline, or use --at",
+                           session->sampling.archive.released_count));
     if (session->has_descendants)
         sampling_store_note(session, NOTE_KIND_REMARK,
                             "the program ran on after the recording, which ends at its last dump");
@@ -215,7 +247,7 @@ int sampling_finish(struct session *session)
         string_list_add(&session->result.warnings,
                         "jemalloc wrote no dump: the program is linked statically, is set-user-ID, "
                         "has an allocator of its own, or neither allocated 8 MiB nor called exit");
-    else if (sampling->spool.dump_count < FEW_DUMPS && session_elapsed(session) > LONGEST_SHUTDOWN)
+    else if (sampling->spool.dump_count < FEW_DUMPS && session_elapsed(session) > SHORTEST_TIMELINE)
         string_list_add(&session->result.warnings,
                         "the program allocated little, so there are few dumps. With "
                         "MALLOC_CONF=lg_prof_interval:18,lg_prof_sample:12 there is one for each "

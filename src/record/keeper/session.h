@@ -21,11 +21,11 @@ struct assignment {
 struct sampling {
     struct spool spool;
     struct archive archive;
+    pid_t heir;   /* whom the counters follow once the program has ended; or 0 */
     bool is_over; /* what still comes is discarded */
-    int checks_since_end;
+    int64_t checks_since_end;
     bool has_told_of_pace;
     bool has_told_of_forgetting;
-    bool has_told_of_orphans;
 };
 
 struct session {

@@ -14,7 +14,8 @@
 #define LONGEST_WAIT (10 * NANOSECONDS_PER_SECOND)
 
 enum {
-    WAITS_PER_RUN = 100
+    WAITS_PER_RUN = 100,
+    NOISE_BYTES = 1024 * 1024, /* as each command of a script may hold */
 };
 
 /* As jemalloc would name it, so that every reader of its dumps knows the order. */
@@ -43,9 +44,10 @@ static void forget_process(struct archive *archive, struct dumping_process *proc
         remove_dump(archive, process, process->dumps.count - 1);
     ARRAY_FREE(process->dumps);
     free(process->newest_text);
+    archive->forgotten_count += process->release_text && process->newest.live_bytes > NOISE_BYTES;
+    free(process->release_text);
     *process = ARRAY_LAST(archive->processes);
     archive->processes.count--;
-    archive->forgotten_count++;
 }
 
 static size_t highest_dump(const struct dumping_process *process)
@@ -105,15 +107,15 @@ static void keep_limits(struct archive *archive)
             forget_process(archive, smallest_process(archive, false));
 }
 
-static void write_newest(struct archive *archive, struct dumping_process *process)
+static void write_dump(struct archive *archive, struct dumping_process *process,
+                       struct kept_dump dump, const char *own_text)
 {
-    struct kept_dump dump = process->newest;
     dump.sequence = archive->next_sequence++;
 
     struct text_stream stream;
     FILE *out = text_stream_open(&stream);
-    fputs(process->newest_text, out);
-    builds_write(&archive->builds, process->newest_text, out);
+    fputs(own_text, out);
+    builds_write(&archive->builds, own_text, out);
     fprintf(out, RECORDING_TIME "%" PRId64 "\n", archive->start + dump.time);
     char *text = text_stream_close(&stream);
     dump.file_bytes = (int64_t)stream.length;
@@ -132,7 +134,32 @@ static void write_newest(struct archive *archive, struct dumping_process *proces
     }
     free(name);
     free(text);
+}
+
+static void write_newest(struct archive *archive, struct dumping_process *process)
+{
+    write_dump(archive, process, process->newest, process->newest_text);
     string_replace(&process->newest_text, NULL);
+}
+
+static bool is_outlived(const struct archive *archive, const struct dumping_process *process,
+                        instant now)
+{
+    ARRAY_EACH (other, archive->processes)
+        if ((other->end > 0 ? other->end : now) > process->end + LONGEST_SHUTDOWN &&
+            other->newest.live_bytes >= process->newest.live_bytes / 2)
+            return true;
+    return false;
+}
+
+static void release(struct archive *archive, struct dumping_process *process)
+{
+    if (process->newest_text)
+        write_newest(archive, process);
+    write_dump(archive, process, (struct kept_dump){ .time = process->end + 1 },
+               process->release_text);
+    string_replace(&process->release_text, NULL);
+    archive->released_count += process->newest.live_bytes > NOISE_BYTES;
 }
 
 static bool is_due(const struct dumping_process *process, instant now)
@@ -174,6 +201,7 @@ void archive_add(struct archive *archive, struct spooled_dump dump, instant now)
     process->newest =
         (struct kept_dump){ .time = now, .live_bytes = live_bytes, .is_final = dump.is_final };
     process->end = dump.is_final ? now : 0;
+    string_replace(&process->release_text, jemalloc_empty_dump(dump.text));
     string_replace(&process->newest_text, dump.text);
     keep_limits(archive);
 }
@@ -186,5 +214,8 @@ void archive_tend(struct archive *archive, instant now, bool is_end)
         if (process->newest_text && (is_end || is_due(process, now)))
             write_newest(archive, process);
     }
+    ARRAY_EACH (process, archive->processes)
+        if (process->end > 0 && process->release_text && is_outlived(archive, process, now))
+            release(archive, process);
     keep_limits(archive);
 }

@@ -3,6 +3,10 @@
  * process waits in memory, and is written once a hundredth of the run so far has passed since the
  * one before, or 10 s. Past the limits, the dump goes whose loss leaves the shortest gap in time,
  * so the rest lie evenly over the run. A process's first, highest and last go last.
+ *
+ * A process's last dump counts to the end of the run, as it may show the leak that is sought. But
+ * each forked copy or retired worker would then add a heap. So it is released, by an empty dump,
+ * once a process with at least half its heap has outlived it.
  */
 #pragma once
 
@@ -10,6 +14,9 @@
 #include "builds.h"
 #include "model/ids.h"
 #include "spool.h"
+
+/* Processes that end within this time of each other end together. */
+#define LONGEST_SHUTDOWN NANOSECONDS_PER_SECOND
 
 enum {
     ARCHIVE_MOST_DUMPS = 1000,
@@ -29,8 +36,9 @@ struct dumping_process {
     pid_t pid;
     ARRAY(struct kept_dump) dumps;
     struct kept_dump newest;
-    char *newest_text; /* NULL once it is written */
-    instant end;       /* when it was first seen to have ended; 0 until then */
+    char *newest_text;  /* NULL once it is written */
+    instant end;        /* when it was first seen to have ended; 0 until then */
+    char *release_text; /* NULL once it is released */
 };
 
 struct archive {
@@ -43,8 +51,9 @@ struct archive {
 
     int64_t dump_count;
     int64_t file_bytes;
-    int64_t forgotten_count; /* of processes */
-    int failure;             /* the errno of the first dump that could not be written */
+    int64_t forgotten_count; /* of processes that still counted, with a heap above the noise */
+    int64_t released_count;
+    int failure; /* the errno of the first dump that could not be written */
 };
 
 bool archive_knows(const struct archive *archive, pid_t pid);

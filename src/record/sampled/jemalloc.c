@@ -88,6 +88,12 @@ bool jemalloc_check(struct error *error)
                             " in LD_PRELOAD");
 }
 
+char *jemalloc_empty_dump(const char *dump)
+{
+    return string_format("%.*s\n  t*: 0: 0 [0: 0]\n\nMAPPED_LIBRARIES:\n", (int)strcspn(dump, "\n"),
+                         dump);
+}
+
 /* It starts with `heap_v2/PERIOD` and `t*: BLOCKS: BYTES`. */
 int64_t jemalloc_live_bytes(const char *dump)
 {
