@@ -83,7 +83,7 @@ bool leak_log_may_start(struct span start)
     size_t stray = 0;
     for (size_t i = 0; i < MIN(start.length, TELLING_LENGTH); i++)
         stray +=
-            (unsigned char)start.start[i] < ' ' && !memchr(usual, start.start[i], strlen(usual));
+            (unsigned char)start.start[i] < ' ' && !memchr(usual, start.start[i], sizeof usual - 1);
     return starts_as_text(start) || (stray <= MOST_STRAY_BYTES && span_contains(start, "\n"));
 }
 
