@@ -34,8 +34,9 @@
 #define WORKERS_WARNING                                                                            \
     "this is a master process, whose workers were recorded too: open all their files together"
 
-/* In a folder of dumps: a RECORDING_TIME for the start of the run, and then its RECORDING_NOTEs. */
+/* In a folder of dumps: a RECORDING_TIME for the start of the run, RECORDING_NOTEs, and the end. */
 #define RECORDING_NOTES_FILE "run.notes"
+#define RECORDING_END "# stackdive end"
 
 /* After a dump's memory map, before nanoseconds since 1970. A copy loses the file's own date. */
 #define RECORDING_TIME "# stackdive time "

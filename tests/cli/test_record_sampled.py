@@ -44,7 +44,11 @@ void serve(int listener)
 }
 int main(int count, char **words)
 {
-    if (count > 1 && *words[1] == 'x') { leak_before_exec(); execl(*words, *words, "once", NULL); }
+    if (count > 1 && *words[1] == 'x') {
+        leak_before_exec();
+        while (access("go", F_OK) != 0) usleep(1000);
+        execl(*words, *words, "once", NULL);
+    }
     if (count > 1 && *words[1] == 'o') { leak_in_request(); return 0; }
     int listener = socket(AF_UNIX, SOCK_STREAM, 0);
     struct sockaddr_un address = { AF_UNIX, "socket" };
@@ -61,7 +65,7 @@ int main(int count, char **words)
 @functools.cache
 def compiled(source):
     with tempfile.TemporaryDirectory() as folder:
-        command = ["cc", "-Wl,--build-id", "-o", "app", "-xc", "-"]
+        command = ["cc", "-g", "-Wl,--build-id", "-o", "app", "-xc", "-"]
         subprocess.run(command, input=source.encode(), cwd=folder, check=True)
         return Path(folder, "app").read_bytes()
 
@@ -94,9 +98,12 @@ class Sampled(RecordTest):
         stacks = self.stacks(*arguments)
         return sum(amount for stack, amount in stacks.items() if function in stack) / MB
 
+    def check(self):
+        return self.stackdive("check", "--no-symbolize", "--max=inuse_space=1GB", "run")
+
     def is_finished(self):
-        counters = self.folder / "run/run.counters"
-        return counters.exists() and "\ndone " in counters.read_text()
+        notes = self.folder / "run/run.notes"
+        return notes.exists() and notes.read_text().endswith(" end\n")
 
     def test_workers_that_change_user_and_directory_are_one_trace(self):
         self.serve("./app")
@@ -141,8 +148,12 @@ class Sampled(RecordTest):
 
     def test_an_exec_replaces_the_heap_and_a_copy_keeps_times_and_builds(self):
         self.build()
-        result = self.record("--sampled", "./app", "x")
-        self.assertIn("replaces its allocator", result.messages)
+        recorder = self.start_recording("--sampled", "./app", "x")
+        wait_until(lambda: list(self.folder.glob("run/*.heap")))
+        self.assertEqual(self.check().status, 2)
+        self.write("go", "")
+        self.assertEqual(recorder.wait(), 0)
+        self.assertEqual(self.check().status, 0)
         self.assertAlmostEqual(self.held_by("leak_in_request", "run"), 24, delta=2)
         self.assertEqual(self.held_by("leak_before_exec", "run"), 0)
         dumps = sorted(self.folder.glob("run/*.heap"), key=lambda path: int(path.name.split(".")[2]))
@@ -165,7 +176,7 @@ class Sampled(RecordTest):
         self.build()
         result = self.record("--sampled", "sh", "-c", "./app once; kill -9 $$")
         self.assertEqual(result.status, 128 + signal.SIGKILL)
-        result = self.stackdive("check", "--max=inuse_space=1GB", "run")
+        result = self.check()
         self.assertEqual(result.status, 2)
         self.assertIn("died of signal 9", result.messages + result.text)
 
@@ -173,6 +184,7 @@ class Sampled(RecordTest):
         own = environment(MALLOC_CONF="lg_prof_sample:10,abort:true,", LD_PRELOAD="libz.so.1")
         result = self.record("--sampled", "printenv", "LD_PRELOAD", "MALLOC_CONF", env=own)
         self.assertRegex(result.text, r"\Alibjemalloc.*:libz.so.1\n.*abort:true,.*abort:false")
+        self.assertIn("replaces its allocator", result.messages)
         self.assertIn("heap_v2/1024\n", next(self.folder.glob("run/*.heap")).read_text())
 
     def test_an_earlier_recording_steps_aside_and_other_files_are_never_touched(self):

@@ -209,7 +209,7 @@ static struct trace *make_trace(struct dump_folder *folder, bool is_partial, str
     if (trace && has_counters && !(is_placed && trace_adopt_counters(trace, counters, &fault)) &&
         !is_partial)
         string_list_format(&trace->warnings, "the counters are left out: %s", fault.message);
-    run_notes_hand_over(&notes, trace);
+    run_notes_hand_over(&notes, trace, is_partial);
     free(path);
     return trace;
 }

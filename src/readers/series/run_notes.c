@@ -21,6 +21,7 @@ struct run_notes run_notes_read(const char *folder)
     for (struct span line; span_next_line(&text, &line);) {
         int64_t start;
         line = span_trim(span_skip_byte_order_mark(line));
+        notes.has_end |= span_equals(line, RECORDING_END);
         if (span_take_prefix(&line, RECORDING_TIME)) {
             notes.start = word_to_number(line, &start) ? CLAMP(start, 0, COST_LIMIT) : 0;
         } else if (span_take_prefix(&line, RECORDING_NOTE)) {
@@ -31,8 +32,12 @@ struct run_notes run_notes_read(const char *folder)
     return notes;
 }
 
-void run_notes_hand_over(struct run_notes *notes, struct trace *trace)
+void run_notes_hand_over(struct run_notes *notes, struct trace *trace, bool is_partial)
 {
+    if (notes->start > 0 && !notes->has_end && !is_partial) {
+        notes->is_incomplete = true;
+        string_list_add(&notes->warnings, "the recording is still running, or was cut off");
+    }
     if (trace) {
         trace->recordings.items[0].is_incomplete |= notes->is_incomplete;
         ARRAY_EACH (warning, notes->warnings)

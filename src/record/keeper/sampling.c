@@ -226,7 +226,7 @@ static void note_ends(struct session *session)
         sampling_store_note(session, NOTE_KIND_REMARK,
                             "the program ran on after the recording, which ends at its last dump");
     if (session->sampling.spool.lost_count > 0)
-        note(session, NOTE_KIND_REMARK,
+        note(session, NOTE_KIND_INCOMPLETE,
              string_format("%" PRId64 " of jemalloc's dumps are lost: the temporary directory was "
                            "full, or their process was killed as it wrote",
                            session->sampling.spool.lost_count));
@@ -242,6 +242,9 @@ int sampling_finish(struct session *session)
     archive_tend(&sampling->archive, session_elapsed(session), true);
     tell_of_losses(session);
     note_ends(session);
+    if (sampling->archive.failure == 0)
+        sampling->archive.failure =
+            recording_folder_note(sampling->archive.folder, RECORDING_END "\n");
 
     if (sampling->spool.dump_count == 0)
         string_list_add(&session->result.warnings,

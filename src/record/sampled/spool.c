@@ -103,10 +103,21 @@ static char *read_dump(const char *path)
     return text;
 }
 
+/* After an exec the numbers start again, and the file then holds the later dump. */
+static bool comes_again(const struct spool *spool, const char *name)
+{
+    string_list later = { .items = spool->waiting.items + spool->taken,
+                          .count = spool->waiting.count - spool->taken };
+    return string_list_has(&later, name);
+}
+
 bool spool_take(struct spool *spool, struct spooled_dump *dump)
 {
     while (spool->taken < spool->waiting.count) {
         struct span name = span_of(spool->waiting.items[spool->taken++]);
+        if (comes_again(spool, name.start))
+            continue;
+
         char *path = string_format("%s/%s", spool->inner, name.start);
         char *text = span_take_prefix(&name, STEM ".") ? read_dump(path) : NULL;
         bool was_there = unlink(path) == 0;
