@@ -3,7 +3,7 @@
 import os
 import subprocess
 
-from cli.test_leak_reports import PROGRAM
+from cli.test_leak_reports import PROGRAM, sanitizer
 
 from .terminals import TerminalTest
 
@@ -12,6 +12,15 @@ class LeakLoop(TerminalTest):
     def run_shop(self, *arguments, options=""):
         settings = os.environ | {"ASAN_OPTIONS": "color=always", "LSAN_OPTIONS": f"use_stacks=0:use_registers=0:{options}"}
         return subprocess.run(["./shop", *arguments], cwd=self.folder, env=settings, capture_output=True, text=True, check=False)
+
+    def test_a_slow_log_that_passed_for_folded_stacks_ends_as_its_report(self):
+        os.mkfifo(self.folder / "fifo")
+        tmux = self.explore("fifo")
+        with open(self.folder / "fifo", "wb", buffering=0) as fifo:
+            fifo.write(b"suite;case 12\n")
+            tmux.expect("LIVE", "suite")
+            fifo.write(sanitizer().encode())
+        tmux.expect("leaked 48 B", "load", without=["suite"])
 
     def test_a_known_leak_is_suppressed_and_a_new_one_is_not(self):
         subprocess.run(["cc", "-g", "-fsanitize=address", "-o", "shop", self.write("shop.c", PROGRAM)], cwd=self.folder, check=True)

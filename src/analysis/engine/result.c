@@ -34,7 +34,14 @@ struct result *result_renew(const struct result *result, struct source *source,
                             struct progress *progress, struct error *error)
 {
     struct query query = query_copy(&result->query);
-    source_inherit_query(source, &query);
+    if (text_equals(trace_subject(result->trace)->format, trace_subject(source->trace)->format)) {
+        source_inherit_query(source, &query);
+    } else {
+        /* The rest of a slow input has overturned a guess at its format. */
+        if (query.metric && trace_find_metric(source->trace, query.metric) == NO_ID)
+            string_replace(&query.metric, NULL);
+        source_complete_query(source, &query);
+    }
     struct result *renewed = engine_run(result->stages->engine, source, &query, progress, error);
     query_free(&query);
     return renewed;
