@@ -15,7 +15,7 @@ class LeakLoop(TerminalTest):
 
     def test_a_slow_log_that_passed_for_folded_stacks_ends_as_its_report(self):
         os.mkfifo(self.folder / "fifo")
-        tmux = self.explore("fifo")
+        tmux = self.in_tmux("stackdive fifo")
         with open(self.folder / "fifo", "wb", buffering=0) as fifo:
             fifo.write(b"suite;case 12\n")
             tmux.expect("LIVE", "suite")
