@@ -14,18 +14,24 @@
 typedef uint32_t mark_id; /* twice the module's index, plus one for a frame without a name */
 typedef uint32_t set_id;
 
-#define EMPTY_SET ((set_id)0)
+enum {
+    UNKNOWN_SET,
+    EMPTY_SET,
+};
 
 struct mark_set {
     set_id earlier;
     mark_id mark;
 };
 
-/* What no query changes. */
+/* What no query changes. A stack gets its set once it has a cost, which most never do. */
 struct passages {
     ARRAY(struct module) modules;
     ARRAY(struct mark_set) sets;
-    set_id *set_of_site;
+    struct id_map extensions; /* from a set and a mark to a set */
+    mark_id *mark_of_location;
+    set_id *set_of_stack;
+    id_list unknown; /* scratch */
 };
 
 static void free_passages(void *value)
@@ -33,7 +39,10 @@ static void free_passages(void *value)
     struct passages *passages = value;
     ARRAY_FREE(passages->modules);
     ARRAY_FREE(passages->sets);
-    free(passages->set_of_site);
+    id_map_free(&passages->extensions);
+    free(passages->mark_of_location);
+    free(passages->set_of_stack);
+    ARRAY_FREE(passages->unknown);
     free(passages);
 }
 
@@ -77,23 +86,37 @@ static bool has_mark(const struct passages *passages, set_id set, mark_id mark)
     return false;
 }
 
-static set_id add_mark(struct passages *passages, struct id_map *known, set_id set, mark_id mark)
+static set_id add_mark(struct passages *passages, set_id set, mark_id mark)
 {
     if (passages->sets.items[set].mark == mark)
         return set;
 
     uint64_t key = (uint64_t)set << 32 | mark;
-    set_id extended = id_map_get(known, key);
+    set_id extended = id_map_get(&passages->extensions, key);
     if (extended == NO_ID) {
         extended = has_mark(passages, set, mark) ? set : (set_id)passages->sets.count;
         if (extended != set)
             ARRAY_PUSH(passages->sets, (struct mark_set){ set, mark });
-        id_map_set(known, key, extended);
+        id_map_set(&passages->extensions, key, extended);
     }
     return extended;
 }
 
-static const struct passages *passages_of(const struct result *result)
+static set_id set_of_stack(struct passages *passages, const struct stack *stacks, stack_id stack)
+{
+    for (; passages->set_of_stack[stack] == UNKNOWN_SET; stack = stacks[stack].parent)
+        ARRAY_PUSH(passages->unknown, stack);
+
+    set_id set = passages->set_of_stack[stack];
+    while (passages->unknown.count > 0) {
+        stack = passages->unknown.items[--passages->unknown.count];
+        set = add_mark(passages, set, passages->mark_of_location[stacks[stack].location]);
+        passages->set_of_stack[stack] = set;
+    }
+    return set;
+}
+
+static struct passages *passages_of(const struct result *result)
 {
     struct passages *passages = memo_find(result, MEMO_PASSAGES, 0);
     if (passages)
@@ -103,7 +126,7 @@ static const struct passages *passages_of(const struct result *result)
     const struct site_table *sites = result->sites;
     passages = NEW(struct passages);
     struct id_map index = { 0 };
-    mark_id *marks = NEW_ARRAY(mark_id, trace->locations.count);
+    mark_id *marks = passages->mark_of_location = NEW_ARRAY(mark_id, trace->locations.count);
     bool *is_used = NEW_ARRAY(bool, trace->locations.count);
     for (stack_id id = EMPTY_STACK + 1; id < sites->stack_count; id++)
         is_used[sites->stacks[id].location] = true;
@@ -111,25 +134,18 @@ static const struct passages *passages_of(const struct result *result)
         if (is_used[id])
             marks[id] = mark_location(passages, &index, trace, &trace->locations.items[id]);
     free(is_used);
-
-    struct id_map known = { 0 };
-    set_id *set_of_stack = NEW_ARRAY(set_id, sites->stack_count);
-    ARRAY_PUSH(passages->sets, (struct mark_set){ .mark = NO_ID });
-    for (stack_id id = EMPTY_STACK + 1; id < sites->stack_count; id++)
-        set_of_stack[id] = add_mark(passages, &known, set_of_stack[sites->stacks[id].parent],
-                                    marks[sites->stacks[id].location]);
-
-    passages->set_of_site = NEW_ARRAY(set_id, sites->count);
-    for (site_id id = 0; id < sites->count; id++)
-        passages->set_of_site[id] = set_of_stack[sites->items[id].stack];
-    free(set_of_stack);
-    free(marks);
-    id_map_free(&known);
     id_map_free(&index);
+
+    ARRAY_EXTEND(passages->sets, EMPTY_SET + 1, (struct mark_set){ .mark = NO_ID });
+    passages->set_of_stack = NEW_ARRAY(set_id, sites->stack_count);
+    passages->set_of_stack[EMPTY_STACK] = EMPTY_SET;
     return memo_keep(result, MEMO_PASSAGES, 0, FROM_SITES, passages, free_passages);
 }
 
-static struct weight *weigh_sets(const struct result *result, const struct passages *passages)
+typedef ARRAY(struct weight) weight_list;
+
+/* By set, as far as the last that has a cost. */
+static weight_list weigh_sets(const struct result *result, struct passages *passages)
 {
     const struct call_tree *shape = result->tree->shape;
     bool *is_under_top = NEW_ARRAY(bool, shape->slot_count);
@@ -138,14 +154,17 @@ static struct weight *weigh_sets(const struct result *result, const struct passa
         is_under_top[tree_slot_at(result->tree, position)] = true;
 
     struct site_column column = result_column(result, result->metric);
-    struct weight *weights = NEW_ARRAY(struct weight, passages->sets.count);
+    weight_list weights = { 0 };
     for (site_id site = 0; site < shape->site_count; site++) {
         int64_t cost = site_column_cost(column, site);
-        if (cost != 0 && shape->slot_of_site[site] != NO_ID &&
-            is_under_top[shape->slot_of_site[site]]) {
-            weights[passages->set_of_site[site]].total += cost;
-            weights[passages->set_of_site[site]].magnitude += amount_magnitude(cost);
-        }
+        if (cost == 0 || shape->slot_of_site[site] == NO_ID ||
+            !is_under_top[shape->slot_of_site[site]])
+            continue;
+        set_id set =
+            set_of_stack(passages, result->sites->stacks, result->sites->items[site].stack);
+        ARRAY_EXTEND(weights, (size_t)set + 1, (struct weight){ 0 });
+        weights.items[set].total += cost;
+        weights.items[set].magnitude += amount_magnitude(cost);
     }
     free(is_under_top);
     return weights;
@@ -197,15 +216,15 @@ const struct modules *modules_of(const struct result *result)
     if (modules)
         return modules;
 
-    const struct passages *passages = passages_of(result);
+    struct passages *passages = passages_of(result);
     modules = NEW(struct modules);
     ARRAY_EACH (module, passages->modules)
         ARRAY_PUSH(modules->ranked, *module);
-    struct weight *weights = weigh_sets(result, passages);
-    for (set_id set = 0; set < passages->sets.count; set++)
-        if (weights[set].magnitude != 0)
-            credit_set(modules, passages, set, weights[set]);
-    free(weights);
+    weight_list weights = weigh_sets(result, passages);
+    for (set_id set = EMPTY_SET; set < weights.count; set++)
+        if (weights.items[set].magnitude != 0)
+            credit_set(modules, passages, set, weights.items[set]);
+    ARRAY_FREE(weights);
 
     /* Code outside any module is worth a row only for its cost. */
     size_t kept = 0;

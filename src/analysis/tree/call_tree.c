@@ -52,34 +52,28 @@ static node_id *merge_stacks(struct tree_draft *draft, const struct site_table *
     return node_of_stack;
 }
 
-/* Where the stacks that end at a node are charged; NO_ID leaves them there. */
-struct charge {
-    node_id node;
-    bool is_in_allocator;
-};
-
 /*
- * By node, the innermost frame of the user's that no allocator has called. If `sort` is the
- * runtime's and `xmalloc` an allocator, parse;sort;xmalloc;grow is charged to parse, though grow is
- * the user's.
+ * By node, the innermost frame of the user's that no allocator has called, or NO_ID. If `sort` is
+ * the runtime's and `xmalloc` an allocator, parse;sort;xmalloc;grow is charged to parse, though
+ * grow is the user's.
  */
-static struct charge *find_charges(const struct tree_draft *draft, const enum code_kind *kinds,
-                                   bool folds_runtime)
+static node_id *find_charges(const struct tree_draft *draft, const enum code_kind *kinds,
+                             bool folds_runtime)
 {
-    struct charge *charges = memory_resize(NULL, draft->nodes.count, sizeof *charges);
-    charges[ROOT_NODE] = (struct charge){ .node = NO_ID };
+    node_id *charges = memory_resize(NULL, draft->nodes.count, sizeof *charges);
+    bool *is_in_allocator = NEW_ARRAY(bool, draft->nodes.count);
+    charges[ROOT_NODE] = NO_ID;
     for (node_id node = ROOT_NODE + 1; node < draft->nodes.count; node++) {
         struct draft_node made = draft->nodes.items[node];
         enum code_kind kind = kinds[made.label];
         if (!folds_runtime && kind != CODE_NAMED_ALLOCATOR)
             kind = CODE_OWN;
 
-        struct charge charge = charges[made.parent];
-        charge.is_in_allocator |= code_is_allocator(kind);
-        if (kind == CODE_OWN && !charge.is_in_allocator)
-            charge.node = node;
-        charges[node] = charge;
+        bool is_inside = is_in_allocator[made.parent] || code_is_allocator(kind);
+        is_in_allocator[node] = is_inside;
+        charges[node] = kind == CODE_OWN && !is_inside ? node : charges[made.parent];
     }
+    free(is_in_allocator);
     return charges;
 }
 
@@ -87,10 +81,10 @@ static struct charge *find_charges(const struct tree_draft *draft, const enum co
 static bool fold(const struct tree_draft *draft, const enum code_kind *kinds, bool folds_runtime,
                  node_id *node_of_site, size_t site_count)
 {
-    struct charge *charges = find_charges(draft, kinds, folds_runtime);
+    node_id *charges = find_charges(draft, kinds, folds_runtime);
     bool has_moved = false;
     for (site_id site = 0; site < site_count; site++) {
-        node_id charged = charges[node_of_site[site]].node;
+        node_id charged = charges[node_of_site[site]];
         if (charged != NO_ID && charged != node_of_site[site]) {
             node_of_site[site] = charged;
             has_moved = true;
@@ -98,6 +92,14 @@ static bool fold(const struct tree_draft *draft, const enum code_kind *kinds, bo
     }
     free(charges);
     return has_moved;
+}
+
+static bool names_allocator(const enum code_kind *kinds, const struct labels *labels)
+{
+    for (label_id id = 0; kinds && id < labels->all.count; id++)
+        if (kinds[id] == CODE_NAMED_ALLOCATOR)
+            return true;
+    return false;
 }
 
 struct call_tree *call_tree_build(const struct site_table *sites, struct labels *labels,
@@ -113,7 +115,7 @@ struct call_tree *call_tree_build(const struct site_table *sites, struct labels 
         node_of_site[site] = node_of_stack[sites->items[site].stack];
     free(node_of_stack);
 
-    if (options.kinds)
+    if (names_allocator(options.kinds, labels))
         fold(&draft, options.kinds, false, node_of_site, sites->count);
     bool has_folded_runtime =
         options.folds_runtime && fold(&draft, options.kinds, true, node_of_site, sites->count);

@@ -1,6 +1,7 @@
 #include "tree_draft.h"
 
 #include <assert.h>
+#include <string.h>
 
 void draft_init(struct tree_draft *draft)
 {
@@ -23,31 +24,32 @@ node_id draft_later_child(struct tree_draft *draft, node_id parent, label_id lab
     return child;
 }
 
-/* For each node, how many nodes of its subtree lead to a site. */
-static uint32_t *measure_subtrees(const struct tree_draft *draft, const node_id *node_of_site,
-                                  uint32_t site_count)
+static void measure_subtrees(struct tree_draft *draft, const node_id *node_of_site,
+                             uint32_t site_count)
 {
-    uint32_t *sizes = NEW_ARRAY(uint32_t, draft->nodes.count);
-    sizes[ROOT_NODE] = 1;
+    struct draft_node *nodes = draft->nodes.items;
+    ARRAY_EACH (node, draft->nodes)
+        node->size = 0;
+    nodes[ROOT_NODE].size = 1;
     for (site_id site = 0; site < site_count; site++)
         if (node_of_site[site] != NO_ID)
-            sizes[node_of_site[site]] = 1;
+            nodes[node_of_site[site]].size = 1;
 
     for (node_id node = (node_id)draft->nodes.count - 1; node > ROOT_NODE; node--) {
-        uint32_t *parent_size = &sizes[draft->nodes.items[node].parent];
-        if (sizes[node] > 0)
-            *parent_size = MAX(*parent_size, 1) + sizes[node];
+        struct draft_node *parent = &nodes[nodes[node].parent];
+        if (nodes[node].size > 0)
+            parent->size = MAX(parent->size, 1) + nodes[node].size;
     }
-    return sizes;
 }
 
 /*
  * Copies the nodes in depth-first order, and overwrites each size with its node's new id.
  * A parent's `end` starts just after it and grows by each child's size: it is the next child's id.
  */
-static void order_nodes(struct call_tree *tree, const struct tree_draft *draft, uint32_t *sizes)
+static void order_nodes(struct call_tree *tree, struct tree_draft *draft)
 {
-    tree->node_count = sizes[ROOT_NODE];
+    struct draft_node *nodes = draft->nodes.items;
+    tree->node_count = nodes[ROOT_NODE].size;
     tree->parent = memory_resize(NULL, tree->node_count, sizeof *tree->parent);
     tree->end = memory_resize(NULL, tree->node_count, sizeof *tree->end);
     tree->label = memory_resize(NULL, tree->node_count, sizeof *tree->label);
@@ -55,27 +57,26 @@ static void order_nodes(struct call_tree *tree, const struct tree_draft *draft, 
     tree->end[ROOT_NODE] = ROOT_NODE + 1;
     tree->label[ROOT_NODE] = LABEL_ROOT;
 
-    node_id *new_ids = sizes;
-    new_ids[ROOT_NODE] = ROOT_NODE;
+    nodes[ROOT_NODE].new_id = ROOT_NODE;
     for (node_id node = ROOT_NODE + 1; node < draft->nodes.count; node++) {
-        if (sizes[node] == 0)
+        struct draft_node made = nodes[node];
+        if (made.size == 0)
             continue;
-        assert(draft->nodes.items[node].parent < node);
-        node_id parent = new_ids[draft->nodes.items[node].parent];
+        assert(made.parent < node);
+        node_id parent = nodes[made.parent].new_id;
         node_id id = tree->end[parent];
-        tree->end[parent] += sizes[node];
+        tree->end[parent] = id + made.size;
         tree->parent[id] = parent;
         tree->end[id] = id + 1;
-        tree->label[id] = draft->nodes.items[node].label;
-        new_ids[node] = id;
+        tree->label[id] = made.label;
+        nodes[node].new_id = id;
     }
     assert(tree->end[ROOT_NODE] == tree->node_count);
 }
 
-/* On entry slot_of_site holds each site's node. */
+/* On entry slot_of_site holds each site's node, and first_slot is zeroed. */
 static void assign_slots(struct call_tree *tree)
 {
-    tree->first_slot = NEW_ARRAY(slot_id, (size_t)tree->node_count + 1);
     for (site_id site = 0; site < tree->site_count; site++)
         if (tree->slot_of_site[site] != NO_ID)
             tree->first_slot[tree->slot_of_site[site]] = 1;
@@ -103,14 +104,17 @@ struct call_tree *draft_finish(struct tree_draft *draft, node_id *node_of_site, 
     id_table_free(&draft->later_children);
 
     struct call_tree *tree = NEW(struct call_tree);
-    uint32_t *new_ids = measure_subtrees(draft, node_of_site, site_count);
-    order_nodes(tree, draft, new_ids);
-    ARRAY_FREE(draft->nodes);
+    measure_subtrees(draft, node_of_site, site_count);
+    order_nodes(tree, draft);
     for (site_id site = 0; site < site_count; site++)
         if (node_of_site[site] != NO_ID)
-            node_of_site[site] = new_ids[node_of_site[site]];
-    free(new_ids);
+            node_of_site[site] = draft->nodes.items[node_of_site[site]].new_id;
 
+    /* Clearing the draft's pages takes a tenth of the time that new ones would. */
+    size_t count = (size_t)tree->node_count + 1;
+    tree->first_slot = memory_resize(draft->nodes.items, count, sizeof *tree->first_slot);
+    memset(tree->first_slot, 0, count * sizeof *tree->first_slot);
+    *draft = (struct tree_draft){ 0 };
     tree->site_count = site_count;
     tree->slot_of_site = node_of_site;
     assign_slots(tree);

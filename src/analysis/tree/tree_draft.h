@@ -6,7 +6,13 @@
 struct draft_node {
     node_id parent;
     label_id label;
-    node_id first_child; /* most nodes have no other, and so never reach the hash table */
+    union {
+        node_id first_child; /* most nodes have no other, and so never reach the hash table */
+
+        /* What draft_finish keeps here instead, one after the other. */
+        uint32_t size; /* how many nodes of the subtree lead to a site */
+        node_id new_id;
+    };
 };
 
 struct tree_draft {
@@ -19,7 +25,7 @@ node_id draft_later_child(struct tree_draft *draft, node_id parent, label_id lab
 
 static inline node_id draft_add_node(struct tree_draft *draft, node_id parent, label_id label)
 {
-    ARRAY_PUSH(draft->nodes, (struct draft_node){ parent, label, NO_ID });
+    ARRAY_PUSH(draft->nodes, (struct draft_node){ parent, label, .first_child = NO_ID });
     return (node_id)draft->nodes.count - 1;
 }
 

@@ -36,7 +36,7 @@ struct weights *weights_new(const struct call_tree *shape, struct site_column co
 {
     int64_t *by_slot = NEW_ARRAY(int64_t, (size_t)shape->slot_count + 1);
     for (site_id site = 0; site < shape->site_count; site++)
-        if (shape->slot_of_site[site] != NO_ID)
+        if (column.costs[site] != 0 && shape->slot_of_site[site] != NO_ID)
             by_slot[shape->slot_of_site[site]] += site_column_cost(column, site);
     return weights_from_slots(shape, by_slot);
 }

@@ -169,7 +169,14 @@ void builder_time_metric(struct builder *builder, metric_id metric, enum timing 
 int64_t *builder_costs(struct builder *builder, metric_id metric)
 {
     struct metric *owner = &builder->trace->metrics.items[metric];
-    ARRAY_EXTEND(owner->costs, builder->trace->sites.count, 0);
+    size_t count = builder->trace->sites.count;
+
+    /* Pages that stay untouched cost nothing, and few sites leak or hold anything at the peak. */
+    if (!owner->costs.items && count > 0) {
+        owner->costs.items = NEW_ARRAY(int64_t, count);
+        owner->costs.count = owner->costs.capacity = count;
+    }
+    ARRAY_EXTEND(owner->costs, count, 0);
     return owner->costs.items;
 }
 

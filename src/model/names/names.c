@@ -10,14 +10,24 @@ static bool is_word_byte(char byte)
            (byte >= '0' && byte <= '9') || byte == '_' || byte == '$' || (byte & 0x80);
 }
 
+static bool opens_group(char byte)
+{
+    return byte == '(' || byte == '[' || byte == '{';
+}
+
+static bool closes_group(char byte)
+{
+    return byte == ')' || byte == ']' || byte == '}';
+}
+
 /* The length of `operator<<` and the like at the cursor, or 0. */
-static size_t operator_length(const char *name, const char *cursor)
+static inline size_t operator_length(const char *name, const char *cursor)
 {
     static const char keyword[] = "operator";
     static const char *const symbols[] = {
         "<=>", "<<=", ">>=", "->*", "<<", ">>", "<=", ">=", "->", "()", "[]", "<", ">", " ",
     };
-    if (*cursor != 'o' || !text_starts_with(cursor, keyword) ||
+    if (cursor[0] != 'o' || cursor[1] != 'p' || !text_starts_with(cursor, keyword) ||
         (cursor > name && is_word_byte(cursor[-1])))
         return 0;
 
@@ -28,7 +38,7 @@ static size_t operator_length(const char *name, const char *cursor)
 }
 
 /* The length of the piece at the cursor: an operator's name, an arrow, or one byte. */
-static size_t piece_length(const char *name, const char *cursor)
+static inline size_t piece_length(const char *name, const char *cursor)
 {
     size_t length = operator_length(name, cursor);
     if (length > 0)
@@ -47,9 +57,9 @@ static const char *after_brackets(const char *name, const char *cursor)
     do {
         if (*cursor == '\0')
             return NULL;
-        if (strchr("([{", *cursor))
+        if (opens_group(*cursor))
             others++;
-        else if (strchr(")]}", *cursor) && others > 0)
+        else if (closes_group(*cursor) && others > 0)
             others--;
         else if (*cursor == '<' && others == 0)
             angles++;
@@ -118,7 +128,7 @@ struct span name_bare(const char *name)
     const char *cursor = name;
     bool is_operator = false;
     while (*cursor) {
-        if (!strchr("<([{", *cursor)) {
+        if (*cursor != '<' && !opens_group(*cursor)) {
             if (*cursor == ' ' && !is_operator && !continues_scope(cursor))
                 start = cursor + 1;
             is_operator |= operator_length(name, cursor) > 0;

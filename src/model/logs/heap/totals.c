@@ -25,17 +25,18 @@ static void move_peak(struct heap_draft *draft, struct heap_peak *peak)
     const struct heap_log *log = draft->log;
     struct heap_replay *replay = replay_new(log, NULL);
     log_position position = replay_highest(replay, 0, log->length).position;
+    struct heap_tally *tallies = draft->tallies.items;
     if (position - peak->position > log->length - position) {
-        replay_tally(replay, position, log->length, -1, draft->tallies.items);
-        struct heap_tally *outdated = peak->tallies.items;
-        peak->tallies.items = draft->tallies.items;
-        peak->tallies.count = peak->tallies.capacity = draft->tallies.count;
-        draft->tallies.items = outdated;
+        replay_tally(replay, position, log->length, -1, tallies);
     } else {
-        ARRAY_FREE(draft->tallies);
-        ARRAY_EXTEND(peak->tallies, log->size_of_kind.count, (struct heap_tally){ 0 });
-        replay_tally(replay, peak->position, position, 1, peak->tallies.items);
+        for (kind_id kind = 0; kind < draft->tallies.count; kind++)
+            tallies[kind] =
+                kind < peak->tallies.count ? peak->tallies.items[kind] : (struct heap_tally){ 0 };
+        replay_tally(replay, peak->position, position, 1, tallies);
     }
+    draft->tallies.items = peak->tallies.items;
+    peak->tallies.items = tallies;
+    peak->tallies.count = peak->tallies.capacity = draft->tallies.count;
     peak->position = position;
     replay_finish(replay);
 }
