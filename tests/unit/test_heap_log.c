@@ -230,8 +230,13 @@ static void check_extremes(const struct run *run, struct time_range range, struc
         int64_t high[GROUPS] = { levels[0], levels[1] };
         for (; next < run->events.count && events[next].time < end; next++) {
             add_event(&request, &events[next], levels);
+            const struct event *later = &events[next + 1];
+            bool is_refilled =
+                next + 1 < run->events.count && later->time == events[next].time &&
+                later->type == HEAP_ALLOCATE &&
+                group_of_site[site_of(later)] == group_of_site[site_of(&events[next])];
             for (size_t group = 0; group < GROUPS; group++) {
-                low[group] = MIN(low[group], levels[group]);
+                low[group] = is_refilled ? low[group] : MIN(low[group], levels[group]);
                 high[group] = MAX(high[group], levels[group]);
             }
         }

@@ -1,6 +1,9 @@
 /*
  * Each group's own lowest and highest live bytes in each bucket. Two halves of the buckets are read
  * at the same time, each counting from zero; the true levels at its start are added afterwards.
+ *
+ * A realloc is logged as a free and an allocation. The level between such a pair of one group does
+ * not count, or a buffer that only ever grows would seem to be emptied each time.
  */
 #include "storage.h"
 
@@ -28,19 +31,30 @@ static log_position seek_bucket(struct heap_replay *replay, const struct series_
     return replay_seek(replay, bucket_start(request->range, request->bucket_count, bucket));
 }
 
-static void follow_words(const struct half *half, struct word_run run)
+static void note_lowest(struct swing *swing)
+{
+    swing->lowest = MIN(swing->lowest, swing->live);
+}
+
+/* Takes and returns the swing that moved last, whose level has yet to be noted. */
+static struct swing *follow_words(const struct half *half, struct word_run run, struct swing *last)
 {
     const struct grouped_kind *kinds = half->kinds;
     struct swing *swings = half->swings;
     for (const uint32_t *word = run.first; word != run.end; word++) {
-        if (word_event(*word) == HEAP_CLOCK)
+        if (word_event(*word) == HEAP_CLOCK) {
+            note_lowest(last);
             continue;
+        }
         struct grouped_kind kind = kinds[word_operand(*word)];
         struct swing *swing = &swings[kind.group];
-        int64_t live = swing->live += word_change(*word, kind.size);
-        swing->lowest = MIN(swing->lowest, live);
-        swing->highest = MAX(swing->highest, live);
+        if (swing != last || word_event(*word) != HEAP_ALLOCATE)
+            note_lowest(last);
+        swing->live += word_change(*word, kind.size);
+        swing->highest = MAX(swing->highest, swing->live);
+        last = swing;
     }
+    return last;
 }
 
 static void *measure_half(void *argument)
@@ -51,8 +65,10 @@ static void *measure_half(void *argument)
     log_position position = seek_bucket(replay, request, half->first_bucket);
     for (size_t bucket = half->first_bucket; bucket < half->end_bucket; bucket++) {
         log_position end = seek_bucket(replay, request, bucket + 1);
+        struct swing *last = half->swings;
         for (struct word_run run; replay_next(replay, &position, end, &run);)
-            follow_words(half, run);
+            last = follow_words(half, run, last);
+        note_lowest(last);
 
         for (size_t group = 0; group < request->group_count; group++) {
             struct swing *swing = &half->swings[group];
