@@ -234,6 +234,8 @@ static void check_extremes(const struct run *run, struct time_range range, struc
             bool is_refilled =
                 next + 1 < run->events.count && later->time == events[next].time &&
                 later->type == HEAP_ALLOCATE &&
+                (later->kind == events[next].kind ||
+                 size_of(later->kind) != size_of(events[next].kind)) &&
                 group_of_site[site_of(later)] == group_of_site[site_of(&events[next])];
             for (size_t group = 0; group < GROUPS; group++) {
                 low[group] = is_refilled ? low[group] : MIN(low[group], levels[group]);

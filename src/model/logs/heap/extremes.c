@@ -36,23 +36,30 @@ static void note_lowest(struct swing *swing)
     swing->lowest = MIN(swing->lowest, swing->live);
 }
 
-/* Takes and returns the swing that moved last, whose level has yet to be noted. */
-static struct swing *follow_words(const struct half *half, struct word_run run, struct swing *last)
+/* An equal block for another stack is more likely a new one, as in a full cache. */
+static bool is_resizing(const struct grouped_kind *before, const struct grouped_kind *after)
+{
+    return before->group == after->group && (before == after || before->size != after->size);
+}
+
+/* Takes and returns the kind of the latest event, whose level has yet to be noted. */
+static const struct grouped_kind *follow_words(const struct half *half, struct word_run run,
+                                               const struct grouped_kind *last)
 {
     const struct grouped_kind *kinds = half->kinds;
     struct swing *swings = half->swings;
     for (const uint32_t *word = run.first; word != run.end; word++) {
         if (word_event(*word) == HEAP_CLOCK) {
-            note_lowest(last);
+            note_lowest(&swings[last->group]);
             continue;
         }
-        struct grouped_kind kind = kinds[word_operand(*word)];
-        struct swing *swing = &swings[kind.group];
-        if (swing != last || word_event(*word) != HEAP_ALLOCATE)
-            note_lowest(last);
-        swing->live += word_change(*word, kind.size);
+        const struct grouped_kind *kind = &kinds[word_operand(*word)];
+        if (word_event(*word) != HEAP_ALLOCATE || !is_resizing(last, kind))
+            note_lowest(&swings[last->group]);
+        struct swing *swing = &swings[kind->group];
+        swing->live += word_change(*word, kind->size);
         swing->highest = MAX(swing->highest, swing->live);
-        last = swing;
+        last = kind;
     }
     return last;
 }
@@ -65,10 +72,10 @@ static void *measure_half(void *argument)
     log_position position = seek_bucket(replay, request, half->first_bucket);
     for (size_t bucket = half->first_bucket; bucket < half->end_bucket; bucket++) {
         log_position end = seek_bucket(replay, request, bucket + 1);
-        struct swing *last = half->swings;
+        const struct grouped_kind *last = &(struct grouped_kind){ 0 };
         for (struct word_run run; replay_next(replay, &position, end, &run);)
             last = follow_words(half, run, last);
-        note_lowest(last);
+        note_lowest(&half->swings[last->group]);
 
         for (size_t group = 0; group < request->group_count; group++) {
             struct swing *swing = &half->swings[group];
