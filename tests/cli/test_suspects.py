@@ -67,6 +67,24 @@ class SuspectsTest(ProgramTest):
         self.write("run", run_of({"push": lambda step: 1 << (step * 3 // 4).bit_length()}))
         self.assertEqual(self.shapes("run"), {"push": "growing"})
 
+    def test_a_buffer_that_realloc_enlarges_is_growing(self):
+        sizes = {
+            "append": lambda step: BLOCK * (step + 1),
+            "double": lambda step: BLOCK << (step * 3 // 4).bit_length(),
+            "refill": lambda step: BLOCK * (1 + step % 20),
+        }
+        trace = HeaptrackTrace()
+        for step in range(STEPS):
+            for name, size in sizes.items():
+                if step > 0:
+                    trace.free(["main", name], size(step - 1))
+                trace.allocate(["main", name], size(step))
+            trace.clock((step + 1) * STEP_MILLISECONDS)
+        self.write("run", trace)
+        expected = {"append": "growing", "double": "growing", "refill": "plateau"}
+        self.assertEqual(self.shapes("run"), expected)
+        self.assertEqual(self.stackdive("check", "--max", "growth=500kB/min", "run").status, 1)
+
     def test_the_summary_ranks_by_rate(self):
         name = self.two_leaks()
         rows = self.summary(name)["suspects"]
@@ -208,3 +226,18 @@ class SuspectsTest(ProgramTest):
             warnings = self.summary("run")["warnings"]
             self.assertEqual(sum("RSS reached" in warning for warning in warnings), count)
             self.assertNotIn("PYTHONMALLOC", str(warnings))
+
+    def test_the_recorders_own_stacks_are_no_excess(self):
+        for calls, count in [(10, 1), (100_000, 0)]:
+            trace = heaptrack("+1000 main\nrss 13000\n@10")
+            for parent in range(1, calls):
+                trace.record(f"t 1 {parent:x}")
+            self.write("run", trace)
+            self.assertEqual(str(self.summary("run")["warnings"]).count("RSS reached"), count)
+
+    def test_pythonmalloc_is_not_advised_where_it_was_set(self):
+        for module, count in [("python3.11", 0), ("libssl.so", 1)]:
+            stack = f"main in /bin/python3.11;make in /bin/{module}"
+            self.write("run", heaptrack(f"+32x30000 {stack}\nrss 25600\n@10"))
+            (warning,) = self.summary("run")["warnings"]
+            self.assertEqual(warning.count("PYTHONMALLOC"), count)
