@@ -1,5 +1,6 @@
 """--resume, and the state that the explorer keeps for it."""
 
+import contextlib
 import os
 import signal
 import stat
@@ -44,6 +45,14 @@ class Resuming(TerminalTest):
 
     def type_a_rule(self, *arguments):
         self.visit(*arguments, "shop", keys=adding(RULE), expect=ADDED)
+
+    def in_tmux(self, command):
+        """A hang-up makes the explorer write its state, which must be over before the clean-up."""
+        groups = []
+        self.addCleanup(wait_until, lambda: not any(map(is_running, groups)), lambda: "its end")
+        tmux = super().in_tmux(command)
+        groups.append(tmux.call("display-message", "-p", "#{pane_pid}").strip())
+        return tmux
 
     def show(self, arguments):
         return self.in_tmux(f"XDG_STATE_HOME={self.state.parent} stackdive {arguments}")
@@ -163,6 +172,16 @@ class Resuming(TerminalTest):
         terminal = self.start("--resume")
         self.assertEqual(terminal.exit_status(), 2)
         self.assertIn(b"no visit to resume", terminal.output)
+
+
+def is_running(group):
+    """Whether a process group has a member that is not a zombie."""
+    for path in Path("/proc").glob("[0-9]*/stat"):
+        with contextlib.suppress(OSError):
+            state, _, its_group = path.read_bytes().rpartition(b")")[2].decode().split()[:3]
+            if its_group == group and state != "Z":
+                return True
+    return False
 
 
 def sealed(text):
