@@ -9,13 +9,15 @@ sys.path.insert(0, str(TESTS))
 from terminal.terminals import ReplyingTerminal  # noqa: E402
 
 QUIET_SECONDS = 0.15
-DOWN, PAGE_DOWN = b"j", b"\x1b[6~"
+UP, DOWN, PAGE_DOWN = b"k", b"j", b"\x1b[6~"
 OPEN_EVERYTHING = b"g*"
 
 # The name, the keys that lead up to it, the key, how often it is pressed, and the goal.
 KEYS = [
     ("cursor move", b"g", DOWN, 10, 600),
-    ("cursor move that scrolls", OPEN_EVERYTHING + DOWN * 11, DOWN, 20, None),
+    ("cursor move that scrolls", OPEN_EVERYTHING + DOWN * 12, DOWN, 20, 600),
+    ("the same, all rows costly", b"3" + OPEN_EVERYTHING + DOWN * 12, DOWN, 20, 600),
+    ("the same, upwards", b"3" + OPEN_EVERYTHING + DOWN * 32 + UP * 12, UP, 18, 600),
     ("page", OPEN_EVERYTHING, PAGE_DOWN, 3, None),
     ("rule toggle", b"s", b" ", 4, None),
 ]
@@ -33,6 +35,7 @@ def measure(lead, key, presses):
     terminal = ReplyingTerminal(TESTS / "demo", ["--suppressions", "demo.rules", "demo.zst"])
     try:
         terminal.expect(b"quit")
+        terminal.expect(b"growing")  # the finding is the last idle work of the first screen
         bytes_sent(terminal, lead)
         return sorted(bytes_sent(terminal, key) for _ in range(presses))
     finally:

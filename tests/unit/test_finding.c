@@ -131,6 +131,53 @@ TEST(the_finding_says_no_more_than_the_trace)
     }
 }
 
+/* `parse` holds 16 MB for the first 2 s of 10, and `emit` takes 2 kB each 50 ms from a step on. */
+static struct screen *screen_of_phases(unsigned onset, bool frees)
+{
+    struct text_stream text;
+    FILE *out = text_stream_open(&text);
+    fputs("v 10400 3\ns 3 app\ns 5 parse\ns 4 emit\ni 10 1 2\ni 20 1 3\nt 1 0\nt 2 0\n"
+          "a f42400 1\na 7d0 2\n+ 0\n",
+          out);
+    for (unsigned step = 1; step <= 200; step++)
+        fprintf(out, "%s%sc %x\n", step == 40 ? "- 0\n" : "", step > onset ? "+ 1\n" : "",
+                step * 50);
+    for (unsigned step = onset; frees && step < 200; step++)
+        fputs("- 1\n", out);
+    fputs("# strings: 3\n# ips: 2\n", out);
+    char *trace = text_stream_close(&text);
+    file_write("phases", span_of(trace));
+    free(trace);
+    return first_screen("phases");
+}
+
+TEST(only_a_small_last_phase_gives_way_to_a_past_peak)
+{
+    static const struct {
+        unsigned onset;
+        bool frees;
+        const char *finding;
+    } cases[] = {
+        { 150, true, "is growing; parse made 100% of the peak" },
+        { 150, false, "emit keeps growing" },
+        { 125, true, "emit kept growing" },
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        struct screen *screen = screen_of_phases(cases[i].onset, cases[i].frees);
+        assert_shows(screen, cases[i].finding);
+        screen_close(screen);
+    }
+}
+
+TEST(no_two_suspects_read_the_same)
+{
+    struct screen *screen = first_screen(SERVICE("pages"));
+    screen_play(screen, ">");
+    assert_shows(screen, " @0x");
+    assert_snapshot(screen, "service_pages_suspects");
+    screen_close(screen);
+}
+
 TEST(one_tree_at_the_end_rules_nothing_out)
 {
     struct text_stream text;
@@ -178,6 +225,9 @@ int main(void)
                                         scratch_leave),
         cmocka_unit_test_setup_teardown(one_tree_at_the_end_rules_nothing_out, scratch_enter,
                                         scratch_leave),
+        cmocka_unit_test_setup_teardown(only_a_small_last_phase_gives_way_to_a_past_peak,
+                                        scratch_enter, scratch_leave),
+        cmocka_unit_test(no_two_suspects_read_the_same),
         cmocka_unit_test(a_trace_without_times_has_no_finding),
         cmocka_unit_test(the_hint_for_python_fits_the_first_screen),
     };

@@ -4,6 +4,7 @@
 #include "support/files.h"
 #include "support/screen.h"
 #include "support/test.h"
+#include "ui/views/suspects/suspects_view.h"
 
 static struct screen *open_view(const struct view *view)
 {
@@ -56,6 +57,30 @@ TEST(functions_opens_at_its_top_until_a_row_is_chosen)
     screen_close(screen);
 }
 
+TEST(a_chosen_function_without_cost_has_a_row_until_it_is_left)
+{
+    struct screen *screen = screen_of_demo();
+    screen_play(screen, "/encode_png<Enter><Esc><F3>");
+    assert_selection_has(screen, "encode_png");
+    assert_snapshot(screen, "functions_without_cost");
+    screen_play(screen, "k");
+    assert_lacks(screen, "encode_png");
+    screen_close(screen);
+}
+
+TEST(the_ranking_outlasts_a_change_of_metric_or_direction)
+{
+    struct screen *screen = open_view(&suspects_view);
+    const struct suspect *ranked = suspects_view_ranking(screen->explorer)->ranked.items;
+    for (const char *key = "23i"; *key; key++) {
+        screen_press(screen, (key_code)*key);
+        assert_ptr_equal(suspects_view_ranking(screen->explorer)->ranked.items, ranked);
+    }
+    screen_play(screen, "t1s..<Enter>");
+    assert_lacks(screen, "since 200 ms");
+    screen_close(screen);
+}
+
 TEST(function_keys_count_the_views_that_are_offered)
 {
     struct screen *screen = screen_of_demo();
@@ -92,7 +117,7 @@ TEST(the_cursor_follows_the_tree)
     screen_play(screen, "<Enter>/load_albums<Enter><Esc>");
     screen->explorer->view = &suspects_view;
     screen_resize(screen, 80, 24);
-    assert_shows(screen, "There from early on: held 412 kB until the exit");
+    assert_shows(screen, "There from early on: held 412 kB until the exit\n");
     screen_close(screen);
 }
 
@@ -183,6 +208,8 @@ int main(void)
         cmocka_unit_test(function_keys_count_the_views_that_are_offered),
         cmocka_unit_test(a_new_metric_opens_at_its_hot_path_until_a_row_is_chosen),
         cmocka_unit_test(functions_opens_at_its_top_until_a_row_is_chosen),
+        cmocka_unit_test(a_chosen_function_without_cost_has_a_row_until_it_is_left),
+        cmocka_unit_test(the_ranking_outlasts_a_change_of_metric_or_direction),
         cmocka_unit_test(only_new_rows_are_replayed),
         cmocka_unit_test(enter_shows_a_suspect_in_the_tree),
         cmocka_unit_test(the_cursor_follows_the_tree),

@@ -10,7 +10,7 @@
 /* Within less than this, a program that is still starting grows just as a leak does. */
 #define SHORTEST_RUN NANOSECONDS_PER_SECOND
 
-/* Growth gives way to the peak only if it is slight both in itself and beside that. */
+/* Growth gives way to the peak if it is slight both in itself and beside that. */
 enum {
     SLIGHT_BYTES = 64 * 1000,
     SLIGHT_PARTS_OF_PEAK = 100,
@@ -164,6 +164,20 @@ static struct finding of_peak(const struct result *result, char *growth)
     return finding;
 }
 
+/* As in a compiler: the peak is long past, and the last phase builds a little until the exit. */
+static bool is_last_phase(const struct result *result, const struct suspects *suspects,
+                          int64_t grown)
+{
+    int64_t held = 0;
+    ARRAY_EACH (suspect, suspects->ranked)
+        held += suspect->trend.held;
+
+    int64_t peak = visible_peak(result);
+    struct trend fastest = suspects->ranked.items[0].trend;
+    return fastest.has_clean_up && slice_start(fastest.since) >= 2.0 / 3 &&
+           fastest.held < peak / SLIGHT_PARTS_OF_PEAK && grown < peak / 10 && held < peak / 2;
+}
+
 struct finding finding_of(const struct result *result, const struct suspects *suspects)
 {
     if (is_too_short(result))
@@ -172,7 +186,7 @@ struct finding finding_of(const struct result *result, const struct suspects *su
     int64_t grown = 0;
     ARRAY_EACH (suspect, suspects->ranked)
         grown += suspect->trend.shape == TREND_GROWING ? suspect->trend.held : 0;
-    if (suspects->growing_count == 0 ||
+    if (suspects->growing_count == 0 || is_last_phase(result, suspects, grown) ||
         grown < MIN(SLIGHT_BYTES, visible_peak(result) / SLIGHT_PARTS_OF_PEAK))
         return of_peak(result, word_lack_of_growth(result, grown, suspects->doubtful_rate > 0));
     return of_growth(result, suspects);

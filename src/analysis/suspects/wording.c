@@ -54,11 +54,13 @@ char *suspect_format_verdict(const struct trace *trace, const struct suspect *su
             ? string_copy(meaning_of(trend))
             : string_format("%s since %s", trend.has_clean_up ? "Grew" : "Growing like a leak",
                             format_with_unit(time_axis(trace), suspect->since).text);
+    struct amount_text held = format_bytes(trend.held);
+    struct amount_text highest = format_bytes(trend.highest);
     string_replace(&text,
-                   string_format(trend.has_clean_up ? "%s: held %s until the exit, at most %s"
-                                                    : "%s: holds %s, at most %s",
-                                 text, format_bytes(trend.held).text,
-                                 format_bytes(trend.highest).text));
+                   string_format(trend.has_clean_up ? "%s: held %s until the exit" : "%s: holds %s",
+                                 text, held.text));
+    if (!text_equals(held.text, highest.text))
+        string_replace(&text, string_format("%s, at most %s", text, highest.text));
     return text;
 }
 

@@ -10,6 +10,11 @@
 #include <inttypes.h>
 #include <string.h>
 
+enum {
+    ROOMY_ROWS = 30,
+    LEAST_ADVICE_COLUMNS = 44,
+};
+
 static void draw_name_search(struct pen *pen, const struct progress *progress)
 {
     uint64_t done = progress->done;
@@ -84,13 +89,14 @@ static void draw_base(const struct result *result, struct pen pen)
     pen_text(&pen, ROLE_SOURCE, fits ? name : text_base_name(name));
 }
 
-static void draw_warnings(struct pen pen, const string_list *warnings)
+static void draw_warnings(struct pen pen, const string_list *warnings, const char *title)
 {
     pen_target(&pen, pen_room(&pen), TARGET_KEY, '!');
     if (warnings->count > 1 ||
-        canvas_measure(pen.canvas, warnings->items[0], pen_room(&pen)) + 9 > pen_room(&pen))
+        canvas_measure(pen.canvas, warnings->items[0], pen_room(&pen)) + (int)strlen(title) >
+            pen_room(&pen))
         pen_right(&pen, ROLE_KEY, " ! more");
-    pen_print(&pen, ROLE_WARNING, "warning: %s", warnings->items[0]);
+    pen_print(&pen, ROLE_WARNING, "%s%s", title, warnings->items[0]);
 }
 
 /* A pen that writes nothing unless the row is wanted. */
@@ -99,16 +105,17 @@ static struct pen next_row(struct canvas *canvas, struct area *area, bool is_wan
     return pen_at(canvas, area_inset(area_take_top(area, is_wanted)), 0);
 }
 
-/* The breadcrumb stands beside the account if it fits there, and otherwise below. */
-static void draw_status(const struct explorer *explorer, struct canvas *canvas, struct area *area,
-                        int height)
+/* The breadcrumb stands beside the account if it fits there, or else below. Returns the room left.
+ */
+static struct pen draw_status(const struct explorer *explorer, struct canvas *canvas,
+                              struct area *area, int height)
 {
     struct pen pen = next_row(canvas, area, height >= 4);
     if (counters_stand_alone(explorer->result->trace)) {
         char *range = time_range_describe(explorer->result->trace, explorer->result->range);
         pen_text(&pen, ROLE_SOURCE, range);
         free(range);
-        return;
+        return pen;
     }
     draw_account(explorer, &pen);
 
@@ -119,6 +126,7 @@ static void draw_status(const struct explorer *explorer, struct canvas *canvas, 
                                               : next_row(canvas, area, height >= 7),
                     &crumbs);
     string_list_free(&crumbs);
+    return pen;
 }
 
 static bool has_heap_line(const struct trace *trace, int height)
@@ -129,6 +137,21 @@ static bool has_heap_line(const struct trace *trace, int height)
 static bool has_finding_line(const struct trace *trace, int height)
 {
     return finding_is_offered(trace) && height >= 16;
+}
+
+static bool is_crowded(const struct explorer *explorer, int height)
+{
+    return has_finding_line(explorer->result->trace, height) && height < ROOMY_ROWS;
+}
+
+/* A fault bears on the figures, so it always has a row. Advice on names may share one. */
+static bool has_faults(const struct explorer *explorer)
+{
+    string_list faults = { 0 };
+    result_add_faults(explorer->result, &faults);
+    bool has_any = faults.count > 0 || explorer->live.fault;
+    string_list_free(&faults);
+    return has_any;
 }
 
 void header_draw(const struct explorer *explorer, struct canvas *canvas, struct area *area)
@@ -143,13 +166,17 @@ void header_draw(const struct explorer *explorer, struct canvas *canvas, struct 
         finding_line_draw(explorer, next_row(canvas, area, true));
     if (trace->metrics.count > 1 && height >= 12)
         metric_tabs_draw(explorer->result, next_row(canvas, area, true));
-    draw_status(explorer, canvas, area, height);
+    struct pen spare = draw_status(explorer, canvas, area, height);
     if (trace_base(trace))
         draw_base(explorer->result, next_row(canvas, area, height >= 10));
 
     string_list warnings = explorer_warnings(explorer);
-    if (warnings.count > 0)
-        draw_warnings(next_row(canvas, area, height >= 2), &warnings);
+    pen_take_right(&spare, 2);
+    if (warnings.count > 0 && is_crowded(explorer, height) &&
+        pen_room(&spare) >= LEAST_ADVICE_COLUMNS && !has_faults(explorer))
+        draw_warnings(spare, &warnings, "");
+    else if (warnings.count > 0)
+        draw_warnings(next_row(canvas, area, height >= 2), &warnings, "warning: ");
     string_list_free(&warnings);
     view_tabs_draw(explorer->view, trace,
                    next_row(canvas, area, height >= 10 && !counters_stand_alone(trace)));

@@ -15,4 +15,7 @@ struct look {
 bool theme_start(void);
 struct look theme_look(const struct cell *cell, bool has_colour);
 
+/* Whether a space in this cell's look differs from an empty cell. */
+bool theme_marks_blanks(const struct cell *cell);
+
 void keyboard_start(void);

@@ -13,7 +13,8 @@
 #include <unistd.h>
 
 enum {
-    LARGEST_SIDE = 2000
+    LARGEST_SIDE = 2000,
+    LONGEST_JOINED_GAP = 30,
 };
 
 /* "" for one that the terminal lacks. */
@@ -162,24 +163,38 @@ void terminal_update_size(struct terminal *terminal)
     terminal_repaint();
 }
 
-static void put_cell(const struct terminal *terminal, const struct cell *cell, int y, int x)
+static void put_cell(const struct cell *cell, struct look look, int y, int x)
 {
     const wchar_t characters[] = { (wchar_t)cell->character, (wchar_t)cell->accent, L'\0' };
-    struct look look = theme_look(cell, terminal->has_colour);
     cchar_t complex;
     setcchar(&complex, characters, look.attributes, look.pair, NULL);
     mvadd_wch(y, x, &complex);
 }
 
+/* Each change of look costs some ten bytes, so a short gap keeps the look of the text before it. */
+static void put_row(const struct terminal *terminal, const struct cell *row, int width, int y)
+{
+    for (int x = 0; x < width;) {
+        int end = x;
+        while (end < width && row[end].character == ' ' && !row[end].accent &&
+               !theme_marks_blanks(&row[end]))
+            end++;
+        bool is_joined = x > 0 && end < width && end - x <= LONGEST_JOINED_GAP &&
+                         !theme_marks_blanks(&row[x - 1]);
+        for (int gap = x; is_joined && gap < end; gap++)
+            put_cell(&row[gap], theme_look(&row[x - 1], terminal->has_colour), y, gap);
+        if (end < width && row[end].character != 0)
+            put_cell(&row[end], theme_look(&row[end], terminal->has_colour), y, end);
+        x = end + 1;
+    }
+}
+
 void terminal_present(const struct terminal *terminal, const struct canvas *canvas)
 {
     erase();
-    for (int y = 0; y < MIN(canvas->height, terminal->height); y++) {
-        const struct cell *row = &canvas->cells[(ptrdiff_t)y * canvas->width];
-        for (int x = 0; x < MIN(canvas->width, terminal->width); x++)
-            if (row[x].character != 0)
-                put_cell(terminal, &row[x], y, x);
-    }
+    for (int y = 0; y < MIN(canvas->height, terminal->height); y++)
+        put_row(terminal, &canvas->cells[(ptrdiff_t)y * canvas->width],
+                MIN(canvas->width, terminal->width), y);
 
     bool shows_cursor = canvas->cursor_x >= 0;
     leaveok(stdscr, !shows_cursor);

@@ -89,3 +89,9 @@ struct look theme_look(const struct cell *cell, bool has_colour)
     return (struct look){ style->attributes,
                           (short)(has_colour && style->rich != DEFAULT ? cell->role : 0) };
 }
+
+bool theme_marks_blanks(const struct cell *cell)
+{
+    return cell->is_selected || cell->role >= ROLE_BOX_1 ||
+           (styles[cell->role].attributes & A_UNDERLINE);
+}

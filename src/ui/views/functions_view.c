@@ -17,6 +17,7 @@ struct functions_state {
 
     /* The rows, and what they were made for. */
     function_rows rows;
+    size_t costly_count; /* after those comes the selected function, if it costs nothing */
     stamp stamp;
     char *filter;
 };
@@ -50,7 +51,7 @@ static void make_rows(struct functions_state *state, struct explorer *explorer)
     ARRAY_EACH (row, state->rows)
         if (!search->regex || search_matches(search, row->label))
             state->rows.items[kept++] = *row;
-    state->rows.count = kept;
+    state->rows.count = state->costly_count = kept;
     state->stamp =
         progress_is_cancelled(explorer_progress(explorer)) ? 0 : explorer_result(explorer)->stamp;
     string_replace(&state->filter, string_copy(search->pattern));
@@ -63,6 +64,18 @@ static void select_function(struct explorer *explorer, const struct functions_st
     label_id label = state->rows.items[state->list.selected].label;
     if (label != explorer_selected_label(explorer))
         explorer_select_function(explorer, label);
+}
+
+static void put_cursor_on(struct functions_state *state, label_id label)
+{
+    state->rows.count = state->costly_count;
+    size_t row = 0;
+    while (row < state->rows.count && state->rows.items[row].label != label)
+        row++;
+    if (row == state->rows.count && row > 0 && label != NO_ID && !state->filter)
+        ARRAY_PUSH(state->rows, (struct function_row){ .label = label, .fate = FATE_KEPT });
+    state->list.selected =
+        row < state->rows.count ? row : MIN(state->list.selected, MAX(state->rows.count, 1) - 1);
 }
 
 /* With the list on the selected function. Merely passing this view must not move a chosen row. */
@@ -78,11 +91,7 @@ static struct functions_state *current_state(struct explorer *explorer)
 
     if (state->rows.count > 0 && !state->filter)
         explorer_offer_function(explorer, state->rows.items[0].label);
-    label_id selected = explorer_selected_label(explorer);
-    state->list.selected = MIN(state->list.selected, MAX(state->rows.count, 1) - 1);
-    for (size_t i = 0; i < state->rows.count; i++)
-        if (state->rows.items[i].label == selected)
-            state->list.selected = i;
+    put_cursor_on(state, explorer_selected_label(explorer));
     if (state->filter && !explorer_has_prompt(explorer))
         select_function(explorer, state);
     return state;
@@ -107,7 +116,7 @@ static void draw_titles(struct pen pen, const struct functions_state *state,
     pen_sortable_title(&pen, has_sides ? AMOUNT_COLUMNS : 0, "BEFORE", false);
     pen_sortable_title(&pen, has_sides ? AMOUNT_COLUMNS : 0, "AFTER", false);
     pen_skip(&pen, is_wide ? BAR_COLUMNS + 2 : 1);
-    pen_names_title(&pen, meaning_of_rows(result).heading, state->rows.count, state->filter,
+    pen_names_title(&pen, meaning_of_rows(result).heading, state->costly_count, state->filter,
                     state->order == BY_NAME);
 }
 
@@ -122,7 +131,7 @@ static void draw_amount(struct pen *pen, const struct result *result, int64_t am
 }
 
 static void draw_row(struct pen pen, const struct explorer *explorer, enum function_order order,
-                     struct function_row row, const neighbour_list *neighbours)
+                     struct function_row row, bool is_costly, const neighbour_list *neighbours)
 {
     const struct result *result = explorer_result(explorer);
     bool has_sides = shows_sides(&pen, result);
@@ -131,7 +140,9 @@ static void draw_row(struct pen pen, const struct explorer *explorer, enum funct
     pen_take_right(&pen, 1);
     draw_amount(&pen, result, row.self, is_wide);
     draw_amount(&pen, result, row.total, is_wide);
-    if (has_sides) {
+    if (has_sides && !is_costly) {
+        pen_skip(&pen, 2 * AMOUNT_COLUMNS); /* they are equal, but not known */
+    } else if (has_sides) {
         const struct unit *unit = &result_metric(result)->unit;
         pen_column(&pen, ROLE_PLAIN, AMOUNT_COLUMNS, format_amount(unit, row.before).text);
         pen_column(&pen, ROLE_PLAIN, AMOUNT_COLUMNS,
@@ -177,7 +188,8 @@ static void draw(const struct explorer *explorer, struct canvas *canvas, struct 
         struct pen pen = list_pen(&state->list, i, canvas, area);
         pen.is_selected = state->rows.items[i].label == explorer_selected_label(explorer) &&
                           !explorer_has_panel(explorer);
-        draw_row(pen, explorer, state->order, state->rows.items[i], &neighbours);
+        draw_row(pen, explorer, state->order, state->rows.items[i], i < state->costly_count,
+                 &neighbours);
     }
     ARRAY_FREE(neighbours);
     if (state->rows.count == 0 && state->stamp != 0)

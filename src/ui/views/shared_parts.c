@@ -2,6 +2,7 @@
 
 #include "model/names/names.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 enum {
@@ -24,6 +25,19 @@ static char *abbreviate(const struct canvas *canvas, const char *name)
         return NULL;
     return string_format("%.*s(%s)", (int)bare.length, bare.start,
                          parameters[1] == ')' ? "" : glyph(canvas, GLYPH_ELLIPSIS));
+}
+
+/* Rows without a name differ only in where they call from, and that in its last digits. */
+char *format_place_note(const struct canvas *canvas, struct file_line source)
+{
+    if (!source.call.module)
+        return file_line_format(source, false);
+
+    const uint64_t last_digits = 0xffffff;
+    uint64_t place = source.call.has_offset ? source.call.offset : source.call.address;
+    if (source.call.has_offset || place <= last_digits)
+        return string_format("@0x%" PRIx64, place);
+    return string_format("@%s%06" PRIx64, glyph(canvas, GLYPH_ELLIPSIS), place & last_digits);
 }
 
 void pen_function(struct pen *pen, const struct explorer *explorer, enum role role, label_id label,
@@ -51,7 +65,7 @@ void pen_function_among(struct pen *pen, const struct explorer *explorer, enum r
         name = brief;
 
     if (fits(pen, name, note))
-        pen_right(pen, ROLE_SOURCE, note);
+        pen_right(pen, role == ROLE_FAINT ? role : ROLE_SOURCE, note);
     pen_highlighted(pen, role, name, match);
 
     const char *signature = label_signature(label_get(explorer_result(explorer)->labels, label));

@@ -4,6 +4,7 @@
 #include "../explorer_services.h"
 #include "../widgets/glyphs.h"
 #include "../widgets/list.h"
+#include "analysis/tree/node_frame.h"
 #include "lookalikes.h"
 #include "tree/tree_rows.h"
 #include "view.h"
@@ -18,6 +19,9 @@ void pen_function(struct pen *pen, const struct explorer *explorer, enum role ro
 /* The same, in a form that tells it from the other names on the screen. */
 void pen_function_among(struct pen *pen, const struct explorer *explorer, enum role role,
                         label_id label, const char *note, const neighbour_list *neighbours);
+
+/* "shop.c:18", or "@0x4d90" in code without lines. The caller frees it. */
+char *format_place_note(const struct canvas *canvas, struct file_line source);
 
 /* The titles of a list that can be sorted and filtered. The filter may be NULL. */
 void pen_sortable_title(struct pen *pen, int columns, const char *title, bool is_sorted_by);

@@ -61,6 +61,7 @@ void pen_bar(struct pen *pen, enum role role, int columns, double share)
     /* Blocks in reverse video would show the opposite of the share. */
     struct pen bar = pen_take_left(pen, columns);
     bar.is_selected = false;
+    role = pen->is_selected ? ROLE_PLAIN : role;
     for (; pen_room(&bar) > 0; eighths -= 8)
         pen_write(&bar, role, choose(pen->canvas, widths[CLAMP(eighths, 0, 8)]));
 }
@@ -76,6 +77,7 @@ void pen_sparkline(struct pen *pen, enum role role, const int64_t *values, size_
 
     struct pen line = pen_take_left(pen, (int)count);
     line.is_selected = false;
+    role = pen->is_selected ? ROLE_PLAIN : role;
     for (size_t i = 0; i < count; i++) {
         double height = (double)values[i] - (double)lowest;
         double share = height > 0 ? height / ((double)highest - (double)lowest) : 0;

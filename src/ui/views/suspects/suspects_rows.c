@@ -28,8 +28,26 @@ static void draw_titles(struct pen pen, const struct trace *trace, int width)
     pen_text(&pen, ROLE_HEADING, "FUNCTION");
 }
 
+/* Where one function has several rows, only their places tell them apart, so those come first. */
+static void draw_name(struct pen pen, const struct explorer *explorer,
+                      const struct suspect *suspect, const neighbour_list *neighbours)
+{
+    size_t rows = 0;
+    ARRAY_EACH (neighbour, *neighbours)
+        rows += neighbour->label == suspect->label;
+
+    char *place = format_place_note(pen.canvas, suspect->source);
+    if (rows > 1 && *place) {
+        pen_right(&pen, ROLE_SOURCE, place);
+        pen_take_right(&pen, 1);
+    }
+    pen_function_among(&pen, explorer, pen.is_selected ? ROLE_STRONG : ROLE_PLAIN, suspect->label,
+                       rows > 1 ? "" : place, neighbours);
+    free(place);
+}
+
 static void draw_row(struct pen pen, const struct explorer *explorer, const struct suspect *suspect,
-                     int width)
+                     int width, const neighbour_list *neighbours)
 {
     const struct trace *trace = explorer_result(explorer)->trace;
     bool grows = suspect->trend.shape == TREND_GROWING;
@@ -49,10 +67,7 @@ static void draw_row(struct pen pen, const struct explorer *explorer, const stru
         pen_levels(&pen, ROLE_SOURCE, suspect->levels, TREND_BUCKETS, sparkline_width(width));
         pen_skip(&pen, 2);
     }
-
-    char *place = file_line_format(suspect->source, false);
-    pen_function(&pen, explorer, pen.is_selected ? ROLE_STRONG : ROLE_PLAIN, suspect->label, place);
-    free(place);
+    draw_name(pen, explorer, suspect, neighbours);
 }
 
 static void draw_pane(const struct explorer *explorer, struct canvas *canvas, struct area area,
@@ -105,17 +120,22 @@ void suspects_rows_draw(const struct explorer *explorer, struct canvas *canvas, 
                 explorer_result(explorer)->trace, area.width);
     if (state->suspects.ranked.count == 0) {
         canvas_wrap(canvas, area_inset(area), ROLE_PLAIN,
-                    state->stamp != explorer_result(explorer)->stamp
+                    !suspects_are_current(state, explorer_result(explorer))
                         ? "Ranking..."
                         : "Nothing here holds on to memory.");
         return;
     }
 
     struct area pane = take_pane(explorer, &area);
+    neighbour_list neighbours = { 0 };
+    for (size_t i = state->list.first; i < state->list.end; i++)
+        neighbours_add(&neighbours, explorer_result(explorer),
+                       state->suspects.ranked.items[i].label);
     for (size_t i = state->list.first; i < state->list.end; i++) {
         struct pen pen = list_pen(&state->list, i, canvas, area);
         pen.is_selected &= !explorer_has_panel(explorer);
-        draw_row(pen, explorer, &state->suspects.ranked.items[i], area.width);
+        draw_row(pen, explorer, &state->suspects.ranked.items[i], area.width, &neighbours);
     }
+    ARRAY_FREE(neighbours);
     draw_pane(explorer, canvas, pane, &state->suspects.ranked.items[state->list.selected]);
 }

@@ -53,9 +53,15 @@ static void walk_place(void *argument, struct place_walk *walk)
     state->followed = place_bits(walk, "followed", state->followed);
     if (walk->errand != ERRAND_TAKE) {
         state->sought = cursor;
-        state->stamp = 0;
+        state->origin = (struct origin){ 0 };
         carry_ranking(&state->suspects, walk);
     }
+}
+
+bool suspects_are_current(const struct suspects_state *state, const struct result *result)
+{
+    return result_has_origin(result, &state->origin) && state->top == result->top &&
+           (state->top == ROOT_NODE || state->is_inverted == result->query.is_inverted);
 }
 
 static void rank(struct explorer *explorer)
@@ -67,7 +73,10 @@ static void rank(struct explorer *explorer)
         suspects_locate(explorer->result, &fresh, explorer->progress)) {
         suspects_free(&state->suspects);
         state->suspects = fresh;
-        state->stamp = explorer->result->stamp;
+        state->origin = result_origin(explorer->result,
+                                      FROM_SITES | FROM_COSTS | FROM_LEAK_VERDICTS | FROM_SHAPE);
+        state->top = explorer->result->top;
+        state->is_inverted = explorer->result->query.is_inverted;
         find_cursor(state);
     } else {
         suspects_free(&fresh);
@@ -77,9 +86,9 @@ static void rank(struct explorer *explorer)
 const struct suspects *suspects_view_ranking(struct explorer *explorer)
 {
     struct suspects_state *state = state_of(explorer);
-    if (state->stamp != explorer->result->stamp)
+    if (!suspects_are_current(state, explorer->result))
         rank(explorer);
-    return state->stamp == explorer->result->stamp ? &state->suspects : NULL;
+    return suspects_are_current(state, explorer->result) ? &state->suspects : NULL;
 }
 
 static bool is_match(const struct explorer *explorer, const struct suspect *suspect)
@@ -127,7 +136,7 @@ static void update(struct explorer *explorer, const struct canvas *canvas, struc
 {
     (void)canvas;
     struct suspects_state *state = state_of(explorer);
-    if (state->stamp != explorer->result->stamp)
+    if (!suspects_are_current(state, explorer->result))
         explorer_request_idle_work(explorer, rank);
     else
         follow_selection(explorer, state);
@@ -202,6 +211,7 @@ static void free_state(void *state)
 /* clang-format off */
 static const struct keymap keys = { "Among the suspects", .is_basic = true, .bindings = (const struct binding[]){
     { { PRESS_ENTER }, ACTION_ACCEPT, "in tree", "Show the suspect's place in the tree" },
+    { { 'w' }, ACTION_WRITE, "write", "Write the suspect to a file, for a ticket" },
     { .action = ACTION_NONE },
 } };
 /* clang-format on */

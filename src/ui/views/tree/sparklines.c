@@ -52,6 +52,15 @@ static void replay_rows(struct explorer *explorer)
     free(nodes);
 }
 
+static void want_line(const struct explorer *explorer, struct sparklines *sparklines, row_id row)
+{
+    if (row == NO_ID)
+        return;
+    const struct sparkline *line = find_line(sparklines, outline_get(&explorer->outline, row));
+    if (!line || line->stamp != explorer->result->stamp)
+        ARRAY_PUSH(sparklines->wanted, row);
+}
+
 void sparklines_request(struct explorer *explorer)
 {
     struct tree_rows *state = component_state(explorer, &tree_view.component);
@@ -61,11 +70,10 @@ void sparklines_request(struct explorer *explorer)
         sparklines_free(sparklines);
 
     sparklines->wanted.count = 0;
-    ARRAY_EACH (row, *rows) {
-        const struct sparkline *line = find_line(sparklines, outline_get(&explorer->outline, *row));
-        if (!line || line->stamp != explorer->result->stamp)
-            ARRAY_PUSH(sparklines->wanted, *row);
-    }
+    ARRAY_EACH (row, *rows)
+        want_line(explorer, sparklines, *row);
+    if (rows->count > 0) /* so that the next row scrolls in complete, and is sent once */
+        want_line(explorer, sparklines, outline_next(&explorer->outline, ARRAY_LAST(*rows)));
     if (sparklines->wanted.count > 0)
         explorer_request_chart(explorer, replay_rows);
 }

@@ -18,8 +18,6 @@
 #include "analysis/objects/objects.h"
 #include "analysis/tree/node_frame.h"
 
-#include <inttypes.h>
-
 enum {
     SCROLL_MARGIN = 2,
     LEAST_HEIGHT_FOR_TRAIL = 5,
@@ -36,8 +34,27 @@ void tree_rows_centre(struct explorer *explorer)
     scroll->cursor_line = scroll->page_height / 2;
 }
 
+static int margin_of(const struct tree_scroll *scroll)
+{
+    return MIN(SCROLL_MARGIN, (scroll->page_height - 1) / 2);
+}
+
+/* The first line is left to the ancestors. */
+static int nearest_line(const struct tree_scroll *scroll, int line)
+{
+    return CLAMP(line, MIN(margin_of(scroll), 1), scroll->page_height - 1);
+}
+
+void tree_rows_show_below(struct explorer *explorer)
+{
+    struct tree_scroll *scroll = tree_scroll_of(explorer);
+    scroll->cursor_line = MIN(scroll->cursor_line, scroll->page_height - 1 - margin_of(scroll));
+}
+
+/* A step scrolls only at the very edge, where the row that comes in is the one to be selected. */
 static void step_selection(struct explorer *explorer, int steps, bool scrolls)
 {
+    struct tree_scroll *scroll = tree_scroll_of(explorer);
     row_id row = explorer->selected;
     for (int moved = 0; moved < abs(steps); moved++) {
         row_id next = steps > 0 ? outline_next(&explorer->outline, row)
@@ -46,7 +63,7 @@ static void step_selection(struct explorer *explorer, int steps, bool scrolls)
             break;
         row = next;
         if (!scrolls)
-            tree_scroll_of(explorer)->cursor_line += steps > 0 ? 1 : -1;
+            scroll->cursor_line = nearest_line(scroll, scroll->cursor_line + (steps > 0 ? 1 : -1));
     }
     explorer_select(explorer, row);
 }
@@ -92,9 +109,11 @@ static void list_rows(struct explorer *explorer, struct tree_rows *state, int he
          below < height && (row = outline_next(outline, row)) != NO_ID;)
         below++;
 
-    int margin = MIN(SCROLL_MARGIN, (height - 1) / 2);
-    int wanted_line =
-        MAX(CLAMP(state->scroll.cursor_line, margin, height - 1 - margin), height - 1 - below);
+    int margin = margin_of(&state->scroll);
+    int line = state->scroll.cursor_line;
+    if (line != nearest_line(&state->scroll, line))
+        line = CLAMP(line, margin, height - 1 - margin);
+    int wanted_line = MAX(line, height - 1 - below);
     row_id first = explorer->selected;
     state->scroll.cursor_line = 0;
     for (row_id above; state->scroll.cursor_line < wanted_line &&
@@ -205,17 +224,16 @@ static void draw_field(struct pen *pen, const char *field)
     pen_text(pen, ROLE_SOURCE, ": ");
 }
 
-/* Rows without a name differ only in where they call from, and that in its last digits. */
-static char *format_note(const struct canvas *canvas, struct file_line source)
+/* A row that costs nothing is faint throughout, which is also cheaper to send. */
+static enum role role_of_row(const struct explorer *explorer, row_id id)
 {
-    if (!source.call.module)
-        return file_line_format(source, false);
-
-    const uint64_t last_digits = 0xffffff;
-    uint64_t place = source.call.has_offset ? source.call.offset : source.call.address;
-    if (source.call.has_offset || place <= last_digits)
-        return string_format("@0x%" PRIx64, place);
-    return string_format("@%s%06" PRIx64, glyph(canvas, GLYPH_ELLIPSIS), place & last_digits);
+    const struct result *result = explorer->result;
+    node_id node = outline_get(&explorer->outline, id)->node;
+    if (id == explorer->selected)
+        return ROLE_STRONG;
+    return tree_weight(result->tree, result_weights(result, result->metric), node).magnitude != 0
+               ? ROLE_PLAIN
+               : ROLE_FAINT;
 }
 
 static void draw_name(struct pen *pen, const struct explorer *explorer, row_id id,
@@ -223,21 +241,17 @@ static void draw_name(struct pen *pen, const struct explorer *explorer, row_id i
 {
     const struct outline_row *row = outline_get(&explorer->outline, id);
     const struct result *result = explorer->result;
-    struct weights *weights = result_weights(result, result->metric);
-    enum role role =
-        tree_weight(result->tree, weights, row->node).magnitude != 0 ? ROLE_PLAIN : ROLE_FAINT;
-    if (row == explorer_selected_row(explorer))
-        role = ROLE_STRONG;
-
     uint32_t others = outline_others_of(&explorer->outline, id);
     if (others > 0)
         pen_right_print(pen, ROLE_KEY, "  and %s more", format_count(others).text);
 
-    char *note = others > 0 ? string_copy("")
-                            : format_note(pen->canvas, node_source(result, row->node, row->depth));
+    char *note = others > 0
+                     ? string_copy("")
+                     : format_place_note(pen->canvas, node_source(result, row->node, row->depth));
     trail_draw_joined(pen, explorer, id, canvas_measure(pen->canvas, note, pen_room(pen)) + 1);
     draw_field(pen, node_field(result, row->node));
-    pen_function_among(pen, explorer, role, tree_label(result->tree, row->node), note, neighbours);
+    pen_function_among(pen, explorer, role_of_row(explorer, id),
+                       tree_label(result->tree, row->node), note, neighbours);
     free(note);
 }
 
@@ -262,7 +276,8 @@ static void draw_row(struct pen pen, const struct explorer *explorer, struct col
     }
     draw_guides(&pen, explorer, id, indentation);
     pen_target(&pen, has_children ? 2 : 0, TARGET_ARROW, id);
-    pen_glyph(&pen, has_children ? ROLE_KEY : ROLE_FAINT, has_children ? marker : GLYPH_LEAF);
+    bool stands_out = has_children && role_of_row(explorer, id) != ROLE_FAINT;
+    pen_glyph(&pen, stands_out ? ROLE_KEY : ROLE_FAINT, has_children ? marker : GLYPH_LEAF);
     pen_skip(&pen, 1);
     draw_name(&pen, explorer, id, neighbours);
 }

@@ -59,6 +59,9 @@ struct tree_scroll *tree_scroll_of(struct explorer *explorer);
 /* Puts the selection halfway down, as after a jump. */
 void tree_rows_centre(struct explorer *explorer);
 
+/* Leaves a few lines under the selection, for a row that is about to open. */
+void tree_rows_show_below(struct explorer *explorer);
+
 /* The column titles and the rows, in the area of the update. */
 void tree_rows_update(struct explorer *explorer, struct area area);
 void tree_rows_draw(const struct explorer *explorer, struct canvas *canvas);

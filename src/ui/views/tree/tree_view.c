@@ -96,6 +96,10 @@ bool tree_on_action(struct explorer *explorer, enum action action)
     if (action == ACTION_LEFT || action == ACTION_TOGGLE || action == ACTION_ACCEPT)
         explorer_select(explorer, explorer->selected);
 
+    if (action == ACTION_RIGHT || action == ACTION_TOGGLE || action == ACTION_SPLIT ||
+        action == ACTION_OPEN_ALL)
+        tree_rows_show_below(explorer);
+
     switch (action) {
     case ACTION_RIGHT:
         open_or_descend(explorer);
