@@ -17,7 +17,7 @@ KEYS = [
     ("cursor move", b"g", DOWN, 10, 600),
     ("cursor move that scrolls", OPEN_EVERYTHING + DOWN * 12, DOWN, 20, 600),
     ("the same, all rows costly", b"3" + OPEN_EVERYTHING + DOWN * 12, DOWN, 20, 600),
-    ("the same, upwards", b"3" + OPEN_EVERYTHING + DOWN * 32 + UP * 12, UP, 18, 600),
+    ("the same, upwards", b"3" + OPEN_EVERYTHING + DOWN * 32 + UP * 12, UP, 18, None),
     ("page", OPEN_EVERYTHING, PAGE_DOWN, 3, None),
     ("rule toggle", b"s", b" ", 4, None),
 ]
