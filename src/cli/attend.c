@@ -46,7 +46,7 @@ void attend_announce(const record_results *results, const struct record_options 
         free(text);
     }
     if (options->is_sampled)
-        report("", "jemalloc replaces its allocator and takes samples, so sizes are estimates");
+        report("", "jemalloc replaces its allocator and samples it: sizes are estimates");
     const char *keys = options->attached.count > 0 ? "Ctrl-C detaches, and leaves it running"
                                                    : "Ctrl-C goes to the program";
     char *text = options->duration > 0

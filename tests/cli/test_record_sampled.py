@@ -119,6 +119,8 @@ class Sampled(RecordTest):
         self.serve("./app", "daemon")
         self.recorder.kill()
         self.recorder.wait()
+        counters = self.folder / "run/run.counters"
+        wait_until(lambda: counters.exists() and "\n0 " in counters.read_text())
         self.leak_in_each()
         self.end_workers()
         wait_until(self.is_finished)

@@ -56,6 +56,19 @@ class Live(TerminalTest):
         tmux.press("q")
         tmux.expect("wrote run.zst", "ended with 7")
 
+    def test_a_sampled_program_is_followed_to_its_end(self):
+        often = "MALLOC_CONF=lg_prof_interval:16,lg_prof_sample:12"
+        tmux = self.in_tmux(f"env {often} stackdive record --sampled --live -o run -- ./server")
+        tmux.expect("run.output")
+        wait_until(lambda: (self.folder / "run.output").read_text(), lambda: "the server's start")
+        self.addCleanup(end, int((self.folder / "run.output").read_text().split()[2]))
+        self.request()
+        tmux.expect("LIVE at", "estimated")
+        self.write("stop", "")
+        tmux.expect("ENDED")
+        tmux.press("q")
+        tmux.expect("wrote run", "ended with 7")
+
     def test_no_key_hits_the_program_and_it_can_be_left_recording(self):
         tmux, pid = self.start(shell=True)
         tmux.press("C-z")

@@ -142,8 +142,7 @@ static void tell_of_losses(struct session *session)
     sampling->has_told_of_forgetting = sampling->archive.forgotten_count > 0;
 }
 
-/* A daemon is our child once its parent has ended. */
-static void follow_heir(struct session *session)
+void sampling_follow_heir(struct session *session)
 {
     struct sampling *sampling = &session->sampling;
     struct process heir;
@@ -161,10 +160,8 @@ static void follow_heir(struct session *session)
     ARRAY_FREE(all);
 }
 
-static void attend_to_orphans(struct session *session)
+static void tell_of_orphans(struct session *session)
 {
-    follow_heir(session);
-
     /* Not at the first check, when they may be ending too. */
     if (++session->sampling.checks_since_end == 2)
         link_send(session->assignment->link, MESSAGE_WARNING, 0,
@@ -186,7 +183,7 @@ void sampling_check(struct session *session)
     session->assignment->gauges->file_bytes = sampling->archive.file_bytes;
 
     if (session->has_program_ended && session->has_descendants)
-        attend_to_orphans(session);
+        tell_of_orphans(session);
 }
 
 /* Where the last dumps do not show the heap at the run's end. */

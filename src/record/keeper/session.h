@@ -100,5 +100,8 @@ void sampling_take_dumps(struct session *session);
 void sampling_check(struct session *session);
 void sampling_store_note(struct session *session, const char *kind, const char *text);
 
+/* Turns the counters to a daemon, which is our child once its parent has ended. */
+void sampling_follow_heir(struct session *session);
+
 /* Returns 0, or why not every dump was written. */
 int sampling_finish(struct session *session);

@@ -68,6 +68,8 @@ static void reap_descendants(struct session *session)
         if (ended == session->program && !session->has_program_ended)
             note_program_end(session, status);
     session->has_descendants = ended == 0;
+    if (session->has_program_ended && session->has_descendants)
+        sampling_follow_heir(session);
 }
 
 static void take_signals(struct session *session)
