@@ -42,11 +42,5 @@ struct elf_file *elf_file_open(const char *path, struct error *error);
 /* Takes NULL too. */
 void elf_file_close(struct elf_file *file);
 
-/*
- * What one of the file's segments holds, read at the first call and kept until the file is closed.
- * Empty if the file has no code, or can no longer be read.
- */
-struct span elf_file_segment_bytes(struct elf_file *file, const struct elf_segment *segment);
-
-/* The same from an address to the end of its segment; empty if it lies in none. */
-struct span elf_file_bytes_at(struct elf_file *file, uint64_t address);
+/* For small pieces, which come from a cache of fixed size. False if they can no longer be read. */
+bool elf_file_read(struct elf_file *file, uint64_t offset, void *into, size_t size);

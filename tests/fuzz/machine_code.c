@@ -4,10 +4,18 @@
 #include "symbols/code/unwind.h"
 #include "targets.h"
 
+#include <string.h>
+
 enum {
     SEGMENT_ADDRESS = 0x1000,
     MOST_FRAMES = 32,
 };
+
+static bool read_code(void *source, uint64_t offset, void *into, size_t size)
+{
+    memcpy(into, (const char *)source + offset, size);
+    return true;
+}
 
 /* Each frame calls the one before it. */
 static size_t parse_frames(struct span line, struct recorded_frame *frames)
@@ -37,7 +45,9 @@ void run_machine_code(const struct bundle *bundle, uint32_t round, FILE *out)
     /* A block of its own, so that the sanitizer sees a read on either side. */
     char *code = memory_copy(rest.start, rest.length, 1);
     struct code_image image = {
-        .segments = { { SEGMENT_ADDRESS, { code, rest.length }, true } },
+        .read = read_code,
+        .source = code,
+        .segments = { { SEGMENT_ADDRESS, rest.length, 0, true } },
         .segment_count = 1,
         .unwind_index = SEGMENT_ADDRESS,
     };

@@ -18,12 +18,20 @@ static struct code_image image;
 static struct recorded_frame frames[16];
 static struct bias_evidence evidence;
 
+static bool read_code(void *source, uint64_t offset, void *into, size_t size)
+{
+    memcpy(into, (const char *)source + offset, size);
+    return true;
+}
+
 static void start(enum machine machine)
 {
     memset(code, 0, sizeof code);
     image = (struct code_image){
+        .read = read_code,
+        .source = code,
         .machine = machine,
-        .segments = { { CODE, { code, sizeof code }, true } },
+        .segments = { { CODE, sizeof code, 0, true } },
         .segment_count = 1,
     };
     evidence = (struct bias_evidence){ .frames = frames };
@@ -158,9 +166,10 @@ TEST(more_candidates_need_more_addresses)
     for (uint64_t i = 0; i < 5; i++)
         record(put_word(12 * i, 0xd63f0000));
     memcpy(more_code, code, PAGE);
-    image.segments[0].bytes = (struct span){ more_code, 104 * PAGE };
+    image.source = more_code;
+    image.segments[0].size = 104 * PAGE;
     assert_equal(outcome(), BIAS_FOUND);
-    image.segments[0].bytes.length += PAGE;
+    image.segments[0].size += PAGE;
     assert_equal(outcome(), BIAS_TOO_FEW_ADDRESSES);
     evidence.page_size = 2 * PAGE;
     for (size_t i = 0; i < evidence.frame_count; i++)

@@ -13,12 +13,15 @@ enum machine {
 
 struct code_segment {
     uint64_t address;
-    struct span bytes;
+    uint64_t size;
+    uint64_t offset; /* in the source */
     bool is_executable;
 };
 
-/* Borrows its bytes, and owns nothing. */
+/* Owns nothing, and reads only what is asked for: a library may have 100 MB of code. */
 struct code_image {
+    bool (*read)(void *source, uint64_t offset, void *into, size_t size);
+    void *source;
     enum machine machine;
     bool is_fixed; /* not position-independent, so its bias is 0 */
     struct code_segment segments[MOST_CODE_SEGMENTS];
@@ -27,7 +30,7 @@ struct code_image {
 };
 
 /*
- * Reads the file's code and unwind tables; the image lasts until the file is closed. Fails for a
+ * Finds the file's code and unwind tables; the image lasts until the file is closed. Fails for a
  * debug file, which has no code, with an error that names the path.
  */
 bool code_image_read_file(struct code_image *image, struct elf_file *file, struct error *error);

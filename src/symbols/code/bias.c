@@ -81,7 +81,7 @@ static void try_every_page(struct search *search)
     for (size_t i = 0; i < search->image->segment_count; i++) {
         const struct code_segment *segment = &search->image->segments[i];
         uint64_t offset = (lowest - segment->address) % page;
-        for (; segment->is_executable && offset < segment->bytes.length; offset += page) {
+        for (; segment->is_executable && offset < segment->size; offset += page) {
             uint64_t bias = lowest - (segment->address + offset);
             if (search->survivors < 2 && code_image_code_at(search->image, highest - bias))
                 try_bias(search, bias);
@@ -102,14 +102,14 @@ static size_t count_first_load(const struct search *search, const struct recorde
     const struct code_image *image = search->image;
     uint64_t end = 0;
     for (size_t i = 0; i < image->segment_count; i++)
-        end = MAX(end, image->segments[i].address + image->segments[i].bytes.length);
+        end = MAX(end, image->segments[i].address + image->segments[i].size);
 
     size_t most = 0;
     uint64_t page = page_size_of(search->evidence);
     for (size_t i = 0; i < image->segment_count; i++) {
         const struct code_segment *segment = &image->segments[i];
         uint64_t offset = (frames->address - segment->address) % page;
-        for (; segment->is_executable && offset < segment->bytes.length; offset += page) {
+        for (; segment->is_executable && offset < segment->size; offset += page) {
             uint64_t bias = frames->address - (segment->address + offset);
             size_t held = 0;
             while (held < count && frame_fits(search, &frames[held], bias))

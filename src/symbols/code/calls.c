@@ -36,8 +36,11 @@ static size_t x86_indirect_call_length(const unsigned char *code, size_t availab
 static bool x86_ends_call(const struct code_image *image, const struct code_segment *segment,
                           uint64_t address)
 {
-    size_t available = address - segment->address + 1;
-    const unsigned char *end = (const unsigned char *)segment->bytes.start + available;
+    unsigned char code[X86_LONGEST_CALL];
+    size_t available = MIN(address - segment->address + 1, sizeof code);
+    if (!code_image_read(image, address + 1 - available, code, available))
+        return false;
+    const unsigned char *end = code + available;
 
     uint64_t target;
     if (available >= X86_DIRECT_CALL_LENGTH && end[-X86_DIRECT_CALL_LENGTH] == X86_DIRECT_CALL &&
@@ -45,7 +48,7 @@ static bool x86_ends_call(const struct code_image *image, const struct code_segm
         code_image_code_at(image, target))
         return true;
 
-    for (size_t length = 2; length <= MIN(available, X86_LONGEST_CALL); length++)
+    for (size_t length = 2; length <= available; length++)
         if (x86_indirect_call_length(end - length, length) == length)
             return true;
     return false;

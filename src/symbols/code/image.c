@@ -2,19 +2,16 @@
 
 #include <elf.h>
 #include <endian.h>
-#include <string.h>
 
-static bool holds(struct span bytes, uint64_t offset, uint64_t size)
+static bool holds(const struct code_segment *segment, uint64_t address, uint64_t size)
 {
-    return offset <= bytes.length && size <= bytes.length - offset;
+    uint64_t offset = address - segment->address;
+    return offset <= segment->size && size <= segment->size - offset;
 }
 
-static bool copy_from(struct span bytes, uint64_t offset, void *into, size_t size)
+static bool read_from_file(void *file, uint64_t offset, void *into, size_t size)
 {
-    if (!holds(bytes, offset, size))
-        return false;
-    memcpy(into, bytes.start + offset, size);
-    return true;
+    return elf_file_read(file, offset, into, size);
 }
 
 static enum machine machine_of(const struct elf_file *file)
@@ -29,6 +26,8 @@ static enum machine machine_of(const struct elf_file *file)
 bool code_image_read_file(struct code_image *image, struct elf_file *file, struct error *error)
 {
     *image = (struct code_image){
+        .read = read_from_file,
+        .source = file,
         .machine = machine_of(file),
         .is_fixed = file->type == ET_EXEC,
         .unwind_index = file->unwind_table_address,
@@ -43,11 +42,9 @@ bool code_image_read_file(struct code_image *image, struct elf_file *file, struc
         if (image->segment_count == MOST_CODE_SEGMENTS)
             return error_set(error, "%s: its code is in too many segments", file->path);
 
-        struct span bytes = elf_file_segment_bytes(file, segment);
-        if (bytes.length != segment->file_size)
-            return error_set(error, "%s: its code cannot be read", file->path);
         image->segments[image->segment_count++] =
-            (struct code_segment){ segment->address, bytes, segment->is_executable };
+            (struct code_segment){ segment->address, segment->file_size, segment->offset,
+                                   segment->is_executable };
     }
     return true;
 }
@@ -56,7 +53,7 @@ const struct code_segment *code_image_code_at(const struct code_image *image, ui
 {
     for (size_t i = 0; i < image->segment_count; i++) {
         const struct code_segment *segment = &image->segments[i];
-        if (segment->is_executable && holds(segment->bytes, address - segment->address, 1))
+        if (segment->is_executable && holds(segment, address, 1))
             return segment;
     }
     return NULL;
@@ -64,9 +61,12 @@ const struct code_segment *code_image_code_at(const struct code_image *image, ui
 
 bool code_image_read(const struct code_image *image, uint64_t address, void *into, size_t size)
 {
-    for (size_t i = 0; i < image->segment_count; i++)
-        if (copy_from(image->segments[i].bytes, address - image->segments[i].address, into, size))
-            return true;
+    for (size_t i = 0; i < image->segment_count; i++) {
+        const struct code_segment *segment = &image->segments[i];
+        if (holds(segment, address, size))
+            return image->read(image->source, address - segment->address + segment->offset, into,
+                               size);
+    }
     return false;
 }
 

@@ -21,16 +21,10 @@ void elf_file_close(struct elf_file *file)
     (void)file;
 }
 
-struct span elf_file_segment_bytes(struct elf_file *file, const struct elf_segment *segment)
+bool elf_file_read(struct elf_file *file, uint64_t offset, void *into, size_t size)
 {
-    (void)file, (void)segment;
-    return (struct span){ 0 };
-}
-
-struct span elf_file_bytes_at(struct elf_file *file, uint64_t address)
-{
-    (void)file, (void)address;
-    return (struct span){ 0 };
+    (void)file, (void)offset, (void)into, (void)size;
+    return false;
 }
 
 const char *elf_file_debug_link(struct elf_file *file, uint32_t *checksum)

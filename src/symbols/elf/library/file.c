@@ -173,10 +173,8 @@ struct elf_file *elf_file_open(const char *path, struct error *error)
     file->path = string_copy(path);
     file->handle = NEW(struct elf_handle);
     file->handle->descriptor = -1;
-    if (open_regular(path, file->handle, error) && read_headers(file, error)) {
-        file->handle->segment_bytes = NEW_ARRAY(struct span, file->segments.count);
+    if (open_regular(path, file->handle, error) && read_headers(file, error))
         return file;
-    }
     error_prepend(error, "%s", path);
     elf_file_close(file);
     return NULL;
@@ -189,7 +187,8 @@ void elf_file_close(struct elf_file *file)
     elf_end(file->handle->elf);
     if (file->handle->descriptor >= 0)
         close(file->handle->descriptor);
-    free(file->handle->segment_bytes);
+    for (size_t i = 0; i < ELF_CACHED_PAGES; i++)
+        free(file->handle->pages[i].bytes);
     free(file->handle);
     ARRAY_FREE(file->segments);
     free(file->build_id);
@@ -197,24 +196,31 @@ void elf_file_close(struct elf_file *file)
     free(file);
 }
 
-struct span elf_file_segment_bytes(struct elf_file *file, const struct elf_segment *segment)
+/* From the offset to the end of its page; empty if that cannot be read. */
+static struct span rest_of_page(struct elf_handle *handle, uint64_t offset)
 {
-    struct span *bytes = &file->handle->segment_bytes[segment - file->segments.items];
-    if (!bytes->start && file->has_code) {
-        Elf_Data *data = elf_getdata_rawchunk(file->handle->elf, (int64_t)segment->offset,
-                                              segment->file_size, ELF_T_BYTE);
-        *bytes = data ? (struct span){ data->d_buf, data->d_size } : span_of("");
+    struct elf_page *page = &handle->pages[offset / ELF_PAGE_SIZE % ELF_CACHED_PAGES];
+    size_t skipped = offset % ELF_PAGE_SIZE;
+    if (!page->bytes)
+        page->bytes = memory_resize(NULL, ELF_PAGE_SIZE, 1);
+    if (page->length == 0 || page->offset != offset - skipped) {
+        page->offset = offset - skipped;
+        ssize_t length = pread(handle->descriptor, page->bytes, ELF_PAGE_SIZE, (off_t)page->offset);
+        page->length = (size_t)MAX(length, 0);
     }
-    return *bytes;
+    return span_skip((struct span){ page->bytes, page->length }, skipped);
 }
 
-struct span elf_file_bytes_at(struct elf_file *file, uint64_t address)
+bool elf_file_read(struct elf_file *file, uint64_t offset, void *into, size_t size)
 {
-    ARRAY_EACH (segment, file->segments) {
-        if (address < segment->address || address - segment->address >= segment->file_size)
-            continue;
-        struct span bytes = elf_file_segment_bytes(file, segment);
-        return bytes.length > 0 ? span_skip(bytes, address - segment->address) : bytes;
+    while (size > 0) {
+        struct span piece = rest_of_page(file->handle, offset);
+        size_t length = MIN(piece.length, size);
+        if (length == 0)
+            return false;
+        into = mempcpy(into, piece.start, length);
+        offset += length;
+        size -= length;
     }
-    return (struct span){ 0 };
+    return true;
 }

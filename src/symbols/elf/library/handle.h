@@ -5,11 +5,22 @@
 
 #include <gelf.h>
 
+enum {
+    ELF_PAGE_SIZE = 4096,
+    ELF_CACHED_PAGES = 512,
+};
+
+struct elf_page {
+    uint64_t offset;
+    size_t length; /* 0 until it is read */
+    char *bytes;
+};
+
 struct elf_handle {
     int descriptor;
     uint64_t size;
     Elf *elf;
-    struct span *segment_bytes; /* by segment; libelf owns the bytes */
+    struct elf_page pages[ELF_CACHED_PAGES]; /* each page of the file has one place here */
 };
 
 /* "" if it has none. */
