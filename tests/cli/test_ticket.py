@@ -170,4 +170,4 @@ class Fields(TicketTest):
 
         self.write_dump("other", 777, 10)
         self.assertIn("777 B", self.reproduced("--object", "2:@13", "heap", "other"))
-        self.assert_refused(["export", "--object", "@13", "heap", "other"], "1:@13")
+        self.assert_refused(["export", "--object", "@13", "--no-series", "heap", "other"], "1:@13")

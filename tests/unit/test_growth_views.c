@@ -121,6 +121,26 @@ TEST(the_cursor_follows_the_tree)
     screen_close(screen);
 }
 
+TEST(the_cursor_stays_on_the_fastest_until_a_row_is_chosen)
+{
+    struct text_stream text;
+    FILE *out = text_stream_open(&text);
+    fputs("v 10400 3\ns 3 app\ns 4 fast\ns 5 often\ni 10 1 2\ni 20 1 3\nt 1 0\nt 2 0\n"
+          "a 1000 1\na 10 2\n",
+          out);
+    for (unsigned step = 1; step <= 40; step++)
+        fprintf(out, "+ 0\n+ 1\n+ 1\nc %x\n", step * 100);
+    char *trace = text_stream_close(&text);
+    file_write("run", span_of(trace));
+    free(trace);
+
+    struct screen *screen = screen_of_file("run");
+    screen_play(screen, "3<F7>");
+    assert_selected(screen, "often");
+    assert_shows(screen, "\n fast\n");
+    screen_close(screen);
+}
+
 TEST(search_and_rules_work_on_suspects)
 {
     struct screen *screen = open_view(&suspects_view);
@@ -213,6 +233,8 @@ int main(void)
         cmocka_unit_test(only_new_rows_are_replayed),
         cmocka_unit_test(enter_shows_a_suspect_in_the_tree),
         cmocka_unit_test(the_cursor_follows_the_tree),
+        cmocka_unit_test_setup_teardown(the_cursor_stays_on_the_fastest_until_a_row_is_chosen,
+                                        scratch_enter, scratch_leave),
         cmocka_unit_test(search_and_rules_work_on_suspects),
         cmocka_unit_test(the_blame_passes_to_the_caller_of_a_new_allocator),
         cmocka_unit_test(the_histogram_follows_the_selection),

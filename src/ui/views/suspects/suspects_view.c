@@ -101,7 +101,7 @@ static bool is_match(const struct explorer *explorer, const struct suspect *susp
 static void follow_selection(struct explorer *explorer, struct suspects_state *state)
 {
     const struct outline_row *row = explorer_selected_row(explorer);
-    if (!row || row->path_hash == state->followed)
+    if (!row || !explorer->has_chosen_row || row->path_hash == state->followed)
         return;
 
     /* The first visit shows the head of the ranking, wherever the tree happened to open. */
