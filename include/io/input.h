@@ -33,7 +33,7 @@ struct input;
 
 /* For an input that is looked at before its end. */
 struct input_listener {
-    const atomic_bool *follows; /* a regular file's end is waited at */
+    const atomic_bool *follows; /* a regular file's end is waited at; NULL if none can be slow */
 
     /* Called by input_next_line when it has no whole line, and again and again while it waits. */
     void (*between_lines)(struct input_listener *listener, const struct input *input);

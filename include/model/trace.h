@@ -100,6 +100,7 @@ struct recording {
     struct unit axis;        /* of instants */
     instant duration;        /* 0 when unknown; every event comes before it */
     int64_t sampling_period; /* mean bytes between samples, if its costs are estimates; else 0 */
+    double share_read;       /* of finished files, if this is an early snapshot of them; else 0 */
     struct heap_moment moment;
     struct series_facts series;
     ARRAY(struct event_log *) logs;
@@ -173,6 +174,15 @@ bool functions_are_equal(const struct function *left, const struct function *rig
 
 /* Whether any recording is_partial. */
 bool trace_is_partial(const struct trace *trace);
+
+/* The largest of its recordings'. */
+double trace_share_read(const struct trace *trace);
+
+/* Whether it is only the start of finished files, and so no ground for a verdict. */
+static inline bool trace_is_early(const struct trace *trace)
+{
+    return trace_share_read(trace) > 0;
+}
 
 /* Whether it has any of these. */
 bool trace_has(const struct trace *trace, enum ability abilities);

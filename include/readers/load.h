@@ -11,5 +11,8 @@ struct trace *trace_load(const char *path, struct progress *progress, struct err
 struct trace *trace_follow(const char *path, struct trace_watcher *watcher,
                            struct progress *progress, struct error *error);
 
+/* Whether it is a regular file of such a format. */
+bool trace_gives_snapshots(const char *path);
+
 /* The name of the format that a file's start or a directory's names show; NULL if it is none. */
 const char *trace_format(const char *path, bool is_directory);

@@ -28,7 +28,8 @@ bool explore_recording(const struct request *request, const string_list *paths,
     ARRAY_EACH (map, request->defaults.source_maps)
         string_list_add(&source_maps, *map);
     struct ui_options options = {
-        .feed = { trace_load, trace_follow, .follows = request->follows || program },
+        .feed = { trace_load, trace_follow, .follows = request->follows || program,
+                  .gives_snapshots = trace_gives_snapshots },
         .namers = { namer_new, namer_free },
         .program = program,
         .identify = file_identify,

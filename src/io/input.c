@@ -73,7 +73,7 @@ static void start_decoding(struct input *input, int descriptor, const char *path
         .cursor = nothing, .end = nothing, .listener = listener, .buffers = buffers
     };
     buffers->decoder = decoder_new(descriptor, progress, &buffers->abandoned);
-    if (listener)
+    if (listener && listener->follows)
         decoder_watch(buffers->decoder, path, listener->follows);
     channel_init(&buffers->empty);
     channel_init(&buffers->filled);
@@ -227,7 +227,7 @@ struct span input_whole_lines(const struct input *input)
 
 struct span input_start(struct input *input, size_t wanted)
 {
-    bool is_slow = input->listener && input->ending == INPUT_MORE &&
+    bool is_slow = input->listener && input->listener->follows && input->ending == INPUT_MORE &&
                    (size_t)(input->end - input->cursor) < wanted;
     return is_slow ? input_whole_lines(input) : input_peek(input, wanted);
 }

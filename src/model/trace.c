@@ -75,6 +75,14 @@ bool trace_is_partial(const struct trace *trace)
     return false;
 }
 
+double trace_share_read(const struct trace *trace)
+{
+    double share = 0;
+    ARRAY_EACH (recording, trace->recordings)
+        share = MAX(share, recording->share_read);
+    return share;
+}
+
 metric_id trace_find_metric(const struct trace *trace, const char *name)
 {
     for (metric_id metric = 0; metric < trace->metrics.count; metric++)

@@ -2,6 +2,7 @@
 
 #include "counters/counters.h"
 #include "foreign.h"
+#include "readers/load.h"
 
 /* A pipe that ends sooner than this gives no snapshot. */
 #define FIRST_DELAY (NANOSECONDS_PER_SECOND / 5)
@@ -9,13 +10,49 @@
 /* For this long, more bytes may overturn weak evidence of a format. */
 #define DOUBT_DELAY (NANOSECONDS_PER_SECOND / 2)
 
+/* A finished file shows this soon, unless the rest takes less than the second of these. */
+#define EARLY_DELAY (25 * NANOSECONDS_PER_MILLISECOND)
+#define WAIT_WORTH_FILLING (NANOSECONDS_PER_SECOND / 4)
+
+/* The last snapshot lives beside the whole trace, so large tables are copied only this far. */
+#define LARGEST_SHARE_COPIED (1.0 / 16)
+
 enum {
-    READING_PER_SNAPSHOT = 9 /* so that snapshots take at most a tenth of the time */
+    READING_PER_SNAPSHOT = 9, /* so that snapshots take at most a tenth of the time */
+    READING_PER_EARLY_SNAPSHOT = 30,
+    FEW_ROWS = 50 * 1000,
 };
+
+bool early_snapshot_pays(bool is_first, double share, int64_t elapsed, size_t rows)
+{
+    return share > 0 && (double)elapsed * (1 - share) >= WAIT_WORTH_FILLING * share &&
+           (is_first || rows <= FEW_ROWS || share <= LARGEST_SHARE_COPIED);
+}
+
+static double share_read(const struct builder *builder)
+{
+    const struct progress *progress = builder_progress(builder);
+    return (double)progress->done / (double)MAX(progress->total, 1);
+}
+
+static bool is_due(const struct snapshots *snapshots, const struct input *input, int64_t now)
+{
+    bool is_first = snapshots->line == 0;
+    if (!snapshots->watcher->is_early)
+        return now >= snapshots->due ||
+               (is_first && input->is_quiet && snapshots->watcher->follows);
+
+    const struct trace *trace = builder_trace(snapshots->builder);
+    return now >= snapshots->due && trace->sites.count > 0 &&
+           early_snapshot_pays(is_first, share_read(snapshots->builder), now - snapshots->start,
+                               trace->stacks.count + trace->sites.count);
+}
 
 static struct trace *take_snapshot(struct snapshots *snapshots)
 {
     struct builder *fork = builder_fork(snapshots->builder);
+    if (snapshots->watcher->is_early)
+        builder_set_share_read(fork, share_read(fork));
     snapshots->finish(snapshots->reader, fork);
 
     /* What is wrong with a start is either mended by the rest, or reported at the end. */
@@ -25,6 +62,8 @@ static struct trace *take_snapshot(struct snapshots *snapshots)
         trace_free(trace);
         return NULL;
     }
+    if (snapshots->watcher->is_early)
+        return trace;
     counters_add_beside(trace, builder_recording(snapshots->builder)->path, &snapshots->counters);
     if (snapshots->watcher->is_alone)
         counters_add_named(trace, snapshots->watcher->counter_files, &snapshots->counters);
@@ -36,8 +75,7 @@ static void publish_if_due(struct input_listener *listener, const struct input *
     struct snapshots *snapshots = (struct snapshots *)listener;
     struct trace_watcher *watcher = snapshots->watcher;
     int64_t start = clock_nanoseconds();
-    bool is_first_at_hand = snapshots->line == 0 && input->is_quiet && watcher->follows;
-    if (!snapshots->finish || !watcher->is_asking || (start < snapshots->due && !is_first_at_hand))
+    if (!snapshots->finish || !watcher->is_asking || !is_due(snapshots, input, start))
         return;
     uint64_t edition =
         counters_edition(builder_recording(snapshots->builder)->path, watcher->counter_files);
@@ -52,17 +90,21 @@ static void publish_if_due(struct input_listener *listener, const struct input *
     int64_t end = clock_nanoseconds();
     snapshots->line = input->line;
     snapshots->counters_edition = edition;
-    snapshots->due = end + (end - start) * READING_PER_SNAPSHOT;
+    snapshots->due = end + (end - start) * (watcher->is_early ? READING_PER_EARLY_SNAPSHOT
+                                                              : READING_PER_SNAPSHOT);
 }
 
 void snapshots_init(struct snapshots *snapshots, struct trace_watcher *watcher,
                     struct builder *builder)
 {
+    int64_t now = clock_nanoseconds();
     *snapshots = (struct snapshots){
-        .listener = { .follows = &watcher->follows, .between_lines = publish_if_due },
+        .listener = { .follows = watcher->is_early ? NULL : &watcher->follows,
+                      .between_lines = publish_if_due },
         .watcher = watcher,
         .builder = builder,
-        .due = clock_nanoseconds() + FIRST_DELAY,
+        .start = now,
+        .due = now + (watcher->is_early ? EARLY_DELAY : FIRST_DELAY),
     };
 }
 
@@ -78,6 +120,15 @@ void snapshots_offer(struct input *input, snapshot_finisher *finish, void *reade
         return;
     snapshots->finish = finish;
     snapshots->reader = reader;
+}
+
+bool trace_gives_snapshots(const char *path)
+{
+    char *buffer = memory_resize(NULL, RECOGNITION_LENGTH + INPUT_PADDING, 1);
+    const struct reader *reader =
+        reader_of_start(all_readers, input_sample(path, buffer, RECOGNITION_LENGTH));
+    free(buffer);
+    return reader && reader->gives_snapshots;
 }
 
 /* A format of lines is judged by the whole ones alone. */
@@ -100,7 +151,7 @@ struct span snapshots_await_start(struct input *input)
     enum certainty certainty = CERTAINTY_NONE;
     int64_t since = 0;
     size_t judged = 0;
-    for (;;) {
+    while (input->listener->follows) {
         struct span start = span_between(input->cursor, input->end);
         if (start.length >= RECOGNITION_LENGTH || input->ending != INPUT_MORE)
             return start;

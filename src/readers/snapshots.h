@@ -17,12 +17,19 @@ struct snapshots {
     uint64_t line; /* how many the last snapshot had */
     growing_counters counters;
     uint64_t counters_edition;
-    int64_t due; /* on the monotonic clock */
+    int64_t start; /* these two are on the monotonic clock */
+    int64_t due;
 };
 
 void snapshots_init(struct snapshots *snapshots, struct trace_watcher *watcher,
                     struct builder *builder);
 void snapshots_free(struct snapshots *snapshots);
+
+/*
+ * Whether a snapshot of a finished file is worth its price, once `share` of the file has been read
+ * in `elapsed` nanoseconds and has given `rows` stacks and sites.
+ */
+bool early_snapshot_pays(bool is_first, double share, int64_t elapsed, size_t rows);
 
 /* From now on any input_next_line may call `finish`. Does nothing if nobody watches. */
 void snapshots_offer(struct input *input, snapshot_finisher *finish, void *reader);

@@ -127,12 +127,25 @@ static void handle_pager_key(struct pager *pager, key_code key)
         pager_close(pager);
 }
 
+/* What leaves the explorer, passes judgement, or may speak of any time. */
+static bool needs_whole_trace(enum action action)
+{
+    return action == ACTION_WRITE || action == ACTION_COPY || action == ACTION_SAVE_FOR_LSAN ||
+           action == ACTION_FINDING || action == ACTION_TIME_RANGE || action == ACTION_RELOAD;
+}
+
 static void handle_view_key(struct explorer *explorer, key_code key)
 {
     enum action action = action_of_key(explorer_keys(explorer), key);
+    if (explorer->live.state == LIVE_READING && needs_whole_trace(action)) {
+        explorer->live.held_key = key;
+        return;
+    }
+
     explorer->live.has_moved |= action_moves_cursor(action);
-    if (explorer->panel ? explorer->panel->on_action(explorer, action)
-                        : explorer->view->on_action(explorer, action)) {
+    if (explorer->panel
+            ? explorer->panel->on_action(explorer, action)
+            : !explorer_view_waits(explorer) && explorer->view->on_action(explorer, action)) {
         explorer->has_chosen_row |= !explorer->panel;
         return;
     }

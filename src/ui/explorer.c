@@ -49,6 +49,8 @@ bool explorer_prepare_search(struct explorer *explorer)
 string_list explorer_warnings(const struct explorer *explorer)
 {
     string_list warnings = { 0 };
+    if (explorer->live.state == LIVE_READING)
+        return warnings; /* the rest of the file may answer any of them */
     if (explorer->live.fault)
         string_list_add(&warnings, explorer->live.fault);
     result_add_faults(explorer->result, &warnings);
@@ -73,13 +75,18 @@ void explorer_request_idle_work(struct explorer *explorer, idle_work *work)
 
 void explorer_request_chart(struct explorer *explorer, idle_work *work)
 {
-    if (!explorer->live.charts_rest)
+    if (!explorer->live.charts_rest && explorer->live.state != LIVE_READING)
         explorer_request_idle_work(explorer, work);
 }
 
 const struct keymap *explorer_keys(const struct explorer *explorer)
 {
     return explorer->panel ? explorer->panel->keys : explorer->view->keys;
+}
+
+bool explorer_view_waits(const struct explorer *explorer)
+{
+    return explorer->view == &suspects_view && trace_is_early(explorer->result->trace);
 }
 
 static void *find_state(const struct explorer *explorer, const struct component *component)

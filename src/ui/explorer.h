@@ -94,6 +94,9 @@ void explorer_enter_view(struct explorer *explorer, const struct view *view);
 /* Those of the open panel, or else the view's. */
 const struct keymap *explorer_keys(const struct explorer *explorer);
 
+/* Whether the view passes judgement, and so is idle while the trace is early. */
+bool explorer_view_waits(const struct explorer *explorer);
+
 /* The caller frees the list. */
 string_list explorer_warnings(const struct explorer *explorer);
 

@@ -16,8 +16,10 @@ enum {
 void following_start(struct following *following, const struct query *query,
                      const struct ui_options *options)
 {
-    bool can_grow = feed_can_grow(query, options->feed);
-    *following = (struct following){ .feed = can_grow ? feed_open(query, options->feed) : NULL,
+    bool is_early = feed_can_show_early(query, options->feed);
+    bool has_feed = is_early || feed_can_grow(query, options->feed);
+    *following = (struct following){ .feed = has_feed ? feed_open(query, options->feed) : NULL,
+                                     .is_early = is_early,
                                      .follows_files = options->feed.follows };
 }
 
@@ -28,6 +30,12 @@ void following_stop(struct following *following)
 }
 
 /* Waits that long at most for news, and tells whether there is any. */
+static bool await_news(const struct following *following, int milliseconds)
+{
+    struct pollfd bell = { .fd = feed_descriptor(following->feed), .events = POLLIN };
+    return poll(&bell, 1, milliseconds) > 0;
+}
+
 static bool ask(struct following *following, const struct live *live, int milliseconds)
 {
     if (following->asked_at == 0) {
@@ -38,8 +46,7 @@ static bool ask(struct following *following, const struct live *live, int millis
     /* A recording that broke off does not say that it has ended. */
     if (live->program && live->program->is_over(live->program->recorder))
         feed_stop_following(following->feed);
-    struct pollfd bell = { .fd = feed_descriptor(following->feed), .events = POLLIN };
-    return poll(&bell, 1, milliseconds) > 0;
+    return await_news(following, milliseconds);
 }
 
 static void take(struct following *following)
@@ -58,21 +65,22 @@ static enum live_state state_now(const struct following *following)
     enum feed_state state = feed_status(following->feed).state;
     if (state != FEED_LIVE && state != FEED_WAITING)
         return LIVE_ENDED;
+    if (following->is_early)
+        return LIVE_READING;
     bool is_silent = following->asked_at > 0 && clock_nanoseconds() - following->asked_at > SILENCE;
     return is_silent ? LIVE_SILENT : LIVE_FLOWING;
 }
 
-struct result *following_await_result(struct following *following, const struct query *query,
-                                      struct live *live, struct progress *progress,
-                                      struct error *error)
+bool following_await_start(struct following *following, struct live *live,
+                           struct progress *progress, struct error *error)
 {
     while (!following->newest) {
         if (state_now(following) == LIVE_ENDED) {
             *error = feed_status(following->feed).error;
-            return NULL;
+            return false;
         }
         if (!progress_check(progress, error))
-            return NULL;
+            return false;
         if (ask(following, live, CANCELLING_MILLISECONDS))
             take(following);
     }
@@ -82,8 +90,40 @@ struct result *following_await_result(struct following *following, const struct 
     live->state = state_now(following);
     if (live->state == LIVE_ENDED && !following->follows_files)
         live->state = LIVE_OFF;
-    return live_first_result(following->newest, query,
-                             live_is_growing(live) ? &live->awaited : NULL, progress, error);
+    live->reading = feed_progress(following->feed);
+    return true;
+}
+
+bool following_has_read_all(const struct following *following)
+{
+    return following->is_early && feed_has_ended(following->feed);
+}
+
+struct source *following_await_end(struct following *following, struct progress *progress,
+                                   struct error *error)
+{
+    const struct progress *reading = feed_progress(following->feed);
+    while (state_now(following) != LIVE_ENDED) {
+        progress->total = reading->total;
+        progress->done = reading->done;
+        if (!progress_check(progress, error))
+            return NULL;
+        if (await_news(following, CANCELLING_MILLISECONDS))
+            take(following);
+    }
+
+    struct feed_status status = feed_status(following->feed);
+    if (status.state != FEED_ENDED) {
+        *error = status.error;
+        return NULL;
+    }
+    return shared_hold(following->newest);
+}
+
+void following_let_go(struct following *following)
+{
+    shared_release(following->newest);
+    following->newest = NULL;
 }
 
 bool following_has_news(struct following *following, const struct live *live)
@@ -110,6 +150,8 @@ void following_advance(struct following *following, struct explorer *explorer)
     struct live *live = &explorer->live;
     if (!explorer->names.is_pending)
         catch_up(following, live);
+    if (following_has_read_all(following))
+        return;
     if (explorer->names.read != following->newest)
         names_seek(explorer, following->newest);
 

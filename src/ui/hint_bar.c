@@ -56,7 +56,7 @@ void hint_bar_draw(const struct explorer *explorer, struct pen pen)
     struct pen others = pen;
     pen_take_right(&others, reserved - 2);
     KEYMAP_EACH (binding, &global_keys)
-        if (is_for_live(binding) && live_is_growing(&explorer->live) && !explorer->panel)
+        if (is_for_live(binding) && live_is_followed(&explorer->live) && !explorer->panel)
             draw_hint(&others, binding);
     if (!explorer->panel && modules_lack_names(explorer->result))
         draw_hint(&others, &(struct binding){ { 'I' }, ACTION_MODULES, .hint = "names" });

@@ -68,7 +68,7 @@ struct result *live_first_result(struct source *source, const struct query *quer
     return result;
 }
 
-static void ask_awaited(struct explorer *explorer)
+void live_ask_awaited(struct explorer *explorer)
 {
     struct awaited *awaited = &explorer->live.awaited;
     struct query query = query_copy(explorer_query(explorer));
@@ -139,7 +139,7 @@ bool live_advance(struct explorer *explorer, struct source *source, enum live_st
     if (explorer_has_prompt(explorer))
         return true;
     if (explorer->live.awaited.reason)
-        ask_awaited(explorer);
+        live_ask_awaited(explorer);
 
     /* Late names must not move someone who is already at work on a finished trace. */
     if (live_is_growing(&explorer->live) || explorer->undo.count == 0)
@@ -154,28 +154,28 @@ void live_note_charting(struct live *live, int64_t start, int64_t end)
 
 bool live_must_rest_charts(const struct live *live, int64_t now)
 {
-    return live_is_growing(live) && now < live->charts_due;
+    return live_is_followed(live) && now < live->charts_due;
 }
 
-static bool is_growing_or_tell(struct explorer *explorer)
+static bool is_followed_or_tell(struct explorer *explorer)
 {
-    if (explorer->live.state == LIVE_OFF)
+    if (explorer->live.state == LIVE_OFF || explorer->live.state == LIVE_READING)
         explorer_tell(explorer, ROLE_PLAIN,
                       "This trace is not live; see --follow and record --live");
     else if (explorer->live.state == LIVE_ENDED)
         explorer_tell(explorer, ROLE_PLAIN, "The trace has ended");
-    return live_is_growing(&explorer->live);
+    return live_is_followed(&explorer->live);
 }
 
 void live_toggle_pause(struct explorer *explorer)
 {
-    explorer->live.is_paused = is_growing_or_tell(explorer) && !explorer->live.is_paused;
+    explorer->live.is_paused = is_followed_or_tell(explorer) && !explorer->live.is_paused;
 }
 
 void live_mark(struct explorer *explorer)
 {
     struct error error;
-    if (!is_growing_or_tell(explorer))
+    if (!is_followed_or_tell(explorer))
         return;
     if (!time_require_metric(explorer->result->trace, explorer->result->metric, &error)) {
         explorer_tell(explorer, ROLE_WARNING, "No mark: %s", error.message);

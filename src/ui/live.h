@@ -1,4 +1,5 @@
-/* Watching a trace that is still growing: what the explorer does as newer sources come. */
+/* Watching a trace that still grows or is being read: what the explorer does as newer sources come.
+ */
 #pragma once
 
 #include "analysis/engine/engine.h"
@@ -8,7 +9,8 @@
 struct explorer;
 
 enum live_state {
-    LIVE_OFF, /* the trace was whole from the start */
+    LIVE_OFF,     /* the trace is whole, and has never been followed */
+    LIVE_READING, /* its files are finished, but only their start shows */
     LIVE_FLOWING,
     LIVE_SILENT,
     LIVE_ENDED,
@@ -34,14 +36,23 @@ struct live {
     struct awaited awaited;
     char *fault;                /* why reading stopped before the end; NULL if it has not */
     struct ui_program *program; /* NULL unless we are recording it */
+
+    /* For LIVE_READING. */
+    const struct progress *reading;
+    key_code held_key; /* it needs the whole trace, so the worker gives it again then; or 0 */
 };
 
 void awaited_free(struct awaited *awaited);
 void live_free(struct live *live);
 
-static inline bool live_is_growing(const struct live *live)
+static inline bool live_is_followed(const struct live *live)
 {
     return live->state == LIVE_FLOWING || live->state == LIVE_SILENT;
+}
+
+static inline bool live_is_growing(const struct live *live)
+{
+    return live_is_followed(live) || live->state == LIVE_READING;
 }
 
 /* Runs a query from the command line. If the trace grows, `awaited` gets what it cannot answer. */
@@ -54,6 +65,9 @@ void live_note_clock(struct live *live, const struct trace *trace);
 
 /* Shows the newest source, which may be the one that shows. False if cancelled: try again. */
 bool live_advance(struct explorer *explorer, struct source *source, enum live_state state);
+
+/* Adopts what is awaited, if the trace can answer it by now. */
+void live_ask_awaited(struct explorer *explorer);
 
 /* Charts cost more as the trace grows. So that they take a fixed share of the time, they rest. */
 void live_note_charting(struct live *live, int64_t start, int64_t end);

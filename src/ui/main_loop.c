@@ -13,18 +13,22 @@ enum {
     SCREENS_AHEAD = 2, /* with more on their way to the terminal, keys wait and share a screen */
     INHERITED_DESCRIPTORS = 64, /* bash counts those of <(command) down from 63 */
     NEWS_MILLISECONDS = 50,     /* between looks at a feed */
+    END_MILLISECONDS = 4,       /* the same while finished files are read */
     NAMES_SETBACKS = 2, /* keys may put off showing new names so often, and then wait for that */
 };
 
 /* Work that ends sooner shows no progress. */
 static const int64_t patience_milliseconds[] = {
     [JOB_LOAD] = 100,     [JOB_KEYS] = 200,  [JOB_IDLE_WORK] = 500,
-    [JOB_RENEWAL] = 1500, [JOB_NAMES] = 500,
+    [JOB_RENEWAL] = 1500, [JOB_NAMES] = 500, [JOB_COMPLETION] = 500,
 };
 
 /* Between renewals; and after a cursor has moved, lest rows change places under it. */
 #define RENEWAL_PERIOD (400 * NANOSECONDS_PER_MILLISECOND)
 #define CURSOR_REST (1200 * NANOSECONDS_PER_MILLISECOND)
+
+/* Between screens that differ only in how much has been read. */
+#define READING_PERIOD (200 * NANOSECONDS_PER_MILLISECOND)
 
 struct main_loop {
     struct console console;
@@ -41,10 +45,23 @@ struct main_loop {
     bool shows_progress;
     int64_t renewal_due; /* the earliest time for the next one */
     int names_setbacks;
+    bool quits_at_once; /* during this job, since the explorer would take q and ask nothing */
 };
+
+static bool is_reading(const struct main_loop *loop)
+{
+    return loop->worker.explorer->live.state == LIVE_READING;
+}
+
+static bool would_quit_at_once(const struct explorer *explorer)
+{
+    return !explorer_has_prompt(explorer) && !explorer->pager.title && !explorer->panel &&
+           !rule_list_has_unsaved(&explorer_query(explorer)->rules);
+}
 
 static void begin(struct main_loop *loop, enum job job)
 {
+    loop->quits_at_once = job == JOB_COMPLETION && would_quit_at_once(loop->worker.explorer);
     const struct terminal *terminal = &loop->console.terminal;
     loop->worker.canvas.is_ascii = terminal->is_ascii;
     canvas_reset(&loop->worker.canvas, terminal->width, terminal->height);
@@ -79,12 +96,13 @@ static bool is_renewal_due(struct main_loop *loop)
              (following_has_news(&loop->worker.following, live) || are_charts_owed)));
 }
 
-/* Slow renewals come less often: they take at most a third of a core from the program. */
+/* Slow renewals come less often: they take a third of a core from a program, less from a load. */
 static void schedule_renewal(struct main_loop *loop, struct live *live)
 {
     int64_t now = clock_nanoseconds();
+    int64_t spacing = (is_reading(loop) ? 30 : 3) * (now - loop->job_start);
     if (loop->job == JOB_RENEWAL && !loop->worker.progress.cancelled)
-        loop->renewal_due = loop->job_start + MAX(RENEWAL_PERIOD, 3 * (now - loop->job_start));
+        loop->renewal_due = loop->job_start + MAX(RENEWAL_PERIOD, spacing);
     if (live->has_moved)
         loop->renewal_due = MAX(loop->renewal_due, now + CURSOR_REST);
     live->has_moved = false;
@@ -102,10 +120,12 @@ static bool are_names_due(const struct main_loop *loop)
            (!awaits_news(loop) || clock_nanoseconds() >= loop->renewal_due);
 }
 
-static bool is_names_progress_due(const struct main_loop *loop)
+static bool is_header_stale(const struct main_loop *loop)
 {
-    return name_search_is_slow(&loop->worker.explorer->names) &&
-           clock_nanoseconds() - loop->job_start > RENEWAL_PERIOD;
+    int64_t age = clock_nanoseconds() - loop->job_start;
+    return is_reading(loop)
+               ? age > READING_PERIOD
+               : name_search_is_slow(&loop->worker.explorer->names) && age > RENEWAL_PERIOD;
 }
 
 static void give_work(struct main_loop *loop)
@@ -124,13 +144,15 @@ static void give_work(struct main_loop *loop)
         if (loop->worker.keys.count > 0 && !loop->console.terminal.guard.is_on)
             pacing_take_key(&loop->console.terminal.pacing);
         begin(loop, JOB_KEYS);
+    } else if (is_reading(loop) && following_has_read_all(&loop->worker.following)) {
+        begin(loop, JOB_COMPLETION);
     } else if (are_names_due(loop)) {
         begin(loop, JOB_NAMES);
     } else if (is_renewal_due(loop)) {
         begin(loop, JOB_RENEWAL);
     } else if (loop->worker.explorer->idle_work) {
         begin(loop, JOB_IDLE_WORK);
-    } else if (is_names_progress_due(loop)) {
+    } else if (is_header_stale(loop)) {
         begin(loop, JOB_KEYS);
     }
 }
@@ -230,7 +252,9 @@ static void take_key(struct main_loop *loop, struct input input)
     struct ui_program *program = loop->worker.options.program;
     if (is_doing(loop, JOB_LOAD) && key == 'K' && program && program->is_ours) {
         program->should_stop = loop->console.has_ended = true;
-    } else if (is_doing(loop, JOB_LOAD) && (key == CONTROL('c') || key == 'q')) {
+    } else if ((key == CONTROL('c') || key == 'q') &&
+               (is_doing(loop, JOB_LOAD) ||
+                (loop->is_busy && loop->quits_at_once && loop->typed.count == 0))) {
         loop->console.has_ended = true;
     } else if (is_doing(loop, JOB_KEYS) && loop->shows_progress &&
                (key == CONTROL('c') || key == PRESS_ESCAPE)) {
@@ -247,6 +271,8 @@ static void wait_and_take(struct main_loop *loop)
         console_wait(&loop->console, keep_progress_current(loop));
     else if (loop->link_delay > 0)
         console_wait(&loop->console, loop->link_delay);
+    else if (is_reading(loop))
+        console_wait(&loop->console, END_MILLISECONDS);
     else if (awaits_news(loop) || loop->worker.explorer->names.is_pending)
         console_wait(&loop->console, NEWS_MILLISECONDS);
     else

@@ -74,7 +74,8 @@ void explorer_update(struct explorer *explorer, const struct canvas *canvas)
     struct area body = body_of(canvas);
     header_update(explorer, canvas, &body);
     struct layout layout = lay_out(explorer, body);
-    explorer->view->update(explorer, canvas, layout.view);
+    if (!explorer_view_waits(explorer))
+        explorer->view->update(explorer, canvas, layout.view);
     if (explorer->panel)
         explorer->panel->update(explorer, layout.pane.height);
     else if (explorer->shows_source)
@@ -95,7 +96,11 @@ void explorer_draw(const struct explorer *explorer, struct canvas *canvas)
     struct pen footer = pen_at(canvas, area_inset(screen), body.height);
     header_draw(explorer, canvas, &body);
     struct layout layout = lay_out(explorer, body);
-    explorer->view->draw(explorer, canvas, layout.view);
+    if (explorer_view_waits(explorer))
+        canvas_wrap(canvas, area_inset(layout.view), ROLE_PLAIN,
+                    "This view waits until all is read.");
+    else
+        explorer->view->draw(explorer, canvas, layout.view);
     if (explorer->panel)
         canvas_target(canvas, layout.view, TARGET_BACKDROP, 0);
     if (explorer->panel)

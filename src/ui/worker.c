@@ -1,88 +1,22 @@
 #include "worker.h"
 
-#include "analysis/browsing/opening.h"
+#include "loading.h"
 #include "mouse.h"
 #include "resuming/keeping.h"
 #include "terminal/events.h"
 
-static bool prefer_metric(struct result **result, const char *metric, struct error *error)
+static void handle_input(struct worker *worker, struct input input)
 {
-    struct query query = query_copy(&(*result)->query);
-    string_replace(&query.metric, string_copy(metric));
-    struct result *preferred = result_vary(*result, &query, NULL, error);
-    query_free(&query);
-    if (preferred) {
-        result_free(*result);
-        *result = preferred;
+    explorer_handle_input(worker->explorer, input, &worker->canvas);
+    key_code held_key = worker->explorer->live.held_key;
+    worker->explorer->live.held_key = 0;
+    if (held_key != 0 && loading_complete(worker)) {
+        explorer_update(worker->explorer, &worker->canvas);
+        explorer_handle_key(worker->explorer, held_key);
+    } else if (held_key != 0 && worker->explorer) {
+        explorer_tell(worker->explorer, ROLE_WARNING, "Cancelled; that waits until all is read");
     }
-    return preferred != NULL;
-}
-
-/* A query may speak of names that the trace has yet to get. Only then does opening wait for them.
- */
-static struct result *run_with_names(struct worker *worker, struct source *source)
-{
-    if (!source || progress_is_cancelled(&worker->progress) ||
-        !source_wants_names(source, worker->query, true))
-        return NULL;
-
-    struct namer *namer = worker->options.namers.make();
-    struct source *named =
-        source_name(source, worker->query, namer, &worker->progress, &worker->error);
-    worker->options.namers.free(namer);
-    struct result *result =
-        named ? live_first_result(named, worker->query, NULL, &worker->progress, &worker->error)
-              : NULL;
-    shared_release(named);
-    return result;
-}
-
-static struct result *open_files(struct worker *worker)
-{
-    struct source *source =
-        source_open(worker->query, worker->options.feed.load, &worker->progress, &worker->error);
-    struct resuming *resuming = worker->options.resuming;
-    struct result *result = resuming_needs_names(resuming) ? run_with_names(worker, source) : NULL;
-    if (!result && source)
-        result = live_first_result(source, worker->query, NULL, &worker->progress, &worker->error);
-    if (!result)
-        result = run_with_names(worker, source);
-    if (!result)
-        result =
-            resuming_salvage(resuming, source, worker->query, &worker->progress, &worker->error);
-    shared_release(source);
-    return result;
-}
-
-static struct result *open_feed(struct worker *worker, struct live *live)
-{
-    struct result *result = following_await_result(&worker->following, worker->query, live,
-                                                   &worker->progress, &worker->error);
-    return result ? result : run_with_names(worker, worker->following.newest);
-}
-
-static void load(struct worker *worker)
-{
-    struct live live = { .program = worker->options.program };
-    struct result *result = worker->following.feed ? open_feed(worker, &live) : open_files(worker);
-    if (!result)
-        return;
-
-    struct error lack;
-    const char *preferred = worker->options.preferred_metric;
-    bool lacks_metric = preferred && !prefer_metric(&result, preferred, &lack);
-    if (!worker->query->metric && (!preferred || lacks_metric) && !live_is_growing(&live))
-        result = opening_choose_metric(result);
-    worker->explorer = explorer_new(result, worker->options.identify, &worker->progress);
-    worker->explorer->live = live;
-    if (lacks_metric)
-        explorer_tell(worker->explorer, ROLE_PLAIN, "Showing %s, not the config's metric: %s",
-                      result_metric(result)->name, lack.message);
-    resuming_greet(worker->options.resuming, worker->explorer);
-    worker->explorer->source_maps = worker->options.source_maps;
-    worker->explorer->names.maker = worker->options.namers;
-    if (!result->source->unnamed)
-        names_seek(worker->explorer, result->source);
+    worker->has_had_keys = true;
 }
 
 /* Keys that came meanwhile are handled together and drawn once, so a held key never lags. */
@@ -90,8 +24,9 @@ static void handle_keys(struct worker *worker)
 {
     worker->explorer->live.charts_rest &= worker->keys.count == 0;
     ARRAY_EACH (key, worker->keys)
-        if (!worker->explorer->wants_to_quit && !progress_is_cancelled(&worker->progress))
-            explorer_handle_input(worker->explorer, *key, &worker->canvas);
+        if (worker->explorer && !worker->explorer->wants_to_quit &&
+            !progress_is_cancelled(&worker->progress))
+            handle_input(worker, *key);
     worker->keys.count = 0;
 }
 
@@ -119,7 +54,9 @@ static void *run_jobs(void *argument)
     while (channel_receive(&worker->jobs)) {
         bool has_keys = worker->keys.count > 0;
         if (worker->job == JOB_LOAD)
-            load(worker);
+            loading_start(worker);
+        else if (worker->job == JOB_COMPLETION)
+            loading_complete(worker);
         else if (worker->job == JOB_KEYS)
             handle_keys(worker);
         else if (worker->job == JOB_RENEWAL)
@@ -174,4 +111,5 @@ void worker_stop(struct worker *worker)
     following_stop(&worker->following);
     canvas_free(&worker->canvas);
     ARRAY_FREE(worker->keys);
+    free(worker->early_metric);
 }

@@ -13,6 +13,7 @@
 
 enum job {
     JOB_LOAD,
+    JOB_COMPLETION, /* puts the whole trace in the place of an early one */
     JOB_KEYS,
     JOB_IDLE_WORK,
     JOB_RENEWAL, /* takes up the feed's newest source */
@@ -40,8 +41,10 @@ struct worker {
     struct canvas canvas; /* the screen, drawn at the size that it was given */
 
     struct following following;
-    struct explorer *explorer; /* NULL until JOB_LOAD succeeds */
-    struct error error;        /* if it does not */
+    struct explorer *explorer; /* NULL until the files open, and once they turn out unusable */
+    struct error error;        /* why */
+    bool has_had_keys;
+    char *early_metric; /* what an early trace opened on, unless the user had named one */
 };
 
 void worker_start(struct worker *worker, const struct query *query, struct ui_options options);

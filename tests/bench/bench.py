@@ -13,7 +13,7 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple, Optional
 
-from programs import Explorer, Run, run_batch
+from programs import Explorer, Run, run_batch, time_to_output
 
 STACKDIVE = os.environ.get("STACKDIVE", "build/stackdive")
 
@@ -31,13 +31,16 @@ MOST_VIEWS = 8
 RANGES = [(1, 99), (5, 55), (45, 95)]
 INSTANTS = [30, 60, 99]
 
+# A load that takes longer than the first shows a tree within the second, and may be this much slower.
+LONG_LOAD_SECONDS, FIRST_TREE_SECONDS, MOST_SLOWDOWN = 0.5, 0.2, 1.1
+
 
 class Trace(NamedTuple):
     path: str
     busy_function: str
     runs: int
     peer: Run
-    first_tree: Run
+    final_tree: Run
 
 
 class Figure(NamedTuple):
@@ -83,10 +86,28 @@ def prepare(path, busy_function, runs):
 
 
 def loading(trace):
-    ours, peer = trace.first_tree, trace.peer
-    yield Figure("start to first tree", "s", ours.seconds, peer.seconds, goal=7)
+    ours, peer = trace.final_tree, trace.peer
+    yield Figure("start to final tree", "s", ours.seconds, peer.seconds, goal=7)
     yield Figure("CPU time", "s", ours.cpu_seconds, peer.cpu_seconds)
     yield Figure("peak memory", "MB", ours.megabytes, peer.megabytes, goal=1)
+
+
+def early_figures(path, runs):
+    """The peers are the limit, and an export, which builds the same tree without snapshots."""
+    rounds = []
+    for _ in range(runs):
+        with Explorer(STACKDIVE, path) as ui:
+            pass
+        plain = time_to_output(STACKDIVE, "export", "--depth=1", path)
+        rounds.append((ui.seconds_to_first_tree, ui.seconds_to_tree, plain))
+    first, final, plain = map(min, zip(*rounds))
+    goal = 1 if plain > LONG_LOAD_SECONDS else None
+    yield Figure("first tree / limit", "s", first, FIRST_TREE_SECONDS, goal)
+    yield Figure("final tree / export", "s", final, plain, goal=round(1 / MOST_SLOWDOWN, 2))
+
+
+def early_trees(trace):
+    return early_figures(trace.path, trace.runs)
 
 
 def require_busy_function(trace):
@@ -144,7 +165,7 @@ def diffs(trace):
         for _ in range(trace.runs)
     ]
     ours, peer = (median(run.seconds for run in side) for side in zip(*pairs))
-    yield Figure("diff to first tree", "s", ours, peer, goal=5)
+    yield Figure("diff to final tree", "s", ours, peer, goal=5)
 
 
 def transforms(trace):
@@ -171,7 +192,7 @@ def view_changes(trace):
     yield Figure("slowest view change", "s", slowest, trace.peer.seconds, goal=5)
 
 
-MEASUREMENTS = [loading, rule_toggles, time_ranges, diffs, transforms, view_changes]
+MEASUREMENTS = [loading, early_trees, rule_toggles, time_ranges, diffs, transforms, view_changes]
 
 
 def main():

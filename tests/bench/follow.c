@@ -152,7 +152,8 @@ int main(int count, char **arguments)
     write_header(run.out);
     struct query query = { 0 };
     string_list_add(&query.files, arguments[1]);
-    run.feed = feed_open(&query, (struct feed_options){ trace_load, trace_follow, true });
+    run.feed =
+        feed_open(&query, (struct feed_options){ trace_load, trace_follow, .follows = true });
     double early = measure_updates(&run, &query, 1000 * 1000).tree;
     double late = measure_updates(&run, &query, 100 * 1000 * 1000).tree;
 

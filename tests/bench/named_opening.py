@@ -1,4 +1,4 @@
-"""Checks that looking for names does not delay the first tree of a trace that has them."""
+"""Checks that looking for names does not delay the final tree of a trace that has them."""
 
 import argparse
 import sys
@@ -12,15 +12,15 @@ from programs import Explorer
 GOAL = 0.9
 
 
-def first_tree(*command):
+def final_tree(*command):
     with Explorer(*command) as explorer:
         return explorer.seconds_to_tree
 
 
 def measure(path, peer, runs):
     """Runs the two in turn, so that a change in the machine's load reaches both."""
-    first_tree(STACKDIVE, path)  # fills the page cache
-    pairs = [(first_tree(STACKDIVE, path), first_tree(*peer, path)) for _ in range(runs)]
+    final_tree(STACKDIVE, path)  # fills the page cache
+    pairs = [(final_tree(STACKDIVE, path), final_tree(*peer, path)) for _ in range(runs)]
     return Figure(path.stem, "s", *map(median, zip(*pairs)), goal=GOAL)
 
 
@@ -32,7 +32,7 @@ def main():
     options = parser.parse_args()
 
     peer = [options.before] if options.before else [STACKDIVE, "--no-symbolize"]
-    print(f"{'start to first tree':<22}{'with naming':>17}{'without':>17}", flush=True)
+    print(f"{'start to final tree':<22}{'with naming':>17}{'without':>17}", flush=True)
     figures = [measure(options.folder / f"{name}.zst", peer, options.runs) for name in BUSY_FUNCTIONS]
     print(*figures, sep="\n")
     missed = [figure.name for figure in figures if figure.is_missed()]

@@ -40,6 +40,17 @@ def run_batch(*command):
     return Run(time.perf_counter() - start, *usage)
 
 
+def time_to_output(*command):
+    start = time.perf_counter()
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+        process.stdout.read(1)
+        seconds = time.perf_counter() - start
+        process.stdout.read()
+    if process.returncode != 0:
+        raise RuntimeError(f"{command} ended with {process.returncode}")
+    return seconds
+
+
 def run_apart(function, *arguments):
     """For work that takes much memory: a child's peak counts from its parent's size at the fork."""
     process = Process(target=function, args=arguments)
@@ -50,11 +61,12 @@ def run_apart(function, *arguments):
 
 
 class Explorer:
-    """Starts the explorer and waits for its first tree. `run` is set when the block is left."""
+    """Starts the explorer and waits for its final tree. `run` is set when the block is left."""
 
-    def __init__(self, *command, column_title=b"FUNCTION", quiet_seconds=QUIET_SECONDS):
+    def __init__(self, *command, column_title=b"FUNCTION", quiet_seconds=QUIET_SECONDS, has_heap=True):
         self.command = command
         self.column_title = column_title
+        self.has_heap = has_heap
         self.quiet_seconds = quiet_seconds
 
     def __enter__(self):
@@ -72,6 +84,9 @@ class Explorer:
         output = b""
         while self.column_title not in output:
             output += self._expect_output()
+        self.seconds_to_first_tree = time.perf_counter() - start
+        if b"PARTIAL" in output:
+            self._await_final_tree(output)
         self.seconds_to_tree = time.perf_counter() - start
         self._settle()
         return self
@@ -95,6 +110,13 @@ class Explorer:
         first_screen = time.perf_counter()
         settled = self._settle()
         return (settled if until_quiet or b"Working" in output else first_screen) - start
+
+    def _await_final_tree(self, output):
+        """A heap's finding line starts to look then. Elsewhere its key is held, and then refused."""
+        if not self.has_heap:
+            os.write(self.terminal, b">")
+        while (b"Looking" if self.has_heap else b"finding") not in output:
+            output += self._expect_output()
 
     def _read(self, seconds):
         is_ready = select.select([self.terminal], [], [], seconds)[0]

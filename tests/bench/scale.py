@@ -6,11 +6,12 @@ import os
 import subprocess
 import sys
 import tempfile
+from itertools import chain
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
-from bench import BUSY_FUNCTIONS, STACKDIVE, open_explorer
+from bench import BUSY_FUNCTIONS, STACKDIVE, early_figures, open_explorer
 from programs import Explorer, Run
 
 ENLARGE = os.environ.get("ENLARGE", "build/tests/bench/enlarge")
@@ -77,7 +78,7 @@ def require_every_event(small, large, copies):
 def loading(small, large, of_input, runs):
     pairs = [(open_explorer(*small), open_explorer(*large)) for _ in range(runs)]
     few, many = (Run(*map(median, zip(*side))) for side in zip(*pairs))
-    yield Growth("start to first tree", "s", few.seconds, many.seconds, of_input)
+    yield Growth("start to final tree", "s", few.seconds, many.seconds, of_input)
     yield Growth("peak memory", "MB", few.megabytes, many.megabytes, of_input)
 
 
@@ -99,7 +100,9 @@ def larger_trace(name, options):
     require_every_event(small, large, COPIES[name])
     rule = f"--suppress=hide:{BUSY_FUNCTIONS[name]}"
     growth = text_size(large) / text_size(small)
-    return compare([rule, small], [rule, large], growth, options.runs)
+    return chain(
+        compare([rule, small], [rule, large], growth, options.runs), early_figures(large, options.runs)
+    )
 
 
 def more_rules(options):

@@ -44,9 +44,9 @@ def time_change(ui, keys, runs):
 
 
 def measure(path, runs):
-    reloads = [open_explorer("--threads=::2", path).seconds for _ in range(runs + 1)]
+    reloads = [open_explorer("--threads=::2", path, has_heap=False).seconds for _ in range(runs + 1)]
     peer = median(reloads[1:])
-    with Explorer(STACKDIVE, path) as ui:
+    with Explorer(STACKDIVE, path, has_heap=False) as ui:
         ui.press("T")
         yield Figure("toggle a track", "s", time_change(ui, " ", runs), peer, goal=10)
         yield Figure("apply a pattern", "s", time_change(ui, "/::2\r", runs), peer, goal=10)

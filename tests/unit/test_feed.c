@@ -8,6 +8,7 @@
 #include "readers/load.h"
 
 #include "../../src/readers/counters/growing.h"
+#include "../../src/readers/snapshots.h"
 
 #include <fcntl.h>
 #include <poll.h>
@@ -139,7 +140,7 @@ static void append(const char *path, struct span bytes)
 static struct feed *open_query(struct query query, bool follows)
 {
     struct feed *feed =
-        feed_open(&query, (struct feed_options){ trace_load, trace_follow, follows });
+        feed_open(&query, (struct feed_options){ trace_load, trace_follow, .follows = follows });
     query_free(&query);
     return feed;
 }
@@ -508,9 +509,21 @@ TEST(level_changes_by_checkpoints_equal_those_by_events)
     feed_close(feed);
 }
 
+TEST(early_snapshots_are_for_long_waits_and_small_copies)
+{
+    const int64_t second = NANOSECONDS_PER_SECOND;
+    assert_true(early_snapshot_pays(true, 0.5, second, 9000000));
+    assert_false(early_snapshot_pays(true, 0.5, second / 10, 10));
+    assert_false(early_snapshot_pays(true, 1, 9 * second, 10));
+    assert_true(early_snapshot_pays(false, 0.5, second, 10));
+    assert_true(early_snapshot_pays(false, 0.01, second, 9000000));
+    assert_false(early_snapshot_pays(false, 0.5, second, 9000000));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(early_snapshots_are_for_long_waits_and_small_copies),
         cmocka_unit_test(snapshots_equal_plain_loads_of_random_prefixes),
         cmocka_unit_test(a_slow_pipe_shows_its_first_lines_with_secrets_masked),
         cmocka_unit_test(a_silence_inside_a_zstd_frame_is_no_damage),

@@ -1,11 +1,12 @@
 /*
- * Reads a query's files on threads of its own, and gives the newest source while they grow.
- * All of these functions are for one thread at a time, but for feed_status and feed_descriptor.
+ * Reads a query's files on threads of its own, and gives the newest source until they end.
+ * All of these functions are for one thread at a time, but for those that only look.
  *
  *     feed_ask ──▶ there is news ──▶ the descriptor is readable ──▶ feed_take
  *
  * A source from before the end has recordings that are `is_partial`. The last one needs no asking,
- * and equals what source_open gives. A format without snapshots gives only that.
+ * and equals what source_open gives. A format without snapshots gives only that. Finished files
+ * give a few early sources (trace_is_early), if reading them takes long.
  */
 #pragma once
 
@@ -19,7 +20,8 @@ typedef struct trace *trace_follower(const char *path, struct trace_watcher *wat
 struct feed_options {
     trace_loader *load;
     trace_follower *follow;
-    bool follows; /* a file's end is waited at. Without this, only pipes give snapshots */
+    bool follows;                              /* a file's end is waited at */
+    bool (*gives_snapshots)(const char *path); /* of a finished file; NULL if none is to */
 };
 
 enum feed_state {
@@ -37,8 +39,11 @@ struct feed_status {
     struct error error; /* for FEED_FAILED and FEED_REPLACED */
 };
 
-/* Whether a feed could give anything but what source_open does. */
+/* Whether any file is followed, or is a pipe. */
 bool feed_can_grow(const struct query *query, struct feed_options options);
+
+/* Whether the files are finished, and their start is worth a look. */
+bool feed_can_show_early(const struct query *query, struct feed_options options);
 
 /* Starts reading, and asks for the first source. Any fault comes as news. */
 struct feed *feed_open(const struct query *query, struct feed_options options);
@@ -56,6 +61,9 @@ int feed_descriptor(const struct feed *feed);
 struct source *feed_take(struct feed *feed);
 
 struct feed_status feed_status(struct feed *feed);
+
+/* Whether the last source, or the failure, is there to be taken or has been. */
+bool feed_has_ended(struct feed *feed);
 
 /* How many bytes have been read. It lives as long as the feed. */
 const struct progress *feed_progress(const struct feed *feed);

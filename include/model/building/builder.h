@@ -24,6 +24,7 @@ void builder_restart(struct builder *builder);
  * gives a snapshot: a trace whose recording is_partial.
  */
 struct builder *builder_fork(const struct builder *builder);
+void builder_set_share_read(struct builder *fork, double share);
 
 /* Makes a fork one that gives a whole trace. Call it before any warning. */
 void builder_settle(struct builder *fork);

@@ -6,6 +6,7 @@
 struct trace_watcher {
     atomic_bool follows;   /* the end of a regular file is only where its writer has got to */
     atomic_bool is_asking; /* the reader clears it with each snapshot */
+    bool is_early;         /* the file is finished: snapshots serve only to shorten the wait */
     bool is_replaced;      /* why loading failed: the file shrank, or another took its place */
     const string_list *counter_files; /* a change in one of them is news too */
     bool is_alone; /* it joins no other trace, so its snapshots may bring those counters */

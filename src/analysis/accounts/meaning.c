@@ -10,6 +10,9 @@ struct meaning meaning_of(const struct result *result, metric_id metric)
     const char *qualifier = "";
     struct amount_text moment = { "" };
 
+    if (description->kind == METRIC_LEAK && trace_is_early(result->trace))
+        meaning.word = "live"; /* the rest of the file may free it */
+
     if (result->query.time && time_range_effect(result->trace, metric) == RANGE_SIFTS_OBJECTS) {
         meaning.word = "held, allocated";
     } else if (!description->is_timed) {

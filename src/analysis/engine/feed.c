@@ -6,6 +6,10 @@
 #include <sys/eventfd.h>
 #include <unistd.h>
 
+enum {
+    MOST_EARLY_FILES = 16 /* more take turns, in source_open */
+};
+
 /* One file and its thread. The feed's lock guards its reading, and `has_ended`. */
 struct member {
     struct trace_watcher watcher;
@@ -73,6 +77,18 @@ bool feed_can_grow(const struct query *query, struct feed_options options)
     return can_grow;
 }
 
+/* Two files are not read in step, so the difference of their starts would be made up. */
+bool feed_can_show_early(const struct query *query, struct feed_options options)
+{
+    bool can_show = options.gives_snapshots && !feed_can_grow(query, options) && !query->base &&
+                    query->series != SERIES_ON && query->files.count <= MOST_EARLY_FILES;
+    ARRAY_EACH (path, query->files)
+        can_show = can_show && options.gives_snapshots(*path);
+    ARRAY_EACH (path, query->counter_files)
+        can_show = can_show && !path_is_pipe(*path);
+    return can_show;
+}
+
 struct feed *feed_open(const struct query *query, struct feed_options options)
 {
     struct feed *feed = NEW(struct feed);
@@ -85,19 +101,21 @@ struct feed *feed_open(const struct query *query, struct feed_options options)
     feed->readings = readings_new(&feed->query, &feed->count);
     feed->members = NEW_ARRAY(struct member, feed->count);
 
+    bool is_early = !feed_can_grow(query, options);
     for (size_t i = 0; i < feed->count; i++) {
         struct member *member = &feed->members[i];
         struct reading *reading = &feed->readings[i];
         *member = (struct member){
             .watcher = { .follows = options.follows,
                          .is_asking = true,
+                         .is_early = is_early,
                          .counter_files = &feed->query.counter_files,
                          .is_alone = feed->count == 1,
                          .receive = receive_snapshot },
             .feed = feed,
             .reading = reading,
             .gives_snapshots =
-                !reading->is_base && (options.follows || path_is_pipe(reading->path)),
+                !reading->is_base && (is_early || options.follows || path_is_pipe(reading->path)),
         };
         member->thread = thread_start(read_member, member);
     }
@@ -149,6 +167,20 @@ struct feed_status feed_status(struct feed *feed)
     struct feed_status status = feed->status;
     pthread_mutex_unlock(&feed->lock);
     return status;
+}
+
+bool feed_has_ended(struct feed *feed)
+{
+    bool have_ended = true;
+    bool has_failed = false;
+    pthread_mutex_lock(&feed->lock);
+    for (const struct member *member = feed->members; member < feed->members + feed->count;
+         member++) {
+        have_ended &= member->has_ended;
+        has_failed |= member->has_ended && !member->reading->trace;
+    }
+    pthread_mutex_unlock(&feed->lock);
+    return have_ended || has_failed;
 }
 
 /* What the members' newest traces amount to, and the state to which taking them leads. */

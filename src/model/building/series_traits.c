@@ -34,3 +34,8 @@ void builder_settle(struct builder *fork)
 {
     fork->recording->is_partial = fork->recording->is_incomplete = false;
 }
+
+void builder_set_share_read(struct builder *fork, double share)
+{
+    fork->recording->share_read = share;
+}

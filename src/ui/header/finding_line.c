@@ -78,7 +78,9 @@ void finding_line_draw(const struct explorer *explorer, struct pen pen)
         pen_right(&pen, ROLE_FAINT, " go");
         pen_right(&pen, ROLE_KEY, "  >");
     }
-    if (!finding->lead)
+    if (trace_is_early(explorer->result->trace))
+        pen_text(&pen, ROLE_FAINT, "No finding until all is read.");
+    else if (!finding->lead)
         pen_text(&pen, ROLE_FAINT, "Looking for growth...");
     else
         pen_text(&pen, ROLE_PLAIN, finding->lead);

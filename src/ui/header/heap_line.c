@@ -52,7 +52,7 @@ void heap_line_update(struct explorer *explorer, int columns)
 {
     struct heap_line *heap = component_state(explorer, &component);
     heap->wanted_count = (size_t)MAX(columns - caption_columns(columns) - (int)sizeof title + 1, 0);
-    if (heap->wanted_count == 0)
+    if (heap->wanted_count == 0 || trace_is_early(explorer_result(explorer)->trace))
         return;
     if (heap->values.count != heap->wanted_count)
         explorer_request_idle_work(explorer, replay_heap);

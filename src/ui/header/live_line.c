@@ -33,9 +33,24 @@ static void draw_remark(const struct live *live, const struct result *result, st
         pen_print(pen, ROLE_FAINT, ", %s = live now", result_metric(result)->name);
 }
 
+static void draw_reading(const struct live *live, const struct trace *trace, struct pen *pen)
+{
+    double share = (double)live->reading->done / (double)MAX(live->reading->total, 1);
+    pen_right_print(pen, ROLE_PLAIN, "  reading %2d%%", (int)MIN(100 * share, 99));
+    pen_print(pen, ROLE_WARNING, "PARTIAL: the first %d%% only",
+              (int)CLAMP(100 * trace_share_read(trace), 1, 99));
+    if (live->awaited.reason)
+        pen_text(pen, ROLE_WARNING, ", not yet narrowed as you asked");
+}
+
 void live_line_draw(const struct explorer *explorer, struct pen pen)
 {
     const struct live *live = &explorer->live;
+    if (live->state == LIVE_READING) {
+        draw_reading(live, explorer->result->trace, &pen);
+        return;
+    }
+
     draw_state(live, explorer->result->trace, &pen);
     draw_remark(live, explorer->result, &pen);
     if (!live->program || !live->program->output_path)

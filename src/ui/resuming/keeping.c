@@ -26,7 +26,8 @@ struct result *resuming_salvage(struct resuming *resuming, struct source *source
 
 void resuming_greet(struct resuming *resuming, struct explorer *explorer)
 {
-    if (resuming->resumed && resuming->resumed->stage != VISIT_OPENED)
+    if (resuming->resumed && resuming->resumed->stage != VISIT_OPENED &&
+        !explorer->has_chosen_row && !explorer_has_prompt(explorer))
         explorer_restore_place(explorer, &resuming->resumed->place);
     if (resuming->remarks.count == 0)
         return;
@@ -94,7 +95,10 @@ void resuming_note(struct resuming *resuming, struct explorer *explorer, bool fo
 {
     /* Or else a growing trace would be written about with each renewal. */
     bool is_renewal = resuming->scribe && !follows_keys && live_is_growing(&explorer->live);
-    if (!resuming->folder || is_renewal)
+
+    /* An early trace lacks the place that is resumed, so only a changed query is worth keeping. */
+    bool is_too_early = explorer->live.state == LIVE_READING && explorer->undo.count == 0;
+    if (!resuming->folder || is_renewal || is_too_early)
         return;
 
     struct visit *visit = &resuming->visit;

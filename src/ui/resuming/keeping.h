@@ -31,7 +31,7 @@ struct result *resuming_salvage(struct resuming *resuming, struct source *source
                                 const struct query *query, struct progress *progress,
                                 struct error *error);
 
-/* Goes to the place that is resumed, and puts the remarks in the status line. */
+/* Goes to the place that is resumed, unless the user is at work, and tells the remarks. */
 void resuming_greet(struct resuming *resuming, struct explorer *explorer);
 
 /* After an update. */

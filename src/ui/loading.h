@@ -1,0 +1,13 @@
+/* How the worker comes by its explorer. A long load shows an early trace first. */
+#pragma once
+
+#include "worker.h"
+
+/* Leaves the worker with an explorer, or else with an error. */
+void loading_start(struct worker *worker);
+
+/*
+ * For LIVE_READING: waits for the whole trace, and shows it. False if cancelled, which may be tried
+ * again, or if the files are unusable: then the worker has an error instead of its explorer.
+ */
+bool loading_complete(struct worker *worker);
