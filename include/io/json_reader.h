@@ -77,6 +77,13 @@ bool json_read_number(struct json_reader *json, struct span *text);
 /* Takes 1e3 and 2.0 too. A fraction, or a number that does not fit, is a failure. */
 bool json_read_integer(struct json_reader *json, int64_t *value);
 
+/*
+ * A shortcut through a long array of numbers: takes the next `count` items, at least one, if they
+ * are at hand and nothing but digits. False consumes nothing and is no failure: the caller reads
+ * that row item by item.
+ */
+bool json_take_plain_row(struct json_reader *json, int64_t *values, size_t count);
+
 /* The result is finite. */
 bool json_read_real(struct json_reader *json, double *value);
 

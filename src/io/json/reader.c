@@ -2,9 +2,11 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
 enum {
-    PIECE_LENGTH = 16 * 1024
+    PIECE_LENGTH = 16 * 1024,
+    PLAIN_DIGIT_LIMIT = 18, /* so many always fit in 63 bits */
 };
 
 struct json_reader {
@@ -14,6 +16,7 @@ struct json_reader {
     size_t next;     /* in the queue */
     uint32_t depth;  /* after the last token consumed */
     uint64_t offset; /* where that token ended */
+    bool is_in_table; /* pieces end at commas, so that the parser does not run ahead of a row */
     bool has_begun;
     bool has_stopped;
     bool has_failed; /* before has_stopped, if the queue still holds tokens from before the fault */
@@ -57,6 +60,12 @@ static struct span take_piece(struct json_reader *json, size_t needed)
 {
     struct span piece = json->input ? input_peek(json->input, needed) : json->text;
     piece.length = MIN(piece.length, MAX(needed, PIECE_LENGTH));
+    if (json->is_in_table && piece.length > needed) {
+        const char *comma = memchr(piece.start + needed - 1, ',', piece.length - needed);
+        if (comma)
+            piece = span_between(piece.start, comma + 1);
+    }
+
     if (json->input)
         json->input->cursor += piece.length;
     else
@@ -110,6 +119,7 @@ static struct span consume(struct json_reader *json)
     json->depth = token->depth;
     json->offset = token->end_offset;
     json->has_begun = true;
+    json->is_in_table &= token->kind == JSON_NUMBER;
     return (struct span){ json->tokens.texts.items + token->text_start, token->text_length };
 }
 
@@ -205,6 +215,55 @@ bool json_read_integer(struct json_reader *json, int64_t *value)
         whole = (long long)real;
     }
     *value = whole;
+    return true;
+}
+
+static const char *skip_space(const char *text)
+{
+    while (*text == '\n' || *text == ' ' || *text == '\r' || *text == '\t')
+        text++;
+    return text;
+}
+
+/* The end of the digits; NULL unless they are a number of JSON's that surely fits. */
+static const char *scan_digits(const char *start, int64_t *value)
+{
+    const char *end = start;
+    uint64_t number = 0;
+    for (unsigned digit; (digit = (unsigned)(*end - '0')) <= 9; end++)
+        number = 10 * number + digit;
+    *value = (int64_t)number;
+    return end == start + 1 || (end > start && end - start <= PLAIN_DIGIT_LIMIT && *start != '0')
+               ? end
+               : NULL;
+}
+
+/*
+ * The parser is in the same state after each comma of an array, so it need not see the items
+ * between two of them. The zero bytes after the input's end stop the scan.
+ */
+bool json_take_plain_row(struct json_reader *json, int64_t *values, size_t count)
+{
+    struct json_tokens *tokens = &json->tokens;
+    json->is_in_table = true;
+    if (!json->input || json->has_stopped || json->has_failed || !tokens->awaits_item ||
+        json->next < tokens->queue.count)
+        return false;
+
+    const char *start = json->input->cursor;
+    const char *cursor = start;
+    const char *number_end = start;
+    for (size_t i = 0; i < count; i++) {
+        number_end = scan_digits(skip_space(cursor), &values[i]);
+        if (!number_end)
+            return false;
+        cursor = skip_space(number_end);
+        if (*cursor++ != ',')
+            return false;
+    }
+    json->offset = tokens->last_token_end = tokens->offset + (size_t)(number_end - start);
+    tokens->offset += (size_t)(cursor - start);
+    json->input->cursor = cursor;
     return true;
 }
 

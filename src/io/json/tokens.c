@@ -113,6 +113,10 @@ bool json_tokens_feed(struct json_tokens *tokens, struct span piece, struct erro
         yajl_parse(tokens->parser, (const unsigned char *)piece.start, piece.length);
     if (status != yajl_status_ok)
         return explain_fault(tokens, status, error);
+
+    tokens->awaits_item =
+        tokens->last_token_end >= tokens->offset &&
+        span_equals(span_trim(span_skip(piece, tokens->last_token_end - tokens->offset)), ",");
     tokens->offset += piece.length;
     return true;
 }

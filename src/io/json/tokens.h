@@ -19,6 +19,7 @@ struct json_tokens {
     uint32_t skipped_depth; /* tokens are dropped until fewer containers are open; 0 for none */
     uint64_t offset;        /* of the next piece, or of the fault */
     uint64_t last_token_end;
+    bool awaits_item; /* the last piece ended with a token and a comma */
     void *parser;
 };
 

@@ -158,10 +158,19 @@ bool layout_read_cell(struct json_reader *json, int64_t *value)
 
 bool layout_read_row(const struct snapshot *snapshot, enum table table, struct row *row)
 {
+    const enum column *columns = snapshot->layout.columns[table].items;
+    size_t width = snapshot->layout.columns[table].count;
+    int64_t cells[COLUMN_LIMIT];
+    if (width <= COUNT_OF(cells) && json_take_plain_row(snapshot->json, cells, width)) {
+        for (size_t i = 0; i < width; i++)
+            row->values[columns[i]] = cells[i];
+        return true;
+    }
+
     if (!json_next_item(snapshot->json))
         return false;
-    ARRAY_EACH (column, snapshot->layout.columns[table])
-        if (!layout_read_cell(snapshot->json, &row->values[*column]))
+    for (size_t i = 0; i < width; i++)
+        if (!layout_read_cell(snapshot->json, &row->values[columns[i]]))
             return false;
     return true;
 }
