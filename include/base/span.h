@@ -3,6 +3,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <string.h>
 
 struct span {
     const char *start;
@@ -11,9 +12,22 @@ struct span {
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
-struct span span_of(const char *text);
-struct span span_between(const char *start, const char *end);
-struct span span_skip(struct span span, size_t count);
+static inline struct span span_of(const char *text)
+{
+    return (struct span){ text, strlen(text) };
+}
+
+static inline struct span span_between(const char *start, const char *end)
+{
+    return (struct span){ start, (size_t)(end - start) };
+}
+
+static inline struct span span_skip(struct span span, size_t count)
+{
+    count = count < span.length ? count : span.length;
+    return count > 0 ? (struct span){ span.start + count, span.length - count } : span;
+}
+
 struct span span_trim(struct span span);
 
 /* Joining files that were saved on Windows leaves such marks at the start of any line. */
@@ -27,9 +41,19 @@ static inline const char *span_end(struct span span)
 /* A terminated copy, which the caller frees. */
 char *span_copy(struct span span);
 
-bool span_equals(struct span span, const char *text);
+/* Readers compare each line with literals, which is a few instructions once inlined. */
+static inline bool span_starts_with(struct span span, const char *prefix)
+{
+    size_t length = strlen(prefix);
+    return length == 0 || (span.length >= length && memcmp(span.start, prefix, length) == 0);
+}
+
+static inline bool span_equals(struct span span, const char *text)
+{
+    return span.length == strlen(text) && span_starts_with(span, text);
+}
+
 bool span_equals_in_any_case(struct span span, const char *text);
-bool span_starts_with(struct span span, const char *prefix);
 bool span_ends_with(struct span span, const char *suffix);
 bool span_contains(struct span span, const char *part);
 
@@ -39,7 +63,14 @@ bool span_is_listed_in_any_case(struct span span, const char *const *texts);
 bool span_starts_with_any(struct span span, const char *const *prefixes);
 
 /* These remove the text from the span, if it is there. */
-bool span_take_prefix(struct span *span, const char *prefix);
+static inline bool span_take_prefix(struct span *span, const char *prefix)
+{
+    bool is_there = span_starts_with(*span, prefix);
+    if (is_there)
+        *span = span_skip(*span, strlen(prefix));
+    return is_there;
+}
+
 bool span_take_suffix(struct span *span, const char *suffix);
 
 /* Splits at the first mark, which goes into neither part. Without one, `before` is everything. */

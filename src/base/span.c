@@ -5,22 +5,6 @@
 #include <string.h>
 #include <strings.h>
 
-struct span span_of(const char *text)
-{
-    return (struct span){ text, strlen(text) };
-}
-
-struct span span_between(const char *start, const char *end)
-{
-    return (struct span){ start, (size_t)(end - start) };
-}
-
-struct span span_skip(struct span span, size_t count)
-{
-    count = MIN(count, span.length);
-    return count > 0 ? (struct span){ span.start + count, span.length - count } : span;
-}
-
 static bool is_space(char byte)
 {
     return byte == ' ' || (byte >= '\t' && byte <= '\r');
@@ -46,21 +30,10 @@ char *span_copy(struct span span)
     return string_copy_span(span.length > 0 ? span.start : "", span.length);
 }
 
-bool span_equals(struct span span, const char *text)
-{
-    return span.length == strlen(text) && span_starts_with(span, text);
-}
-
 bool span_equals_in_any_case(struct span span, const char *text)
 {
     return span.length == strlen(text) &&
            (span.length == 0 || strncasecmp(span.start, text, span.length) == 0);
-}
-
-bool span_starts_with(struct span span, const char *prefix)
-{
-    size_t length = strlen(prefix);
-    return length == 0 || (span.length >= length && memcmp(span.start, prefix, length) == 0);
 }
 
 bool span_ends_with(struct span span, const char *suffix)
@@ -95,14 +68,6 @@ bool span_is_listed_in_any_case(struct span span, const char *const *texts)
 bool span_starts_with_any(struct span span, const char *const *prefixes)
 {
     return holds_for_any(span_starts_with, span, prefixes);
-}
-
-bool span_take_prefix(struct span *span, const char *prefix)
-{
-    bool is_there = span_starts_with(*span, prefix);
-    if (is_there)
-        *span = span_skip(*span, strlen(prefix));
-    return is_there;
 }
 
 bool span_take_suffix(struct span *span, const char *suffix)
