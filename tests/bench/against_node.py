@@ -28,12 +28,15 @@ def main(folder):
 
     peer = run_batch(*NODE, "-e", PARSE, path)
     ours = open_explorer(path, column_title=b"TYPE")
-    memory = Figure("memory to file size", "MB", ours.megabytes, megabytes, goal=2)
-    print(f"{'heap snapshot':<22}{'stackdive':>17}{'JSON.parse':>17}")
-    print(Figure("start to first tree", "s", ours.seconds, peer.seconds))
-    print(Figure("CPU time", "s", ours.cpu_seconds, peer.cpu_seconds))
-    print(Figure("peak memory", "MB", ours.megabytes, peer.megabytes), memory, sep="\n")
-    return "Goal missed: heap snapshot: memory" if memory.is_missed() else 0
+    figures = [
+        Figure("start to first tree", "s", ours.seconds, peer.seconds, goal=2),
+        Figure("CPU time", "s", ours.cpu_seconds, peer.cpu_seconds),
+        Figure("peak memory", "MB", ours.megabytes, peer.megabytes),
+        Figure("memory to file size", "MB", ours.megabytes, megabytes, goal=1),
+    ]
+    print(f"{'heap snapshot':<22}{'stackdive':>17}{'JSON.parse':>17}", *figures, sep="\n")
+    missed = [figure.name for figure in figures if figure.is_missed()]
+    return f"Goal missed: heap snapshot: {', '.join(missed)}" if missed else 0
 
 
 if __name__ == "__main__":

@@ -1,5 +1,9 @@
 #include "io/json_reader.h"
+#include "support/files.h"
+#include "support/random.h"
 #include "support/test.h"
+
+#include <inttypes.h>
 
 #ifdef HAVE_YAJL
 
@@ -77,6 +81,110 @@ TEST(nesting_is_limited)
     assert_refused(json, "nests deeper than the limit");
 }
 
+enum {
+    ROW_WIDTH = 3,
+    PARSER_PIECE = 16 * 1024,
+    INPUT_BLOCK = 256 * 1024,
+};
+
+/*
+ * Mostly sound. Wide items lead up to the end of the parser's first piece or of the input's first
+ * block, across which the others lie. Returns how many rows they fill.
+ */
+static size_t write_random_table(struct random *random, const char *path)
+{
+    static const char *const plain[] = { "0", "7", "42", "1234567", "999999999999999999" };
+    static const char *const unusual[] = { "-1", "2.0", "1e3", "1000000000000000000", "null" };
+    static const char *const faulty[] = {
+        "",
+        "01",
+        "1 2",
+        "2.5",
+        "x",
+        "\"1,2,3,4,\"",
+        "[1,2,3,4,5]",
+        "9223372036854775808",
+        "18446744073709551617",
+        "1]",
+        "1}",
+    };
+    static const char *const commas[] = { ",", ",", ",", ",", "\n,", ", ", "\r\n,\t", "\f," };
+
+    struct text_stream stream;
+    FILE *out = text_stream_open(&stream);
+    long lead = random_one_in(random, 6) ? INPUT_BLOCK - (long)random_below(random, 300)
+                                         : PARSER_PIECE - (long)random_below(random, 30);
+    size_t lead_count = 0;
+    for (fputs("[[5", out); ftell(out) < lead; lead_count++)
+        fprintf(out, ",%*d", (int)MIN(lead - ftell(out), 1000), 6);
+    for (uint32_t left = random_below(random, 80); left > 0; left--) {
+        fputs(RANDOM_PICK(random, commas), out);
+        if (random_one_in(random, 80))
+            fputs(RANDOM_PICK(random, faulty), out);
+        else if (random_one_in(random, 20))
+            fputs(RANDOM_PICK(random, unusual), out);
+        else
+            fputs(RANDOM_PICK(random, plain), out);
+    }
+    fputs("],8,9]", out);
+
+    char *text = text_stream_close(&stream);
+    size_t cut = random_one_in(random, 4) ? random_below(random, strlen(text + lead)) : 0;
+    file_write(path, (struct span){ text, strlen(text) - cut });
+    free(text);
+    return lead_count / ROW_WIDTH;
+}
+
+/* Tells all that a reader could learn. It takes the shortcut if there is a count to keep. */
+static char *read_table(const char *path, size_t refused_row, size_t *shortcut_count)
+{
+    struct input input;
+    struct error error;
+    assert_true(input_open(&input, path, NULL, &error));
+    struct json_reader *json = json_reader_open(&input);
+    json_enter_array(json);
+    json_enter_array(json);
+
+    struct text_stream stream;
+    FILE *out = text_stream_open(&stream);
+    for (size_t number = 0;; number++) {
+        int64_t row[ROW_WIDTH];
+        if (shortcut_count && json_take_plain_row(json, row, ROW_WIDTH)) {
+            ++*shortcut_count;
+        } else if (json_next_item(json)) {
+            for (size_t i = 0; i < ROW_WIDTH; i++)
+                if (json_peek(json) == JSON_CLOSE || !json_read_integer(json, &row[i]))
+                    row[i] = INT64_MIN;
+        } else {
+            break;
+        }
+        fprintf(out, "%" PRId64 " %" PRId64 " %" PRId64 "\n", row[0], row[1], row[2]);
+        if (number == refused_row)
+            json_fail(json, "refused");
+    }
+    for (; json_next_item(json); json_skip(json))
+        fputs("more\n", out);
+
+    fputs(json_reader_close(json, &error) ? "sound" : error.message, out);
+    fputs(input.has_partial_line ? ", cut off" : "", out);
+    input_close(&input);
+    return text_stream_close(&stream);
+}
+
+TEST(plain_rows_agree_with_the_parser)
+{
+    struct random random = { 5 };
+    size_t shortcut_count = 0;
+    for (int round = 0; round < 400; round++) {
+        size_t refused_row = write_random_table(&random, "table.json");
+        refused_row += random_below(&random, 60);
+        char *expected = read_table("table.json", refused_row, NULL);
+        assert_owned_text(read_table("table.json", refused_row, &shortcut_count), expected);
+        free(expected);
+    }
+    assert_true(shortcut_count > 1000);
+}
+
 #endif
 
 TEST(only_the_outermost_keys_identify_a_format)
@@ -96,6 +204,8 @@ int main(void)
         cmocka_unit_test(skipping_and_strings_cross_pieces),
         cmocka_unit_test(faults_name_their_place),
         cmocka_unit_test(nesting_is_limited),
+        cmocka_unit_test_setup_teardown(plain_rows_agree_with_the_parser, scratch_enter,
+                                        scratch_leave),
 #endif
         cmocka_unit_test(only_the_outermost_keys_identify_a_format),
     };

@@ -13,9 +13,9 @@ struct json_reader {
     struct input *input; /* NULL when reading `text` */
     struct span text;
     struct json_tokens tokens;
-    size_t next;     /* in the queue */
-    uint32_t depth;  /* after the last token consumed */
-    uint64_t offset; /* where that token ended */
+    size_t next;      /* in the queue */
+    uint32_t depth;   /* after the last token consumed */
+    uint64_t offset;  /* where that token ended */
     bool is_in_table; /* pieces end at commas, so that the parser does not run ahead of a row */
     bool has_begun;
     bool has_stopped;

@@ -114,9 +114,17 @@ static void lump_objects(struct builder *builder, struct object_graph *graph)
         .root_name = builder_string(builder, span_of("<root>")),
     };
     ARRAY_EXTEND(graph->lump, graph->type.count, NO_ID);
-    for (object_id object = ROOT_OBJECT + 1; object < graph->type.count; object++)
-        graph->lump.items[object] = locate(&lumper, object);
 
+    /* Without holders, the objects of one type are one lump. */
+    location_id *of_type = id_array_new(builder->trace->functions.count);
+    for (object_id object = ROOT_OBJECT + 1; object < graph->type.count; object++) {
+        location_id *location = &of_type[graph->type.items[object]];
+        if (holders || *location == NO_ID)
+            *location = locate(&lumper, object);
+        graph->lump.items[object] = *location;
+    }
+
+    free(of_type);
     free(holders);
     ARRAY_FREE(lumper.lumps);
     ARRAY_FREE(lumper.locations);

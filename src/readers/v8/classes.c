@@ -78,7 +78,8 @@ static uint8_t flags_of_root(const char *name)
 struct kinship {
     struct node_type type;
     bool is_synthetic;
-    function_id lump; /* NO_ID until a node needs it */
+    function_id lump;             /* NO_ID until a node needs it */
+    struct id_map *class_of_name; /* the same for all types */
 };
 
 static void name_object(struct snapshot *snapshot, object_id object, struct kinship *kin)
@@ -90,7 +91,11 @@ static void name_object(struct snapshot *snapshot, object_id object, struct kins
     if (object == ROOT_OBJECT) {
         class = class_in_parentheses(snapshot, "root");
     } else if (kin->type.naming == NAMING_CLASS && name != NO_STRING) {
-        class = class_named(snapshot, without_empty_tag(snapshot, name));
+        class = id_map_get(kin->class_of_name, name);
+        if (class == NO_ID) {
+            class = class_named(snapshot, without_empty_tag(snapshot, name));
+            id_map_set(kin->class_of_name, name, class);
+        }
     } else {
         if (kin->lump == NO_ID)
             kin->lump =
@@ -111,13 +116,16 @@ static void name_object(struct snapshot *snapshot, object_id object, struct kins
 
 void snapshot_name_objects(struct snapshot *snapshot)
 {
+    struct id_map class_of_name = { 0 };
     struct kinship kinships[TYPE_LIMIT + 1];
     for (size_t i = 0; i <= TYPE_LIMIT; i++) {
         struct node_type type = describe_type(snapshot, i);
-        kinships[i] = (struct kinship){ type, text_equals(type.name, "synthetic"), NO_ID };
+        kinships[i] =
+            (struct kinship){ type, text_equals(type.name, "synthetic"), NO_ID, &class_of_name };
     }
     for (object_id object = 0; object < snapshot->node_type.count; object++)
         name_object(snapshot, object, &kinships[snapshot->node_type.items[object]]);
+    id_map_free(&class_of_name);
 
     ARRAY_EACH (name, snapshot->graph->name)
         if (!(*name & ELEMENT_NAME))
