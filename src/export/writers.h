@@ -22,6 +22,3 @@ bool massif_write_snapshots(const struct export_job *job, size_t interval, struc
 bool export_list_tree(const struct export_job *job,
                       void (*write)(const struct export_job *job, const struct listing *listing),
                       struct error *error);
-
-/* One snapshot's tree. `levels` has the live bytes by slot, none negative, adding up to `total`. */
-void massif_tree_write(const struct export_job *job, const int64_t *levels, int64_t total);

@@ -82,6 +82,15 @@ typedef void activity_visitor(void *context, const struct activity *activity);
 
 typedef ARRAY(instant) instant_list;
 
+/* How far a site's level moved with the breakdown at some time. */
+struct level_step {
+    instant time;
+    site_id site;
+    int64_t amount;
+};
+
+typedef ARRAY(struct level_step) level_steps;
+
 struct event_log;
 
 struct event_log_ops {
@@ -117,6 +126,9 @@ struct event_log_ops {
      * trace_site_is_untracked holds. NULL for a log that knows every level at all times.
      */
     void (*list_breakdown_times)(const struct event_log *log, instant_list *times);
+
+    /* Of the same logs: appends what moved with each breakdown, the untracked sites aside. */
+    void (*list_breakdown_steps)(const struct event_log *log, metric_id metric, level_steps *steps);
 
     void (*free)(struct event_log *log);
 };

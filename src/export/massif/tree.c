@@ -3,8 +3,9 @@
  * Few stacks hold memory at any one time, and few branches pass the threshold. So a snapshot
  * inverts just those, rather than weigh the result's inverted tree, which has every stack.
  */
+#include "tree.h"
+
 #include "../syntax/escape.h"
-#include "../writers.h"
 
 #include <inttypes.h>
 
@@ -127,31 +128,42 @@ static void write_branch(const struct export_job *job, const struct branch *bran
     fputc('\n', job->out);
 }
 
-void massif_tree_write(const struct export_job *job, const int64_t *levels, int64_t total)
+struct inversion *inversion_new(const struct export_job *job)
 {
-    const struct call_tree *shape = job->result->tree->shape;
-    struct inversion inversion = {
-        .job = job,
-        .shape = shape,
-        .threshold = (double)total * job->min_percent / 100,
-        .caller_of_label = id_array_new(job->result->labels->all.count),
-    };
+    struct inversion *inversion = NEW(struct inversion);
+    inversion->job = job;
+    inversion->shape = job->result->tree->shape;
+    inversion->caller_of_label = id_array_new(job->result->labels->all.count);
+    return inversion;
+}
+
+void inversion_write(struct inversion *inversion, const id_list *slots, const int64_t *levels,
+                     int64_t total)
+{
+    const struct export_job *job = inversion->job;
+    inversion->threshold = (double)total * job->min_percent / 100;
+    inversion->holders.count = inversion->unwritten.count = 0;
     struct branch root = { .bytes = total, .label = LABEL_ROOT, .first_holder = NO_ID };
-    for (slot_id slot = 0; slot < shape->slot_count; slot++) {
-        if (levels[slot] == 0)
+    ARRAY_EACH (slot, *slots) {
+        if (levels[*slot] <= 0)
             continue;
-        ARRAY_PUSH(inversion.holders,
-                   (struct holder){ levels[slot], shape->node_of_slot[slot], root.first_holder });
-        root.first_holder = (uint32_t)inversion.holders.count - 1;
+        node_id node = inversion->shape->node_of_slot[*slot];
+        ARRAY_PUSH(inversion->holders, (struct holder){ levels[*slot], node, root.first_holder });
+        root.first_holder = (uint32_t)inversion->holders.count - 1;
     }
 
-    ARRAY_PUSH(inversion.unwritten, root);
-    while (inversion.unwritten.count > 0 && export_is_wanted(job)) {
-        struct branch branch = inversion.unwritten.items[--inversion.unwritten.count];
-        write_branch(job, &branch, open_branch(&inversion, &branch));
+    ARRAY_PUSH(inversion->unwritten, root);
+    while (inversion->unwritten.count > 0 && export_is_wanted(job)) {
+        struct branch branch = inversion->unwritten.items[--inversion->unwritten.count];
+        write_branch(job, &branch, open_branch(inversion, &branch));
     }
-    ARRAY_FREE(inversion.holders);
-    ARRAY_FREE(inversion.callers);
-    ARRAY_FREE(inversion.unwritten);
-    free(inversion.caller_of_label);
+}
+
+void inversion_free(struct inversion *inversion)
+{
+    ARRAY_FREE(inversion->holders);
+    ARRAY_FREE(inversion->callers);
+    ARRAY_FREE(inversion->unwritten);
+    free(inversion->caller_of_label);
+    free(inversion);
 }

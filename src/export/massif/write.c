@@ -8,6 +8,7 @@
 #include "analysis/time/series.h"
 #include "analysis/time/time_range.h"
 #include "model/logs/breakdowns.h"
+#include "tree.h"
 
 #include <inttypes.h>
 
@@ -48,14 +49,25 @@ struct snapshot {
     bool has_tree;
 };
 
+/* Goes from tree to tree, for a trace that has its stacks only at certain times. */
+struct tree_walk {
+    instant_list times; /* empty if the stacks are known at all times */
+    size_t next_time;
+    level_steps steps;
+    size_t next_step;
+    int64_t *levels; /* by slot */
+    id_list slots;   /* all whose level is not zero, among others */
+    bool *is_listed; /* by slot */
+};
+
 struct writer {
     const struct export_job *job;
     struct clock clock;
     size_t written;
     struct site_groups groups; /* the slots, and then one group for all that is untracked */
     int64_t *levels;           /* by group */
-    instant_list tree_times;   /* empty if the stacks are known at all times */
-    size_t next_tree;
+    struct inversion *inversion;
+    struct tree_walk trees;
 };
 
 static void write_head(struct writer *writer, const struct snapshot *snapshot)
@@ -69,23 +81,32 @@ static void write_head(struct writer *writer, const struct snapshot *snapshot)
             snapshot->has_tree ? detail : "empty");
 }
 
-static int64_t *untracked_level(const struct writer *writer)
+/* Adds the stacks to the total. One that has freed more than it allocated counts as empty. */
+static void write_stacks(struct writer *writer, struct snapshot snapshot, const id_list *slots,
+                         const int64_t *levels)
 {
-    return &writer->levels[writer->groups.count - 1];
-}
-
-/* Takes the total from the stacks. One that has freed more than it allocated counts as empty. */
-static void write_measured(struct writer *writer, struct snapshot snapshot)
-{
-    snapshot.total = *untracked_level(writer);
-    snapshot.has_tree &= snapshot.total == 0;
-    for (size_t slot = 0; slot + 1 < writer->groups.count; slot++) {
-        writer->levels[slot] = MAX(writer->levels[slot], 0);
-        snapshot.total += writer->levels[slot];
-    }
+    ARRAY_EACH (slot, *slots)
+        snapshot.total += MAX(levels[*slot], 0);
     write_head(writer, &snapshot);
     if (snapshot.has_tree)
-        massif_tree_write(writer->job, writer->levels, snapshot.total);
+        inversion_write(writer->inversion, slots, levels, snapshot.total);
+}
+
+static slot_id untracked_group(const struct writer *writer)
+{
+    return (slot_id)writer->groups.count - 1;
+}
+
+static void write_measured(struct writer *writer, struct snapshot snapshot)
+{
+    id_list slots = { 0 };
+    for (slot_id slot = 0; slot < untracked_group(writer); slot++)
+        if (writer->levels[slot] > 0)
+            ARRAY_PUSH(slots, slot);
+    snapshot.total = writer->levels[untracked_group(writer)];
+    snapshot.has_tree &= snapshot.total == 0;
+    write_stacks(writer, snapshot, &slots, writer->levels);
+    ARRAY_FREE(slots);
 }
 
 /* The visible sites under the query's top. */
@@ -103,26 +124,66 @@ static struct site_groups group_by_slot(const struct result *result)
 }
 
 /* Merged files have their trees at different times, so that none is a tree of the whole. */
-static instant_list list_tree_times(const struct trace *trace)
+static struct tree_walk start_tree_walk(const struct result *result)
 {
-    return trace_merged_count(trace) == 1 ? breakdown_times(trace_subject(trace))
-                                          : (instant_list){ 0 };
+    const struct trace *trace = result->trace;
+    if (trace_merged_count(trace) != 1)
+        return (struct tree_walk){ 0 };
+    return (struct tree_walk){
+        .times = breakdown_times(trace_subject(trace)),
+        .steps = breakdown_steps(trace_subject(trace), series_heap_metric(trace)),
+        .levels = NEW_ARRAY(int64_t, result->tree->shape->slot_count),
+        .is_listed = NEW_ARRAY(bool, result->tree->shape->slot_count),
+    };
+}
+
+static void free_tree_walk(struct tree_walk *walk)
+{
+    ARRAY_FREE(walk->times);
+    ARRAY_FREE(walk->steps);
+    ARRAY_FREE(walk->slots);
+    free(walk->levels);
+    free(walk->is_listed);
+}
+
+static void walk_to(struct writer *writer, instant time)
+{
+    struct tree_walk *walk = &writer->trees;
+    for (; walk->next_step < walk->steps.count; walk->next_step++) {
+        const struct level_step *step = &walk->steps.items[walk->next_step];
+        if (step->time > time)
+            break;
+        slot_id slot = writer->groups.of_site[step->site];
+        if (slot >= untracked_group(writer))
+            continue;
+        walk->levels[slot] += step->amount;
+        if (!walk->is_listed[slot])
+            ARRAY_PUSH(walk->slots, slot);
+        walk->is_listed[slot] = true;
+    }
+
+    size_t kept = 0;
+    ARRAY_EACH (slot, walk->slots) {
+        walk->is_listed[*slot] = walk->levels[*slot] != 0;
+        if (walk->is_listed[*slot])
+            walk->slots.items[kept++] = *slot;
+    }
+    walk->slots.count = kept;
 }
 
 static void write_trees_within(struct writer *writer, struct time_range range)
 {
-    const struct result *result = writer->job->result;
-    for (; writer->next_tree < writer->tree_times.count; writer->next_tree++) {
-        instant time = writer->tree_times.items[writer->next_tree];
+    struct tree_walk *walk = &writer->trees;
+    for (; walk->next_time < walk->times.count && export_is_wanted(writer->job);
+         walk->next_time++) {
+        instant time = walk->times.items[walk->next_time];
         if (time >= range.to)
             return;
-        if (time >= range.from &&
-            series_of_groups(result, series_heap_metric(result->trace),
-                             (struct time_range){ time + 1, time + 2 }, 1, writer->groups,
-                             writer->levels, writer->job->progress)) {
-            *untracked_level(writer) = 0;
-            write_measured(writer, (struct snapshot){ .time = time, .has_tree = true });
-        }
+        if (time < range.from)
+            continue;
+        walk_to(writer, time);
+        write_stacks(writer, (struct snapshot){ .time = time, .has_tree = true }, &walk->slots,
+                     walk->levels);
     }
 }
 
@@ -140,7 +201,7 @@ static void write_snapshots(struct writer *writer, size_t interval)
 
     for (size_t i = 0; i < count && export_is_wanted(job); i++) {
         bool is_due =
-            interval > 0 && writer->tree_times.count == 0 && (i % interval == 0 || i + 1 == count);
+            interval > 0 && writer->trees.times.count == 0 && (i % interval == 0 || i + 1 == count);
         struct snapshot snapshot = {
             .time = bucket_start(range, bucket_count, i),
             .total = totals[i],
@@ -170,14 +231,16 @@ bool massif_write_snapshots(const struct export_job *job, size_t interval, struc
         .job = job,
         .clock = clock_of(time_axis(trace)),
         .groups = group_by_slot(job->result),
-        .tree_times = list_tree_times(trace),
+        .inversion = inversion_new(job),
+        .trees = start_tree_walk(job->result),
     };
     writer.levels = NEW_ARRAY(int64_t, writer.groups.count);
     write_header(job, writer.clock);
     write_snapshots(&writer, interval);
     free(writer.levels);
     free(writer.groups.of_site);
-    ARRAY_FREE(writer.tree_times);
+    inversion_free(writer.inversion);
+    free_tree_walk(&writer.trees);
     return true;
 }
 

@@ -21,6 +21,26 @@ instant_list breakdown_times(const struct recording *recording)
     return times;
 }
 
+static int compare_steps(const void *left, const void *right)
+{
+    return COMPARE(((const struct level_step *)left)->time,
+                   ((const struct level_step *)right)->time);
+}
+
+level_steps breakdown_steps(const struct recording *recording, metric_id metric)
+{
+    level_steps steps = { 0 };
+    metric_id own = recording_own_metric(recording, metric);
+    ARRAY_EACH (log, recording->logs)
+        if (own != NO_ID && (*log)->ops->list_breakdown_steps)
+            (*log)->ops->list_breakdown_steps(*log, own, &steps);
+    ARRAY_EACH (step, steps)
+        step->site += recording->first_site;
+    if (recording->logs.count > 1)
+        ARRAY_SORT(steps, compare_steps);
+    return steps;
+}
+
 size_t breakdown_count(const struct recording *recording, struct time_range range)
 {
     size_t most = SIZE_MAX;

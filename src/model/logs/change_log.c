@@ -1,5 +1,7 @@
 #include "model/logs/change_log.h"
 
+#include "sweep.h"
+
 struct change {
     uint32_t dump;
     site_id site;
@@ -31,96 +33,71 @@ static bool add_costs(const struct event_log *base, struct time_range range, int
     return !progress_is_cancelled(progress);
 }
 
-/* Levels by group: as they stand, and the extremes of the bucket at hand. */
-struct sweep {
+struct replay {
     const struct change_log *log;
     const struct column *column;
-    const struct series_request *request;
     size_t next_dump;
     size_t next_change;
-    int64_t *levels;
-    int64_t sum;
-    int64_t *highest;
-    int64_t highest_sum;
-    int64_t *lowest;
+    struct sweep sweep;
 };
 
 /* False if no dump is left before the end. */
-static bool apply_dump(struct sweep *sweep, instant end)
+static bool apply_dump(struct replay *replay, instant end)
 {
-    const instant_list *times = &sweep->log->times;
-    if (sweep->next_dump == times->count || times->items[sweep->next_dump] >= end)
+    const instant_list *times = &replay->log->times;
+    if (replay->next_dump == times->count || times->items[replay->next_dump] >= end)
         return false;
 
-    const uint32_t *group_of_site = sweep->request->group_of_site;
-    for (; sweep->next_change < sweep->column->changes.count; sweep->next_change++) {
-        const struct change *change = &sweep->column->changes.items[sweep->next_change];
-        if (change->dump != sweep->next_dump)
+    for (; replay->next_change < replay->column->changes.count; replay->next_change++) {
+        const struct change *change = &replay->column->changes.items[replay->next_change];
+        if (change->dump != replay->next_dump)
             break;
-        uint32_t group = group_of_site ? group_of_site[change->site] : 0;
-        if (group != NO_ID) {
-            sweep->levels[group] += change->amount;
-            sweep->sum += change->amount;
-        }
+        sweep_raise(&replay->sweep, change->site, change->amount);
     }
-    sweep->next_dump++;
+    replay->next_dump++;
     return true;
 }
 
-static void note_extremes(struct sweep *sweep, bool starts_bucket)
+static void apply_dumps(struct replay *replay, instant end)
 {
-    bool is_highest = starts_bucket || sweep->sum > sweep->highest_sum;
-    for (size_t group = 0; group < sweep->request->group_count; group++) {
-        int64_t level = sweep->levels[group];
-        if (starts_bucket || (sweep->request->lowest ? level > sweep->highest[group] : is_highest))
-            sweep->highest[group] = level;
-        if (starts_bucket || level < sweep->lowest[group])
-            sweep->lowest[group] = level;
-    }
-    if (is_highest)
-        sweep->highest_sum = sweep->sum;
+    while (apply_dump(replay, end))
+        continue;
 }
 
-static void add_bucket(struct sweep *sweep, size_t bucket)
+static void replay_levels(struct replay *replay, instant end)
 {
-    const struct series_request *request = sweep->request;
-    instant end = bucket_start(request->range, request->bucket_count, bucket + 1);
-    size_t first = bucket * request->group_count;
-
-    for (size_t group = 0; group < request->group_count && !sweep->column->is_level; group++)
-        sweep->levels[group] = 0;
-    note_extremes(sweep, true);
-
     /* Nothing is known of the time before the first dump, so its zero is no low. */
-    while (apply_dump(sweep, end))
-        note_extremes(sweep, sweep->next_dump == 1 || !sweep->column->is_level);
+    if (replay->next_dump == 0)
+        apply_dump(replay, end);
+    sweep_start_bucket(&replay->sweep);
+    while (apply_dump(replay, end))
+        sweep_end_step(&replay->sweep, false);
+}
 
-    for (size_t group = 0; group < request->group_count; group++) {
-        request->values[first + group] += sweep->highest[group];
-        if (request->lowest)
-            request->lowest[first + group] += sweep->lowest[group];
-    }
+static void replay_amounts(struct replay *replay, instant end)
+{
+    sweep_clear(&replay->sweep);
+    apply_dumps(replay, end);
+    sweep_start_bucket(&replay->sweep);
 }
 
 static bool add_series(const struct event_log *base, const struct series_request *request,
                        struct progress *progress)
 {
     const struct change_log *log = (const struct change_log *)base;
-    size_t groups = request->group_count;
-    int64_t *space = NEW_ARRAY(int64_t, 3 * groups);
-    struct sweep sweep = {
-        .log = log,
-        .column = &log->columns.items[request->metric],
-        .request = request,
-        .levels = space,
-        .highest = space + groups,
-        .lowest = space + 2 * groups,
-    };
-    while (apply_dump(&sweep, request->range.from))
-        continue;
-    for (size_t bucket = 0; bucket < request->bucket_count; bucket++)
-        add_bucket(&sweep, bucket);
-    free(space);
+    struct replay replay = { .log = log,
+                             .column = &log->columns.items[request->metric],
+                             .sweep = sweep_start(request) };
+    apply_dumps(&replay, request->range.from);
+    for (size_t bucket = 0; bucket < request->bucket_count; bucket++) {
+        instant end = bucket_start(request->range, request->bucket_count, bucket + 1);
+        if (replay.column->is_level)
+            replay_levels(&replay, end);
+        else
+            replay_amounts(&replay, end);
+        sweep_end_bucket(&replay.sweep, bucket);
+    }
+    sweep_free(&replay.sweep);
     return !progress_is_cancelled(progress);
 }
 
@@ -128,6 +105,14 @@ static void list_breakdown_times(const struct event_log *base, instant_list *tim
 {
     ARRAY_EACH (time, ((const struct change_log *)base)->times)
         ARRAY_PUSH(*times, *time);
+}
+
+static void list_breakdown_steps(const struct event_log *base, metric_id metric, level_steps *steps)
+{
+    const struct change_log *log = (const struct change_log *)base;
+    ARRAY_EACH (change, log->columns.items[metric].changes)
+        ARRAY_PUSH(*steps, (struct level_step){ log->times.items[change->dump], change->site,
+                                                change->amount });
 }
 
 static void free_log(struct event_log *base)
@@ -145,6 +130,7 @@ struct change_log *change_log_new(struct builder *builder)
     static const struct event_log_ops ops = { .add_costs = add_costs,
                                               .add_series = add_series,
                                               .list_breakdown_times = list_breakdown_times,
+                                              .list_breakdown_steps = list_breakdown_steps,
                                               .free = free_log };
     struct change_log *log = NEW(struct change_log);
     log->base.ops = &ops;

@@ -1,6 +1,6 @@
 #include "model/logs/snapshot_log.h"
 
-#include <string.h>
+#include "sweep.h"
 
 struct share {
     site_id site;
@@ -83,61 +83,33 @@ static bool add_costs(const struct event_log *base, struct time_range range, int
     return !progress_is_cancelled(progress);
 }
 
-/* Levels by group: as they stand, and the extremes of the bucket at hand. */
-struct sweep {
-    const struct series_request *request;
-    const struct breakdown *breakdown; /* the one in the levels */
-    int64_t untracked;
-    int64_t *levels;
-    int64_t sum;
-    int64_t *highest;
-    int64_t highest_sum;
-    int64_t *lowest;
-};
-
-static void raise_level(struct sweep *sweep, site_id site, int64_t amount)
+/* With a sign of -1, takes away what a sign of 1 has added. */
+static void raise_shares(struct sweep *sweep, const struct breakdown *breakdown, int sign)
 {
-    uint32_t group = amount != 0 ? sweep->request->group_of_site[site] : NO_ID;
-    if (group != NO_ID) {
-        sweep->levels[group] += amount;
-        sweep->sum += amount;
-    }
+    ARRAY_EACH (share, breakdown->shares)
+        sweep_raise(sweep, share->site, sign * share->amount);
 }
 
-static void move_to(struct sweep *sweep, const struct snapshot *snapshot)
+static void raise_untracked(struct sweep *sweep, const struct snapshot *snapshot, int sign)
+{
+    int64_t amount = snapshot->head.total - snapshot->standing->sum;
+    if (amount != 0)
+        sweep_raise(sweep, snapshot->standing->untracked, sign * amount);
+}
+
+static void move_levels(struct sweep *sweep, const struct snapshot *from, const struct snapshot *to)
 {
     if (!sweep->request->group_of_site) {
-        sweep->levels[0] = sweep->sum = snapshot->head.total;
+        sweep_raise(sweep, NO_ID, to->head.total - from->head.total);
         return;
     }
 
-    const struct breakdown *breakdown = snapshot->standing;
-    if (breakdown != sweep->breakdown) {
-        memset(sweep->levels, 0, sweep->request->group_count * sizeof *sweep->levels);
-        sweep->sum = sweep->untracked = 0;
-        sweep->breakdown = breakdown;
-        ARRAY_EACH (share, breakdown->shares)
-            raise_level(sweep, share->site, share->amount);
+    raise_untracked(sweep, from, -1);
+    if (from->standing != to->standing) {
+        raise_shares(sweep, from->standing, -1);
+        raise_shares(sweep, to->standing, 1);
     }
-    int64_t untracked = snapshot->head.total - breakdown->sum;
-    raise_level(sweep, breakdown->untracked, untracked - sweep->untracked);
-    sweep->untracked = untracked;
-}
-
-/* Of equal sums, one that has its own breakdown is taken. */
-static void note_extremes(struct sweep *sweep, bool starts_bucket, bool has_breakdown)
-{
-    bool is_highest = starts_bucket || sweep->sum > sweep->highest_sum ||
-                      (has_breakdown && sweep->sum == sweep->highest_sum);
-    for (size_t group = 0; group < sweep->request->group_count; group++) {
-        int64_t level = sweep->levels[group];
-        if (starts_bucket || (sweep->request->lowest ? level > sweep->highest[group] : is_highest))
-            sweep->highest[group] = level;
-        if (starts_bucket || level < sweep->lowest[group])
-            sweep->lowest[group] = level;
-    }
-    if (is_highest)
-        sweep->highest_sum = sweep->sum;
+    raise_untracked(sweep, to, 1);
 }
 
 static bool add_series(const struct event_log *base, const struct series_request *request,
@@ -147,30 +119,26 @@ static bool add_series(const struct event_log *base, const struct series_request
     if (request->metric != log->last && request->metric != log->peak)
         return true;
 
-    size_t groups = request->group_count;
-    int64_t *space = NEW_ARRAY(int64_t, 3 * groups);
-    struct sweep sweep = {
-        .request = request, .levels = space, .highest = space + groups, .lowest = space + 2 * groups
-    };
+    const struct snapshot *snapshots = log->snapshots.items;
     size_t next = 0;
-    while (next < log->snapshots.count &&
-           log->snapshots.items[next].head.time < request->range.from)
-        move_to(&sweep, &log->snapshots.items[next++]);
+    while (next < log->snapshots.count && snapshots[next].head.time < request->range.from)
+        next++;
 
+    struct sweep sweep = sweep_start(request);
+    const struct snapshot empty = { .standing = &log->nothing };
+    const struct snapshot *latest = next > 0 ? &snapshots[next - 1] : &empty;
+    move_levels(&sweep, &empty, latest);
     for (size_t bucket = 0; bucket < request->bucket_count; bucket++) {
         instant end = bucket_start(request->range, request->bucket_count, bucket + 1);
-        note_extremes(&sweep, true, false);
-        for (; next < log->snapshots.count && log->snapshots.items[next].head.time < end; next++) {
-            move_to(&sweep, &log->snapshots.items[next]);
-            note_extremes(&sweep, false, log->snapshots.items[next].head.has_breakdown);
+        sweep_start_bucket(&sweep);
+        for (; next < log->snapshots.count && snapshots[next].head.time < end; next++) {
+            move_levels(&sweep, latest, &snapshots[next]);
+            latest = &snapshots[next];
+            sweep_end_step(&sweep, latest->head.has_breakdown);
         }
-        for (size_t group = 0; group < groups; group++) {
-            request->values[bucket * groups + group] += sweep.highest[group];
-            if (request->lowest)
-                request->lowest[bucket * groups + group] += sweep.lowest[group];
-        }
+        sweep_end_bucket(&sweep, bucket);
     }
-    free(space);
+    sweep_free(&sweep);
     return !progress_is_cancelled(progress);
 }
 
@@ -182,6 +150,25 @@ static void list_breakdown_times(const struct event_log *base, instant_list *tim
         if (snapshot->head.has_breakdown &&
             (times->count == first || ARRAY_LAST(*times) != snapshot->head.time))
             ARRAY_PUSH(*times, snapshot->head.time);
+}
+
+static void list_breakdown_steps(const struct event_log *base, metric_id metric, level_steps *steps)
+{
+    const struct snapshot_log *log = (const struct snapshot_log *)base;
+    if (metric != log->last && metric != log->peak)
+        return;
+
+    const struct breakdown *before = &log->nothing;
+    ARRAY_EACH (snapshot, log->snapshots) {
+        if (snapshot->standing == before)
+            continue;
+        instant time = snapshot->head.time;
+        ARRAY_EACH (share, before->shares)
+            ARRAY_PUSH(*steps, (struct level_step){ time, share->site, -share->amount });
+        ARRAY_EACH (share, snapshot->standing->shares)
+            ARRAY_PUSH(*steps, (struct level_step){ time, share->site, share->amount });
+        before = snapshot->standing;
+    }
 }
 
 static void free_log(struct event_log *base)
@@ -198,6 +185,7 @@ struct snapshot_log *snapshot_log_new(struct builder *builder, metric_id last, m
     static const struct event_log_ops ops = { .add_costs = add_costs,
                                               .add_series = add_series,
                                               .list_breakdown_times = list_breakdown_times,
+                                              .list_breakdown_steps = list_breakdown_steps,
                                               .free = free_log };
     struct snapshot_log *log = NEW(struct snapshot_log);
     *log = (struct snapshot_log){ .base.ops = &ops, .last = last, .peak = peak };
