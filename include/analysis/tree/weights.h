@@ -11,6 +11,7 @@
 #pragma once
 
 #include "analysis/tree/call_tree.h"
+#include "base/id_set.h"
 
 /* With signed costs, +5 and -5 make a total of 0 but a magnitude of 10. */
 struct weight {
@@ -21,6 +22,7 @@ struct weight {
 /* Costs by site, of which those with `hidden[site] & mask` do not count. */
 struct site_column {
     const int64_t *costs;
+    struct id_set costly; /* the sites whose cost is not zero: in a leak metric, few of them */
     const uint8_t *hidden;
     uint8_t mask;
 };

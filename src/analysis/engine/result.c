@@ -49,11 +49,10 @@ struct result *result_renew(const struct result *result, struct source *source,
 
 struct site_column result_column(const struct result *result, metric_id metric)
 {
-    return (struct site_column){
-        .costs = site_costs_of(result->stages->costs, result->sites, metric),
-        .hidden = result->stages->hidden,
-        .mask = (uint8_t)hidden_costs_of(&result->trace->metrics.items[metric]),
-    };
+    struct site_column column = site_costs_column(result->stages->costs, result->sites, metric);
+    column.hidden = result->stages->hidden;
+    column.mask = (uint8_t)hidden_costs_of(&result->trace->metrics.items[metric]);
+    return column;
 }
 
 enum inputs inputs_of_weights(const struct metric *metric)
@@ -69,34 +68,6 @@ struct weights *result_weights(const struct result *result, metric_id metric)
                : memo_keep_weights(result, MEMO_WEIGHTS, metric,
                                    inputs_of_weights(&result->trace->metrics.items[metric]),
                                    weights_new(result->tree->shape, result_column(result, metric)));
-}
-
-static bool has_any_cost(const struct result *result, slot_id slot)
-{
-    for (metric_id metric = 0; metric < result->trace->metrics.count; metric++)
-        if (weights_of_slot(result_weights(result, metric), slot) != 0)
-            return true;
-    return false;
-}
-
-struct weights *result_presence(const struct result *result)
-{
-    enum hidden_costs kind = hidden_costs_of(result_metric(result));
-    struct weights *known = memo_find(result, MEMO_PRESENCE, kind);
-    if (known)
-        return known;
-
-    const struct call_tree *shape = result->tree->shape;
-    const uint8_t *hidden = result->stages->hidden;
-    int64_t *is_present = NEW_ARRAY(int64_t, (size_t)shape->slot_count + 1);
-    for (site_id site = 0; site < shape->site_count; site++)
-        if (shape->slot_of_site[site] != NO_ID && !(hidden[site] & kind))
-            is_present[shape->slot_of_site[site]] = true;
-    for (slot_id slot = 0; slot < shape->slot_count; slot++)
-        is_present[slot] = is_present[slot] && has_any_cost(result, slot);
-    return memo_keep_weights(result, MEMO_PRESENCE, kind,
-                             FROM_COSTS | FROM_LEAK_VERDICTS | FROM_OTHER_VERDICTS,
-                             weights_from_slots(shape, is_present));
 }
 
 const struct metric *result_metric(const struct result *result)

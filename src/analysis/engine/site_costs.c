@@ -34,8 +34,11 @@ static bool add_recording(struct site_costs *costs, const struct recording *reco
 static void clear_costs(void *value)
 {
     struct site_costs *costs = value;
-    for (metric_id metric = 0; metric < costs->metric_count; metric++)
+    for (metric_id metric = 0; metric < costs->metric_count; metric++) {
         free(costs->of_metric[metric]);
+        free(costs->costly[metric].words);
+    }
+    free(costs->costly);
     free(costs->of_metric);
 }
 
@@ -48,6 +51,7 @@ struct site_costs *site_costs_new(const struct site_table *sites, struct time_ra
     costs->range = range;
     costs->metric_count = trace->metrics.count;
     costs->of_metric = NEW_ARRAY(int64_t *, costs->metric_count);
+    costs->costly = NEW_ARRAY(struct id_set, costs->metric_count);
     if (covers_all(trace, range))
         return costs;
 
@@ -64,9 +68,12 @@ struct site_costs *site_costs_new(const struct site_table *sites, struct time_ra
     return costs;
 }
 
-const int64_t *site_costs_of(const struct site_costs *costs, const struct site_table *sites,
-                             metric_id metric)
+struct site_column site_costs_column(struct site_costs *costs, const struct site_table *sites,
+                                     metric_id metric)
 {
     const int64_t *replayed = costs->of_metric[metric];
-    return replayed ? replayed : sites->costs[metric];
+    const int64_t *amounts = replayed ? replayed : sites->costs[metric];
+    if (!costs->costly[metric].words)
+        costs->costly[metric] = id_set_of_nonzero(amounts, sites->count);
+    return (struct site_column){ .costs = amounts, .costly = costs->costly[metric] };
 }

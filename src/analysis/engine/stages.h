@@ -18,7 +18,8 @@ struct site_stage {
 /* What each site costs within a range, before any rule. */
 struct site_costs {
     struct time_range range;
-    int64_t **of_metric; /* by metric and site; NULL for a metric whose whole-run costs stand */
+    int64_t **of_metric;   /* by metric and site; NULL for a metric whose whole-run costs stand */
+    struct id_set *costly; /* by metric; zeroed until asked for */
     size_t metric_count;
 };
 
@@ -31,6 +32,7 @@ struct shape_stage {
 /* What is derived from a result only when asked for. */
 enum memo_name {
     MEMO_WEIGHTS,      /* by metric */
+    MEMO_SIGNS,        /* by metric */
     MEMO_SIDE_WEIGHTS, /* by metric and side */
     MEMO_STACK_COUNTS, /* by side */
     MEMO_PRESENCE,     /* by hidden_costs */
@@ -77,9 +79,9 @@ struct engine {
 struct site_costs *site_costs_new(const struct site_table *sites, struct time_range range,
                                   struct progress *progress);
 
-/* By site. */
-const int64_t *site_costs_of(const struct site_costs *costs, const struct site_table *sites,
-                             metric_id metric);
+/* With nothing yet said of what is hidden. */
+struct site_column site_costs_column(struct site_costs *costs, const struct site_table *sites,
+                                     metric_id metric);
 
 /* NULL if it has not been made. `index` tells those of one name apart. */
 void *memo_find(const struct result *result, enum memo_name name, size_t index);

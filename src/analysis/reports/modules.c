@@ -147,26 +147,19 @@ typedef ARRAY(struct weight) weight_list;
 /* By set, as far as the last that has a cost. */
 static weight_list weigh_sets(const struct result *result, struct passages *passages)
 {
-    const struct call_tree *shape = result->tree->shape;
-    bool *is_under_top = NEW_ARRAY(bool, shape->slot_count);
-    struct slot_range slots = tree_slots(result->tree, result->top);
-    for (uint32_t position = slots.begin; position < slots.end; position++)
-        is_under_top[tree_slot_at(result->tree, position)] = true;
-
+    const slot_id *slot_of_site = result->tree->shape->slot_of_site;
     struct site_column column = result_column(result, result->metric);
     weight_list weights = { 0 };
-    for (site_id site = 0; site < shape->site_count; site++) {
-        int64_t cost = site_column_cost(column, site);
-        if (cost == 0 || shape->slot_of_site[site] == NO_ID ||
-            !is_under_top[shape->slot_of_site[site]])
+    for (struct id_walk site = { .set = column.costly }; id_walk_next(&site);) {
+        int64_t cost = site_column_cost(column, site.id);
+        if (cost == 0 || !tree_holds_slot(result->tree, result->top, slot_of_site[site.id]))
             continue;
         set_id set =
-            set_of_stack(passages, result->sites->stacks, result->sites->items[site].stack);
+            set_of_stack(passages, result->sites->stacks, result->sites->items[site.id].stack);
         ARRAY_EXTEND(weights, (size_t)set + 1, (struct weight){ 0 });
         weights.items[set].total += cost;
         weights.items[set].magnitude += amount_magnitude(cost);
     }
-    free(is_under_top);
     return weights;
 }
 

@@ -34,8 +34,10 @@ static struct weights *weigh_whole_run(const struct result *result)
 
     struct site_column column = result_column(result, result->metric);
     column.costs = costs;
+    column.costly = id_set_of_nonzero(costs, result->sites->count);
     column.mask = HIDDEN_OTHERS;
     struct weights *weights = weights_new(result->tree->shape, column);
+    free(column.costly.words);
     free(costs);
     return weights;
 }

@@ -62,6 +62,28 @@ static site_id heavier(const struct frame_finder *finder, site_id left, site_id 
     return order > 0 ? left : right;
 }
 
+/* As if nothing had a cost, so that the earliest site wins. */
+static void seed_tournament(struct frame_finder *finder, const struct call_tree *shape)
+{
+    site_id *tournament = finder->tournament = id_array_new(2 * (size_t)shape->slot_count);
+    site_id *leaves = finder->heaviest_of_slot = tournament + shape->slot_count;
+    for (site_id site = shape->site_count; site-- > 0;)
+        if (shape->slot_of_site[site] != NO_ID)
+            leaves[shape->slot_of_site[site]] = site;
+    for (size_t i = shape->slot_count; i-- > 1;)
+        tournament[i] = MIN(tournament[2 * i], tournament[2 * i + 1]);
+}
+
+/* The site climbs from its slot for as long as it wins. */
+static void enter_site(struct frame_finder *finder, const struct call_tree *shape, site_id site)
+{
+    if (shape->slot_of_site[site] == NO_ID)
+        return;
+    for (size_t i = (size_t)shape->slot_count + shape->slot_of_site[site];
+         i > 0 && heavier(finder, finder->tournament[i], site) == site; i /= 2)
+        finder->tournament[i] = site;
+}
+
 static struct frame_finder *finder_of(const struct result *result)
 {
     struct frame_finder *finder = memo_find(result, MEMO_FRAME_FINDER, 0);
@@ -76,19 +98,14 @@ static struct frame_finder *finder_of(const struct result *result)
     if (trace_base(result->trace))
         finder->changes = result_weights(result, result->metric);
 
-    site_id *tournament = finder->tournament = id_array_new(2 * (size_t)shape->slot_count);
-    finder->heaviest_of_slot = tournament + shape->slot_count;
-    for (site_id site = 0; site < shape->site_count; site++) {
-        slot_id slot = shape->slot_of_site[site];
-        if (slot == NO_ID)
-            continue;
-        /* Most sites cost nothing in a metric, and outside a diff they then beat no earlier one. */
-        site_id *heaviest = &finder->heaviest_of_slot[slot];
-        if (*heaviest == NO_ID || finder->changes || site_column_cost(finder->column, site) != 0)
-            *heaviest = heavier(finder, *heaviest, site);
-    }
-    for (size_t i = shape->slot_count; i-- > 1;)
-        tournament[i] = heavier(finder, tournament[2 * i], tournament[2 * i + 1]);
+    /* Outside a diff, a site that costs nothing beats no earlier one. */
+    seed_tournament(finder, shape);
+    if (finder->changes)
+        for (site_id site = 0; site < shape->site_count; site++)
+            enter_site(finder, shape, site);
+    else
+        for (struct id_walk site = { .set = finder->column.costly }; id_walk_next(&site);)
+            enter_site(finder, shape, site.id);
     return memo_keep(result, MEMO_FRAME_FINDER, 0, FROM_QUERY, finder, free_finder);
 }
 

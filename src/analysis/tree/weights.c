@@ -35,9 +35,9 @@ struct weights *weights_from_slots(const struct call_tree *shape, int64_t *by_sl
 struct weights *weights_new(const struct call_tree *shape, struct site_column column)
 {
     int64_t *by_slot = NEW_ARRAY(int64_t, (size_t)shape->slot_count + 1);
-    for (site_id site = 0; site < shape->site_count; site++)
-        if (column.costs[site] != 0 && shape->slot_of_site[site] != NO_ID)
-            by_slot[shape->slot_of_site[site]] += site_column_cost(column, site);
+    for (struct id_walk site = { .set = column.costly }; id_walk_next(&site);)
+        if (shape->slot_of_site[site.id] != NO_ID)
+            by_slot[shape->slot_of_site[site.id]] += site_column_cost(column, site.id);
     return weights_from_slots(shape, by_slot);
 }
 
