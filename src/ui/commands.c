@@ -57,7 +57,7 @@ static void cancel(struct explorer *explorer)
         source_pane_toggle(explorer);
     } else if (name_search_is_slow(&explorer->names)) {
         names_cancel(explorer);
-    } else if (explorer->live.awaited.reason) {
+    } else if (explorer->live.awaited.reason && explorer->live.state != LIVE_READING) {
         awaited_free(&explorer->live.awaited);
     } else if (explorer->adopted->query.hidden_by) {
         struct query query = query_copy(&explorer->adopted->query);

@@ -85,7 +85,7 @@ void live_ask_awaited(struct explorer *explorer)
 
     struct error error;
     if (explorer_preview(explorer, &query, &error)) {
-        explorer_adopt_preview(explorer, false);
+        explorer_adopt_preview(explorer, explorer->live.state == LIVE_READING);
         awaited_free(awaited);
     } else if (!live_is_growing(&explorer->live) && !progress_is_cancelled(explorer->progress)) {
         explorer_tell(explorer, ROLE_WARNING, "The trace has ended, and %s", error.message);

@@ -165,13 +165,16 @@ static bool carry_work_over(struct worker *worker, struct source *source)
     if (!is_renewed)
         return false;
 
-    explorer->live.state = LIVE_OFF;
-    name_search_reset(&explorer->names);
     if (explorer->live.awaited.reason) {
         /* No later source will ask again, and a prompt is about the query that it was opened on. */
         prompt_abandon_preview(explorer);
         live_ask_awaited(explorer);
     }
+    if (explorer->live.awaited.reason)
+        return false;
+
+    explorer->live.state = LIVE_OFF;
+    name_search_reset(&explorer->names);
     if (!explorer_has_prompt(explorer)) {
         if (text_equals(worker->early_metric, explorer_query(explorer)->metric))
             choose_metric_anew(worker);

@@ -7,6 +7,7 @@
 
 static void handle_input(struct worker *worker, struct input input)
 {
+    worker->has_had_keys = true;
     explorer_handle_input(worker->explorer, input, &worker->canvas);
     key_code held_key = worker->explorer->live.held_key;
     worker->explorer->live.held_key = 0;
@@ -16,7 +17,6 @@ static void handle_input(struct worker *worker, struct input input)
     } else if (held_key != 0 && worker->explorer) {
         explorer_tell(worker->explorer, ROLE_WARNING, "Cancelled; that waits until all is read");
     }
-    worker->has_had_keys = true;
 }
 
 /* Keys that came meanwhile are handled together and drawn once, so a held key never lags. */

@@ -205,6 +205,19 @@ TEST(a_resumed_place_in_the_rest_survives_quitting_early_and_comes_back)
     free(place);
 }
 
+TEST(a_range_past_the_end_is_refused_as_by_a_plain_load)
+{
+    write_files();
+    struct session *session =
+        open_session(query_of((struct question){ .time = "9s.." }), true, false);
+    type(session, "k");
+    assert_shows(&session->screen, "not yet narrowed");
+    complete(session);
+    assert_null(session->worker.explorer);
+    assert_contains(session->worker.error.message, "201 ms");
+    free(close_session(session));
+}
+
 TEST(a_fault_in_the_rest_ends_the_explorer)
 {
     write_files();
@@ -221,6 +234,8 @@ int main(void)
 {
     setlocale(LC_CTYPE, "C.UTF-8");
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test_setup_teardown(a_range_past_the_end_is_refused_as_by_a_plain_load,
+                                        scratch_enter, scratch_leave),
         cmocka_unit_test_setup_teardown(an_early_tree_is_marked_and_passes_no_judgement,
                                         scratch_enter, scratch_leave),
         cmocka_unit_test_setup_teardown(the_end_is_that_of_a_plain_load_whether_or_not_keys_came,

@@ -3,6 +3,7 @@
 #include "support/test.h"
 
 #include "analysis/engine/feed.h"
+#include "base/thread.h"
 #include "io/input.h"
 #include "io/packing.h"
 #include "readers/load.h"
@@ -509,6 +510,66 @@ TEST(level_changes_by_checkpoints_equal_those_by_events)
     feed_close(feed);
 }
 
+struct endless_file {
+    struct trace_watcher watcher;
+    struct trace *snapshot;
+    int64_t allocations;
+};
+
+static void keep_snapshot(struct trace_watcher *watcher, struct trace *snapshot)
+{
+    ((struct endless_file *)watcher)->snapshot = snapshot;
+}
+
+static void *write_until_seen(void *argument)
+{
+    struct endless_file *file = argument;
+    FILE *out = fopen("endless", "w");
+    for (fputs(HEADER, out); file->watcher.is_asking; file->allocations++)
+        fputs("+ 0\n", out);
+    fputs(CLOSING, out);
+    fclose(out);
+    return NULL;
+}
+
+/* A pipe with an announced size stands for a file that is long enough on any machine. */
+TEST(a_long_finished_file_gives_an_early_snapshot_and_then_all)
+{
+    assert_equal(mkfifo("endless", 0600), 0);
+    struct endless_file file = { .watcher = { .is_early = true,
+                                              .is_asking = true,
+                                              .counter_files = &(string_list){ 0 },
+                                              .receive = keep_snapshot } };
+    struct progress progress = { .total = UINT64_C(1) << 50 };
+    struct error error;
+    pthread_t writer = thread_start(write_until_seen, &file);
+    struct trace *whole = trace_follow("endless", &file.watcher, &progress, &error);
+    pthread_join(writer, NULL);
+
+    assert_true(trace_is_early(file.snapshot) && trace_is_partial(file.snapshot));
+    assert_false(trace_is_early(whole) || trace_subject(whole)->is_incomplete);
+    struct source *source = source_new(whole);
+    assert_equal(first_total(source), 8 * file.allocations);
+    shared_release(source);
+    trace_free(file.snapshot);
+}
+
+TEST(only_finished_files_of_lines_without_a_base_show_early)
+{
+    struct feed_options options = { .gives_snapshots = trace_gives_snapshots };
+    file_write("lines", span_of(HEADER CLOSING));
+    file_write("json", span_of("{\"meta\": {\"version\": 27}, \"threads\": []}"));
+    struct query query = query_of("lines");
+    string_list_add(&query.files, "lines");
+    assert_true(feed_can_show_early(&query, options));
+    query.base = string_copy("lines");
+    assert_false(feed_can_show_early(&query, options));
+    string_replace(&query.base, NULL);
+    string_list_add(&query.files, "json");
+    assert_false(feed_can_show_early(&query, options));
+    query_free(&query);
+}
+
 TEST(early_snapshots_are_for_long_waits_and_small_copies)
 {
     const int64_t second = NANOSECONDS_PER_SECOND;
@@ -523,6 +584,8 @@ TEST(early_snapshots_are_for_long_waits_and_small_copies)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_long_finished_file_gives_an_early_snapshot_and_then_all),
+        cmocka_unit_test(only_finished_files_of_lines_without_a_base_show_early),
         cmocka_unit_test(early_snapshots_are_for_long_waits_and_small_copies),
         cmocka_unit_test(snapshots_equal_plain_loads_of_random_prefixes),
         cmocka_unit_test(a_slow_pipe_shows_its_first_lines_with_secrets_masked),

@@ -7,7 +7,8 @@
 #include <unistd.h>
 
 enum {
-    MOST_EARLY_FILES = 16 /* more take turns, in source_open */
+    MOST_EARLY_FILES = 16,         /* more take turns, in source_open */
+    MOST_SITES_COPIED = 50 * 1000, /* of a file that has been read, for an early source */
 };
 
 /* One file and its thread. The feed's lock guards its reading, and `has_ended`. */
@@ -203,6 +204,8 @@ static struct harvest gather(struct feed *feed)
                                      memory_copy(member->reading, 1, sizeof(struct reading)), 1 };
         have_ended &= member->has_ended;
         can_be_shown &= trace && !trace_subject(trace)->objects;
+        if (member->watcher.is_early && member->has_ended && trace->sites.count > MOST_SITES_COPIED)
+            can_be_shown = false;
     }
     if (!have_ended && !can_be_shown)
         return (struct harvest){ 0 };
@@ -241,6 +244,8 @@ struct source *feed_take(struct feed *feed)
     if (source) {
         status.state = harvest.state;
         status.time = trace_duration(source->trace);
+    } else if (harvest.state == FEED_LIVE && feed->members[0].watcher.is_early) {
+        return NULL; /* files may have something in common only further on */
     } else {
         status.state = harvest.state == FEED_REPLACED ? FEED_REPLACED : FEED_FAILED;
     }
