@@ -14,8 +14,9 @@ enum {
 
 static int64_t heap_peak(const struct trace *trace)
 {
+    const struct metric *peak = &trace->metrics.items[trace_metric_of_kind(trace, METRIC_PEAK)];
     int64_t heap = 0;
-    ARRAY_EACH (cost, trace->metrics.items[trace_metric_of_kind(trace, METRIC_PEAK)].costs)
+    ARRAY_EACH (cost, peak->costs)
         heap += *cost;
     return heap;
 }

@@ -81,13 +81,24 @@ static owner_id owner_of(struct owners *owners, label_id label, const struct fra
     return note->owner;
 }
 
+static const struct frame *next_frame(const struct owners *owners, struct ascent *ascent,
+                                      label_id label)
+{
+    const struct site_table *sites = owners->result->sites;
+    struct frame_walk walk = { sites->trace, sites->stacks, ascent->stack, ascent->next_inlined };
+    const struct frame *frame = frame_of_label(&walk, owners->result->labels, label);
+    ascent->stack = walk.stack;
+    ascent->next_inlined = walk.next_inlined;
+    return frame;
+}
+
 /* The label's next frame that is the user's. One name may stand for a library's frames as well. */
 static const struct frame *own_frame_of_node(const struct owners *owners, struct ascent *ascent,
                                              label_id label)
 {
     const struct frame *frame;
     do
-        frame = frame_of_label(&ascent->walk, owners->result->labels, label);
+        frame = next_frame(owners, ascent, label);
     while (frame && is_group(owners, label) && note_of(owners, frame)->kind == FRAME_RUNTIME);
     return frame && note_of(owners, frame)->kind == FRAME_OWN ? frame : NULL;
 }
@@ -103,8 +114,8 @@ node_id owner_node(const struct call_tree *shape, site_id site, label_id label)
 
 struct ascent ascent_start(const struct owners *owners, site_id site)
 {
-    return (struct ascent){ call_tree_node_of_site(owners->result->tree->shape, site),
-                            site_walk_frames(owners->result->sites, site) };
+    return (struct ascent){ .node = call_tree_node_of_site(owners->result->tree->shape, site),
+                            .stack = owners->result->sites->items[site].stack };
 }
 
 owner_id ascent_next(struct owners *owners, struct ascent *ascent)
@@ -140,7 +151,7 @@ static owner_id owner_of_site(struct owners *owners, site_id site)
     const struct result *result = owners->result;
     ascent = ascent_start(owners, site);
     label_id label = result->tree->shape->label[ascent.node];
-    return owner_of(owners, label, frame_of_label(&ascent.walk, result->labels, label));
+    return owner_of(owners, label, next_frame(owners, &ascent, label));
 }
 
 struct owners owners_find(const struct result *result)

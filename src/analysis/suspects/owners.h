@@ -32,10 +32,11 @@ void owners_free(struct owners *owners);
 /* The innermost node with the label on a site's path; the site's own, where there is none. */
 node_id owner_node(const struct call_tree *shape, site_id site, label_id label);
 
-/* A way up one site's stack. */
+/* A way up one site's stack. Every site may have one, so it keeps only a frame_walk's position. */
 struct ascent {
     node_id node; /* the next to look at */
-    struct frame_walk walk;
+    stack_id stack;
+    uint32_t next_inlined;
 };
 
 struct ascent ascent_start(const struct owners *owners, site_id site);

@@ -88,6 +88,7 @@ static void free_log(struct event_log *base)
     }
     ARRAY_FREE(log->chunks);
     ARRAY_FREE(log->checkpoints);
+    ARRAY_FREE(log->survivors);
     ARRAY_FREE(log->size_of_kind);
     ARRAY_FREE(log->site_of_kind);
     free(log);

@@ -18,7 +18,6 @@ struct swing {
 struct half {
     const struct heap_log *log;
     const struct series_request *request;
-    const struct grouped_kind *kinds;
     struct progress *progress;
     size_t first_bucket;
     size_t end_bucket;
@@ -37,27 +36,27 @@ static void note_lowest(struct swing *swing)
 }
 
 /* An equal block for another stack is more likely a new one, as in a full cache. */
-static bool is_resizing(const struct grouped_kind *before, const struct grouped_kind *after)
+static bool is_resizing(struct grouped_kind before, struct grouped_kind after)
 {
-    return before->group == after->group && (before == after || before->size != after->size);
+    return before.group == after.group && (before.id == after.id || before.size != after.size);
 }
 
 /* Takes and returns the kind of the latest event, whose level has yet to be noted. */
-static const struct grouped_kind *follow_words(const struct half *half, struct word_run run,
-                                               const struct grouped_kind *last)
+static struct grouped_kind follow_words(const struct half *half, struct word_run run,
+                                        struct grouped_kind last)
 {
-    const struct grouped_kind *kinds = half->kinds;
+    struct kind_grouping grouping = heap_log_grouping(half->log, half->request);
     struct swing *swings = half->swings;
     for (const uint32_t *word = run.first; word != run.end; word++) {
         if (word_event(*word) == HEAP_CLOCK) {
-            note_lowest(&swings[last->group]);
+            note_lowest(&swings[last.group]);
             continue;
         }
-        const struct grouped_kind *kind = &kinds[word_operand(*word)];
+        struct grouped_kind kind = group_kind(grouping, word_operand(*word));
         if (word_event(*word) != HEAP_ALLOCATE || !is_resizing(last, kind))
-            note_lowest(&swings[last->group]);
-        struct swing *swing = &swings[kind->group];
-        swing->live += word_change(*word, kind->size);
+            note_lowest(&swings[last.group]);
+        struct swing *swing = &swings[kind.group];
+        swing->live += word_change(*word, kind.size);
         swing->highest = MAX(swing->highest, swing->live);
         last = kind;
     }
@@ -72,10 +71,10 @@ static void *measure_half(void *argument)
     log_position position = seek_bucket(replay, request, half->first_bucket);
     for (size_t bucket = half->first_bucket; bucket < half->end_bucket; bucket++) {
         log_position end = seek_bucket(replay, request, bucket + 1);
-        const struct grouped_kind *last = &(struct grouped_kind){ 0 };
+        struct grouped_kind last = { .id = NO_ID };
         for (struct word_run run; replay_next(replay, &position, end, &run);)
             last = follow_words(half, run, last);
-        note_lowest(&half->swings[last->group]);
+        note_lowest(&half->swings[last.group]);
 
         for (size_t group = 0; group < request->group_count; group++) {
             struct swing *swing = &half->swings[group];
@@ -105,13 +104,11 @@ static void raise_half(const struct half *half, int64_t *levels)
 bool heap_log_add_extremes(const struct heap_log *log, const struct series_request *request,
                            struct progress *progress)
 {
-    struct grouped_kind *kinds = heap_log_group_kinds(log, request);
     struct half halves[2];
     for (size_t i = 0; i < COUNT_OF(halves); i++)
         halves[i] = (struct half){
             .log = log,
             .request = request,
-            .kinds = kinds,
             .progress = progress,
             .first_bucket = request->bucket_count * i / 2,
             .end_bucket = request->bucket_count * (i + 1) / 2,
@@ -122,7 +119,8 @@ bool heap_log_add_extremes(const struct heap_log *log, const struct series_reque
 
     struct heap_replay *replay = replay_new(log, progress);
     int64_t *levels = NEW_ARRAY(int64_t, request->group_count + 1);
-    replay_group_levels(replay, seek_bucket(replay, request, 0), kinds, levels);
+    replay_group_levels(replay, seek_bucket(replay, request, 0), heap_log_grouping(log, request),
+                        levels);
     pthread_join(thread, NULL);
 
     for (size_t i = 0; i < COUNT_OF(halves); i++) {
@@ -130,6 +128,5 @@ bool heap_log_add_extremes(const struct heap_log *log, const struct series_reque
         free(halves[i].swings);
     }
     free(levels);
-    free(kinds);
     return replay_finish(replay);
 }

@@ -5,52 +5,60 @@
 struct series_scan {
     struct heap_replay *replay;
     const struct series_request *request;
-    struct grouped_kind *kinds;
-    int64_t *live; /* by group, at the scan's position */
-    int64_t live_sum;
+    struct kind_grouping grouping;
+    int64_t *live;   /* by group, at the scan's position */
     int64_t *bucket; /* by group, the result for the current bucket */
 };
 
 typedef void bucket_function(struct series_scan *scan, log_position from, log_position to);
 
-struct grouped_kind *heap_log_group_kinds(const struct heap_log *log,
-                                          const struct series_request *request)
+struct kind_grouping heap_log_grouping(const struct heap_log *log,
+                                       const struct series_request *request)
 {
-    const uint32_t *group_of_site = request->group_of_site;
-    struct grouped_kind *kinds = memory_resize(NULL, log->size_of_kind.count, sizeof *kinds);
-    for (kind_id kind = 0; kind < log->size_of_kind.count; kind++) {
-        uint32_t group = group_of_site ? group_of_site[log->site_of_kind.items[kind]] : 0;
-        kinds[kind] = (struct grouped_kind){
-            .size = group == NO_ID ? 0 : log->size_of_kind.items[kind],
-            .group = group == NO_ID ? (uint32_t)request->group_count : group,
-        };
-    }
-    return kinds;
+    return (struct kind_grouping){ log->size_of_kind.items, log->site_of_kind.items,
+                                   request->group_of_site, (uint32_t)request->group_count };
 }
 
-int64_t replay_group_levels(struct heap_replay *replay, log_position position,
-                            const struct grouped_kind *kinds, int64_t *levels)
+static inline void add_blocks(struct kind_grouping grouping, kind_id id, int64_t blocks,
+                              int64_t *levels)
 {
-    if (position == 0)
-        return 0;
+    struct grouped_kind kind = group_kind(grouping, id);
+    levels[kind.group] += blocks * kind.size;
+}
 
-    int64_t sum = 0;
-    struct heap_tally *tallies = tallies_new(replay->log);
-    replay_tally(replay, 0, position, 1, tallies);
-    for (kind_id kind = 0; kind < replay->log->size_of_kind.count; kind++) {
-        int64_t live = tally_live_blocks(&tallies[kind]) * kinds[kind].size;
-        levels[kinds[kind].group] += live;
-        sum += live;
-    }
-    free(tallies);
-    return sum;
+/* From the checkpoint before the position or from the log's end, whichever is nearer. */
+void replay_group_levels(struct heap_replay *replay, log_position position,
+                         struct kind_grouping grouping, int64_t *levels)
+{
+    const struct heap_log *log = replay->log;
+    struct heap_checkpoint before = { 0 };
+    ARRAY_EACH (checkpoint, log->checkpoints)
+        if (checkpoint->position <= position)
+            before = *checkpoint;
+
+    bool is_late = log->length - position < position - before.position;
+    if (is_late)
+        ARRAY_EACH (survivor, log->survivors)
+            add_blocks(grouping, survivor->kind, survivor->blocks, levels);
+    else
+        for (kind_id kind = 0; kind < before.kind_count; kind++)
+            add_blocks(grouping, kind, tally_live_blocks(&before.tallies[kind]), levels);
+
+    log_position from = is_late ? position : before.position;
+    log_position to = is_late ? log->length : position;
+    for (struct word_run run; replay_next(replay, &from, to, &run);)
+        for (const uint32_t *word = run.first; word != run.end; word++)
+            if (word_event(*word) != HEAP_CLOCK)
+                add_blocks(grouping, word_operand(*word), word_change(*word, is_late ? -1 : 1),
+                           levels);
 }
 
 static void scan_highest(struct series_scan *scan, log_position from, log_position to)
 {
+    struct kind_grouping grouping = scan->grouping;
     size_t snapshot_size = scan->request->group_count * sizeof *scan->live;
-    int64_t sum = scan->live_sum;
-    int64_t highest = sum;
+    int64_t sum = 0; /* since the bucket's start */
+    int64_t highest = 0;
     bool is_at_highest = true; /* the snapshot waits until the sum stops rising */
 
     for (struct word_run run; replay_next(scan->replay, &from, to, &run);) {
@@ -58,7 +66,7 @@ static void scan_highest(struct series_scan *scan, log_position from, log_positi
             if (word_event(*word) == HEAP_CLOCK)
                 continue;
 
-            struct grouped_kind kind = scan->kinds[word_operand(*word)];
+            struct grouped_kind kind = group_kind(grouping, word_operand(*word));
             int64_t change = word_change(*word, kind.size);
             if (is_at_highest && change < 0) {
                 memcpy(scan->bucket, scan->live, snapshot_size);
@@ -74,11 +82,11 @@ static void scan_highest(struct series_scan *scan, log_position from, log_positi
     }
     if (is_at_highest)
         memcpy(scan->bucket, scan->live, snapshot_size);
-    scan->live_sum = sum;
 }
 
 static void scan_sum(struct series_scan *scan, log_position from, log_position to)
 {
+    struct kind_grouping grouping = scan->grouping;
     struct heap_metrics metrics = scan->replay->log->metrics;
     metric_id metric = scan->request->metric;
     enum heap_event counted = metric == metrics.temporary ? HEAP_FREE_TEMPORARY : HEAP_ALLOCATE;
@@ -88,7 +96,7 @@ static void scan_sum(struct series_scan *scan, log_position from, log_position t
         for (const uint32_t *word = run.first; word != run.end; word++) {
             if (word_event(*word) != counted)
                 continue;
-            struct grouped_kind kind = scan->kinds[word_operand(*word)];
+            struct grouped_kind kind = group_kind(grouping, word_operand(*word));
             scan->bucket[kind.group] += metric == metrics.allocated ? kind.size : 1;
         }
     }
@@ -121,13 +129,13 @@ bool heap_log_add_series(const struct event_log *base, const struct series_reque
     struct series_scan scan = {
         .replay = replay_new(log, progress),
         .request = request,
+        .grouping = heap_log_grouping(log, request),
         .live = NEW_ARRAY(int64_t, request->group_count + 1),
         .bucket = NEW_ARRAY(int64_t, request->group_count + 1),
     };
     log_position from = replay_seek(scan.replay, request->range.from);
-    scan.kinds = heap_log_group_kinds(log, request);
     if (scan_bucket == scan_highest)
-        scan.live_sum = replay_group_levels(scan.replay, from, scan.kinds, scan.live);
+        replay_group_levels(scan.replay, from, scan.grouping, scan.live);
 
     for (size_t bucket = 0; bucket < request->bucket_count; bucket++) {
         instant end = bucket_start(request->range, request->bucket_count, bucket + 1);
@@ -140,7 +148,6 @@ bool heap_log_add_series(const struct event_log *base, const struct series_reque
         from = to;
     }
 
-    free(scan.kinds);
     free(scan.live);
     free(scan.bucket);
     return replay_finish(scan.replay);

@@ -40,6 +40,12 @@ struct heap_checkpoint {
     size_t kind_count;
 };
 
+/* A kind that has live blocks at the end, from which a late position is reached backwards. */
+struct survivor {
+    kind_id kind;
+    int64_t blocks;
+};
+
 struct heap_log {
     struct event_log base;
     struct heap_metrics metrics;
@@ -49,6 +55,7 @@ struct heap_log {
     ARRAY(site_id) site_of_kind;
     ARRAY(struct heap_chunk) chunks;
     ARRAY(struct heap_checkpoint) checkpoints;
+    ARRAY(struct survivor) survivors;
 
     /* Of a snapshot: the writer's log owns the checkpoints, and every chunk but the last. */
     struct event_log *lender;
@@ -143,16 +150,35 @@ void heap_draft_finish(struct heap_draft *draft, struct heap_peak *peak,
 
 /* A kind as one request sees it. Kinds that it leaves out have no size and go to a spare group. */
 struct grouped_kind {
-    int64_t size;
+    kind_id id;
     uint32_t group;
+    int64_t size;
 };
 
-struct grouped_kind *heap_log_group_kinds(const struct heap_log *log,
-                                          const struct series_request *request);
+struct kind_grouping {
+    const int64_t *size_of_kind;
+    const site_id *site_of_kind;
+    const uint32_t *group_of_site;
+    uint32_t spare_group;
+};
 
-/* Adds each group's live bytes at a position to its level, and returns their sum. */
-int64_t replay_group_levels(struct heap_replay *replay, log_position position,
-                            const struct grouped_kind *kinds, int64_t *levels);
+struct kind_grouping heap_log_grouping(const struct heap_log *log,
+                                       const struct series_request *request);
+
+static inline struct grouped_kind group_kind(struct kind_grouping grouping, kind_id kind)
+{
+    uint32_t group =
+        grouping.group_of_site ? grouping.group_of_site[grouping.site_of_kind[kind]] : 0;
+    return (struct grouped_kind){
+        .id = kind,
+        .size = grouping.size_of_kind[kind] & -(int64_t)(group != NO_ID),
+        .group = MIN(group, grouping.spare_group),
+    };
+}
+
+/* Adds each group's live bytes at a position to its level. */
+void replay_group_levels(struct heap_replay *replay, log_position position,
+                         struct kind_grouping grouping, int64_t *levels);
 
 /* The series of live bytes, for a request that asks for the lowest too. */
 bool heap_log_add_extremes(const struct heap_log *log, const struct series_request *request,

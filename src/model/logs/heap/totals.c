@@ -19,6 +19,15 @@ static bool amounts_fit(const struct heap_draft *draft)
     return true;
 }
 
+static void list_survivors(const struct heap_draft *draft)
+{
+    for (kind_id kind = 0; kind < draft->tallies.count; kind++) {
+        struct survivor survivor = { kind, tally_live_blocks(&draft->tallies.items[kind]) };
+        if (survivor.blocks != 0)
+            ARRAY_PUSH(draft->log->survivors, survivor);
+    }
+}
+
 /* From the former peak or from the end, whichever is nearer. Uses up the draft's tallies. */
 static void move_peak(struct heap_draft *draft, struct heap_peak *peak)
 {
@@ -57,6 +66,7 @@ static void charge_whole_run(struct heap_draft *draft, struct heap_peak *peak,
     }
 
     heap_log_charge(draft->log, draft->tallies.items, costs);
+    list_survivors(draft);
     move_peak(draft, peak);
     heap_log_charge_peak(draft->log, peak->tallies.items, costs);
     free(costs);

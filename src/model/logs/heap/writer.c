@@ -4,6 +4,7 @@
 
 enum {
     BATCH_COUNT = 8,
+    WORDS_AHEAD = 48,
     COMPRESSION_LEVEL = -3, /* packing competes with parsing for a core: faster, but larger */
     LARGEST_CLOCK_STEP = (1 << 30) - 1,
     /* Checkpoints come no closer than both of these, so they cost at most half a byte an event. */
@@ -21,7 +22,7 @@ struct batch {
     ARRAY(struct new_kind) kinds;
     instant last_time;
     size_t word_count;
-    uint32_t words[CHUNK_WORDS];
+    uint32_t words[CHUNK_WORDS + WORDS_AHEAD];
 };
 
 struct heap_packer {
@@ -45,6 +46,7 @@ static void count_events(struct heap_draft *draft, const struct batch *batch,
 {
     struct heap_tally *tallies = draft->tallies.items;
     const int64_t *sizes = draft->log->size_of_kind.items;
+    size_t kind_count = draft->tallies.count;
     int64_t live = draft->live;
     int64_t highest = live;
     size_t highest_after = 0;
@@ -52,6 +54,11 @@ static void count_events(struct heap_draft *draft, const struct batch *batch,
         uint32_t word = batch->words[i];
         if (word_event(word) == HEAP_CLOCK)
             continue;
+
+        /* A free may name any of millions of kinds. */
+        size_t ahead = MIN(word_operand(batch->words[i + WORDS_AHEAD]), kind_count);
+        __builtin_prefetch(&tallies[ahead]);
+        __builtin_prefetch(&sizes[ahead]);
 
         tallies[word_operand(word)].count[word_event(word)]++;
         live = (int64_t)((uint64_t)live + (uint64_t)word_change(word, sizes[word_operand(word)]));
