@@ -113,8 +113,10 @@ static enum file_kind kind_of(const char *path, struct span start)
 {
     const char *format = format_of(path, start);
     bool is_folded = text_equals(format, folded_reader.name);
+
+    /* A job's log may hold one of our reports beside a leak report. */
     if (is_signed(path, format, start))
-        return FILE_EXPORT;
+        return leak_log_may_start(start) && leak_log_is_at(path) ? FILE_RECORDING : FILE_EXPORT;
     if (format && !is_folded)
         return FILE_RECORDING;
 

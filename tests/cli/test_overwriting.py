@@ -72,6 +72,13 @@ class Recordings(OverwritingTest):
             with self.subTest(content):
                 self.assert_guarded(self.write("other", content), "is a recording")
 
+    def test_so_is_a_log_with_a_leak_report_anywhere(self):
+        report = "ci| ==1==ERROR: LeakSanitizer: detected memory leaks\n"
+        for start in self.export("text", "trace"), self.export("json", "trace"), "step 1\n", "":
+            with self.subTest(start):
+                log = self.write("log", start + "compiling\n" * 20000 + report)
+                self.assert_refused(["export", "-o", log, "trace"], "is a recording")
+
     def test_so_is_an_empty_part_of_a_perf_folder(self):
         self.write("data", b"PERFILE2" + bytes(96))
         self.assert_guarded(self.write("data.0", ""), "is a recording")

@@ -14,7 +14,7 @@ static enum certainty recognise(struct span start)
 
     /* Either part can be longer than the start. */
     bool has_data = span_contains(start, "\"samples\"") || span_contains(start, "\"events\"") ||
-                    span_contains(start, "\"weights\"");
+                    span_contains(start, "\"weights\"") || span_contains(start, "\"startValue\"");
     return certain_if((json_has_any_key(start, profiles) && has_data) ||
                           (json_has_any_key(start, shared) && span_contains(start, "\"frames\"") &&
                            !json_has_any_key(start, keys_of_firefox)),
