@@ -153,6 +153,15 @@ class Logs(ProgramTest):
         self.assertEqual(self.totals(log)["live_blocks"], 4)
         self.assertIn("lower bounds", self.summary(log)["warnings"][0])
 
+    def test_a_full_list_of_memleak_can_fail_a_limit_but_not_pass_it(self):
+        def status(top, limit, *options):
+            heading = f"[0:0:3] Top {top} stacks with outstanding allocations:\n"
+            self.write("log", heading + "90 bytes in 4 allocations from stack\n\tsave+0x9 [shop]\n")
+            return self.stackdive("check", "--max", f"live={limit}", *options, "log").status
+
+        self.assertEqual([status(1, 100), status(1, 80), status(2, 100)], [2, 1, 0])
+        self.assertEqual(status(1, 100, "--allow-incomplete"), 0)
+
 
 PROGRAM = """
 #include <stdlib.h>

@@ -239,8 +239,9 @@ static void finish(void *state, struct leak_log *log)
     struct memleak *reader = state;
     end_run(reader, log);
     if (reader->may_lack_stacks)
-        builder_warn(log->builder, "memleak lists only its top stacks, so totals are lower bounds; "
-                                   "a larger --top lists more");
+        builder_warn_incomplete(log->builder,
+                                "memleak lists only its top stacks, so totals are lower bounds; "
+                                "a larger --top lists more");
     ARRAY_FREE(reader->shares);
     ARRAY_FREE(reader->frames);
 }
