@@ -103,6 +103,9 @@ class Node(JsonProfile):
             ],
         )
 
+    def test_a_heap_profile_says_that_it_has_estimates(self):
+        self.assertIn("estimates", self.export("text", self.save({"head": call("f", selfSize=3)})))
+
     def test_heap_profiles_can_be_a_series(self):
         names = [self.save({"head": call("f", selfSize=size)}, f"heap.{size}") for size in (3, 5)]
         self.assertEqual(self.totals("--series", *names), {"bytes": 5})

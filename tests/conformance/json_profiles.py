@@ -19,7 +19,8 @@ def figures(sample, expected):
     summary = sample.summary()
     totals = {metric["name"]: metric["total"] for metric in summary["metrics"]}
     yield "metrics", list(totals), list(expected["metrics"])
-    yield "warnings", summary["warnings"], []
+    is_sampled_heap = summary["format"] == "heapprofile"
+    yield "warnings", ["estimates" in text for text in summary["warnings"]], [True] * is_sampled_heap
 
     for metric, wanted in expected["metrics"].items():
         scale = OURS_PER_UNIT[wanted["unit"]]

@@ -16,6 +16,10 @@ static bool read_profile(struct input *input, struct builder *builder, struct er
     ARRAY_EACH (node, nodes.rows)
         if (is_read && node->self > 0)
             builder_add_cost(builder, bytes, call_node_site(&nodes, node), node->self);
+
+    /* The file does not give the sampling period. */
+    builder_warn(builder, "the figures are estimates, from samples; by Node's default, amounts of "
+                          "a few times 524 kB are noise");
     builder_set_moment(builder, (struct heap_moment){ .is_snapshot = true });
     call_nodes_finish(&nodes);
     return is_read;
