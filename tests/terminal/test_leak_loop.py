@@ -22,6 +22,10 @@ class LeakLoop(TerminalTest):
             fifo.write(sanitizer().encode())
         tmux.expect("leaked 48 B", "load", without=["suite"])
 
+    def test_a_clean_run_says_that_its_check_ran(self):
+        lines = "Memcheck, a memory error detector", "HEAP SUMMARY:", "All heap blocks were freed -- no leaks are possible"
+        self.explore(self.write("log", "".join(f"==7== {line}\n" for line in lines))).expect("The leak check ran")
+
     def test_a_known_leak_is_suppressed_and_a_new_one_is_not(self):
         subprocess.run(["cc", "-g", "-fsanitize=address", "-o", "shop", self.write("shop.c", PROGRAM)], cwd=self.folder, check=True)
         failed = self.run_shop()

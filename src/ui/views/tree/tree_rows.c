@@ -17,6 +17,7 @@
 #include "analysis/accounts/meaning.h"
 #include "analysis/objects/objects.h"
 #include "analysis/tree/node_frame.h"
+#include "model/leak_kinds.h"
 
 enum {
     SCROLL_MARGIN = 2,
@@ -296,6 +297,14 @@ const char *tree_explain_emptiness(const struct explorer *explorer)
         return "No difference: every visible stack costs the same in both traces.";
     if (explorer->figures.chosen.suppressed != 0)
         return "Everything is suppressed. s shows the rules.";
+
+    const struct metric *metric = result_metric(explorer->result);
+    bool has_cost = false;
+    ARRAY_EACH (cost, metric->costs)
+        has_cost |= *cost != 0;
+    if (trace_has_leak_kinds(explorer->result->trace))
+        return has_cost ? "None of this memory is in what is selected."
+                        : "The leak check ran, and found no such memory.";
     return live_is_growing(&explorer->live) ? "Nothing so far." : "Nothing was recorded.";
 }
 
