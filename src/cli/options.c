@@ -2,6 +2,7 @@
 
 #include "base/nearest.h"
 #include "config.h"
+#include "readers/survey.h"
 
 #include <getopt.h>
 #include <limits.h>
@@ -187,9 +188,14 @@ static bool take_operands(const struct command *command, int count, char **opera
         return count <= 1 || error_set(error, "%s takes one word; see 'stackdive %s --help'",
                                        command->name, command->name);
     }
-    for (int i = 0; i < count; i++)
-        string_list_add(command->takes_program ? &request->record.command : &request->query.files,
-                        operands[i]);
+    for (int i = 0; i < count; i++) {
+        if (command->takes_program)
+            string_list_add(&request->record.command, operands[i]);
+        else if (request->follows) /* a folder then waits for dumps */
+            string_list_add(&request->query.files, operands[i]);
+        else
+            traces_add_path(&request->query.files, operands[i]);
+    }
 
     /* Options without a terminal or a file are a script whose variable was empty. */
     bool offers_traces = command == DEFAULT_COMMAND && count == 0 && !request->query.base &&

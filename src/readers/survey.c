@@ -5,6 +5,7 @@
 #include "series/folder.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 /* Several dumps are offered as a whole too, just before the newest of them. */
 static void offer_series(struct folder_survey *survey)
@@ -48,4 +49,44 @@ struct folder_survey traces_survey(const char *folder, int64_t nanoseconds)
     survey.entries.count = kept;
     offer_series(&survey);
     return survey;
+}
+
+/* All of them or none: a file that is passed over could be the one with the leak. */
+static string_list list_alike(const char *folder)
+{
+    string_list names = folder_list(folder, "*");
+    string_list paths = { 0 };
+    const char *slash = span_ends_with(span_of(folder), "/") ? "" : "/";
+    const char *common = NULL;
+    bool are_alike = true;
+    for (size_t i = 0; i < names.count && are_alike; i++) {
+        char *path = string_format("%s%s%s", folder, slash, names.items[i]);
+        struct stat status;
+        if (*names.items[i] != '.' && !span_ends_with(span_of(path), ".old") &&
+            stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
+            !counters_accompany_trace(path)) {
+            const char *format = trace_format(path, false);
+            common = common ? common : format;
+            are_alike = format && text_equals(format, common);
+            string_list_add(&paths, path);
+        }
+        free(path);
+    }
+    string_list_free(&names);
+    if (!are_alike)
+        string_list_free(&paths);
+    return paths;
+}
+
+void traces_add_path(string_list *files, const char *path)
+{
+    struct stat status;
+    bool is_plain_folder = !text_equals(path, "-") && stat(path, &status) == 0 &&
+                           S_ISDIR(status.st_mode) && !trace_format(path, true);
+    string_list inside = is_plain_folder ? list_alike(path) : (string_list){ 0 };
+    if (inside.count == 0)
+        string_list_add(files, path);
+    ARRAY_EACH (file, inside)
+        string_list_add(files, *file);
+    string_list_free(&inside);
 }

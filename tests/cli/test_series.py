@@ -169,6 +169,17 @@ class UnknownProcesses(SeriesTest):
         line = self.export_json("--series", *files)["reproduce"]
         self.assertIn("--series", shlex.split(line))
 
+    def test_their_folder_stands_for_them_unless_a_file_would_be_passed_over(self):
+        (self.folder / "heaps").mkdir()
+        for name, size in ("1", 1), ("10", 10), ("2", 2), ("2.old", 100), (".partial", 100):
+            self.profile(f"heaps/{name}", size)
+        self.assertEqual((self.live("heaps"), self.live("--series", "heaps/")), (13, 10))
+        self.assertIn("the files are added", self.warnings("heaps"))
+        self.assert_refused(["export", "--force", "-o", "heaps/1", "heaps"], "also an input")
+        for other in "", "main 5\n":
+            self.write("heaps/3", other)
+            self.assert_refused(["summary", "heaps"], "name the traces in it")
+
     def test_stated_times_order_them(self):
         for name, second in ("a", 19), ("b", 1), ("c", 4):
             nanoseconds = (EPOCH + second) * 10**9
