@@ -128,11 +128,16 @@ static bool name_frames(struct code *code, uint64_t address, string_id module)
     string_id symbol = id_map_get(&code->dump->symbol_of_address, address - 1);
     if (symbol == NO_ID)
         symbol = id_map_get(&code->dump->symbol_of_address, address);
-    char *names = string_copy(builder_text(builder, symbol == NO_ID ? NO_STRING : symbol));
+    code->frames.count = 0;
+    if (symbol == NO_ID) {
+        function_id nameless = builder_function(builder, (struct function){ .module = module });
+        ARRAY_PUSH(code->frames, (struct frame){ .function = nameless });
+        return false;
+    }
 
+    char *names = string_copy(builder_text(builder, symbol));
     bool enters_allocator = false;
     struct span rest = span_of(names);
-    code->frames.count = 0;
     do {
         struct function function = { .module = module };
         function.name =
