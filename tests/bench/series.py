@@ -1,4 +1,5 @@
-"""Measures a folder of 1,000 jemalloc dumps against one of 100, to show that the cost is linear."""
+"""Measures a folder of 1,000 jemalloc dumps against one of 100, and as many workers with a few
+dumps each, to show that the cost is linear."""
 
 import os
 import random
@@ -13,6 +14,7 @@ from programs import Run, run_apart, run_batch
 from support.dumps import MAP
 
 FEW, MANY, STACKS, RUNS = 100, 1000, 1000, 3
+DUMPS_PER_WORKER = 4
 MOST_GROWTH = 1.25 * MANY / FEW
 
 
@@ -38,21 +40,34 @@ def generate(folder, count):
         os.utime(path, (0, 1_700_000_000 + 60 * number))
 
 
-def measure(traces, count):
-    folder = Path(traces) / f"dumps-{count}"
+def generate_workers(folder, count):
+    """They follow one another, and each has stacks of its own."""
+    folder.mkdir()
+    for number in range(DUMPS_PER_WORKER * count):
+        worker, own = divmod(number, DUMPS_PER_WORKER)
+        path = folder / f"jeprof.{7 + worker}.{own}.i{own}.heap"
+        row = f"@ {0x400001 + 4 * number:#x}\n  t*: 3: 12288 [0: 0]\n"
+        path.write_text("heap_v2/524288\n  t*: 0: 0 [0: 0]\n" + row + MAP)
+        os.utime(path, (0, 1_700_000_000 + 60 * number))
+
+
+def measure(traces, name, generator, count):
+    folder = Path(traces) / f"{name}-{count}"
     if not folder.exists():
-        run_apart(generate, folder, count)
+        run_apart(generator, folder, count)
     runs = [run_batch(STACKDIVE, "summary", "--json", folder) for _ in range(RUNS)]
     return Run(*map(median, zip(*runs)))
 
 
 def main(traces):
-    few, many = measure(traces, FEW), measure(traces, MANY)
+    few, many = (measure(traces, "dumps", generate, count) for count in (FEW, MANY))
+    small, large = (measure(traces, "workers", generate_workers, count) for count in (FEW, MANY))
     figures = [
         Figure("summary", "s", many.seconds, few.seconds, goal=1 / MOST_GROWTH),
         Figure("peak memory", "MB", many.megabytes, few.megabytes, goal=MOST_GROWTH),
+        Figure("CPU time, workers", "s", large.cpu_seconds, small.cpu_seconds, 1 / MOST_GROWTH),
     ]
-    print(f"{'series':<22}{f'{MANY} dumps':>17}{f'{FEW} dumps':>17}", *figures, sep="\n")
+    print(f"{'series':<22}{MANY:>17}{FEW:>17}", *figures, sep="\n")
     missed = [figure.name for figure in figures if figure.is_missed()]
     return f"Goal missed: series: {', '.join(missed)}" if missed else 0
 

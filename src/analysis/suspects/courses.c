@@ -51,6 +51,41 @@ static void measure_scales(const struct survey *survey, struct time_range range,
     measure_slices(survey, (struct time_range){ range.to, range.to }, COURSE_END, 1, courses);
 }
 
+/* Numbers the groups in which the process has stacks, at those sites of `own`, and lists them. */
+static id_list narrow_groups(const struct survey *whole, const struct survey *own)
+{
+    struct id_map row_of_group = { 0 };
+    id_list groups = { 0 };
+    level_steps steps = breakdown_steps(own->recording, own->metric);
+    ARRAY_EACH (step, steps) {
+        uint32_t group = whole->groups.of_site[step->site];
+        own->groups.of_site[step->site] = id_map_row(&row_of_group, group);
+        if (own->groups.of_site[step->site] == groups.count)
+            ARRAY_PUSH(groups, group);
+    }
+    ARRAY_FREE(steps);
+    id_map_free(&row_of_group);
+    return groups;
+}
+
+/* Only in its own groups, or the time would be that of all groups for each process. */
+static void measure_process(const struct survey *whole, struct survey own, struct time_range life,
+                            struct course *courses)
+{
+    id_list groups = narrow_groups(whole, &own);
+    own.groups.count = groups.count;
+    struct course *parts = NEW_ARRAY(struct course, groups.count);
+    measure_scales(&own, life, parts);
+    for (size_t row = 0; row < groups.count; row++) {
+        for (size_t slice = 0; slice < COURSE_SLICES; slice++) {
+            courses[groups.items[row]].lowest[slice] += parts[row].lowest[slice];
+            courses[groups.items[row]].highest[slice] += parts[row].highest[slice];
+        }
+    }
+    free(parts);
+    ARRAY_FREE(groups);
+}
+
 /*
  * Each process of a series is measured over its own life. Otherwise workers that come and go, and
  * stay at their last dumps, would pile up like a leak.
@@ -61,15 +96,17 @@ static void measure_processes(const struct survey *survey, struct time_range ran
     struct recording process = *survey->recording;
     struct survey own = *survey;
     own.recording = &process;
+    own.groups.of_site = NEW_ARRAY(uint32_t, process.first_site + process.site_count);
     ARRAY_EACH (log, survey->recording->logs) {
         process.logs.items = log;
         process.logs.count = 1;
         instant_list times = breakdown_times(&process);
         struct time_range life = { MAX(range.from, times.items[0]), range.to };
         if (life.from < life.to && !progress_is_cancelled(survey->progress))
-            measure_scales(&own, series_range_until(life, ARRAY_LAST(times) + 1), courses);
+            measure_process(survey, own, series_range_until(life, ARRAY_LAST(times) + 1), courses);
         ARRAY_FREE(times);
     }
+    free(own.groups.of_site);
 }
 
 /* Returns whether the file has a site in any group. */
