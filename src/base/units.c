@@ -119,8 +119,12 @@ struct amount_text format_with_unit(const struct unit *unit, int64_t amount)
 {
     struct amount_text result = format_amount(unit, amount);
     size_t length = strlen(result.text);
+    struct span name = span_of(unit->name);
+    if (text_equals(result.text, "1"))
+        span_take_suffix(&name, "s");
     if (!unit_is_time(unit) && !unit_is_bytes(unit))
-        snprintf(result.text + length, sizeof result.text - length, " %s", unit->name);
+        snprintf(result.text + length, sizeof result.text - length, " %.*s", (int)name.length,
+                 name.start);
     return result;
 }
 

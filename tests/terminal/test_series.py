@@ -27,6 +27,16 @@ class Folder(TerminalTest):
         self.dump(2, last)
         tmux.expect("series of 3: dumps", "inuse_space 7.00 kB")
 
+    def test_a_few_dumps_fill_the_timeline(self):
+        for number in range(3):
+            self.write(f"jeprof.7.{number}.i{number}.heap", jemalloc_dump({1: 1000 * (number + 1)}))
+        tmux = self.explore(".")
+        tmux.expect("series of 3")
+        tmux.press("F6")
+        tmux.expect("█" * 60, "in each 1 snapshot ")
+        tmux.press("h")
+        tmux.expect("2.00 kB")
+
     def test_the_picker_offers_the_series_and_a_reload_takes_new_dumps(self):
         for number in 0, 1:
             self.write(f"jeprof.7.{number}.i{number}.heap", jemalloc_dump({1: 1000 * (number + 1)}))

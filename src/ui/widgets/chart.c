@@ -68,19 +68,24 @@ static struct filling fill_cell(const struct chart *chart, int column, int level
     return filling;
 }
 
+bool chart_has_cursor(const struct chart_axis *axis, int cell)
+{
+    return cell == (axis->cursor + 1) * axis->cells - 1;
+}
+
 bool chart_is_marked(const struct chart_axis *axis, int column)
 {
     return column >= axis->first_marked && column <= axis->last_marked;
 }
 
 static void draw_cell(struct pen *pen, const struct chart *chart, const struct chart_axis *axis,
-                      int column, struct filling filling)
+                      int cell, struct filling filling)
 {
     const struct style *style = &styles[chart->styles[filling.band]];
-    enum role role = chart_is_marked(axis, column) ? style->role : ROLE_FAINT;
+    enum role role = chart_is_marked(axis, cell / axis->cells) ? style->role : ROLE_FAINT;
     /* In ASCII the levels would pass for other bands' patterns. */
     bool has_levels = !pen->canvas->is_ascii || chart->band_count == 1;
-    if (filling.eighths == 0 && column == axis->cursor)
+    if (filling.eighths == 0 && chart_has_cursor(axis, cell))
         pen_glyph(pen, ROLE_STRONG, GLYPH_VERTICAL);
     else if (filling.eighths == 0)
         pen_skip(pen, 1);
@@ -115,9 +120,9 @@ void chart_draw(const struct chart *chart, const struct chart_axis *axis, struct
     for (int row = 0; row < area.height; row++) {
         struct pen pen = pen_at(canvas, area, row);
         draw_scale(pen_take_left(&pen, CHART_MARGIN), chart, highest, row, area.height);
-        for (int column = 0; column < axis->columns; column++)
-            draw_cell(&pen, chart, axis, column,
-                      fill_cell(chart, column, area.height - 1 - row, scale));
+        for (int cell = 0; cell < chart_width(axis); cell++)
+            draw_cell(&pen, chart, axis, cell,
+                      fill_cell(chart, cell / axis->cells, area.height - 1 - row, scale));
     }
 }
 
@@ -125,7 +130,8 @@ void chart_draw(const struct chart *chart, const struct chart_axis *axis, struct
 static int64_t tick_distance(const struct chart_axis *axis)
 {
     int64_t distance = 1;
-    for (int i = 0; distance / TICK_COLUMNS < axis->step && distance < INT64_MAX / 3; i++)
+    int columns = (TICK_COLUMNS + axis->cells - 1) / axis->cells;
+    for (int i = 0; distance / columns < axis->step && distance < INT64_MAX / 3; i++)
         distance = i % 3 == 1 ? distance / 2 * 5 : distance * 2;
     return distance;
 }
@@ -139,10 +145,11 @@ void chart_draw_ruler(const struct chart_axis *axis, struct canvas *canvas, stru
 
     int64_t distance = tick_distance(axis);
     bool marks_all = axis->first_marked <= 0 && axis->last_marked >= axis->columns - 1;
-    for (int column = 0; column < axis->columns; column++) {
+    for (int cell = 0; cell < chart_width(axis); cell++) {
+        int column = cell / axis->cells;
         int64_t start = axis->from + column * axis->step;
         int64_t to_tick = (distance - start % distance) % distance;
-        bool has_tick = to_tick < axis->step;
+        bool has_tick = to_tick < axis->step && cell % axis->cells == 0;
         if (has_tick && labels.x <= line.x) {
             struct amount_text label = format_position(axis->unit, start + to_tick,
                                                        unit_is_time(axis->unit) ? 0 : distance);
@@ -152,7 +159,7 @@ void chart_draw_ruler(const struct chart_axis *axis, struct canvas *canvas, stru
             pen_skip(&labels, 1);
         }
 
-        if (column == axis->cursor)
+        if (chart_has_cursor(axis, cell))
             pen_glyph(&line, ROLE_STRONG, GLYPH_POINTER);
         else if (chart_is_marked(axis, column) && !marks_all)
             pen_glyph(&line, ROLE_KEY, GLYPH_HEAVY_LINE);

@@ -19,6 +19,7 @@ struct chart_axis {
     int64_t from;
     int64_t step;
     int columns;
+    int cells; /* the width of each, above 1 where the run has few units, such as snapshots */
 
     /* Columns, which may lie out of sight. Those outside first to last are drawn faint. */
     int cursor;
@@ -34,6 +35,14 @@ struct chart {
     int styles[CHART_STYLES]; /* by band */
     bool favours_first_band;  /* its outline shows even where it fills little of a cell */
 };
+
+static inline int chart_width(const struct chart_axis *axis)
+{
+    return axis->columns * axis->cells;
+}
+
+/* The cursor stands in the last cell of its column. */
+bool chart_has_cursor(const struct chart_axis *axis, int cell);
 
 bool chart_is_marked(const struct chart_axis *axis, int column);
 

@@ -69,11 +69,12 @@ static void draw_plot(const struct counter *counter, const struct chart_axis *ax
     for (int row = 0; row < area.height; row++) {
         struct pen pen = pen_at(canvas, area, row);
         draw_scale(pen_take_left(&pen, CHART_MARGIN), &plot, row, area.height);
-        for (int column = 0; column < axis->columns; column++) {
+        for (int cell = 0; cell < chart_width(axis); cell++) {
+            int column = cell / axis->cells;
             int eighths = height_of(&plot, column, area.height) - (area.height - 1 - row) * EIGHTHS;
             enum role role = chart_is_marked(axis, column) ? ROLE_BAR : ROLE_FAINT;
             bool is_blank = eighths <= 0 || (counter->is_points && eighths > EIGHTHS);
-            if (is_blank && column == axis->cursor)
+            if (is_blank && chart_has_cursor(axis, cell))
                 pen_glyph(&pen, ROLE_STRONG, GLYPH_VERTICAL);
             else if (is_blank)
                 pen_skip(&pen, 1);

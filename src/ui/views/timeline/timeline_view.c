@@ -209,7 +209,7 @@ static bool move_cursor(struct viewport *viewport, enum action action)
 void timeline_point(struct explorer *explorer, int x)
 {
     struct timeline_state *state = state_of(explorer);
-    state->viewport.cursor = viewport_column_range(&state->viewport, x - CHART_MARGIN).to;
+    state->viewport.cursor = viewport_cell_range(&state->viewport, x - CHART_MARGIN).to;
     state->viewport.anchor = 0;
     state->has_moved = true;
     state->is_moving = false;
@@ -218,8 +218,8 @@ void timeline_point(struct explorer *explorer, int x)
 void timeline_drag(struct explorer *explorer, int from_x, int to_x)
 {
     struct timeline_state *state = state_of(explorer);
-    struct time_range from = viewport_column_range(&state->viewport, from_x - CHART_MARGIN);
-    struct time_range to = viewport_column_range(&state->viewport, to_x - CHART_MARGIN);
+    struct time_range from = viewport_cell_range(&state->viewport, from_x - CHART_MARGIN);
+    struct time_range to = viewport_cell_range(&state->viewport, to_x - CHART_MARGIN);
     state->viewport.anchor = to_x < from_x ? from.to : from.from;
     state->viewport.cursor = to_x < from_x ? to.from : to.to;
     state->has_moved = true;

@@ -43,6 +43,7 @@ struct chart_axis viewport_axis(const struct viewport *viewport)
     struct chart_axis axis = { .step = step_of(viewport) };
     instant all_columns = divide_up(viewport->duration, axis.step);
     axis.columns = (int)MIN(all_columns, MAX(viewport->width, 1));
+    axis.cells = MAX(viewport->width / MAX(axis.columns, 1), 1);
     axis.from = CLAMP(viewport->from / axis.step, 0, all_columns - axis.columns) * axis.step;
 
     struct time_range range = viewport_range(viewport);
@@ -52,10 +53,10 @@ struct chart_axis viewport_axis(const struct viewport *viewport)
     return axis;
 }
 
-struct time_range viewport_column_range(const struct viewport *viewport, int column)
+struct time_range viewport_cell_range(const struct viewport *viewport, int cell)
 {
     struct chart_axis axis = viewport_axis(viewport);
-    instant from = axis.from + CLAMP(column, 0, axis.columns - 1) * axis.step;
+    instant from = axis.from + CLAMP(cell / axis.cells, 0, axis.columns - 1) * axis.step;
     return (struct time_range){ from, from + MIN(axis.step, viewport->duration - from) };
 }
 

@@ -27,7 +27,7 @@ struct time_range viewport_range(const struct viewport *viewport);
 instant viewport_cursor_time(const struct viewport *viewport);
 
 /* Of the nearest column that is in sight. */
-struct time_range viewport_column_range(const struct viewport *viewport, int column);
+struct time_range viewport_cell_range(const struct viewport *viewport, int cell);
 
 /* These keep the cursor in sight. */
 void viewport_set_range(struct viewport *viewport, struct time_range range);
