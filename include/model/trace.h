@@ -197,7 +197,7 @@ char *trace_unused_counter_name(const struct trace *trace, const char *name);
 /* NO_ID, with an error that lists the choices. In any format, "leaked" means its leak metric. */
 metric_id trace_require_metric(const struct trace *trace, const char *name, struct error *error);
 
-/* The first metric of a kind, or NO_ID. */
+/* The first metric of a kind in bytes (Go lists its counts first), else in any unit, or NO_ID. */
 metric_id trace_metric_of_kind(const struct trace *trace, enum metric_kind kind);
 
 /* The metric that is_held; NO_ID without a heap dump. */

@@ -114,10 +114,15 @@ metric_id trace_require_metric(const struct trace *trace, const char *name, stru
 
 metric_id trace_metric_of_kind(const struct trace *trace, enum metric_kind kind)
 {
-    for (metric_id metric = 0; metric < trace->metrics.count; metric++)
-        if (trace->metrics.items[metric].kind == kind)
+    metric_id first = NO_ID;
+    for (metric_id metric = 0; metric < trace->metrics.count; metric++) {
+        if (trace->metrics.items[metric].kind != kind)
+            continue;
+        if (unit_is_bytes(&trace->metrics.items[metric].unit))
             return metric;
-    return NO_ID;
+        first = MIN(first, metric);
+    }
+    return first;
 }
 
 metric_id trace_held_metric(const struct trace *trace)

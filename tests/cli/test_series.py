@@ -124,6 +124,11 @@ class Dumps(SeriesTest):
         self.leak(count=3, pause=60)
         self.assertEqual(self.stackdive("check", "--max=growth=1GB/min", "dumps").status, 2)
 
+    def test_too_few_dumps_put_the_shapes_in_doubt(self):
+        for count in 3, 8:
+            text = self.export("text", "--view", "suspects", *self.leak(count))
+            self.assertEqual("can pass for a plateau" in text, count == 3)
+
     def test_a_dump_in_the_making_is_left_out(self):
         self.leak(count=3)
         for text in "", jemalloc_dump({1: 5, 2: 5}).split("@ 0x400003")[0]:
@@ -179,6 +184,13 @@ class UnknownProcesses(SeriesTest):
         for other in "", "main 5\n":
             self.write("heaps/3", other)
             self.assert_refused(["summary", "heaps"], "name the traces in it")
+
+    def test_gos_counts_come_first_but_are_not_taken_for_bytes(self):
+        for number in range(1, 10):
+            profile = Profile("inuse_objects/count", "inuse_space/bytes")
+            profile.add("main;keep", number, number * 10**6)
+            self.write(f"heap.{number}", profile)
+        self.assertEqual(self.stackdive("check", "--max", "leaked=1000", "heap.9").status, 1)
 
     def test_stated_times_order_them(self):
         for name, second in ("a", 19), ("b", 1), ("c", 4):

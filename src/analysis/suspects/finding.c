@@ -105,7 +105,8 @@ static char *word_lack_of_growth(const struct result *result, int64_t grown, boo
         if (recording->is_incomplete && !recording->is_partial)
             return string_copy("Too incomplete for trends");
         if (has_few_trees(recording))
-            return string_copy("Too few trees for trends");
+            return string_format("Too few %s for trends",
+                                 recording->series.snapshot_count > 0 ? "snapshots" : "trees");
     }
     if (is_noisy)
         return string_copy("No growth beyond sampling noise");

@@ -84,10 +84,11 @@ char *gap_describe(const struct result *result, struct limit limit, struct gap g
             "%s has under %d s%s, too little to show a trend; judge a longer run, or limit leaked",
             file, TREND_LEAST_SECONDS, result->query.time ? " in the range" : "");
     case GAP_FEW_TREES:
-        return string_format("%s has under %d snapshots with stacks%s, too few to show a trend; "
-                             "take more, with massif by --detailed-freq=1",
-                             file, TREND_LEAST_SNAPSHOTS,
-                             result->query.time ? " in the range" : "");
+        return string_format(
+            "%s has under %d snapshots with stacks%s, too few to show a trend; "
+            "take more%s",
+            file, TREND_LEAST_SNAPSHOTS, result->query.time ? " in the range" : "",
+            gap.recording->series.snapshot_count > 0 ? "" : ", with massif by --detailed-freq=1");
     case GAP_UNPLACED:
         return string_format("the heap grew by %s after the last snapshot with a tree; record with "
                              "--detailed-freq=1, or judge the time before with --allow-incomplete",

@@ -2,6 +2,7 @@
 #include "analysis/suspects/suspects.h"
 #include "../summary/parts.h"
 #include "../table/table.h"
+#include "analysis/gate/gate.h"
 #include "analysis/time/time_range.h"
 #include "analysis/tree/path.h"
 
@@ -85,6 +86,14 @@ static void describe_in_json(const struct result *result, struct json *json)
     json_integer(json, "unplaced_growth", suspects_unplaced_growth(result));
 }
 
+static void write_caveat(const struct result *result, FILE *out)
+{
+    uint32_t count = trace_subject(result->trace)->series.snapshot_count;
+    if (count > 0 && count < TREND_LEAST_SNAPSHOTS)
+        fprintf(out, "\nUnder %d snapshots, a leak can pass for a plateau; --diff compares two.\n",
+                TREND_LEAST_SNAPSHOTS);
+}
+
 static void write_rows(const struct export_job *job, struct rows *rows)
 {
     const struct result *result = job->result;
@@ -132,8 +141,10 @@ static void write_rows(const struct export_job *job, struct rows *rows)
     };
     table_write(job, &table);
     free(before_key);
-    if (job->audience == FOR_PEOPLE)
+    if (job->audience == FOR_PEOPLE) {
         summary_write_unplaced_growth(result, job->out);
+        write_caveat(result, job->out);
+    }
 }
 
 static bool write_sheet(const struct export_job *job, struct error *error)
