@@ -1,4 +1,5 @@
 /* Tables, units, text and regular expressions. */
+#include "base/id_set.h"
 #include "base/regex.h"
 #include "base/units.h"
 #include "model/counters/counter.h"
@@ -22,6 +23,30 @@ TEST(a_map_agrees_with_an_array)
     }
     free(expected);
     id_map_free(&map);
+}
+
+TEST(a_set_agrees_with_an_array)
+{
+    struct random random = { 9 };
+    int64_t amounts[200];
+    for (uint32_t count = 0; count < COUNT_OF(amounts); count++) {
+        for (uint32_t id = 0; id < COUNT_OF(amounts); id++)
+            amounts[id] = id != count && random_one_in(&random, 1 + count % 70) ? -1 : 0;
+        struct id_set set = id_set_of_nonzero(amounts, count);
+        struct id_walk walk = { .set = set };
+        for (uint32_t id = 0; id < count; id++) {
+            assert_equal(id_set_has(set, id), amounts[id] != 0);
+            assert_true(amounts[id] == 0 || (id_walk_next(&walk) && walk.id == id));
+        }
+        assert_false(id_walk_next(&walk));
+
+        struct id_set longer = id_set_of_nonzero(amounts, COUNT_OF(amounts));
+        uint32_t added = random_below(&random, count + 1);
+        id_set_add(longer, added);
+        assert_equal(id_sets_agree(set, longer), added == count || amounts[added] != 0);
+        free(longer.words);
+        free(set.words);
+    }
 }
 
 TEST(a_probe_finds_every_id_of_one_hash)
@@ -213,6 +238,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_map_agrees_with_an_array),
+        cmocka_unit_test(a_set_agrees_with_an_array),
         cmocka_unit_test(a_probe_finds_every_id_of_one_hash),
         cmocka_unit_test(strings_are_stored_once_and_found_by_their_parts),
         cmocka_unit_test(amounts_have_three_digits),

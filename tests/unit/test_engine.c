@@ -106,6 +106,24 @@ static struct query random_query(struct random *random)
     return query;
 }
 
+static bool naive_is_present(const struct result *result, slot_id slot)
+{
+    bool is_shown = false;
+    bool has_sum = false;
+    for (metric_id metric = 0; metric < result->trace->metrics.count; metric++) {
+        struct site_column column = result_column(result, metric);
+        int64_t sum = 0;
+        for (site_id site = 0; site < result->sites->count; site++) {
+            if (result->tree->shape->slot_of_site[site] != slot)
+                continue;
+            sum += site_column_cost(column, site);
+            is_shown |= metric == result->metric && !(column.hidden[site] & column.mask);
+        }
+        has_sum |= sum != 0;
+    }
+    return is_shown && has_sum;
+}
+
 static void assert_equals_fresh(struct result *result)
 {
     struct error error;
@@ -113,8 +131,8 @@ static void assert_equals_fresh(struct result *result)
     struct result *fresh = engine_run(engine, result->source, &result->query, NULL, &error);
     char *expected = tree_as_text(fresh);
     assert_owned_text(tree_as_text(result), expected);
-    assert_equal(tree_weight(result->tree, result_presence(result), ROOT_NODE).total,
-                 tree_weight(fresh->tree, result_presence(fresh), ROOT_NODE).total);
+    for (slot_id slot = 0; slot < fresh->tree->shape->slot_count; slot++)
+        assert_equal(weights_of_slot(result_presence(result), slot), naive_is_present(fresh, slot));
     assert_equal(account_of_metric(result, LEAKED, ROOT_NODE).suppressed,
                  account_of_metric(fresh, LEAKED, ROOT_NODE).suppressed);
     free(expected);

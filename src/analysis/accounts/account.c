@@ -2,22 +2,34 @@
 
 #include "../engine/stages.h"
 
+static inline bool is_accounted(const struct result *result, node_id node, site_id site)
+{
+    slot_id slot = result->tree->shape->slot_of_site[site];
+    return slot != NO_ID && !(result->stages->hidden[site] & HIDDEN_TRACK) &&
+           (node == ROOT_NODE || tree_holds_slot(result->tree, node, slot));
+}
+
+/* The stacks are left uncounted. */
 static struct class_amount *sum_by_class(const struct result *result, metric_id metric,
                                          node_id node)
 {
     const struct rule_matches *matches = result->stages->matches;
-    const struct call_tree *shape = result->tree->shape;
-    const int64_t *costs = result_column(result, metric).costs;
+    struct site_column column = result_column(result, metric);
     struct class_amount *amounts = NEW_ARRAY(struct class_amount, matches->classes.count);
-    for (site_id site = 0; site < shape->site_count; site++) {
-        slot_id slot = shape->slot_of_site[site];
-        if (slot == NO_ID || result->stages->hidden[site] & HIDDEN_TRACK ||
-            (node != ROOT_NODE && !tree_holds_slot(result->tree, node, slot)))
-            continue;
-        amounts[matches->class_of_site[site]].stacks++;
-        amounts[matches->class_of_site[site]].amount += costs[site];
-    }
+    for (struct id_walk site = { .set = column.costly }; id_walk_next(&site);)
+        if (is_accounted(result, node, site.id))
+            amounts[matches->class_of_site[site.id]].amount += column.costs[site.id];
     return amounts;
+}
+
+/* No rule has an effect on the unmatched ones, so those are not counted. */
+static void count_matched_stacks(const struct result *result, node_id node,
+                                 struct class_amount *amounts)
+{
+    const class_id *class_of_site = result->stages->matches->class_of_site;
+    for (site_id site = 0, count = (site_id)result->sites->count; site < count; site++)
+        if (class_of_site[site] != UNMATCHED && is_accounted(result, node, site))
+            amounts[class_of_site[site]].stacks++;
 }
 
 struct metric_account account_of_metric(const struct result *result, metric_id metric, node_id node)
@@ -40,6 +52,7 @@ struct metric_account account_of_metric(const struct result *result, metric_id m
 static struct rule_effect *effects_in(const struct result *result, metric_id metric, node_id node)
 {
     struct class_amount *amounts = sum_by_class(result, metric, node);
+    count_matched_stacks(result, node, amounts);
     struct rule_effect *effects =
         rule_effects(result->stages->matches, &result->query.rules,
                      hidden_costs_of(&result->trace->metrics.items[metric]), amounts);

@@ -40,11 +40,15 @@ static bool passes(const struct interest *interest, const struct trace *trace,
                interest_passes_type(interest, label->name, type->is_finalizable);
     }
 
+    if (!interest_passes_signature(interest, signature_of(trace, label)))
+        return false;
+    if (name_list_is_empty(interest->functions))
+        return true;
+
     /* A C++ template's name starts with its return type, which nobody means by a prefix. */
     const char *name =
         label->kind == LABELS_MODULE ? text_base_name(label->name) : name_bare(label->name).start;
-    return name_list_passes(interest->functions, name, interest->matches_case) &&
-           interest_passes_signature(interest, signature_of(trace, label));
+    return name_list_passes(interest->functions, name, interest->matches_case);
 }
 
 static bool is_type(const struct sieve *sieve, label_id label)

@@ -47,15 +47,18 @@ static label_id *group_labels(struct labels *labels, enum label_kind grouping,
     return groups;
 }
 
+/* The tree was built by lines or functions already, and recursion keeps its levels. */
+static bool keeps_labels(const struct transform *transform)
+{
+    return transform->grouping == LABELS_LINE || transform->grouping == LABELS_FUNCTION;
+}
+
 static struct call_tree *apply_grouping(struct labels *labels, const struct call_tree *tree,
                                         const struct transform *transform,
                                         const struct interest *interest)
 {
-    /* The tree was built by lines or functions already, and recursion keeps its levels. */
-    bool keeps_labels =
-        transform->grouping == LABELS_LINE || transform->grouping == LABELS_FUNCTION;
-    label_id *groups = keeps_labels ? id_array_new(labels->all.count)
-                                    : group_labels(labels, transform->grouping, NULL);
+    label_id *groups = keeps_labels(transform) ? id_array_new(labels->all.count)
+                                               : group_labels(labels, transform->grouping, NULL);
     struct call_tree *result = transform->kind == TRANSFORM_TAIL
                                    ? reshape_interest(tree, labels, interest, groups)
                                    : reshape_group(tree, groups);
@@ -173,11 +176,15 @@ struct call_tree *shape_tree(const struct site_table *sites, struct labels *labe
     progress_restart(progress, shaping->transforms.count);
     for (size_t index = builds_on_earlier ? earlier_shaping->transforms.count : 0;
          index < shaping->transforms.count; index++) {
+        const struct transform *transform = &shaping->transforms.items[index];
+        if (tree && transform->kind == TRANSFORM_GROUP && keeps_labels(transform))
+            continue;
+
         const struct call_tree *before = tree ? tree : earlier;
         struct call_tree *next = NULL;
         if (progress_check(progress, error))
             next = apply_transform(labels, before, shaping, index, error);
-        assert(!next || conserves_totals(shaping->transforms.items[index].kind, before, next));
+        assert(!next || conserves_totals(transform->kind, before, next));
         call_tree_free(tree);
         tree = next;
         if (!tree)

@@ -5,6 +5,7 @@ struct reshape reshape_start(const struct call_tree *old)
     struct reshape reshape = { .old = old,
                                .image = memory_resize(NULL, old->node_count, sizeof(node_id)) };
     draft_init(&reshape.draft);
+    ARRAY_RESERVE(reshape.draft.nodes, old->node_count);
     reshape.image[ROOT_NODE] = ROOT_NODE;
     return reshape;
 }
