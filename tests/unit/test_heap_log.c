@@ -28,6 +28,7 @@ struct event {
 
 struct run {
     ARRAY(struct event) events;
+    bool is_busy; /* few ticks, and one kind with more events than 16 bits can count */
     instant duration;
     struct trace *trace;
     const struct event_log *log;
@@ -60,15 +61,18 @@ static void write_events(struct run *run, struct heap_writer *writer, struct ran
 {
     static const enum heap_event types[] = { HEAP_ALLOCATE, HEAP_ALLOCATE, HEAP_FREE,
                                              HEAP_FREE_TEMPORARY };
+    kind_id first_kind = writer->kind_count;
     for (size_t word = 0; word < words; word++) {
-        if (writer->kind_count <= word * KINDS / words)
+        if (writer->kind_count <= first_kind + word * KINDS / words)
             heap_writer_add_kind(writer, writer->kind_count % SITES, size_of(writer->kind_count));
-        if (random_one_in(random, 8)) {
+        if (random_one_in(random, run->is_busy ? 2000 : 8)) {
             heap_writer_set_time(writer,
                                  writer->now + (instant)TICK * (1 + random_below(random, 3)));
             continue;
         }
         struct event event = { writer->now, random_below(random, writer->kind_count), 0 };
+        if (run->is_busy && !random_one_in(random, 4))
+            event.kind = MIN(1, writer->kind_count - 1);
         event.type = RANDOM_PICK(random, types);
         heap_writer_add(writer, event.kind, event.type);
         ARRAY_PUSH(run->events, event);
@@ -76,7 +80,9 @@ static void write_events(struct run *run, struct heap_writer *writer, struct ran
     run->duration = writer->now + TICK;
 }
 
-static struct run run_at_random(struct random *random, size_t words)
+static const struct heap_metrics metrics = { LIVE, PEAK, ALLOCATIONS, TEMPORARY, ALLOCATED };
+
+static struct builder *start_building(void)
 {
     struct builder *builder = builder_new("run", NULL);
     builder_add_track(builder, (struct track){ 0 });
@@ -84,16 +90,25 @@ static struct run run_at_random(struct random *random, size_t words)
         builder_add_site(builder, (struct site){ .type = NO_ID });
     for (metric_id metric = 0; metric < METRICS; metric++)
         builder_add_metric(builder, "metric", UNIT_COUNT, METRIC_SUM);
+    return builder;
+}
 
-    struct run run = { 0 };
-    struct heap_writer writer;
+static void finish_building(struct run *run, struct builder *builder)
+{
     struct error error;
+    run->trace = memory_require(builder_finish(builder, &error));
+    run->log = run->trace->recordings.items[0].logs.items[0];
+}
+
+static struct run run_at_random(struct random *random, size_t words, bool is_busy)
+{
+    struct builder *builder = start_building();
+    struct run run = { .is_busy = is_busy };
+    struct heap_writer writer;
     heap_writer_init(&writer, TICK);
     write_events(&run, &writer, random, words);
-    heap_writer_finish(
-        &writer, (struct heap_metrics){ LIVE, PEAK, ALLOCATIONS, TEMPORARY, ALLOCATED }, builder);
-    run.trace = memory_require(builder_finish(builder, &error));
-    run.log = run.trace->recordings.items[0].logs.items[0];
+    heap_writer_finish(&writer, metrics, builder);
+    finish_building(&run, builder);
     return run;
 }
 
@@ -188,21 +203,28 @@ static void check_series(const struct run *run, struct time_range range, struct 
     assert_memory_equal(actual, expected, sizeof expected);
 }
 
-/* The live bytes of a single group have a path of their own. */
+/* A single group has a path of its own, which remembers fewer groups than are asked for here. */
 static void check_levels(const struct run *run, struct time_range range, struct random *random)
 {
-    static const uint32_t group_of_site[SITES] = { 0, NO_ID, 0, 0, NO_ID };
+    uint32_t group_of_site[SITES] = { 0 };
+    for (site_id site = 1; site < SITES; site++)
+        group_of_site[site] = random_one_in(random, 2) ? NO_ID : 0;
     int64_t expected[MOST_BUCKETS][GROUPS] = { 0 };
     int64_t actual[MOST_BUCKETS] = { 0 };
     struct series_request request = { .metric = LIVE, .range = range, .values = actual };
     request.group_count = 1;
     request.bucket_count = 1 + random_below(random, MOST_BUCKETS);
-    request.group_of_site = random_one_in(random, 2) ? group_of_site : NULL;
+    request.group_of_site = random_one_in(random, 4) ? NULL : group_of_site;
 
     naive_series(run, &request, expected);
-    assert_true(run->log->ops->add_series(run->log, &request, NULL));
-    for (size_t bucket = 0; bucket < MOST_BUCKETS; bucket++)
-        assert_equal(actual[bucket], expected[bucket][0]);
+    if (random_one_in(random, 4))
+        assert_false(
+            run->log->ops->add_series(run->log, &request, &(struct progress){ .cancelled = true }));
+    for (int64_t times = 1; times <= 2; times++) {
+        assert_true(run->log->ops->add_series(run->log, &request, NULL));
+        for (size_t bucket = 0; bucket < MOST_BUCKETS; bucket++)
+            assert_equal(actual[bucket], times * expected[bucket][0]);
+    }
 }
 
 static void check_extremes(const struct run *run, struct time_range range, struct random *random)
@@ -285,9 +307,9 @@ TEST(level_changes_add_up_to_any_amount)
     }
 }
 
-static void check_run(struct random *random, size_t words, int range_count)
+static void check_run(struct random *random, size_t words, bool is_busy, int range_count)
 {
-    struct run run = run_at_random(random, words);
+    struct run run = run_at_random(random, words, is_busy);
     check_whole_run(&run);
     for (int i = 0; i < range_count; i++) {
         /* The first range is the whole run; others may pass its end. */
@@ -310,20 +332,59 @@ TEST(short_runs_agree_with_a_replay)
 {
     struct random random = { 1 };
     for (size_t words = 0; words < 100; words++)
-        check_run(&random, words, 10);
+        check_run(&random, words, false, 10);
 }
 
 TEST(runs_that_end_around_a_chunk_agree)
 {
     struct random random = { 2 };
     for (size_t words = 2 * CHUNK_WORDS - 1; words <= 2 * CHUNK_WORDS + 1; words++)
-        check_run(&random, words, 20);
+        check_run(&random, words, false, 20);
 }
 
 TEST(a_run_with_checkpoints_agrees)
 {
     struct random random = { 3 };
-    check_run(&random, (size_t)100 * CHUNK_WORDS, 5);
+    check_run(&random, (size_t)100 * CHUNK_WORDS, false, 5);
+}
+
+TEST(a_busy_run_agrees)
+{
+    struct random random = { 6 };
+    check_run(&random, (size_t)12 * CHUNK_WORDS, true, 6);
+}
+
+TEST(snapshots_and_their_final_log_chart_their_own_events)
+{
+    struct random random = { 7 };
+    struct builder *builder = start_building();
+    struct heap_writer writer;
+    heap_writer_init(&writer, TICK);
+
+    struct run runs[4] = { { .is_busy = true } };
+    for (size_t last = 0; last < COUNT_OF(runs); last++) {
+        struct run *run = &runs[last];
+        if (last > 0) {
+            *run = run[-1];
+            ARRAY_UNSHARE(run->events);
+        }
+        write_events(run, &writer, &random, CHUNK_WORDS * 2 / 3);
+        struct builder *finished = last + 1 < COUNT_OF(runs) ? builder_fork(builder) : builder;
+        if (finished == builder)
+            heap_writer_finish(&writer, metrics, builder);
+        else
+            heap_writer_snapshot(&writer, metrics, finished);
+        finish_building(run, finished);
+
+        for (int round = 0; round < 16; round++) {
+            const struct run *asked = &runs[random_below(&random, last + 1)];
+            check_levels(asked, (struct time_range){ 0, asked->duration }, &random);
+        }
+    }
+    for (size_t i = 0; i < COUNT_OF(runs); i++) {
+        trace_free(runs[i].trace);
+        ARRAY_FREE(runs[i].events);
+    }
 }
 
 TEST(each_instant_lies_in_its_bucket)
@@ -350,6 +411,8 @@ int main(void)
         cmocka_unit_test(short_runs_agree_with_a_replay),
         cmocka_unit_test(runs_that_end_around_a_chunk_agree),
         cmocka_unit_test(a_run_with_checkpoints_agrees),
+        cmocka_unit_test(a_busy_run_agrees),
+        cmocka_unit_test(snapshots_and_their_final_log_chart_their_own_events),
         cmocka_unit_test(each_instant_lies_in_its_bucket),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

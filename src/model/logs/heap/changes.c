@@ -1,4 +1,4 @@
-#include "storage.h"
+#include "census.h"
 
 /* The net number of blocks of each kind since the last sampled instant. */
 struct pending {
@@ -19,11 +19,14 @@ static inline void note_blocks(struct pending *pending, kind_id kind, int64_t bl
 static void note_tallies(struct pending *pending, struct heap_replay *replay, log_position from,
                          log_position to)
 {
-    struct heap_tally *tallies = tallies_new(replay->log);
-    replay_tally(replay, from, to, 1, tallies);
-    for (kind_id kind = 0; kind < replay->log->size_of_kind.count; kind++)
-        note_blocks(pending, kind, tally_live_blocks(&tallies[kind]));
-    free(tallies);
+    struct census census = census_new(replay->log);
+    census_add(&census, replay, from, to);
+    for (kind_id kind = 0; kind < replay->log->size_of_kind.count; kind++) {
+        struct heap_tally tally;
+        if (census_get(&census, kind, &tally) && tally_live_blocks(&tally) != 0)
+            note_blocks(pending, kind, tally_live_blocks(&tally));
+    }
+    census_free(&census);
 }
 
 static void note_events(struct pending *pending, struct heap_replay *replay, log_position from,

@@ -6,36 +6,8 @@
  *     event   +a   +b   -a   +b          0..4    a 5, b 2    a 0, b 4
  *     live    5    7    2    4           1..4    a 0, b 2    a -5, b 4
  */
-#include "storage.h"
-
-static void charge(int64_t *const *costs, metric_id metric, site_id site, int64_t amount)
-{
-    if (metric != NO_ID && amount != 0)
-        costs[metric][site] += amount;
-}
-
-void heap_log_charge(const struct heap_log *log, const struct heap_tally *tallies,
-                     int64_t *const *costs)
-{
-    struct heap_metrics metrics = log->metrics;
-    for (kind_id kind = 0; kind < log->site_of_kind.count; kind++) {
-        const struct heap_tally *tally = &tallies[kind];
-        site_id site = log->site_of_kind.items[kind];
-        int64_t size = log->size_of_kind.items[kind];
-        charge(costs, metrics.live, site, tally_live_blocks(tally) * size);
-        charge(costs, metrics.allocations, site, tally->count[HEAP_ALLOCATE]);
-        charge(costs, metrics.temporary, site, tally->count[HEAP_FREE_TEMPORARY]);
-        charge(costs, metrics.allocated, site, tally->count[HEAP_ALLOCATE] * size);
-    }
-}
-
-void heap_log_charge_peak(const struct heap_log *log, const struct heap_tally *tallies,
-                          int64_t *const *costs)
-{
-    for (kind_id kind = 0; kind < log->site_of_kind.count; kind++)
-        charge(costs, log->metrics.peak, log->site_of_kind.items[kind],
-               tally_live_blocks(&tallies[kind]) * log->size_of_kind.items[kind]);
-}
+#include "census.h"
+#include "skyline.h"
 
 static bool add_costs(const struct event_log *base, struct time_range range, int64_t *const *costs,
                       struct progress *progress)
@@ -46,12 +18,18 @@ static bool add_costs(const struct event_log *base, struct time_range range, int
     log_position to = replay_seek(replay, range.to);
     log_position peak = replay_highest(replay, from, to).position;
 
-    struct heap_tally *tallies = tallies_new(log);
-    replay_tally(replay, from, peak, 1, tallies);
-    heap_log_charge_peak(log, tallies, costs);
-    replay_tally(replay, peak, to, 1, tallies);
-    heap_log_charge(log, tallies, costs);
-    free(tallies);
+    struct census census = census_new(log);
+    struct heap_tally tally;
+    census_add(&census, replay, from, peak);
+    for (kind_id kind = 0; kind < log->site_of_kind.count; kind++)
+        if (census_get(&census, kind, &tally))
+            heap_log_charge_peak(log, kind, &tally, costs);
+
+    census_add(&census, replay, peak, to);
+    for (kind_id kind = 0; kind < log->site_of_kind.count; kind++)
+        if (census_get(&census, kind, &tally))
+            heap_log_charge(log, kind, &tally, costs);
+    census_free(&census);
     return replay_finish(replay);
 }
 
@@ -60,17 +38,17 @@ static bool list_sizes(const struct event_log *base, struct time_range range, si
 {
     const struct heap_log *log = (const struct heap_log *)base;
     struct heap_replay *replay = replay_new(log, progress);
-    struct heap_tally *tallies = tallies_new(log);
+    struct census census = census_new(log);
     log_position from = replay_seek(replay, range.from);
-    replay_tally(replay, from, replay_seek(replay, range.to), 1, tallies);
+    census_add(&census, replay, from, replay_seek(replay, range.to));
     for (kind_id kind = 0; kind < log->site_of_kind.count; kind++) {
-        struct size_count entry = { log->size_of_kind.items[kind],
-                                    tallies[kind].count[HEAP_ALLOCATE],
-                                    log->site_of_kind.items[kind] };
-        if (entry.count != 0)
-            ARRAY_PUSH(*counts, entry);
+        struct heap_tally tally;
+        if (census_get(&census, kind, &tally) && tally.count[HEAP_ALLOCATE] != 0)
+            ARRAY_PUSH(*counts, (struct size_count){ log->size_of_kind.items[kind],
+                                                     tally.count[HEAP_ALLOCATE],
+                                                     log->site_of_kind.items[kind] });
     }
-    free(tallies);
+    census_free(&census);
     return replay_finish(replay);
 }
 
@@ -85,6 +63,7 @@ static void free_log(struct event_log *base)
             free(chunk->packed);
         ARRAY_EACH (checkpoint, log->checkpoints)
             free(checkpoint->tallies);
+        skylines_free(log->skylines);
     }
     ARRAY_FREE(log->chunks);
     ARRAY_FREE(log->checkpoints);

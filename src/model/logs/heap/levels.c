@@ -5,7 +5,7 @@
  *
  * Time is divided into slots: 0 is before the range, then come its buckets, and the last is after.
  */
-#include "storage.h"
+#include "skyline.h"
 
 #include "base/thread.h"
 
@@ -16,7 +16,7 @@ enum {
 struct part {
     const struct heap_log *log;
     const struct series_request *request;
-    const int64_t *sizes; /* by kind; zero for those left out */
+    struct skyline *skyline;
     struct progress *progress;
     size_t first_chunk;
     size_t end_chunk;
@@ -42,39 +42,35 @@ static void move_to_slot_of(struct part *part, instant time)
     }
 }
 
-/* Follows events up to the next clock word, and returns where it stopped. */
-static const uint32_t *follow_events(struct part *part, struct word_run run)
+static void follow_steps(struct part *part, const struct skyline_step *steps, size_t count)
 {
-    const int64_t *sizes = part->sizes;
-    int64_t live = part->live;
-    int64_t highest = part->highest[part->slot];
-    for (; run.first != run.end && word_event(*run.first) != HEAP_CLOCK; run.first++) {
-        live += word_change(*run.first, sizes[word_operand(*run.first)]);
-        highest = MAX(highest, live);
-    }
-    part->live = live;
-    part->highest[part->slot] = highest;
-    return run.first;
-}
-
-static void follow_words(struct part *part, struct word_run run, instant clock)
-{
-    while ((run.first = follow_events(part, run)) != run.end) {
-        clock += word_operand(*run.first++) * part->log->tick;
-        move_to_slot_of(part, clock);
+    int64_t start = part->live;
+    for (size_t i = 0; i < count; i++) {
+        const struct skyline_step *step = &steps[i];
+        move_to_slot_of(part, step->time);
+        part->highest[part->slot] = MAX(part->highest[part->slot], start + step->highest);
+        part->live = start + step->last;
     }
 }
 
-/* Headers describe the whole heap, and suffice for a chunk that lies within one slot. */
-static bool follow_header(struct part *part, const struct heap_chunk *chunk)
+/* One step suffices for a chunk that lies within a slot, and its header has the whole heap's. */
+static bool follow_known(struct part *part, size_t index)
 {
-    if (part->request->group_of_site || chunk->last_time >= part->slot_end ||
-        chunk == &ARRAY_LAST(part->log->chunks))
+    const struct heap_chunk *chunk = &part->log->chunks.items[index];
+    const struct chunk_levels *known = skyline_recall(part->skyline, part->log, index);
+    bool is_within_slot = chunk->last_time < part->slot_end;
+    if (known && is_within_slot) {
+        follow_steps(part, &known->whole, 1);
+    } else if (known && known->steps.count > 0) {
+        follow_steps(part, known->steps.items, known->steps.count);
+    } else if (is_within_slot && !part->request->group_of_site &&
+               chunk != &ARRAY_LAST(part->log->chunks)) {
+        struct skyline_step whole = { chunk->first_time, chunk->highest_live - chunk->first_live,
+                                      chunk[1].first_live - chunk->first_live };
+        follow_steps(part, &whole, 1);
+    } else {
         return false;
-
-    int64_t *highest = &part->highest[part->slot];
-    *highest = MAX(*highest, part->live + (chunk->highest_live - chunk->first_live));
-    part->live += chunk[1].first_live - chunk->first_live;
+    }
     return true;
 }
 
@@ -82,14 +78,15 @@ static void *measure_part(void *argument)
 {
     struct part *part = argument;
     struct heap_replay *replay = replay_new(part->log, part->progress);
+    skyline_steps steps = { 0 };
     for (size_t index = part->first_chunk; index < part->end_chunk; index++) {
-        const struct heap_chunk *chunk = &part->log->chunks.items[index];
-        log_position position = (log_position)index * CHUNK_WORDS;
-        struct word_run run;
-        move_to_slot_of(part, chunk->first_time);
-        if (!follow_header(part, chunk) && replay_next(replay, &position, part->log->length, &run))
-            follow_words(part, run, chunk->first_time);
+        move_to_slot_of(part, part->log->chunks.items[index].first_time);
+        if (!follow_known(part, index)) {
+            skyline_measure(part->skyline, replay, index, &steps);
+            follow_steps(part, steps.items, steps.count);
+        }
     }
+    ARRAY_FREE(steps);
     replay_finish(replay);
     return NULL;
 }
@@ -114,29 +111,17 @@ static void join_parts(const struct part *parts, int64_t live, const struct seri
     free(highest);
 }
 
-static int64_t *sizes_in_group(const struct heap_log *log, const uint32_t *group_of_site)
-{
-    int64_t *sizes = memory_resize(NULL, log->size_of_kind.count, sizeof *sizes);
-    for (kind_id kind = 0; kind < log->size_of_kind.count; kind++) {
-        bool is_left_out = group_of_site[log->site_of_kind.items[kind]] == NO_ID;
-        sizes[kind] = is_left_out ? 0 : log->size_of_kind.items[kind];
-    }
-    return sizes;
-}
-
-static int64_t live_before(struct heap_replay *replay, size_t chunk, const int64_t *group_sizes)
+static int64_t live_before(struct heap_replay *replay, size_t chunk,
+                           const struct series_request *request)
 {
     const struct heap_log *log = replay->log;
-    if (!group_sizes || chunk == 0)
+    if (!request->group_of_site || chunk == 0)
         return log->chunks.items[chunk].first_live;
 
-    struct heap_tally *tallies = tallies_new(log);
-    replay_tally(replay, 0, (log_position)chunk * CHUNK_WORDS, 1, tallies);
-    int64_t live = 0;
-    for (kind_id kind = 0; kind < log->size_of_kind.count; kind++)
-        live += tally_live_blocks(&tallies[kind]) * group_sizes[kind];
-    free(tallies);
-    return live;
+    int64_t levels[2] = { 0 }; /* the group's, and the spare one's */
+    replay_group_levels(replay, (log_position)chunk * CHUNK_WORDS, heap_log_grouping(log, request),
+                        levels);
+    return levels[0];
 }
 
 bool heap_log_add_levels(const struct heap_log *log, const struct series_request *request,
@@ -146,7 +131,7 @@ bool heap_log_add_levels(const struct heap_log *log, const struct series_request
     size_t first_chunk = replay_seek(replay, request->range.from) / CHUNK_WORDS;
     size_t last_chunk = replay_seek(replay, request->range.to) / CHUNK_WORDS;
     size_t chunk_count = MAX(first_chunk, last_chunk) + 1 - first_chunk;
-    int64_t *sizes = request->group_of_site ? sizes_in_group(log, request->group_of_site) : NULL;
+    struct skyline *skyline = skyline_borrow(log, request->group_of_site);
 
     struct part parts[PART_COUNT];
     pthread_t threads[PART_COUNT];
@@ -154,7 +139,7 @@ bool heap_log_add_levels(const struct heap_log *log, const struct series_request
         parts[i] = (struct part){
             .log = log,
             .request = request,
-            .sizes = sizes ? sizes : log->size_of_kind.items,
+            .skyline = skyline,
             .progress = progress,
             .first_chunk = first_chunk + chunk_count * i / PART_COUNT,
             .end_chunk = first_chunk + chunk_count * (i + 1) / PART_COUNT,
@@ -163,14 +148,14 @@ bool heap_log_add_levels(const struct heap_log *log, const struct series_request
         };
         threads[i] = thread_start(measure_part, &parts[i]);
     }
-    int64_t live = live_before(replay, first_chunk, sizes);
+    int64_t live = live_before(replay, first_chunk, request);
     for (size_t i = 0; i < PART_COUNT; i++)
         pthread_join(threads[i], NULL);
+    skyline_give_back(log);
 
     if (!progress_is_cancelled(progress))
         join_parts(parts, live, request);
     for (size_t i = 0; i < PART_COUNT; i++)
         free(parts[i].highest);
-    free(sizes);
     return replay_finish(replay);
 }

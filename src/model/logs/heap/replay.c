@@ -106,11 +106,6 @@ struct heap_level replay_highest(struct heap_replay *replay, log_position from, 
     return highest;
 }
 
-struct heap_tally *tallies_new(const struct heap_log *log)
-{
-    return NEW_ARRAY(struct heap_tally, log->size_of_kind.count);
-}
-
 static void tally_words(struct heap_replay *replay, log_position from, log_position to,
                         int64_t step, struct heap_tally *tallies)
 {
@@ -128,24 +123,35 @@ static void tally_checkpoint(const struct heap_checkpoint *checkpoint, int64_t s
             tallies[kind].count[event] += step * checkpoint->tallies[kind].count[event];
 }
 
-void replay_tally(struct heap_replay *replay, log_position from, log_position to, int64_t step,
-                  struct heap_tally *tallies)
+void checkpoint_pair_tally(struct checkpoint_pair pair, int64_t step, struct heap_tally *tallies)
+{
+    tally_checkpoint(pair.first, -step, tallies);
+    tally_checkpoint(pair.last, step, tallies);
+}
+
+struct checkpoint_pair heap_log_checkpoints_within(const struct heap_log *log, log_position from,
+                                                   log_position to)
 {
     static const struct heap_checkpoint log_start = { 0 };
     const struct heap_checkpoint *first = from == 0 ? &log_start : NULL;
     const struct heap_checkpoint *last = first;
-    ARRAY_EACH (checkpoint, replay->log->checkpoints) {
+    ARRAY_EACH (checkpoint, log->checkpoints) {
         if (checkpoint->position < from || checkpoint->position > to)
             continue;
         first = first ? first : checkpoint;
         last = checkpoint;
     }
+    return (struct checkpoint_pair){ first, last };
+}
 
-    if (first != last) {
-        tally_words(replay, from, first->position, step, tallies);
-        tally_checkpoint(first, -step, tallies);
-        tally_checkpoint(last, step, tallies);
-        from = last->position;
+void replay_tally(struct heap_replay *replay, log_position from, log_position to, int64_t step,
+                  struct heap_tally *tallies)
+{
+    struct checkpoint_pair pair = heap_log_checkpoints_within(replay->log, from, to);
+    if (pair.first != pair.last) {
+        tally_words(replay, from, pair.first->position, step, tallies);
+        checkpoint_pair_tally(pair, step, tallies);
+        from = pair.last->position;
     }
     tally_words(replay, from, to, step, tallies);
 }

@@ -56,8 +56,9 @@ struct heap_log {
     ARRAY(struct heap_chunk) chunks;
     ARRAY(struct heap_checkpoint) checkpoints;
     ARRAY(struct survivor) survivors;
+    struct skylines *skylines;
 
-    /* Of a snapshot: the writer's log owns the checkpoints, and every chunk but the last. */
+    /* Of a snapshot: the writer's log owns checkpoints, skylines and all chunks but the last. */
     struct event_log *lender;
 };
 
@@ -73,6 +74,13 @@ static inline int64_t tally_live_blocks(const struct heap_tally *tally)
 {
     const int64_t *count = tally->count;
     return count[HEAP_ALLOCATE] - count[HEAP_FREE] - count[HEAP_FREE_TEMPORARY];
+}
+
+static inline void tally_add(struct heap_tally *sum, struct heap_tally added)
+{
+    sum->count[HEAP_ALLOCATE] += added.count[HEAP_ALLOCATE];
+    sum->count[HEAP_FREE] += added.count[HEAP_FREE];
+    sum->count[HEAP_FREE_TEMPORARY] += added.count[HEAP_FREE_TEMPORARY];
 }
 
 /* Reads a log, holding one chunk unpacked. */
@@ -113,8 +121,17 @@ log_position replay_seek(struct heap_replay *replay, instant time);
  */
 struct heap_level replay_highest(struct heap_replay *replay, log_position from, log_position to);
 
-/* A zeroed tally for each kind. */
-struct heap_tally *tallies_new(const struct heap_log *log);
+/* The first and the last one between two positions; equal if there are fewer than two. */
+struct checkpoint_pair {
+    const struct heap_checkpoint *first;
+    const struct heap_checkpoint *last;
+};
+
+struct checkpoint_pair heap_log_checkpoints_within(const struct heap_log *log, log_position from,
+                                                   log_position to);
+
+/* Adds `step` to the tallies for each event between the two. */
+void checkpoint_pair_tally(struct checkpoint_pair pair, int64_t step, struct heap_tally *tallies);
 
 /*
  * Adds `step` to the tallies for each event between two positions. Between the first and the last
@@ -123,11 +140,32 @@ struct heap_tally *tallies_new(const struct heap_log *log);
 void replay_tally(struct heap_replay *replay, log_position from, log_position to, int64_t step,
                   struct heap_tally *tallies);
 
-/* Adds tallies to every metric but the peak, and to the peak alone. */
-void heap_log_charge(const struct heap_log *log, const struct heap_tally *tallies,
-                     int64_t *const *costs);
-void heap_log_charge_peak(const struct heap_log *log, const struct heap_tally *tallies,
-                          int64_t *const *costs);
+static inline void charge_metric(int64_t *const *costs, metric_id metric, site_id site,
+                                 int64_t amount)
+{
+    if (metric != NO_ID && amount != 0)
+        costs[metric][site] += amount;
+}
+
+/* These add a kind's tally to every metric but the peak, and to the peak alone. */
+static inline void heap_log_charge(const struct heap_log *log, kind_id kind,
+                                   const struct heap_tally *tally, int64_t *const *costs)
+{
+    site_id site = log->site_of_kind.items[kind];
+    int64_t size = log->size_of_kind.items[kind];
+    charge_metric(costs, log->metrics.live, site, tally_live_blocks(tally) * size);
+    charge_metric(costs, log->metrics.allocations, site, tally->count[HEAP_ALLOCATE]);
+    charge_metric(costs, log->metrics.temporary, site, tally->count[HEAP_FREE_TEMPORARY]);
+    charge_metric(costs, log->metrics.allocated, site, tally->count[HEAP_ALLOCATE] * size);
+}
+
+static inline void heap_log_charge_peak(const struct heap_log *log, kind_id kind,
+                                        const struct heap_tally *tally, int64_t *const *costs)
+{
+    if (tally_live_blocks(tally) != 0)
+        charge_metric(costs, log->metrics.peak, log->site_of_kind.items[kind],
+                      tally_live_blocks(tally) * log->size_of_kind.items[kind]);
+}
 
 /* A log as far as it is written, with the running sums at its end. */
 struct heap_draft {

@@ -65,10 +65,12 @@ static void charge_whole_run(struct heap_draft *draft, struct heap_peak *peak,
         builder_time_metric(builder, filled[i], TIMED_BY_RANGE);
     }
 
-    heap_log_charge(draft->log, draft->tallies.items, costs);
+    for (kind_id kind = 0; kind < draft->tallies.count; kind++)
+        heap_log_charge(draft->log, kind, &draft->tallies.items[kind], costs);
     list_survivors(draft);
     move_peak(draft, peak);
-    heap_log_charge_peak(draft->log, peak->tallies.items, costs);
+    for (kind_id kind = 0; kind < peak->tallies.count; kind++)
+        heap_log_charge_peak(draft->log, kind, &peak->tallies.items[kind], costs);
     free(costs);
 }
 

@@ -1,4 +1,4 @@
-#include "storage.h"
+#include "skyline.h"
 
 #include "base/thread.h"
 
@@ -149,6 +149,7 @@ void heap_writer_init(struct heap_writer *writer, instant tick)
     packer->compressor = memory_require(ZSTD_createCCtx());
     packer->draft.log = NEW(struct heap_log);
     *packer->draft.log = (struct heap_log){ .base.ops = &heap_log_ops, .tick = tick };
+    packer->draft.log->skylines = skylines_new();
     channel_init(&packer->empty);
     channel_init(&packer->filled);
     for (size_t i = 0; i < BATCH_COUNT; i++)
@@ -240,6 +241,7 @@ static struct heap_log *borrow_log(struct heap_log *lender)
         .base.ops = &heap_log_ops,
         .tick = lender->tick,
         .length = lender->length,
+        .skylines = lender->skylines,
         .lender = event_log_hold(&lender->base),
     };
     log->size_of_kind = lender->size_of_kind;
