@@ -140,6 +140,11 @@ class Logs(ProgramTest):
         self.assertEqual(self.check(log).status, 0)
         self.assertEqual(self.check(log.removesuffix("</valgrindoutput>\n")).status, 2)
 
+    def test_xml_that_was_told_to_hide_leaks_passes_no_limit(self):
+        for kinds, status in ("none", 2), ("possible", 2), ("definite,possible", 0), ("all", 0):
+            start = f"<valgrindoutput>\n<protocoltool>memcheck</protocoltool>\n<arg>--show-leak-kinds={kinds}</arg>\n"
+            self.assertEqual(self.check(start + xml_check(10)).status, status, kinds)
+
     def test_memleaks_snapshots_are_not_added(self):
         log = self.write(
             "log",

@@ -23,6 +23,7 @@ struct memcheck_xml {
     bool is_final;           /* the check follows a FINISHED */
     id_list awaiting_ending; /* final checks */
     int64_t last_number;
+    bool hides_lost; /* an option kept definite leaks out of some document */
 
     enum section section;
     ARRAY(char) text; /* the command so far, or an element's text being decoded */
@@ -220,6 +221,9 @@ static void read_in_document(struct memcheck_xml *reader, struct leak_log *log, 
         check_of(reader, log)->process = process;
     } else if (span_equals(tag, "argv")) {
         reader->section = SECTION_COMMAND;
+    } else if (reader->section == SECTION_OTHER && span_equals(tag, "arg") &&
+               span_take_prefix(&text, "--show-leak-kinds=")) {
+        reader->hides_lost |= !span_contains(text, "definite") && !span_equals(text, "all");
     } else if (span_equals(tag, "kind") && span_starts_with(text, "Leak_")) {
         if (reader->section == SECTION_LEAK)
             damage_note(&log->findings.damage, log->input->line,
@@ -279,6 +283,9 @@ static void finish(void *state, struct leak_log *log)
     struct memcheck_xml *reader = state;
     if (reader->section == SECTION_LEAK && reader->has_heading)
         end_leak(reader, log);
+    if (reader->hides_lost && !check_of(reader, log)->has_summary)
+        builder_warn_incomplete(log->builder, "Valgrind was told not to show what is definitely "
+                                              "lost; run it with --show-leak-kinds=all");
     ARRAY_FREE(reader->awaiting_ending);
     ARRAY_FREE(reader->text);
     ARRAY_FREE(reader->frames);
