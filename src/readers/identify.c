@@ -6,6 +6,7 @@
 #include "io/pprof_schema.h"
 #include "io/protobuf.h"
 #include "leaks/leaks.h"
+#include "model/recording_mark.h"
 #include "readers/load.h"
 
 #include <string.h>
@@ -76,9 +77,10 @@ static bool is_source_in_database(const char *path)
 static bool is_companion(const char *path)
 {
     char *whole = realpath(path, NULL);
-    bool is_symbols = whole && span_ends_with(span_of(whole), ".syms.json");
+    bool is_named_so = whole && (span_ends_with(span_of(whole), ".syms.json") ||
+                                 text_equals(text_base_name(whole), RECORDING_NOTES_FILE));
     free(whole);
-    return is_symbols || counters_accompany_trace(path) || is_source_in_database(path);
+    return is_named_so || counters_accompany_trace(path) || is_source_in_database(path);
 }
 
 /* `perf record --threads` leaves data.N empty for a thread without samples, and needs it so. */

@@ -99,7 +99,7 @@ class Recordings(OverwritingTest):
         self.write("database/meta.db", b"HPCTOOLKITmeta\4\0")
         self.write("run.gz", gzip.compress(self.read("trace")))
         self.assert_guarded("database/meta.db", "is a recording")
-        for name in "run.counters", "profile.json.syms.json", "database/src/app/main.c":
+        for name in "run.counters", "run.notes", "profile.json.syms.json", "database/src/app/main.c":
             with self.subTest(name):
                 self.assert_guarded(self.write(name, "{}\n"), "read along with")
 
