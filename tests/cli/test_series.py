@@ -71,6 +71,12 @@ class Dumps(SeriesTest):
         self.assertEqual(self.totals("dumps")["alloc_space"], 900)
         self.assertEqual(self.totals("--time=1..2", "dumps")["alloc_space"], 250)
 
+    def test_bytes_and_counts_at_a_moment_have_different_words(self):
+        files = self.leak(3)
+        for metric in "inuse_space", "inuse_objects":
+            text = self.export("text", "--time=..2", "--metric", metric, *files)
+            self.assertEqual("live count at 2" in text, metric == "inuse_objects")
+
     def test_dates_give_a_rate(self):
         self.leak(pause=60)
         self.assertEqual(self.live("--at=2m", "dumps"), 3_000_500)

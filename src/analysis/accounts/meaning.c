@@ -10,17 +10,22 @@ struct meaning meaning_of(const struct result *result, metric_id metric)
     const char *qualifier = "";
     struct amount_text moment = { "" };
 
+    /* Allocators' dumps have a count beside their bytes, and the two need different words. */
+    bool is_bytes = unit_is_bytes(&description->unit);
+    const char *live = is_bytes ? "live" : "live count";
+    const char *growth = is_bytes ? "growth" : "count growth";
+
     if (description->kind == METRIC_LEAK && trace_is_early(result->trace))
-        meaning.word = "live"; /* the rest of the file may free it */
+        meaning.word = live; /* the rest of the file may free it */
 
     if (result->query.time && time_range_effect(result->trace, metric) == RANGE_SIFTS_OBJECTS) {
         meaning.word = "held, allocated";
     } else if (!description->is_timed) {
         qualifier = result->query.time ? " (whole run)" : "";
     } else if (range.from > 0 && description->kind != METRIC_SUM && !description->is_snapshot) {
-        meaning.word = description->kind == METRIC_LEAK ? "growth" : "peak growth";
+        meaning.word = description->kind == METRIC_LEAK ? growth : "peak growth";
     } else if (result->query.time && description->kind == METRIC_LEAK) {
-        meaning.word = "live";
+        meaning.word = live;
         qualifier = " at ";
         moment = format_with_unit(time_axis(result->trace), range.to);
     }
