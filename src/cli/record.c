@@ -265,7 +265,7 @@ const struct command record_command = {
     .operands = "-- PROGRAM [ARGUMENT]...",
     .notes = "The options of 'stackdive help query' apply to the explorer that opens.\n"
              "The exit status is the program's, or 2 if it could not be recorded.\n"
-             "Counters are described in stackdive-counters(5).\n",
+             "See stackdive-record(1), and stackdive-counters(5) for the counters.\n",
     .takes_program = true,
     .opens_explorer = true,
     .run = run,

@@ -47,7 +47,7 @@ class Usage(ProgramTest):
         self.assertEqual(self.succeed("help").text, self.succeed("--help").text)
 
     def test_the_manual_has_every_command_and_option(self):
-        manual = "".join(page.read_text() for page in (PROJECT / "man").glob("*.1"))
+        manual = "".join(page.read_text() for page in (PROJECT / "man").glob("*.[17]"))
         helps = "".join(self.succeed("help", topic).text for topic in self.help_topics())
         options = set(re.findall(r"^  (?:-\w, )?--([\w-]+)", helps, re.MULTILINE))
         self.assertGreater(len(options), 50)

@@ -24,7 +24,7 @@ static void assert_bound_once(const struct keymap *keymap)
 /* The words of the manual's `.It Ic` lines, each between spaces. The caller frees them. */
 static char *documented_keys(void)
 {
-    char *manual = file_read(TESTS_FOLDER "/../man/stackdive.1");
+    char *manual = file_read(TESTS_FOLDER "/../man/stackdive-explore.1");
     struct text_stream words;
     FILE *out = text_stream_open(&words);
     char *rest = manual;
@@ -44,7 +44,7 @@ static void assert_documented(const struct keymap *keymap)
             bool needs_escape = !label.text[1] && strchr(".,:;()[]?!|", label.text[0]);
             char *word = string_format(" %s%s ", needs_escape ? "\\&" : "", label.text);
             if (!strstr(documented, word))
-                fail_msg("man/stackdive.1 lacks `.It Ic%s`: %s", word, binding->help);
+                fail_msg("stackdive-explore.1 lacks `.It Ic%s`: %s", word, binding->help);
             free(word);
         }
     }

@@ -32,7 +32,7 @@ static void add_keymap(struct pager *pager, const struct keymap *keymap)
 void show_help(struct explorer *explorer)
 {
     const struct keymap *current = explorer_keys(explorer);
-    pager_open(&explorer->pager, "Help: keys. The manual is stackdive(1).", KEYS_MARGIN);
+    pager_open(&explorer->pager, "Help: keys. The manual is stackdive-explore(1).", KEYS_MARGIN);
     if (result_metric(explorer->result)->is_held)
         pager_add(&explorer->pager, ROLE_PLAIN, NULL,
                   "Here a function is a type: its callers hold it, and it holds its callees.");
