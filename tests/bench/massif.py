@@ -21,8 +21,8 @@ def generate(path, count):
     """One stack grows, each tree has one of its own, and a snapshot without a tree follows it."""
     with path.open("w") as out:
         out.write("desc: (none)\ncmd: ./app\ntime_unit: ms\n")
-        for number in range(2 * count):
-            leak, passing = 1000 + 8 * number, 1 + number * 37 % 900
+        for number in range(2 * count - 1):
+            leak, passing = 1000 + 8 * number, 1 + number % 7
             out.write(f"snapshot={number}\ntime={number}\nmem_heap_B={leak + passing}\n")
             if number % 2:
                 out.write("heap_tree=empty\n")
