@@ -135,7 +135,7 @@ $(FOLLOW): $(FOLLOW).o $(LIBRARY)
 
 # Each script runs even if an earlier one has missed a goal.
 BENCHMARKS ?= bench scale screen_bytes polling tracks perf_script leak_log firefox_profile against_pprof \
-	against_node against_jeprof attach_rounds follow live against_addr2line named_opening series
+	against_node against_jeprof attach_rounds follow live against_addr2line named_opening series massif
 bench: $(PROGRAM) $(ENLARGE) $(FOLLOW) $(LOOK_UP)
 	@tests/bench/record $(BENCH_TRACES)
 	@status=0; for script in $(BENCHMARKS); do $(WITH_PROGRAM) ENLARGE=$(ENLARGE) FOLLOW=$(FOLLOW) \

@@ -93,6 +93,15 @@ class MassifExport(ProgramTest):
         self.write("first", self.export("massif", "trace"))
         self.assertEqual(self.totals(self.massif("first")), {"peak": 96004, "live": 1004})
 
+    def test_a_tree_is_not_that_of_the_next_tick(self):
+        text = "desc: (none)\ncmd: ./app\ntime_unit: B\n"
+        for time, size in enumerate([10, 11, 12]):
+            text += f"snapshot={time}\ntime={time}\nmem_heap_B={size}\nheap_tree=detailed\n"
+            text += f"n1: {size} (heap)\n n0: {size} 0x1: f (a.c:1)\n"
+        written = self.export("massif", self.write("ticks", text))
+        trees = re.findall(r"time=(\d+)\n(?:mem_.*\n)+heap_tree=detailed\nn1: (\d+)", written)
+        self.assertEqual(trees, [("0", "10"), ("1", "11"), ("2", "12")])
+
     def test_a_very_deep_stack_is_cut(self):
         deep = heaptrack("")
         deep.allocate(["main"] + ["f"] * 3000, 8)
