@@ -11,6 +11,9 @@ bool folder_has(const char *folder, const char *name);
 /* The names that match a shell pattern, sorted. */
 string_list folder_list(const char *folder, const char *pattern);
 
+/* The same, each as FOLDER/NAME. */
+string_list folder_list_paths(const char *folder, const char *pattern);
+
 struct folder_entry {
     char *name;
     bool is_directory;

@@ -29,6 +29,14 @@ string_list folder_list(const char *folder, const char *pattern)
     return names;
 }
 
+string_list folder_list_paths(const char *folder, const char *pattern)
+{
+    string_list paths = folder_list(folder, pattern);
+    ARRAY_EACH (path, paths)
+        string_replace(path, string_format("%s/%s", folder, *path));
+    return paths;
+}
+
 static int compare_ages(const void *left_entry, const void *right_entry)
 {
     const struct folder_entry *left = left_entry;

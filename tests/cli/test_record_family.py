@@ -7,6 +7,7 @@ import time
 
 from cli.test_record import RecordTest, wait_until
 from support.attaching import has_events
+from support import environment
 
 PROGRAM = r"""
 #include <stdio.h>
@@ -74,6 +75,9 @@ class Omissions(RecordTest):
     def test_a_sanitized_program_is_refused(self):
         self.build("-fsanitize=address")
         self.assertIn("built with ASan", self.record("./app", "quit").messages)
+        (self.folder / "earlier" / "app").mkdir(parents=True)
+        behind_a_folder = environment(PATH=f"{self.folder}/earlier:{self.folder}:{os.environ['PATH']}")
+        self.assertIn("built with ASan", self.record("app", "quit", env=behind_a_folder).messages)
 
     def test_a_master_is_whole_only_with_its_workers(self):
         self.build()

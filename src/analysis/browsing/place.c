@@ -1,6 +1,7 @@
 #include "analysis/browsing/place.h"
 
-#include <ctype.h>
+#include "base/encoding.h"
+
 #include <inttypes.h>
 #include <string.h>
 
@@ -43,16 +44,7 @@ static char *unescape_next(struct span *texts)
 {
     struct span first;
     span_split(*texts, ';', &first, texts);
-    char *text = span_copy(first);
-    char *end = text;
-    for (const char *rest = text; *rest; end++) {
-        bool is_escape =
-            *rest == '%' && isxdigit((unsigned char)rest[1]) && isxdigit((unsigned char)rest[2]);
-        *end = (char)(is_escape ? strtol((char[]){ rest[1], rest[2], 0 }, NULL, 16) : *rest);
-        rest += is_escape ? 3 : 1;
-    }
-    *end = '\0';
-    return text;
+    return percent_decode(first);
 }
 
 /* Takes over the value. */

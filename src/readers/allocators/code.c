@@ -1,35 +1,31 @@
 /* From addresses to stacks, through the memory map and jeprof's names. */
 #include "../words.h"
 #include "dump.h"
+#include "io/memory_map.h"
 #include "model/names/runtime.h"
 #include "model/recording_mark.h"
 
 #include <string.h>
 #include <sys/stat.h>
 
-/* START-END PERMISSIONS OFFSET DEVICE INODE PATH, or START-END: PATH on macOS. */
 bool dump_read_region(struct dump *dump, struct span line)
 {
-    struct mapping mapping = { .placement = PLACED_BY_OFFSET, .may_hold_allocator = true };
-    struct span start;
-    struct span end = take_first_word(&line);
-    bool is_short = span_take_suffix(&end, ":");
-    if (!span_split(end, '-', &start, &end) || !word_to_unsigned(start, 16, &mapping.start) ||
-        !word_to_unsigned(end, 16, &mapping.end))
+    struct mapped_range range;
+    if (!mapped_range_parse(line, &range))
         return false;
+    if (!range.is_code || range.path.length == 0 || range.start >= range.end)
+        return true;
 
-    bool is_code = is_short || span_contains(take_first_word(&line), "x");
-    if (!is_short && !(word_to_unsigned(take_first_word(&line), 16, &mapping.file_offset) &&
-                       take_first_word(&line).length > 0 &&
-                       word_to_unsigned(take_first_word(&line), 10, &mapping.sighting.inode)))
-        return false;
-
-    struct span path = span_trim(line);
-    mapping.sighting.was_deleted = span_take_suffix(&path, " (deleted)");
-    if (is_code && path.length > 0 && mapping.start < mapping.end) {
-        mapping.path = builder_string(dump->builder, path);
-        ARRAY_PUSH(dump->regions, (struct region){ mapping, NO_ID });
-    }
+    struct mapping mapping = {
+        .path = builder_string(dump->builder, range.path),
+        .placement = PLACED_BY_OFFSET,
+        .start = range.start,
+        .end = range.end,
+        .file_offset = range.file_offset,
+        .may_hold_allocator = true,
+        .sighting = { .inode = range.inode, .was_deleted = range.was_deleted },
+    };
+    ARRAY_PUSH(dump->regions, (struct region){ mapping, NO_ID });
     return true;
 }
 
@@ -44,11 +40,9 @@ bool dump_read_recorder_line(struct dump *dump, struct span line)
     if (!span_take_prefix(&line, RECORDING_BUILD))
         return false;
 
-    char *id = span_copy(take_first_word(&line));
-    if (id[strspn(id, "0123456789abcdef")] == '\0')
-        id_map_set(&dump->build_of_path, builder_string(dump->builder, span_trim(line)),
-                   builder_string(dump->builder, span_of(id)));
-    free(id);
+    string_id id = take_build_id(dump->builder, take_first_word(&line));
+    if (id != NO_STRING)
+        id_map_set(&dump->build_of_path, builder_string(dump->builder, span_trim(line)), id);
     return true;
 }
 

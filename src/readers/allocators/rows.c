@@ -127,10 +127,7 @@ static location_id go_location(struct builder *builder, struct span text)
 {
     struct span name = text;
     struct span place = { 0 };
-    const char *offset = text.length > 0 ? memmem(text.start, text.length, "+0x", 3) : NULL;
-    if (offset) {
-        name = span_between(text.start, offset);
-        place = span_between(offset, span_end(text));
+    if (split_at_mark(text, "+0x", &name, &place)) {
         take_first_word(&place);
         place = span_trim(place);
     }

@@ -1,7 +1,7 @@
 /* From the JSON to rows. */
 #include "call_nodes.h"
 
-#include <ctype.h>
+#include "base/encoding.h"
 
 /* The inspector's reply has the profile under this key, and is often saved whole. */
 #define WRAPPER_KEY "profile"
@@ -15,21 +15,8 @@ bool call_nodes_are_under(struct span start, const char *key, const char *mark)
 /* A file: URL becomes its path, so that the source can be shown. */
 static string_id take_script(struct builder *builder, struct span url)
 {
-    if (!span_take_prefix(&url, "file://"))
-        return builder_string(builder, url);
-
-    char *path = span_copy(url);
-    char *out = path;
-    for (const char *in = path; *in; in++) {
-        if (*in == '%' && isxdigit((unsigned char)in[1]) && isxdigit((unsigned char)in[2])) {
-            *out++ = (char)strtol((char[]){ in[1], in[2], '\0' }, NULL, 16);
-            in += 2;
-        } else {
-            *out++ = *in;
-        }
-    }
-    *out = '\0';
-    return builder_take_string(builder, path);
+    return span_take_prefix(&url, "file://") ? builder_take_string(builder, percent_decode(url))
+                                             : builder_string(builder, url);
 }
 
 static uint32_t read_position(struct json_reader *json, int64_t first)

@@ -37,16 +37,6 @@ bool take_amount(struct span *text, int64_t *amount)
     return *amount <= COST_LIMIT;
 }
 
-bool split_at_mark(struct span text, const char *mark, struct span *before, struct span *after)
-{
-    const char *found = text.length ? memmem(text.start, text.length, mark, strlen(mark)) : NULL;
-    if (!found)
-        return false;
-    *before = span_between(text.start, found);
-    *after = span_between(found + strlen(mark), span_end(text));
-    return true;
-}
-
 check_id findings_add_check(struct findings *findings, struct leak_check check)
 {
     ARRAY_PUSH(findings->checks, check);

@@ -61,6 +61,3 @@ void findings_free(struct findings *findings);
 
 /* A number that may have commas between its thousands. False if there is none, or it is absurd. */
 bool take_amount(struct span *text, int64_t *amount);
-
-/* Splits the text at the first mark, which goes into neither part. False if there is none. */
-bool split_at_mark(struct span text, const char *mark, struct span *before, struct span *after);

@@ -79,7 +79,7 @@ static struct span without_prefix(const struct memleak *reader, struct span line
     if (tab)
         return span_between(tab + 1, span_end(line));
 
-    after = line = span_skip(line, MIN(reader->prefix_length, line.length));
+    after = line = span_skip(line, reader->prefix_length);
     return span_trim(span_starts_with(take_first_word(&after), "0x") ? after : line);
 }
 

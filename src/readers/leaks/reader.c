@@ -54,7 +54,7 @@ static struct span plain_line(struct span line, line_buffer *buffer)
         } else {
             ARRAY_PUSH(*buffer, *line.start);
         }
-        line = span_skip(line, MIN(line.length, 1));
+        line = span_skip(line, 1);
     }
     return span_trim((struct span){ buffer->items, buffer->count });
 }

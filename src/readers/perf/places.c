@@ -107,12 +107,11 @@ static void read_load(struct places *places, struct builder *builder, struct spa
 
 bool places_read_load(struct places *places, struct builder *builder, struct span line)
 {
-    static const char mark[] = "PERF_RECORD_MMAP";
-    const char *found = memmem(line.start, line.length, mark, strlen(mark));
-    if (!found)
+    struct span skipped, fields;
+    if (!split_at_mark(line, "PERF_RECORD_MMAP", &skipped, &fields))
         return false;
-    struct span fields = span_between(found, span_end(line));
-    take_first_word(&fields);
+
+    span_take_prefix(&fields, "2");
     read_load(places, builder, fields);
     return true;
 }

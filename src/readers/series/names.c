@@ -1,5 +1,7 @@
 #include "names.h"
 
+#include "base/words.h"
+
 #include <string.h>
 
 enum {
@@ -9,14 +11,9 @@ enum {
 bool name_take_number(struct span *name, const char *before, int64_t *number)
 {
     struct span rest = *name;
-    *number = 0;
-    int64_t scale = 1;
-    while (rest.length > 0 && name->length - rest.length < MOST_DIGITS &&
-           span_end(rest)[-1] >= '0' && span_end(rest)[-1] <= '9') {
-        *number += (rest.start[--rest.length] - '0') * scale;
-        scale *= 10;
-    }
-    if (scale == 1 || !span_take_suffix(&rest, before))
+    struct span digits = take_last_digits(&rest);
+    if (digits.length > MOST_DIGITS || !word_to_number(digits, number) ||
+        !span_take_suffix(&rest, before))
         return false;
     *name = rest;
     return true;

@@ -1,5 +1,7 @@
 #include "attachable.h"
 
+#include "../processes/process.h"
+
 #include "base/array.h"
 #include "base/text.h"
 
@@ -9,24 +11,9 @@
 #include <string.h>
 #include <unistd.h>
 
-char *proc_file_read(pid_t pid, const char *name)
-{
-    char *path = string_format("/proc/%ld/%s", (long)pid, name);
-    FILE *file = fopen(path, "re");
-    free(path);
-
-    char *text = NULL;
-    size_t capacity = 0;
-    if (!file || getdelim(&text, &capacity, '\0', file) < 0)
-        string_replace(&text, span_copy(span_of("")));
-    if (file)
-        fclose(file);
-    return text;
-}
-
 static bool proc_file_has(pid_t pid, const char *name, const char *part)
 {
-    char *text = proc_file_read(pid, name);
+    char *text = process_read_file(pid, name);
     bool has_part = strstr(text, part);
     free(text);
     return has_part;

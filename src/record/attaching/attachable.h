@@ -13,6 +13,3 @@ const char *attachable_warning(pid_t pid);
 
 /* Whether the name of one of its libraries starts so. */
 bool attachable_has_library(pid_t pid, const char *name);
-
-/* The text of /proc/PID/NAME, empty if it cannot be read. The caller frees it. */
-char *proc_file_read(pid_t pid, const char *name);

@@ -1,6 +1,6 @@
 #include "safe_point.h"
 
-#include "attachable.h"
+#include "../processes/process.h"
 
 #include "base/array.h"
 #include "base/progress.h"
@@ -65,7 +65,7 @@ char *safe_point_restart_command(void)
 
 static bool is_waiting_for_work(pid_t thread)
 {
-    char *text = proc_file_read(thread, "syscall");
+    char *text = process_read_file(thread, "syscall");
     char *rest;
     long number = strtol(text, &rest, 10);
     bool has_number = rest != text;

@@ -137,16 +137,6 @@ void poller_init(struct poller *poller, const counter_definitions *definitions, 
                                             .path = fill_in_path(poller, definition->path, pid) });
 }
 
-void poller_free(struct poller *poller)
-{
-    ARRAY_EACH (counter, poller->counters) {
-        close_file(counter);
-        free(counter->path);
-    }
-    ARRAY_FREE(poller->counters);
-    ARRAY_FREE(poller->content);
-}
-
 /* `*loaded` is the text file whose content the poller holds, so that neighbours share one read. */
 static bool read_counter(struct poller *poller, struct polled_counter *counter, const char **loaded,
                          struct error *error)

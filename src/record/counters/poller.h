@@ -22,7 +22,6 @@ struct poller {
 };
 
 void poller_init(struct poller *poller, const counter_definitions *definitions, pid_t pid);
-void poller_free(struct poller *poller);
 
 /*
  * An ordinary file is opened anew each time, so one that is replaced is followed. False, with the

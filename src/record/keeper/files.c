@@ -26,8 +26,7 @@ static string_list command_of_process(pid_t pid)
     if (input_open(&input, path, NULL, &ignored)) {
         for (struct span rest = input_peek(&input, COMMAND_LINE_LENGTH); rest.length > 0;) {
             struct span word;
-            if (!span_split(rest, '\0', &word, &rest))
-                rest.length = 0;
+            span_split(rest, '\0', &word, &rest);
             if (span_trim(word).length > 0)
                 ARRAY_PUSH(words, span_copy(span_trim(word)));
         }
@@ -42,11 +41,11 @@ static string_list command_of_process(pid_t pid)
 /* A server may have put a title in place of its first word, as in "nginx: master process ...". */
 static char *program_name(const struct session *session, const char *first_word)
 {
-    char *link = string_format("/proc/%ld/exe", (long)session->program);
-    char *file = session->attached && strchr(first_word, ' ') ? realpath(link, NULL) : NULL;
+    char *file = session->attached && strchr(first_word, ' ')
+                     ? process_program_path(session->program)
+                     : NULL;
     char *name = string_copy(text_base_name(file ? file : first_word));
     free(file);
-    free(link);
     return name;
 }
 

@@ -1,6 +1,9 @@
 #include "loaded_build.h"
 
+#include "base/encoding.h"
 #include "base/text.h"
+#include "base/words.h"
+#include "io/memory_map.h"
 
 #include <fcntl.h>
 #include <inttypes.h>
@@ -31,18 +34,9 @@ static bool read_at(const struct image *image, uint64_t position, void *bytes, s
     return pread(image->descriptor, bytes, length, (off_t)position) == (ssize_t)length;
 }
 
-static char *hex_of(const unsigned char *bytes, size_t length)
-{
-    struct text_stream hex;
-    FILE *out = text_stream_open(&hex);
-    for (size_t i = 0; i < length; i++)
-        fprintf(out, "%02x", bytes[i]);
-    return text_stream_close(&hex);
-}
-
 static char *id_in_notes(const struct image *image, const ElfW(Phdr) * header)
 {
-    unsigned char notes[LONGEST_NOTES];
+    char notes[LONGEST_NOTES];
     uint64_t length = MIN(header->p_filesz, sizeof notes);
     uint64_t position = image->is_memory ? image->module->bias + header->p_vaddr : header->p_offset;
     if (!read_at(image, position, notes, length))
@@ -58,7 +52,7 @@ static char *id_in_notes(const struct image *image, const ElfW(Phdr) * header)
         if (note.n_type == NT_GNU_BUILD_ID && note.n_descsz > 0 &&
             note.n_namesz == sizeof ELF_NOTE_GNU &&
             memcmp(notes + start + sizeof note, ELF_NOTE_GNU, sizeof ELF_NOTE_GNU) == 0)
-            return hex_of(notes + value, note.n_descsz);
+            return hex_encode((struct span){ notes + value, note.n_descsz });
         start = (value + note.n_descsz + padding) & ~padding;
     }
     return NULL;
@@ -120,13 +114,16 @@ static char *id_at(char *path, const struct loaded_module *module, bool is_memor
     return id;
 }
 
-/* libz of /lib/libz.so.1.2 (deleted): the loader's path is mostly a link with a shorter version. */
-static char *stem_of(const char *path)
+/* libz of /lib/libz.so.1.2: the loader's path is mostly a link with a shorter version. */
+static char *stem_of(struct span path)
 {
-    struct span name = span_trim(span_of(text_base_name(path)));
-    span_take_suffix(&name, " (deleted)");
-    const char *extension = strstr(name.start, ".so");
-    return span_copy(extension ? span_between(name.start, extension) : name);
+    char *whole = span_copy(path);
+    struct span stem = span_of(text_base_name(whole));
+    struct span version;
+    span_take_suffix(&stem, " (deleted)");
+    split_at_mark(stem, ".so", &stem, &version);
+    string_replace(&whole, span_copy(stem));
+    return whole;
 }
 
 /* The inode of what is mapped at the module's address, if that has its name; otherwise 0. */
@@ -140,21 +137,19 @@ static uint64_t mapped_inode(pid_t process, const struct loaded_module *module)
 
     char *line = NULL;
     size_t capacity = 0;
+    struct mapped_range range;
     bool is_reached = false;
-    while (!is_reached && getline(&line, &capacity, maps) > 0 && strchr(line, '-'))
-        is_reached = strtoull(strchr(line, '-') + 1, NULL, 16) > load_address(module);
+    while (!is_reached && getline(&line, &capacity, maps) > 0 &&
+           mapped_range_parse(span_trim(span_of(line)), &range))
+        is_reached = range.end > load_address(module);
     fclose(maps);
 
     uint64_t inode = 0;
-    if (is_reached && strtoull(line, NULL, 16) <= load_address(module)) {
-        char *mapped = stem_of(line);
-        char *wanted = stem_of(module->path);
-        struct span rest = span_of(line);
-        struct span field;
-        for (int i = 0; i < 4; i++) /* range, permissions, offset, device */
-            span_split(rest, ' ', &field, &rest);
+    if (is_reached && range.start <= load_address(module)) {
+        char *mapped = stem_of(range.path);
+        char *wanted = stem_of(span_of(module->path));
         if (text_equals(mapped, wanted))
-            inode = strtoull(rest.start, NULL, 10);
+            inode = range.inode;
         free(mapped);
         free(wanted);
     }

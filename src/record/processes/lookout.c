@@ -42,11 +42,9 @@ static void read_when_loaded(pid_t pid, struct process *program)
 static bool runs_shell(pid_t pid)
 {
     static const char *const shells[] = { "bash", "zsh", "fish", NULL };
-    char *link = string_format("/proc/%ld/exe", (long)pid);
-    char *file = realpath(link, NULL);
+    char *file = process_program_path(pid);
     bool is_shell = file && span_is_listed(span_of(text_base_name(file)), shells);
     free(file);
-    free(link);
     return is_shell;
 }
 

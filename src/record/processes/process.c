@@ -1,5 +1,7 @@
 #include "process.h"
 
+#include "base/span.h"
+
 #include <dirent.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -64,6 +66,28 @@ bool process_read(pid_t pid, struct process *process)
                                  .faults = status_field(status, FAULTS_FIELD),
                                  .faults_of_children = status_field(status, CHILD_FAULTS_FIELD) };
     return true;
+}
+
+char *process_read_file(pid_t pid, const char *name)
+{
+    char *path = string_format("/proc/%ld/%s", (long)pid, name);
+    FILE *file = fopen(path, "re");
+    free(path);
+
+    char *text = NULL;
+    size_t capacity = 0;
+    if (!file || getdelim(&text, &capacity, '\0', file) < 0)
+        string_replace(&text, span_copy(span_of("")));
+    if (file)
+        fclose(file);
+    return text;
+}
+
+char *process_program_path(pid_t pid)
+{
+    char link[PATH_SIZE];
+    snprintf(link, sizeof link, "/proc/%ld/exe", (long)pid);
+    return realpath(link, NULL);
 }
 
 pid_t process_newest(void)

@@ -25,6 +25,12 @@ struct process {
 /* False if it has ended, or is not ours to look at. */
 bool process_read(pid_t pid, struct process *process);
 
+/* The text of /proc/PID/NAME, empty if it cannot be read. The caller frees it. */
+char *process_read_file(pid_t pid, const char *name);
+
+/* Of the file that it runs, or NULL. The caller frees it. */
+char *process_program_path(pid_t pid);
+
 bool process_runs_same_program(const struct process *left, const struct process *right);
 
 /* Every process of the system, in rising order. */

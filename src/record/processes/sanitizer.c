@@ -1,5 +1,6 @@
 #include "sanitizer.h"
 
+#include "../program_search.h"
 #include "base/span.h"
 
 #include <fcntl.h>
@@ -60,15 +61,10 @@ static bool is_sanitized(int file)
 /* NULL if it is not on the PATH. */
 static char *find_program(const char *name)
 {
-    for (const char *rest = getenv("PATH"); rest && *rest;) {
-        size_t length = strcspn(rest, ":");
-        char *path = string_format("%.*s/%s", (int)MAX(length, 1), length > 0 ? rest : ".", name);
-        if (access(path, X_OK) == 0)
-            return path;
-        free(path);
-        rest += length + (rest[length] == ':');
-    }
-    return NULL;
+    string_list programs = programs_on_path(name);
+    char *first = programs.count > 0 ? string_copy(programs.items[0]) : NULL;
+    string_list_free(&programs);
+    return first;
 }
 
 bool sanitizer_check(const string_list *command, pid_t attached, struct error *error)

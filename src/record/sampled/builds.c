@@ -1,5 +1,6 @@
 #include "builds.h"
 
+#include "io/memory_map.h"
 #include "model/mapping.h"
 #include "model/recording_mark.h"
 #include "symbols/elf_file.h"
@@ -31,20 +32,14 @@ static void refresh(struct known_build *build)
     elf_file_close(file);
 }
 
-/* RANGE PERMISSIONS OFFSET DEVICE INODE PATH */
 static void write_build(known_builds *builds, struct span line, FILE *out)
 {
-    struct span fields[5];
-    for (size_t i = 0; i < COUNT_OF(fields); i++)
-        if (!span_split(line, ' ', &fields[i], &line))
-            return;
-    struct span path = span_trim(line);
-    if (!span_contains(fields[1], "x") || !span_starts_with(path, "/"))
+    struct mapped_range range;
+    if (!mapped_range_parse(line, &range) || !range.is_code || !span_starts_with(range.path, "/"))
         return;
 
-    bool is_deleted = span_take_suffix(&path, " (deleted)");
-    struct known_build *build = find_build(builds, path, strtoull(fields[4].start, NULL, 10));
-    if (!is_deleted)
+    struct known_build *build = find_build(builds, range.path, range.inode);
+    if (!range.was_deleted)
         refresh(build);
     if (build->id)
         fprintf(out, RECORDING_BUILD "%s %s\n", build->id, build->path);

@@ -58,14 +58,12 @@ bool recording_folder_check(const char *path, struct error *error)
     return is_usable;
 }
 
-static void remove_files(const char *path, const char *pattern)
+static void remove_files(const char *folder, const char *pattern)
 {
-    string_list names = folder_list(path, pattern);
-    ARRAY_EACH (name, names) {
-        string_replace(name, string_format("%s/%s", path, *name));
-        unlink(*name);
-    }
-    string_list_free(&names);
+    string_list paths = folder_list_paths(folder, pattern);
+    ARRAY_EACH (path, paths)
+        unlink(*path);
+    string_list_free(&paths);
 }
 
 static void clear(const char *path)

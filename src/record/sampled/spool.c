@@ -58,12 +58,10 @@ char *spool_prefix(const struct spool *spool)
 
 static void discard_all(struct spool *spool)
 {
-    string_list names = folder_list(spool->inner, "*");
-    ARRAY_EACH (name, names) {
-        string_replace(name, string_format("%s/%s", spool->inner, *name));
-        spool->lost_count += unlink(*name) == 0;
-    }
-    string_list_free(&names);
+    string_list paths = folder_list_paths(spool->inner, "*");
+    ARRAY_EACH (path, paths)
+        spool->lost_count += unlink(*path) == 0;
+    string_list_free(&paths);
 }
 
 void spool_look(struct spool *spool)

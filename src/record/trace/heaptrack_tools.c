@@ -1,10 +1,10 @@
 #include "heaptrack_tools.h"
 
+#include "../program_search.h"
 #include "io/input.h"
 #include "io/launch.h"
 
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 enum {
@@ -28,10 +28,8 @@ static char *directory_in_script(const char *script, struct span text, const cha
 /* Adds a program, with links followed, unless it is missing or known. */
 static void add_candidate(string_list *candidates, const char *path)
 {
-    struct stat status;
     char *file = realpath(path, NULL);
-    if (file && stat(file, &status) == 0 && S_ISREG(status.st_mode) && access(file, X_OK) == 0 &&
-        !string_list_has(candidates, file))
+    if (file && path_is_program(file) && !string_list_has(candidates, file))
         string_list_add(candidates, file);
     free(file);
 }
@@ -59,9 +57,8 @@ static bool read_layout(struct heaptrack_tools *tools, const char *script, strin
         return false;
 
     struct span text = input_peek(&input, SCRIPT_LENGTH);
-    heaptrack_tools_free(tools);
-    tools->libraries = directory_in_script(script, text, "LIB_REL_PATH=\"");
-    tools->programs = directory_in_script(script, text, "LIBEXEC_REL_PATH=\"");
+    string_replace(&tools->libraries, directory_in_script(script, text, "LIB_REL_PATH=\""));
+    string_replace(&tools->programs, directory_in_script(script, text, "LIBEXEC_REL_PATH=\""));
     add_wrapped_programs(candidates, text);
     input_close(&input);
     return tools->libraries && tools->programs;
@@ -74,15 +71,13 @@ bool heaptrack_locate(struct heaptrack_tools *tools, struct error *error)
     string_list candidates = { 0 };
     size_t tried = 0;
     bool is_found = false;
-    for (const char *rest = getenv("PATH"); rest && *rest && !is_found;) {
-        size_t length = strcspn(rest, ":");
-        char *path = string_format("%.*s/heaptrack", (int)MAX(length, 1), length > 0 ? rest : ".");
-        add_candidate(&candidates, path);
-        free(path);
+    string_list on_path = programs_on_path("heaptrack");
+    for (size_t i = 0; i < on_path.count && !is_found; i++) {
+        add_candidate(&candidates, on_path.items[i]);
         while (!is_found && tried < candidates.count)
             is_found = read_layout(tools, candidates.items[tried++], &candidates);
-        rest += length + (rest[length] == ':');
     }
+    string_list_free(&on_path);
 
     if (candidates.count == 0)
         error_format(error, "heaptrack is not installed. Install the package heaptrack (apt "
@@ -94,12 +89,6 @@ bool heaptrack_locate(struct heaptrack_tools *tools, struct error *error)
                      candidates.items[0]);
     string_list_free(&candidates);
     return is_found;
-}
-
-void heaptrack_tools_free(struct heaptrack_tools *tools)
-{
-    free(tools->libraries);
-    free(tools->programs);
 }
 
 bool heaptrack_start_interpreter(const struct heaptrack_tools *tools, int input, int output,

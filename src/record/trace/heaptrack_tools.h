@@ -16,7 +16,6 @@ struct heaptrack_tools {
 };
 
 bool heaptrack_locate(struct heaptrack_tools *tools, struct error *error);
-void heaptrack_tools_free(struct heaptrack_tools *tools);
 
 /* Starts the program that turns raw records from `input` into a trace on `output`. */
 bool heaptrack_start_interpreter(const struct heaptrack_tools *tools, int input, int output,

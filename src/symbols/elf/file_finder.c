@@ -78,13 +78,10 @@ static void list_roots(struct file_finder *finder)
     finder->is_listed = true;
     ARRAY_EACH (root, finder->roots) {
         list_file(finder, *root);
-        string_list names = folder_list(*root, "*");
-        ARRAY_EACH (name, names) {
-            char *path = string_format("%s/%s", *root, *name);
-            list_file(finder, path);
-            free(path);
-        }
-        string_list_free(&names);
+        string_list paths = folder_list_paths(*root, "*");
+        ARRAY_EACH (path, paths)
+            list_file(finder, *path);
+        string_list_free(&paths);
     }
 }
 

@@ -24,8 +24,7 @@ char *sysroot_path(const char *sysroot, const char *path)
     struct span rest = span_of(pending);
     for (int links = 0; rest.length > 0 && strlen(walked) < PATH_MAX;) {
         struct span name;
-        if (!span_split(rest, '/', &name, &rest))
-            rest = span_of("");
+        span_split(rest, '/', &name, &rest);
         if (name.length == 0 || span_equals(name, "."))
             continue;
         if (span_equals(name, "..")) {

@@ -28,7 +28,8 @@ static void rest(struct scribe *scribe)
     struct timespec end;
     clock_gettime(CLOCK_MONOTONIC, &end);
     end.tv_sec += REST_SECONDS;
-    while (!scribe->is_stopping && pthread_cond_timedwait(&scribe->news, &scribe->lock, &end) == 0)
+    while (!scribe->is_stopping &&
+           pthread_cond_clockwait(&scribe->news, &scribe->lock, CLOCK_MONOTONIC, &end) == 0)
         continue;
 }
 
@@ -70,12 +71,7 @@ struct scribe *scribe_start(scribe_work *work, void *context)
     scribe->work = work;
     scribe->context = context;
     pthread_mutex_init(&scribe->lock, NULL);
-
-    pthread_condattr_t attributes;
-    pthread_condattr_init(&attributes);
-    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
-    pthread_cond_init(&scribe->news, &attributes);
-    pthread_condattr_destroy(&attributes);
+    pthread_cond_init(&scribe->news, NULL);
     scribe->thread = thread_start(run, scribe);
     return scribe;
 }

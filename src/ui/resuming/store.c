@@ -149,15 +149,13 @@ void store_remove(const struct stored_visit *stored)
 
 static void remove_leftovers(const char *folder)
 {
-    string_list names = folder_list(folder, ".stackdive-*");
-    ARRAY_EACH (name, names) {
+    string_list paths = folder_list_paths(folder, ".stackdive-*");
+    ARRAY_EACH (path, paths) {
         struct stat status;
-        char *path = string_format("%s/%s", folder, *name);
-        if (stat(path, &status) == 0 && time(NULL) - status.st_mtime > LEFTOVER_SECONDS)
-            unlink(path);
-        free(path);
+        if (stat(*path, &status) == 0 && time(NULL) - status.st_mtime > LEFTOVER_SECONDS)
+            unlink(*path);
     }
-    string_list_free(&names);
+    string_list_free(&paths);
 }
 
 void store_prune(const char *folder)

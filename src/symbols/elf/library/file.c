@@ -1,5 +1,7 @@
 #include "handle.h"
 
+#include "base/encoding.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
@@ -51,14 +53,6 @@ static bool fail_as_damaged(struct error *error)
     return error_set(error, "a damaged ELF file (%s); copy it again", elf_errmsg(-1));
 }
 
-char *elf_build_id_text(struct span bytes)
-{
-    char *text = NEW_ARRAY(char, 2 * bytes.length + 1);
-    for (size_t i = 0; i < bytes.length; i++)
-        snprintf(text + 2 * i, 3, "%02x", (unsigned char)bytes.start[i]);
-    return text;
-}
-
 static void find_build_id(struct elf_file *file, Elf_Data *notes)
 {
     GElf_Nhdr note;
@@ -68,7 +62,7 @@ static void find_build_id(struct elf_file *file, Elf_Data *notes)
         if (note.n_type == NT_GNU_BUILD_ID && note.n_namesz == sizeof ELF_NOTE_GNU &&
             memcmp(bytes + name, ELF_NOTE_GNU, sizeof ELF_NOTE_GNU) == 0 && note.n_descsz > 0 &&
             note.n_descsz <= LONGEST_BUILD_ID)
-            file->build_id = elf_build_id_text((struct span){ bytes + content, note.n_descsz });
+            file->build_id = hex_encode((struct span){ bytes + content, note.n_descsz });
     }
 }
 

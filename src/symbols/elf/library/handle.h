@@ -28,6 +28,3 @@ const char *elf_section_name(const struct elf_file *file, const GElf_Shdr *heade
 
 /* NULL if the file has no such section, or only its header. */
 Elf_Scn *elf_section_named(const struct elf_file *file, const char *name);
-
-/* The caller frees the text. */
-char *elf_build_id_text(struct span bytes);

@@ -1,6 +1,8 @@
 #include "../links.h"
 #include "handle.h"
 
+#include "base/encoding.h"
+
 #include <endian.h>
 #include <string.h>
 #include <unistd.h>
@@ -32,7 +34,7 @@ const char *elf_file_shared_link(struct elf_file *file, char **build_id)
 {
     struct span rest;
     const char *path = read_link(file, ".gnu_debugaltlink", &rest);
-    *build_id = path ? elf_build_id_text(rest) : NULL;
+    *build_id = path ? hex_encode(rest) : NULL;
     return path;
 }
 
