@@ -68,7 +68,7 @@ void census_add(struct census *census, struct heap_replay *replay, log_position 
     struct checkpoint_pair pair = heap_log_checkpoints_within(replay->log, from, to);
     if (pair.first != pair.last) {
         count_in_halves(census, replay, from, pair.first->position);
-        checkpoint_pair_tally(pair, 1, census->sheets[0].rest);
+        checkpoint_pair_tally(pair, census->sheets[0].rest);
         for (kind_id kind = 0; kind < pair.last->kind_count; kind++)
             census->sheets[0].low[kind].has_rest = true;
         from = pair.last->position;

@@ -23,7 +23,8 @@ static bool add_costs(const struct event_log *base, struct time_range range, int
     census_add(&census, replay, from, peak);
     for (kind_id kind = 0; kind < log->site_of_kind.count; kind++)
         if (census_get(&census, kind, &tally))
-            heap_log_charge_peak(log, kind, &tally, costs);
+            charge_metric(costs, log->metrics.peak, log->site_of_kind.items[kind],
+                          tally_live_blocks(&tally) * log->size_of_kind.items[kind]);
 
     census_add(&census, replay, peak, to);
     for (kind_id kind = 0; kind < log->site_of_kind.count; kind++)

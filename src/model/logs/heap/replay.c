@@ -106,15 +106,6 @@ struct heap_level replay_highest(struct heap_replay *replay, log_position from, 
     return highest;
 }
 
-static void tally_words(struct heap_replay *replay, log_position from, log_position to,
-                        int64_t step, struct heap_tally *tallies)
-{
-    for (struct word_run run; replay_next(replay, &from, to, &run);)
-        for (const uint32_t *word = run.first; word != run.end; word++)
-            if (word_event(*word) != HEAP_CLOCK)
-                tallies[word_operand(*word)].count[word_event(*word)] += step;
-}
-
 static void tally_checkpoint(const struct heap_checkpoint *checkpoint, int64_t step,
                              struct heap_tally *tallies)
 {
@@ -123,10 +114,10 @@ static void tally_checkpoint(const struct heap_checkpoint *checkpoint, int64_t s
             tallies[kind].count[event] += step * checkpoint->tallies[kind].count[event];
 }
 
-void checkpoint_pair_tally(struct checkpoint_pair pair, int64_t step, struct heap_tally *tallies)
+void checkpoint_pair_tally(struct checkpoint_pair pair, struct heap_tally *tallies)
 {
-    tally_checkpoint(pair.first, -step, tallies);
-    tally_checkpoint(pair.last, step, tallies);
+    tally_checkpoint(pair.first, -1, tallies);
+    tally_checkpoint(pair.last, 1, tallies);
 }
 
 struct checkpoint_pair heap_log_checkpoints_within(const struct heap_log *log, log_position from,
@@ -142,16 +133,4 @@ struct checkpoint_pair heap_log_checkpoints_within(const struct heap_log *log, l
         last = checkpoint;
     }
     return (struct checkpoint_pair){ first, last };
-}
-
-void replay_tally(struct heap_replay *replay, log_position from, log_position to, int64_t step,
-                  struct heap_tally *tallies)
-{
-    struct checkpoint_pair pair = heap_log_checkpoints_within(replay->log, from, to);
-    if (pair.first != pair.last) {
-        tally_words(replay, from, pair.first->position, step, tallies);
-        checkpoint_pair_tally(pair, step, tallies);
-        from = pair.last->position;
-    }
-    tally_words(replay, from, to, step, tallies);
 }

@@ -16,7 +16,8 @@ struct kind_grouping heap_log_grouping(const struct heap_log *log,
                                        const struct series_request *request)
 {
     return (struct kind_grouping){ log->size_of_kind.items, log->site_of_kind.items,
-                                   request->group_of_site, (uint32_t)request->group_count };
+                                   request->group_of_site,
+                                   request->group_of_site ? (uint32_t)request->group_count : 0 };
 }
 
 static inline void add_blocks(struct kind_grouping grouping, kind_id id, int64_t blocks,

@@ -130,15 +130,8 @@ struct checkpoint_pair {
 struct checkpoint_pair heap_log_checkpoints_within(const struct heap_log *log, log_position from,
                                                    log_position to);
 
-/* Adds `step` to the tallies for each event between the two. */
-void checkpoint_pair_tally(struct checkpoint_pair pair, int64_t step, struct heap_tally *tallies);
-
-/*
- * Adds `step` to the tallies for each event between two positions. Between the first and the last
- * checkpoint on the way nothing is read: their difference stands for those events.
- */
-void replay_tally(struct heap_replay *replay, log_position from, log_position to, int64_t step,
-                  struct heap_tally *tallies);
+/* Adds the events between the two. */
+void checkpoint_pair_tally(struct checkpoint_pair pair, struct heap_tally *tallies);
 
 static inline void charge_metric(int64_t *const *costs, metric_id metric, site_id site,
                                  int64_t amount)
@@ -147,7 +140,7 @@ static inline void charge_metric(int64_t *const *costs, metric_id metric, site_i
         costs[metric][site] += amount;
 }
 
-/* These add a kind's tally to every metric but the peak, and to the peak alone. */
+/* Adds a kind's tally to every metric but the peak. */
 static inline void heap_log_charge(const struct heap_log *log, kind_id kind,
                                    const struct heap_tally *tally, int64_t *const *costs)
 {
@@ -159,27 +152,36 @@ static inline void heap_log_charge(const struct heap_log *log, kind_id kind,
     charge_metric(costs, log->metrics.allocated, site, tally->count[HEAP_ALLOCATE] * size);
 }
 
-static inline void heap_log_charge_peak(const struct heap_log *log, kind_id kind,
-                                        const struct heap_tally *tally, int64_t *const *costs)
-{
-    if (tally_live_blocks(tally) != 0)
-        charge_metric(costs, log->metrics.peak, log->site_of_kind.items[kind],
-                      tally_live_blocks(tally) * log->size_of_kind.items[kind]);
-}
+/* Counts from the last checkpoint, which is never so far back that these would overflow. */
+struct recent_tally {
+    uint32_t count[COUNTED_EVENTS];
+};
 
 /* A log as far as it is written, with the running sums at its end. */
 struct heap_draft {
     struct heap_log *log;
-    ARRAY(struct heap_tally) tallies;
+    ARRAY(struct recent_tally) tallies;
     int64_t live;
     instant time;
     bool is_watched; /* a snapshot has been taken */
 };
 
-/* The tallies where a log was highest. A longer log has the same peak, or one in its new part. */
+/* From the log's start. */
+static inline struct heap_tally heap_draft_tally(const struct heap_draft *draft, kind_id kind)
+{
+    const struct heap_log *log = draft->log;
+    const uint32_t *recent = draft->tallies.items[kind].count;
+    struct heap_tally tally = { { recent[0], recent[1], recent[2] } };
+    if (log->checkpoints.count > 0 && kind < ARRAY_LAST(log->checkpoints).kind_count)
+        tally_add(&tally, ARRAY_LAST(log->checkpoints).tallies[kind]);
+    return tally;
+}
+
+/* Where a log was highest. A longer log has the same peak, or one in its new part. */
 struct heap_peak {
     log_position position;
-    ARRAY(struct heap_tally) tallies;
+    int64_t *levels; /* by site */
+    size_t site_count;
 };
 
 /* Gives the builder the log and its whole-run costs, moves the peak on, and ends the draft. */
@@ -193,11 +195,12 @@ struct grouped_kind {
     int64_t size;
 };
 
+/* Without a table, each site is a group. All from the last group on count as that one. */
 struct kind_grouping {
     const int64_t *size_of_kind;
     const site_id *site_of_kind;
     const uint32_t *group_of_site;
-    uint32_t spare_group;
+    uint32_t last_group;
 };
 
 struct kind_grouping heap_log_grouping(const struct heap_log *log,
@@ -205,12 +208,12 @@ struct kind_grouping heap_log_grouping(const struct heap_log *log,
 
 static inline struct grouped_kind group_kind(struct kind_grouping grouping, kind_id kind)
 {
-    uint32_t group =
-        grouping.group_of_site ? grouping.group_of_site[grouping.site_of_kind[kind]] : 0;
+    site_id site = grouping.site_of_kind[kind];
+    uint32_t group = grouping.group_of_site ? grouping.group_of_site[site] : site;
     return (struct grouped_kind){
         .id = kind,
         .size = grouping.size_of_kind[kind] & -(int64_t)(group != NO_ID),
-        .group = MIN(group, grouping.spare_group),
+        .group = MIN(group, grouping.last_group),
     };
 }
 

@@ -44,7 +44,7 @@ struct heap_packer {
 static void count_events(struct heap_draft *draft, const struct batch *batch,
                          struct heap_chunk *chunk)
 {
-    struct heap_tally *tallies = draft->tallies.items;
+    struct recent_tally *tallies = draft->tallies.items;
     const int64_t *sizes = draft->log->size_of_kind.items;
     size_t kind_count = draft->tallies.count;
     int64_t live = draft->live;
@@ -80,14 +80,19 @@ static void take_checkpoint_if_due(struct heap_draft *draft)
 
     /* Each snapshot is charted anew, so a watched log pays for closer ones. */
     size_t closest = draft->is_watched ? CHUNK_WORDS : CHECKPOINT_WORDS;
-    if (log->length - previous < MAX(closest, kind_count * CHECKPOINT_WORDS_PER_KIND))
+    uint64_t due = MAX(closest, (uint64_t)kind_count * CHECKPOINT_WORDS_PER_KIND);
+    if (log->length - previous < MIN(due, UINT32_MAX - CHUNK_WORDS))
         return;
 
     struct heap_checkpoint checkpoint = {
         .position = log->length,
-        .tallies = memory_copy(draft->tallies.items, kind_count, sizeof(struct heap_tally)),
+        .tallies = NEW_ARRAY(struct heap_tally, kind_count),
         .kind_count = kind_count,
     };
+    for (kind_id kind = 0; kind < kind_count; kind++) {
+        checkpoint.tallies[kind] = heap_draft_tally(draft, kind);
+        draft->tallies.items[kind] = (struct recent_tally){ 0 };
+    }
     ARRAY_PUSH(log->checkpoints, checkpoint);
 }
 
@@ -96,7 +101,7 @@ static void adopt_kinds(struct heap_draft *draft, const struct batch *batch)
     ARRAY_EACH (kind, batch->kinds) {
         ARRAY_PUSH(draft->log->size_of_kind, kind->size);
         ARRAY_PUSH(draft->log->site_of_kind, kind->site);
-        ARRAY_PUSH(draft->tallies, (struct heap_tally){ 0 });
+        ARRAY_PUSH(draft->tallies, (struct recent_tally){ 0 });
     }
 }
 
@@ -204,7 +209,7 @@ static void free_packer(struct heap_packer *packer)
     channel_destroy(&packer->empty);
     channel_destroy(&packer->filled);
     ARRAY_FREE(packer->draft.tallies);
-    ARRAY_FREE(packer->peak.tallies);
+    free(packer->peak.levels);
     ZSTD_freeCCtx(packer->compressor);
     free(packer);
 }
