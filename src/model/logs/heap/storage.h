@@ -163,7 +163,7 @@ struct heap_draft {
     ARRAY(struct recent_tally) tallies;
     int64_t live;
     instant time;
-    bool is_watched; /* a snapshot has been taken */
+    log_position watched_until; /* somewhat past the latest snapshot */
 };
 
 /* From the log's start. */
