@@ -42,7 +42,7 @@ def run_batch(*command):
 
 def time_to_output(*command):
     start = time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
         process.stdout.read(1)
         seconds = time.perf_counter() - start
         process.stdout.read()
