@@ -74,6 +74,11 @@ class OneSuspect(TicketTest):
         self.assertNotIn("private", self.reproduced("--suspect", "1", "run"))
         self.assertIn("public", self.reproduced("--suspect=2", "--source-map=/build=.", "run"))
 
+    def test_a_long_line_is_cut_between_characters(self):
+        self.write("app.c", "// " + "\u5b57" * 100 + "\n")
+        self.write("run", run_of((stack_of("grab", 1), 1000)))
+        self.assertRegex(self.export("text", "--suspect", "1", "run"), "> +1  // \u5b57{50,60}\n")
+
     def test_a_wrong_rank_is_refused(self):
         self.write("run", run_of((stack_of("grab", 5), 1000)))
         for rank in ("0", "2", "-1", "grab", ""):

@@ -75,12 +75,21 @@ static bool is_named_like_code(const char *path)
     return false;
 }
 
+/* Of a long line only the start, which ends with a whole character. */
+static char *quote_of(const char *line)
+{
+    const char *end = line;
+    while (*end && end - line < LONGEST_QUOTE)
+        text_next_character(&end);
+    return span_copy(span_between(line, end));
+}
+
 static void quote_lines(const struct source_file *file, size_t marked, size_t context, FILE *out)
 {
     size_t last = MIN(marked + context, file->lines.count);
     line_write(out, "", file->path);
     for (size_t line = marked - MIN(context, marked - 1); line <= last; line++) {
-        char *text = string_format("%.*s", LONGEST_QUOTE, file->lines.items[line - 1]);
+        char *text = quote_of(file->lines.items[line - 1]);
         fprintf(out, "%c %5zu", line == marked ? '>' : ' ', line);
         line_write(out, *text ? "  " : "", text);
         free(text);
