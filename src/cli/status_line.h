@@ -1,5 +1,4 @@
-/* A line on standard error that is rewritten, if that is a terminal and we are in its foreground.
- */
+/* A line that is rewritten on standard error, while we are in the foreground of a terminal. */
 #pragma once
 
 #include <stdbool.h>

@@ -1,5 +1,4 @@
-/* What the user has done to a list, kept apart from what its files and its trace will bring again.
- */
+/* What the user has done to a list, apart from what its files and its trace will bring again. */
 #include "rule_text.h"
 
 #include "io/output.h"

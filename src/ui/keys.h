@@ -42,7 +42,7 @@ static inline bool key_is_mouse(key_code key)
 }
 
 /* A key, or what the mouse did and in which cell. That may lie outside the screen. */
-struct input {
+struct user_input {
     key_code key;
     int x;
     int y;

@@ -246,7 +246,7 @@ static int keep_progress_current(struct main_loop *loop)
 }
 
 /* K means nothing to the explorer, so no key that is typed ahead for it stops the program. */
-static void take_key(struct main_loop *loop, struct input input)
+static void take_key(struct main_loop *loop, struct user_input input)
 {
     key_code key = input.key;
     struct ui_program *program = loop->worker.options.program;
@@ -278,7 +278,7 @@ static void wait_and_take(struct main_loop *loop)
     else
         console_wait(&loop->console, -1);
 
-    for (struct input input; console_take_key(&loop->console, &input);)
+    for (struct user_input input; console_take_key(&loop->console, &input);)
         take_key(loop, input);
     if (console_take_events(&loop->console))
         take_result(loop);

@@ -25,7 +25,7 @@ bool explorer_move_in_list(struct explorer *explorer, struct list *list, enum ac
 }
 
 /* Keys or a renewal may have outdated the ids on the last screen, so a sketch is asked instead. */
-static struct target find_target(struct explorer *explorer, struct input input,
+static struct target find_target(struct explorer *explorer, struct user_input input,
                                  const struct canvas *canvas)
 {
     struct canvas sketch = { .is_ascii = canvas->is_ascii };
@@ -97,7 +97,7 @@ static void drag(struct explorer *explorer, int x)
 }
 
 /* What may leave the terminal waits for the release, or the next program would get its report. */
-static void release(struct explorer *explorer, struct input input)
+static void release(struct explorer *explorer, struct user_input input)
 {
     struct target target = mouse_of(explorer)->pressed;
     if (target.kind == TARGET_KEY && area_contains(target.area, input.x, input.y))
@@ -106,7 +106,7 @@ static void release(struct explorer *explorer, struct input input)
         explorer_handle_key(explorer, PRESS_ENTER);
 }
 
-void explorer_handle_input(struct explorer *explorer, struct input input,
+void explorer_handle_input(struct explorer *explorer, struct user_input input,
                            const struct canvas *canvas)
 {
     if (key_is_mouse(input.key) && explorer->prompt.kind)

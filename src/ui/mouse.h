@@ -7,5 +7,5 @@
 struct explorer;
 
 /* A key or the mouse, on a screen of this canvas's size. */
-void explorer_handle_input(struct explorer *explorer, struct input input,
+void explorer_handle_input(struct explorer *explorer, struct user_input input,
                            const struct canvas *canvas);

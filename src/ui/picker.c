@@ -86,7 +86,7 @@ static void present(struct picker *picker)
     terminal_present(terminal, &picker->canvas);
 }
 
-static void take_key(struct picker *picker, struct input input)
+static void take_key(struct picker *picker, struct user_input input)
 {
     enum action action = action_of_key(tree_view.keys, input.key);
     struct target target = canvas_target_at(&picker->canvas, input.x, input.y);
@@ -112,7 +112,7 @@ bool ui_pick(struct picking *picking, struct error *error)
     while (!picker.console.has_ended) {
         present(&picker);
         console_wait(&picker.console, -1);
-        for (struct input input; console_take_key(&picker.console, &input);)
+        for (struct user_input input; console_take_key(&picker.console, &input);)
             take_key(&picker, input);
         console_take_events(&picker.console);
     }

@@ -5,7 +5,7 @@
 #include "resuming/keeping.h"
 #include "terminal/events.h"
 
-static void handle_input(struct worker *worker, struct input input)
+static void handle_input(struct worker *worker, struct user_input input)
 {
     worker->has_had_keys = true;
     explorer_handle_input(worker->explorer, input, &worker->canvas);

@@ -26,7 +26,7 @@ static inline bool job_yields_to_keys(enum job job)
     return job == JOB_IDLE_WORK || job == JOB_RENEWAL || job == JOB_NAMES;
 }
 
-typedef ARRAY(struct input) input_list;
+typedef ARRAY(struct user_input) input_list;
 
 struct worker {
     pthread_t thread;

@@ -13,10 +13,10 @@ static const char SHOP[] = "main;serve;parse 50\n"
                            "main;audit 5\n";
 
 /* The first cell of the first place where the screen has this text. */
-static struct input spot_of(const struct screen *screen, const char *text)
+static struct user_input spot_of(const struct screen *screen, const char *text)
 {
-    struct input spot = { .x = -1 };
-    struct input cell = { 0 };
+    struct user_input spot = { .x = -1 };
+    struct user_input cell = { 0 };
     for (const char *next = screen->text; *next && spot.x < 0;) {
         if (text_starts_with(next, text))
             spot = cell;
@@ -29,16 +29,16 @@ static struct input spot_of(const struct screen *screen, const char *text)
     return spot;
 }
 
-static void send(struct screen *screen, key_code key, struct input input)
+static void send(struct screen *screen, key_code key, struct user_input input)
 {
     input.key = key;
     explorer_handle_input(screen->explorer, input, &screen->canvas);
     screen_resize(screen, screen->canvas.width, screen->canvas.height);
 }
 
-static struct input click(struct screen *screen, const char *text)
+static struct user_input click(struct screen *screen, const char *text)
 {
-    struct input spot = spot_of(screen, text);
+    struct user_input spot = spot_of(screen, text);
     send(screen, MOUSE_PRESS, spot);
     send(screen, MOUSE_RELEASE, spot);
     return spot;
@@ -46,7 +46,7 @@ static struct input click(struct screen *screen, const char *text)
 
 static void double_click(struct screen *screen, const char *text)
 {
-    struct input spot = click(screen, text);
+    struct user_input spot = click(screen, text);
     spot.is_second = true;
     send(screen, MOUSE_PRESS, spot);
     send(screen, MOUSE_RELEASE, spot);
@@ -118,11 +118,11 @@ TEST(metrics_hints_and_switches_can_be_clicked)
     assert_string_equal(result_metric(explorer->result)->name, "temporary");
 
     screen_play(screen, "sa<Ctrl-U>hide:main<Enter>-g");
-    struct input spot = spot_of(screen, " hide:main");
+    struct user_input spot = spot_of(screen, " hide:main");
     send(screen, MOUSE_PRESS, spot);
     assert_int_equal(selected_y(screen), spot.y);
     assert_lacks(screen, "[x]");
-    send(screen, MOUSE_PRESS, (struct input){ .x = 2, .y = spot.y });
+    send(screen, MOUSE_PRESS, (struct user_input){ .x = 2, .y = spot.y });
     assert_int_equal(spot_of(screen, "[x]").y, spot.y);
     click(screen, "Space toggle");
     assert_lacks(screen, "[x]");
@@ -136,12 +136,12 @@ TEST(a_prompt_ignores_the_mouse_and_a_message_shields_what_it_covers)
     struct screen *screen = screen_of_folded(SHOP);
     screen_play(screen, "/");
     click(screen, "audit");
-    send(screen, MOUSE_WHEEL_DOWN, (struct input){ 0 });
+    send(screen, MOUSE_WHEEL_DOWN, (struct user_input){ 0 });
     assert_string_equal(screen->explorer->prompt.editor.text, "");
     screen_play(screen, "<Esc>");
     assert_selected(screen, "main;serve;parse");
 
-    struct input quit = spot_of(screen, "q quit");
+    struct user_input quit = spot_of(screen, "q quit");
     screen_play(screen, "9");
     send(screen, MOUSE_PRESS, quit);
     send(screen, MOUSE_RELEASE, quit);
@@ -159,7 +159,7 @@ TEST(a_click_on_a_suspect_is_as_moving_there)
     char *third = screen_selection(screen);
     int y = selected_y(screen);
     screen_play(screen, "g");
-    send(screen, MOUSE_PRESS, (struct input){ .y = y });
+    send(screen, MOUSE_PRESS, (struct user_input){ .y = y });
     assert_selected(screen, third);
     free(third);
     screen_close(screen);
@@ -167,10 +167,10 @@ TEST(a_click_on_a_suspect_is_as_moving_there)
 
 static struct time_range drag(struct screen *screen, int y, int from, int to)
 {
-    send(screen, MOUSE_PRESS, (struct input){ .x = from, .y = y });
-    send(screen, MOUSE_DRAG, (struct input){ .x = (from + to) / 2, .y = y + 1 });
-    send(screen, MOUSE_DRAG, (struct input){ .x = to, .y = -1 });
-    send(screen, MOUSE_RELEASE, (struct input){ .x = to, .y = -1 });
+    send(screen, MOUSE_PRESS, (struct user_input){ .x = from, .y = y });
+    send(screen, MOUSE_DRAG, (struct user_input){ .x = (from + to) / 2, .y = y + 1 });
+    send(screen, MOUSE_DRAG, (struct user_input){ .x = to, .y = -1 });
+    send(screen, MOUSE_RELEASE, (struct user_input){ .x = to, .y = -1 });
     return screen->explorer->result->range;
 }
 
@@ -199,7 +199,7 @@ TEST(a_click_on_a_tab_does_not_lose_a_range_that_is_still_due)
 {
     struct screen *screen = screen_of_demo();
     click(screen, "Timeline");
-    struct input tab = spot_of(screen, "Tree");
+    struct user_input tab = spot_of(screen, "Tree");
     explorer_handle_key(screen->explorer, '{');
     send(screen, MOUSE_PRESS, tab);
     assert_ptr_equal(screen->explorer->view, &tree_view);
@@ -207,9 +207,10 @@ TEST(a_click_on_a_tab_does_not_lose_a_range_that_is_still_due)
     screen_close(screen);
 }
 
-static struct input report(struct mouse_reports *reports, enum report_form form, const char *bytes)
+static struct user_input report(struct mouse_reports *reports, enum report_form form,
+                                const char *bytes)
 {
-    struct input input = { 0 };
+    struct user_input input = { 0 };
     mouse_report_start(reports, form);
     for (; *bytes; bytes++)
         assert_true(mouse_report_take(reports, (unsigned char)*bytes, &input));
@@ -219,7 +220,7 @@ static struct input report(struct mouse_reports *reports, enum report_form form,
 TEST(reports_of_both_forms_are_read_and_other_buttons_are_dropped)
 {
     struct mouse_reports reports = { 0 };
-    struct input input = report(&reports, REPORT_SGR, "0;300;5M");
+    struct user_input input = report(&reports, REPORT_SGR, "0;300;5M");
     assert_true(input.key == MOUSE_PRESS && input.x == 299 && input.y == 4 && !input.is_second);
     input = report(&reports, REPORT_SGR, "32;-3;99999999999999M");
     assert_true(input.key == MOUSE_DRAG && input.x < 0 && input.y > 2000);

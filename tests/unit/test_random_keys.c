@@ -188,8 +188,8 @@ static void use_mouse(struct player *player)
     struct area area = canvas_area(canvas);
     if (canvas->targets.count > 0 && !random_one_in(random, 4))
         area = canvas->targets.items[random_below(random, canvas->targets.count)].area;
-    struct input input = { .x = area.x + (int)random_below(random, (size_t)area.width),
-                           .y = area.y + (int)random_below(random, (size_t)area.height) };
+    struct user_input input = { .x = area.x + (int)random_below(random, (size_t)area.width),
+                                .y = area.y + (int)random_below(random, (size_t)area.height) };
 
     static const key_code gestures[][4] = {
         { MOUSE_PRESS, MOUSE_RELEASE },
@@ -226,7 +226,8 @@ static void press_at_random(struct player *player, int count)
         for (size_t bit = 0; bit < player->keymaps.count; bit++)
             player->seen |= (uint64_t)(player->keymaps.items[bit] == keymap) << bit;
         screen->progress.cancelled = random_one_in(&player->random, 20);
-        struct input input = { .key = could_write_elsewhere(explorer, key) ? PRESS_ESCAPE : key };
+        struct user_input input = { .key =
+                                        could_write_elsewhere(explorer, key) ? PRESS_ESCAPE : key };
         explorer_handle_input(explorer, input, &screen->canvas);
         screen->progress.cancelled = false;
         draw_somehow(player);

@@ -140,7 +140,7 @@ static struct trend trend_of_levels(const int64_t *levels, size_t count)
             course.highest[slice] = MAX(course.highest[slice], level);
         }
     }
-    return trend_of(&course, slice_at(0.99));
+    return trend_of(&course, slice_at(0.99), 0);
 }
 
 static struct trend trend_of_curve(const struct curve *curve, struct random *random)

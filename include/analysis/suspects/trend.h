@@ -62,10 +62,10 @@ struct trend {
     enum trend_motion motion;
 };
 
-/* A fall from the slice `exit` on, or right to the end, may be clean-up. COURSE_END: none may. */
-struct trend trend_of(const struct course *course, size_t exit);
-
-/* The same for levels that were estimated from one sample for every `period` bytes, if any. */
-struct trend trend_of_estimates(const struct course *course, size_t exit, int64_t period);
+/*
+ * A fall from the slice `exit` on, or right to the end, may be clean-up. COURSE_END: none may.
+ * The levels are estimates from one sample for every `period` bytes, or exact if that is 0.
+ */
+struct trend trend_of(const struct course *course, size_t exit, int64_t period);
 
 const char *trend_shape_name(enum trend_shape shape);

@@ -83,8 +83,7 @@ static struct judgement measure(const struct result *result, metric_id metric)
     return judgement;
 }
 
-/* Of a part of the heap whose stacks are another moment's, all we know is that the whole bounds it.
- */
+/* Where the stacks are another moment's, all we know of a part is that the whole bounds it. */
 static void bound_by_whole(const struct result *result, struct limit limit, bool allows_incomplete,
                            struct judgement *judgement)
 {

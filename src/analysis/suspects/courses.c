@@ -198,10 +198,10 @@ struct trend courses_trend(const struct courses *courses, uint32_t group)
     struct course_span span = courses->spans[group];
     instant exit = span.duration - MIN(MAX(span.duration / 100, courses->blink), span.duration / 6);
     if (exit >= span.range.to)
-        return trend_of_estimates(&courses->of_group[group], COURSE_END, courses->sampling_period);
+        return trend_of(&courses->of_group[group], COURSE_END, courses->sampling_period);
 
     double share = (double)(exit - span.range.from) / (double)(span.range.to - span.range.from);
-    return trend_of_estimates(&courses->of_group[group],
-                              MAX(MIN(slice_at(share), courses->quiet), TREND_BUCKETS / 2),
-                              courses->sampling_period);
+    return trend_of(&courses->of_group[group],
+                    MAX(MIN(slice_at(share), courses->quiet), TREND_BUCKETS / 2),
+                    courses->sampling_period);
 }

@@ -16,8 +16,7 @@ struct candidate {
 
 typedef ARRAY(struct candidate) candidate_list;
 
-/* Groups the sites by the candidates that it returns. `only`, unless NO_ID, has one for each site.
- */
+/* Groups the sites by the candidates returned. The suspect `only`, if any, gets one a site. */
 static candidate_list group_by_candidate(const struct call_tree *shape, struct suspects *suspects,
                                          uint32_t only, struct site_groups *groups)
 {

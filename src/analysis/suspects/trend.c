@@ -160,12 +160,7 @@ static bool is_within_noise(struct trend trend, size_t end, int64_t period)
     return gain * gain < NOISE_FACTOR * NOISE_FACTOR * levels * (double)period;
 }
 
-struct trend trend_of(const struct course *course, size_t exit)
-{
-    return trend_of_estimates(course, exit, 0);
-}
-
-struct trend trend_of_estimates(const struct course *course, size_t exit, int64_t period)
+struct trend trend_of(const struct course *course, size_t exit, int64_t period)
 {
     struct trend trend = { .shape = TREND_GROWING, .held = course->lowest[COURSE_END] };
     for (size_t i = 0; i < COURSE_SLICES; i++)

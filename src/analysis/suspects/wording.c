@@ -28,7 +28,7 @@ const char *suspect_shape_name(const struct suspect *suspect)
     return suspect_is_gone(suspect) ? "gone" : trend_shape_name(suspect->trend.shape);
 }
 
-static const char *meaning_of(struct trend trend)
+static const char *describe_shape(struct trend trend)
 {
     if (trend.shape == TREND_SPIKE)
         return "Rose briefly and fell again";
@@ -51,7 +51,7 @@ char *suspect_format_verdict(const struct trace *trace, const struct suspect *su
     struct trend trend = suspect->trend;
     char *text =
         trend.shape != TREND_GROWING
-            ? string_copy(meaning_of(trend))
+            ? string_copy(describe_shape(trend))
             : string_format("%s since %s", trend.has_clean_up ? "Grew" : "Growing like a leak",
                             format_with_unit(time_axis(trace), suspect->since).text);
     struct amount_text held = format_bytes(trend.held);

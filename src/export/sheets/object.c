@@ -1,5 +1,4 @@
-/* The path that holds one object. What strings contain stays out, since it may be anybody's data.
- */
+/* The path that holds one object. The text of strings stays out: it may be anybody's data. */
 #include "../table/table.h"
 #include "analysis/objects/objects.h"
 

@@ -106,8 +106,7 @@ static int64_t total_of(const struct result *result)
     return account_of_metric(result, result->metric, result->top).visible;
 }
 
-/* A query that selects by the runtime's frames would lose its stacks with them, and is left alone.
- */
+/* A query that selects by the runtime's frames is left alone, or its stacks would go too. */
 static void write_own_functions(const struct result *result, FILE *out)
 {
     struct result *folded = NULL;

@@ -9,5 +9,5 @@ bool jemalloc_read_file_name(struct span name, struct heap_moment *moment);
 /* PREFIX.0001.heap or PREFIX_PID.0001.heap. */
 bool tcmalloc_read_file_name(struct span name, struct heap_moment *moment);
 
-/* Go's are named by whoever fetches them, so no name tells anything. */
+/* Always false, as Go's are named by whoever fetches them. Having it makes them snapshots. */
 bool go_read_file_name(struct span name, struct heap_moment *moment);

@@ -22,8 +22,7 @@ static const struct reader *reader_of_kind(enum dump_kind kind)
     return kind == DUMP_GO ? &go_heap_reader : &tcmalloc_reader;
 }
 
-/* Names may fill all that is on offer. They are then taken for jeprof's, until the heading comes.
- */
+/* Names may fill the whole start. They are then taken for jeprof's, until the heading comes. */
 static enum certainty recognise(struct span start, const struct reader *reader)
 {
     if (!starts_as_text(start))

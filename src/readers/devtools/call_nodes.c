@@ -147,8 +147,7 @@ static void read_document(struct call_nodes *nodes, member_reader *read_member, 
     ARRAY_FREE(levels);
 }
 
-/* Only Node's name for the file tells whose it is: CPU.DATE.TIME.PROCESS.THREAD.NUMBER.cpuprofile
- */
+/* Only the file's name tells whose it is: CPU.DATE.TIME.PROCESS.THREAD.NUMBER.cpuprofile */
 static void add_track(struct builder *builder)
 {
     const char *name = text_base_name(builder_recording(builder)->path);

@@ -112,8 +112,7 @@ static long double run_length(const struct cpu_profile *profile)
     return length > 0 && length < COST_LIMIT ? length : 0;
 }
 
-/* Without times, the hits share the run's length equally. The samples are surer, if all are here.
- */
+/* Without times, the hits share the run equally. The samples are surer, if all are here. */
 static void add_hits(struct cpu_profile *profile)
 {
     struct call_nodes *nodes = &profile->nodes;

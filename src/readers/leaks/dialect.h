@@ -1,5 +1,4 @@
-/* One tool's way of writing a report. Each is shown the lines of a log, and takes what is its own.
- */
+/* One tool's way of writing a report. Each is shown the lines of a log, and takes its own. */
 #pragma once
 
 #include "findings.h"

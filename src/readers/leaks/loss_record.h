@@ -3,8 +3,7 @@
 
 #include "dialect.h"
 
-/* `2,720 (48 direct, 2,672 indirect) bytes in 1 blocks are definitely lost in loss record 8 of 9`
- */
+/* `72 (48 direct, 24 indirect) bytes in 1 blocks are definitely lost in loss record 8 of 9` */
 bool loss_record_parse(struct span heading, struct leak *leak, int64_t *number);
 
 /* `definitely lost: 7,012 bytes in 6 blocks` */

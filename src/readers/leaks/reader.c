@@ -36,8 +36,7 @@ static const struct sieve *marks(void)
     return &every_mark;
 }
 
-/* Trimmed, without a terminal's colours and erasures, and with plain spaces. It may lie in the
- * buffer. */
+/* Trimmed, without a terminal's escapes, and with plain spaces. It may lie in the buffer. */
 static struct span plain_line(struct span line, line_buffer *buffer)
 {
     if (!span_contains(line, "\033") && !span_contains(line, NO_BREAK_SPACE))

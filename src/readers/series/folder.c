@@ -170,8 +170,7 @@ static char *counters_path(const char *folder)
     return path;
 }
 
-/* Counters are written up to the run's end, so their length, and their date or the notes, tell when
- * it was. */
+/* Counters span the run, so their length tells when it was, with their date or the notes. */
 static struct trace *make_trace(struct dump_folder *folder, bool is_partial, struct error *error)
 {
     struct series_setting setting = { .path = folder->path, .is_partial = is_partial };

@@ -17,8 +17,7 @@ enum {
     ASK_FOR_THREAD_VARIABLES = 10, /* RTLD_DI_TLS_DATA, which only glibc's headers have */
 };
 
-/* The call that loads the library named in $text, which depends on the C library; NULL on failure.
- */
+/* The C library's own call that loads the library named in $text; NULL on failure. */
 static char *loading_expression(const struct heaptrack_tools *tools, struct error *error)
 {
     string_list arguments = { 0 };
@@ -38,8 +37,7 @@ static char *loading_expression(const struct heaptrack_tools *tools, struct erro
     return expression;
 }
 
-/* Before version 14, gdb cannot write the vector registers of some CPUs, as it must after a call.
- */
+/* After a call gdb must write the vector registers, which before version 14 fails on some CPUs. */
 static bool check_registers(struct debugger *debugger)
 {
     return debugger_ask(debugger, "if !$_isvoid($xmm7)\n"

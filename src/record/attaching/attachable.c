@@ -27,8 +27,7 @@ bool attachable_has_library(pid_t pid, const char *name)
     return has_library;
 }
 
-/* While heaptrack records a process it keeps its statm open, and a fork inherits that. 0 if none.
- */
+/* 0 if none. heaptrack keeps a recorded process's statm open, and a fork inherits that. */
 static pid_t owner_of_open_statm(pid_t pid)
 {
     char *pattern = string_format("/proc/%ld/fd/*", (long)pid);

@@ -112,9 +112,9 @@ static void note_findings(struct session *session)
 {
     session_note_other_program(session);
     note_missing_workers(session);
-    if (!session->has_told_of_companions)
+    if (!session->has_noted_recorded_workers)
         note_recorded_workers(session);
-    session->has_told_of_companions = true;
+    session->has_noted_recorded_workers = true;
 }
 
 void session_note_omissions(struct session *session)

@@ -43,7 +43,7 @@ struct session {
     struct lookout lookout;
     bool has_told_of_workers;
     bool has_told_of_exec;
-    bool has_told_of_companions;
+    bool has_noted_recorded_workers;
 
     sigset_t own_mask; /* as it was before we blocked every signal */
     int signals;

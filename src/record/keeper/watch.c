@@ -21,6 +21,8 @@
 /* The interpreter is silent while it loads a debug file. */
 #define LONGEST_STALL (30 * NANOSECONDS_PER_SECOND)
 
+#define INTERPRETER_FAILURE "heaptrack's interpreter died or stalled"
+
 /* A stretched period is this part of the run so far. */
 enum {
     PERIODS_PER_RUN = 10000
@@ -99,7 +101,7 @@ static void take_orders(struct session *session)
     session->is_told_to_stop |= session->is_alone && session->attached;
 }
 
-static void attend(struct session *session, instant longest_wait)
+static void await_events(struct session *session, instant longest_wait)
 {
     struct pollfd sources[] = {
         { .fd = session->signals, .events = POLLIN },
@@ -167,7 +169,7 @@ static void check_trace(struct session *session)
         free(cause);
     }
     if (session->pipe.drain.has_given_up)
-        tell_of_failure(session, "heaptrack's interpreter died or stalled");
+        tell_of_failure(session, INTERPRETER_FAILURE);
 }
 
 static void watch_program(struct session *session)
@@ -192,7 +194,7 @@ static void watch_program(struct session *session)
             session_note_omissions(session);
             next_look = now + LOOKOUT_PERIOD;
         }
-        attend(session, MIN(MIN(next_round, next_check), next_look) - now);
+        await_events(session, MIN(MIN(next_round, next_check), next_look) - now);
     }
     poll_counters(session, session_elapsed(session));
 }
@@ -203,7 +205,7 @@ static void cut_trace(struct session *session)
     instant now = session_elapsed(session);
     session->pipe.drain.last_millisecond = now / NANOSECONDS_PER_MILLISECOND;
     while (!session->pipe.drain.is_cut && session_elapsed(session) < now + LONGEST_SILENCE)
-        attend(session, CLOSING_PERIOD);
+        await_events(session, CLOSING_PERIOD);
     if (!session->has_program_ended)
         store_add_note(&session->pipe.store, "stopped",
                        "the program ran on after the recording, so leaked means live at its end");
@@ -224,12 +226,12 @@ static void await_text_end(struct session *session)
         length = pipe->store.text_length;
         if (pipe->drain.has_given_up || session_elapsed(session) > last_progress + LONGEST_STALL)
             kill(-pipe->interpreter, SIGKILL);
-        attend(session, pause);
+        await_events(session, pause);
     }
     check_trace(session);
     session_note_other_program(session);
     if (wait_for_tool(pipe->interpreter, NULL) != 0)
-        tell_of_failure(session, "heaptrack's interpreter died or stalled");
+        tell_of_failure(session, INTERPRETER_FAILURE);
 }
 
 /* The Ctrl-C that has ended a server may be ending its workers, whose last dumps are to come. */
@@ -237,13 +239,13 @@ static void await_last_dumps(struct session *session)
 {
     instant end = session_elapsed(session) + LONGEST_PARTING;
     while (session->has_program_ended && session->has_descendants && session_elapsed(session) < end)
-        attend(session, CHECK_PERIOD);
+        await_events(session, CHECK_PERIOD);
 }
 
 void session_outlast_program(struct session *session)
 {
     while (session->has_descendants)
-        attend(session, NANOSECONDS_PER_SECOND);
+        await_events(session, NANOSECONDS_PER_SECOND);
     spool_close(&session->sampling.spool);
 }
 

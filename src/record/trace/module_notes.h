@@ -38,8 +38,7 @@ void module_notes_init(struct module_notes *notes);
 void module_notes_start(struct module_notes *notes, pid_t process);
 void module_notes_free(struct module_notes *notes);
 
-/* Reads whole raw lines up to a module that the last list lacked. Returns that line's end, or NULL.
- */
+/* Reads whole raw lines up to a module that the last list lacked. Returns its end, or NULL. */
 const char *module_notes_ask(struct module_notes *notes, struct span lines);
 
 /* The lines for the next mark, which the caller frees. NULL if none, or if it takes too long. */

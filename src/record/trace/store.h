@@ -1,5 +1,4 @@
-/* A thread that compresses the interpreter's output into the file, which can be read as it grows.
- */
+/* A thread that compresses the interpreter's output into a file that can be read as it grows. */
 #pragma once
 
 #include "../link.h"

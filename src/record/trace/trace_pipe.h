@@ -1,5 +1,4 @@
-/* A trace's way: from the program through a FIFO and the drain to the interpreter, and the store.
- */
+/* A trace's way from the program: a FIFO, the drain, the interpreter and the store. */
 #pragma once
 
 #include "drain.h"

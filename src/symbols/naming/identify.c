@@ -107,8 +107,7 @@ static enum continuity continuity_of(const struct sighting *sighting, const char
     return status.st_ino == sighting->inode ? FILE_UNTOUCHED : FILE_ANOTHER;
 }
 
-/* A rebuild may keep every call in its place, so a replaced file counts only if the user gave it.
- */
+/* A rebuild may keep every call in place, so a replaced file counts only if the user gave it. */
 static struct identity judge(const struct trial *trial, struct binary *binary, bool is_given)
 {
     const struct mapping *mapping = trial->mapping;
@@ -156,15 +155,15 @@ static struct identity find_binary(const struct inquiry *inquiry, mapping_id id,
     const struct mapping *mapping = &trace->mappings.items[id];
     struct trial trial = { trace, mapping, &inquiry->evidence[id], signal_return };
     string_list paths =
-        file_finder_binaries(inquiry->store->finder, trace_text(trace, mapping->path),
+        file_finder_binaries(inquiry->cache->finder, trace_text(trace, mapping->path),
                              recorded_build_id(trace, mapping));
 
     struct identity best = refuse(NULL, NAMES_NO_FILE);
     for (size_t i = 0; i < paths.count; i++) {
-        struct binary *binary = store_binary(inquiry->store, paths.items[i]);
+        struct binary *binary = file_cache_binary(inquiry->cache, paths.items[i]);
         if (!binary)
             continue;
-        struct identity identity = judge(&trial, binary, i > 0 || inquiry->store->places.sysroot);
+        struct identity identity = judge(&trial, binary, i > 0 || inquiry->cache->places.sysroot);
         if (!best.binary || identity.evidence != EVIDENCE_NONE)
             best = identity;
         if (identity.evidence == EVIDENCE_BUILD_ID || (identity.evidence == EVIDENCE_CODE && i > 0))
@@ -207,7 +206,7 @@ struct identity identify_mapping(const struct inquiry *inquiry, mapping_id id)
         return identity;
 
     const struct build *build =
-        store_build(inquiry->store, trace_text(inquiry->trace, mapping->path), NULL, build_id);
+        file_cache_build(inquiry->cache, trace_text(inquiry->trace, mapping->path), NULL, build_id);
     const struct elf_file *debug_file = symbolizer_file(build->symbolizer);
     uint64_t bias;
     if (debug_file && recorded_bias(mapping, debug_file, &bias))

@@ -2,12 +2,12 @@
 #pragma once
 
 #include "evidence.h"
-#include "store.h"
+#include "file_cache.h"
 
 struct inquiry {
     const struct trace *trace;
     const struct mapping_evidence *evidence; /* by mapping */
-    struct store *store;
+    struct file_cache *cache;
 };
 
 struct identity {

@@ -7,7 +7,7 @@
 
 struct file_namer {
     struct namer namer;
-    struct store store;
+    struct file_cache cache;
 };
 
 /* The naming of one trace. */
@@ -22,7 +22,7 @@ static void take_frames(struct job *job, location_id id, const struct build *bui
                         struct answer answer)
 {
     for (uint32_t i = 0; i < answer.frame_count; i++) {
-        struct stored_frame found = build->frames.items[answer.first_frame + i];
+        struct cached_frame found = build->frames.items[answer.first_frame + i];
         const char *name = string_table_text(&build->texts, found.function);
         const char *file = string_table_text(&build->texts, found.file);
         ARRAY_PUSH(job->frames, (struct frame){ renaming_function(job->renaming, id, name),
@@ -133,15 +133,16 @@ static void name_mapping(struct job *job, mapping_id id)
         note_refusal(job, &mapping->outcome, identity);
         if (build_id && mapping->placement != PLACED_NOWHERE)
             note_warnings(job, &mapping->outcome,
-                          store_build(job->inquiry.store, path, NULL, build_id));
+                          file_cache_build(job->inquiry.cache, path, NULL, build_id));
         if (mapping->placement == PLACED_BY_OFFSET && mapping->addresses != ADDRESS_ANYWHERE)
             name_by_call_site(job, mapping, locations);
         progress_advance(job->progress, locations->count);
         return;
     }
 
-    struct build *build = store_build(job->inquiry.store, path, identity.binary,
-                                      identity.binary ? identity.binary->file->build_id : build_id);
+    struct build *build =
+        file_cache_build(job->inquiry.cache, path, identity.binary,
+                         identity.binary ? identity.binary->file->build_id : build_id);
     const struct elf_file *file = symbolizer_file(build->symbolizer);
     note_file(job, &mapping->outcome, file || !identity.binary ? file : identity.binary->file);
     mapping->outcome.evidence = identity.evidence;
@@ -173,7 +174,7 @@ static void name_mappings(struct job *job, const struct symbol_places *places)
             continue;
         name_mapping(job, id);
         if (!keeps_files)
-            store_close_files(job->inquiry.store);
+            file_cache_close_files(job->inquiry.cache);
     }
     free(is_wanted);
 }
@@ -182,10 +183,10 @@ static struct trace *name_trace(struct namer *namer, const struct trace *trace,
                                 const struct symbol_places *places, struct progress *progress,
                                 struct error *error)
 {
-    struct store *store = &((struct file_namer *)namer)->store;
-    store_prepare(store, places, progress);
+    struct file_cache *cache = &((struct file_namer *)namer)->cache;
+    file_cache_prepare(cache, places, progress);
     struct mapping_evidence *evidence = evidence_gather(trace);
-    struct job job = { .inquiry = { trace, evidence, store },
+    struct job job = { .inquiry = { trace, evidence, cache },
                        .renaming = renaming_begin(trace),
                        .progress = progress };
     name_mappings(&job, places);
@@ -199,7 +200,7 @@ static struct trace *name_trace(struct namer *namer, const struct trace *trace,
     /* What a cancelled search answered is not the truth. */
     bool is_complete = progress_check(progress, error);
     if (!is_complete || !trace_is_partial(trace))
-        store_clear(store);
+        file_cache_clear(cache);
     if (!is_complete)
         trace_free(named);
     return is_complete ? named : NULL;
@@ -214,6 +215,6 @@ struct namer *namer_new(void)
 
 void namer_free(struct namer *namer)
 {
-    store_clear(&((struct file_namer *)namer)->store);
+    file_cache_clear(&((struct file_namer *)namer)->cache);
     free(namer);
 }

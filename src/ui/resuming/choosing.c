@@ -18,7 +18,7 @@ static bool is_usable(struct resuming *resuming, const struct stored_visit *stor
     if (stored->reading == VISIT_TOO_NEW && resuming->resumes)
         remark(resuming, "The state that a newer stackdive kept is left alone");
     if (stored->reading == VISIT_DAMAGED) {
-        store_set_aside(stored);
+        visit_store_set_aside(stored);
         remark(resuming, "A damaged state file was set aside");
     }
     return stored->reading == VISIT_SOUND;
@@ -30,7 +30,7 @@ static bool is_fresh(struct resuming *resuming, const struct stored_visit *store
     if (fingerprints_still_hold(&stored->visit.files))
         return true;
     if (visit_count_unsaved(&stored->visit) == 0)
-        store_set_aside(stored);
+        visit_store_set_aside(stored);
     if (stored->visit.stage != VISIT_OPENED || resuming->resumes)
         remark(resuming, "The trace has changed, so your old place is set aside");
     return false;
@@ -57,7 +57,7 @@ static struct stored_visit *choose(struct resuming *resuming)
 
 static bool name_last_trace(struct resuming *resuming, struct query *query, struct error *error)
 {
-    stored_visit_list visits = store_list(resuming->folder, NULL);
+    stored_visit_list visits = visit_store_list(resuming->folder, NULL);
     const struct visit *last = NULL;
     ARRAY_EACH (stored, visits)
         if (is_usable(resuming, stored))
@@ -178,7 +178,7 @@ struct resuming *resuming_new(struct query *query, struct resuming_request reque
                               struct error *error)
 {
     struct resuming *resuming = NEW(struct resuming);
-    resuming->folder = store_find();
+    resuming->folder = visit_store_find();
     resuming->resumes = request.resumes;
     resuming->visit.directory = getcwd(NULL, 0);
     if (query->files.count == 0 && !name_last_trace(resuming, query, error)) {
@@ -187,7 +187,7 @@ struct resuming *resuming_new(struct query *query, struct resuming_request reque
     }
 
     resuming->visit.files = fingerprints_take(query);
-    resuming->earlier = store_list(resuming->folder, &resuming->visit.files);
+    resuming->earlier = visit_store_list(resuming->folder, &resuming->visit.files);
     struct stored_visit *chosen = choose(resuming);
     if (request.resumes)
         resume(resuming, chosen, query, request.has_query_options);

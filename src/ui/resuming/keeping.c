@@ -52,15 +52,15 @@ static bool supersedes(const struct resuming *resuming, enum visit_stage stage,
 static bool write_visit(void *context, const char *text, int stage, struct error *error)
 {
     struct resuming *resuming = context;
-    if (!store_write(resuming->folder, resuming->path, text, error))
+    if (!visit_store_write(resuming->folder, resuming->path, text, error))
         return false;
     if (stage < resuming->tidied_stages)
         return true;
 
     ARRAY_EACH (earlier, resuming->earlier)
         if (supersedes(resuming, (enum visit_stage)stage, earlier))
-            store_remove(earlier);
-    store_prune(resuming->folder);
+            visit_store_remove(earlier);
+    visit_store_prune(resuming->folder);
     resuming->tidied_stages = stage + 1;
     return true;
 }
@@ -116,7 +116,7 @@ void resuming_note(struct resuming *resuming, struct explorer *explorer, bool fo
 
     bool is_first = !resuming->scribe;
     if (is_first) {
-        resuming->path = store_new_path(resuming->folder, &visit->files);
+        resuming->path = visit_store_new_path(resuming->folder, &visit->files);
         resuming->scribe = scribe_start(write_visit, resuming);
     }
     if (is_first || visit->stage != stage || (is_changed && stage != VISIT_OPENED))

@@ -19,7 +19,7 @@ enum {
 };
 
 /* By the XDG specification, a relative setting counts as none. */
-char *store_find(void)
+char *visit_store_find(void)
 {
     const char *base = getenv("XDG_STATE_HOME");
     if (base && *base == '/')
@@ -36,7 +36,7 @@ static char *format_key(const fingerprint_list *files)
     return string_format("%08lx", sum);
 }
 
-char *store_new_path(const char *folder, const fingerprint_list *files)
+char *visit_store_new_path(const char *folder, const fingerprint_list *files)
 {
     char *key = format_key(files);
     char *path = string_format("%s/%s-%ld-%llx" SUFFIX, folder, key, (long)getpid(),
@@ -75,7 +75,7 @@ static void stored_visit_free(struct stored_visit *stored)
     visit_free(&stored->visit);
 }
 
-stored_visit_list store_list(const char *folder, const fingerprint_list *files)
+stored_visit_list visit_store_list(const char *folder, const fingerprint_list *files)
 {
     stored_visit_list visits = { 0 };
     if (!folder || !is_ours(folder))
@@ -122,7 +122,7 @@ static bool make_folder(const char *folder, struct error *error)
            error_set(error, "%s is not a folder of yours", folder);
 }
 
-bool store_write(const char *folder, const char *path, const char *text, struct error *error)
+bool visit_store_write(const char *folder, const char *path, const char *text, struct error *error)
 {
     struct output output;
     if (!make_folder(folder, error) || !output_open(&output, path, error))
@@ -132,14 +132,14 @@ bool store_write(const char *folder, const char *path, const char *text, struct 
     return output_commit(&output, error);
 }
 
-void store_set_aside(const struct stored_visit *stored)
+void visit_store_set_aside(const struct stored_visit *stored)
 {
     char *former = string_format("%s" FORMER_SUFFIX, stored->path);
     rename(stored->path, former);
     free(former);
 }
 
-void store_remove(const struct stored_visit *stored)
+void visit_store_remove(const struct stored_visit *stored)
 {
     struct stat status;
     if (stat(stored->path, &status) == 0 && status.st_mtim.tv_sec == stored->modified.tv_sec &&
@@ -158,7 +158,7 @@ static void remove_leftovers(const char *folder)
     string_list_free(&paths);
 }
 
-void store_prune(const char *folder)
+void visit_store_prune(const char *folder)
 {
     struct folder_survey survey = folder_survey(folder);
     size_t kept = 0;
@@ -168,7 +168,7 @@ void store_prune(const char *folder)
             !read_entry(folder, entry, &stored))
             continue;
         if (kept > MOST_WITH_UNSAVED_RULES || visit_count_unsaved(&stored.visit) == 0) {
-            store_remove(&stored);
+            visit_store_remove(&stored);
             kept--;
         }
         stored_visit_free(&stored);

@@ -46,7 +46,7 @@ void console_wait(struct console *console, int milliseconds)
         console->has_ended = true;
 }
 
-bool console_take_key(struct console *console, struct input *input)
+bool console_take_key(struct console *console, struct user_input *input)
 {
     while (!console->has_ended && terminal_read_key(&console->terminal, input)) {
         if (input->key == CONTROL('z')) {

@@ -23,7 +23,7 @@ void console_close(struct console *console);
 void console_wait(struct console *console, int milliseconds);
 
 /* False when none is waiting, or the console has ended. */
-bool console_take_key(struct console *console, struct input *input);
+bool console_take_key(struct console *console, struct user_input *input);
 
 /* Deals with the signals that have come, and tells whether EVENT_WORK_DONE was among them. */
 bool console_take_events(struct console *console);

@@ -93,10 +93,10 @@ static bool complete_character(struct terminal *terminal, int byte, key_code *ke
     return true;
 }
 
-bool terminal_read_key(struct terminal *terminal, struct input *input)
+bool terminal_read_key(struct terminal *terminal, struct user_input *input)
 {
     for (int code; (code = getch()) != ERR;) {
-        *input = (struct input){ 0 };
+        *input = (struct user_input){ 0 };
         /* In a report of three bytes, column 95 looks like Backspace to ncurses. */
         if (mouse_report_take(&terminal->reports, code == KEY_BACKSPACE ? 0x7f : code, input)) {
             if (input->key != 0)

@@ -26,7 +26,7 @@ void mouse_report_start(struct mouse_reports *reports, enum report_form form)
     memset(reports->numbers, 0, sizeof reports->numbers);
 }
 
-static void note_press(struct mouse_reports *reports, struct input *press)
+static void note_press(struct mouse_reports *reports, struct user_input *press)
 {
     int64_t now = clock_nanoseconds();
     press->is_second = !reports->press.is_second && reports->press.x == press->x &&
@@ -37,11 +37,11 @@ static void note_press(struct mouse_reports *reports, struct input *press)
     reports->is_held = true;
 }
 
-static void finish(struct mouse_reports *reports, bool is_release, struct input *input)
+static void finish(struct mouse_reports *reports, bool is_release, struct user_input *input)
 {
     int button = reports->numbers[0] & ~MODIFIER_BITS;
     reports->form = REPORT_NONE;
-    *input = (struct input){ .x = reports->numbers[1] - 1, .y = reports->numbers[2] - 1 };
+    *input = (struct user_input){ .x = reports->numbers[1] - 1, .y = reports->numbers[2] - 1 };
     if (is_release || button == BUTTON_ANY_RELEASED) {
         input->key = reports->is_held ? MOUSE_RELEASE : 0;
         input->is_second = reports->press.is_second;
@@ -56,7 +56,7 @@ static void finish(struct mouse_reports *reports, bool is_release, struct input 
     }
 }
 
-static bool take_sgr(struct mouse_reports *reports, int byte, struct input *input)
+static bool take_sgr(struct mouse_reports *reports, int byte, struct user_input *input)
 {
     int *number = &reports->numbers[reports->count];
     bool is_last = reports->count + 1 == COUNT_OF(reports->numbers);
@@ -74,7 +74,7 @@ static bool take_sgr(struct mouse_reports *reports, int byte, struct input *inpu
 }
 
 /* A place that no byte can tell comes as 0. */
-static bool take_byte(struct mouse_reports *reports, int byte, struct input *input)
+static bool take_byte(struct mouse_reports *reports, int byte, struct user_input *input)
 {
     if (byte > UINT8_MAX)
         return false;
@@ -84,7 +84,7 @@ static bool take_byte(struct mouse_reports *reports, int byte, struct input *inp
     return true;
 }
 
-bool mouse_report_take(struct mouse_reports *reports, int byte, struct input *input)
+bool mouse_report_take(struct mouse_reports *reports, int byte, struct user_input *input)
 {
     bool is_taken = (reports->form == REPORT_SGR && take_sgr(reports, byte, input)) ||
                     (reports->form == REPORT_BYTES && take_byte(reports, byte, input));

@@ -27,7 +27,7 @@ struct mouse_reports {
     size_t count;          /* of those that are complete */
 
     bool is_held;
-    struct input press; /* the last one */
+    struct user_input press; /* the last one */
     int64_t press_time;
 };
 
@@ -37,4 +37,4 @@ void mouse_report_start(struct mouse_reports *reports, enum report_form form);
  * False if the byte is no part of a report. The input, which must be zeroed, gets a key at the end
  * of a report that concerns the left button or the wheel.
  */
-bool mouse_report_take(struct mouse_reports *reports, int byte, struct input *input);
+bool mouse_report_take(struct mouse_reports *reports, int byte, struct user_input *input);

@@ -114,7 +114,7 @@ static void collect_receipts(struct terminal *terminal)
     for (int delay; (delay = pacing_delay(&terminal->pacing, 0)) > 0;) {
         if (poll(&source, 1, delay) > 0 && source.revents != POLLIN)
             return;
-        struct input dropped;
+        struct user_input dropped;
         terminal_read_key(terminal, &dropped);
     }
 }

@@ -40,4 +40,4 @@ void terminal_return(struct terminal *terminal);
 void terminal_guard_keys(struct terminal *terminal, bool has_rival);
 
 /* False when no key is waiting. */
-bool terminal_read_key(struct terminal *terminal, struct input *input);
+bool terminal_read_key(struct terminal *terminal, struct user_input *input);

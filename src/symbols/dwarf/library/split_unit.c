@@ -48,8 +48,7 @@ static bool check_places(const string_list *paths, struct error *error)
     return true;
 }
 
-/* libdw maps the file, and a build that rewrites it would end us with SIGBUS. A copy stays whole.
- */
+/* libdw maps the file, so it gets a copy: a build that rewrites it would end us with SIGBUS. */
 static void detach_from_file(Dwarf_Die *split)
 {
     size_t size;

@@ -1,4 +1,4 @@
-#include "store.h"
+#include "file_cache.h"
 
 #include <errno.h>
 #include <unistd.h>
@@ -12,16 +12,16 @@ static bool places_are_equal(const struct symbol_places *left, const struct symb
     return are_equal;
 }
 
-void store_prepare(struct store *store, const struct symbol_places *places,
-                   const struct progress *progress)
+void file_cache_prepare(struct file_cache *cache, const struct symbol_places *places,
+                        const struct progress *progress)
 {
-    if (store->finder && store->progress == progress && places_are_equal(&store->places, places))
+    if (cache->finder && cache->progress == progress && places_are_equal(&cache->places, places))
         return;
-    store_clear(store);
-    store->places.folders = string_list_copy(&places->folders);
-    store->places.sysroot = string_copy(places->sysroot);
-    store->progress = progress;
-    store->finder = file_finder_new(&places->folders, places->sysroot, progress);
+    file_cache_clear(cache);
+    cache->places.folders = string_list_copy(&places->folders);
+    cache->places.sysroot = string_copy(places->sysroot);
+    cache->progress = progress;
+    cache->finder = file_finder_new(&places->folders, places->sysroot, progress);
 }
 
 static void build_free(struct build *build)
@@ -46,29 +46,29 @@ static void binary_free(struct binary *binary)
     free(binary);
 }
 
-void store_close_files(struct store *store)
+void file_cache_close_files(struct file_cache *cache)
 {
-    ARRAY_EACH (build, store->builds)
+    ARRAY_EACH (build, cache->builds)
         build_free(*build);
-    ARRAY_FREE(store->builds);
-    ARRAY_EACH (binary, store->binaries)
+    ARRAY_FREE(cache->builds);
+    ARRAY_EACH (binary, cache->binaries)
         binary_free(*binary);
-    ARRAY_FREE(store->binaries);
+    ARRAY_FREE(cache->binaries);
 }
 
-void store_clear(struct store *store)
+void file_cache_clear(struct file_cache *cache)
 {
-    store_close_files(store);
-    if (store->finder)
-        file_finder_free(store->finder);
-    string_list_free(&store->places.folders);
-    free(store->places.sysroot);
-    *store = (struct store){ 0 };
+    file_cache_close_files(cache);
+    if (cache->finder)
+        file_finder_free(cache->finder);
+    string_list_free(&cache->places.folders);
+    free(cache->places.sysroot);
+    *cache = (struct file_cache){ 0 };
 }
 
-struct binary *store_binary(struct store *store, const char *path)
+struct binary *file_cache_binary(struct file_cache *cache, const char *path)
 {
-    ARRAY_EACH (known, store->binaries)
+    ARRAY_EACH (known, cache->binaries)
         if (text_equals((*known)->path, path))
             return *known;
     if (access(path, F_OK) != 0 && errno != EACCES)
@@ -79,14 +79,14 @@ struct binary *store_binary(struct store *store, const char *path)
     binary->file = elf_file_open(path, &binary->fault);
     binary->has_image =
         binary->file && code_image_read_file(&binary->image, binary->file, &binary->fault);
-    ARRAY_PUSH(store->binaries, binary);
+    ARRAY_PUSH(cache->binaries, binary);
     return binary;
 }
 
-struct build *store_build(struct store *store, const char *module, const struct binary *binary,
-                          const char *id)
+struct build *file_cache_build(struct file_cache *cache, const char *module,
+                               const struct binary *binary, const char *id)
 {
-    ARRAY_EACH (known, store->builds)
+    ARRAY_EACH (known, cache->builds)
         if ((*known)->binary == binary && text_equals((*known)->id, id))
             return *known;
 
@@ -97,8 +97,8 @@ struct build *store_build(struct store *store, const char *module, const struct 
     string_table_init(&build->texts);
     struct module_identity identity = { build->module, build->id, binary ? binary->file : NULL };
     build->symbolizer =
-        symbolizer_open(store->finder, &identity, store->progress, &build->warnings);
-    ARRAY_PUSH(store->builds, build);
+        symbolizer_open(cache->finder, &identity, cache->progress, &build->warnings);
+    ARRAY_PUSH(cache->builds, build);
     return build;
 }
 
@@ -117,7 +117,7 @@ struct answer build_look_up(struct build *build, uint64_t address)
     struct answer answer = { (uint32_t)build->frames.count, (uint32_t)found.count, found.source };
     for (const struct code_frame *frame = found.items; found.count-- > 0; frame++)
         ARRAY_PUSH(build->frames,
-                   (struct stored_frame){ keep_text(build, frame->function),
+                   (struct cached_frame){ keep_text(build, frame->function),
                                           keep_text(build, frame->file), frame->line });
     ARRAY_PUSH(build->answers, answer);
     return answer;

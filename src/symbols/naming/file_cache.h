@@ -17,7 +17,7 @@ struct binary {
 };
 
 /* A code_frame, with its texts in the build's table. */
-struct stored_frame {
+struct cached_frame {
     string_id function;
     string_id file;
     uint32_t line;
@@ -40,11 +40,11 @@ struct build {
     struct string_table texts;
     struct id_map answer_of_address;
     ARRAY(struct answer) answers;
-    ARRAY(struct stored_frame) frames;
+    ARRAY(struct cached_frame) frames;
 };
 
-/* A zeroed store is empty. */
-struct store {
+/* A zeroed cache is empty. */
+struct file_cache {
     struct symbol_places places;
     const struct progress *progress;
     struct file_finder *finder;
@@ -53,19 +53,19 @@ struct store {
 };
 
 /* Comes before any use. What was found in other places is forgotten. */
-void store_prepare(struct store *store, const struct symbol_places *places,
-                   const struct progress *progress);
+void file_cache_prepare(struct file_cache *cache, const struct symbol_places *places,
+                        const struct progress *progress);
 
 /* Ends the life of every binary and build. */
-void store_close_files(struct store *store);
-void store_clear(struct store *store);
+void file_cache_close_files(struct file_cache *cache);
+void file_cache_clear(struct file_cache *cache);
 
 /* NULL if nothing is at that path. */
-struct binary *store_binary(struct store *store, const char *path);
+struct binary *file_cache_binary(struct file_cache *cache, const char *path);
 
 /* One of the binary and the id may be NULL. */
-struct build *store_build(struct store *store, const char *module, const struct binary *binary,
-                          const char *id);
+struct build *file_cache_build(struct file_cache *cache, const char *module,
+                               const struct binary *binary, const char *id);
 
 /* The address is the file's own. */
 struct answer build_look_up(struct build *build, uint64_t address);
