@@ -158,6 +158,10 @@ class Attached(KeeperTest):
         text = subprocess.run(["zstd", "-dcq", name], cwd=self.folder, capture_output=True).stdout
         return [int(line[2:], 16) for line in text.splitlines() if line.startswith(b"c ")]
 
+    def ticks_after_the_events(self, name):
+        text = subprocess.run(["zstd", "-dcq", name], cwd=self.folder, capture_output=True).stdout
+        return text[max(text.rfind(b"\n+ "), text.rfind(b"\n- ")) :].count(b"\nc ")
+
     def test_it_is_detached_when_the_recorder_dies_and_a_second_clock_starts_anew(self):
         self.launch("./app")
         recorder = self.attach()
@@ -182,6 +186,7 @@ class Attached(KeeperTest):
         self.assertEqual(min(self.clock(name)[0] for name in names), 0)
         self.succeed("check", "--max=leaked=1GB", *names)
         for pid, name in zip((self.app, self.worker), names):
+            self.assertEqual(self.ticks_after_the_events(name), 0, "detaching passes for a pause")
             alone = self.totals(name)["allocations"]
             self.assertGreater(alone, 0)
             self.assertEqual(self.totals("--threads", str(pid), *names)["allocations"], alone)

@@ -211,6 +211,17 @@ static void cut_trace(struct session *session)
                        "the program ran on after the recording, so leaked means live at its end");
 }
 
+/* The clock runs on after the events have been paused, which would look like the end of a leak. */
+static void detach(struct session *session)
+{
+    session->pipe.store.closing_millisecond =
+        MAX(session_elapsed(session) / NANOSECONDS_PER_MILLISECOND, 1);
+    if (!heaptrack_withdraw(session->program))
+        session_note(session, NOTE_KIND_INCOMPLETE,
+                     "gdb could not end heaptrack's work in the process, so the last events "
+                     "are missing; what it still sends is discarded until it exits");
+}
+
 /* A child that outlives the program holds the FIFO open, and is waited for until we are to stop. */
 static void await_text_end(struct session *session)
 {
@@ -258,10 +269,8 @@ void session_watch(struct session *session)
     if (session->has_pipe && !session->has_program_ended) {
         if (!session->attached)
             cut_trace(session);
-        else if (!heaptrack_withdraw(session->program))
-            session_note(session, NOTE_KIND_INCOMPLETE,
-                         "gdb could not end heaptrack's work in the process, so the last events "
-                         "are missing; what it still sends is discarded until it exits");
+        else
+            detach(session);
     }
     if (session->has_pipe)
         await_text_end(session);

@@ -59,6 +59,14 @@ static void count_event(struct store *store, const char *line)
     }
 }
 
+static void put_time(struct store *store, int64_t time)
+{
+    char line[32];
+    snprintf(line, sizeof line, "c %" PRIx64 "\n", (uint64_t)time);
+    put(store, span_of(line));
+    store->held_millisecond = 0;
+}
+
 /* The library's clock runs from its first use in the process, which may be an earlier recording. */
 static void put_clock(struct store *store, int64_t time)
 {
@@ -66,9 +74,12 @@ static void put_clock(struct store *store, int64_t time)
         store->clock_shift = store->first_millisecond - time;
     store->has_clock = true;
 
-    char line[32];
-    snprintf(line, sizeof line, "c %" PRIx64 "\n", (uint64_t)MAX(time + store->clock_shift, 0));
-    put(store, span_of(line));
+    time = MAX(time + store->clock_shift, 0);
+    int64_t closing = store->closing_millisecond;
+    if (closing > 0 && time > closing)
+        store->held_millisecond = time;
+    else
+        put_time(store, time);
 }
 
 static void put_module(struct store *store)
@@ -103,6 +114,11 @@ static void put_lines(struct store *store, const char *start, const char *end)
             start = next;
             put_module(store);
         } else if (next - line > 3 && line[1] == ' ') {
+            if (store->held_millisecond > 0 && (line[0] == '+' || line[0] == '-')) {
+                put(store, span_between(start, line));
+                start = line;
+                put_time(store, store->held_millisecond);
+            }
             count_event(store, line);
         }
     }

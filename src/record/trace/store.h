@@ -18,6 +18,9 @@ struct store {
     struct gauges *gauges;
     struct module_notes *modules;
 
+    /* An order: a later time is written only if an event follows it. 0 until it is given. */
+    _Atomic int64_t closing_millisecond;
+
     _Atomic int failure; /* the errno of the first write that failed */
     _Atomic uint64_t text_length;
     atomic_bool has_ended;
@@ -34,6 +37,7 @@ struct store {
     int64_t live_bytes;
     bool has_clock;
     int64_t clock_shift;
+    int64_t held_millisecond; /* the time that waits for an event, or 0 */
 };
 
 void store_start(struct store *store);
