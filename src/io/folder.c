@@ -31,9 +31,10 @@ string_list folder_list(const char *folder, const char *pattern)
 
 string_list folder_list_paths(const char *folder, const char *pattern)
 {
+    const char *slash = span_ends_with(span_of(folder), "/") ? "" : "/";
     string_list paths = folder_list(folder, pattern);
     ARRAY_EACH (path, paths)
-        string_replace(path, string_format("%s/%s", folder, *path));
+        string_replace(path, string_format("%s%s%s", folder, slash, *path));
     return paths;
 }
 

@@ -1,6 +1,7 @@
 #include "readers/survey.h"
 
 #include "counters/counters.h"
+#include "io/output.h"
 #include "readers/load.h"
 #include "series/folder.h"
 
@@ -54,25 +55,23 @@ struct folder_survey traces_survey(const char *folder, int64_t nanoseconds)
 /* All of them or none: a file that is passed over could be the one with the leak. */
 static string_list list_alike(const char *folder)
 {
-    string_list names = folder_list(folder, "*");
+    string_list all = folder_list_paths(folder, "*");
     string_list paths = { 0 };
-    const char *slash = span_ends_with(span_of(folder), "/") ? "" : "/";
     const char *common = NULL;
     bool are_alike = true;
-    for (size_t i = 0; i < names.count && are_alike; i++) {
-        char *path = string_format("%s%s%s", folder, slash, names.items[i]);
-        struct stat status;
-        if (*names.items[i] != '.' && !span_ends_with(span_of(path), ".old") &&
-            stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
-            !counters_accompany_trace(path)) {
-            const char *format = trace_format(path, false);
-            common = common ? common : format;
-            are_alike = format && text_equals(format, common);
-            string_list_add(&paths, path);
-        }
-        free(path);
+    for (size_t i = 0; i < all.count && are_alike; i++) {
+        const char *path = all.items[i];
+        if (span_ends_with(span_of(path), FORMER_SUFFIX) || !path_is_regular_file(path) ||
+            counters_accompany_trace(path))
+            continue;
+
+        const char *format = trace_format(path, false);
+        common = common ? common : format;
+        are_alike = format && text_equals(format, common);
+        string_list_add(&paths, path);
     }
-    string_list_free(&names);
+
+    string_list_free(&all);
     if (!are_alike)
         string_list_free(&paths);
     return paths;

@@ -123,14 +123,13 @@ static bool visit_dump(struct dump_folder *folder, const char *path, bool is_las
 
 static string_list list_dumps(const char *folder)
 {
-    string_list names = folder_list(folder, "*");
-    string_list paths = { 0 };
-    const char *slash = span_ends_with(span_of(folder), "/") ? "" : "/";
-    ARRAY_EACH (name, names)
-        if (dump_folder_takes(*name))
-            string_list_format(&paths, "%s%s%s", folder, slash, *name);
-    string_list_free(&names);
-    return paths;
+    string_list all = folder_list_paths(folder, "*");
+    string_list dumps = { 0 };
+    ARRAY_EACH (path, all)
+        if (dump_folder_takes(strrchr(*path, '/') + 1))
+            string_list_add(&dumps, *path);
+    string_list_free(&all);
+    return dumps;
 }
 
 static bool visit_dumps(struct dump_folder *folder, bool is_last_visit, struct error *error)
