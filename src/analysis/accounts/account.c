@@ -9,54 +9,95 @@ static inline bool is_accounted(const struct result *result, node_id node, site_
            (node == ROOT_NODE || tree_holds_slot(result->tree, node, slot));
 }
 
-/* The stacks are left uncounted. */
-static struct class_amount *sum_by_class(const struct result *result, metric_id metric,
-                                         node_id node)
+static int64_t *sum_costs(const struct result *result, metric_id metric, node_id node)
 {
     const struct rule_matches *matches = result->stages->matches;
     struct site_column column = result_column(result, metric);
-    struct class_amount *amounts = NEW_ARRAY(struct class_amount, matches->classes.count);
+    int64_t *sums = NEW_ARRAY(int64_t, matches->classes.count);
     for (struct id_walk site = { .set = column.costly }; id_walk_next(&site);)
         if (is_accounted(result, node, site.id))
-            amounts[matches->class_of_site[site.id]].amount += column.costs[site.id];
-    return amounts;
+            sums[matches->class_of_site[site.id]] += column.costs[site.id];
+    return sums;
 }
 
 /* No rule has an effect on the unmatched ones, so those are not counted. */
-static void count_matched_stacks(const struct result *result, node_id node,
-                                 struct class_amount *amounts)
+static int64_t *count_stacks(const struct result *result, node_id node)
 {
-    const class_id *class_of_site = result->stages->matches->class_of_site;
+    const struct rule_matches *matches = result->stages->matches;
+    int64_t *counts = NEW_ARRAY(int64_t, matches->classes.count);
     for (site_id site = 0, count = (site_id)result->sites->count; site < count; site++)
-        if (class_of_site[site] != UNMATCHED && is_accounted(result, node, site))
-            amounts[class_of_site[site]].stacks++;
+        if (matches->class_of_site[site] != UNMATCHED && is_accounted(result, node, site))
+            counts[matches->class_of_site[site]]++;
+    return counts;
+}
+
+/* The whole tree's, which outlast a toggle. */
+struct class_sums {
+    stamp matches;
+    stamp tracks; /* the result's own under a thread filter; otherwise 0 */
+    int64_t *of_class;
+};
+
+static void free_sums(void *value)
+{
+    free(((struct class_sums *)value)->of_class);
+    free(value);
+}
+
+/* The costs in a metric, or for NO_ID the stacks. The caller frees them. */
+static int64_t *sum_by_class(const struct result *result, metric_id metric, node_id node)
+{
+    bool is_of_stacks = metric == NO_ID;
+    if (node != ROOT_NODE)
+        return is_of_stacks ? count_stacks(result, node) : sum_costs(result, metric, node);
+
+    const struct rule_matches *matches = result->stages->matches;
+    size_t index = is_of_stacks ? result->trace->metrics.count : metric;
+    stamp tracks = track_filter_is_empty(&result->query.tracks) ? 0 : result->stamp;
+    struct class_sums *sums = memo_find(result, MEMO_CLASS_SUMS, index);
+    if (!sums || sums->matches != shared_stamp(matches) || sums->tracks != tracks) {
+        sums = NEW(struct class_sums);
+        *sums = (struct class_sums){ .matches = shared_stamp(matches), .tracks = tracks };
+        sums->of_class =
+            is_of_stacks ? count_stacks(result, node) : sum_costs(result, metric, node);
+        memo_keep(result, MEMO_CLASS_SUMS, index,
+                  FROM_SITES | FROM_SHAPE | (is_of_stacks ? 0 : FROM_COSTS), sums, free_sums);
+    }
+    return memory_copy(sums->of_class, matches->classes.count, sizeof *sums->of_class);
 }
 
 struct metric_account account_of_metric(const struct result *result, metric_id metric, node_id node)
 {
     const struct stages *stages = result->stages;
-    struct class_amount *amounts = sum_by_class(result, metric, node);
+    int64_t *sums = sum_by_class(result, metric, node);
     enum hidden_costs kind = hidden_costs_of(&result->trace->metrics.items[metric]);
 
     struct metric_account account = { 0 };
     for (class_id class = 0; class < stages->matches->classes.count; class ++) {
         if (stages->verdicts[class] & kind)
-            account.suppressed += amounts[class].amount;
+            account.suppressed += sums[class];
         else
-            account.visible += amounts[class].amount;
+            account.visible += sums[class];
     }
-    free(amounts);
+    free(sums);
     return account;
 }
 
 static struct rule_effect *effects_in(const struct result *result, metric_id metric, node_id node)
 {
-    struct class_amount *amounts = sum_by_class(result, metric, node);
-    count_matched_stacks(result, node, amounts);
+    const struct rule_matches *matches = result->stages->matches;
+    int64_t *stacks = sum_by_class(result, NO_ID, node);
+    int64_t *sums = sum_by_class(result, metric, node);
+    struct class_amount *amounts = NEW_ARRAY(struct class_amount, matches->classes.count);
+    for (class_id class = 0; class < matches->classes.count; class ++)
+        amounts[class] = (struct class_amount){ stacks[class], sums[class] };
+
     struct rule_effect *effects =
-        rule_effects(result->stages->matches, &result->query.rules,
+        rule_effects(matches, &result->query.rules,
                      hidden_costs_of(&result->trace->metrics.items[metric]), amounts);
     free(amounts);
+    free(sums);
+    free(stacks);
     return effects;
 }
 

@@ -33,6 +33,7 @@ struct shape_stage {
 enum memo_name {
     MEMO_WEIGHTS,      /* by metric */
     MEMO_SIGNS,        /* by metric */
+    MEMO_CLASS_SUMS,   /* by metric, and then one for the stacks */
     MEMO_SIDE_WEIGHTS, /* by metric and side */
     MEMO_STACK_COUNTS, /* by side */
     MEMO_PRESENCE,     /* by hidden_costs */

@@ -1,6 +1,7 @@
 #include "header.h"
 
 #include "../widgets/glyphs.h"
+#include "analysis/accounts/account.h"
 #include "analysis/accounts/comparison.h"
 #include "analysis/accounts/meaning.h"
 
@@ -54,7 +55,7 @@ static char *metric_tab(const struct result *result, metric_id id, bool has_tota
     const char *word = meaning_of(result, id).word;
     if (!has_total || id == result->metric)
         return string_copy(word);
-    int64_t total = weights_of_subtree(result_weights(result, id), ROOT_NODE).total;
+    int64_t total = account_of_metric(result, id, ROOT_NODE).visible;
     return string_format("%s %s", word, comparison_format(result, id, total).text);
 }
 
