@@ -3,6 +3,8 @@
 #include "base/units.h"
 #include "widgets/glyphs.h"
 
+#include <sys/stat.h>
+
 enum {
     BAR_COLUMNS = 60,
     UPDATING_COLUMNS = 26, /* enough to cover the format and the duration */
@@ -58,11 +60,17 @@ void draw_waiting(struct canvas *canvas, const string_list *files, const struct 
     area_take_top(&area, (area.height - 5) / 2);
 
     struct pen pen = pen_at(canvas, area, 0);
-    pen_print(&pen, ROLE_STRONG, "Waiting for the first bytes of %s", files->items[0]);
+    struct stat status;
+    bool is_folder = stat(files->items[0], &status) == 0 && S_ISDIR(status.st_mode);
+    pen_print(&pen, ROLE_STRONG, "Waiting for the first %s %s", is_folder ? "dump in" : "bytes of",
+              files->items[0]);
     pen = pen_at(canvas, area, 1);
     pen_text(&pen, ROLE_PLAIN,
-             program ? "A quiet program sends them within 3 s."
-                     : "Plain heaptrack writes minutes late; stackdive record, twice a second.");
+             program ? (is_folder ? "One is taken as the program allocates."
+                                  : "A quiet program sends them within 3 s.")
+             : is_folder
+                 ? "It must be named as jemalloc, gperftools or Node.js names it."
+                 : "Plain heaptrack writes minutes late; stackdive record, twice a second.");
     pen = pen_at(canvas, area, 2);
     if (program && program->output_path)
         pen_print(&pen, ROLE_PLAIN, "Its output goes to %s", program->output_path);

@@ -27,6 +27,13 @@ class Folder(TerminalTest):
         self.dump(2, last)
         tmux.expect("series of 3: dumps", "inuse_space 7.00 kB")
 
+    def test_an_empty_folder_says_what_it_waits_for(self):
+        (self.folder / "dumps").mkdir()
+        tmux = self.in_tmux("stackdive --follow dumps")
+        tmux.expect("first dump in dumps", "jemalloc", without=["heaptrack"])
+        self.dump(0, jemalloc_dump({1: 1000}))
+        tmux.expect("inuse_space 1.00 kB")
+
     def test_a_few_dumps_fill_the_timeline(self):
         for number in range(3):
             self.write(f"jeprof.7.{number}.i{number}.heap", jemalloc_dump({1: 1000 * (number + 1)}))
