@@ -197,6 +197,8 @@ class UnknownProcesses(SeriesTest):
             profile.add("main;keep", number, number * 10**6)
             self.write(f"heap.{number}", profile)
         self.assertEqual(self.stackdive("check", "--max", "leaked=1000", "heap.9").status, 1)
+        rows = self.export_json("--series", "--view=suspects", *self.file_names())["suspects"]
+        self.assertEqual([(row["shape"], row["held"]) for row in rows], [("growing", 9 * 10**6)])
 
     def test_stated_times_order_them(self):
         for name, second in ("a", 19), ("b", 1), ("c", 4):
