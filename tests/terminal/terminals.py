@@ -80,6 +80,13 @@ class Tmux:
 
         return wait_until(matching_screen, lambda: f"{phrases} without {without}:\n{self.screen()}")
 
+    def expect_again(self, earlier):
+        """Waits until idle work has made it that screen, but for the status line."""
+        wait_until(
+            lambda: self.screen().splitlines()[:-1] == earlier.splitlines()[:-1],
+            lambda: f"{earlier}\ninstead of\n{self.screen()}",
+        )
+
 
 class BareTerminal:
     """A pseudo-terminal that keeps the bytes it is sent, and replies to none."""

@@ -68,12 +68,12 @@ class Resuming(TerminalTest):
             lambda: any("search row\n" in path.read_text() for path in self.visits()),
             lambda: "the state to be written",
         )
-        before = first.screen()
+        before = first.expect("█  · format_row", "of the peak")
         os.kill(int((self.folder / "pid").read_text()), signal.SIGKILL)
 
         second = self.show("--resume")
-        after = second.expect("Resumed with 1 unsaved rule", without=["Looking for growth"])
-        self.assertEqual(after.splitlines()[:-1], before.splitlines()[:-1])
+        second.expect("Resumed with 1 unsaved rule")
+        second.expect_again(before)
         second.press("q")
         second.expect("Quit with unsaved rules?")
 

@@ -69,11 +69,12 @@ class OverSsh(TerminalTest):
         explore = f"XDG_STATE_HOME={self.folder}/state exec stackdive"
         tmux = self.connect(f"{explore} shop")
         tmux.press("s", "a", "C-u", "leak:fonts", "Enter", "s", "Down", "Right")
-        before = tmux.expect("leaked 8.00 kB", "format_row")
+        before = tmux.expect("leaked 8.00 kB", "█  · format_row", "of the peak")
         self.drop_and_find_nothing_left()
 
-        after = self.in_tmux(shlex.join(self.ssh(f"{explore} --resume", "-t"))).expect("Resumed")
-        self.assertEqual(after.splitlines()[:-1], before.splitlines()[:-1])
+        after = self.in_tmux(shlex.join(self.ssh(f"{explore} --resume", "-t")))
+        after.expect("Resumed")
+        after.expect_again(before)
 
     def test_a_dropped_connection_ends_it_even_if_the_signal_is_ignored(self):
         self.connect("trap '' HUP; exec stackdive shop")

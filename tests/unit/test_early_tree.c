@@ -50,7 +50,7 @@ static void type(struct session *session, const char *keys)
 {
     for (const char *key = keys; *key; key++)
         ARRAY_PUSH(session->worker.keys,
-                   (struct input){ .key = *key == '\r' ? PRESS_ENTER : (key_code)*key });
+                   (struct user_input){ .key = *key == '\r' ? PRESS_ENTER : (key_code)*key });
     run(session, JOB_KEYS);
 }
 

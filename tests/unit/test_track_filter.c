@@ -126,7 +126,8 @@ TEST(any_pattern_shows_and_any_hides)
     assert_int_equal(count_kept(trace, (struct track_filter){ 0 }, &error), TRACKS);
     assert_int_equal(count_kept(trace, (struct track_filter){ .hidden = both }, &error), 56);
     assert_int_equal(count_kept(trace, (struct track_filter){ .shown = both }, &error), 79);
-    assert_int_equal(count_kept(trace, (struct track_filter){ both, both }, &error), 0);
+    struct track_filter clash = { .shown = both, .hidden = both };
+    assert_int_equal(count_kept(trace, clash, &error), 0);
     assert_contains(error.message, "processes 0:26 and threads 0:4");
     string_list_free(&both);
     trace_free(trace);
