@@ -68,28 +68,46 @@ struct result *live_first_result(struct source *source, const struct query *quer
     return result;
 }
 
-void live_ask_awaited(struct explorer *explorer)
+/* All but the subtree, which is a path in one shape of the tree. */
+static void narrow(struct query *query, const struct awaited *awaited)
+{
+    if (!track_filter_is_empty(&awaited->tracks)) {
+        track_filter_free(&query->tracks);
+        query->tracks = track_filter_copy(&awaited->tracks);
+    }
+    if (awaited->metric)
+        string_replace(&query->metric, string_copy(awaited->metric));
+    if (awaited->time)
+        string_replace(&query->time, string_copy(awaited->time));
+}
+
+bool live_adopt_awaited(struct explorer *explorer, struct error *error)
 {
     struct awaited *awaited = &explorer->live.awaited;
     struct query query = query_copy(explorer_query(explorer));
-    if (!track_filter_is_empty(&awaited->tracks)) {
-        track_filter_free(&query.tracks);
-        query.tracks = track_filter_copy(&awaited->tracks);
-    }
-    if (awaited->metric)
-        string_replace(&query.metric, string_copy(awaited->metric));
+    narrow(&query, awaited);
     if (awaited->subtree)
         string_replace(&query.subtree, string_copy(awaited->subtree));
-    if (awaited->time)
-        string_replace(&query.time, string_copy(awaited->time));
+    if (!explorer_preview(explorer, &query, error))
+        return false;
 
+    /* After a plain load, every step would have had what the command line asked for. */
+    bool is_reading = explorer->live.state == LIVE_READING;
+    explorer_adopt_preview(explorer, is_reading);
+    if (is_reading)
+        ARRAY_EACH (step, explorer->undo)
+            narrow(step, awaited);
+    awaited_free(awaited);
+    return true;
+}
+
+static void ask_awaited(struct explorer *explorer)
+{
     struct error error;
-    if (explorer_preview(explorer, &query, &error)) {
-        explorer_adopt_preview(explorer, explorer->live.state == LIVE_READING);
-        awaited_free(awaited);
-    } else if (!live_is_growing(&explorer->live) && !progress_is_cancelled(explorer->progress)) {
+    if (!live_adopt_awaited(explorer, &error) && !live_is_growing(&explorer->live) &&
+        !progress_is_cancelled(explorer->progress)) {
         explorer_tell(explorer, ROLE_WARNING, "The trace has ended, and %s", error.message);
-        awaited_free(awaited);
+        awaited_free(&explorer->live.awaited);
     }
 }
 
@@ -139,7 +157,7 @@ bool live_advance(struct explorer *explorer, struct source *source, enum live_st
     if (explorer_has_prompt(explorer))
         return true;
     if (explorer->live.awaited.reason)
-        live_ask_awaited(explorer);
+        ask_awaited(explorer);
 
     /* Late names must not move someone who is already at work on a finished trace. */
     if (live_is_growing(&explorer->live) || explorer->undo.count == 0)

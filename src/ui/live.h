@@ -67,7 +67,7 @@ void live_note_clock(struct live *live, const struct trace *trace);
 bool live_advance(struct explorer *explorer, struct source *source, enum live_state state);
 
 /* Adopts what is awaited, if the trace can answer it by now. */
-void live_ask_awaited(struct explorer *explorer);
+bool live_adopt_awaited(struct explorer *explorer, struct error *error);
 
 /* Charts cost more as the trace grows. So that they take a fixed share of the time, they rest. */
 void live_note_charting(struct live *live, int64_t start, int64_t end);

@@ -153,6 +153,24 @@ static void choose_metric_anew(struct worker *worker)
     result_free(result);
 }
 
+/*
+ * No later source will ask again. What still has no answer is refused as by a plain load, unless
+ * the query has changed since: that may be the cause, and is work to keep.
+ */
+static bool settle_awaited(struct explorer *explorer)
+{
+    struct error error;
+    prompt_abandon_preview(explorer);
+    if (live_adopt_awaited(explorer, &error))
+        return true;
+    if (explorer->undo.count == 0 || progress_is_cancelled(explorer->progress))
+        return false;
+
+    explorer_tell(explorer, ROLE_WARNING, "Not narrowed as you asked: %s", error.message);
+    awaited_free(&explorer->live.awaited);
+    return true;
+}
+
 /* Keeps what the user has done meanwhile, and decides the rest as for a whole trace. */
 static bool carry_work_over(struct worker *worker, struct source *source)
 {
@@ -165,12 +183,7 @@ static bool carry_work_over(struct worker *worker, struct source *source)
     if (!is_renewed)
         return false;
 
-    if (explorer->live.awaited.reason) {
-        /* No later source will ask again, and a prompt is about the query that it was opened on. */
-        prompt_abandon_preview(explorer);
-        live_ask_awaited(explorer);
-    }
-    if (explorer->live.awaited.reason)
+    if (explorer->live.awaited.reason && !settle_awaited(explorer))
         return false;
 
     explorer->live.state = LIVE_OFF;

@@ -218,6 +218,72 @@ TEST(a_range_past_the_end_is_refused_as_by_a_plain_load)
     free(close_session(session));
 }
 
+TEST(undoing_an_early_step_keeps_the_range_that_was_asked_for)
+{
+    write_files();
+    char *screens[2];
+    for (int is_early = 0; is_early < 2; is_early++) {
+        struct question question = { .metric = "allocations", .time = "50ms.." };
+        struct session *session = open_session(query_of(question), is_early, false);
+        type(session, "r");
+        if (is_early)
+            complete(session);
+        type(session, "u");
+        assert_string_equal(explorer_query(session->screen.explorer)->time, "50ms..");
+        screens[is_early] = close_session(session);
+    }
+    assert_owned_text(screens[1], screens[0]);
+    free(screens[0]);
+}
+
+TEST(work_outlasts_a_subtree_that_it_has_put_out_of_reach)
+{
+    write_files();
+    struct session *session =
+        open_session(query_of((struct question){ .subtree = "main;late" }), true, false);
+    type(session, "x\ri");
+    complete(session);
+    const struct query *query = explorer_query(session->screen.explorer);
+    assert_true(query->is_inverted && rule_list_has_unsaved(&query->rules));
+    assert_shows(&session->screen, "Not narrowed as you asked");
+    assert_lacks(&session->screen, "PARTIAL");
+    free(close_session(session));
+}
+
+TEST(what_the_start_lacks_is_not_said_of_the_whole)
+{
+    write_files();
+    file_write("whole", span_of(START "+"));
+    struct session *session = open_session((struct query){ 0 }, true, false);
+    type(session, "/late\r");
+    assert_shows(&session->screen, "No match so far");
+    sem_post(&may_end);
+    type(session, "!");
+    assert_shows(&session->screen, "cut off");
+    free(close_session(session));
+}
+
+TEST(the_peak_is_that_of_the_whole_trace)
+{
+    write_files();
+    file_write("whole", span_of(START "c 64\n+ 0\nc 96\n- 0\nc c8\n"));
+    char *ranges[2];
+    for (int is_early = 0; is_early < 2; is_early++) {
+        struct session *session =
+            open_session(query_of((struct question){ .metric = "leaked" }), is_early, false);
+        while (session->screen.explorer->view != &timeline_view)
+            screen_press(&session->screen, PRESS_TAB);
+        sem_post(&may_end);
+        type(session, "P");
+        assert_lacks(&session->screen, "PARTIAL");
+        ranges[is_early] = string_copy(explorer_query(session->screen.explorer)->time);
+        free(close_session(session));
+    }
+    assert_non_null(ranges[0]);
+    assert_owned_text(ranges[1], ranges[0]);
+    free(ranges[0]);
+}
+
 TEST(a_fault_in_the_rest_ends_the_explorer)
 {
     write_files();
@@ -246,6 +312,14 @@ int main(void)
         cmocka_unit_test_setup_teardown(
             a_resumed_place_in_the_rest_survives_quitting_early_and_comes_back, scratch_enter,
             scratch_leave),
+        cmocka_unit_test_setup_teardown(undoing_an_early_step_keeps_the_range_that_was_asked_for,
+                                        scratch_enter, scratch_leave),
+        cmocka_unit_test_setup_teardown(work_outlasts_a_subtree_that_it_has_put_out_of_reach,
+                                        scratch_enter, scratch_leave),
+        cmocka_unit_test_setup_teardown(what_the_start_lacks_is_not_said_of_the_whole,
+                                        scratch_enter, scratch_leave),
+        cmocka_unit_test_setup_teardown(the_peak_is_that_of_the_whole_trace, scratch_enter,
+                                        scratch_leave),
         cmocka_unit_test_setup_teardown(a_fault_in_the_rest_ends_the_explorer, scratch_enter,
                                         scratch_leave),
     };

@@ -39,6 +39,11 @@ static void jump_to(struct explorer *explorer, row_id match)
     explorer_select(explorer, match);
 }
 
+static const char *so_far(const struct explorer *explorer)
+{
+    return live_is_growing(&explorer->live) ? " so far" : "";
+}
+
 static bool search_as_typed(struct explorer *explorer, const char *pattern)
 {
     struct search *search = &explorer->search;
@@ -56,7 +61,7 @@ static bool search_as_typed(struct explorer *explorer, const char *pattern)
         prompt_note(prompt, ROLE_PLAIN, "%zu matching function%s", search->function_count,
                     text_plural(search->function_count));
     } else if (*pattern) {
-        prompt_note(prompt, ROLE_WARNING, "No match");
+        prompt_note(prompt, ROLE_WARNING, "No match%s", so_far(explorer));
     } else {
         prompt_note(prompt, ROLE_FAINT,
                     "A regular expression; case matters only if it has a capital");
@@ -111,9 +116,10 @@ void step_to_match(struct explorer *explorer, enum action action)
                        ? NO_ID
                        : search_step(search, &explorer->outline, from, action == ACTION_NEXT_MATCH);
     if (match == NO_ID)
-        explorer_tell(explorer, ROLE_WARNING, "No match for %s", search->pattern);
+        explorer_tell(explorer, ROLE_WARNING, "No match for %s%s", search->pattern,
+                      so_far(explorer));
     else if (match == from)
-        explorer_tell(explorer, ROLE_PLAIN, "This is the only match");
+        explorer_tell(explorer, ROLE_PLAIN, "This is the only match%s", so_far(explorer));
     else
         jump_to(explorer, match);
 }
