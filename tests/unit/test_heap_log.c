@@ -387,6 +387,31 @@ TEST(snapshots_and_their_final_log_chart_their_own_events)
     }
 }
 
+TEST(deltas_of_any_length_unpack_to_their_words)
+{
+    enum {
+        MOST = 40
+    };
+    struct random random = { 8 };
+    for (int round = 0; round < 500; round++) {
+        uint32_t words[MOST + DELTA_GROUP] = { 0 };
+        size_t count = random_below(&random, MOST + 1);
+        for (size_t i = 0; i < count; i++)
+            words[i] = (uint32_t)random_below(&random, 256) << random_below(&random, 25);
+
+        char packed[DELTAS_BOUND(MOST)] = { 0 };
+        size_t size = deltas_pack(words, count, packed);
+        assert_true(size <= DELTAS_BOUND(count));
+
+        /* A block of its own, so that the sanitizer sees a read past it. */
+        char *kept = memory_copy(packed, size, 1);
+        uint32_t unpacked[COUNT_OF(words)];
+        deltas_unpack(kept, count, unpacked);
+        assert_memory_equal(unpacked, words, count * sizeof *words);
+        free(kept);
+    }
+}
+
 TEST(each_instant_lies_in_its_bucket)
 {
     struct random random = { 4 };
@@ -413,6 +438,7 @@ int main(void)
         cmocka_unit_test(a_run_with_checkpoints_agrees),
         cmocka_unit_test(a_busy_run_agrees),
         cmocka_unit_test(snapshots_and_their_final_log_chart_their_own_events),
+        cmocka_unit_test(deltas_of_any_length_unpack_to_their_words),
         cmocka_unit_test(each_instant_lies_in_its_bucket),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

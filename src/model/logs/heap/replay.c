@@ -20,6 +20,18 @@ bool replay_finish(struct heap_replay *replay)
     return is_complete;
 }
 
+static void load_chunk(struct heap_replay *replay, size_t index)
+{
+    const struct heap_chunk *chunk = &replay->log->chunks.items[index];
+    size_t count = MIN(replay->log->length - (log_position)index * CHUNK_WORDS, CHUNK_WORDS);
+    if (chunk->has_deltas)
+        deltas_unpack(chunk->packed, count, replay->words);
+    else if (ZSTD_isError(ZSTD_decompressDCtx(replay->unpacker, replay->words, sizeof replay->words,
+                                              chunk->packed, chunk->packed_size)))
+        memory_require(NULL);
+    replay->loaded_chunk = index;
+}
+
 bool replay_next(struct heap_replay *replay, log_position *position, log_position end,
                  struct word_run *run)
 {
@@ -28,13 +40,8 @@ bool replay_next(struct heap_replay *replay, log_position *position, log_positio
 
     size_t index = *position / CHUNK_WORDS;
     assert(index < replay->log->chunks.count);
-    if (index != replay->loaded_chunk) {
-        const struct heap_chunk *chunk = &replay->log->chunks.items[index];
-        if (ZSTD_isError(ZSTD_decompressDCtx(replay->unpacker, replay->words, sizeof replay->words,
-                                             chunk->packed, chunk->packed_size)))
-            memory_require(NULL);
-        replay->loaded_chunk = index;
-    }
+    if (index != replay->loaded_chunk)
+        load_chunk(replay, index);
 
     size_t offset = *position % CHUNK_WORDS;
     size_t count = MIN(end - *position, CHUNK_WORDS - offset);

@@ -1,6 +1,7 @@
 /* How a heap log is stored, and the replay that every question about it is answered by. */
 #pragma once
 
+#include "deltas.h"
 #include "model/logs/heap_log.h"
 
 #include <zstd.h>
@@ -21,6 +22,7 @@ typedef uint64_t log_position;
 struct heap_chunk {
     void *packed;
     size_t packed_size;
+    bool has_deltas;    /* otherwise it is zstd's */
     instant first_time; /* the clock before the first word, */
     instant last_time;  /* and after the last */
     int64_t first_live; /* live bytes before the first word */
@@ -89,7 +91,7 @@ struct heap_replay {
     struct progress *progress;
     ZSTD_DCtx *unpacker;
     size_t loaded_chunk;
-    uint32_t words[CHUNK_WORDS];
+    uint32_t words[CHUNK_WORDS + DELTA_GROUP];
 };
 
 struct word_run {

@@ -5,7 +5,8 @@
 enum {
     BATCH_COUNT = 8,
     WORDS_AHEAD = 48,
-    COMPRESSION_LEVEL = -3, /* packing competes with parsing for a core: faster, but larger */
+    COMPRESSION_LEVEL = -3,  /* packing competes with parsing for a core: faster, but larger */
+    WORDS_PER_NEW_KIND = 24, /* with fewer, a chunk repeats too little for zstd */
     LARGEST_CLOCK_STEP = (1 << 30) - 1,
     /* Checkpoints come no closer than both of these, so they cost at most half a byte an event. */
     CHECKPOINT_WORDS = 32 * CHUNK_WORDS,
@@ -37,7 +38,7 @@ struct heap_packer {
     /* The packer's thread owns these while it has a batch. */
     struct heap_draft draft;
     ZSTD_CCtx *compressor;
-    char packed[ZSTD_COMPRESSBOUND(CHUNK_WORDS * sizeof(uint32_t))];
+    char packed[MAX(ZSTD_COMPRESSBOUND(CHUNK_WORDS * sizeof(uint32_t)), DELTAS_BOUND(CHUNK_WORDS))];
 };
 
 /* The live bytes wrap around in a damaged file; amounts_fit refuses such a file afterwards. */
@@ -105,6 +106,21 @@ static void adopt_kinds(struct heap_draft *draft, const struct batch *batch)
     }
 }
 
+static void pack_words(struct heap_packer *packer, const struct batch *batch,
+                       struct heap_chunk *chunk)
+{
+    chunk->has_deltas = batch->kinds.count * WORDS_PER_NEW_KIND > batch->word_count;
+    chunk->packed_size =
+        chunk->has_deltas
+            ? deltas_pack(batch->words, batch->word_count, packer->packed)
+            : ZSTD_compressCCtx(packer->compressor, packer->packed, sizeof packer->packed,
+                                batch->words, batch->word_count * sizeof(uint32_t),
+                                COMPRESSION_LEVEL);
+    if (ZSTD_isError(chunk->packed_size))
+        memory_require(NULL);
+    chunk->packed = memory_copy(packer->packed, chunk->packed_size, 1);
+}
+
 static void add_chunk(struct heap_packer *packer, struct heap_draft *draft,
                       const struct batch *batch)
 {
@@ -116,12 +132,7 @@ static void add_chunk(struct heap_packer *packer, struct heap_draft *draft,
     adopt_kinds(draft, batch);
     count_events(draft, batch, &chunk);
 
-    chunk.packed_size =
-        ZSTD_compressCCtx(packer->compressor, packer->packed, sizeof packer->packed, batch->words,
-                          batch->word_count * sizeof(uint32_t), COMPRESSION_LEVEL);
-    if (ZSTD_isError(chunk.packed_size))
-        memory_require(NULL);
-    chunk.packed = memory_copy(packer->packed, chunk.packed_size, 1);
+    pack_words(packer, batch, &chunk);
     ARRAY_PUSH(draft->log->chunks, chunk);
     draft->log->length += batch->word_count;
     draft->time = batch->last_time;
