@@ -31,7 +31,9 @@ static void move_peak(const struct heap_log *log, struct heap_peak *peak, size_t
     log_position position = replay_highest(replay, 0, log->length).position;
     if (position != peak->position) {
         free(peak->levels);
-        *peak = (struct heap_peak){ position, NEW_ARRAY(int64_t, site_count), site_count };
+        peak->levels = NEW_ARRAY(int64_t, site_count);
+        peak->site_count = site_count;
+        peak->position = position;
         struct kind_grouping by_site = { log->size_of_kind.items, log->site_of_kind.items,
                                          .last_group = NO_ID };
         replay_group_levels(replay, position, by_site, peak->levels);
