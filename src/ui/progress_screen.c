@@ -95,6 +95,11 @@ void draw_working(struct canvas *canvas, const struct progress *progress, int64_
 
 void draw_updating(struct canvas *canvas, int64_t nanoseconds)
 {
+    /* A notice that is there already, as of a search for names, says more. */
+    for (int x = 0; x < canvas->width && canvas->height > 0; x++)
+        if (canvas->cells[x].role == ROLE_WARNING)
+            return;
+
     struct pen pen = pen_at(canvas, canvas_area(canvas), 0);
     pen = pen_take_right(&pen, UPDATING_COLUMNS);
     pen_clear(&pen, ROLE_TITLE);

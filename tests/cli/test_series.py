@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import re
 import shlex
 import shutil
 import subprocess
@@ -131,9 +132,35 @@ class Dumps(SeriesTest):
         self.assertEqual(self.stackdive("check", "--max=growth=1GB/min", "dumps").status, 2)
 
     def test_too_few_dumps_put_the_shapes_in_doubt(self):
-        for count in 3, 8:
-            text = self.export("text", "--view", "suspects", *self.leak(count))
-            self.assertEqual("can pass for a plateau" in text, count == 3)
+        for pause in 0, 60:
+            for n, (steady, uneven) in enumerate([(1000, 9000), (2000, 9000), (3000, 20_000)]):
+                self.dump(n, {1: steady, 2: uneven, 3: 10**5 + n}, second=n * pause)
+            text = self.export("text", "--view=suspects", "dumps")
+            shapes = re.findall(r"  (rising|unclear|plateau|start-up) ", text)
+            self.assertEqual(shapes, ["rising", "rising", "unclear"])
+            self.assertIn("Too little was recorded", text)
+            rows = self.export_json("--view=suspects", "dumps")["suspects"]
+            self.assertEqual([row["shape"] for row in rows], [None] * 3)
+            self.assertIn("+2.00 kB", self.succeed("summary", "dumps").text)
+            self.assertEqual(rows[0]["held"], 3000)
+        self.assertNotIn("Too little", self.export("text", "--view=suspects", *self.leak(8)))
+
+    def test_a_run_gains_no_more_than_is_held(self):
+        for n in range(20):
+            self.dump(n, {1: 1 + 10**6 * max(n - 9, 0)})
+        self.succeed("check", "--max=growth=11MB/run", "dumps")
+        self.assertEqual(self.stackdive("check", "--max=growth=9MB/run", "dumps").status, 1)
+
+    def test_one_process_does_not_answer_for_the_rss_of_several(self):
+        self.leak(count=3, pause=60)
+        self.write("dumps/run.counters", unmarked_counters(seconds=150))
+        os.utime(self.folder / "dumps/run.counters", (0, EPOCH + 120))
+        command = ["check", "--no-symbolize", "--max=rss=100GB", "dumps"]
+        self.succeed(*command)
+        self.dump(0, {1: 500}, pid=8, second=60)
+        self.assertEqual(self.stackdive(*command).status, 2)
+        self.succeed(*command, "--allow-incomplete")
+        self.assertIn("first process alone", self.warnings("dumps"))
 
     def test_a_dump_in_the_making_is_left_out(self):
         self.leak(count=3)

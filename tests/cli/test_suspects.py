@@ -85,6 +85,25 @@ class SuspectsTest(ProgramTest):
         self.assertEqual(self.shapes("run"), expected)
         self.assertEqual(self.stackdive("check", "--max", "growth=500kB/min", "run").status, 1)
 
+    def test_a_buffer_that_two_lines_enlarge_in_turn_is_growing(self):
+        for turn, gain in (1, BLOCK), (3, BLOCK), (1, 0):
+            trace = HeaptrackTrace()
+            held = None
+            for step in range(STEPS):
+                if held:
+                    trace.free(*held)
+                held = ["main", ("add_key", "add_value")[step // turn % 2]], BLOCK + gain * step
+                trace.allocate(*held)
+                trace.allocate(["main", "copy"], 2 * held[1])
+                trace.free(["main", "copy"], 2 * held[1])
+                trace.clock((step + 1) * STEP_MILLISECONDS)
+            self.write("run", trace)
+            verdict = self.stackdive("check", "--max=growth=500kB/min", "run")
+            self.assertEqual(verdict.status, int(gain > 0))
+            if gain:
+                text = self.export("text", "--view=suspects", "run")
+                self.assertRegex(text, r"growing +add_value .*in turn with 1 other line\n")
+
     def test_the_summary_ranks_by_rate(self):
         name = self.two_leaks()
         rows = self.summary(name)["suspects"]
@@ -185,6 +204,13 @@ class SuspectsTest(ProgramTest):
                     self.assertAlmostEqual(row["since_ms"], onset, delta=max(leaking * 10, 50))
                     self.assertAlmostEqual(row["bytes_per_minute"], 60e6, delta=9e6)
 
+    def test_a_very_short_run_shows_no_plateau_and_no_spike(self):
+        leak = [f"+1000 main;leak\n@{time}" for time in range(10, 110, 10)]
+        for events in leak + ["@140"], ["+1000x10 main;leak", "-1000x10 main;leak", "@10"]:
+            self.write("run", heaptrack("\n".join(events)))
+            self.assertEqual(self.shapes("run"), {"leak": None})
+            self.assertIn("unclear", self.export("text", "--view=suspects", "run"))
+
     def test_every_output_says_since_when(self):
         self.write("run", run_of({"late": lambda s: max(s - 539, 0)}))
         self.assertAlmostEqual(self.summary("run")["suspects"][0]["since_ms"], 54_000, delta=150)
@@ -205,14 +231,15 @@ class SuspectsTest(ProgramTest):
             return [(row["function"], row["shape"], row["held"]) for row in rows]
 
         self.assertEqual(shapes([100, 200, 300, 400], [500] * 4), [("f", "growing", 400)])
-        self.assertEqual(shapes([100, 100, 100, 100, 900]), [("f", "plateau", 900)])
+        self.assertEqual(shapes([100] * 7 + [900]), [("f", "plateau", 900)])
+        self.assertEqual(shapes([100] * 4 + [900]), [("f", None, 900)])
         self.assertEqual(shapes([100] * 4, [200, 300, 400, 500]), [("f", "start-up", 100)])
         for command in ("summary",), ("export", "--view=suspects"):
             self.assertIn("grew by 400 B since the last", self.succeed(*command, "massif.out").text)
         self.assertEqual(self.summary("massif.out")["unplaced_growth"], 400)
-        self.assertEqual(shapes([0, 1000], [1000]), [("f", "plateau", 1000)])
+        self.assertEqual(shapes([0, 1000], [1000]), [("f", None, 1000)])
         self.assertEqual(self.summary("massif.out")["unplaced_growth"], 0)
-        self.assertEqual(shapes([100, 200, 300] + [300] * 4), [("f", "plateau", 300)])
+        self.assertEqual(shapes([100, 200, 300] + [300] * 5), [("f", "plateau", 300)])
         self.assertEqual(shapes([0] * 18 + [900, 0]), [("f", "spike", 0)])
 
     def test_the_demo(self):

@@ -59,7 +59,7 @@ class Live(TerminalTest):
     def test_a_sampled_program_is_followed_to_its_end(self):
         often = "MALLOC_CONF=lg_prof_interval:16,lg_prof_sample:12"
         tmux = self.in_tmux(f"env {often} stackdive record --sampled --live -o run -- ./server")
-        tmux.expect("run.output")
+        tmux.expect("run.output", without=["within 3 s"])
         wait_until(lambda: (self.folder / "run.output").read_text(), lambda: "the server's start")
         self.addCleanup(end, int((self.folder / "run.output").read_text().split()[2]))
         self.request()

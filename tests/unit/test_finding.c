@@ -198,6 +198,28 @@ TEST(one_tree_at_the_end_rules_nothing_out)
     screen_close(screen);
 }
 
+TEST(three_trees_name_what_rose_in_each)
+{
+    struct text_stream text;
+    FILE *out = text_stream_open(&text);
+    fputs("desc: (none)\ncmd: ./app\ntime_unit: ms\n", out);
+    for (int step = 1; step <= 3; step++) {
+        int drip = 5000000 + step * 100000;
+        fprintf(out,
+                "snapshot=%d\ntime=%d\nmem_heap_B=%d\nmem_heap_extra_B=0\nmem_stacks_B=0\n"
+                "heap_tree=detailed\nn2: %d (heap allocation functions)\n"
+                " n0: 9000000 0x20: tables (a.c:2)\n n0: %d 0x10: drip (a.c:1)\n",
+                step - 1, step * 1000, drip + 9000000, drip + 9000000, drip);
+    }
+    char *trace = text_stream_close(&text);
+    file_write("massif", span_of(trace));
+    free(trace);
+
+    struct screen *screen = first_screen("massif");
+    assert_shows(screen, "Too few trees for trends; drip (a.c:1) rose in each: +200 kB");
+    screen_close(screen);
+}
+
 TEST(a_trace_without_times_has_no_finding)
 {
     struct screen *screen = screen_of_folded("main;work 5\n");
@@ -222,6 +244,8 @@ int main(void)
         cmocka_unit_test(the_tree_does_not_wait_and_the_key_does),
         cmocka_unit_test(the_finding_follows_the_query),
         cmocka_unit_test_setup_teardown(the_finding_says_no_more_than_the_trace, scratch_enter,
+                                        scratch_leave),
+        cmocka_unit_test_setup_teardown(three_trees_name_what_rose_in_each, scratch_enter,
                                         scratch_leave),
         cmocka_unit_test_setup_teardown(one_tree_at_the_end_rules_nothing_out, scratch_enter,
                                         scratch_leave),

@@ -5,6 +5,7 @@
 
 #include "analysis/reports/modules.h"
 #include "model/naming/renaming.h"
+#include "ui/progress_screen.h"
 
 #include <sys/stat.h>
 
@@ -172,6 +173,18 @@ TEST(names_do_not_move_someone_who_has_changed_the_query)
     screen_close(screen);
 }
 
+static bool updating_changes_title(const struct screen *screen)
+{
+    struct canvas canvas = { 0 };
+    canvas_copy(&canvas, &screen->canvas);
+    draw_updating(&canvas, NANOSECONDS_PER_SECOND);
+    bool differs = false;
+    for (int x = 0; x < canvas.width; x++)
+        differs |= canvas.cells[x].character != screen->canvas.cells[x].character;
+    canvas_free(&canvas);
+    return differs;
+}
+
 TEST(keys_work_during_a_search_and_escape_ends_it)
 {
     struct screen *screen = open_stripped();
@@ -182,10 +195,12 @@ TEST(keys_work_during_a_search_and_escape_ends_it)
     screen_play(screen, "k");
     assert_shows(screen, "finding names");
     assert_false(names_are_due(screen->explorer));
+    assert_false(updating_changes_title(screen));
 
     screen_play(screen, "<Esc>");
     await_names(screen);
     assert_lacks(screen, "finding names");
+    assert_true(updating_changes_title(screen));
     assert_selected(screen, "[svc];[svc];[svc]");
 
     is_held_up = false;

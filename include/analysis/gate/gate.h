@@ -13,7 +13,6 @@ enum {
 
     /* With less, a leak may have no shape yet. */
     TREND_LEAST_SECONDS = 1,
-    TREND_LEAST_SNAPSHOTS = 8,
 };
 
 enum limit_kind {
@@ -48,6 +47,7 @@ enum gap_kind {
     GAP_UNPLACED,   /* after the last of those, the heap grew faster than the limit */
     GAP_NOISY,      /* or a line did, but by no more than sampling could have caused */
     GAP_NO_RSS,     /* a recording lacks that counter */
+    GAP_ONE_RSS,    /* or has it for only one of its processes */
 };
 
 struct gap {

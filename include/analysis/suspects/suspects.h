@@ -14,6 +14,7 @@ struct suspect {
     struct file_line source;
     label_id
         allocator; /* the function that allocates for it, if it is blamed as a caller; or NO_ID */
+    uint32_t partner_count; /* of other lines that hold its memory in turn */
     struct trend trend;
     instant since;                 /* when its growth began */
     int64_t rate;                  /* bytes in each suspects_period */
@@ -34,7 +35,7 @@ struct suspect {
 /* Zeroed, it is empty. */
 struct suspects {
     ARRAY(struct suspect)
-    ranked; /* the growing by rate, those that grew in a base, the rest by size */
+    ranked; /* the growing by rate, those that grew in a base, the rising, the rest by size */
     size_t growing_count;
     int64_t doubtful_rate; /* of the fastest rise that is within the noise of sampling */
     struct site_groups owners;
@@ -78,6 +79,13 @@ static inline bool suspect_is_gone(const struct suspect *suspect)
     return suspect->trend.shape == TREND_CHURN;
 }
 
+/* Whether it has one of the shapes that programs are told. */
+static inline bool suspect_has_shape(const struct suspect *suspect)
+{
+    return !suspect_is_gone(suspect) && suspect->trend.shape != TREND_RISING &&
+           suspect->trend.shape != TREND_UNCLEAR;
+}
+
 /* The one stack that does most for a suspect's trend. Unlike a call path, it has exact lines. */
 struct suspect_stack {
     ARRAY(struct suspect_frame {
@@ -105,10 +113,11 @@ char *suspects_format_unplaced_growth(const struct result *result);
 /* Of a located suspect, in the query's direction. */
 node_id suspect_node(const struct result *result, const struct suspect *suspect);
 
-/* What it is ranked by, unless it grows: a spike's height, else what is held. */
+/* What it is ranked by, unless it grows: the height of a spike or an unclear one, else what is
+ * held. */
 int64_t suspect_size(const struct suspect *suspect);
 
-/* "2.10 MB/min"; "" unless it grows. */
+/* "2.10 MB/min", or "+4.00 MB" for one that is rising; else "". */
 struct amount_text suspect_format_rate(const struct trace *trace, const struct suspect *suspect);
 struct amount_text suspect_format_rate_before(const struct trace *trace,
                                               const struct suspect *suspect);

@@ -18,6 +18,11 @@ enum {
     COURSE_SLICES,
 };
 
+/* With fewer, a leak may have no shape yet. */
+enum {
+    TREND_LEAST_SNAPSHOTS = 8
+};
+
 /* Live bytes in each slice. */
 struct course {
     int64_t lowest[COURSE_SLICES];
@@ -41,6 +46,10 @@ enum trend_shape {
     TREND_SPIKE,
     TREND_START_UP,
     TREND_CHURN, /* comes and goes throughout, or is never there */
+
+    /* Of too few snapshots, or too short a run, to tell a leak from a plateau. */
+    TREND_RISING, /* from each snapshot to the next */
+    TREND_UNCLEAR,
 };
 
 /* What a level that is not growing has done, apart from the clean-up. */
@@ -58,6 +67,7 @@ struct trend {
     double doubtful_growth; /* the pace of a rise that sampling alone could have caused */
     int64_t held;           /* at the end, or before the clean-up if there is one */
     int64_t highest;
+    int64_t rise; /* from the first snapshot to the last; 0 unless rising */
     bool has_clean_up;
     enum trend_motion motion;
 };
@@ -67,5 +77,12 @@ struct trend {
  * The levels are estimates from one sample for every `period` bytes, or exact if that is 0.
  */
 struct trend trend_of(const struct course *course, size_t exit, int64_t period);
+
+/*
+ * Takes back what so few snapshots cannot show. The slice `first` has the level of the first one.
+ * The count is 0 where the course adds up several processes, whose steps cannot be told apart.
+ */
+struct trend trend_of_few(struct trend trend, const struct course *course, size_t first,
+                          size_t snapshot_count, int64_t period);
 
 const char *trend_shape_name(enum trend_shape shape);

@@ -139,11 +139,21 @@ static void warn_of_unreached(const struct result *result, string_list *warnings
     }
 }
 
+static void warn_of_lone_rss(const struct trace *trace, string_list *warnings)
+{
+    ARRAY_EACH (recording, trace->recordings)
+        if (recording->series.process_count > 1 && trace_peak_rss(trace) > 0)
+            string_list_format(
+                warnings, "%s: RSS is that of the first process alone, not of all %s",
+                recording_name(recording), format_count(recording->series.process_count).text);
+}
+
 void result_add_faults(const struct result *result, string_list *warnings)
 {
     ARRAY_EACH (warning, result->trace->warnings)
         string_list_add(warnings, *warning);
     warn_of_unreached(result, warnings);
+    warn_of_lone_rss(result->trace, warnings);
     if (trace_base(result->trace))
         warn_of_lacking_metrics(result->trace, warnings);
     warn_of_rules(result, warnings);

@@ -36,6 +36,11 @@ struct judgement measure_rss(const struct result *result, struct limit limit,
             judgement.before += MIN(recording->peak_rss, INT64_MAX - judgement.before);
     }
 
+    ARRAY_EACH (recording, trace->recordings)
+        if (judgement.gap.kind == GAP_NONE && recording->series.process_count > 1 &&
+            !allows_incomplete)
+            judgement.gap = (struct gap){ GAP_ONE_RSS, recording };
+
     /* Of joined files, only each one's peak in the whole run is kept. */
     if (result->query.time && trace->recordings.count > 1)
         judgement.gap = (struct gap){ .kind = GAP_NO_TIMES };

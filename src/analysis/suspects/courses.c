@@ -114,12 +114,13 @@ static bool extend_spans(const struct survey *survey, struct time_range range,
                          struct course_span *spans)
 {
     const struct recording *recording = survey->recording;
+    struct course_span span = { range, recording->duration, breakdown_count(recording, range) };
     bool has_site = false;
     for (site_id site = 0; site < recording->site_count; site++) {
         uint32_t group = survey->groups.of_site[recording->first_site + site];
         has_site |= group != NO_ID;
         if (group != NO_ID && range.to > spans[group].range.to)
-            spans[group] = (struct course_span){ range, recording->duration };
+            spans[group] = span;
     }
     return has_site;
 }
@@ -153,6 +154,16 @@ static size_t start_of_quiet(const struct course *courses, size_t count)
     return quiet;
 }
 
+static size_t first_with_anything(const struct course *courses, size_t count)
+{
+    size_t first = COURSE_END;
+    for (const struct course *course = courses; course < courses + count; course++)
+        for (size_t i = 0; i < first; i++)
+            if (course->lowest[i] > 0)
+                first = i;
+    return first;
+}
+
 bool courses_measure(const struct result *result, struct site_groups groups,
                      struct courses *courses, struct progress *progress)
 {
@@ -169,6 +180,7 @@ bool courses_measure(const struct result *result, struct site_groups groups,
     courses->of_group = NEW_ARRAY(struct course, all.count);
     courses->spans = NEW_ARRAY(struct course_span, all.count);
     courses->sampling_period = 0;
+    courses->process_count = 0;
     ARRAY_EACH (recording, result->trace->recordings) {
         if (recording->is_base == is_of_base)
             courses->sampling_period = MAX(courses->sampling_period, recording->sampling_period);
@@ -176,11 +188,13 @@ bool courses_measure(const struct result *result, struct site_groups groups,
         struct time_range range = courses_known_range(result, recording);
         if (recording->is_base != is_of_base || !extend_spans(&survey, range, courses->spans))
             continue;
+        courses->process_count += MAX(recording->series.process_count, 1);
         if (recording->series.process_count > 1)
             measure_processes(&survey, range, courses->of_group);
         else
             measure_scales(&survey, range, courses->of_group);
     }
+    courses->first = first_with_anything(courses->of_group, all.count);
     courses->quiet = start_of_quiet(courses->of_group, all.count);
     courses->blink = unit_is_time(&trace_subject(result->trace)->axis) ? BLINK : 0;
     free(all.of_site);
@@ -193,15 +207,30 @@ void courses_free(struct courses *courses)
     free(courses->spans);
 }
 
+/* The slice from which a fall may be clean-up. */
+static size_t start_of_exit(const struct courses *courses, struct course_span span)
+{
+    instant exit = span.duration - MIN(MAX(span.duration / 100, courses->blink), span.duration / 6);
+    if (exit >= span.range.to)
+        return COURSE_END;
+
+    double share = (double)(exit - span.range.from) / (double)(span.range.to - span.range.from);
+    return MAX(MIN(slice_at(share), courses->quiet), TREND_BUCKETS / 2);
+}
+
 struct trend courses_trend(const struct courses *courses, uint32_t group)
 {
     struct course_span span = courses->spans[group];
-    instant exit = span.duration - MIN(MAX(span.duration / 100, courses->blink), span.duration / 6);
-    if (exit >= span.range.to)
-        return trend_of(&courses->of_group[group], COURSE_END, courses->sampling_period);
+    const struct course *course = &courses->of_group[group];
+    struct trend trend = trend_of(course, start_of_exit(courses, span), courses->sampling_period);
+    if (span.snapshot_count < TREND_LEAST_SNAPSHOTS)
+        trend = trend_of_few(trend, course, courses->first,
+                             courses->process_count == 1 ? span.snapshot_count : 0,
+                             courses->sampling_period);
 
-    double share = (double)(exit - span.range.from) / (double)(span.range.to - span.range.from);
-    return trend_of(&courses->of_group[group],
-                    MAX(MIN(slice_at(share), courses->quiet), TREND_BUCKETS / 2),
-                    courses->sampling_period);
+    /* In so short a run, the exit cannot be told from a pause, nor clean-up from a fall. */
+    if (courses->blink > 0 && span.duration < 2 * courses->blink &&
+        (trend.shape == TREND_PLATEAU || trend.shape == TREND_SPIKE))
+        trend.shape = TREND_UNCLEAR;
+    return trend;
 }

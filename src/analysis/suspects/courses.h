@@ -11,8 +11,11 @@ struct courses {
     struct course_span {
         struct time_range range;
         instant duration;
+        size_t snapshot_count; /* as breakdown_count gives it */
     } * spans;
 
+    size_t process_count;
+    size_t first;            /* the slice from which anything is held */
     size_t quiet;            /* the slice after which nothing at all is allocated */
     instant blink;           /* too short to do anything but exit; 0 where the axis is no time */
     int64_t sampling_period; /* the longest of any file; 0 where the levels are exact */

@@ -16,11 +16,6 @@ enum {
     SLIGHT_PARTS_OF_PEAK = 100,
 };
 
-/* Of snapshots with stacks, to tell that no line grows. */
-enum {
-    FEWEST_TREES = 4
-};
-
 /* The line of the user's that holds most at the peak. */
 struct holder {
     int64_t amount; /* 0 if there is none */
@@ -90,7 +85,7 @@ static bool is_too_short(const struct result *result)
 static bool has_few_trees(const struct recording *recording)
 {
     size_t count = breakdown_count(recording, WHOLE_RUN);
-    return count > 0 && count < FEWEST_TREES;
+    return count > 0 && count < TREND_LEAST_SNAPSHOTS;
 }
 
 /* What may be said where no more than a slight amount was seen to grow. The caller frees it. */
@@ -143,6 +138,20 @@ static struct finding of_growth(const struct result *result, const struct suspec
     return finding;
 }
 
+static struct finding of_rise(const struct result *result, const struct suspect *steepest)
+{
+    bool is_series = trace_subject(result->trace)->series.snapshot_count > 0;
+    struct finding finding = {
+        .kind = FINDING_GROWTH,
+        .lead = string_format("Too few %s for trends; ", is_series ? "snapshots" : "trees"),
+        .claim = string_copy(" rose in each"),
+        .detail = string_format(": %s", suspect_format_rate(result->trace, steepest).text),
+        .aside = string_copy(""),
+    };
+    name_line(&finding, result, steepest->label, steepest->source);
+    return finding;
+}
+
 /* Takes over the words on growth. */
 static struct finding of_peak(const struct result *result, char *growth)
 {
@@ -181,14 +190,16 @@ static bool is_last_phase(const struct result *result, const struct suspects *su
 
 struct finding finding_of(const struct result *result, const struct suspects *suspects)
 {
+    int64_t slight = MIN(SLIGHT_BYTES, visible_peak(result) / SLIGHT_PARTS_OF_PEAK);
+    if (suspects->ranked.count > 0 && suspects->ranked.items[0].trend.rise > slight)
+        return of_rise(result, &suspects->ranked.items[0]);
     if (is_too_short(result))
         return of_peak(result, string_copy("Too short for trends"));
 
     int64_t grown = 0;
     ARRAY_EACH (suspect, suspects->ranked)
         grown += suspect->trend.shape == TREND_GROWING ? suspect->trend.held : 0;
-    if (suspects->growing_count == 0 || is_last_phase(result, suspects, grown) ||
-        grown < MIN(SLIGHT_BYTES, visible_peak(result) / SLIGHT_PARTS_OF_PEAK))
+    if (suspects->growing_count == 0 || is_last_phase(result, suspects, grown) || grown < slight)
         return of_peak(result, word_lack_of_growth(result, grown, suspects->doubtful_rate > 0));
     return of_growth(result, suspects);
 }

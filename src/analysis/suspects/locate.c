@@ -35,6 +35,8 @@ static candidate_list group_by_candidate(const struct call_tree *shape, struct s
 
         struct suspect *suspect = &suspects->ranked.items[rank];
         node_id node = owner_node(shape, site, suspect->label);
+        if (suspect->partner_count > 0 && shape->label[node] != suspect->label)
+            continue;
         groups->of_site[site] =
             id_map_row(&known, (uint64_t)rank << 32 | (only == NO_ID ? node : site));
         if (groups->of_site[site] == candidates.count)

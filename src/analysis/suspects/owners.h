@@ -9,6 +9,7 @@ struct owner {
     label_id label;
     const struct frame *frame; /* NULL for a group, and for the sites without a stack */
     label_id through;          /* for a caller, the function that allocates for it; else NO_ID */
+    uint32_t partner_count;    /* of the other lines that it stands for, as they take turns */
 };
 
 typedef uint32_t owner_id;
@@ -54,3 +55,10 @@ owner_id ascent_next_caller(struct owners *owners, struct ascent *ascent);
  */
 bool blame_growing_callers(struct owners *owners, const struct courses *courses,
                            struct progress *progress);
+
+/*
+ * Given the courses of the groups, gives to one of them the sites of lines that grow only together,
+ * as they reallocate a buffer in turn. Returns whether there are any.
+ */
+bool join_relaying_lines(struct owners *owners, const struct courses *courses,
+                         struct progress *progress);

@@ -31,13 +31,16 @@ static instant time_in_slice(struct time_range range, size_t slice)
     return from;
 }
 
-static int64_t rate_of(const struct trace *trace, double growth, struct time_range range,
+/* A pace that held for only a part of the run must not make more of the run than is there. */
+static int64_t rate_of(const struct trace *trace, double growth, const struct suspect *suspect,
                        bool is_base)
 {
-    double length = (double)MAX(range.to - range.from, 1);
-    bool is_per_run = is_base && !unit_is_time(&trace_subject(trace)->axis);
-    instant period = is_per_run ? trace_base(trace)->duration : suspects_period(trace).length;
-    return llround(MIN(growth * (double)period / length, (double)COST_LIMIT));
+    double length = (double)MAX(suspect->range.to - suspect->range.from, 1);
+    bool is_per_run = !unit_is_time(&trace_subject(trace)->axis);
+    instant period =
+        is_per_run && is_base ? trace_base(trace)->duration : suspects_period(trace).length;
+    int64_t most = is_per_run ? MAX(suspect->trend.held, 0) : COST_LIMIT;
+    return llround(MIN(growth * (double)period / length, (double)most));
 }
 
 static struct suspect judge(const struct owners *owners, const struct courses *courses, owner_id id,
@@ -49,6 +52,7 @@ static struct suspect judge(const struct owners *owners, const struct courses *c
         .label = owner.label,
         .source = source_of_frame(trace, owner.frame),
         .allocator = owner.through,
+        .partner_count = owner.partner_count,
         .trend = courses_trend(courses, id),
         .owner = id,
     };
@@ -58,14 +62,16 @@ static struct suspect judge(const struct owners *owners, const struct courses *c
     }
 
     struct time_range range = suspect.range = courses->spans[id].range;
-    suspect.rate = rate_of(trace, suspect.trend.growth, range, is_base);
+    suspect.rate = rate_of(trace, suspect.trend.growth, &suspect, is_base);
     suspect.since = time_in_slice(range, suspect.trend.since);
     return suspect;
 }
 
 int64_t suspect_size(const struct suspect *suspect)
 {
-    return suspect->trend.shape == TREND_SPIKE ? suspect->trend.highest : suspect->trend.held;
+    enum trend_shape shape = suspect->trend.shape;
+    return shape == TREND_SPIKE || shape == TREND_UNCLEAR ? suspect->trend.highest
+                                                          : suspect->trend.held;
 }
 
 static int compare_suspects(const void *left_item, const void *right_item)
@@ -79,6 +85,8 @@ static int compare_suspects(const void *left_item, const void *right_item)
         order = COMPARE(right->grew_before, left->grew_before);
     if (order == 0)
         order = COMPARE(right->rate_before, left->rate_before);
+    if (order == 0)
+        order = COMPARE(right->trend.rise, left->trend.rise);
     if (order == 0)
         order = COMPARE(suspect_size(right), suspect_size(left));
     return order != 0 ? order : COMPARE(left->owner, right->owner);
@@ -107,6 +115,10 @@ static bool rank_side(const struct result *result, bool is_base, struct suspects
         courses_free(&courses);
         courses_measure(result, owners.groups, &courses, progress);
     }
+    if (!progress_is_cancelled(progress) && join_relaying_lines(&owners, &courses, progress)) {
+        courses_free(&courses);
+        courses_measure(result, owners.groups, &courses, progress);
+    }
 
     bool is_complete = !progress_is_cancelled(progress);
     for (owner_id owner = 0; is_complete && owner < owners.groups.count; owner++) {
@@ -114,8 +126,7 @@ static bool rank_side(const struct result *result, bool is_base, struct suspects
         if (suspect.trend.shape != TREND_CHURN)
             ARRAY_PUSH(suspects->ranked, suspect);
         suspects->growing_count += suspect.trend.shape == TREND_GROWING;
-        int64_t doubtful =
-            rate_of(result->trace, suspect.trend.doubtful_growth, suspect.range, is_base);
+        int64_t doubtful = rate_of(result->trace, suspect.trend.doubtful_growth, &suspect, is_base);
         suspects->doubtful_rate = MAX(suspects->doubtful_rate, doubtful);
     }
     suspects_sort(suspects);

@@ -153,10 +153,9 @@ static bool is_from_start_up(const struct course *course, size_t end, int64_t he
 }
 
 /* An estimate's variance is about its level times the period, and a gain has that of both ends. */
-static bool is_within_noise(struct trend trend, size_t end, int64_t period)
+static bool is_within_noise(double gain, int64_t held, int64_t period)
 {
-    double gain = trend.growth * (slice_start(end) - slice_start(trend.since));
-    double levels = (double)trend.held + MAX((double)trend.held - gain, 0);
+    double levels = (double)held + MAX((double)held - gain, 0);
     return gain * gain < NOISE_FACTOR * NOISE_FACTOR * levels * (double)period;
 }
 
@@ -167,7 +166,9 @@ struct trend trend_of(const struct course *course, size_t exit, int64_t period)
         trend.highest = MAX(trend.highest, course->highest[i]);
     size_t top = start_of_clean_up(course, exit);
     if (find_growth(course, top, &trend)) {
-        if (!is_within_noise(trend, trend.has_clean_up ? top : COURSE_END, period))
+        double length =
+            slice_start(trend.has_clean_up ? top : COURSE_END) - slice_start(trend.since);
+        if (!is_within_noise(trend.growth * length, trend.held, period))
             return trend;
         trend = (struct trend){ .doubtful_growth = trend.growth, .highest = trend.highest };
     }
@@ -185,11 +186,36 @@ struct trend trend_of(const struct course *course, size_t exit, int64_t period)
     return trend;
 }
 
+struct trend trend_of_few(struct trend trend, const struct course *course, size_t first,
+                          size_t snapshot_count, int64_t period)
+{
+    if (trend.shape != TREND_PLATEAU && trend.shape != TREND_START_UP)
+        return trend;
+
+    size_t rises = 0;
+    size_t falls = 0;
+    for (size_t i = first; i < COURSE_END; i++) {
+        rises += course->lowest[i + 1] > course->lowest[i];
+        falls += course->lowest[i + 1] < course->lowest[i];
+    }
+
+    int64_t rise = trend.held - course->lowest[first];
+    if (rise > 0 && falls == 0 && rises + 1 == snapshot_count &&
+        !is_within_noise((double)rise, trend.held, period)) {
+        trend.shape = TREND_RISING;
+        trend.rise = rise;
+    } else if (rises > 0 || trend.shape == TREND_PLATEAU || snapshot_count < 2) {
+        trend.shape = TREND_UNCLEAR;
+    }
+    return trend;
+}
+
 const char *trend_shape_name(enum trend_shape shape)
 {
     static const char *const names[] = {
         [TREND_GROWING] = "growing",   [TREND_PLATEAU] = "plateau", [TREND_SPIKE] = "spike",
-        [TREND_START_UP] = "start-up", [TREND_CHURN] = "churn",
+        [TREND_START_UP] = "start-up", [TREND_CHURN] = "churn",     [TREND_RISING] = "rising",
+        [TREND_UNCLEAR] = "unclear",
     };
     return names[shape];
 }

@@ -14,6 +14,11 @@ static struct amount_text format_rate(const struct trace *trace, bool grows, int
 
 struct amount_text suspect_format_rate(const struct trace *trace, const struct suspect *suspect)
 {
+    if (suspect->trend.shape == TREND_RISING) {
+        struct amount_text rise;
+        snprintf(rise.text, sizeof rise.text, "+%.30s", format_bytes(suspect->trend.rise).text);
+        return rise;
+    }
     return format_rate(trace, suspect->trend.shape == TREND_GROWING, suspect->rate);
 }
 
@@ -34,6 +39,10 @@ static const char *describe_shape(struct trend trend)
         return "Rose briefly and fell again";
     if (trend.shape == TREND_START_UP)
         return "There from early on";
+    if (trend.shape == TREND_RISING)
+        return "Rose with each snapshot, but they are too few for a trend";
+    if (trend.shape == TREND_UNCLEAR)
+        return "Too little was recorded for a trend";
     static const char *const motions[] = {
         [MOTION_LEVELLED] = "Grew, then levelled off",
         [MOTION_ROSE_LATE] = "Jumped just before the end",
@@ -78,5 +87,10 @@ char *suspect_format_place(const struct result *result, const struct suspect *su
     if (suspect->allocator != NO_ID)
         string_replace(&place, string_format("%s%svia %s", place, *place ? "  " : "",
                                              result_name(result, suspect->allocator)));
+    if (suspect->partner_count > 0)
+        string_replace(&place,
+                       string_format("%s%sin turn with %s other line%s", place, *place ? "  " : "",
+                                     format_count(suspect->partner_count).text,
+                                     text_plural(suspect->partner_count)));
     return place;
 }

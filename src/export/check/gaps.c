@@ -63,6 +63,10 @@ char *gap_describe(const struct result *result, struct limit limit, struct gap g
                    : describe_no_metric(result->trace, gap.recording, limit.metric);
     case GAP_NO_RSS:
         return describe_no_rss(result, file);
+    case GAP_ONE_RSS:
+        return string_format("%s has the RSS of its first process alone; limit a metric of the "
+                             "heap, or judge that process with --allow-incomplete",
+                             file);
     case GAP_NO_MATCH:
         return describe_no_match(result);
     case GAP_INCOMPLETE:

@@ -2,7 +2,6 @@
 #include "analysis/suspects/suspects.h"
 #include "../summary/parts.h"
 #include "../table/table.h"
-#include "analysis/gate/gate.h"
 #include "analysis/time/time_range.h"
 #include "analysis/tree/path.h"
 
@@ -45,7 +44,7 @@ static void read_row(const struct export_job *job, const void *table_rows, size_
     cells[ADDRESS] = (struct cell){ .number = (int64_t)call.address, .is_unknown = !call.module };
     cells[OFFSET] = (struct cell){ .number = (int64_t)call.offset, .is_unknown = !call.has_offset };
     cells[SHAPE].text = suspect_shape_name(suspect);
-    cells[SHAPE].is_unknown = suspect_is_gone(suspect) && job->audience == FOR_PROGRAMS;
+    cells[SHAPE].is_unknown = !suspect_has_shape(suspect) && job->audience == FOR_PROGRAMS;
     cells[RATE_BEFORE] = cells[SHOWN_RATE_BEFORE] =
         (struct cell){ .number = suspect->rate_before, .is_unknown = !suspect->grew_before };
     cells[RATE].number = suspect->rate;
@@ -86,12 +85,24 @@ static void describe_in_json(const struct result *result, struct json *json)
     json_integer(json, "unplaced_growth", suspects_unplaced_growth(result));
 }
 
-static void write_caveat(const struct result *result, FILE *out)
+static void write_caveat(const struct suspects *suspects, FILE *out)
 {
-    uint32_t count = trace_subject(result->trace)->series.snapshot_count;
-    if (count > 0 && count < TREND_LEAST_SNAPSHOTS)
-        fprintf(out, "\nUnder %d snapshots, a leak can pass for a plateau; --diff compares two.\n",
-                TREND_LEAST_SNAPSHOTS);
+    bool is_due = false;
+    ARRAY_EACH (suspect, suspects->ranked)
+        is_due |= !suspect_has_shape(suspect) && !suspect_is_gone(suspect);
+    if (is_due)
+        fputs("\nToo little was recorded for some trends. What is rising rose in each snapshot.\n",
+              out);
+}
+
+/* A rise is no rate, so it stays out of that column. The caller frees it. */
+static char *format_note(const struct result *result, const struct suspect *suspect)
+{
+    char *note = suspect_format_place(result, suspect, false);
+    if (suspect->trend.shape == TREND_RISING)
+        string_replace(&note, string_format("%s%s%s", note, *note ? "  " : "",
+                                            suspect_format_rate(result->trace, suspect).text));
+    return note;
 }
 
 static void write_rows(const struct export_job *job, struct rows *rows)
@@ -100,7 +111,7 @@ static void write_rows(const struct export_job *job, struct rows *rows)
     struct pruning pruning = prune(job, &rows->suspects);
     ARRAY_EACH (suspect, rows->suspects.ranked)
         ARRAY_PUSH(rows->texts, job->audience == FOR_PEOPLE
-                                    ? suspect_format_place(result, suspect, false)
+                                    ? format_note(result, suspect)
                                     : path_format(result->tree, suspect_node(result, suspect)));
 
     struct rate_period period = suspects_period(result->trace);
@@ -143,7 +154,7 @@ static void write_rows(const struct export_job *job, struct rows *rows)
     free(before_key);
     if (job->audience == FOR_PEOPLE) {
         summary_write_unplaced_growth(result, job->out);
-        write_caveat(result, job->out);
+        write_caveat(&rows->suspects, job->out);
     }
 }
 

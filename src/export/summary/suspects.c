@@ -17,6 +17,20 @@ void summary_write_unplaced_growth(const struct result *result, FILE *out)
     free(unplaced);
 }
 
+static void write_steepest_rise(const struct result *result, const struct suspects *suspects,
+                                FILE *out)
+{
+    if (suspects->ranked.count == 0 || suspects->ranked.items[0].trend.shape != TREND_RISING)
+        return;
+
+    const struct suspect *steepest = &suspects->ranked.items[0];
+    fprintf(
+        out,
+        "\nToo few snapshots for trends; export --view suspects lists what rose in each.\n%11s  ",
+        suspect_format_rate(result->trace, steepest).text);
+    line_write(out, "", result_name(result, steepest->label));
+}
+
 void summary_write_suspects_text(const struct result *result, FILE *out)
 {
     struct suspects suspects;
@@ -37,6 +51,7 @@ void summary_write_suspects_text(const struct result *result, FILE *out)
     if (suspects.growing_count > SUSPECTS_LISTED)
         fprintf(out, "%35sand %zu more: export --view suspects\n", "",
                 suspects.growing_count - SUSPECTS_LISTED);
+    write_steepest_rise(result, &suspects, out);
     suspects_free(&suspects);
     summary_write_unplaced_growth(result, out);
 }
