@@ -125,8 +125,9 @@ void snapshots_offer(struct input *input, snapshot_finisher *finish, void *reade
 bool trace_gives_snapshots(const char *path)
 {
     char *buffer = memory_resize(NULL, RECOGNITION_LENGTH + INPUT_PADDING, 1);
+    const char *file = text_equals(path, "-") ? "/dev/stdin" : path;
     const struct reader *reader =
-        reader_of_start(all_readers, input_sample(path, buffer, RECOGNITION_LENGTH));
+        reader_of_start(all_readers, input_sample(file, buffer, RECOGNITION_LENGTH));
     free(buffer);
     return reader && reader->gives_snapshots;
 }

@@ -132,7 +132,7 @@ static bool needs_whole_trace(enum action action)
 {
     return action == ACTION_WRITE || action == ACTION_COPY || action == ACTION_SAVE_FOR_LSAN ||
            action == ACTION_FINDING || action == ACTION_WARNINGS || action == ACTION_PEAK ||
-           action == ACTION_TIME_RANGE || action == ACTION_RELOAD;
+           action == ACTION_TIME_RANGE;
 }
 
 static void handle_view_key(struct explorer *explorer, key_code key)

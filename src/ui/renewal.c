@@ -169,7 +169,10 @@ void reload_files(struct explorer *explorer)
 {
     if (live_is_growing(&explorer->live)) {
         explorer->live.is_paused = false;
-        explorer_tell(explorer, ROLE_PLAIN, "This trace is live: it is read as it grows");
+        explorer_tell(explorer, ROLE_PLAIN,
+                      explorer->live.state == LIVE_READING
+                          ? "This trace is still being read"
+                          : "This trace is live: it is read as it grows");
         return;
     }
 

@@ -257,6 +257,8 @@ TEST(what_the_start_lacks_is_not_said_of_the_whole)
     struct session *session = open_session((struct query){ 0 }, true, false);
     type(session, "/late\r");
     assert_shows(&session->screen, "No match so far");
+    type(session, "R");
+    assert_shows(&session->screen, "still being read");
     sem_post(&may_end);
     type(session, "!");
     assert_shows(&session->screen, "cut off");

@@ -554,6 +554,32 @@ TEST(a_long_finished_file_gives_an_early_snapshot_and_then_all)
     trace_free(file.snapshot);
 }
 
+TEST(a_file_on_standard_input_is_finished_and_a_pipe_there_is_not)
+{
+    struct feed_options options = { .gives_snapshots = trace_gives_snapshots };
+    struct query query = query_of("-");
+    int former_input = dup(STDIN_FILENO);
+    file_write("lines", span_of(HEADER CLOSING));
+    int file = open("lines", O_RDONLY);
+    dup2(file, STDIN_FILENO);
+    assert_false(feed_can_grow(&query, options));
+    assert_true(feed_can_show_early(&query, options));
+    assert_int_equal(lseek(STDIN_FILENO, 0, SEEK_CUR), 0);
+
+    int ends[2];
+    assert_int_equal(pipe(ends), 0);
+    dup2(ends[0], STDIN_FILENO);
+    assert_true(feed_can_grow(&query, options));
+    assert_false(feed_can_show_early(&query, options));
+
+    dup2(former_input, STDIN_FILENO);
+    close(former_input);
+    close(file);
+    close(ends[0]);
+    close(ends[1]);
+    query_free(&query);
+}
+
 TEST(only_finished_files_of_lines_without_a_base_show_early)
 {
     struct feed_options options = { .gives_snapshots = trace_gives_snapshots };
@@ -585,6 +611,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_long_finished_file_gives_an_early_snapshot_and_then_all),
+        cmocka_unit_test(a_file_on_standard_input_is_finished_and_a_pipe_there_is_not),
         cmocka_unit_test(only_finished_files_of_lines_without_a_base_show_early),
         cmocka_unit_test(early_snapshots_are_for_long_waits_and_small_copies),
         cmocka_unit_test(snapshots_equal_plain_loads_of_random_prefixes),

@@ -4,6 +4,7 @@
 #include "gathering.h"
 
 #include <sys/eventfd.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum {
@@ -70,11 +71,20 @@ static void *read_member(void *argument)
     return NULL;
 }
 
+/* A file that is redirected to standard input is as finished as one that is named. */
+static bool is_stream(const char *path)
+{
+    struct stat status;
+    bool is_redirected =
+        text_equals(path, "-") && fstat(STDIN_FILENO, &status) == 0 && S_ISREG(status.st_mode);
+    return path_is_pipe(path) && !is_redirected;
+}
+
 bool feed_can_grow(const struct query *query, struct feed_options options)
 {
     bool can_grow = options.follows;
     ARRAY_EACH (path, query->files)
-        can_grow |= path_is_pipe(*path);
+        can_grow |= is_stream(*path);
     return can_grow;
 }
 
@@ -116,7 +126,7 @@ struct feed *feed_open(const struct query *query, struct feed_options options)
             .feed = feed,
             .reading = reading,
             .gives_snapshots =
-                !reading->is_base && (is_early || options.follows || path_is_pipe(reading->path)),
+                !reading->is_base && (is_early || options.follows || is_stream(reading->path)),
         };
         member->thread = thread_start(read_member, member);
     }

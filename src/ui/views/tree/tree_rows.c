@@ -286,7 +286,9 @@ static void draw_row(struct pen pen, const struct explorer *explorer, struct col
 const char *tree_explain_emptiness(const struct explorer *explorer)
 {
     if (explorer->result->query.hidden_by)
-        return "This rule hides nothing. Esc returns to the whole tree.";
+        return live_is_growing(&explorer->live)
+                   ? "This rule hides nothing so far. Esc returns to the whole tree."
+                   : "This rule hides nothing. Esc returns to the whole tree.";
     const struct interest *interest = &explorer->result->query.shaping.interest;
     if (interest_sifts_objects(interest))
         return "Nothing passes the filter. It takes the start of a name; @ changes it.";
