@@ -103,6 +103,21 @@ TEST(the_arrows_go_to_the_parent_the_heaviest_child_and_the_neighbours)
     screen_close(screen);
 }
 
+TEST(start_up_frames_get_no_level)
+{
+    struct screen *screen = flame_of(screen_of_folded("clone3;start_thread;worker;parse 60\n"
+                                                      "runtime.main;serve;load 40\n"));
+    screen_play(screen, "gj");
+    assert_selected(screen, "clone3;start_thread;worker;parse");
+    assert_lacks(screen, "[clone3");
+    assert_lacks(screen, "[runtime.main");
+    screen_play(screen, "kk");
+    assert_selected(screen, "clone3;start_thread;worker");
+    screen_play(screen, "l");
+    assert_selected(screen, "runtime.main;serve");
+    screen_close(screen);
+}
+
 TEST(what_is_too_narrow_is_reached_by_keys_and_by_search_and_zoomed)
 {
     struct screen *screen = flame_of(screen_of_folded(folded));
@@ -202,6 +217,7 @@ int main(void)
         cmocka_unit_test(a_caption_gives_up_the_parameters_and_then_the_class),
         cmocka_unit_test(the_arrows_go_to_the_parent_the_heaviest_child_and_the_neighbours),
         cmocka_unit_test(what_is_too_narrow_is_reached_by_keys_and_by_search_and_zoomed),
+        cmocka_unit_test(start_up_frames_get_no_level),
         cmocka_unit_test(modules_and_matches_have_their_colours),
         cmocka_unit_test(a_stack_100000_deep_scrolls_in_both_directions),
         cmocka_unit_test(any_keys_at_any_size_leave_the_selection_on_screen),

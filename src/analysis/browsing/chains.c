@@ -1,4 +1,4 @@
-#include "chains.h"
+#include "analysis/browsing/chains.h"
 
 #include "analysis/tree/node_frame.h"
 #include "model/names/runtime.h"
@@ -158,4 +158,13 @@ uint32_t chain_length(const struct result *result, node_id node, uint32_t depth)
         return glue_length(result, head);
     /* In a retention tree, the way to an object is what the user came for. */
     return is_inverted || is_type(result, node) ? 0 : run_length(result, head);
+}
+
+enum glue_kind chain_glue_kind(const struct result *result, node_id node)
+{
+    struct link link = { .node = node };
+    if (!is_glue(result, link))
+        return GLUE_NONE;
+    int64_t cost = magnitude_of(result, node);
+    return follow(result, &link, cost - cost / CRUMBS_PER_WHOLE) ? GLUE_PASSES : GLUE_ENDS;
 }

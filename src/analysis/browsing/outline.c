@@ -1,7 +1,7 @@
 #include "analysis/browsing/outline.h"
 
+#include "analysis/browsing/chains.h"
 #include "analysis/tree/path.h"
-#include "chains.h"
 
 enum {
     SHALLOW_DEPTH = 50,

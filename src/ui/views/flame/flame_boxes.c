@@ -136,7 +136,8 @@ static void draw_selection_line(struct pen pen, const struct explorer *explorer,
 /* Keeps the selection on screen with a margin, and the boxes made for one level past the last. */
 static void scroll(struct flame_state *state, struct explorer *explorer, struct area area)
 {
-    uint32_t level = flame_selected_level(explorer);
+    flame_refresh(state, explorer, area.width, state->height + 1);
+    uint32_t level = flame_selected_level(state, explorer);
     uint32_t height = state->height;
     uint32_t margin = MIN(SCROLL_MARGIN, (height - 1) / 2);
     uint32_t first = CLAMP(state->first_level, MAX(level + margin + 1, height) - height,

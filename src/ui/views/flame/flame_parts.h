@@ -10,6 +10,7 @@ struct flame_state {
 
     /* The boxes, and what they were made for. */
     struct flame flame;
+    struct id_map skipped; /* the start-up frames that get no level */
     stamp stamp;
     int columns;
     uint32_t levels;
@@ -28,7 +29,7 @@ void flame_refresh(struct flame_state *state, struct explorer *explorer, int col
                    uint32_t levels);
 
 /* These two need a selection. */
-uint32_t flame_selected_level(const struct explorer *explorer);
+uint32_t flame_selected_level(const struct flame_state *state, const struct explorer *explorer);
 struct flame_spot flame_find_selection(const struct flame_state *state,
                                        const struct explorer *explorer);
 

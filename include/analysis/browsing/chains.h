@@ -11,3 +11,12 @@
  *     worker > serve > route > handle > parse       a long run without a cost beside it
  */
 uint32_t chain_length(const struct result *result, node_id node, uint32_t depth);
+
+enum glue_kind {
+    GLUE_NONE,
+    GLUE_PASSES, /* its cost goes on to one child, but for crumbs */
+    GLUE_ENDS,
+};
+
+/* Of a node of a top-down tree. */
+enum glue_kind chain_glue_kind(const struct result *result, node_id node);
