@@ -183,6 +183,7 @@ static bool carry_work_over(struct worker *worker, struct source *source)
     if (!is_renewed)
         return false;
 
+    string_replace(&explorer->message, NULL); /* it may have figures from the start alone */
     if (explorer->live.awaited.reason && !settle_awaited(explorer))
         return false;
 

@@ -265,6 +265,17 @@ TEST(what_the_start_lacks_is_not_said_of_the_whole)
     free(close_session(session));
 }
 
+TEST(a_message_about_the_start_goes_with_it)
+{
+    write_files();
+    struct session *session = open_session((struct query){ 0 }, true, false);
+    type(session, "x\r");
+    assert_shows(&session->screen, "Hides 10.0 kB");
+    complete(session);
+    assert_lacks(&session->screen, "Hides 10.0 kB");
+    free(close_session(session));
+}
+
 TEST(the_peak_is_that_of_the_whole_trace)
 {
     write_files();
@@ -321,6 +332,8 @@ int main(void)
         cmocka_unit_test_setup_teardown(what_the_start_lacks_is_not_said_of_the_whole,
                                         scratch_enter, scratch_leave),
         cmocka_unit_test_setup_teardown(the_peak_is_that_of_the_whole_trace, scratch_enter,
+                                        scratch_leave),
+        cmocka_unit_test_setup_teardown(a_message_about_the_start_goes_with_it, scratch_enter,
                                         scratch_leave),
         cmocka_unit_test_setup_teardown(a_fault_in_the_rest_ends_the_explorer, scratch_enter,
                                         scratch_leave),
