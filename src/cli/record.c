@@ -184,7 +184,7 @@ static bool check_sampled(const struct record_options *options, struct error *er
     if (options->takes_children)
         return error_set(error, "--sampled follows every child by itself: leave out --children");
     return !options->is_counters_only ||
-           error_set(error, "--sampled records the heap: leave out it or --counters-only");
+           error_set(error, "--sampled records the heap: leave out --counters-only");
 }
 
 static bool check_options(const struct record_options *options, struct error *error)
