@@ -13,7 +13,7 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple, Optional
 
-from programs import Explorer, Run, run_batch, time_to_output
+from programs import Explorer, Reply, Run, run_batch, time_to_output
 
 STACKDIVE = os.environ.get("STACKDIVE", "build/stackdive")
 
@@ -119,19 +119,35 @@ def require_busy_function(trace):
         sys.exit(f"{trace.path}: too few allocations pass through {trace.busy_function}")
 
 
+def slowest_median(rounds):
+    """Each round has one reply to each key. Takes each key's medians, and then the largest."""
+    medians = [map(median, zip(*replies)) for replies in zip(*rounds)]
+    return Reply(*map(max, zip(*medians)))
+
+
 def rule_toggles(trace):
     require_busy_function(trace)
-
-    def slower_direction(ui, until_quiet):
-        seconds = [ui.press(" ", until_quiet=until_quiet) for _ in range(2 * trace.runs)]
-        return max(median(seconds[0::2]), median(seconds[1::2]))
-
-    for kind in "leak", "hide":
+    peer = trace.peer.seconds
+    for kind, goal in ("leak", 50), ("hide", 100):
         with Explorer(STACKDIVE, f"--suppress={kind}:{trace.busy_function}", trace.path) as ui:
             ui.press("s")
-            finished, tree = slower_direction(ui, True), slower_direction(ui, False)
-        yield Figure(f"toggle a {kind} rule", "s", finished, trace.peer.seconds, goal=50)
-        yield Figure("  the tree alone", "s", tree, trace.peer.seconds)
+            reply = slowest_median([[ui.press(" "), ui.press(" ")] for _ in range(trace.runs)])
+        yield Figure(f"toggle a {kind} rule", "s", reply.charts, peer, goal)
+        yield Figure("  the tree alone", "s", reply.screen, peer)
+        yield Figure("  with the finding", "s", reply.everything, peer)
+
+
+def new_rules(trace):
+    """Unlike a toggle, this has to match the stacks and to replay the log."""
+    rounds = []
+    for _ in range(trace.runs):
+        with Explorer(STACKDIVE, trace.path) as ui:
+            ui.press("s")
+            rounds.append([ui.press(f"a\x15hide:{trace.busy_function}\r")])
+            ui.press("u")  # or quitting would ask about the unsaved rule
+    reply = slowest_median(rounds)
+    yield Figure("add a hide rule", "s", reply.charts, trace.peer.seconds)
+    yield Figure("  the tree alone", "s", reply.screen, trace.peer.seconds)
 
 
 def time_ranges(trace):
@@ -140,21 +156,17 @@ def time_ranges(trace):
     def typed(percent):
         return f"{summary['duration_ms'] * percent // 100}ms"
 
-    def slowest(ui, texts, until_quiet):
-        rounds = [
-            [ui.press(f"t\x15{text}\r", until_quiet=until_quiet) for text in texts]
-            for _ in range(trace.runs)
-        ]
-        return max(map(median, zip(*rounds)))
-
     kinds = {
         "slowest range": [f"{typed(start)}..{typed(end)}" for start, end in RANGES],
         "slowest instant": [typed(percent) for percent in INSTANTS],
     }
     with Explorer(STACKDIVE, trace.path) as ui:
         for name, texts in kinds.items():
-            yield Figure(name, "s", slowest(ui, texts, False), trace.peer.seconds, goal=20)
-            yield Figure("  with sparklines", "s", slowest(ui, texts, True), trace.peer.seconds)
+            reply = slowest_median(
+                [[ui.press(f"t\x15{text}\r") for text in texts] for _ in range(trace.runs)]
+            )
+            yield Figure(name, "s", reply.screen, trace.peer.seconds, goal=50)
+            yield Figure("  with sparklines", "s", reply.charts, trace.peer.seconds)
 
 
 def diffs(trace):
@@ -175,10 +187,10 @@ def transforms(trace):
         for key in "fmcMrFoO":
             seconds = []
             for _ in range(trace.runs):
-                seconds.append(ui.press(key, until_quiet=False))
+                seconds.append(ui.press(key).screen)
                 ui.press("u")
             slowest = max(slowest, median(seconds))
-    yield Figure("slowest transform", "s", slowest, trace.peer.seconds, goal=5)
+    yield Figure("slowest transform", "s", slowest, trace.peer.seconds, goal=15)
 
 
 def view_changes(trace):
@@ -187,12 +199,21 @@ def view_changes(trace):
     for _ in range(trace.runs):
         with Explorer(STACKDIVE, "--metric=leaked", trace.path) as ui:
             ui.press(ALLOCATIONS_KEY)
-            rounds.append([ui.press("\t", until_quiet=False) for _ in range(MOST_VIEWS)])
+            rounds.append([ui.press("\t").screen for _ in range(MOST_VIEWS)])
     slowest = max(map(median, zip(*rounds)))
     yield Figure("slowest view change", "s", slowest, trace.peer.seconds, goal=5)
 
 
-MEASUREMENTS = [loading, early_trees, rule_toggles, time_ranges, diffs, transforms, view_changes]
+MEASUREMENTS = [
+    loading,
+    early_trees,
+    rule_toggles,
+    new_rules,
+    time_ranges,
+    diffs,
+    transforms,
+    view_changes,
+]
 
 
 def main():

@@ -1,8 +1,10 @@
 """Runs and times programs: batch commands, and the explorer on a pseudo-terminal."""
 
+import ctypes
 import fcntl
 import os
 import pty
+import re
 import select
 import signal
 import struct
@@ -14,14 +16,25 @@ from typing import NamedTuple
 
 ROWS, COLUMNS = 40, 120
 PATIENCE_SECONDS = 120
-# A screen is finished once nothing has followed it for this long. The wait is not counted.
-QUIET_SECONDS = 0.5
+# The explorer rests once it has written nothing and hardly run for this long. That is not counted.
+QUIET_SECONDS = 0.25
+RESTING_CPU_SHARE = 0.02
+# Only the heap chart and the sparklines are drawn with these.
+CHART_GLYPH = re.compile("|".join("▁▂▃▄▅▆▇").encode())
 
 
 class Run(NamedTuple):
     seconds: float
     cpu_seconds: float
     megabytes: float
+
+
+class Reply(NamedTuple):
+    """Seconds from a key."""
+
+    screen: float  # to the first one that is no progress line
+    charts: float  # to the last that changes the heap chart or a sparkline, or else the first
+    everything: float  # to the last byte, which may be the finding's
 
 
 def reap(pid):
@@ -88,7 +101,8 @@ class Explorer:
         if b"PARTIAL" in output:
             self._await_final_tree(output)
         self.seconds_to_tree = time.perf_counter() - start
-        self._settle()
+        for _ in self._read_until_rest():
+            pass
         return self
 
     def __exit__(self, failure, *_):
@@ -101,15 +115,21 @@ class Explorer:
             self.run = Run(self.seconds_to_tree, *reap(self.pid))
         os.close(self.terminal)
 
-    def press(self, keys, until_quiet=True):
-        """Returns the seconds from the keys to the last byte that they cause, or else to the
-        first screen that is no progress line, before any chart has been replayed."""
+    def press(self, keys):
+        """Waits until the explorer rests again, so that no key meets the idle work of another."""
         start = time.perf_counter()
         os.write(self.terminal, keys.encode())
         output = self._expect_output()
-        first_screen = time.perf_counter()
-        settled = self._settle()
-        return (settled if until_quiet or b"Working" in output else first_screen) - start
+        screen = charts = everything = time.perf_counter() - start
+        for later in self._read_until_rest():
+            everything = time.perf_counter() - start
+            if CHART_GLYPH.search(later):
+                charts = everything
+
+        # Where a progress line ends cannot be told, so the next later figure stands in.
+        if b"Working" in output:
+            screen = charts = charts if charts > screen else everything
+        return Reply(screen, charts, everything)
 
     def _await_final_tree(self, output):
         """A heap's finding line starts to look then. Elsewhere its key is held, and then refused."""
@@ -130,8 +150,15 @@ class Explorer:
             return output
         raise RuntimeError(f"the explorer does not answer: {self.command}")
 
-    def _settle(self):
-        last_output = time.perf_counter()
-        while self._read(self.quiet_seconds):
-            last_output = time.perf_counter()
-        return last_output
+    def _cpu_seconds(self):
+        clock = ctypes.c_int()
+        ctypes.CDLL(None).clock_getcpuclockid(self.pid, ctypes.byref(clock))
+        return time.clock_gettime(clock.value)
+
+    def _read_until_rest(self):
+        while True:
+            before = self._cpu_seconds()
+            if output := self._read(self.quiet_seconds):
+                yield output
+            elif self._cpu_seconds() - before < RESTING_CPU_SHARE * self.quiet_seconds:
+                return

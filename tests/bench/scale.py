@@ -85,7 +85,7 @@ def loading(small, large, of_input, runs):
 def time_toggle(arguments, runs):
     with Explorer(STACKDIVE, *arguments, quiet_seconds=QUIET_SECONDS) as ui:
         ui.press("s")
-        return median(ui.press(" ") for _ in range(2 * runs))
+        return median(ui.press(" ").charts for _ in range(2 * runs))
 
 
 def compare(small, large, of_input, runs):

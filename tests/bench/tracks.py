@@ -38,7 +38,7 @@ def time_change(ui, keys, runs):
     """The change is taken back after each run."""
     seconds = []
     for _ in range(runs):
-        seconds.append(ui.press(keys))
+        seconds.append(ui.press(keys).everything)
         ui.press("u")
     return median(seconds)
 
