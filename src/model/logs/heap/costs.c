@@ -9,6 +9,48 @@
 #include "census.h"
 #include "skyline.h"
 
+#include "base/thread.h"
+
+/* Two threads take blocks of sites in turn, since the fresh pages of the costs are most of the
+ * work. */
+enum {
+    BLOCK_SITES = 4096
+};
+
+struct charge_job {
+    const struct heap_log *log;
+    const struct census *census;
+    int64_t *const *costs;
+    bool is_of_peak;
+    uint32_t turn;
+};
+
+static void *charge_blocks(void *argument)
+{
+    struct charge_job job = *(struct charge_job *)argument;
+    for (kind_id kind = 0; kind < job.log->site_of_kind.count; kind++) {
+        site_id site = job.log->site_of_kind.items[kind];
+        struct heap_tally tally;
+        if (site / BLOCK_SITES % 2 != job.turn || !census_get(job.census, kind, &tally))
+            continue;
+        if (job.is_of_peak)
+            charge_metric(job.costs, job.log->metrics.peak, site,
+                          tally_live_blocks(&tally) * job.log->size_of_kind.items[kind]);
+        else
+            heap_log_charge(job.log, kind, &tally, job.costs);
+    }
+    return NULL;
+}
+
+static void charge_census(struct charge_job job)
+{
+    struct charge_job other = job;
+    other.turn = 1;
+    pthread_t thread = thread_start(charge_blocks, &other);
+    charge_blocks(&job);
+    pthread_join(thread, NULL);
+}
+
 static bool add_costs(const struct event_log *base, struct time_range range, int64_t *const *costs,
                       struct progress *progress)
 {
@@ -19,17 +61,10 @@ static bool add_costs(const struct event_log *base, struct time_range range, int
     log_position peak = replay_highest(replay, from, to).position;
 
     struct census census = census_new(log);
-    struct heap_tally tally;
     census_add(&census, replay, from, peak);
-    for (kind_id kind = 0; kind < log->site_of_kind.count; kind++)
-        if (census_get(&census, kind, &tally))
-            charge_metric(costs, log->metrics.peak, log->site_of_kind.items[kind],
-                          tally_live_blocks(&tally) * log->size_of_kind.items[kind]);
-
+    charge_census((struct charge_job){ log, &census, costs, .is_of_peak = true });
     census_add(&census, replay, peak, to);
-    for (kind_id kind = 0; kind < log->site_of_kind.count; kind++)
-        if (census_get(&census, kind, &tally))
-            heap_log_charge(log, kind, &tally, costs);
+    charge_census((struct charge_job){ log, &census, costs, .is_of_peak = false });
     census_free(&census);
     return replay_finish(replay);
 }
