@@ -123,8 +123,10 @@ static struct update_cost measure_updates(struct run *run, struct query *query, 
         cost.sparklines += (cpu_milliseconds() - has_chart) / UPDATES;
         cost.chart += (has_chart - has_tree) / UPDATES;
         cost.tree += (has_tree - start) / UPDATES;
-        if (i == UPDATES - 1)
-            cost.hidden_chart = measure_hidden_chart(result);
+
+        /* The first is that of a new rule, which replays the whole log. */
+        double hidden_chart = measure_hidden_chart(result);
+        cost.hidden_chart += i > 0 ? hidden_chart / (UPDATES - 1) : 0;
         result_free(result);
         shared_release(source);
     }
