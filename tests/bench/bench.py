@@ -89,7 +89,7 @@ def loading(trace):
     ours, peer = trace.final_tree, trace.peer
     yield Figure("start to final tree", "s", ours.seconds, peer.seconds, goal=7)
     yield Figure("CPU time", "s", ours.cpu_seconds, peer.cpu_seconds)
-    yield Figure("peak memory", "MB", ours.megabytes, peer.megabytes, goal=1)
+    yield Figure("peak memory", "MB", ours.megabytes, peer.megabytes, goal=0.75)
 
 
 def early_figures(path, runs):
