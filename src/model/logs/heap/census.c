@@ -2,6 +2,11 @@
 
 #include "base/thread.h"
 
+/* Below this a second thread costs more than it saves: both would unpack the middle chunk. */
+enum {
+    LEAST_SHARED_WORDS = 6 * CHUNK_WORDS
+};
+
 struct count_job {
     struct census_sheet sheet;
     struct heap_replay *replay;
@@ -48,7 +53,7 @@ static void count_in_halves(struct census *census, struct heap_replay *replay, l
                             log_position to)
 {
     struct count_job early = { census->sheets[0], replay, from, to };
-    if (to - from <= CHUNK_WORDS) {
+    if (to - from < LEAST_SHARED_WORDS) {
         count_words(&early);
         return;
     }
