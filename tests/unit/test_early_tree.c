@@ -259,6 +259,10 @@ TEST(what_the_start_lacks_is_not_said_of_the_whole)
     assert_shows(&session->screen, "No match so far");
     type(session, "R");
     assert_shows(&session->screen, "still being read");
+    type(session, "s");
+    assert_shows(&session->screen, "not yet");
+    assert_lacks(&session->screen, "unused");
+    type(session, "s");
     sem_post(&may_end);
     type(session, "!");
     assert_shows(&session->screen, "cut off");

@@ -172,7 +172,9 @@ static void draw_rule(const struct explorer *explorer, struct pen pen, rule_id i
     pen_text(&pen, ROLE_PLAIN, rule->is_enabled ? " [x]" : " [ ]");
     if (is_wide)
         pen_column(&pen, role, AMOUNT_COLUMNS,
-                   is_used ? format_count(effect.matched.stacks).text : "unused");
+                   is_used                            ? format_count(effect.matched.stacks).text
+                   : live_is_growing(&explorer->live) ? "not yet"
+                                                      : "unused");
     pen_column(&pen, role, AMOUNT_COLUMNS,
                hides ? format_amount(unit, effect.credited.amount).text : "-");
     if (is_wide) {
