@@ -6,10 +6,16 @@
 
 metric_id series_heap_metric(const struct trace *trace)
 {
-    for (metric_id id = 0; id < trace->metrics.count; id++)
-        if (trace->metrics.items[id].is_timed && trace->metrics.items[id].kind != METRIC_SUM)
+    metric_id first = NO_ID;
+    for (metric_id id = 0; id < trace->metrics.count; id++) {
+        const struct metric *metric = &trace->metrics.items[id];
+        if (!metric->is_timed || metric->kind == METRIC_SUM)
+            continue;
+        if (unit_is_bytes(&metric->unit))
             return id;
-    return NO_ID;
+        first = MIN(first, id);
+    }
+    return first;
 }
 
 static bool is_charted(const struct result *result, site_id site)

@@ -12,11 +12,6 @@ void builder_take_traits(struct builder *builder, const struct trace *snapshot)
     const struct recording *own = trace_subject(snapshot);
     struct trace *trace = builder->trace;
 
-    /* The first level over time counts as the heap, and Go lists its counts before its bytes. */
-    metric_id heap = trace_metric_of_kind(snapshot, METRIC_LEAK);
-    if (heap != NO_ID)
-        builder_metric(builder, snapshot->metrics.items[heap].name,
-                       snapshot->metrics.items[heap].unit, METRIC_LEAK);
     ARRAY_EACH (metric, snapshot->metrics)
         builder_metric(builder, metric->name, metric->unit, metric->kind);
     if (!recording->format) {
