@@ -294,6 +294,10 @@ class Keeping(RecordTest):
         self.assertEqual((self.folder / "run.zst").stat().st_mode & 0o777, 0o600)
         self.assertEqual(len(self.file_names()), 5)
 
+    def test_the_first_reading_lies_within_even_the_shortest_trace(self):
+        self.record_with("number")
+        self.assertIn("\n0 0 1\n", (self.folder / "run.counters").read_text())
+
     def test_failed_recordings_leave_the_good_ones(self):
         self.record_with("first")
         self.record_with("second")

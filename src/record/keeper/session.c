@@ -144,8 +144,11 @@ void session_run(const struct assignment *assignment)
     struct error error;
     bool is_good = session_catch_signals(&session, &error) && start_program(&session, &error);
     if (is_good) {
+        /* The counters are read first, since a short program may end while the files are made. */
         set_clock(&session);
+        poller_read(&session.poller, &(struct error){ 0 });
         session_create_files(&session);
+        counter_file_add_round(&session.counters, &session.poller, session.delay);
         send_files(&session);
         link_send(assignment->link, MESSAGE_STARTED, session.program, session.result.program);
         session_watch(&session);

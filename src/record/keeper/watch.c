@@ -174,7 +174,7 @@ static void check_trace(struct session *session)
 
 static void watch_program(struct session *session)
 {
-    instant next_round = 0;
+    instant next_round = session->delay + session->options->period;
     instant next_check = CHECK_PERIOD;
     instant next_look = 0;
     while ((!session->has_program_ended || session->has_descendants) && !session->is_told_to_stop) {
