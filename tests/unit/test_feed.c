@@ -6,6 +6,7 @@
 #include "base/thread.h"
 #include "io/input.h"
 #include "io/packing.h"
+#include "model/logs/level_changes.h"
 #include "readers/load.h"
 
 #include "../../src/readers/counters/growing.h"
@@ -491,11 +492,14 @@ TEST(level_changes_by_checkpoints_equal_those_by_events)
     const struct trace *trace = source->trace;
     const struct event_log *log = trace_subject(trace)->logs.items[0];
     int64_t *levels = NEW_ARRAY(int64_t, trace->sites.count);
-    level_changes changes = { 0 };
+    struct level_changes changes = { 0 };
     log->ops->list_level_changes(log, (struct time_range){ 0, trace_duration(trace) }, 1, &changes,
                                  NULL);
-    ARRAY_EACH (change, changes)
-        levels[change->site] += level_change_amount(*change);
+    uint32_t *own_group = NEW_ARRAY(uint32_t, trace->sites.count);
+    for (site_id site = 0; site < trace->sites.count; site++)
+        own_group[site] = site;
+    level_changes_apply(&changes, changes.runs.items, own_group, levels);
+    free(own_group);
 
     struct error error;
     struct trace *plain = trace_load("trace", NULL, &error);
@@ -503,7 +507,7 @@ TEST(level_changes_by_checkpoints_equal_those_by_events)
                         plain->metrics.items[trace_metric_of_kind(plain, METRIC_PEAK)].costs.items,
                         trace->sites.count * sizeof *levels);
     trace_free(plain);
-    ARRAY_FREE(changes);
+    level_changes_free(&changes);
     free(levels);
     free(whole);
     shared_release(source);

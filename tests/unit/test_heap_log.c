@@ -1,5 +1,6 @@
 /* The compressed log of allocations, against a replay of the plain events. */
 #include "model/logs/heap/storage.h"
+#include "model/logs/level_changes.h"
 #include "support/random.h"
 #include "support/test.h"
 
@@ -281,13 +282,13 @@ static void check_level_changes(const struct run *run, struct time_range range)
     naive_series(run, &request, expected);
 
     int64_t actual[MOST_BUCKETS][GROUPS] = { 0 };
-    level_changes changes = { 0 };
+    struct level_changes changes = { 0 };
     assert_true(run->log->ops->list_level_changes(run->log, range, MOST_BUCKETS, &changes, NULL));
-    ARRAY_EACH (change, changes)
-        for (size_t bucket = change->bucket; bucket < MOST_BUCKETS; bucket++)
-            actual[bucket][group_of_site[change->site]] += level_change_amount(*change);
+    ARRAY_EACH (listed, changes.runs)
+        for (size_t bucket = listed->bucket; bucket < MOST_BUCKETS; bucket++)
+            level_changes_apply(&changes, listed, group_of_site, actual[bucket]);
     assert_memory_equal(actual, expected, sizeof expected);
-    ARRAY_FREE(changes);
+    level_changes_free(&changes);
 }
 
 TEST(level_changes_add_up_to_any_amount)
@@ -296,14 +297,17 @@ TEST(level_changes_add_up_to_any_amount)
     for (int i = 0; i < 1000; i++) {
         int64_t amount = (COST_LIMIT >> random_below(&random, 63)) - random_below(&random, 3) + 1;
         amount = MIN(amount, COST_LIMIT) * (i % 2 ? -1 : 1);
-        level_changes changes = { 0 };
-        level_changes_add(&changes, 7, UINT8_MAX, amount);
-        ARRAY_EACH (change, changes) {
-            assert_true(change->site == 7 && change->bucket == UINT8_MAX);
-            amount -= level_change_amount(*change);
-        }
-        assert_equal(amount, 0);
-        ARRAY_FREE(changes);
+        struct level_changes changes = { 0 };
+        level_changes_start_run(&changes, 0);
+        level_changes_add(&changes, 2, amount);
+        level_changes_add(&changes, 0, -amount);
+        level_changes_add(&changes, 1, amount);
+
+        int64_t levels[2] = { 0 };
+        level_changes_apply(&changes, changes.runs.items, (uint32_t[]){ 0, NO_ID, 1 }, levels);
+        assert_equal(levels[0], -amount);
+        assert_equal(levels[1], amount);
+        level_changes_free(&changes);
     }
 }
 

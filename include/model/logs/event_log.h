@@ -39,36 +39,6 @@ struct size_count {
 
 typedef ARRAY(struct size_count) size_counts;
 
-enum {
-    /* A log stops listing once there are this many changes, and the list is then of no use. */
-    LEVEL_CHANGE_LIMIT = 32 * 1000 * 1000,
-    LEVEL_BUCKET_BITS = 8,
-    LEVEL_DIGIT_BITS = 21,
-};
-
-/*
- * How far a site's level has moved from the sampled instant of one bucket to that of this one.
- * There are millions, nearly all small, so a change holds one digit of the amount in base 2^21.
- */
-struct level_change {
-    site_id site;
-    unsigned bucket : LEVEL_BUCKET_BITS;
-    unsigned power : 2;
-    unsigned digit : LEVEL_DIGIT_BITS;
-    bool is_fall : 1;
-};
-
-typedef ARRAY(struct level_change) level_changes;
-
-/* Appends a change for each digit that is not zero. */
-void level_changes_add(level_changes *changes, site_id site, uint8_t bucket, int64_t amount);
-
-static inline int64_t level_change_amount(struct level_change change)
-{
-    int64_t magnitude = (int64_t)change.digit << LEVEL_DIGIT_BITS * change.power;
-    return change.is_fall ? -magnitude : magnitude;
-}
-
 /* What a site cost from one instant up to another. For a sample, the two are equal. */
 struct activity {
     site_id site;
@@ -92,6 +62,7 @@ struct level_step {
 typedef ARRAY(struct level_step) level_steps;
 
 struct event_log;
+struct level_changes;
 
 struct event_log_ops {
     /* costs[metric][site], for those metrics that the log knows. */
@@ -108,11 +79,11 @@ struct event_log_ops {
 
     /*
      * Appends every site's live bytes, starting from zero and sampled where the whole is highest in
-     * each of up to 256 buckets. They serve any grouping without another replay. NULL for a log
+     * each bucket. They serve any grouping without another replay. NULL for a log
      * that is quick.
      */
     bool (*list_level_changes)(const struct event_log *log, struct time_range range,
-                               size_t bucket_count, level_changes *changes,
+                               size_t bucket_count, struct level_changes *changes,
                                struct progress *progress);
 
     /* In any order, clipped to the range. NULL for a log that does not tell what ran when. */

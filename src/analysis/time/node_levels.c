@@ -2,6 +2,7 @@
 #include "analysis/time/series.h"
 
 #include "../engine/stages.h"
+#include "model/logs/level_changes.h"
 
 #include <string.h>
 
@@ -10,21 +11,21 @@ struct level_history {
     struct time_range range;
     size_t bucket_count;
     bool is_usable; /* otherwise the logs have to be replayed */
-    level_changes changes;
+    struct level_changes changes;
 };
 
 static bool add_recording(struct level_history *history, const struct recording *recording,
                           size_t bucket_count, struct progress *progress)
 {
-    size_t first = history->changes.count;
+    size_t first = history->changes.runs.count;
     ARRAY_EACH (log, recording->logs)
         if (!(*log)->ops->list_level_changes ||
             !(*log)->ops->list_level_changes(*log, history->range, bucket_count, &history->changes,
                                              progress))
             return false;
-    for (size_t i = first; i < history->changes.count; i++)
-        history->changes.items[i].site += recording->first_site;
-    return history->changes.count < LEVEL_CHANGE_LIMIT;
+    for (size_t i = first; i < history->changes.runs.count; i++)
+        history->changes.runs.items[i].first_site = recording->first_site;
+    return history->changes.bytes.count < LEVEL_CHANGE_BYTES;
 }
 
 static void fill_history(struct level_history *history, const struct trace *trace,
@@ -32,19 +33,19 @@ static void fill_history(struct level_history *history, const struct trace *trac
 {
     history->range = range;
     history->bucket_count = bucket_count;
-    history->is_usable = bucket_count <= 1 << LEVEL_BUCKET_BITS;
+    history->is_usable = true;
     ARRAY_EACH (recording, trace->recordings)
         if (history->is_usable && !recording->is_base)
             history->is_usable = add_recording(history, recording, bucket_count, progress);
 
     if (!history->is_usable)
-        ARRAY_FREE(history->changes);
+        level_changes_free(&history->changes);
 }
 
 static void free_history(void *value)
 {
     struct level_history *history = value;
-    ARRAY_FREE(history->changes);
+    level_changes_free(&history->changes);
     free(history);
 }
 
@@ -75,10 +76,9 @@ static bool levels_of_groups(const struct result *result, size_t bucket_count,
         return series_of_groups(result, series_heap_metric(result->trace), result->range,
                                 bucket_count, groups, values, progress);
 
-    ARRAY_EACH (change, history->changes)
-        if (groups.of_site[change->site] != NO_ID)
-            values[change->bucket * groups.count + groups.of_site[change->site]] +=
-                level_change_amount(*change);
+    ARRAY_EACH (run, history->changes.runs)
+        level_changes_apply(&history->changes, run, groups.of_site,
+                            values + run->bucket * groups.count);
     for (size_t i = groups.count; i < bucket_count * groups.count; i++)
         values[i] += values[i - groups.count];
     return true;
@@ -88,9 +88,9 @@ static void sum_changes(const struct level_history *history, size_t last_bucket,
                         struct site_groups groups, int64_t *levels)
 {
     memset(levels, 0, groups.count * sizeof *levels);
-    ARRAY_EACH (change, history->changes)
-        if (change->bucket <= last_bucket && groups.of_site[change->site] != NO_ID)
-            levels[groups.of_site[change->site]] += level_change_amount(*change);
+    ARRAY_EACH (run, history->changes.runs)
+        if (run->bucket <= last_bucket)
+            level_changes_apply(&history->changes, run, groups.of_site, levels);
 }
 
 /* A history of one bucket stays below the limit where one of many does not. */
@@ -104,7 +104,7 @@ static void levels_in_range(const struct result *result, struct time_range range
     else
         series_of_groups(result, series_heap_metric(result->trace), range, 1, groups, levels,
                          progress);
-    ARRAY_FREE(history.changes);
+    level_changes_free(&history.changes);
 }
 
 bool series_of_bucket(const struct result *result, size_t bucket_count, size_t bucket,

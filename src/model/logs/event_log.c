@@ -35,16 +35,3 @@ size_t bucket_of(struct time_range range, size_t bucket_count, instant time)
         bucket++;
     return bucket;
 }
-
-void level_changes_add(level_changes *changes, site_id site, uint8_t bucket, int64_t amount)
-{
-    enum {
-        DIGIT_MASK = (1 << LEVEL_DIGIT_BITS) - 1
-    };
-    uint64_t rest = (uint64_t)llabs(amount);
-    for (unsigned power = 0; rest != 0; power++, rest >>= LEVEL_DIGIT_BITS) {
-        struct level_change change = { site, bucket, power & 3, rest & DIGIT_MASK, amount < 0 };
-        if (change.digit != 0)
-            ARRAY_PUSH(*changes, change);
-    }
-}

@@ -165,7 +165,7 @@ struct heap_draft {
     ARRAY(struct recent_tally) tallies;
     int64_t live;
     instant time;
-    log_position watched_until; /* somewhat past the latest snapshot */
+    bool is_followed; /* a snapshot has been taken, and no early one */
 };
 
 /* From the log's start. */
@@ -235,5 +235,5 @@ bool heap_log_add_series(const struct event_log *base, const struct series_reque
                          struct progress *progress);
 
 bool heap_log_list_level_changes(const struct event_log *base, struct time_range range,
-                                 size_t bucket_count, level_changes *changes,
+                                 size_t bucket_count, struct level_changes *changes,
                                  struct progress *progress);

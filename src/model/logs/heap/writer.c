@@ -79,8 +79,8 @@ static void take_checkpoint_if_due(struct heap_draft *draft)
     size_t kind_count = draft->tallies.count;
     log_position previous = log->checkpoints.count > 0 ? ARRAY_LAST(log->checkpoints).position : 0;
 
-    /* Each snapshot is charted anew, so a log pays for closer ones while snapshots are frequent. */
-    size_t closest = log->length < draft->watched_until ? CHUNK_WORDS : CHECKPOINT_WORDS;
+    /* Each snapshot is charted anew, so a followed log pays for closer ones. */
+    size_t closest = draft->is_followed ? CHUNK_WORDS : CHECKPOINT_WORDS;
     uint64_t due = MAX(closest, (uint64_t)kind_count * CHECKPOINT_WORDS_PER_KIND);
     if (log->length - previous < MIN(due, UINT32_MAX - CHUNK_WORDS))
         return;
@@ -276,7 +276,7 @@ void heap_writer_snapshot(struct heap_writer *writer, struct heap_metrics metric
 {
     struct heap_packer *packer = writer->packer;
     await_packer(packer);
-    packer->draft.watched_until = packer->draft.log->length + CHECKPOINT_WORDS;
+    packer->draft.is_followed = !trace_is_early(builder_trace(fork));
     struct heap_draft draft = packer->draft;
     draft.log = borrow_log(draft.log);
     ARRAY_UNSHARE(draft.tallies);
