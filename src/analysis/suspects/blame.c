@@ -48,20 +48,20 @@ struct inquiry {
     struct owners *owners;
     branch_list branches;
     ARRAY(struct member) members; /* of the open branches */
-    owner_id *blamed_line;        /* by site, or NO_ID */
+    owner_id *blamed_line; /* by site: one more than it, so that the many without stay zero */
     int round;
     struct progress *progress;
 };
 
 static void judge(struct branch *branch, const struct courses *courses, uint32_t group)
 {
-    const struct course *course = &courses->of_group[group];
+    struct course course = courses_get(courses, group);
     int64_t lowest = INT64_MAX;
     int64_t highest = 0;
     branch->trend = courses_trend(courses, group);
     for (size_t i = TREND_BUCKETS / 2; i < COURSE_SLICES; i++) {
-        lowest = MIN(lowest, course->lowest[i]);
-        highest = MAX(highest, course->highest[i]);
+        lowest = MIN(lowest, course.lowest[i]);
+        highest = MAX(highest, course.highest[i]);
     }
     branch->late_range = highest - lowest;
 }
@@ -82,7 +82,8 @@ static void keep_open_members(struct inquiry *inquiry)
     ARRAY_EACH (member, inquiry->members)
         if (member->branch != NO_ID && inquiry->branches.items[member->branch].is_open)
             inquiry->members.items[kept++] = *member;
-    inquiry->members.count = kept;
+    inquiry->members.count = inquiry->members.capacity = kept;
+    inquiry->members.items = memory_resize(inquiry->members.items, kept, sizeof(struct member));
 }
 
 /* Climbs each branch to the first frame at which its stacks differ, and closes those without. */
@@ -194,7 +195,8 @@ static void judge_callers(struct inquiry *inquiry, branch_list *callers, struct 
         struct branch *caller = &callers->items[i];
         struct branch *parent = &inquiry->branches.items[caller->parent];
         judge(caller, &courses, i);
-        parent->has_innocent_caller |= is_innocent(caller, &courses.of_group[i], parent);
+        struct course course = courses_get(&courses, i);
+        parent->has_innocent_caller |= is_innocent(caller, &course, parent);
     }
     courses_free(&courses);
 
@@ -224,9 +226,9 @@ static void run_round(struct inquiry *inquiry)
         const struct branch *caller = &callers.items[member->branch];
         const struct branch *parent = &inquiry->branches.items[caller->parent];
         if (caller->is_blamed)
-            inquiry->blamed_line[member->site] = caller->line;
-        else if (grows(parent) && !parent->is_blamed)
-            inquiry->blamed_line[member->site] = NO_ID;
+            inquiry->blamed_line[member->site] = caller->line + 1;
+        else if (grows(parent) && !parent->is_blamed && inquiry->blamed_line[member->site] != 0)
+            inquiry->blamed_line[member->site] = 0;
     }
     ARRAY_FREE(inquiry->branches);
     inquiry->branches = callers;
@@ -259,9 +261,9 @@ static bool move_blamed_sites(struct owners *owners, const owner_id *blamed_line
     size_t line_count = owners->all.count;
     owner_id *as_caller = id_array_new(line_count);
     for (site_id site = 0; site < owners->result->sites->count; site++) {
-        owner_id line = blamed_line[site];
-        if (line == NO_ID)
+        if (blamed_line[site] == 0)
             continue;
+        owner_id line = blamed_line[site] - 1;
         if (as_caller[line] == NO_ID) {
             struct owner caller = owners->all.items[line];
             label_id allocator = owners->all.items[owners->groups.of_site[site]].label;
@@ -282,7 +284,7 @@ bool blame_growing_callers(struct owners *owners, const struct courses *courses,
 {
     struct inquiry inquiry = {
         .owners = owners,
-        .blamed_line = id_array_new(owners->result->sites->count),
+        .blamed_line = NEW_ARRAY(owner_id, owners->result->sites->count),
         .progress = progress,
     };
     open_inquiry(&inquiry, courses);

@@ -10,11 +10,52 @@ struct survey {
     metric_id metric;
     struct site_groups groups;
     struct progress *progress;
+    const uint32_t *course_of_group; /* NULL where the two are numbered alike */
 };
+
+/* Steps from zero through a group's levels, which begin at the slice `first`, and back to zero. */
+static void add_steps(packed_numbers *steps, const struct series_request *request, size_t group,
+                      size_t first)
+{
+    int64_t lowest = 0;
+    int64_t highest = 0;
+    for (size_t i = 0; i <= request->bucket_count; i++) {
+        size_t index = i * request->group_count + group;
+        int64_t next_lowest = i < request->bucket_count ? request->lowest[index] : 0;
+        int64_t next_highest = i < request->bucket_count ? request->values[index] : 0;
+        if (next_lowest == lowest && next_highest == highest)
+            continue;
+        packed_numbers_add(steps, (int64_t)(first + i));
+        packed_numbers_add(steps, next_lowest - lowest);
+        packed_numbers_add(steps, next_highest - highest);
+        lowest = next_lowest;
+        highest = next_highest;
+    }
+}
+
+struct course courses_get(const struct courses *courses, uint32_t group)
+{
+    const packed_numbers *steps = &courses->steps[group];
+    struct course course = { 0 };
+    for (size_t offset = 0; offset < steps->count;) {
+        int64_t slice = packed_numbers_take(steps, &offset);
+        int64_t lowest = packed_numbers_take(steps, &offset);
+        int64_t highest = packed_numbers_take(steps, &offset);
+        if (slice < COURSE_SLICES) {
+            course.lowest[slice] += lowest;
+            course.highest[slice] += highest;
+        }
+    }
+    for (size_t i = 1; i < COURSE_SLICES; i++) {
+        course.lowest[i] += course.lowest[i - 1];
+        course.highest[i] += course.highest[i - 1];
+    }
+    return course;
+}
 
 /* Adds to `count` slices from `first` on, which divide the range. */
 static void measure_slices(const struct survey *survey, struct time_range range, size_t first,
-                           size_t count, struct course *courses)
+                           size_t count, struct courses *courses)
 {
     size_t groups = survey->groups.count;
     struct series_request request = {
@@ -28,17 +69,15 @@ static void measure_slices(const struct survey *survey, struct time_range range,
     };
     series_of_recording(survey->recording, &request, survey->progress);
     for (size_t group = 0; group < groups; group++) {
-        for (size_t i = 0; i < count; i++) {
-            courses[group].lowest[first + i] += request.lowest[i * groups + group];
-            courses[group].highest[first + i] += request.values[i * groups + group];
-        }
+        size_t course = survey->course_of_group ? survey->course_of_group[group] : group;
+        add_steps(&courses->steps[course], &request, group, first);
     }
     free(request.values);
     free(request.lowest);
 }
 
 static void measure_scales(const struct survey *survey, struct time_range range,
-                           struct course *courses)
+                           struct courses *courses)
 {
     size_t first = 0;
     for (; first + TREND_BUCKETS < COURSE_END; first += SLICES_PER_SCALE) {
@@ -70,19 +109,12 @@ static id_list narrow_groups(const struct survey *whole, const struct survey *ow
 
 /* Only in its own groups, or the time would be that of all groups for each process. */
 static void measure_process(const struct survey *whole, struct survey own, struct time_range life,
-                            struct course *courses)
+                            struct courses *courses)
 {
     id_list groups = narrow_groups(whole, &own);
     own.groups.count = groups.count;
-    struct course *parts = NEW_ARRAY(struct course, groups.count);
-    measure_scales(&own, life, parts);
-    for (size_t row = 0; row < groups.count; row++) {
-        for (size_t slice = 0; slice < COURSE_SLICES; slice++) {
-            courses[groups.items[row]].lowest[slice] += parts[row].lowest[slice];
-            courses[groups.items[row]].highest[slice] += parts[row].highest[slice];
-        }
-    }
-    free(parts);
+    own.course_of_group = groups.items;
+    measure_scales(&own, life, courses);
     ARRAY_FREE(groups);
 }
 
@@ -91,7 +123,7 @@ static void measure_process(const struct survey *whole, struct survey own, struc
  * stay at their last dumps, would pile up like a leak.
  */
 static void measure_processes(const struct survey *survey, struct time_range range,
-                              struct course *courses)
+                              struct courses *courses)
 {
     struct recording process = *survey->recording;
     struct survey own = *survey;
@@ -144,24 +176,18 @@ struct time_range courses_known_range(const struct result *result,
 }
 
 /* A slice that tops the floor of the one before shows an allocation in either. */
-static size_t start_of_quiet(const struct course *courses, size_t count)
+static void find_active_slices(struct courses *courses)
 {
-    size_t quiet = 0;
-    for (const struct course *course = courses; course < courses + count; course++)
-        for (size_t i = COURSE_END - 1; i > quiet; i--)
-            if (course->highest[i + 1] > course->lowest[i])
-                quiet = i;
-    return quiet;
-}
-
-static size_t first_with_anything(const struct course *courses, size_t count)
-{
-    size_t first = COURSE_END;
-    for (const struct course *course = courses; course < courses + count; course++)
-        for (size_t i = 0; i < first; i++)
-            if (course->lowest[i] > 0)
-                first = i;
-    return first;
+    courses->first = COURSE_END;
+    for (uint32_t group = 0; group < courses->count; group++) {
+        struct course course = courses_get(courses, group);
+        for (size_t i = 0; i < courses->first; i++)
+            if (course.lowest[i] > 0)
+                courses->first = i;
+        for (size_t i = COURSE_END - 1; i > courses->quiet; i--)
+            if (course.highest[i + 1] > course.lowest[i])
+                courses->quiet = i;
+    }
 }
 
 bool courses_measure(const struct result *result, struct site_groups groups,
@@ -169,7 +195,7 @@ bool courses_measure(const struct result *result, struct site_groups groups,
 {
     /* The other sites make one more group, as they too show that the program is still at work. */
     size_t site_count = result->sites->count;
-    struct site_groups all = { id_array_new(site_count), groups.count + 1 };
+    struct site_groups all = { groups.of_site, groups.count + 1 };
     bool is_of_base = false; /* in a diff, the groups are all of one side */
     for (site_id site = 0; site < site_count; site++) {
         bool is_grouped = groups.of_site[site] != NO_ID;
@@ -177,33 +203,38 @@ bool courses_measure(const struct result *result, struct site_groups groups,
         is_of_base |= is_grouped && site_is_base(result->sites, site);
     }
 
-    courses->of_group = NEW_ARRAY(struct course, all.count);
-    courses->spans = NEW_ARRAY(struct course_span, all.count);
-    courses->sampling_period = 0;
-    courses->process_count = 0;
+    *courses = (struct courses){
+        .steps = NEW_ARRAY(packed_numbers, all.count),
+        .count = all.count,
+        .spans = NEW_ARRAY(struct course_span, all.count),
+    };
     ARRAY_EACH (recording, result->trace->recordings) {
         if (recording->is_base == is_of_base)
             courses->sampling_period = MAX(courses->sampling_period, recording->sampling_period);
-        struct survey survey = { recording, series_heap_metric(result->trace), all, progress };
+        struct survey survey = { recording, series_heap_metric(result->trace), all, progress,
+                                 NULL };
         struct time_range range = courses_known_range(result, recording);
         if (recording->is_base != is_of_base || !extend_spans(&survey, range, courses->spans))
             continue;
         courses->process_count += MAX(recording->series.process_count, 1);
         if (recording->series.process_count > 1)
-            measure_processes(&survey, range, courses->of_group);
+            measure_processes(&survey, range, courses);
         else
-            measure_scales(&survey, range, courses->of_group);
+            measure_scales(&survey, range, courses);
     }
-    courses->first = first_with_anything(courses->of_group, all.count);
-    courses->quiet = start_of_quiet(courses->of_group, all.count);
+    find_active_slices(courses);
     courses->blink = unit_is_time(&trace_subject(result->trace)->axis) ? BLINK : 0;
-    free(all.of_site);
+
+    for (site_id site = 0; site < site_count; site++)
+        groups.of_site[site] = all.of_site[site] == groups.count ? NO_ID : all.of_site[site];
     return !progress_is_cancelled(progress);
 }
 
 void courses_free(struct courses *courses)
 {
-    free(courses->of_group);
+    for (size_t group = 0; group < courses->count; group++)
+        ARRAY_FREE(courses->steps[group]);
+    free(courses->steps);
     free(courses->spans);
 }
 
@@ -221,10 +252,10 @@ static size_t start_of_exit(const struct courses *courses, struct course_span sp
 struct trend courses_trend(const struct courses *courses, uint32_t group)
 {
     struct course_span span = courses->spans[group];
-    const struct course *course = &courses->of_group[group];
-    struct trend trend = trend_of(course, start_of_exit(courses, span), courses->sampling_period);
+    struct course course = courses_get(courses, group);
+    struct trend trend = trend_of(&course, start_of_exit(courses, span), courses->sampling_period);
     if (span.snapshot_count < TREND_LEAST_SNAPSHOTS)
-        trend = trend_of_few(trend, course, courses->first,
+        trend = trend_of_few(trend, &course, courses->first,
                              courses->process_count == 1 ? span.snapshot_count : 0,
                              courses->sampling_period);
 

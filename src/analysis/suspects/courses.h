@@ -3,9 +3,15 @@
 
 #include "analysis/suspects/trend.h"
 #include "analysis/time/series.h"
+#include "base/packed_numbers.h"
 
 struct courses {
-    struct course *of_group;
+    /*
+     * By group, steps in any order: a slice, and how far its lowest and highest level are above
+     * those of the one before. Of thousands of groups, most move in only a few slices.
+     */
+    packed_numbers *steps;
+    size_t count;
 
     /* By group: the part of the range that its slices divide, and when its program ended. */
     struct course_span {
@@ -23,7 +29,8 @@ struct courses {
 
 /*
  * Each file's slices divide the part of the range in which it was measured, so that its end does
- * not look like a plateau. False when cancelled; the courses must be freed even then.
+ * not look like a plateau. False when cancelled; the courses must be freed even then. The groups
+ * change meanwhile, and are put back.
  */
 bool courses_measure(const struct result *result, struct site_groups groups,
                      struct courses *courses, struct progress *progress);
@@ -33,4 +40,5 @@ void courses_free(struct courses *courses);
 struct time_range courses_known_range(const struct result *result,
                                       const struct recording *recording);
 
+struct course courses_get(const struct courses *courses, uint32_t group);
 struct trend courses_trend(const struct courses *courses, uint32_t group);

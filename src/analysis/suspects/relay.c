@@ -85,7 +85,8 @@ bool join_relaying_lines(struct owners *owners, const struct courses *courses,
 {
     runner_list runners = { 0 };
     for (owner_id owner = 0; owner < owners->groups.count; owner++) {
-        struct runner runner = { owner, height_of_turns(&courses->of_group[owner]) };
+        struct course course = courses_get(courses, owner);
+        struct runner runner = { owner, height_of_turns(&course) };
         if (runner.highest > 0 && courses_trend(courses, owner).shape != TREND_GROWING)
             ARRAY_PUSH(runners, runner);
     }

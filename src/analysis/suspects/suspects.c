@@ -56,9 +56,10 @@ static struct suspect judge(const struct owners *owners, const struct courses *c
         .trend = courses_trend(courses, id),
         .owner = id,
     };
+    struct course course = courses_get(courses, id);
     for (size_t i = 0; i < COURSE_END; i++) {
         int64_t *level = &suspect.levels[(size_t)(slice_start(i) * TREND_BUCKETS + 1e-9)];
-        *level = MAX(*level, courses->of_group[id].highest[i]);
+        *level = MAX(*level, course.highest[i]);
     }
 
     struct time_range range = suspect.range = courses->spans[id].range;

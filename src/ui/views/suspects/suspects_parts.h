@@ -11,6 +11,7 @@ struct suspects_state {
     bool is_inverted;
 
     struct suspects suspects;
+    bool is_located; /* their places in the tree cost a replay, which the finding can do without */
     struct list list;
     uint64_t followed; /* the path of the selection that the cursor last agreed with */
     label_id sought;   /* where the cursor is to go in the next ranking */

@@ -69,10 +69,10 @@ static void rank(struct explorer *explorer)
     struct suspects_state *state = state_of(explorer);
     struct suspects fresh;
     if (suspects_rank(explorer->result, &fresh, explorer->progress) &&
-        suspects_compare(explorer->result, &fresh, explorer->progress) &&
-        suspects_locate(explorer->result, &fresh, explorer->progress)) {
+        suspects_compare(explorer->result, &fresh, explorer->progress)) {
         suspects_free(&state->suspects);
         state->suspects = fresh;
+        state->is_located = false;
         state->origin = result_origin(explorer->result,
                                       FROM_SITES | FROM_COSTS | FROM_LEAK_VERDICTS | FROM_SHAPE);
         state->top = explorer->result->top;
@@ -89,6 +89,13 @@ const struct suspects *suspects_view_ranking(struct explorer *explorer)
     if (!suspects_are_current(state, explorer->result))
         rank(explorer);
     return suspects_are_current(state, explorer->result) ? &state->suspects : NULL;
+}
+
+static void locate(struct explorer *explorer)
+{
+    struct suspects_state *state = state_of(explorer);
+    if (!state->is_located)
+        state->is_located = suspects_locate(explorer->result, &state->suspects, explorer->progress);
 }
 
 static bool is_match(const struct explorer *explorer, const struct suspect *suspect)
@@ -136,10 +143,13 @@ static void update(struct explorer *explorer, const struct canvas *canvas, struc
 {
     (void)canvas;
     struct suspects_state *state = state_of(explorer);
-    if (!suspects_are_current(state, explorer->result))
-        explorer_request_idle_work(explorer, rank);
-    else
+    if (suspects_are_current(state, explorer->result)) {
         follow_selection(explorer, state);
+        if (!state->is_located)
+            explorer_request_idle_work(explorer, locate);
+    } else {
+        explorer_request_idle_work(explorer, rank);
+    }
     suspects_rows_fit(explorer, state, area);
 }
 
@@ -174,6 +184,9 @@ static bool on_action(struct explorer *explorer, enum action action)
 
     /* Keys typed ahead must act on the ranking that the user is about to see. */
     if (!suspects_view_ranking(explorer) || state->suspects.ranked.count == 0)
+        return true;
+    locate(explorer);
+    if (!state->is_located)
         return true;
 
     follow_selection(explorer, state);
