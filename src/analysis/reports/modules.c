@@ -24,14 +24,19 @@ struct mark_set {
     mark_id mark;
 };
 
-/* What no query changes. A stack gets its set once it has a cost, which most never do. */
+/* What no query changes. A site gets its set once it has a cost, which most never do. */
 struct passages {
     ARRAY(struct module) modules;
     ARRAY(struct mark_set) sets;
     struct id_map extensions; /* from a set and a mark to a set */
     mark_id *mark_of_location;
+    set_id *set_of_site;
+};
+
+/* The stacks on the way to some sites. They are too many to keep. */
+struct tracing {
     set_id *set_of_stack;
-    id_list unknown; /* scratch */
+    id_list unknown;
 };
 
 static void free_passages(void *value)
@@ -41,8 +46,7 @@ static void free_passages(void *value)
     ARRAY_FREE(passages->sets);
     id_map_free(&passages->extensions);
     free(passages->mark_of_location);
-    free(passages->set_of_stack);
-    ARRAY_FREE(passages->unknown);
+    free(passages->set_of_site);
     free(passages);
 }
 
@@ -102,16 +106,17 @@ static set_id add_mark(struct passages *passages, set_id set, mark_id mark)
     return extended;
 }
 
-static set_id set_of_stack(struct passages *passages, const struct stack *stacks, stack_id stack)
+static set_id set_of_stack(struct passages *passages, struct tracing *tracing,
+                           const struct stack *stacks, stack_id stack)
 {
-    for (; passages->set_of_stack[stack] == UNKNOWN_SET; stack = stacks[stack].parent)
-        ARRAY_PUSH(passages->unknown, stack);
+    for (; tracing->set_of_stack[stack] == UNKNOWN_SET; stack = stacks[stack].parent)
+        ARRAY_PUSH(tracing->unknown, stack);
 
-    set_id set = passages->set_of_stack[stack];
-    while (passages->unknown.count > 0) {
-        stack = passages->unknown.items[--passages->unknown.count];
+    set_id set = tracing->set_of_stack[stack];
+    while (tracing->unknown.count > 0) {
+        stack = tracing->unknown.items[--tracing->unknown.count];
         set = add_mark(passages, set, passages->mark_of_location[stacks[stack].location]);
-        passages->set_of_stack[stack] = set;
+        tracing->set_of_stack[stack] = set;
     }
     return set;
 }
@@ -137,8 +142,7 @@ static struct passages *passages_of(const struct result *result)
     id_map_free(&index);
 
     ARRAY_EXTEND(passages->sets, EMPTY_SET + 1, (struct mark_set){ .mark = NO_ID });
-    passages->set_of_stack = NEW_ARRAY(set_id, sites->stack_count);
-    passages->set_of_stack[EMPTY_STACK] = EMPTY_SET;
+    passages->set_of_site = NEW_ARRAY(set_id, sites->count);
     return memo_keep(result, MEMO_PASSAGES, 0, FROM_SITES, passages, free_passages);
 }
 
@@ -149,17 +153,25 @@ static weight_list weigh_sets(const struct result *result, struct passages *pass
 {
     const slot_id *slot_of_site = result->tree->shape->slot_of_site;
     struct site_column column = result_column(result, result->metric);
+    const struct site_table *sites = result->sites;
+    struct tracing tracing = { .set_of_stack = NEW_ARRAY(set_id, sites->stack_count) };
+    tracing.set_of_stack[EMPTY_STACK] = EMPTY_SET;
+
     weight_list weights = { 0 };
     for (struct id_walk site = { .set = column.costly }; id_walk_next(&site);) {
         int64_t cost = site_column_cost(column, site.id);
         if (cost == 0 || !tree_holds_slot(result->tree, result->top, slot_of_site[site.id]))
             continue;
-        set_id set =
-            set_of_stack(passages, result->sites->stacks, result->sites->items[site.id].stack);
+        if (passages->set_of_site[site.id] == UNKNOWN_SET)
+            passages->set_of_site[site.id] =
+                set_of_stack(passages, &tracing, sites->stacks, sites->items[site.id].stack);
+        set_id set = passages->set_of_site[site.id];
         ARRAY_EXTEND(weights, (size_t)set + 1, (struct weight){ 0 });
         weights.items[set].total += cost;
         weights.items[set].magnitude += amount_magnitude(cost);
     }
+    free(tracing.set_of_stack);
+    ARRAY_FREE(tracing.unknown);
     return weights;
 }
 
