@@ -22,6 +22,9 @@ void *memory_copy(const void *block, size_t count, size_t size) __attribute__((r
 /* Call first. Large blocks then grow in place, and go back to the system when they are freed. */
 void memory_map_large_blocks(void);
 
+/* Gives the system the freed pages that lie between small blocks. Takes some milliseconds. */
+void memory_give_back(void);
+
 /* Passes through the result of a library's allocating call, which is NULL when memory ran out. */
 void *memory_require(void *block) __attribute__((returns_nonnull));
 

@@ -21,6 +21,13 @@ void memory_map_large_blocks(void)
 #endif
 }
 
+void memory_give_back(void)
+{
+#ifdef M_TRIM_THRESHOLD
+    malloc_trim(0);
+#endif
+}
+
 void memory_on_exhaustion(void (*clean_up)(void))
 {
     clean_up_before_exit = clean_up;

@@ -13,7 +13,7 @@ enum {
     SCREENS_AHEAD = 2, /* with more on their way to the terminal, keys wait and share a screen */
     INHERITED_DESCRIPTORS = 64, /* bash counts those of <(command) down from 63 */
     NEWS_MILLISECONDS = 50,     /* between looks at a feed */
-    END_MILLISECONDS = 4,       /* the same while finished files are read */
+    END_MILLISECONDS = 4,       /* the same while finished files are read, or names are near */
     NAMES_SETBACKS = 2, /* keys may put off showing new names so often, and then wait for that */
 };
 
@@ -120,6 +120,15 @@ static bool are_names_due(const struct main_loop *loop)
            (!awaits_news(loop) || clock_nanoseconds() >= loop->renewal_due);
 }
 
+/* Quick names would outdate the charts at once, and the finding that quotes them. */
+static bool are_names_near(const struct main_loop *loop)
+{
+    const struct explorer *explorer = loop->worker.explorer;
+    return explorer->names.is_pending && !explorer->names.is_declined &&
+           !name_search_is_slow(&explorer->names) && !live_is_growing(&explorer->live) &&
+           !explorer_has_prompt(explorer);
+}
+
 static bool is_header_stale(const struct main_loop *loop)
 {
     int64_t age = clock_nanoseconds() - loop->job_start;
@@ -150,7 +159,7 @@ static void give_work(struct main_loop *loop)
         begin(loop, JOB_NAMES);
     } else if (is_renewal_due(loop)) {
         begin(loop, JOB_RENEWAL);
-    } else if (loop->worker.explorer->idle_work) {
+    } else if (loop->worker.explorer->idle_work && !are_names_near(loop)) {
         begin(loop, JOB_IDLE_WORK);
     } else if (is_header_stale(loop)) {
         begin(loop, JOB_KEYS);
@@ -271,7 +280,7 @@ static void wait_and_take(struct main_loop *loop)
         console_wait(&loop->console, keep_progress_current(loop));
     else if (loop->link_delay > 0)
         console_wait(&loop->console, loop->link_delay);
-    else if (is_reading(loop))
+    else if (is_reading(loop) || are_names_near(loop))
         console_wait(&loop->console, END_MILLISECONDS);
     else if (awaits_news(loop) || loop->worker.explorer->names.is_pending)
         console_wait(&loop->console, NEWS_MILLISECONDS);

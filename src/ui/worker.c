@@ -53,6 +53,9 @@ static void *run_jobs(void *argument)
     struct worker *worker = argument;
     while (channel_receive(&worker->jobs)) {
         bool has_keys = worker->keys.count > 0;
+        if (worker->job == JOB_IDLE_WORK || worker->job == JOB_NAMES)
+            memory_give_back();
+
         if (worker->job == JOB_LOAD)
             loading_start(worker);
         else if (worker->job == JOB_COMPLETION)
