@@ -32,21 +32,29 @@ static bool is_group(const struct owners *owners, label_id label)
     return kind == LABELS_FILE || kind == LABELS_CLASS || kind == LABELS_MODULE;
 }
 
-/* By node, the nearest one on its path that is the user's and outside all allocators, or NO_ID. */
-static node_id *find_innermost_own(const struct owners *owners)
+/* Own nodes are the user's, and outside all allocators. */
+enum standing {
+    NO_OWN_ON_PATH,
+    BELOW_OWN,
+    OWN_NODE,
+};
+
+static uint8_t *find_standings(const struct owners *owners)
 {
     const struct call_tree *shape = owners->result->tree->shape;
-    node_id *innermost = id_array_new(shape->node_count);
+    uint8_t *standings = NEW_ARRAY(uint8_t, shape->node_count);
     for (node_id node = ROOT_NODE + 1; node < shape->node_count;) {
         label_id label = shape->label[node];
         enum code_kind kind = owners->kinds[label];
-        node_id above = innermost[shape->parent[node]];
-        node_id owner = kind == CODE_OWN || is_group(owners, label) ? node : above;
-        for (node_id end = code_is_allocator(kind) ? shape->end[node] : node + 1; node < end;
-             node++)
-            innermost[node] = owner;
+        bool is_own = kind == CODE_OWN || is_group(owners, label);
+        bool has_own = is_own || standings[shape->parent[node]] != NO_OWN_ON_PATH;
+        node_id end = code_is_allocator(kind) ? shape->end[node] : node + 1;
+        memset(standings + node, has_own ? BELOW_OWN : NO_OWN_ON_PATH, end - node);
+        if (is_own)
+            standings[node] = OWN_NODE;
+        node = end;
     }
-    return innermost;
+    return standings;
 }
 
 /* In code without names, each call stands for a line. */
@@ -121,11 +129,11 @@ struct ascent ascent_start(const struct owners *owners, site_id site)
 owner_id ascent_next(struct owners *owners, struct ascent *ascent)
 {
     const struct call_tree *shape = owners->result->tree->shape;
-    while (owners->innermost_own[ascent->node] != NO_ID) {
+    while (owners->standings[ascent->node] != NO_OWN_ON_PATH) {
         node_id node = ascent->node;
         ascent->node = shape->parent[node];
         const struct frame *frame = own_frame_of_node(owners, ascent, shape->label[node]);
-        if (frame && owners->innermost_own[node] == node)
+        if (frame && owners->standings[node] == OWN_NODE)
             return owner_of(owners, shape->label[node], frame);
     }
     return NO_ID;
@@ -164,7 +172,7 @@ struct owners owners_find(const struct result *result)
         .kinds = code_kinds_find(result->labels, &result->query.shaping, &unused),
         .notes = NEW_ARRAY(struct frame_note, trace->frames.count),
     };
-    owners.innermost_own = find_innermost_own(&owners);
+    owners.standings = find_standings(&owners);
 
     const uint8_t *hidden = result_column(result, result->metric).hidden;
     owner_id *of_site = owners.groups.of_site;
@@ -182,7 +190,7 @@ void owners_free(struct owners *owners)
     free(owners->groups.of_site);
     ARRAY_FREE(owners->all);
     free(owners->kinds);
-    free(owners->innermost_own);
+    free(owners->standings);
     free(owners->notes);
     id_map_free(&owners->files);
     id_map_free(&owners->lines);

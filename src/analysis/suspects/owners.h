@@ -20,7 +20,7 @@ struct owners {
     ARRAY(struct owner) all;
 
     enum code_kind *kinds;
-    node_id *innermost_own; /* by node */
+    uint8_t *standings; /* by node */
     struct frame_note *notes;
     struct id_map files; /* numbers each pair of a label and a file */
     struct id_map lines; /* from such a number and a line to the owner */
