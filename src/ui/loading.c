@@ -211,3 +211,21 @@ bool loading_complete(struct worker *worker)
     }
     return worker->explorer && worker->explorer->live.state == LIVE_OFF;
 }
+
+/* A zoom and a resumed place are paths, which only a renewal takes from the old names to the new.
+ */
+bool loading_can_reopen(const struct worker *worker)
+{
+    const struct explorer *explorer = worker->explorer;
+    return explorer->names.found && explorer->live.state == LIVE_OFF && !worker->has_had_keys &&
+           !worker->query->subtree && !worker->options.resuming->resumed;
+}
+
+void loading_reopen(struct worker *worker)
+{
+    struct source *named = shared_hold(name_search_outcome(&worker->explorer->names));
+    explorer_free(worker->explorer);
+    worker->explorer = NULL;
+    memory_give_back();
+    open_whole(worker, named);
+}

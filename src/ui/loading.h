@@ -11,3 +11,10 @@ void loading_start(struct worker *worker);
  * again, or if the files are unusable: then the worker has an error instead of its explorer.
  */
 bool loading_complete(struct worker *worker);
+
+/*
+ * For names that are due before the user has done anything. Opening anew frees the first tree
+ * before the second is built, and so cannot be cancelled. It may leave an error, as a start may.
+ */
+bool loading_can_reopen(const struct worker *worker);
+void loading_reopen(struct worker *worker);

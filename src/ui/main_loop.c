@@ -1,8 +1,8 @@
 /* The main thread: it carries keys to the worker and screens back, and otherwise sleeps. */
 #include "io/launch.h"
+#include "loading.h"
 #include "progress_screen.h"
 #include "terminal/console.h"
-#include "worker.h"
 
 #include <fcntl.h>
 #include <poll.h>
@@ -19,8 +19,8 @@ enum {
 
 /* Work that ends sooner shows no progress. */
 static const int64_t patience_milliseconds[] = {
-    [JOB_LOAD] = 100,     [JOB_KEYS] = 200,  [JOB_IDLE_WORK] = 500,
-    [JOB_RENEWAL] = 1500, [JOB_NAMES] = 500, [JOB_COMPLETION] = 500,
+    [JOB_LOAD] = 100,  [JOB_KEYS] = 200,       [JOB_IDLE_WORK] = 500, [JOB_RENEWAL] = 1500,
+    [JOB_NAMES] = 500, [JOB_COMPLETION] = 500, [JOB_REOPENING] = 500,
 };
 
 /* Between renewals; and after a cursor has moved, lest rows change places under it. */
@@ -156,7 +156,7 @@ static void give_work(struct main_loop *loop)
     } else if (is_reading(loop) && following_has_read_all(&loop->worker.following)) {
         begin(loop, JOB_COMPLETION);
     } else if (are_names_due(loop)) {
-        begin(loop, JOB_NAMES);
+        begin(loop, loading_can_reopen(&loop->worker) ? JOB_REOPENING : JOB_NAMES);
     } else if (is_renewal_due(loop)) {
         begin(loop, JOB_RENEWAL);
     } else if (loop->worker.explorer->idle_work && !are_names_near(loop)) {

@@ -66,6 +66,8 @@ static void *run_jobs(void *argument)
             renew(worker);
         else if (worker->job == JOB_NAMES)
             names_show(worker->explorer, worker->explorer->live.state);
+        else if (worker->job == JOB_REOPENING)
+            loading_reopen(worker);
         else
             worker->explorer->idle_work(worker->explorer);
 

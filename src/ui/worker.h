@@ -16,8 +16,9 @@ enum job {
     JOB_COMPLETION, /* puts the whole trace in the place of an early one */
     JOB_KEYS,
     JOB_IDLE_WORK,
-    JOB_RENEWAL, /* takes up the feed's newest source */
-    JOB_NAMES,   /* shows the source that a search for names has made */
+    JOB_RENEWAL,   /* takes up the feed's newest source */
+    JOB_NAMES,     /* shows the source that a search for names has made */
+    JOB_REOPENING, /* the same with a new explorer, where there is nothing to carry over */
 };
 
 /* Such a job draws nothing. */

@@ -40,6 +40,11 @@ class LateNames(TerminalTest):
         tmux.press("I", "R")
         tmux.expect("Reloaded", "\n handle\n", "svc.c:7")
 
+        untouched = self.explore("--symbols debug run.zst")
+        untouched.expect("\n audit\n", "audit (svc.c:6) made")
+        untouched.press("I")
+        untouched.expect("debug info, by ")
+
         self.explore("--symbols debug --subtree 'main;handle' run.zst").expect("fill_cache")
 
     def assert_batch_commands_tell(self):
