@@ -38,7 +38,9 @@ TEST(each_service_has_its_leak_named)
     } services[] = {
         { "sessions", "open_session", " kept growing: ", "leaked" },
         { "workers", "shop::Audit::remember", " kept growing: ", "peak" },
+#ifdef HAVE_LIBIBERTY
         { "queue", "queue::keep_receipt", " keeps growing: ", "leaked" },
+#endif
         { "pages", "PyByteArray_Resize", " kept growing: ", "peak" },
     };
     for (size_t i = 0; i < COUNT_OF(services); i++) {
