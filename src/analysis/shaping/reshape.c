@@ -4,8 +4,7 @@ struct reshape reshape_start(const struct call_tree *old)
 {
     struct reshape reshape = { .old = old,
                                .image = memory_resize(NULL, old->node_count, sizeof(node_id)) };
-    draft_init(&reshape.draft);
-    ARRAY_RESERVE(reshape.draft.nodes, old->node_count);
+    draft_init(&reshape.draft, old->node_count);
     reshape.image[ROOT_NODE] = ROOT_NODE;
     return reshape;
 }
@@ -67,7 +66,7 @@ struct call_tree *reshape_group(const struct call_tree *tree, const label_id *gr
     for (node_id node = ROOT_NODE + 1; node < tree->node_count; node++) {
         node_id above = reshape.image[tree->parent[node]];
         label_id group = groups[tree->label[node]];
-        if (group == reshape.draft.nodes.items[above].label)
+        if (group == reshape.draft.label[above])
             reshape.image[node] = above;
         else
             reshape.image[node] =

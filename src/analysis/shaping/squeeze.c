@@ -28,10 +28,9 @@ static void return_to(struct squeezer *squeezer, node_id image)
     size_t count = squeezer->depth_of_image.items[image] + 1;
     for (uint32_t depth = (uint32_t)count - 1;
          depth >= squeezer->nodes.count || squeezer->nodes.items[depth] != image; depth--) {
-        struct draft_node node = squeezer->reshape.draft.nodes.items[image];
         squeezer->nodes.items[depth] = image;
-        squeezer->labels.items[depth] = node.label;
-        image = node.parent;
+        squeezer->labels.items[depth] = squeezer->reshape.draft.label[image];
+        image = squeezer->reshape.draft.parent[image];
     }
     squeezer->nodes.count = count;
 }

@@ -66,7 +66,7 @@ struct call_tree *reshape_under_tag(const struct call_tree *tree, const struct s
         return NULL;
 
     struct copying copying = { .old = tree };
-    draft_init(&copying.draft);
+    draft_init(&copying.draft, tree->node_count);
     node_id *top_of_track = id_array_new(labels->trace->tracks.count);
     node_id *node_of_site = id_array_new(tree->site_count);
     for (site_id site = 0; site < tree->site_count; site++) {

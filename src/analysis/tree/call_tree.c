@@ -60,18 +60,18 @@ static node_id *merge_stacks(struct tree_draft *draft, const struct site_table *
 static node_id *find_charges(const struct tree_draft *draft, const enum code_kind *kinds,
                              bool folds_runtime)
 {
-    node_id *charges = memory_resize(NULL, draft->nodes.count, sizeof *charges);
-    bool *is_in_allocator = NEW_ARRAY(bool, draft->nodes.count);
+    node_id *charges = memory_resize(NULL, draft->count, sizeof *charges);
+    bool *is_in_allocator = NEW_ARRAY(bool, draft->count);
     charges[ROOT_NODE] = NO_ID;
-    for (node_id node = ROOT_NODE + 1; node < draft->nodes.count; node++) {
-        struct draft_node made = draft->nodes.items[node];
-        enum code_kind kind = kinds[made.label];
+    for (node_id node = ROOT_NODE + 1; node < draft->count; node++) {
+        node_id parent = draft->parent[node];
+        enum code_kind kind = kinds[draft->label[node]];
         if (!folds_runtime && kind != CODE_NAMED_ALLOCATOR)
             kind = CODE_OWN;
 
-        bool is_inside = is_in_allocator[made.parent] || code_is_allocator(kind);
+        bool is_inside = is_in_allocator[parent] || code_is_allocator(kind);
         is_in_allocator[node] = is_inside;
-        charges[node] = kind == CODE_OWN && !is_inside ? node : charges[made.parent];
+        charges[node] = kind == CODE_OWN && !is_inside ? node : charges[parent];
     }
     free(is_in_allocator);
     return charges;
@@ -106,8 +106,7 @@ struct call_tree *call_tree_build(const struct site_table *sites, struct labels 
                                   struct call_tree_options options)
 {
     struct tree_draft draft;
-    draft_init(&draft);
-    ARRAY_RESERVE(draft.nodes, sites->stack_count);
+    draft_init(&draft, sites->stack_count);
     node_id *node_of_stack = merge_stacks(&draft, sites, labels, options);
 
     node_id *node_of_site = memory_resize(NULL, sites->count, sizeof *node_of_site);

@@ -3,75 +3,91 @@
 #include <assert.h>
 #include <string.h>
 
-void draft_init(struct tree_draft *draft)
+static uint32_t *resize_column(uint32_t *column, size_t count)
 {
-    *draft = (struct tree_draft){ 0 };
-    draft_add_node(draft, NO_ID, LABEL_ROOT);
+    return memory_resize(column, count, sizeof *column);
 }
 
-node_id draft_later_child(struct tree_draft *draft, node_id parent, label_id label)
+void draft_reserve(struct tree_draft *draft, size_t capacity)
+{
+    draft->capacity = capacity;
+    draft->parent = resize_column(draft->parent, capacity);
+    draft->label = resize_column(draft->label, capacity);
+    draft->first_child = resize_column(draft->first_child, capacity);
+    draft->next_sibling = resize_column(draft->next_sibling, capacity);
+}
+
+void draft_init(struct tree_draft *draft, size_t expected_count)
+{
+    *draft = (struct tree_draft){ 0 };
+    draft_reserve(draft, expected_count + 1);
+    draft_add_node(draft, NO_ID, LABEL_ROOT, NO_ID);
+}
+
+node_id draft_unlisted_child(struct tree_draft *draft, node_id parent, label_id label)
 {
     uint64_t hash = hash_pair(parent, label);
-    struct id_probe probe = id_table_probe(&draft->later_children, hash);
-    while (id_probe_next(&probe)) {
-        const struct draft_node *node = &draft->nodes.items[probe.id];
-        if (node->parent == parent && node->label == label)
+    struct id_probe probe = id_table_probe(&draft->unlisted_children, hash);
+    while (id_probe_next(&probe))
+        if (draft->parent[probe.id] == parent && draft->label[probe.id] == label)
             return probe.id;
-    }
 
-    node_id child = draft_add_node(draft, parent, label);
-    id_table_insert(&draft->later_children, hash, child);
+    node_id child = draft_add_node(draft, parent, label, NO_ID);
+    id_table_insert(&draft->unlisted_children, hash, child);
     return child;
 }
 
-static void measure_subtrees(struct tree_draft *draft, const node_id *node_of_site,
-                             uint32_t site_count)
+/* By node, how many nodes of its subtree lead to a site. */
+static void measure_subtrees(const struct tree_draft *draft, const node_id *node_of_site,
+                             uint32_t site_count, uint32_t *sizes)
 {
-    struct draft_node *nodes = draft->nodes.items;
-    ARRAY_EACH (node, draft->nodes)
-        node->size = 0;
-    nodes[ROOT_NODE].size = 1;
+    memset(sizes, 0, draft->count * sizeof *sizes);
+    sizes[ROOT_NODE] = 1;
     for (site_id site = 0; site < site_count; site++)
         if (node_of_site[site] != NO_ID)
-            nodes[node_of_site[site]].size = 1;
+            sizes[node_of_site[site]] = 1;
 
-    for (node_id node = (node_id)draft->nodes.count - 1; node > ROOT_NODE; node--) {
-        struct draft_node *parent = &nodes[nodes[node].parent];
-        if (nodes[node].size > 0)
-            parent->size = MAX(parent->size, 1) + nodes[node].size;
+    for (node_id node = draft->count - 1; node > ROOT_NODE; node--) {
+        uint32_t *above = &sizes[draft->parent[node]];
+        if (sizes[node] > 0)
+            *above = MAX(*above, 1) + sizes[node];
     }
 }
 
 /*
- * Copies the nodes in depth-first order, and overwrites each size with its node's new id.
- * A parent's `end` starts just after it and grows by each child's size: it is the next child's id.
+ * Overwrites each size with its node's id in depth-first order, or NO_ID, and fills `end`.
+ * A parent's end starts just after it and grows by each child's size: it is the next child's id.
  */
-static void order_nodes(struct call_tree *tree, struct tree_draft *draft)
+static void number_nodes(const struct tree_draft *draft, uint32_t *sizes, node_id *end)
 {
-    struct draft_node *nodes = draft->nodes.items;
-    tree->node_count = nodes[ROOT_NODE].size;
-    tree->parent = memory_resize(NULL, tree->node_count, sizeof *tree->parent);
-    tree->end = memory_resize(NULL, tree->node_count, sizeof *tree->end);
-    tree->label = memory_resize(NULL, tree->node_count, sizeof *tree->label);
-    tree->parent[ROOT_NODE] = NO_ID;
-    tree->end[ROOT_NODE] = ROOT_NODE + 1;
-    tree->label[ROOT_NODE] = LABEL_ROOT;
-
-    nodes[ROOT_NODE].new_id = ROOT_NODE;
-    for (node_id node = ROOT_NODE + 1; node < draft->nodes.count; node++) {
-        struct draft_node made = nodes[node];
-        if (made.size == 0)
+    node_id *new_ids = sizes;
+    new_ids[ROOT_NODE] = ROOT_NODE;
+    end[ROOT_NODE] = ROOT_NODE + 1;
+    for (node_id node = ROOT_NODE + 1, count = draft->count; node < count; node++) {
+        uint32_t size = sizes[node];
+        new_ids[node] = NO_ID;
+        if (size == 0)
             continue;
-        assert(made.parent < node);
-        node_id parent = nodes[made.parent].new_id;
-        node_id id = tree->end[parent];
-        tree->end[parent] = id + made.size;
-        tree->parent[id] = parent;
-        tree->end[id] = id + 1;
-        tree->label[id] = made.label;
-        nodes[node].new_id = id;
+        node_id parent = new_ids[draft->parent[node]];
+        node_id id = new_ids[node] = end[parent];
+        end[parent] = id + size;
+        end[id] = id + 1;
     }
-    assert(tree->end[ROOT_NODE] == tree->node_count);
+}
+
+static void move_labels(const struct tree_draft *draft, const node_id *new_ids, label_id *moved)
+{
+    for (node_id node = ROOT_NODE, count = draft->count; node < count; node++)
+        if (new_ids[node] != NO_ID)
+            moved[new_ids[node]] = draft->label[node];
+}
+
+static void find_parents(struct call_tree *tree)
+{
+    tree->parent[ROOT_NODE] = NO_ID;
+    for (node_id node = ROOT_NODE, count = tree->node_count; node < count; node++)
+        for (node_id child = node + 1, end = tree->end[node]; child < end; child = tree->end[child])
+            tree->parent[child] = node;
 }
 
 /* On entry slot_of_site holds each site's node, and first_slot is zeroed. */
@@ -101,19 +117,29 @@ struct call_tree *draft_finish(struct tree_draft *draft, node_id *node_of_site, 
     for (site_id site = 0; site < site_count; site++)
         if (node_of_site[site] == ROOT_NODE)
             node_of_site[site] = draft_child(draft, ROOT_NODE, LABEL_NO_STACK);
-    id_table_free(&draft->later_children);
+    id_table_free(&draft->unlisted_children);
 
+    /* Each step writes to a column that the steps before it have done with. */
     struct call_tree *tree = NEW(struct call_tree);
-    measure_subtrees(draft, node_of_site, site_count);
-    order_nodes(tree, draft);
+    uint32_t *sizes = draft->first_child;
+    measure_subtrees(draft, node_of_site, site_count, sizes);
+    size_t count = tree->node_count = sizes[ROOT_NODE];
+
+    tree->end = resize_column(draft->next_sibling, count);
+    number_nodes(draft, sizes, tree->end);
+    node_id *new_ids = sizes;
+    assert(tree->end[ROOT_NODE] == count);
+
+    tree->label = resize_column(draft->parent, count);
+    move_labels(draft, new_ids, tree->label);
+    tree->parent = resize_column(draft->label, count);
+    find_parents(tree);
+
     for (site_id site = 0; site < site_count; site++)
         if (node_of_site[site] != NO_ID)
-            node_of_site[site] = draft->nodes.items[node_of_site[site]].new_id;
-
-    /* Clearing the draft's pages takes a tenth of the time that new ones would. */
-    size_t count = (size_t)tree->node_count + 1;
-    tree->first_slot = memory_resize(draft->nodes.items, count, sizeof *tree->first_slot);
-    memset(tree->first_slot, 0, count * sizeof *tree->first_slot);
+            node_of_site[site] = new_ids[node_of_site[site]];
+    tree->first_slot = resize_column(new_ids, count + 1);
+    memset(tree->first_slot, 0, (count + 1) * sizeof *tree->first_slot);
     *draft = (struct tree_draft){ 0 };
     tree->site_count = site_count;
     tree->slot_of_site = node_of_site;

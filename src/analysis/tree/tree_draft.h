@@ -1,45 +1,67 @@
-/* A call tree while it grows: nodes in the order of their making, a parent before its children. */
+/*
+ * A call tree while it grows: nodes in the order of their making, a parent before its children.
+ * New pages cost more than the work done on them, so the finished tree takes over the four columns.
+ */
 #pragma once
 
 #include "analysis/tree/call_tree.h"
 
-struct draft_node {
-    node_id parent;
-    label_id label;
-    union {
-        node_id first_child; /* most nodes have no other, and so never reach the hash table */
-
-        /* What draft_finish keeps here instead, one after the other. */
-        uint32_t size; /* how many nodes of the subtree lead to a site */
-        node_id new_id;
-    };
+/* Siblings were mostly made close together, so a short list beats a hash table's cache misses. */
+enum {
+    MOST_LISTED_CHILDREN = 8
 };
 
 struct tree_draft {
-    ARRAY(struct draft_node) nodes;
-    struct id_table later_children;
+    uint32_t count;
+    size_t capacity;
+    node_id *parent;
+    label_id *label;
+    node_id *first_child; /* these two end in NO_ID */
+    node_id *next_sibling;
+    struct id_table unlisted_children;
 };
 
-void draft_init(struct tree_draft *draft);
-node_id draft_later_child(struct tree_draft *draft, node_id parent, label_id label);
+/* It grows past the expected count if it must. */
+void draft_init(struct tree_draft *draft, size_t expected_count);
+void draft_reserve(struct tree_draft *draft, size_t capacity);
+node_id draft_unlisted_child(struct tree_draft *draft, node_id parent, label_id label);
 
-static inline node_id draft_add_node(struct tree_draft *draft, node_id parent, label_id label)
+static inline node_id draft_add_node(struct tree_draft *draft, node_id parent, label_id label,
+                                     node_id next_sibling)
 {
-    ARRAY_PUSH(draft->nodes, (struct draft_node){ parent, label, .first_child = NO_ID });
-    return (node_id)draft->nodes.count - 1;
+    if (draft->count == draft->capacity)
+        draft_reserve(draft, 2 * draft->capacity);
+    node_id node = draft->count++;
+    draft->parent[node] = parent;
+    draft->label[node] = label;
+    draft->first_child[node] = NO_ID;
+    draft->next_sibling[node] = next_sibling;
+    return node;
 }
 
-/* The parent's child with this label, made if need be. */
+/* The parent's child with this label, made if need be. A listed one moves to the front. */
 static inline node_id draft_child(struct tree_draft *draft, node_id parent, label_id label)
 {
-    node_id child = draft->nodes.items[parent].first_child;
-    if (child == NO_ID) {
-        child = draft_add_node(draft, parent, label);
-        draft->nodes.items[parent].first_child = child;
-        return child;
+    node_id first = draft->first_child[parent];
+    unsigned listed = 0;
+    for (node_id child = first, previous = NO_ID; child != NO_ID; listed++) {
+        if (draft->label[child] == label) {
+            if (previous != NO_ID) {
+                draft->next_sibling[previous] = draft->next_sibling[child];
+                draft->next_sibling[child] = first;
+                draft->first_child[parent] = child;
+            }
+            return child;
+        }
+        previous = child;
+        child = draft->next_sibling[child];
     }
-    return draft->nodes.items[child].label == label ? child
-                                                    : draft_later_child(draft, parent, label);
+    if (listed == MOST_LISTED_CHILDREN)
+        return draft_unlisted_child(draft, parent, label);
+
+    node_id child = draft_add_node(draft, parent, label, first);
+    draft->first_child[parent] = child;
+    return child;
 }
 
 /*
