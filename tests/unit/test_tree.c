@@ -206,6 +206,35 @@ TEST(nodes_agree_with_a_comparison_of_paths)
     }
 }
 
+/* Each stack has lines of its own, so it is the tree that merges them, and not the reader. */
+TEST(callers_of_many_functions_have_one_child_for_each)
+{
+    enum {
+        FUNCTIONS = 24,
+        STACKS = 600
+    };
+    struct random random = { 4 };
+    bool is_caller[FUNCTIONS] = { 0 };
+    bool calls[FUNCTIONS][FUNCTIONS] = { 0 };
+    uint32_t node_count = 1;
+    struct text_stream stream;
+    FILE *out = text_stream_open(&stream);
+    for (int line = 1; line <= STACKS; line++) {
+        uint32_t caller = random_below(&random, FUNCTIONS);
+        uint32_t callee = random_below(&random, caller + 1);
+        fprintf(out, "f%u#one.c:%d;f%u 1\n", caller, line, callee);
+        node_count += (uint32_t)!is_caller[caller] + !calls[caller][callee];
+        is_caller[caller] = calls[caller][callee] = true;
+    }
+    char *folded = text_stream_close(&stream);
+    struct result *result = result_from_folded(folded);
+    assert_equal(result->tree->shape->node_count, node_count);
+    for (node_id node = ROOT_NODE; node < node_count; node++)
+        check_weight(result, node);
+    result_free(result);
+    free(folded);
+}
+
 /* Top-down, the frames above the top are not part of its subtree. */
 static struct function_row naive_function(const struct result *result, label_id label)
 {
@@ -286,6 +315,7 @@ int main(void)
         cmocka_unit_test(recursion_counts_once),
         cmocka_unit_test(a_node_shows_the_line_of_its_heaviest_visible_stack),
         cmocka_unit_test(nodes_agree_with_a_comparison_of_paths),
+        cmocka_unit_test(callers_of_many_functions_have_one_child_for_each),
         cmocka_unit_test(functions_agree_with_a_scan_of_the_stacks),
         cmocka_unit_test(the_rests_of_a_listing_add_up_to_its_top),
     };
