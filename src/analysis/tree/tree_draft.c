@@ -37,9 +37,9 @@ node_id draft_unlisted_child(struct tree_draft *draft, node_id parent, label_id 
     return child;
 }
 
-/* By node, how many nodes of its subtree lead to a site. */
+/* Counts the nodes that lead to a site: in each node's subtree, and in its later siblings'. */
 static void measure_subtrees(const struct tree_draft *draft, const node_id *node_of_site,
-                             uint32_t site_count, uint32_t *sizes)
+                             uint32_t site_count, uint32_t *sizes, uint32_t *sizes_after)
 {
     memset(sizes, 0, draft->count * sizeof *sizes);
     sizes[ROOT_NODE] = 1;
@@ -49,37 +49,31 @@ static void measure_subtrees(const struct tree_draft *draft, const node_id *node
 
     for (node_id node = draft->count - 1; node > ROOT_NODE; node--) {
         uint32_t *above = &sizes[draft->parent[node]];
+        uint32_t so_far = MAX(*above, 1);
+        sizes_after[node] = so_far - 1;
         if (sizes[node] > 0)
-            *above = MAX(*above, 1) + sizes[node];
+            *above = so_far + sizes[node];
     }
 }
 
-/*
- * Overwrites each size with its node's id in depth-first order, or NO_ID, and fills `end`.
- * A parent's end starts just after it and grows by each child's size: it is the next child's id.
- */
-static void number_nodes(const struct tree_draft *draft, uint32_t *sizes, node_id *end)
+/* Overwrites those counts with each node's id in depth-first order, or NO_ID, and with its end. */
+static void number_nodes(const struct tree_draft *draft, uint32_t *sizes, uint32_t *sizes_after)
 {
     node_id *new_ids = sizes;
+    node_id *ends = sizes_after;
+    ends[ROOT_NODE] = sizes[ROOT_NODE];
     new_ids[ROOT_NODE] = ROOT_NODE;
-    end[ROOT_NODE] = ROOT_NODE + 1;
     for (node_id node = ROOT_NODE + 1, count = draft->count; node < count; node++) {
-        uint32_t size = sizes[node];
-        new_ids[node] = NO_ID;
-        if (size == 0)
-            continue;
-        node_id parent = new_ids[draft->parent[node]];
-        node_id id = new_ids[node] = end[parent];
-        end[parent] = id + size;
-        end[id] = id + 1;
+        ends[node] = ends[draft->parent[node]] - sizes_after[node];
+        new_ids[node] = sizes[node] > 0 ? ends[node] - sizes[node] : NO_ID;
     }
 }
 
-static void move_labels(const struct tree_draft *draft, const node_id *new_ids, label_id *moved)
+static void reorder(const uint32_t *column, uint32_t count, const node_id *new_ids, uint32_t *moved)
 {
-    for (node_id node = ROOT_NODE, count = draft->count; node < count; node++)
+    for (node_id node = ROOT_NODE; node < count; node++)
         if (new_ids[node] != NO_ID)
-            moved[new_ids[node]] = draft->label[node];
+            moved[new_ids[node]] = column[node];
 }
 
 static void find_parents(struct call_tree *tree)
@@ -121,18 +115,17 @@ struct call_tree *draft_finish(struct tree_draft *draft, node_id *node_of_site, 
 
     /* Each step writes to a column that the steps before it have done with. */
     struct call_tree *tree = NEW(struct call_tree);
-    uint32_t *sizes = draft->first_child;
-    measure_subtrees(draft, node_of_site, site_count, sizes);
-    size_t count = tree->node_count = sizes[ROOT_NODE];
-
-    tree->end = resize_column(draft->next_sibling, count);
-    number_nodes(draft, sizes, tree->end);
-    node_id *new_ids = sizes;
-    assert(tree->end[ROOT_NODE] == count);
+    node_id *new_ids = draft->first_child;
+    node_id *ends = draft->next_sibling;
+    measure_subtrees(draft, node_of_site, site_count, new_ids, ends);
+    number_nodes(draft, new_ids, ends);
+    size_t count = tree->node_count = ends[ROOT_NODE];
 
     tree->label = resize_column(draft->parent, count);
-    move_labels(draft, new_ids, tree->label);
-    tree->parent = resize_column(draft->label, count);
+    reorder(draft->label, draft->count, new_ids, tree->label);
+    tree->end = resize_column(draft->label, count);
+    reorder(ends, draft->count, new_ids, tree->end);
+    tree->parent = resize_column(ends, count);
     find_parents(tree);
 
     for (site_id site = 0; site < site_count; site++)
