@@ -92,10 +92,11 @@ test-sanitized:
 	@$(MAKE) test BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g1 $(SANITIZERS)'
 
 # What CI has time for under the sanitizers. The other modules of cli start thousands of processes,
-# on readers and exports that test_fuzz_inputs runs too. That one is the longest, and so is first.
-CORE_TESTS = test_fuzz_inputs $(filter terminal.%,$(PYTHON_RUNS:run-%=%)) \
+# on readers and exports that test_fuzz_inputs runs too. The longest go first.
+LONGEST_TESTS := test_fuzz_inputs test_random_keys
+CORE_TESTS = $(LONGEST_TESTS) $(filter terminal.%,$(PYTHON_RUNS:run-%=%)) \
 	$(addprefix cli.test_,debug_files keeper record_sampled series ticket usage) \
-	$(filter-out test_fuzz_inputs,$(UNIT_TESTS))
+	$(filter-out $(LONGEST_TESTS),$(UNIT_TESTS))
 
 # The second make expands this, since which unit tests there are depends on the libraries.
 UNIT_AND_SMOKE := TESTS='cli.test_usage cli.test_recognition cli.test_hpctoolkit \
