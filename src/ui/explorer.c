@@ -46,6 +46,12 @@ bool explorer_prepare_search(struct explorer *explorer)
     return is_ready;
 }
 
+bool explorer_may_lack_names(const struct explorer *explorer)
+{
+    return explorer->live.state != LIVE_READING &&
+           (!explorer->names.is_pending || explorer->result->source->unnamed);
+}
+
 string_list explorer_warnings(const struct explorer *explorer)
 {
     string_list warnings = { 0 };
@@ -54,7 +60,7 @@ string_list explorer_warnings(const struct explorer *explorer)
     if (explorer->live.fault)
         string_list_add(&warnings, explorer->live.fault);
     result_add_faults(explorer->result, &warnings);
-    if (!explorer->names.is_pending || explorer->result->source->unnamed)
+    if (explorer_may_lack_names(explorer))
         modules_add_warnings(explorer->result, "in the modules panel: I, then a", &warnings);
     return warnings;
 }

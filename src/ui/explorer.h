@@ -97,6 +97,9 @@ const struct keymap *explorer_keys(const struct explorer *explorer);
 /* Whether the view passes judgement, and so is idle while the trace is early. */
 bool explorer_view_waits(const struct explorer *explorer);
 
+/* Not before they have been looked for once. */
+bool explorer_may_lack_names(const struct explorer *explorer);
+
 /* The caller frees the list. */
 string_list explorer_warnings(const struct explorer *explorer);
 

@@ -58,7 +58,8 @@ void hint_bar_draw(const struct explorer *explorer, struct pen pen)
     KEYMAP_EACH (binding, &global_keys)
         if (is_for_live(binding) && live_is_followed(&explorer->live) && !explorer->panel)
             draw_hint(&others, binding);
-    if (!explorer->panel && modules_lack_names(explorer->result))
+    if (!explorer->panel && explorer_may_lack_names(explorer) &&
+        modules_lack_names(explorer->result))
         draw_hint(&others, &(struct binding){ { 'I' }, ACTION_MODULES, .hint = "names" });
     KEYMAP_EACH (binding, keys)
         if (has_hint(explorer, binding))

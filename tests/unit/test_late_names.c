@@ -111,6 +111,19 @@ TEST(the_screen_says_what_lacks_names_and_why)
     screen_close(screen);
 }
 
+TEST(names_are_not_said_to_lack_before_the_first_search_ends)
+{
+    file_write("trace", span_of(stripped));
+    struct screen *screen = screen_of_file("trace");
+    screen->explorer->names.maker = (struct namer_maker){ make_namer, free_namer };
+    names_seek(screen->explorer, screen->explorer->adopted->source);
+    screen_draw(screen);
+    assert_lacks(screen, "I names");
+    await_names(screen);
+    assert_shows(screen, "I names");
+    screen_close(screen);
+}
+
 TEST(a_stack_counts_once_for_each_module)
 {
     struct screen *screen = open_stripped();
@@ -214,6 +227,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_screen_says_what_lacks_names_and_why),
+        cmocka_unit_test(names_are_not_said_to_lack_before_the_first_search_ends),
         cmocka_unit_test(a_stack_counts_once_for_each_module),
         cmocka_unit_test(a_rule_for_an_unnamed_row_hides_its_call_site_alone),
         cmocka_unit_test(the_selection_and_the_top_follow_their_code),
