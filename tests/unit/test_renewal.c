@@ -209,7 +209,7 @@ TEST(a_live_screen_tells_its_state_and_asks_about_the_program)
     screen_close(screen);
 }
 
-TEST(live_charts_rest_in_proportion_to_their_cost)
+TEST(live_charts_but_the_heaps_rest_in_proportion_to_their_cost)
 {
     struct screen *screen = open_in(&tree_view);
     struct explorer *explorer = screen->explorer;
@@ -220,6 +220,7 @@ TEST(live_charts_rest_in_proportion_to_their_cost)
 
     explorer->live.charts_rest = true;
     advance(screen, 900, LIVE_FLOWING);
+    assert_shows(screen, "max 900 kB");
     assert_null(explorer->idle_work);
     explorer->live.charts_rest = false;
     explorer_update(explorer, &screen->canvas);
@@ -241,7 +242,7 @@ int main(void)
         cmocka_unit_test(a_deep_inverted_descent_can_be_cancelled_after_a_reload),
         cmocka_unit_test(a_cancelled_view_is_whole_after_the_next_key),
         cmocka_unit_test(a_live_screen_tells_its_state_and_asks_about_the_program),
-        cmocka_unit_test(live_charts_rest_in_proportion_to_their_cost),
+        cmocka_unit_test(live_charts_but_the_heaps_rest_in_proportion_to_their_cost),
     };
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
 }

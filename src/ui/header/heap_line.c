@@ -54,10 +54,11 @@ void heap_line_update(struct explorer *explorer, int columns)
     heap->wanted_count = (size_t)MAX(columns - caption_columns(columns) - (int)sizeof title + 1, 0);
     if (heap->wanted_count == 0 || trace_is_early(explorer_result(explorer)->trace))
         return;
-    if (heap->values.count != heap->wanted_count)
+
+    /* It never rests in a live view, where its maximum stands beside the newest peak. */
+    if (heap->values.count != heap->wanted_count ||
+        !result_has_origin(explorer_result(explorer), &heap->origin))
         explorer_request_idle_work(explorer, replay_heap);
-    else if (!result_has_origin(explorer_result(explorer), &heap->origin))
-        explorer_request_chart(explorer, replay_heap);
 }
 
 void heap_line_draw(const struct explorer *explorer, struct pen pen)
