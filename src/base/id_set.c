@@ -7,8 +7,8 @@ struct id_set id_set_of_nonzero(const int64_t *amounts, size_t count)
     struct id_set set = id_set_new(count);
     for (size_t first = 0; first < count; first += 64) {
         uint64_t word = 0;
-        for (size_t id = MIN(first + 64, count); id-- > first;)
-            word = 2 * word + (amounts[id] != 0);
+        for (size_t id = first, end = MIN(first + 64, count); id < end; id++)
+            word |= (uint64_t)(amounts[id] != 0) << id % 64;
         set.words[first / 64] = word;
     }
     return set;
