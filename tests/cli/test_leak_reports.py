@@ -145,6 +145,34 @@ class Logs(ProgramTest):
             start = f"<valgrindoutput>\n<protocoltool>memcheck</protocoltool>\n<arg>--show-leak-kinds={kinds}</arg>\n"
             self.assertEqual(self.check(start + xml_check(10)).status, status, kinds)
 
+    def test_a_metric_that_is_only_partly_reported_passes_no_limit(self):
+        def xml(option):
+            return f"<valgrindoutput>\n<protocoltool>memcheck</protocoltool>\n<arg>{option}</arg>\n" + xml_check(10)
+
+        holding = marked(7, *loss("30 (10 direct, 20 indirect)"))
+        for log, limit, status in (
+            (sanitizer(summed=5000), "leaked_direct=1kB", 2),
+            (sanitizer(summed=5000), "leaked_indirect=0", 2),
+            (sanitizer(summed=5000), "leaked_direct=40", 1),
+            (sanitizer(summed=5000), "leaked=6kB", 0),
+            (holding, "leaked_blocks=1", 2),
+            (holding, "leaked=30", 0),
+            (xml("--show-leak-kinds=definite"), "possibly_leaked=0", 2),
+            (xml("--show-possibly-lost=no"), "possibly_leaked=0", 2),
+            (xml("--show-leak-kinds=all"), "possibly_leaked=0", 0),
+            (xml("-q") + xml("--show-leak-kinds=definite"), "possibly_leaked=0", 2),
+        ):
+            with self.subTest(log=log, limit=limit):
+                self.assertEqual(self.stackdive("check", "--max", limit, self.write("log", log)).status, status)
+
+    def test_what_has_no_stack_may_belong_to_any_focus(self):
+        self.write("short", sanitizer(summed=5000))
+        self.write("whole", sanitizer())
+        self.assert_refused(["check", "--max=leaked=1kB", "--focus=load", "short"], "has no stacks")
+        self.assert_refused(["check", "--max=leaked=1kB", "--focus=load", "whole", "short"], "has no stacks")
+        self.succeed("check", "--max=leaked=1kB", "--focus=load", "--allow-incomplete", "short")
+        self.succeed("check", "--max=leaked=1kB", "--focus=load", "whole")
+
     def test_memleaks_snapshots_are_not_added(self):
         log = self.write(
             "log",

@@ -66,6 +66,13 @@ class Dumps(SeriesTest):
         self.assertEqual(self.live("--at=3", "--threads=8", "dumps"), level(3, [8]))
         self.assertEqual(self.summary("dumps")["tracks"], 2)
 
+    def test_a_range_between_two_dumps_passes_no_limit(self):
+        self.leak(pause=60)
+        self.assert_refused(["check", "--max=leaked=1kB", "--time=70s..110s", "dumps"], "no snapshot")
+        self.assertIn("no snapshot", self.warnings("--time=70s..110s", "dumps"))
+        self.assertEqual(self.stackdive("check", "--max=leaked=1kB", "--time=70s..130s", "dumps").status, 1)
+        self.assertNotIn("no snapshot", self.warnings("--time=70s..130s", "dumps"))
+
     def test_running_totals_give_what_was_allocated_in_a_range(self):
         for n, total in enumerate([100, 350, 900]):
             self.dump(n, {1: 50}, allocated={1: total})

@@ -40,6 +40,9 @@ enum gap_kind {
     GAP_NO_BASE,    /* the base does not measure it, so the growth may also be less */
     GAP_NO_MATCH,   /* the query selects no stack of the newer trace */
     GAP_INCOMPLETE, /* a recording is cut off or damaged */
+    GAP_SHORT,      /* some of the metric was not reported */
+    GAP_NO_STACKS,  /* or has no stacks, and the query picks among stacks */
+    GAP_UNSEEN,     /* the range has no snapshot */
     GAP_NO_TREE,    /* the query picks among stacks of another moment than the total's */
     GAP_NO_COURSE,  /* a recording does not follow the live heap over time */
     GAP_TOO_SHORT,  /* it does, but too briefly to show a trend */

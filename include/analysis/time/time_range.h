@@ -18,6 +18,9 @@ enum range_effect time_range_effect(const struct trace *trace, metric_id metric)
 /* False, with an error that names a metric to choose instead, if this one has no times. */
 bool time_require_metric(const struct trace *trace, metric_id metric, struct error *error);
 
+/* Whether it falls between the snapshots of a series, or of one side of a diff, and so reads 0. */
+bool time_range_is_unseen(const struct trace *trace, metric_id metric, struct time_range range);
+
 /* From the start to the trace's duration. */
 struct time_range time_whole_run(const struct trace *trace);
 

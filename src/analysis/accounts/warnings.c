@@ -50,6 +50,9 @@ static void warn_of_range(const struct result *result, string_list *warnings)
         !counters_stand_alone(result->trace))
         string_list_add(warnings,
                         "the stacks have no times, so the range limits only the counters");
+    if (result->query.time && time_range_is_unseen(result->trace, result->metric, result->range))
+        string_list_format(warnings, "no snapshot%s lies in the range, so nothing is known of it",
+                           trace_base(result->trace) ? " of one side" : "");
 }
 
 /* The total of a metric that is not chosen is true as long as it has all the stacks. */

@@ -20,7 +20,8 @@ struct judgement gate_judge(const struct result *result, struct limit limit, boo
     struct judgement judgement = measures[limit.kind](result, limit, allows_incomplete);
 
     /* A whole run's total proves no excess in a part, nor does growth from a made-up zero. */
-    bool can_exceed = judgement.gap.kind != GAP_NO_TIMES && judgement.gap.kind != GAP_NO_BASE;
+    bool can_exceed = judgement.gap.kind != GAP_NO_TIMES && judgement.gap.kind != GAP_NO_BASE &&
+                      judgement.gap.kind != GAP_UNSEEN;
     if (can_exceed && limit_is_exceeded(limit, judgement.change, judgement.before))
         judgement.outcome = OUTCOME_EXCEEDED;
     else

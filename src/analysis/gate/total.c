@@ -13,6 +13,18 @@ static enum gap_kind lack_of_metric(const struct result *result, const struct re
     return recording_own_metric(recording, limit->metric) == NO_ID ? GAP_NO_METRIC : GAP_NONE;
 }
 
+static enum gap_kind lack_in_metric(const struct result *result, const struct metric *metric)
+{
+    if (metric->is_short)
+        return GAP_SHORT;
+
+    /* A cost without a stack still has its track. */
+    string_list selectors = query_selectors(&result->query);
+    bool picks_stacks = selectors.count > (track_filter_is_empty(&result->query.tracks) ? 0 : 1);
+    string_list_free(&selectors);
+    return metric->lacks_stacks && picks_stacks ? GAP_NO_STACKS : GAP_NONE;
+}
+
 /* The first reason why the query's total of a metric cannot be relied on. */
 static struct gap find_gap(const struct result *result, struct limit limit, bool allows_incomplete)
 {
@@ -27,7 +39,12 @@ static struct gap find_gap(const struct result *result, struct limit limit, bool
         recording_own_metric(base, limit.metric) == NO_ID)
         return (struct gap){ GAP_NO_BASE, base };
 
+    if (result->query.time && time_range_is_unseen(trace, limit.metric, result->range))
+        return (struct gap){ .kind = GAP_UNSEEN };
+
     struct gap gap = gap_of_recordings(result, &limit, lack_of_metric, allows_incomplete);
+    if (gap.kind == GAP_NONE && !allows_incomplete)
+        gap.kind = lack_in_metric(result, &trace->metrics.items[limit.metric]);
     if (gap.kind == GAP_NONE && query_selects_nothing(result, limit.metric))
         gap.kind = GAP_NO_MATCH;
     return gap;

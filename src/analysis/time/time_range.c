@@ -1,5 +1,7 @@
 #include "analysis/time/time_range.h"
 
+#include "model/logs/breakdowns.h"
+
 #include <string.h>
 
 const struct unit *time_axis(const struct trace *trace)
@@ -30,6 +32,20 @@ bool time_require_metric(const struct trace *trace, metric_id metric, struct err
         error,
         "the metric '%s' has no times in this trace, so it takes no range and has no timeline",
         name);
+}
+
+bool time_range_is_unseen(const struct trace *trace, metric_id metric, struct time_range range)
+{
+    if (time_range_effect(trace, metric) != RANGE_LIMITS_COSTS ||
+        trace->metrics.items[metric].is_snapshot)
+        return false;
+
+    bool is_newer_seen = false;
+    bool is_base_seen = !trace_base(trace);
+    ARRAY_EACH (recording, trace->recordings)
+        *(recording->is_base ? &is_base_seen : &is_newer_seen) |=
+            breakdown_count(recording, range) > 0;
+    return !is_newer_seen || !is_base_seen;
 }
 
 struct time_range time_whole_run(const struct trace *trace)

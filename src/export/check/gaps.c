@@ -74,6 +74,17 @@ char *gap_describe(const struct result *result, struct limit limit, struct gap g
                              "again, heeding the warning, or judge what there is with "
                              "--allow-incomplete",
                              file);
+    case GAP_SHORT:
+        return string_format("only a part of %s was reported; run the check again, heeding the "
+                             "warning, or judge that part with --allow-incomplete",
+                             name);
+    case GAP_NO_STACKS:
+        return string_format("some of %s has no stacks, and may belong to what is selected; have "
+                             "every record listed, or judge the rest with --allow-incomplete",
+                             name);
+    case GAP_UNSEEN:
+        return string_format("no snapshot%s lies in the range; widen it",
+                             trace_base(result->trace) ? " of one side" : "");
     case GAP_NO_TREE:
         return string_format("the snapshot of %s lacks a tree, so only its whole heap is known; "
                              "record with --detailed-freq=1, or judge the stacks of another "

@@ -166,6 +166,16 @@ void builder_time_metric(struct builder *builder, metric_id metric, enum timing 
     builder->trace->metrics.items[metric].is_snapshot = timing == TIMED_BY_SNAPSHOT;
 }
 
+void builder_mark_short(struct builder *builder, metric_id metric)
+{
+    builder->trace->metrics.items[metric].is_short = true;
+}
+
+void builder_mark_lack_of_stacks(struct builder *builder, metric_id metric)
+{
+    builder->trace->metrics.items[metric].lacks_stacks = true;
+}
+
 int64_t *builder_costs(struct builder *builder, metric_id metric)
 {
     struct metric *owner = &builder->trace->metrics.items[metric];

@@ -56,19 +56,35 @@ static bool counts(const struct leak_check *check)
     return check->has_run && !check->is_replaced;
 }
 
-/* A kind that no check could have told of gets no metric, as zero would be a claim. */
-static bool is_kind_known(const struct findings *findings, enum leak_kind kind)
+static bool tells_of_kind(const struct leak_check *check, enum leak_kind kind)
 {
-    ARRAY_EACH (check, findings->checks) {
-        if (!counts(check) || (check->checker != CHECKER_MEMCHECK && kind > LEAK_INDIRECT))
-            continue;
-        if (kind != LEAK_REACHABLE || check->has_summary)
+    if (kind <= LEAK_INDIRECT || check->checker != CHECKER_MEMCHECK)
+        return kind <= LEAK_INDIRECT;
+    ARRAY_EACH (leak, check->leaks)
+        if (leak->kind == kind)
             return true;
-        ARRAY_EACH (leak, check->leaks)
-            if (leak->kind == kind)
-                return true;
+    return check->has_summary || (kind == LEAK_POSSIBLE && !check->hides_possible);
+}
+
+/* A kind that no check could have told of gets no metric, as zero would be a claim. */
+static metric_id add_kind(const struct findings *findings, enum leak_kind kind)
+{
+    bool is_told = false;
+    bool is_hidden = false;
+    ARRAY_EACH (check, findings->checks) {
+        is_told |= counts(check) && tells_of_kind(check, kind);
+        is_hidden |= counts(check) && !tells_of_kind(check, kind);
     }
-    return false;
+    if (!is_told)
+        return NO_ID;
+
+    const char *name = leak_kind_metric(kind);
+    metric_id metric = builder_add_metric(findings->builder, name, UNIT_BYTES, METRIC_LEAK);
+    if (is_hidden) {
+        builder_mark_short(findings->builder, metric);
+        builder_warn(findings->builder, "only some of the reports tell %s", name);
+    }
+    return metric;
 }
 
 static void add_metrics(struct charging *charging, const struct findings *findings)
@@ -77,10 +93,7 @@ static void add_metrics(struct charging *charging, const struct findings *findin
     charging->leaked = builder_add_metric(builder, "leaked", UNIT_BYTES, METRIC_LEAK);
     charging->blocks = builder_add_metric(builder, "leaked_blocks", UNIT_COUNT, METRIC_LEAK);
     for (enum leak_kind kind = 0; kind < LEAK_KIND_COUNT; kind++)
-        charging->of_kind[kind] =
-            is_kind_known(findings, kind)
-                ? builder_add_metric(builder, leak_kind_metric(kind), UNIT_BYTES, METRIC_LEAK)
-                : NO_ID;
+        charging->of_kind[kind] = add_kind(findings, kind);
     builder_prefer_metric(builder, charging->leaked);
 }
 
@@ -156,8 +169,20 @@ static bool charge_rest(struct charging *charging, enum checker checker, enum le
     struct frame frame = { .function = builder_function(builder, function) };
     stack_id stack = builder_stack(builder, EMPTY_STACK, builder_location(builder, frame));
     charge(charging, &(struct leak){ .kind = kind, .amount = rest, .stack = stack });
-    if (kind != LEAK_POSSIBLE && kind != LEAK_REACHABLE)
-        charging->lacks_lost_stacks[checker] |= rest.bytes > 0;
+    if (kind == LEAK_EITHER) {
+        builder_mark_short(builder, charging->of_kind[LEAK_DEFINITE]);
+        builder_mark_short(builder, charging->of_kind[LEAK_INDIRECT]);
+    } else if (rest.bytes > 0) {
+        builder_mark_lack_of_stacks(builder, charging->of_kind[kind]);
+    }
+    if (kind == LEAK_POSSIBLE || kind == LEAK_REACHABLE)
+        return true;
+
+    builder_mark_lack_of_stacks(builder, charging->blocks);
+    if (rest.bytes > 0) {
+        builder_mark_lack_of_stacks(builder, charging->leaked);
+        charging->lacks_lost_stacks[checker] = true;
+    }
     return true;
 }
 
@@ -214,9 +239,11 @@ static void warn_of_unlisted(const struct charging *charging)
         builder_warn(charging->builder,
                      "some leaks are only in a summary, so they are " UNLISTED_NAME
                      "; run Valgrind with --leak-check=full --show-leak-kinds=all");
-    if (charging->lacks_indirect_blocks)
+    if (charging->lacks_indirect_blocks) {
+        builder_mark_short(charging->builder, charging->blocks);
         builder_warn(charging->builder, "leaked_blocks lacks the indirectly lost blocks; run "
                                         "Valgrind with --show-leak-kinds=all");
+    }
 }
 
 /* Checks with one trouble, which become one warning. */

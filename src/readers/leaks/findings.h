@@ -34,6 +34,7 @@ struct leak_check {
     uint64_t line; /* where it starts */
     ARRAY(struct leak) leaks;
 
+    bool hides_possible; /* an option kept such records out */
     bool has_summary;
     struct amount totals[LEAK_KIND_COUNT]; /* memcheck's summary */
     struct amount lost;                    /* LeakSanitizer's, of both its kinds */

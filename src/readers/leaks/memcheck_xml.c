@@ -93,7 +93,9 @@ static void start_next_check(struct memcheck_xml *reader, struct leak_log *log)
 {
     struct leak_check *earlier = check_of(reader, log);
     earlier->is_replaced = !reader->is_final;
+    bool hides_possible = earlier->hides_possible;
     start_check(reader, log, earlier->process, earlier->command);
+    check_of(reader, log)->hides_possible = hides_possible;
 }
 
 static void read_finish(struct memcheck_xml *reader, struct leak_log *log)
@@ -213,6 +215,16 @@ static void read_in_command(struct memcheck_xml *reader, struct leak_log *log, s
     }
 }
 
+static void read_option(struct memcheck_xml *reader, struct leak_check *check, struct span option)
+{
+    if (span_take_prefix(&option, "--show-leak-kinds=")) {
+        reader->hides_lost |= !span_contains(option, "definite") && !span_equals(option, "all");
+        check->hides_possible = !span_contains(option, "possible") && !span_equals(option, "all");
+    } else if (span_take_prefix(&option, "--show-possibly-lost=")) {
+        check->hides_possible = span_equals(option, "no");
+    }
+}
+
 static void read_in_document(struct memcheck_xml *reader, struct leak_log *log, struct span tag,
                              struct span text)
 {
@@ -221,9 +233,8 @@ static void read_in_document(struct memcheck_xml *reader, struct leak_log *log, 
         check_of(reader, log)->process = process;
     } else if (span_equals(tag, "argv")) {
         reader->section = SECTION_COMMAND;
-    } else if (reader->section == SECTION_OTHER && span_equals(tag, "arg") &&
-               span_take_prefix(&text, "--show-leak-kinds=")) {
-        reader->hides_lost |= !span_contains(text, "definite") && !span_equals(text, "all");
+    } else if (reader->section == SECTION_OTHER && span_equals(tag, "arg")) {
+        read_option(reader, check_of(reader, log), text);
     } else if (span_equals(tag, "kind") && span_starts_with(text, "Leak_")) {
         if (reader->section == SECTION_LEAK)
             damage_note(&log->findings.damage, log->input->line,
