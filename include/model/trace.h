@@ -94,6 +94,12 @@ struct metric {
     ARRAY(int64_t) costs; /* of the whole run, by site */
 };
 
+/* A frame that a reader has left out of a site's stack, and that rules still see. */
+struct allocator_call {
+    site_id site; /* from its recording's first_site */
+    string_id name;
+};
+
 /* What one file contributed, or one series of them. */
 struct recording {
     char *path;
@@ -123,6 +129,7 @@ struct recording {
     int64_t peak_rss;       /* its own, which a merge's summed counter no longer tells */
     id_list joined_metrics; /* by the logs' metric id */
     id_list sites_of_new;   /* from first_site: those whose frame for operator new is left out */
+    ARRAY(struct allocator_call) allocator_calls;
 };
 
 struct trace {

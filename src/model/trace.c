@@ -13,6 +13,7 @@ static void free_recording(struct recording *recording)
     ARRAY_FREE(recording->logs);
     object_graph_free(recording->objects);
     ARRAY_FREE(recording->joined_metrics);
+    ARRAY_FREE(recording->allocator_calls);
 }
 
 /* All that a borrower shares with its lender. */

@@ -11,6 +11,7 @@ static void unshare_recording(struct recording *recording)
     ARRAY_EACH (log, recording->logs)
         event_log_hold(*log);
     ARRAY_UNSHARE(recording->joined_metrics);
+    ARRAY_UNSHARE(recording->allocator_calls);
 }
 
 struct trace *trace_borrow(const struct trace *lender)

@@ -72,6 +72,27 @@ bool *allocator_find_hidden_new(const struct site_table *table)
     return calls_new;
 }
 
+const char *allocator_call_name(const struct trace *trace, const struct allocator_call *call)
+{
+    struct span name = span_of(trace_text(trace, call->name));
+    if (!span_take_prefix(&name, "__interceptor_"))
+        span_take_prefix(&name, "___interceptor_");
+    return name.start;
+}
+
+/* A sanitizer also stands in for functions that call malloc, such as strdup. */
+allocator_set *allocator_find_hidden(const struct trace *trace, size_t site_count)
+{
+    allocator_set *hidden = NEW_ARRAY(allocator_set, site_count);
+    ARRAY_EACH (recording, trace->recordings) {
+        ARRAY_EACH (call, recording->allocator_calls) {
+            allocator_set named = allocator_named(allocator_call_name(trace, call));
+            hidden[recording->first_site + call->site] = named ? named : allocator_named("malloc");
+        }
+    }
+    return hidden;
+}
+
 /* The function that was called, not one inlined into it: the loader has an inline `calloc`. */
 static const struct frame *called_frame(const struct site_table *table, stack_id stack)
 {
@@ -98,8 +119,12 @@ bool allocator_is_valgrinds(const struct site_table *table, stack_id stack)
 bool trace_records_allocators(const struct trace *trace)
 {
     const struct site_table own = { .trace = trace, .stacks = trace->stacks.items };
-    ARRAY_EACH (site, trace->sites)
-        if (site->stack != EMPTY_STACK && !allocator_of_stack(&own, site->stack))
-            return false;
-    return !trace_has(trace, HAS_OBJECTS);
+    allocator_set *hidden = allocator_find_hidden(trace, trace->sites.count);
+    bool has_all = !trace_has(trace, HAS_OBJECTS);
+    for (site_id site = 0; has_all && site < trace->sites.count; site++) {
+        stack_id stack = trace->sites.items[site].stack;
+        has_all = stack == EMPTY_STACK || hidden[site] || allocator_of_stack(&own, stack);
+    }
+    free(hidden);
+    return has_all;
 }

@@ -1,5 +1,6 @@
 #include "rules/matcher.h"
 
+#include "allocators.h"
 #include "base/regex.h"
 #include "base/shared.h"
 #include "call_site_match.h"
@@ -43,6 +44,15 @@ static void match_calls_of_new(const struct trace *trace, struct span pattern, i
             ARRAY_PUSH(*sites, recording->first_site + *site);
 }
 
+static void match_allocator_calls(const struct trace *trace, struct span pattern, id_list *sites)
+{
+    ARRAY_EACH (recording, trace->recordings)
+        ARRAY_EACH (call, recording->allocator_calls)
+            if (glob_matches(pattern, trace_text(trace, call->name)) ||
+                glob_matches(pattern, allocator_call_name(trace, call)))
+                ARRAY_PUSH(*sites, recording->first_site + call->site);
+}
+
 static bool match_regex(const struct string_table *strings, const char *pattern, id_list *matched,
                         struct progress *progress, struct error *error)
 {
@@ -74,6 +84,7 @@ static bool match_rule(struct rule_matcher *matcher, string_id text_id, struct p
     matched->strings.count = matched->sites.count = 0;
     if (parts.syntax == RULE_GLOB) {
         match_calls_of_new(matcher->sites->trace, parts.pattern, &matched->sites);
+        match_allocator_calls(matcher->sites->trace, parts.pattern, &matched->sites);
         call_site_match(parts.pattern, matcher->sites, &matched->sites);
     }
     if (parts.syntax == RULE_STACK)

@@ -100,8 +100,9 @@ struct site_matching {
     const struct pattern *pattern;
     const struct site_table *table;
     struct opening opening;
-    place_set *places; /* by stack */
-    bool *calls_new;   /* by site */
+    place_set *places;     /* by stack */
+    bool *calls_new;       /* by site */
+    allocator_set *hidden; /* by site */
     bool asks_kinds;
     metric_id kind_metrics[LEAK_KIND_COUNT];
 };
@@ -129,6 +130,11 @@ static bool matches_site(const struct site_matching *matching, site_id site)
         callers = table->stacks[callers].parent;
     if ((places[stack] | places[callers]) & opening.before)
         return true;
+
+    allocator_set hidden = matching->hidden[site];
+    if (hidden && (!matching->calls_new[site] || (hidden & every_operator_new)))
+        return (places[callers] & opening.after) &&
+               (matching->pattern->elements.items[opening.first].allocators & hidden);
 
     /* The library's operators call one another, so only Valgrind's tell which one was called. */
     allocator_set allocator = allocator_of_stack(table, stack);
@@ -163,6 +169,7 @@ void stack_pattern_match(struct span text, const struct site_table *table, id_li
             .opening = find_opening(&pattern),
             .places = match_stacks(&pattern, table),
             .calls_new = allocator_find_hidden_new(table),
+            .hidden = allocator_find_hidden(table->trace, table->count),
             .asks_kinds = pattern.has_leak_kinds && trace_has_leak_kinds(table->trace),
         };
         for (enum leak_kind kind = 0; kind < LEAK_KIND_COUNT; kind++)
@@ -171,6 +178,7 @@ void stack_pattern_match(struct span text, const struct site_table *table, id_li
             if (matches_kind(&matching, site) && matches_site(&matching, site))
                 ARRAY_PUSH(*sites, site);
         free(matching.calls_new);
+        free(matching.hidden);
         free(matching.places);
     }
     pattern_free(&pattern);

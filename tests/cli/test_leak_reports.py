@@ -228,6 +228,24 @@ class RealTools(ProgramTest):
         stacks = {stack.split(";main;")[-1]: size for stack, size in self.stacks(log).items()}
         self.assertEqual(stacks, {"known;make": 120, "fresh": 7})
 
+    def test_a_rule_for_one_allocator_suppresses_as_the_checker_does(self):
+        self.build()
+        self.write("rules", "{\nx\nMemcheck:Leak\nfun:calloc\n...\nfun:main\n}\n")
+        valgrind = "valgrind", "--leak-check=full", "--read-inline-info=no", "--undef-value-errors=no"
+        self.write("plain", self.tool(*valgrind, "--show-leak-kinds=all", "./shop", "more").stderr)
+        self.write("ruled", self.tool(*valgrind, "--suppressions=rules", "./shop", "more").stderr)
+        self.assertEqual(self.totals("ruled")["leaked"], 7)
+        self.assertEqual(self.totals("--suppressions", "rules", "plain")["leaked"], 7)
+        self.assertEqual(self.totals("--suppress=leak:^malloc$", "ruled", "plain")["leaked"], 127)
+
+        self.build("-fsanitize=address")
+        self.write("rules", "leak:calloc\n")
+        options = "use_stacks=0:use_registers=0"
+        self.write("plain", self.tool("./shop", "more", LSAN_OPTIONS=options).stderr)
+        self.write("ruled", self.tool("./shop", "more", LSAN_OPTIONS=f"{options}:suppressions=rules").stderr)
+        self.assertEqual(self.totals("ruled")["leaked"], 7)
+        self.assertEqual(self.totals("--suppressions", "rules", "plain")["leaked"], 7)
+
     def test_kinds_of_leak_are_suppressed_as_valgrind_does(self):
         self.build()
         blocks = [("reachable", "fun:calloc\nfun:make"), ("indirect,possible", "...\nfun:known"), ("possible", "obj:*")]

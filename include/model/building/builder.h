@@ -101,6 +101,7 @@ site_id builder_add_site(struct builder *builder, struct site site);
 
 /* The site's frame for operator new is left out. */
 void builder_mark_site_of_new(struct builder *builder, site_id site);
+void builder_add_allocator_call(struct builder *builder, struct allocator_call call);
 
 metric_id builder_add_metric(struct builder *builder, const char *name, struct unit unit,
                              enum metric_kind kind);

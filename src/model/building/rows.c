@@ -181,6 +181,11 @@ void builder_mark_site_of_new(struct builder *builder, site_id site)
     ARRAY_PUSH(builder->recording->sites_of_new, site);
 }
 
+void builder_add_allocator_call(struct builder *builder, struct allocator_call call)
+{
+    ARRAY_PUSH(builder->recording->allocator_calls, call);
+}
+
 void builder_revise_location(struct builder *builder, location_id location, function_id innermost)
 {
     struct trace *trace = builder->trace;

@@ -164,6 +164,8 @@ static void append(struct trace *joined, struct trace *part)
     append_sites(joined, part, &shift);
     if (recording.objects)
         shift_objects(recording.objects, &shift);
+    ARRAY_EACH (call, recording.allocator_calls)
+        call->name = shift.strings[call->name];
     free(shift.strings);
     append_costs(joined, part, &recording);
     ARRAY_PUSH(joined->recordings, recording);

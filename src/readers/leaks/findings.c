@@ -15,6 +15,7 @@ struct charging {
     metric_id leaked;
     metric_id blocks;
     metric_id of_kind[LEAK_KIND_COUNT];
+    struct id_map sorts; /* numbers each allocator and kind */
     struct id_map sites; /* of the track at hand */
     track_id track;
 
@@ -100,16 +101,22 @@ static void add_metrics(struct charging *charging, const struct findings *findin
 /* Rules tell kinds and allocators apart, so those of one stack are different sites. */
 static site_id site_of(struct charging *charging, const struct leak *leak)
 {
-    uint64_t key = (uint64_t)leak->stack << 32 | (uint64_t)leak->kind << 1 | leak->is_from_new;
+    struct leak_origin origin = leak->origin;
+    uint64_t sort =
+        (uint64_t)origin.allocator << 32 | (uint64_t)leak->kind << 1 | origin.is_from_new;
+    uint64_t key = (uint64_t)origin.stack << 32 | id_map_row(&charging->sorts, sort);
     site_id site = id_map_get(&charging->sites, key);
     if (site != NO_ID)
         return site;
 
     site =
-        builder_add_site(charging->builder, (struct site){ leak->stack, charging->track, NO_ID });
+        builder_add_site(charging->builder, (struct site){ origin.stack, charging->track, NO_ID });
     id_map_set(&charging->sites, key, site);
-    if (leak->is_from_new)
+    if (origin.is_from_new)
         builder_mark_site_of_new(charging->builder, site);
+    if (origin.allocator != NO_STRING)
+        builder_add_allocator_call(charging->builder,
+                                   (struct allocator_call){ site, origin.allocator });
     return site;
 }
 
@@ -168,7 +175,7 @@ static bool charge_rest(struct charging *charging, enum checker checker, enum le
     struct function function = { .name = builder_string(builder, span_of(UNLISTED_NAME)) };
     struct frame frame = { .function = builder_function(builder, function) };
     stack_id stack = builder_stack(builder, EMPTY_STACK, builder_location(builder, frame));
-    charge(charging, &(struct leak){ .kind = kind, .amount = rest, .stack = stack });
+    charge(charging, &(struct leak){ .kind = kind, .amount = rest, .origin.stack = stack });
     if (kind == LEAK_EITHER) {
         builder_mark_short(builder, charging->of_kind[LEAK_DEFINITE]);
         builder_mark_short(builder, charging->of_kind[LEAK_INDIRECT]);
@@ -291,6 +298,7 @@ void findings_charge(const struct findings *findings)
         id_map_free(&charging.sites);
     }
     id_map_free(&processes);
+    id_map_free(&charging.sorts);
 
     warn_of(builder, unchecked, true,
             "has no leak check, so leaks may be missing: the checker failed or was off, or the "

@@ -1,7 +1,7 @@
 /* What leak checkers found, whichever way they wrote it. A later check may replace an earlier. */
 #pragma once
 
-#include "../reader.h"
+#include "frames.h"
 #include "model/leak_kinds.h"
 
 struct amount {
@@ -14,8 +14,7 @@ struct leak {
     enum leak_kind kind;
     struct amount amount;
     int64_t held_bytes; /* of the indirect leaks that hang from it */
-    stack_id stack;
-    bool is_from_new;
+    struct leak_origin origin;
 };
 
 enum checker {

@@ -39,24 +39,25 @@ static location_id location_of_run(struct stacker *stacker, const struct listed_
     return id;
 }
 
-static bool is_operator_new(const struct builder *builder, const struct listed_frame *listed)
+static string_id name_of(const struct builder *builder, const struct listed_frame *listed)
 {
-    const struct function *function =
-        &builder_trace(builder)->functions.items[listed->frame.function];
-    return name_is_operator_new(builder_text(builder, function->name));
+    return builder_trace(builder)->functions.items[listed->frame.function].name;
 }
 
-stack_id stacker_take_stack(struct stacker *stacker, frame_list *frames, bool *is_from_new)
+struct leak_origin stacker_take_stack(struct stacker *stacker, frame_list *frames)
 {
+    struct builder *builder = stacker->builder;
     const struct listed_frame *listed = frames->items;
+    struct leak_origin origin = { .stack = EMPTY_STACK };
     size_t next = 0;
-    *is_from_new = false;
     for (; next < frames->count; next++) {
-        if (is_operator_new(stacker->builder, &listed[next]))
-            *is_from_new = true;
+        if (name_is_operator_new(builder_text(builder, name_of(builder, &listed[next]))))
+            origin.is_from_new = true;
         else if (!listed[next].is_allocator)
             break;
     }
+    if (next > 0)
+        origin.allocator = name_of(builder, listed);
 
     id_list locations = { 0 };
     while (next < frames->count) {
@@ -68,12 +69,11 @@ stack_id stacker_take_stack(struct stacker *stacker, frame_list *frames, bool *i
         ARRAY_PUSH(locations, location_of_run(stacker, first));
     }
 
-    stack_id stack = EMPTY_STACK;
     while (locations.count > 0)
-        stack = builder_stack(stacker->builder, stack, locations.items[--locations.count]);
+        origin.stack = builder_stack(builder, origin.stack, locations.items[--locations.count]);
     ARRAY_FREE(locations);
     frames->count = 0;
-    return stack;
+    return origin;
 }
 
 void stacker_free(struct stacker *stacker)

@@ -26,7 +26,14 @@ struct stacker {
 /* Mappings of one path are one unless their build ids or their scopes differ. */
 mapping_id stacker_mapping(struct stacker *stacker, struct mapping mapping, uint32_t scope);
 
-/* Empties the list. The allocator and any operator new at its start are left out. */
-stack_id stacker_take_stack(struct stacker *stacker, frame_list *frames, bool *is_from_new);
+/* A stack without the allocator and any operator new at its start, and what those were. */
+struct leak_origin {
+    stack_id stack;
+    string_id allocator; /* the innermost frame's name, if that is left out and has one */
+    bool is_from_new;
+};
+
+/* Empties the list. */
+struct leak_origin stacker_take_stack(struct stacker *stacker, frame_list *frames);
 
 void stacker_free(struct stacker *stacker);

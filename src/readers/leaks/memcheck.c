@@ -130,7 +130,7 @@ static bool read_frame(struct leak_log *log, struct process *process, struct spa
 static void end_leak(struct leak_log *log, struct process *process)
 {
     struct leak *leak = &process->leak;
-    leak->stack = stacker_take_stack(&log->stacker, &process->frames, &leak->is_from_new);
+    leak->origin = stacker_take_stack(&log->stacker, &process->frames);
     ARRAY_PUSH(check_of(log, process)->leaks, *leak);
 }
 

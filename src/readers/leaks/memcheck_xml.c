@@ -129,7 +129,7 @@ static void end_frame(struct memcheck_xml *reader, struct leak_log *log)
 static void end_leak(struct memcheck_xml *reader, struct leak_log *log)
 {
     struct leak *leak = &reader->leak;
-    leak->stack = stacker_take_stack(&log->stacker, &reader->frames, &leak->is_from_new);
+    leak->origin = stacker_take_stack(&log->stacker, &reader->frames);
     if (reader->has_heading)
         ARRAY_PUSH(check_of(reader, log)->leaks, *leak);
     else

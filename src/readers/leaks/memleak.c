@@ -108,11 +108,10 @@ static void end_stack(struct memleak *reader, struct leak_log *log)
 {
     if (!reader->is_in_stack)
         return;
-    bool is_from_new;
-    stack_id stack = stacker_take_stack(&log->stacker, &reader->frames, &is_from_new);
+    struct leak_origin origin = stacker_take_stack(&log->stacker, &reader->frames);
     size_t known = builder_trace(log->builder)->sites.count;
-    site_id site = builder_site(log->builder, (struct site){ stack, reader->track, NO_ID });
-    if (is_from_new && site >= known)
+    site_id site = builder_site(log->builder, (struct site){ origin.stack, reader->track, NO_ID });
+    if (origin.is_from_new && site >= known)
         builder_mark_site_of_new(log->builder, site);
     ARRAY_PUSH(reader->shares, (struct share){ site, reader->amount });
     reader->is_in_stack = false;

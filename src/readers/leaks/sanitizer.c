@@ -168,8 +168,7 @@ static void end_leak(struct sanitizer *reader, struct leak_log *log)
     if (!reader->is_in_leak)
         return;
     replace_earlier_check(reader, log);
-    reader->leak.stack =
-        stacker_take_stack(&log->stacker, &reader->frames, &reader->leak.is_from_new);
+    reader->leak.origin = stacker_take_stack(&log->stacker, &reader->frames);
     ARRAY_PUSH(log->findings.checks.items[reader->check].leaks, reader->leak);
     reader->is_in_leak = false;
 }
