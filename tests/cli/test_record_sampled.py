@@ -61,6 +61,25 @@ int main(int count, char **words)
 }
 """
 
+# The worker leaks some MiB, lives on for a moment, and ends as it is told.
+SHORT_LIFE = r"""
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+void *volatile block;
+int main(int count, char **words)
+{
+    block = malloc(1 << 20);
+    if (fork() != 0) return wait(NULL) < 0;
+    for (int i = atoi(words[1]); i > 0; i--) block = malloc(1 << 20);
+    sleep(1);
+    if (*words[2] == 'k') raise(SIGKILL);
+    if (*words[2] == '_') _exit(0);
+    return 0;
+}
+"""
+
 
 @functools.cache
 def compiled(source):
@@ -181,6 +200,20 @@ class Sampled(RecordTest):
         result = self.check()
         self.assertEqual(result.status, 2)
         self.assertIn("died of signal 9", result.messages + result.text)
+
+    def test_a_worker_that_ends_unseen_keeps_check_from_passing(self):
+        self.build(SHORT_LIFE)
+        for megabytes, ending, cause in (
+            (1, "kill", "wrote no dump"),
+            (1, "_exit", "wrote no dump"),
+            (40, "kill", "ended by a signal or _exit"),
+            (1, "exit", None),
+        ):
+            with self.subTest(megabytes=megabytes, ending=ending):
+                self.record("--sampled", "sh", "-c", f"(./app {megabytes} {ending}; true); true")
+                result = self.check()
+                self.assertEqual(result.status, 2 if cause else 0, result.messages)
+                self.assertIn(cause or "ok", result.messages + result.text)
 
     def test_the_users_settings_survive(self):
         own = environment(MALLOC_CONF="lg_prof_sample:10,abort:true,", LD_PRELOAD="libz.so.1")

@@ -42,6 +42,7 @@ bool sampling_prepare(struct session *session, struct error *error)
 
     /* A daemon then stays our descendant, so we know when the last one has stopped dumping. */
     prctl(PR_SET_CHILD_SUBREAPER, 1);
+    session->sampling.forks.newest = process_newest();
     return is_ready;
 }
 
@@ -95,6 +96,8 @@ void sampling_take_dumps(struct session *session)
     struct sampling *sampling = &session->sampling;
     spool_look(&sampling->spool);
     for (struct spooled_dump dump; spool_take(&sampling->spool, &dump);) {
+        forks_forget(&sampling->forks, dump.process);
+
         /* Each small command of a script would be a process with nothing to show. */
         bool is_idle = dump.is_final && dump.process != session->program &&
                        !archive_knows(&sampling->archive, dump.process) &&
@@ -173,6 +176,7 @@ void sampling_check(struct session *session)
 {
     struct sampling *sampling = &session->sampling;
     archive_tend(&sampling->archive, session_elapsed(session), false);
+    forks_look(&sampling->forks);
     tell_of_losses(session);
     tell_of_brisk_dumps(session);
 
@@ -184,6 +188,19 @@ void sampling_check(struct session *session)
 
     if (session->has_program_ended && session->has_descendants)
         tell_of_orphans(session);
+}
+
+static void note_silent_workers(struct session *session)
+{
+    int64_t count = 0;
+    ARRAY_EACH (worker, session->sampling.forks.workers)
+        count += !archive_knows(&session->sampling.archive, *worker);
+    if (count > 0)
+        note(session, NOTE_KIND_INCOMPLETE,
+             string_format("%" PRId64 " of the forked workers wrote no dump, so their heaps are "
+                           "missing. Let them call exit, or have them dump for each MiB with "
+                           "MALLOC_CONF=lg_prof_interval:20",
+                           count));
 }
 
 /* Where the last dumps do not show the heap at the run's end. */
@@ -205,7 +222,7 @@ static void note_ends(struct session *session)
                            "missing",
                            session->fatal_signal, strsignal(session->fatal_signal)));
     else if (abrupt_count > 0)
-        note(session, NOTE_KIND_REMARK,
+        note(session, NOTE_KIND_INCOMPLETE,
              string_format("%" PRId64 " of the processes ended by a signal or _exit, so all after "
                            "their last dumps is missing",
                            abrupt_count));
@@ -239,6 +256,7 @@ int sampling_finish(struct session *session)
     archive_tend(&sampling->archive, session_elapsed(session), true);
     tell_of_losses(session);
     note_ends(session);
+    note_silent_workers(session);
     if (sampling->archive.failure == 0)
         sampling->archive.failure =
             recording_folder_note(sampling->archive.folder, RECORDING_END "\n");

@@ -3,6 +3,7 @@
 
 #include "../counters/counter_file.h"
 #include "../link.h"
+#include "../processes/forks.h"
 #include "../processes/lookout.h"
 #include "../sampled/archive.h"
 #include "../trace/trace_pipe.h"
@@ -21,8 +22,9 @@ struct assignment {
 struct sampling {
     struct spool spool;
     struct archive archive;
-    pid_t heir;   /* whom the counters follow once the program has ended; or 0 */
-    bool is_over; /* what still comes is discarded */
+    struct forks forks; /* each is forgotten at its first dump */
+    pid_t heir;         /* whom the counters follow once the program has ended; or 0 */
+    bool is_over;       /* what still comes is discarded */
     int64_t checks_since_end;
     bool has_told_of_pace;
     bool has_told_of_forgetting;

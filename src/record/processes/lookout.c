@@ -2,7 +2,6 @@
 #include "lookout.h"
 
 #include "base/progress.h"
-#include "base/text.h"
 #include "family.h"
 
 #include <poll.h>
@@ -13,7 +12,6 @@
 #define LONGEST_WAY_TO_EXEC NANOSECONDS_PER_SECOND
 
 enum {
-    MOST_NEW_PROCESSES = 1000, /* past that, listing them all is cheaper */
     MOST_WORKERS = 4096,
     LOADING_MILLISECONDS = 500,
     LAST_LOOKS = 8,
@@ -38,29 +36,18 @@ static void read_when_loaded(pid_t pid, struct process *program)
     *program = (struct process){ 0 };
 }
 
-/* dash needs no place here: it ends by _exit, which marks its trace anyway. */
-static bool runs_shell(pid_t pid)
-{
-    static const char *const shells[] = { "bash", "zsh", "fish", NULL };
-    char *file = process_program_path(pid);
-    bool is_shell = file && span_is_listed(span_of(text_base_name(file)), shells);
-    free(file);
-    return is_shell;
-}
-
 void lookout_start(struct lookout *lookout, pid_t program, bool may_have_workers)
 {
     *lookout = (struct lookout){ .newest = may_have_workers ? process_newest() : program };
     read_when_loaded(program, &lookout->program);
-    lookout->is_shell = runs_shell(program);
+    lookout->is_shell = process_runs_shell(program);
     if (may_have_workers)
         lookout->workers = family_workers(program);
 }
 
 static bool is_copy(const struct lookout *lookout, const struct process *process)
 {
-    return process_runs_same_program(&lookout->program, process) &&
-           process->stack == lookout->program.stack;
+    return process_is_copy(process, &lookout->program);
 }
 
 /* A daemon has lost its parent, but is still a copy. So is a sibling, whose parent is one too. */
@@ -86,17 +73,10 @@ static void consider(struct lookout *lookout, pid_t pid, instant now)
 
 static void find_new_children(struct lookout *lookout, instant now)
 {
-    pid_t newest = process_newest();
-    if (newest >= lookout->newest && newest - lookout->newest <= MOST_NEW_PROCESSES) {
-        for (pid_t pid = lookout->newest + 1; pid <= newest; pid++)
-            consider(lookout, pid, now);
-    } else {
-        pid_list all = process_list_all();
-        ARRAY_EACH (pid, all)
-            consider(lookout, *pid, now);
-        ARRAY_FREE(all);
-    }
-    lookout->newest = newest;
+    pid_list fresh = process_list_since(&lookout->newest);
+    ARRAY_EACH (pid, fresh)
+        consider(lookout, *pid, now);
+    ARRAY_FREE(fresh);
 }
 
 static void add_worker(struct lookout *lookout, pid_t pid)

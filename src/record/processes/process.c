@@ -1,6 +1,7 @@
 #include "process.h"
 
 #include "base/span.h"
+#include "base/text.h"
 
 #include <dirent.h>
 #include <fcntl.h>
@@ -11,6 +12,7 @@
 #include <unistd.h>
 
 enum {
+    MOST_NEW_PROCESSES = 1000, /* past that, listing them all is cheaper */
     PATH_SIZE = 64,
     STATUS_SIZE = 1024,
     PARENT_FIELD = 4, /* counted as proc(5) does */
@@ -103,6 +105,20 @@ bool process_runs_same_program(const struct process *left, const struct process 
            left->program.inode == right->program.inode;
 }
 
+bool process_is_copy(const struct process *process, const struct process *original)
+{
+    return process_runs_same_program(process, original) && process->stack == original->stack;
+}
+
+bool process_runs_shell(pid_t pid)
+{
+    static const char *const shells[] = { "bash", "dash", "zsh", "fish", NULL };
+    char *file = process_program_path(pid);
+    bool is_shell = file && span_is_listed(span_of(text_base_name(file)), shells);
+    free(file);
+    return is_shell;
+}
+
 pid_list process_list_all(void)
 {
     pid_list all = { 0 };
@@ -116,6 +132,19 @@ pid_list process_list_all(void)
     }
     closedir(folder);
     return all;
+}
+
+pid_list process_list_since(pid_t *newest)
+{
+    pid_t earlier = *newest;
+    *newest = process_newest();
+    if (*newest < earlier || *newest - earlier > MOST_NEW_PROCESSES)
+        return process_list_all();
+
+    pid_list fresh = { 0 };
+    for (pid_t pid = earlier + 1; pid <= *newest; pid++)
+        ARRAY_PUSH(fresh, pid);
+    return fresh;
 }
 
 bool pid_list_has(const pid_list *list, pid_t pid)

@@ -33,10 +33,18 @@ char *process_program_path(pid_t pid);
 
 bool process_runs_same_program(const struct process *left, const struct process *right);
 
+/* Whether only forks lie between the two. */
+bool process_is_copy(const struct process *process, const struct process *original);
+
+bool process_runs_shell(pid_t pid);
+
 /* Every process of the system, in rising order. */
 pid_list process_list_all(void);
 
 /* The one that the system made last, or 0. */
 pid_t process_newest(void);
+
+/* At least those made after `newest`, which it moves on. Some may be threads, or have ended. */
+pid_list process_list_since(pid_t *newest);
 
 bool pid_list_has(const pid_list *list, pid_t pid);
