@@ -29,6 +29,8 @@ TEST(values_with_the_name_of_a_secret_are_masked)
         { "a --env=TOKEN=x --use-token=y", "a --env=TOKEN=*** --use-token=***" },
         { "a --passphrase two words --port 1", "a --passphrase *** --port 1" },
         { "a --config {\"password\": \"x y\",\"n\":1}", "a --config {\"password\": ***,\"n\":1}" },
+        { "a -c {'password': 'x y', 'n': 1}", "a -c {'password': ***, 'n': 1}" },
+        { "a --set password: x --ini token = y z", "a --set password: *** --ini token = *** z" },
         { "a -H Authorization: Bearer x -H X-Api-Key: y",
           "a -H Authorization: Bearer *** -H X-Api-Key: ***" },
         { "/bin/mysql -phunter2 shop", "/bin/mysql -p*** shop" },
@@ -76,7 +78,7 @@ TEST(innocent_options_stay_readable)
         "a --keyboard=us --max-tokens 5 --tokens 5 --tokenizer bpe --author me --passes 2",
         "a --key-file /etc/k.pem --key_buffer_size=8M --sort-key name --bypass cache",
         "a --no-password shop --password --port 1 --token -v --key= --secret",
-        "PWD=/srv a -p 80 -a x key value /run/secret.zst: Key::Token",
+        "PWD=/srv a -p 80 -a x key value /run/secret.zst: Key::Token auth:8080",
         "a http://host:8080/a@b ssh://git@host/r http://[::1]:80/",
         "",
     };

@@ -119,12 +119,13 @@ static struct span attached_value(const struct scan *scan, const char *opening, 
     return closing ? span_between(start, closing) : span_of(start);
 }
 
-/* `Authorization: Bearer VALUE`, `X-Api-Key: VALUE`; other words before a colon are prose. */
+/* `Authorization: Bearer VALUE`, `X-Api-Key:VALUE`, `password: VALUE`, but not `auth:8080`. */
 static struct span header_value(const struct scan *scan, struct span name, const char *after)
 {
     bool is_authorization = span_equals_in_any_case(name, "authorization");
+    bool is_in_path = name.start > scan->text && name.start[-1] == '/';
     if (!is_authorization && !span_starts_with(name, "X-") && !span_starts_with(name, "x-"))
-        return (struct span){ 0 };
+        return is_in_path ? (struct span){ 0 } : next_word(scan, after);
 
     struct span value = word_at(scan, after + strspn(after, BLANKS), "");
     bool is_scheme = span_equals_in_any_case(value, "bearer") ||
@@ -141,8 +142,10 @@ static struct span value_of_name(const struct scan *scan, struct span name, enum
     if (*after == ':')
         return *name.start == '-' ? word_at(scan, after + 1, "")
                                   : header_value(scan, name, after + 1);
-    if (text_starts_with(after, "\":"))
+    if (is_one_of(*after, "'\"") && after[1] == ':')
         return word_at(scan, after + 2 + strspn(after + 2, BLANKS), ",}");
+    if (text_starts_with(after, " = "))
+        return next_word(scan, after + 2);
 
     /* An option may be quoted by itself: "--password" "VALUE". */
     after += scan->open_quote && *after == scan->open_quote;
