@@ -14,7 +14,7 @@ enum placement {
 enum address_kind {
     ADDRESS_IN_CALL,    /* a return address minus one */
     ADDRESS_AFTER_CALL, /* a return address */
-    ADDRESS_ANYWHERE,   /* looked up as it is. It may be no call, so only a build id vouches */
+    ADDRESS_ANYWHERE,   /* looked up as it is. It may be no call even in the right build */
 };
 
 /* A PT_LOAD, in the file's own addresses. */

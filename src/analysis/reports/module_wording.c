@@ -91,17 +91,28 @@ static char *distinct_name(const struct modules *modules, const struct module *m
     return string_copy(name);
 }
 
+static char *describe_remedy(const struct mapping *mapping, const char *means)
+{
+    enum names_origin origin = mapping->outcome.origin;
+    if (origin == NAMES_UNPROVEN && mapping->addresses == ADDRESS_ANYWHERE &&
+        mapping->build_id == NO_STRING)
+        return string_copy("The profile has no build id for it, so have its own tool add the "
+                           "names, as 'pprof -proto PROGRAM FILE' does");
+    return string_format("%s a folder with %s %s",
+                         origin == NAMES_NOT_SOUGHT ? "Use --symbolize, or give" : "Give",
+                         mapping_needs(mapping), means);
+}
+
 static void warn_of_module(const struct result *result, const struct module *module, int64_t whole,
                            const char *means, string_list *warnings)
 {
     char *lack = mapping_explain_lack(result->trace, module->mapping);
-    bool is_unsought = module->mapping->outcome.origin == NAMES_NOT_SOUGHT;
+    char *remedy = describe_remedy(module->mapping, means);
     char *name = distinct_name(modules_of(result), module);
-    string_list_format(warnings, "%s lacks names in %s of %s: %s. %s a folder with %s %s", name,
+    string_list_format(warnings, "%s lacks names in %s of %s: %s. %s", name,
                        format_percent(module->unnamed_magnitude, whole).text,
-                       meaning_of(result, result->metric).word, lack,
-                       is_unsought ? "Use --symbolize, or give" : "Give",
-                       mapping_needs(module->mapping), means);
+                       meaning_of(result, result->metric).word, lack, remedy);
+    free(remedy);
     free(name);
     free(lack);
 }

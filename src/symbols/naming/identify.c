@@ -122,10 +122,14 @@ static struct identity judge(const struct trial *trial, struct binary *binary, b
     bool has_bias = recorded_bias(mapping, binary->file, &bias);
     if (build_id && has_bias)
         return (struct identity){ .evidence = EVIDENCE_BUILD_ID, .binary = binary, .bias = bias };
-    if (!binary->has_image || mapping->addresses == ADDRESS_ANYWHERE)
+    bool may_lack_calls = mapping->addresses == ADDRESS_ANYWHERE;
+    if (!binary->has_image || (may_lack_calls && !has_bias))
         return refuse(binary, NAMES_UNPROVEN);
 
     struct bias_finding finding = test_calls(trial, binary, has_bias ? &bias : NULL);
+    if (may_lack_calls && finding.outcome != BIAS_FOUND)
+        return refuse(binary, NAMES_UNPROVEN);
+
     enum continuity continuity = continuity_of(&mapping->sighting, binary->path);
     if (finding.outcome != BIAS_ANOTHER_BUILD && continuity == FILE_REPLACED && !is_given)
         return refuse(binary, NAMES_REPLACED);
