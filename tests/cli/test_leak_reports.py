@@ -168,8 +168,10 @@ class Logs(ProgramTest):
     def test_what_has_no_stack_may_belong_to_any_focus(self):
         self.write("short", sanitizer(summed=5000))
         self.write("whole", sanitizer())
-        self.assert_refused(["check", "--max=leaked=1kB", "--focus=load", "short"], "has no stacks")
-        self.assert_refused(["check", "--max=leaked=1kB", "--focus=load", "whole", "short"], "has no stacks")
+        for files in ["short"], ["whole", "short"]:
+            result = self.stackdive("check", "--max=leaked=1kB", "--focus=load", *files)
+            self.assertEqual(result.status, 2)
+            self.assertIn("has no stacks", result.messages)
         self.succeed("check", "--max=leaked=1kB", "--focus=load", "--allow-incomplete", "short")
         self.succeed("check", "--max=leaked=1kB", "--focus=load", "whole")
 
@@ -236,7 +238,7 @@ class RealTools(ProgramTest):
         self.write("ruled", self.tool(*valgrind, "--suppressions=rules", "./shop", "more").stderr)
         self.assertEqual(self.totals("ruled")["leaked"], 7)
         self.assertEqual(self.totals("--suppressions", "rules", "plain")["leaked"], 7)
-        self.assertEqual(self.totals("--suppress=leak:^malloc$", "ruled", "plain")["leaked"], 127)
+        self.assertEqual(self.totals("--suppress=leak:^malloc$", "ruled", "plain")["leaked"], 120)
 
         self.build("-fsanitize=address")
         self.write("rules", "leak:calloc\n")

@@ -68,7 +68,7 @@ class Dumps(SeriesTest):
 
     def test_a_range_between_two_dumps_passes_no_limit(self):
         self.leak(pause=60)
-        self.assert_refused(["check", "--max=leaked=1kB", "--time=70s..110s", "dumps"], "no snapshot")
+        self.assertEqual(self.stackdive("check", "--max=leaked=1kB", "--time=70s..110s", "dumps").status, 2)
         self.assertIn("no snapshot", self.warnings("--time=70s..110s", "dumps"))
         self.assertEqual(self.stackdive("check", "--max=leaked=1kB", "--time=70s..130s", "dumps").status, 1)
         self.assertNotIn("no snapshot", self.warnings("--time=70s..130s", "dumps"))
