@@ -20,11 +20,14 @@ __attribute__((noinline)) static void note_caller(size_t call)
     return_addresses[call] = (uintptr_t)__builtin_return_address(0);
 }
 
+/* Evenly spaced calls may recur elsewhere in this program, and so fit two load addresses. */
 __attribute__((noinline)) static void make_calls(void)
 {
     note_caller(0);
+    __asm__ volatile("nop");
     note_caller(1);
     note_caller(2);
+    __asm__ volatile("nop; nop; nop");
     note_caller(3);
     note_caller(4);
     note_caller(5);
