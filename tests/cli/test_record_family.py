@@ -69,6 +69,14 @@ class Omissions(RecordTest):
                 self.assertEqual(result.status, 2)
                 self.assertIn("stackdive record -- PROGRAM", result.messages)
 
+    def test_new_that_goes_to_jemalloc_unseen_marks_the_trace(self):
+        for call, status in ("new char[100]", 2), ("malloc(100)", 0):
+            with self.subTest(call):
+                self.write("app.cc", f"#include <stdlib.h>\nvoid *volatile block;\nint main() {{ block = {call}; }}\n")
+                subprocess.run(["c++", "-o", "app", "app.cc", "-Wl,--no-as-needed", "-l:libjemalloc.so.2"], cwd=self.folder, check=True)
+                self.assertEqual("libjemalloc" in self.record("./app").messages, status == 2)
+                self.assertEqual(self.check("run.zst").status, status)
+
     def test_a_launcher_is_moved_before_record(self):
         self.assertIn("nice -n 5 stackdive record -- true", self.record("--", "nice", "-n", "5", "true").messages)
 

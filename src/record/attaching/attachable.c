@@ -86,11 +86,3 @@ bool attachable_check(pid_t pid, const char *fifo, struct error *error)
                                 "dynamically linked build, or pass --counters-only");
     return check_not_recorded(pid, error) && check_sees(pid, fifo, error);
 }
-
-const char *attachable_warning(pid_t pid)
-{
-    if (!attachable_has_library(pid, "libjemalloc") && !attachable_has_library(pid, "libtcmalloc"))
-        return NULL;
-    return "the process uses jemalloc or tcmalloc: its calls of malloc and free are recorded, but "
-           "not those of new, delete or the allocator's own functions, such as mallocx";
-}

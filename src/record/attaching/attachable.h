@@ -8,8 +8,5 @@
 /* Fails with the cause if heaptrack could not record the process into the FIFO. */
 bool attachable_check(pid_t pid, const char *fifo, struct error *error);
 
-/* What a recording of it will miss because of its allocator, or NULL. */
-const char *attachable_warning(pid_t pid);
-
 /* Whether the name of one of its libraries starts so. */
 bool attachable_has_library(pid_t pid, const char *name);

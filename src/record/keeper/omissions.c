@@ -62,13 +62,37 @@ static char *describe_other_program(const struct session *session)
     return NULL;
 }
 
-void session_note_other_program(struct session *session)
+static void note_other_program(struct session *session)
 {
     char *text = session->has_told_of_exec ? NULL : describe_other_program(session);
     if (!text)
         return;
     session->has_told_of_exec = true;
     note(session, text);
+}
+
+static void note_bypass(struct session *session)
+{
+    struct bypass *bypass = &session->bypass;
+    string_list paths = module_notes_paths(&session->pipe.modules, bypass->modules.count);
+    ARRAY_EACH (path, paths)
+        bypass_add_module(bypass, *path);
+    string_list_free(&paths);
+
+    const char *caller = session->has_told_of_bypass ? NULL : bypass_find_caller(bypass);
+    if (!caller)
+        return;
+    session->has_told_of_bypass = true;
+    note(session,
+         string_format("what %s gets from %s by new, or by that library's own functions, "
+                       "is not recorded. Start the program with: stackdive record --sampled",
+                       caller, bypass->allocator));
+}
+
+void session_note_traced_omissions(struct session *session)
+{
+    note_other_program(session);
+    note_bypass(session);
 }
 
 static bool is_recorded(const struct session *session, pid_t worker)
@@ -110,7 +134,7 @@ static void note_recorded_workers(struct session *session)
 
 static void note_findings(struct session *session)
 {
-    session_note_other_program(session);
+    session_note_traced_omissions(session);
     note_missing_workers(session);
     if (!session->has_noted_recorded_workers)
         note_recorded_workers(session);

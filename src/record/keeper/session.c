@@ -89,12 +89,8 @@ static bool start_command(struct session *session, struct error *error)
 
 static bool attach(struct session *session, struct error *error)
 {
-    if (!session->has_pipe)
-        return true;
-    const char *warning = attachable_warning(session->attached);
-    if (warning)
-        string_list_add(&session->result.warnings, warning);
-    return heaptrack_inject(&session->tools, session->pipe.fifo, session->attached, error);
+    return !session->has_pipe ||
+           heaptrack_inject(&session->tools, session->pipe.fifo, session->attached, error);
 }
 
 /* A command that is started before we leave the caller's session stays in it, yet is our child. */

@@ -3,6 +3,7 @@
 
 #include "../counters/counter_file.h"
 #include "../link.h"
+#include "../processes/bypass.h"
 #include "../processes/forks.h"
 #include "../processes/lookout.h"
 #include "../sampled/archive.h"
@@ -43,6 +44,8 @@ struct session {
     struct counter_file counters;
     struct keeping keeping;
     struct lookout lookout;
+    struct bypass bypass;
+    bool has_told_of_bypass;
     bool has_told_of_workers;
     bool has_told_of_exec;
     bool has_noted_recorded_workers;
@@ -85,11 +88,11 @@ instant session_elapsed(const struct session *session);
 /* Warns the user at once, and every later reader of the trace by a RECORDING_NOTE. */
 void session_note(struct session *session, const char *kind, const char *text);
 
-/* Notes, once each, the forked workers and the exec that the trace misses. */
+/* Notes, once each, the forked workers, the exec and the allocator that the trace misses. */
 void session_note_omissions(struct session *session);
 
-/* Of those, the exec or the programs that a shell runs: the trace's last lines may show them. */
-void session_note_other_program(struct session *session);
+/* Of those, what the trace's last lines may show: all but the workers. */
+void session_note_traced_omissions(struct session *session);
 
 /* All of them at the end, when a child that was just forked is given time to show what it is. */
 void session_note_last_omissions(struct session *session);

@@ -240,7 +240,7 @@ static void await_text_end(struct session *session)
         await_events(session, pause);
     }
     check_trace(session);
-    session_note_other_program(session);
+    session_note_traced_omissions(session);
     if (wait_for_tool(pipe->interpreter, NULL) != 0)
         tell_of_failure(session, INTERPRETER_FAILURE);
 }

@@ -17,6 +17,7 @@ void module_notes_init(struct module_notes *notes)
     pthread_mutex_init(&notes->lock, NULL);
     pthread_cond_init(&notes->changed, NULL);
     string_table_init(&notes->lines);
+    string_table_init(&notes->paths);
 }
 
 /* From the fields LENGTH PATH BIAS {ADDRESS SIZE}... It has no segments if they make no sense. */
@@ -45,7 +46,7 @@ static void module_free(struct loaded_module *module)
 }
 
 /* BUILD-ID and then the fields, or NULL. */
-static char *answer_of(const struct module_notes *notes, const char *fields)
+static char *answer_of(struct module_notes *notes, const char *fields)
 {
     struct loaded_module module = module_of(fields);
     char *text = NULL;
@@ -53,6 +54,9 @@ static char *answer_of(const struct module_notes *notes, const char *fields)
         char *id = loaded_build_id(notes->process, &module, notes->start);
         text = string_format("%s %s", id ? id : "-", fields);
         free(id);
+        pthread_mutex_lock(&notes->lock);
+        string_table_intern(&notes->paths, span_of(module.path));
+        pthread_mutex_unlock(&notes->lock);
     }
     module_free(&module);
     return text;
@@ -113,6 +117,7 @@ void module_notes_free(struct module_notes *notes)
     pthread_mutex_destroy(&notes->lock);
     string_list_free(&notes->texts);
     string_table_free(&notes->lines);
+    string_table_free(&notes->paths);
     ARRAY_FREE(notes->last_list);
     free(notes->executable);
 }
@@ -164,6 +169,16 @@ const char *module_notes_ask(struct module_notes *notes, struct span lines)
         if (ask_about(notes, line))
             return (const char *)rawmemchr(next, '\n') + 1;
     }
+}
+
+string_list module_notes_paths(struct module_notes *notes, size_t known)
+{
+    string_list paths = { 0 };
+    pthread_mutex_lock(&notes->lock);
+    for (size_t id = NO_STRING + 1 + known; id < notes->paths.starts.count; id++)
+        string_list_add(&paths, string_table_text(&notes->paths, (string_id)id));
+    pthread_mutex_unlock(&notes->lock);
+    return paths;
 }
 
 char *module_notes_take(struct module_notes *notes)

@@ -25,6 +25,7 @@ struct module_notes {
     size_t answered;
     size_t taken;
     bool is_over;
+    struct string_table paths; /* of the modules that have been answered for */
 
     /* The drain's own. */
     char *executable;
@@ -40,6 +41,9 @@ void module_notes_free(struct module_notes *notes);
 
 /* Reads whole raw lines up to a module that the last list lacked. Returns its end, or NULL. */
 const char *module_notes_ask(struct module_notes *notes, struct span lines);
+
+/* The paths of the modules so far, after the first `known` ones. The caller frees the list. */
+string_list module_notes_paths(struct module_notes *notes, size_t known);
 
 /* The lines for the next mark, which the caller frees. NULL if none, or if it takes too long. */
 char *module_notes_take(struct module_notes *notes);
