@@ -1,5 +1,6 @@
 """Signals, job control, idling, hanging up and running out of memory."""
 
+import os
 import resource
 import signal
 import subprocess
@@ -74,6 +75,18 @@ class Process(TerminalTest):
         tmux.expect("42nd")
         tmux.press("fg", "Enter")
         tmux.expect("audit", "q quit")
+        tmux.press("Down", "Right")
+        tmux.expect("format_row")
+
+    def test_keys_work_after_a_stop_that_cannot_be_caught(self):
+        tmux = self.in_tmux("PS1='ready> ' bash --norc -i")
+        tmux.expect("ready>")
+        tmux.press("sh -c 'echo $$ >pid; exec stackdive shop'", "Enter")
+        tmux.expect("audit", "q quit")
+        os.kill(int((self.folder / "pid").read_text()), signal.SIGSTOP)
+        tmux.expect("Stopped")
+        tmux.press("fg", "Enter")
+        tmux.expect("audit", "q quit", without=["Stopped"])
         tmux.press("Down", "Right")
         tmux.expect("format_row")
 

@@ -66,6 +66,8 @@ static void take_signal(struct console *console, int number)
     console->needs_drawing = true;
     if (number == SIGWINCH) {
         terminal_update_size(&console->terminal);
+    } else if (number == SIGCONT) {
+        terminal_reclaim(&console->terminal);
     } else if (number == SIGTSTP) {
         terminal_leave(&console->terminal);
         events_raise_uncaught(SIGTSTP);

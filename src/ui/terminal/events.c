@@ -7,7 +7,7 @@
 #include <signal.h>
 #include <unistd.h>
 
-static const int caught[] = { SIGINT, SIGTERM, SIGHUP, SIGTSTP, SIGWINCH };
+static const int caught[] = { SIGINT, SIGTERM, SIGHUP, SIGTSTP, SIGCONT, SIGWINCH };
 
 /* A signal handler has no other way to find the pipe. */
 static int ends[2] = { -1, -1 };

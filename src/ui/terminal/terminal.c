@@ -146,6 +146,14 @@ void terminal_return(struct terminal *terminal)
     terminal_update_size(terminal);
 }
 
+void terminal_reclaim(struct terminal *terminal)
+{
+    terminal_guard_keys(terminal, false);
+    reset_prog_mode();
+    take_mouse(terminal);
+    terminal_update_size(terminal);
+}
+
 void terminal_repaint(void)
 {
     clearok(curscr, TRUE);

@@ -36,6 +36,9 @@ void terminal_update_size(struct terminal *terminal);
 void terminal_leave(struct terminal *terminal);
 void terminal_return(struct terminal *terminal);
 
+/* After a stop that could not be caught, during which a shell has set its own modes. */
+void terminal_reclaim(struct terminal *terminal);
+
 /* While another program reads the terminal too. Leaving the terminal ends this. */
 void terminal_guard_keys(struct terminal *terminal, bool has_rival);
 
