@@ -16,4 +16,8 @@ struct resuming_request {
  */
 struct resuming *resuming_new(struct query *query, struct resuming_request request,
                               struct error *error);
+
+/* Whether the visit that is resumed was to a growing trace. */
+bool resuming_follows(const struct resuming *resuming);
+
 void resuming_free(struct resuming *resuming);

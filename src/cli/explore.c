@@ -43,6 +43,7 @@ bool explore_recording(const struct request *request, const string_list *paths,
     query.shaping.folding_follows_metric = query.shaping.folding == FOLDING_UNSET;
     options.resuming = resuming_new(
         &query, (struct resuming_request){ request->resumes, request->has_query_options }, error);
+    options.feed.follows |= options.resuming && resuming_follows(options.resuming);
     options.preferred_metric = query.metric ? NULL : request->defaults.metric;
     bool has_run = options.resuming && ui_explore(&query, options, error);
     if (options.resuming)

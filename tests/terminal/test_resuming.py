@@ -77,6 +77,31 @@ class Resuming(TerminalTest):
         second.press("q")
         second.expect("Quit with unsaved rules?")
 
+    def test_a_live_view_comes_back_live_and_with_its_mark(self):
+        events = "+5000 main;audit\n@1000\n"
+        self.write("trace", heaptrack(events).unfinished())
+
+        def grow(more):
+            with open(self.folder / "trace", "ab") as file:
+                file.write(heaptrack(events + more).unfinished()[file.tell() :])
+            return events + more
+
+        first = self.in_tmux(
+            f"XDG_STATE_HOME={self.state.parent} sh -c 'echo $$ >pid; exec stackdive --follow trace'"
+        )
+        first.expect("LIVE at 1.00 s")
+        first.press("B")
+        first.expect("after the mark")
+        events = grow("@1500\n+700 main;serve\n@2000\n")
+        first.expect("growth 700 B")
+        wait_until(lambda: any("\ntime " in path.read_text() for path in self.visits()), lambda: "the mark to be kept")
+        os.kill(int((self.folder / "pid").read_text()), signal.SIGKILL)
+
+        second = self.show("--resume")
+        second.expect("growth 700 B", "LIVE at 2.00 s")
+        grow("+200 main;serve\n@3000\n")
+        second.expect("growth 900 B", "LIVE at 3.00 s")
+
     def test_opening_only_offers_and_keeps_the_rules_of_the_earlier_visit(self):
         self.type_a_rule()
         plain = self.show("shop")

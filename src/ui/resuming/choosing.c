@@ -198,6 +198,11 @@ struct resuming *resuming_new(struct query *query, struct resuming_request reque
     return resuming;
 }
 
+bool resuming_follows(const struct resuming *resuming)
+{
+    return resuming->resumed && resuming->resumed->follows;
+}
+
 void resuming_free(struct resuming *resuming)
 {
     free(resuming->folder);

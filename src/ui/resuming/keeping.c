@@ -73,6 +73,7 @@ static void describe(struct resuming *resuming, struct explorer *explorer)
         fingerprints_free(&visit->files);
         visit->files = fingerprints_take(explorer_query(explorer));
     }
+    visit->follows = live_is_followed(&explorer->live) && !fingerprints_have_pipe(&visit->files);
     struct place place = explorer_take_place(explorer);
     visit_set_place(visit, &place);
     visit_set_query(visit, explorer_query(explorer));
@@ -93,6 +94,10 @@ static void warn_of_failure(struct resuming *resuming, struct explorer *explorer
 
 void resuming_note(struct resuming *resuming, struct explorer *explorer, bool follows_keys)
 {
+    /* A mark takes effect only in a renewal after its key. */
+    follows_keys |= resuming->scribe &&
+                    !text_equals(resuming->visit.query.time, explorer_query(explorer)->time);
+
     /* Or else a growing trace would be written about with each renewal. */
     bool is_renewal = resuming->scribe && !follows_keys && live_is_growing(&explorer->live);
 

@@ -87,6 +87,7 @@ static void walk_head(struct visit *visit, enum errand errand, struct place *hea
     struct place_walk walk = { .errand = errand, .place = head, .topic = "visit" };
     visit->stage =
         (enum visit_stage)place_number(&walk, "stage", visit->stage, VISIT_OPENED, VISIT_QUIT);
+    visit->follows = place_number(&walk, "follows", visit->follows, false, true) != 0;
     place_text(&walk, "directory", &visit->directory);
     size_t count = place_length(&walk, "files", visit->files.count);
     ARRAY_EXTEND(visit->files, count, (struct fingerprint){ 0 });

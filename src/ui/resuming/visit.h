@@ -22,6 +22,7 @@ typedef ARRAY(struct fingerprint) fingerprint_list;
 
 struct visit {
     enum visit_stage stage;
+    bool follows;    /* its files were still growing */
     char *directory; /* where the query's relative paths start */
     fingerprint_list files;
     struct query query; /* of its rules, only the user's changes */
