@@ -172,11 +172,10 @@ static bool settle_awaited(struct explorer *explorer)
 }
 
 /* Keeps what the user has done meanwhile, and decides the rest as for a whole trace. */
-static bool carry_work_over(struct worker *worker, struct source *source)
+static bool carry_work_over(struct worker *worker, struct source *source, bool needs_names)
 {
     struct explorer *explorer = worker->explorer;
-    bool needs_names =
-        explorer->live.awaited.reason || resuming_needs_names(worker->options.resuming);
+    needs_names |= explorer->live.awaited.reason || resuming_needs_names(worker->options.resuming);
     struct source *named = needs_names ? await_names(worker, source) : NULL;
     bool is_renewed = explorer_renew(explorer, named ? named : source, &worker->error);
     shared_release(named);
@@ -198,10 +197,11 @@ static bool carry_work_over(struct worker *worker, struct source *source)
     return true;
 }
 
-bool loading_complete(struct worker *worker)
+bool loading_complete(struct worker *worker, bool needs_names)
 {
     struct source *source = await_end(worker);
-    bool is_carried = source && worker->has_had_keys && carry_work_over(worker, source);
+    bool is_carried =
+        source && worker->has_had_keys && carry_work_over(worker, source, needs_names);
     if (is_carried || progress_is_cancelled(&worker->progress)) {
         shared_release(source);
     } else {

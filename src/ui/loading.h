@@ -7,10 +7,11 @@
 void loading_start(struct worker *worker);
 
 /*
- * For LIVE_READING: waits for the whole trace, and shows it. False if cancelled, which may be tried
- * again, or if the files are unusable: then the worker has an error instead of its explorer.
+ * For LIVE_READING: waits for the whole trace, if need be with its names, and shows it. False if
+ * cancelled, which may be tried again, or if the files are unusable: then the worker has an error
+ * instead of its explorer.
  */
-bool loading_complete(struct worker *worker);
+bool loading_complete(struct worker *worker, bool needs_names);
 
 /*
  * For names that are due before the user has done anything. Opening anew frees the first tree

@@ -11,7 +11,9 @@ static void handle_input(struct worker *worker, struct user_input input)
     explorer_handle_input(worker->explorer, input, &worker->canvas);
     key_code held_key = worker->explorer->live.held_key;
     worker->explorer->live.held_key = 0;
-    if (held_key != 0 && loading_complete(worker)) {
+
+    /* Names could not arrive while its prompt is open. */
+    if (held_key != 0 && loading_complete(worker, true)) {
         explorer_update(worker->explorer, &worker->canvas);
         explorer_handle_key(worker->explorer, held_key);
     } else if (held_key != 0 && worker->explorer) {
@@ -59,7 +61,7 @@ static void *run_jobs(void *argument)
         if (worker->job == JOB_LOAD)
             loading_start(worker);
         else if (worker->job == JOB_COMPLETION)
-            loading_complete(worker);
+            loading_complete(worker, false);
         else if (worker->job == JOB_KEYS)
             handle_keys(worker);
         else if (worker->job == JOB_RENEWAL)

@@ -3,6 +3,7 @@
 #include "support/screen.h"
 #include "support/test.h"
 
+#include "model/naming/renaming.h"
 #include "readers/identify.h"
 #include "readers/load.h"
 
@@ -28,6 +29,31 @@ static struct trace *follow_in_two_steps(const char *path, struct trace_watcher 
     watcher->receive(watcher, start);
     sem_wait(&may_end);
     return trace_load(path, progress, error);
+}
+
+static struct trace *name_all(struct namer *namer, const struct trace *trace,
+                              const struct symbol_places *places, struct progress *progress,
+                              struct error *error)
+{
+    (void)namer, (void)places, (void)progress, (void)error;
+    struct renaming *renaming = renaming_begin(trace);
+    for (location_id id = 0; id < trace->locations.count; id++) {
+        if (location_is_unnamed(trace, &trace->locations.items[id])) {
+            struct frame frame = { .function = renaming_function(renaming, id, "found") };
+            renaming_set_frames(renaming, id, &frame, 1);
+        }
+    }
+    return renaming_finish(renaming);
+}
+
+static struct namer *make_namer(void)
+{
+    return memory_copy(&(struct namer){ .name = name_all }, 1, sizeof(struct namer));
+}
+
+static void free_namer(struct namer *namer)
+{
+    free(namer);
 }
 
 struct session {
@@ -64,6 +90,7 @@ static struct session *open_session(struct query query, bool is_early, bool resu
     struct ui_options options = {
         .feed = { trace_load, follow_in_two_steps,
                   .gives_snapshots = is_early ? trace_gives_snapshots : NULL },
+        .namers = { make_namer, free_namer },
         .identify = file_identify,
         .resuming =
             resuming_new(&session->query, (struct resuming_request){ .resumes = resumes }, &error),
@@ -179,6 +206,20 @@ TEST(an_export_waits_for_the_end)
     char *text = file_read("out.folded");
     assert_contains(text, "late 7");
     assert_null(strstr(text, "buffer"));
+    free(text);
+    free(close_session(session));
+}
+
+TEST(an_export_that_has_waited_has_names)
+{
+    write_files();
+    file_write("whole", span_of(START "i 3 1\nt 3 1\na 7 3\n+ 1\nc c8\n# strings: 4\n# ips: 3\n"));
+    struct session *session =
+        open_session((struct query){ .metric = string_copy("leaked") }, true, false);
+    sem_post(&may_end);
+    type(session, "gw\x15out.folded\r");
+    char *text = file_read("out.folded");
+    assert_contains(text, "found 7");
     free(text);
     free(close_session(session));
 }
@@ -326,6 +367,8 @@ int main(void)
         cmocka_unit_test_setup_teardown(a_chosen_row_and_metric_outlast_the_load, scratch_enter,
                                         scratch_leave),
         cmocka_unit_test_setup_teardown(an_export_waits_for_the_end, scratch_enter, scratch_leave),
+        cmocka_unit_test_setup_teardown(an_export_that_has_waited_has_names, scratch_enter,
+                                        scratch_leave),
         cmocka_unit_test_setup_teardown(
             a_resumed_place_in_the_rest_survives_quitting_early_and_comes_back, scratch_enter,
             scratch_leave),
