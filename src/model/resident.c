@@ -4,6 +4,7 @@
 enum {
     SUSPICIOUS_FACTOR = 4,
     SUSPICIOUS_GAP = 50 * 1000 * 1000,
+    SUSPICIOUS_GAP_OF_PYTHON = 25 * 1000 * 1000, /* whose pools are known to go unrecorded */
 };
 
 enum {
@@ -21,15 +22,6 @@ static int64_t heap_peak(const struct trace *trace)
     return heap;
 }
 
-bool resident_is_excessive(const struct trace *trace)
-{
-    int64_t rss = trace_peak_rss(trace) - (int64_t)trace->stacks.count * RECORDER_BYTES_PER_STACK;
-    if (rss < SUSPICIOUS_GAP || trace_metric_of_kind(trace, METRIC_PEAK) == NO_ID)
-        return false;
-    int64_t heap = heap_peak(trace);
-    return rss / SUSPICIOUS_FACTOR >= heap && rss - SUSPICIOUS_GAP >= heap;
-}
-
 static bool is_of_python(const struct trace *trace, const struct function *function)
 {
     const char *module = text_base_name(trace_text(trace, function->module));
@@ -42,6 +34,16 @@ static bool runs_python(const struct trace *trace)
         if (is_of_python(trace, function))
             return true;
     return false;
+}
+
+bool resident_is_excessive(const struct trace *trace)
+{
+    int64_t rss = trace_peak_rss(trace) - (int64_t)trace->stacks.count * RECORDER_BYTES_PER_STACK;
+    if (rss < SUSPICIOUS_GAP_OF_PYTHON || trace_metric_of_kind(trace, METRIC_PEAK) == NO_ID)
+        return false;
+    int64_t heap = heap_peak(trace);
+    return rss / SUSPICIOUS_FACTOR >= heap &&
+           rss - heap >= (runs_python(trace) ? SUSPICIOUS_GAP_OF_PYTHON : SUSPICIOUS_GAP);
 }
 
 static bool python_allocates_at(const struct trace *trace, site_id site)

@@ -204,6 +204,15 @@ class SuspectsTest(ProgramTest):
                     self.assertAlmostEqual(row["since_ms"], onset, delta=max(leaking * 10, 50))
                     self.assertAlmostEqual(row["bytes_per_minute"], 60e6, delta=9e6)
 
+    def test_a_request_under_way_neither_outranks_a_leak_nor_fails_a_limit(self):
+        events = []
+        for time in range(0, 20_000, 10):
+            events += ["+1000 main;leak", *["+8000 main;request"] * (time >= 19_950), f"@{time + 10}"]
+        self.write("run", heaptrack("\n".join(events)))
+        self.assertEqual(list(self.shapes("run").items()), [("leak", "growing"), ("request", "growing")])
+        for limit, options, status in ("20MB", [], 2), ("20MB", ["--allow-incomplete"], 0), ("5MB", [], 1), ("60MB", [], 0):
+            self.assertEqual(self.stackdive("check", f"--max=growth={limit}/min", *options, "run").status, status, limit)
+
     def test_a_very_short_run_shows_no_plateau_and_no_spike(self):
         leak = [f"+1000 main;leak\n@{time}" for time in range(10, 110, 10)]
         for events in leak + ["@140"], ["+1000x10 main;leak", "-1000x10 main;leak", "@10"]:
@@ -260,6 +269,11 @@ class SuspectsTest(ProgramTest):
             for parent in range(1, calls):
                 trace.record(f"t 1 {parent:x}")
             self.write("run", trace)
+            self.assertEqual(str(self.summary("run")["warnings"]).count("RSS reached"), count)
+
+    def test_a_smaller_gap_counts_for_python(self):
+        for module, count in [("python3.11", 1), ("server", 0)]:
+            self.write("run", heaptrack(f"+6000000 main in /bin/{module}\nrss 13000\n@10"))
             self.assertEqual(str(self.summary("run")["warnings"]).count("RSS reached"), count)
 
     def test_pythonmalloc_is_not_advised_where_it_was_set(self):

@@ -89,7 +89,9 @@ TEST(the_finding_follows_the_query)
     assert_ptr_equal(screen->explorer->view, &tree_view);
     assert_string_equal(metric_of(screen), "peak");
     assert_selected(screen, "main;load_cache");
-    screen_play(screen, "uu");
+    screen_play(screen, "x<Enter>");
+    assert_shows(screen, "No steady growth here; load_cache ");
+    screen_play(screen, "uuu");
     assert_shows(screen, "open_session (sessions.c:21) kept growing");
     screen_play(screen, "t..500ms<Enter>");
     assert_shows(screen, "Too short for trends; load_cache ");

@@ -49,6 +49,7 @@ enum gap_kind {
     GAP_FEW_TREES,  /* or in too few snapshots that have stacks */
     GAP_UNPLACED,   /* after the last of those, the heap grew faster than the limit */
     GAP_NOISY,      /* or a line did, but by no more than sampling could have caused */
+    GAP_BRIEF,      /* or only for the last moment */
     GAP_NO_RSS,     /* a recording lacks that counter */
     GAP_ONE_RSS,    /* or has it for only one of its processes */
 };

@@ -21,6 +21,12 @@ struct suspect {
     int64_t levels[TREND_BUCKETS]; /* the highest in each bucket */
     struct time_range range;       /* that the buckets divide */
 
+    /*
+     * The rate over at least a second, or an eighth of a short range. Or else the few blocks of a
+     * request that is under way would outrun a real leak.
+     */
+    int64_t steady_rate;
+
     /* Set by suspects_compare. */
     bool grew_before;
     int64_t rate_before;
@@ -35,7 +41,8 @@ struct suspect {
 /* Zeroed, it is empty. */
 struct suspects {
     ARRAY(struct suspect)
-    ranked; /* the growing by rate, those that grew in a base, the rising, the rest by size */
+    ranked; /* the growing by steady rate, those that grew in a base, the rising, the rest by size
+             */
     size_t growing_count;
     int64_t doubtful_rate; /* of the fastest rise that is within the noise of sampling */
     struct site_groups owners;

@@ -41,6 +41,13 @@ static bool may_hide_excess(const struct result *result, struct limit limit)
            (double)limit.amount * (double)longest_tail;
 }
 
+/* A moment's pace alone exceeds no limit. */
+static int64_t proven_rate(const struct suspect *suspect, struct limit limit)
+{
+    bool is_brief = suspect->rate > limit.amount && suspect->steady_rate <= limit.amount;
+    return is_brief ? suspect->steady_rate : suspect->rate;
+}
+
 struct judgement measure_growth(const struct result *result, struct limit limit,
                                 bool allows_incomplete)
 {
@@ -55,7 +62,12 @@ struct judgement measure_growth(const struct result *result, struct limit limit,
     /* A rate that rounds to nothing is still over a limit of 0. */
     suspects_rank(result, &judgement.suspects, NULL);
     if (judgement.suspects.growing_count > 0)
-        judgement.net = judgement.change = MAX(judgement.suspects.ranked.items[0].rate, 1);
+        judgement.net = judgement.change =
+            MAX(proven_rate(judgement.suspects.ranked.items, limit), 1);
+    ARRAY_EACH (suspect, judgement.suspects.ranked)
+        if (judgement.gap.kind == GAP_NONE && !allows_incomplete && suspect->rate > limit.amount &&
+            judgement.change <= limit.amount)
+            judgement.gap.kind = GAP_BRIEF;
     if (judgement.gap.kind == GAP_NONE && !allows_incomplete &&
         judgement.suspects.doubtful_rate > limit.amount)
         judgement.gap.kind = GAP_NOISY;

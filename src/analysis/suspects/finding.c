@@ -36,7 +36,7 @@ static struct holder find_holder(const struct result *result)
     if (peak == NO_ID || untracked_of(result, peak).row)
         return holder;
 
-    struct owners owners = owners_find(result);
+    struct owners owners = owners_find(result, HIDDEN_OTHERS);
     struct site_column column = result_column(result, peak);
     const owner_id *of_site = owners.groups.of_site;
     int64_t *amounts = NEW_ARRAY(int64_t, owners.groups.count);

@@ -162,7 +162,7 @@ static owner_id owner_of_site(struct owners *owners, site_id site)
     return owner_of(owners, label, next_frame(owners, &ascent, label));
 }
 
-struct owners owners_find(const struct result *result)
+struct owners owners_find(const struct result *result, enum hidden_costs left_out)
 {
     const struct trace *trace = result->trace;
     struct error unused;
@@ -177,7 +177,7 @@ struct owners owners_find(const struct result *result)
     const uint8_t *hidden = result_column(result, result->metric).hidden;
     owner_id *of_site = owners.groups.of_site;
     for (site_id site = 0; site < result->sites->count; site++) {
-        bool is_shown = of_site[site] != NO_ID && !(hidden[site] & HIDDEN_LEAKS) &&
+        bool is_shown = of_site[site] != NO_ID && !(hidden[site] & left_out) &&
                         !trace_site_is_untracked(trace, site);
         of_site[site] = is_shown ? owner_of_site(&owners, site) : NO_ID;
     }

@@ -26,8 +26,9 @@ struct owners {
     struct id_map lines; /* from such a number and a line to the owner */
 };
 
-/* Each site of the query's subtree that no rule hides goes to the line that allocated. */
-struct owners owners_find(const struct result *result);
+/* Each site of the query's subtree that no rule hides in those costs goes to the line that
+ * allocated. */
+struct owners owners_find(const struct result *result, enum hidden_costs left_out);
 void owners_free(struct owners *owners);
 
 /* The innermost node with the label on a site's path; the site's own, where there is none. */

@@ -43,6 +43,15 @@ static int64_t rate_of(const struct trace *trace, double growth, const struct su
     return llround(MIN(growth * (double)period / length, (double)most));
 }
 
+static double steady_share(const struct trace *trace, const struct suspect *suspect)
+{
+    if (!unit_is_time(&trace_subject(trace)->axis) || suspect->trend.has_clean_up)
+        return 1;
+    double length = (double)MAX(suspect->range.to - suspect->range.from, 1);
+    double shortest = MIN((double)NANOSECONDS_PER_SECOND / length, 1.0 / 8);
+    return MIN((1 - slice_start(suspect->trend.since)) / shortest, 1);
+}
+
 static struct suspect judge(const struct owners *owners, const struct courses *courses, owner_id id,
                             bool is_base)
 {
@@ -64,6 +73,8 @@ static struct suspect judge(const struct owners *owners, const struct courses *c
 
     struct time_range range = suspect.range = courses->spans[id].range;
     suspect.rate = rate_of(trace, suspect.trend.growth, &suspect, is_base);
+    suspect.steady_rate =
+        rate_of(trace, suspect.trend.growth * steady_share(trace, &suspect), &suspect, is_base);
     suspect.since = time_in_slice(range, suspect.trend.since);
     return suspect;
 }
@@ -79,7 +90,7 @@ static int compare_suspects(const void *left_item, const void *right_item)
 {
     const struct suspect *left = left_item;
     const struct suspect *right = right_item;
-    int order = COMPARE(right->rate, left->rate);
+    int order = COMPARE(right->steady_rate, left->steady_rate);
     if (order == 0)
         order = COMPARE(right->trend.growth, left->trend.growth);
     if (order == 0)
@@ -105,7 +116,7 @@ static bool rank_side(const struct result *result, bool is_base, struct suspects
     if (!trace_has(result->trace, HAS_LIVE_HEAP))
         return true;
 
-    struct owners owners = owners_find(result);
+    struct owners owners = owners_find(result, HIDDEN_LEAKS);
     for (site_id site = 0; site < result->sites->count; site++)
         if (site_is_base(result->sites, site) != is_base)
             owners.groups.of_site[site] = NO_ID;

@@ -112,6 +112,11 @@ char *gap_describe(const struct result *result, struct limit limit, struct gap g
         return string_copy("a line rises faster than the limit, but by no more than the noise of "
                            "sampling; record for longer or sample more often, or pass over such "
                            "rises with --allow-incomplete");
+    case GAP_BRIEF:
+        return string_copy(
+            "a line rises faster than the limit, but only for the last moment, as in "
+            "a request that is under way; judge a longer run, or pass over such "
+            "rises with --allow-incomplete");
     case GAP_NONE:
         break;
     }

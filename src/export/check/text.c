@@ -50,7 +50,7 @@ static void write_suspects(const struct result *result, const struct judged_limi
     const struct suspects *suspects = &judged->judgement.suspects;
     size_t over = 1;
     while (over < suspects->growing_count &&
-           suspects->ranked.items[over].rate > judged->limit.amount)
+           suspects->ranked.items[over].steady_rate > judged->limit.amount)
         over++;
 
     fputc('\n', out);
