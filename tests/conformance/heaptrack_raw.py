@@ -18,12 +18,13 @@ def metrics_of(sample):
 
 
 def modules(sample, expected):
+    """Before any rule: the built-in ones match where this machine has the recording one's loader."""
     for metric in "allocations", "leaked":
         wanted = Counter()
         for site in expected["call_sites"]:
             wanted[site["module"] or LATE_MODULE] += site[metric]
         got = Counter()
-        for row in sample.export("functions", "--metric", metric)["functions"]:
+        for row in sample.export("functions", "--metric", metric, "--disable-builtin-suppressions")["functions"]:
             got[row["module"]] += row["self"]
         for module, cost in wanted.items():
             yield f"{metric} in {module}", got[module], cost
