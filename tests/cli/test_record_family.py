@@ -26,6 +26,7 @@ int main(int count, char **words)
     if (mode == 'x') usleep(100000);
     for (int i = 0; i < 500; i++) block = malloc(100);
     if (mode == 'q') _exit(0);
+    if (mode == 'c') { for (int i = 3; i < 99; i++) close(i); return usleep(900000); }
     if (mode == 'x') execlp("sleep", "sleep", "0.2", NULL);
     if (fork() == 0) {
         usleep(mode == 'h' ? 100000 : 300000);
@@ -69,13 +70,32 @@ class Omissions(RecordTest):
                 self.assertEqual(result.status, 2)
                 self.assertIn("stackdive record -- PROGRAM", result.messages)
 
-    def test_new_that_goes_to_jemalloc_unseen_marks_the_trace(self):
-        for call, status in ("new char[100]", 2), ("malloc(100)", 0):
-            with self.subTest(call):
-                self.write("app.cc", f"#include <stdlib.h>\nvoid *volatile block;\nint main() {{ block = {call}; }}\n")
-                subprocess.run(["c++", "-o", "app", "app.cc", "-Wl,--no-as-needed", "-l:libjemalloc.so.2"], cwd=self.folder, check=True)
-                self.assertEqual("libjemalloc" in self.record("./app").messages, status == 2)
-                self.assertEqual(self.check("run.zst").status, status)
+    def test_what_goes_past_heaptrack_marks_the_trace(self):
+        jemalloc = "-Wl,--no-as-needed", "-l:libjemalloc.so.2"
+        for call, libraries, cause in (
+            ("new char[100]", jemalloc, "libjemalloc"),
+            ("new (std::nothrow) char[100]", jemalloc, "libjemalloc"),
+            ("malloc(100)", jemalloc, None),
+            ("new char[100]", ("-lstdc++", *jemalloc), None),
+            ("aligned_alloc(64, 128)", (), None),
+        ):
+            with self.subTest(call=call, libraries=libraries):
+                self.write("app.cc", f"#include <new>\n#include <stdlib.h>\nvoid *volatile block;\nint main() {{ block = {call}; }}\n")
+                subprocess.run(["c++", "-o", "app", "app.cc", *libraries], cwd=self.folder, check=True)
+                messages = self.record("./app").messages
+                self.assertEqual((self.check("run.zst").status, "not recorded" in messages), (2, True) if cause else (0, False))
+                self.assertIn(cause or "", messages)
+
+    def test_a_leak_by_memalign_passes_no_limit(self):
+        self.write("app.c", "#include <malloc.h>\nvoid *volatile block;\nint main(void) { block = malloc(1); block = memalign(64, 9000000); }\n")
+        subprocess.run(["cc", "-o", "app", "app.c"], cwd=self.folder, check=True)
+        self.record("./app")
+        self.assertNotEqual(self.stackdive("check", "--max=leaked=1MB", "run.zst").status, 0)
+
+    def test_closing_every_descriptor_marks_the_trace(self):
+        self.build()
+        self.assertIn("closed heaptrack's descriptor", self.record("./app", "close").messages)
+        self.assertEqual(self.check("run.zst").status, 2)
 
     def test_a_launcher_is_moved_before_record(self):
         self.assertIn("nice -n 5 stackdive record -- true", self.record("--", "nice", "-n", "5", "true").messages)

@@ -71,10 +71,10 @@ void *volatile block;
 int main(int count, char **words)
 {
     block = malloc(1 << 20);
-    if (fork() != 0) return wait(NULL) < 0;
+    if (fork() != 0) return *words[2] != 'd' && wait(NULL) < 0;
     for (int i = atoi(words[1]); i > 0; i--) block = malloc(1 << 20);
     sleep(1);
-    if (*words[2] == 'k') raise(SIGKILL);
+    if (*words[2] == 'k' || *words[2] == 'd') raise(SIGKILL);
     if (*words[2] == '_') _exit(0);
     return 0;
 }
@@ -207,6 +207,7 @@ class Sampled(RecordTest):
             (1, "kill", "wrote no dump"),
             (1, "_exit", "wrote no dump"),
             (40, "kill", "ended by a signal or _exit"),
+            (1, "daemon", "wrote no dump"),
             (1, "exit", None),
         ):
             with self.subTest(megabytes=megabytes, ending=ending):
@@ -214,6 +215,16 @@ class Sampled(RecordTest):
                 result = self.check()
                 self.assertEqual(result.status, 2 if cause else 0, result.messages)
                 self.assertIn(cause or "ok", result.messages + result.text)
+
+    def test_a_shell_may_end_unseen_but_a_large_program_may_not(self):
+        self.build("#include <stdlib.h>\n#include <string.h>\n#include <unistd.h>\nint main(void) { memset(malloc(6 << 20), 1, 6 << 20); sleep(1); _exit(0); }")
+        self.record("--sampled", "bash", "-c", "./app; true")
+        self.assertIn("wrote no dump", self.check().messages)
+
+        often = environment(MALLOC_CONF="lg_prof_interval:16,lg_prof_sample:10")
+        self.record("--sampled", "sh", "-c", "i=0; while [ $i -lt 9000 ]; do i=$((i + 1)); done; sleep 0.3; true", env=often)
+        self.assertTrue(list(self.folder.glob("run/*.i*.heap")))
+        self.assertEqual(self.check().status, 0)
 
     def test_the_users_settings_survive(self):
         own = environment(MALLOC_CONF="lg_prof_sample:10,abort:true,", LD_PRELOAD="libz.so.1")

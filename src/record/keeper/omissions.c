@@ -79,14 +79,14 @@ static void note_bypass(struct session *session)
         bypass_add_module(bypass, *path);
     string_list_free(&paths);
 
-    const char *caller = session->has_told_of_bypass ? NULL : bypass_find_caller(bypass);
-    if (!caller)
+    char *missing = session->has_told_of_bypass ? NULL : bypass_describe(bypass);
+    if (!missing)
         return;
     session->has_told_of_bypass = true;
-    note(session,
-         string_format("what %s gets from %s by new, or by that library's own functions, "
-                       "is not recorded. Start the program with: stackdive record --sampled",
-                       caller, bypass->allocator));
+    note(session, string_format("%s is not recorded. Start the program with: stackdive record "
+                                "--sampled",
+                                missing));
+    free(missing);
 }
 
 void session_note_traced_omissions(struct session *session)
@@ -141,12 +141,27 @@ static void note_findings(struct session *session)
     session->has_noted_recorded_workers = true;
 }
 
+/* heaptrack goes on writing to that number, whichever file has it next. */
+static void note_closed_pipe(struct session *session)
+{
+    if (session->has_told_of_closing || session->has_told_of_exec ||
+        !session->pipe.drain.has_stream ||
+        !descriptor_watch_sees_loss(&session->descriptor, session->program, session->pipe.fifo))
+        return;
+    session->has_told_of_closing = true;
+    note(session,
+         string_copy("the program has closed heaptrack's descriptor, so the rest is missing, "
+                     "and heaptrack may write into a file that the program opens in its "
+                     "place. Check its files, and use: stackdive record --sampled"));
+}
+
 void session_note_omissions(struct session *session)
 {
     if (!session->has_pipe)
         return;
     lookout_look(&session->lookout);
     note_findings(session);
+    note_closed_pipe(session);
 }
 
 void session_note_last_omissions(struct session *session)

@@ -176,6 +176,7 @@ void sampling_check(struct session *session)
 {
     struct sampling *sampling = &session->sampling;
     archive_tend(&sampling->archive, session_elapsed(session), false);
+    sampling->forks.program = session->program;
     forks_look(&sampling->forks);
     tell_of_losses(session);
     tell_of_brisk_dumps(session);
@@ -197,7 +198,7 @@ static void note_silent_workers(struct session *session)
         count += !archive_knows(&session->sampling.archive, *worker);
     if (count > 0)
         note(session, NOTE_KIND_INCOMPLETE,
-             string_format("%" PRId64 " of the forked workers wrote no dump, so their heaps are "
+             string_format("%" PRId64 " of the processes wrote no dump, so their heaps are "
                            "missing. Let them call exit, or have them dump for each MiB with "
                            "MALLOC_CONF=lg_prof_interval:20",
                            count));
@@ -211,7 +212,7 @@ static void note_ends(struct session *session)
     ARRAY_EACH (process, session->sampling.archive.processes) {
         if (!process->release_text)
             continue;
-        abrupt_count += process->end > 0 && !process->newest.is_final;
+        abrupt_count += process->end > 0 && !process->newest.is_final && !process->is_shell;
         early_count +=
             process->end > 0 && process->end + LONGEST_SHUTDOWN < session_elapsed(session);
     }

@@ -4,6 +4,7 @@
 #include "../counters/counter_file.h"
 #include "../link.h"
 #include "../processes/bypass.h"
+#include "../processes/descriptor_watch.h"
 #include "../processes/forks.h"
 #include "../processes/lookout.h"
 #include "../sampled/archive.h"
@@ -45,7 +46,9 @@ struct session {
     struct keeping keeping;
     struct lookout lookout;
     struct bypass bypass;
+    struct descriptor_watch descriptor; /* the program's, for the FIFO */
     bool has_told_of_bypass;
+    bool has_told_of_closing;
     bool has_told_of_workers;
     bool has_told_of_exec;
     bool has_noted_recorded_workers;

@@ -37,7 +37,7 @@ static bool table_has(int file, const ElfW(Shdr) * table, const ElfW(Shdr) * str
     for (size_t i = 0; i < table->sh_size / sizeof *symbols && !is_found; i++)
         is_found = ELF64_ST_BIND(symbols[i].st_info) == STB_GLOBAL &&
                    symbols[i].st_name < strings->sh_size &&
-                   span_is_listed(span_of(names + symbols[i].st_name), wanted);
+                   span_starts_with_any(span_of(names + symbols[i].st_name), wanted);
     free(symbols);
     free(names);
     return is_found;
@@ -58,12 +58,12 @@ static bool file_has(int file, const char *const *wanted)
     return false;
 }
 
-bool dynamic_symbols_include(const char *path, const char *const *names)
+bool dynamic_symbols_include(const char *path, const char *const *starts)
 {
     int file = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
     if (file < 0)
         return false;
-    bool has_any = file_has(file, names);
+    bool has_any = file_has(file, starts);
     close(file);
     return has_any;
 }

@@ -3,5 +3,5 @@
 
 #include <stdbool.h>
 
-/* Whether it has any of the names, which end with NULL. False for a file that cannot be read. */
-bool dynamic_symbols_include(const char *path, const char *const *names);
+/* Whether a name starts with one of these, which end with NULL. False if it cannot be read. */
+bool dynamic_symbols_include(const char *path, const char *const *starts);

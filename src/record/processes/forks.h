@@ -1,18 +1,20 @@
-/* The forked copies among our descendants, however deep: those that work on without an exec. */
+/* The workers among our descendants: forked copies, and other programs that take much memory. */
 #pragma once
 
 #include "base/units.h"
 #include "process.h"
 
-/* A copy that may yet turn out to run another program. */
-struct young_fork {
+/* One that may yet turn out to be a worker. */
+struct descendant {
     struct process process;
     instant first_seen;
+    bool is_fork;
 };
 
 struct forks {
-    pid_t newest; /* of the system, at the last look */
-    ARRAY(struct young_fork) young;
+    pid_t program; /* that we have started */
+    pid_t newest;  /* of the system, at the last look */
+    ARRAY(struct descendant) watched;
     pid_list workers; /* the first few thousand that are not forgotten; they may have ended */
 };
 

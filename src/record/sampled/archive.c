@@ -1,5 +1,6 @@
 #include "archive.h"
 
+#include "../processes/process.h"
 #include "base/text.h"
 #include "jemalloc.h"
 #include "model/recording_mark.h"
@@ -201,6 +202,9 @@ void archive_add(struct archive *archive, struct spooled_dump dump, instant now)
     process->newest =
         (struct kept_dump){ .time = now, .live_bytes = live_bytes, .is_final = dump.is_final };
     process->end = dump.is_final ? now : 0;
+    struct process alive;
+    if (process_read(dump.process, &alive))
+        process->is_shell = process_runs_shell(dump.process);
     string_replace(&process->release_text, jemalloc_empty_dump(dump.text));
     string_replace(&process->newest_text, dump.text);
     keep_limits(archive);

@@ -38,6 +38,7 @@ struct dumping_process {
     struct kept_dump newest;
     char *newest_text;  /* NULL once it is written */
     instant end;        /* when it was first seen to have ended; 0 until then */
+    bool is_shell;      /* dash always ends by _exit */
     char *release_text; /* NULL once it is released */
 };
 

@@ -27,6 +27,7 @@ struct drain {
     atomic_bool ends_when_dry;
     atomic_bool is_cut; /* no more is taken in */
     atomic_bool has_given_up;
+    atomic_bool has_stream;
     atomic_bool has_second_stream; /* another program began to write, and the text ends there */
     atomic_bool has_seen_flush;    /* heaptrack sent less than a full buffer, as it does at exit */
     atomic_bool may_end_in_flush;  /* the last read may hide one */
@@ -37,7 +38,6 @@ struct drain {
     size_t sent;
     size_t whole;
     size_t credit; /* what may be read although the backlog is long */
-    bool has_stream;
     instant last_progress;
     instant last_padding;
     bool needs_padding;
