@@ -88,3 +88,6 @@ bool export_check_stream(const struct export_options *asked, FILE *out, struct e
  */
 bool export_write(const struct result *result, const struct export_options *asked, FILE *out,
                   struct progress *progress, struct error *error);
+
+/* How many active leak rules the format "lsan" leaves out. */
+size_t export_count_lost_on_lsan(const struct rule_list *list);

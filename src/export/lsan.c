@@ -4,6 +4,8 @@
 #include "analysis/accounts/account.h"
 #include "syntax/escape.h"
 
+#include <string.h>
+
 /* A stray byte counts too, as a terminal may take it for one. */
 static bool is_control(uint32_t character)
 {
@@ -16,6 +18,12 @@ static bool has_control(const char *text)
         if (is_control(text_next_character(&text)))
             return true;
     return false;
+}
+
+/* Our own names for code that has none: svc+0x2790, svc@0x279b. */
+static bool has_offset(const char *text)
+{
+    return strstr(text, "+0x") || strstr(text, "@0x");
 }
 
 /* It takes any `$` for the end of the name, and cannot spell a control character. */
@@ -40,8 +48,20 @@ static void write_expansion(const struct export_job *job, rule_id id, const char
                names.count > 0 ? "# the names in this trace for " : "# no name in this trace for ",
                rule);
     ARRAY_EACH (name, names)
-        write_exact_rule(job->out, *name);
+        if (!has_offset(*name))
+            write_exact_rule(job->out, *name);
     string_list_free(&names);
+}
+
+size_t export_count_lost_on_lsan(const struct rule_list *list)
+{
+    size_t count = 0;
+    struct rule_parts parts;
+    ARRAY_EACH (rule, list->rules)
+        count += rule->is_enabled && rule_split(span_of(rule->text), &parts) &&
+                 parts.action == RULE_LEAK &&
+                 (parts.syntax == RULE_STACK || has_offset(rule->text));
+    return count;
 }
 
 bool lsan_write(const struct export_job *job, struct error *error)
@@ -64,6 +84,8 @@ bool lsan_write(const struct export_job *job, struct error *error)
             line_write(job->out, "# left out, as LeakSanitizer has no such rule: ", rule->text);
         else if (parts.syntax == RULE_REGEX)
             write_expansion(job, id, rule->text);
+        else if (has_offset(rule->text))
+            line_write(job->out, "# left out, as LeakSanitizer matches no address: ", rule->text);
         else if (has_control(rule->text))
             line_write(job->out, "# left out, as it has a control character: ", rule->text);
         else

@@ -42,3 +42,13 @@ class LeakLoop(TerminalTest):
 
         self.assertEqual(self.run_shop(options="suppressions=leaks.lsan").returncode, 0)
         self.assertIn(" 7 byte(s) leaked", self.run_shop("more", options="suppressions=leaks.lsan").stderr)
+
+    def test_a_rule_for_an_address_is_not_passed_off_as_one_for_the_sanitizer(self):
+        log = self.write("log", sanitizer().replace("in load /src/shop.c:4:9", " (/bin/shop+0x12)"))
+        tmux = self.explore(f"--no-symbolize {log}")
+        tmux.expect("[shop]")
+        tmux.press("x")
+        tmux.expect("leak:^shop@0x")
+        tmux.press("Enter", "L", "Enter")
+        tmux.expect("without 1 rule")
+        self.assertNotIn("\nleak:", (self.folder / "leaks.lsan").read_text())

@@ -79,7 +79,14 @@ static bool write_file(struct explorer *explorer, const char *path, struct error
     bool keeps_former = output.former != NULL;
     if (!output_commit(&output, error))
         return false;
-    if (keeps_former)
+    size_t lost = export_format_of_path(path) == export_format_named("lsan", error)
+                      ? export_count_lost_on_lsan(&explorer_query(explorer)->rules)
+                      : 0;
+    if (lost > 0)
+        explorer_tell(explorer, ROLE_WARNING,
+                      "Wrote %s without %zu rule%s: LeakSanitizer matches only names", path, lost,
+                      text_plural(lost));
+    else if (keeps_former)
         explorer_tell(explorer, ROLE_PLAIN, "Wrote %s; the former file is %s" FORMER_SUFFIX, path,
                       path);
     else
