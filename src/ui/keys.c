@@ -59,7 +59,7 @@ const struct keymap global_keys = { "Anywhere", .bindings = (const struct bindin
     { { 'E' }, ACTION_EDITOR, NULL, "Open this line in $VISUAL or $EDITOR" },
     { { 'w' }, ACTION_WRITE, "write", "Write this subtree to a file" },
     { { 'y' }, ACTION_COPY, NULL, "Copy this subtree to the tmux buffer or clipboard" },
-    { { 'R' }, ACTION_RELOAD, NULL, "Read the files again, keeping your place" },
+    { { 'R' }, ACTION_RELOAD, NULL, "Read the trace again, keeping your place" },
     { { 'Z' }, ACTION_PAUSE, "pause", "Pause a live view, or go on; reading never stops" },
     { { 'B' }, ACTION_MARK_NOW, "mark", "Mark this moment: show a live trace's growth since" },
     { { '!' }, ACTION_WARNINGS, NULL, "Read the warnings in full" },

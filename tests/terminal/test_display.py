@@ -1,7 +1,9 @@
 """Terminals of all sizes and abilities."""
 
+import json
 import re
 
+from cli.test_v8 import snapshot
 from support import heaptrack
 
 from .terminals import TerminalTest
@@ -25,6 +27,16 @@ class Display(TerminalTest):
         tmux.press("j", "l")
         tmux.resize(80, 24)
         tmux.expect("format_row", "q quit", without=["ALLOCATIONS"])
+
+    def test_a_secret_in_a_heaps_strings_is_masked(self):
+        self.write("heap", json.dumps(snapshot(("string", "--db-password=hunter2", 40, []))))
+        for options, shown in ("", '"--db-password=***"'), ("--full-command", "hunter2"):
+            tmux = self.explore(f"{options} heap")
+            tmux.expect("q quit")
+            tmux.press("BTab")
+            tmux.expect("RETAINED")
+            tmux.press("Enter")
+            tmux.expect(shown)
 
     def test_colour_only_where_it_is_wanted(self):
         self.assertRegex(self.output_of_a_visit("shop"), COLOUR)

@@ -1,5 +1,6 @@
 #include "objects_parts.h"
 
+#include "base/secrets.h"
 #include <inttypes.h>
 
 enum {
@@ -118,9 +119,14 @@ static void draw_object_name(struct pen *pen, const struct result *result, struc
     if (item.repeats > 0)
         pen_print(pen, ROLE_STRONG, " (last of %s in a row)",
                   format_count((int64_t)item.repeats + 1).text);
-    if (graph->title.count > 0 && graph->title.items[item.object] != NO_STRING)
-        pen_print(pen, ROLE_FAINT, " \"%s\"",
-                  trace_text(result->trace, graph->title.items[item.object]));
+    if (graph->title.count == 0 || graph->title.items[item.object] == NO_STRING)
+        return;
+
+    /* The heap has the command's words too. */
+    const char *title = trace_text(result->trace, graph->title.items[item.object]);
+    char *shown = result->query.has_full_command ? string_copy(title) : secrets_mask(title);
+    pen_print(pen, ROLE_FAINT, " \"%s\"", shown);
+    free(shown);
 }
 
 static void draw_object(struct pen pen, const struct result *result, struct instance item,

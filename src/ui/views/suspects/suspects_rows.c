@@ -37,6 +37,9 @@ static void draw_name(struct pen pen, const struct explorer *explorer,
         rows += neighbour->label == suspect->label;
 
     char *place = format_place_note(pen.canvas, suspect->source);
+    if (rows > 1 && !*place && suspect->allocator != NO_ID)
+        string_replace(&place, string_format("via %s", result_name(explorer_result(explorer),
+                                                                   suspect->allocator)));
     if (rows > 1 && *place) {
         pen_right(&pen, ROLE_SOURCE, place);
         pen_take_right(&pen, 1);
