@@ -2,4 +2,4 @@
 #pragma once
 
 /* An export is a whole file, so without this a cut-off trace would come back as a sound one. */
-#define NOTE_INCOMPLETE "it was exported from a trace that is cut off or damaged"
+#define NOTE_INCOMPLETE "it was exported from a trace that is cut off, damaged or incomplete"

@@ -90,7 +90,6 @@ struct metric {
     bool is_snapshot;     /* a range picks a moment, rather than counting from zero */
     bool is_held;         /* it weighs the objects of a heap dump */
     bool is_short;        /* some of it was not reported, so its total is only a lower bound */
-    bool lacks_stacks;    /* some of it is on a placeholder, and may be any function's */
     ARRAY(int64_t) costs; /* of the whole run, by site */
 };
 

@@ -212,11 +212,16 @@ bool export_write(const struct result *result, const struct export_options *aske
     return is_written && progress_check(progress, error);
 }
 
-string_list export_stored_warnings(const struct result *result)
+string_list export_stored_warnings(const struct result *result, enum stored_metrics metrics)
 {
-    string_list warnings = result_warnings(result);
+    bool is_incomplete = result_metric(result)->is_short;
+    ARRAY_EACH (metric, result->trace->metrics)
+        is_incomplete |= metric->is_short && metrics == EVERY_METRIC;
     ARRAY_EACH (recording, result->trace->recordings)
-        if (recording_is_incomplete(recording) && !string_list_has(&warnings, NOTE_INCOMPLETE))
-            string_list_add(&warnings, NOTE_INCOMPLETE);
+        is_incomplete |= recording_is_incomplete(recording);
+
+    string_list warnings = result_warnings(result);
+    if (is_incomplete && !string_list_has(&warnings, NOTE_INCOMPLETE))
+        string_list_add(&warnings, NOTE_INCOMPLETE);
     return warnings;
 }

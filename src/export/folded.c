@@ -96,7 +96,7 @@ static void write_rows(struct stack_line *line, const struct listing *listing, b
 /* The format has no comments, but its readers skip a line that does not end in a number. */
 static void write_warnings(const struct export_job *job)
 {
-    string_list warnings = export_stored_warnings(job->result);
+    string_list warnings = export_stored_warnings(job->result, CHOSEN_METRIC);
     ARRAY_EACH (warning, warnings) {
         line_continue(job->out, "# warning (", *warning);
         fputs(")\n", job->out);

@@ -12,8 +12,13 @@ export_writer massif_write;
 export_writer lsan_write;
 export_writer dot_write;
 
+enum stored_metrics {
+    CHOSEN_METRIC,
+    EVERY_METRIC,
+};
+
 /* The warnings for a format that can be read back as a trace. The caller frees them. */
-string_list export_stored_warnings(const struct result *result);
+string_list export_stored_warnings(const struct result *result, enum stored_metrics metrics);
 
 /* With a tree in every `interval`th snapshot, the peak and the last; in none for 0. */
 bool massif_write_snapshots(const struct export_job *job, size_t interval, struct error *error);

@@ -186,6 +186,14 @@ class Unmeasured(CheckTest):
         self.assert_unjudged("leaked=1kB", ["--focus=parse", "after"], "--focus 'parse'")
         self.assert_unjudged("leaked=1kB", ["--hidden-by=leak:parse", "after"], "--hidden-by")
 
+    def test_a_base_that_cannot_show_the_focus_is_not_zero(self):
+        self.write("stripped", "v 10400 3\ns 3 app\ni 10 1\nt 1 0\na 44c 1\n+ 0\n# strings: 1\n# ips: 1\n")
+        self.assert_unjudged("leaked=5%", ["--diff=stripped", "--focus=parse", "after"], "lacks names")
+
+        for name, thread in ("old", 7), ("new", 8):
+            self.write(name, f"app {thread}/{thread} 1.0: 10 cycles:\n\t1 main (/app)\n\n")
+        self.assert_unjudged("cycles=5%", ["--diff=old", "--threads=8", "new"], "those threads")
+
     def test_a_match_that_costs_nothing_is_a_true_pass(self):
         self.write("after", heaptrack(AFTER + "\n+8 main;tidy\n-8 main;tidy"))
         for option in ("--focus=tidy", "--match=tidy", "--subtree=main;tidy", "--suppress=leak:main"):

@@ -165,6 +165,19 @@ class Logs(ProgramTest):
             with self.subTest(log=log, limit=limit):
                 self.assertEqual(self.stackdive("check", "--max", limit, self.write("log", log)).status, status)
 
+    def test_neither_an_export_nor_a_diff_makes_a_part_the_whole(self):
+        self.write("part", marked(7, *loss("30 (10 direct, 20 indirect)")))
+        self.write("whole", marked(7, *loss(10), *loss(20, "indirectly lost", 2)))
+        self.assertEqual(self.stackdive("check", "--max=leaked_blocks=0", "--diff=part", "whole").status, 2)
+        self.succeed("export", "-o", "part.pb.gz", "part")
+        self.assertEqual(self.stackdive("check", "--max=leaked_blocks=1", "part.pb.gz").status, 2)
+        self.succeed("export", "-o", "part.folded", "part")
+        self.succeed("check", "--max=count=30", "part.folded")
+
+        summary = "LEAK SUMMARY:", "definitely lost: 5,000 bytes in 2 blocks", "still reachable: 0 bytes in 0 blocks"
+        self.succeed("export", "-o", "summed.pb.gz", self.write("summed", marked(7, *loss(10), *summary)))
+        self.assertIn("has no stacks", self.stackdive("check", "--max=leaked=1kB", "--focus=load", "summed.pb.gz").messages)
+
     def test_what_has_no_stack_may_belong_to_any_focus(self):
         self.write("short", sanitizer(summed=5000))
         self.write("whole", sanitizer())

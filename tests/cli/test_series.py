@@ -134,6 +134,32 @@ class Dumps(SeriesTest):
             self.assertEqual(self.stackdive("check", "--max=growth=700kB/min", "dumps").status, status)
         self.succeed("check", "--max=growth=1200kB/min", "dumps")
 
+    def test_a_quiet_process_does_not_vouch_for_one_with_few_dumps(self):
+        for n in range(20):
+            self.dump(n, {1: 10**6}, pid=7, second=60 * n)
+        for gain, status in (0, 0), (10**8, 2):
+            for n in range(2):
+                self.dump(n, {2: 10**6 + gain * n}, pid=8, second=1100 * n)
+            for options in ["--max=growth=1MB/min"], ["--max=leaked=1MB", "--time=300s..500s"]:
+                for threads in [], ["--threads=8"]:
+                    result = self.stackdive("check", *options, *threads, "dumps")
+                    self.assertEqual(result.status, status, (options, threads, result.messages))
+        self.succeed("check", "--max=growth=1MB/min", "--threads=7", "dumps")
+
+    def test_few_dumps_do_not_overstate_the_rate(self):
+        self.leak(count=8, pause=60)
+        [row, *_] = self.export_json("--view=suspects", "dumps")["suspects"]
+        self.assertAlmostEqual(row["bytes_per_minute"], 10**6, delta=10**4)
+        self.assertEqual(row["since_ms"], 0)
+
+    def test_uneven_dumps_or_a_range_change_neither_rate_nor_onset(self):
+        for number, minute in enumerate([0, 30, 85, 88, 90, 92, 95, 98, 100]):
+            self.dump(number, {1: 10**6 * (minute + 1)}, second=60 * minute)
+        for options, since in ([], 0), (["--time=29m..99m"], 29 * 60_000):
+            [row] = self.export_json("--view=suspects", *options, "dumps")["suspects"]
+            self.assertAlmostEqual(row["bytes_per_minute"], 10**6, delta=2 * 10**4)
+            self.assertEqual(row["since_ms"], since)
+
     def test_too_few_dumps_pass_no_limit_on_growth(self):
         self.leak(count=3, pause=60)
         self.assertEqual(self.stackdive("check", "--max=growth=1GB/min", "dumps").status, 2)

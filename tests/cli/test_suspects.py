@@ -213,6 +213,14 @@ class SuspectsTest(ProgramTest):
         for limit, options, status in ("20MB", [], 2), ("20MB", ["--allow-incomplete"], 0), ("5MB", [], 1), ("60MB", [], 0):
             self.assertEqual(self.stackdive("check", f"--max=growth={limit}/min", *options, "run").status, status, limit)
 
+    def test_a_few_blocks_that_the_exit_frees_pass_a_limit(self):
+        events = ["+100 main;steady", "@3960"]
+        for time in range(3962, 4002, 2):
+            events += ["+1000 main;report", f"@{time}"]
+        self.write("run", heaptrack("\n".join([*events, "-1000x20 main;report", "@4002"])))
+        self.assertEqual(self.shapes("run")["report"], "growing")
+        self.succeed("check", "--max=growth=5MB/min", "run")
+
     def test_a_very_short_run_shows_no_plateau_and_no_spike(self):
         leak = [f"+1000 main;leak\n@{time}" for time in range(10, 110, 10)]
         for events in leak + ["@140"], ["+1000x10 main;leak", "-1000x10 main;leak", "@10"]:

@@ -38,11 +38,13 @@ enum gap_kind {
     GAP_NO_EVENTS,  /* a recording is empty */
     GAP_NO_METRIC,  /* a newer or merged recording does not measure it */
     GAP_NO_BASE,    /* the base does not measure it, so the growth may also be less */
+    GAP_BLIND_BASE, /* nor can it match the query, for lack of names or of such a track */
     GAP_NO_MATCH,   /* the query selects no stack of the newer trace */
     GAP_INCOMPLETE, /* a recording is cut off or damaged */
     GAP_SHORT,      /* some of the metric was not reported */
     GAP_NO_STACKS,  /* or has no stacks, and the query picks among stacks */
     GAP_UNSEEN,     /* the range has no snapshot */
+    GAP_SPARSE,     /* or too few of a process that may have exceeded the limit */
     GAP_NO_TREE,    /* the query picks among stacks of another moment than the total's */
     GAP_NO_COURSE,  /* a recording does not follow the live heap over time */
     GAP_TOO_SHORT,  /* it does, but too briefly to show a trend */

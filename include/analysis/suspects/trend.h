@@ -63,6 +63,7 @@ enum trend_motion {
 struct trend {
     enum trend_shape shape;
     size_t since;  /* the slice in which the growth began */
+    size_t until;  /* and that in which it ended: COURSE_END, unless a clean-up came */
     double growth; /* its pace since then, in bytes for the whole range; 0 unless growing */
     double doubtful_growth; /* the pace of a rise that sampling alone could have caused */
     int64_t held;           /* at the end, or before the clean-up if there is one */

@@ -121,9 +121,8 @@ enum timing {
 
 void builder_time_metric(struct builder *builder, metric_id metric, enum timing timing);
 
-/* For a metric that is_short or lacks_stacks. A warning has to say why. */
+/* For a metric that is_short. A warning has to say why. */
 void builder_mark_short(struct builder *builder, metric_id metric);
-void builder_mark_lack_of_stacks(struct builder *builder, metric_id metric);
 
 /* An overflow, here or in the reader's own sums, fails the trace in builder_finish. */
 void builder_add_cost(struct builder *builder, metric_id metric, site_id site, int64_t amount);

@@ -6,6 +6,9 @@
 /* Stands for the callers that massif found too small to list. */
 #define BELOW_THRESHOLD_NAME "(below threshold)"
 
+/* Stands for the stacks of what a report only sums up. */
+#define UNLISTED_NAME "(not listed)"
+
 /* The readable form of a symbol, without Rust's hash; NULL if the symbol is already that. */
 char *name_demangle(const char *symbol);
 

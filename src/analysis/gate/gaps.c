@@ -4,6 +4,8 @@
 #include "../engine/stages.h"
 #include "analysis/time/counters.h"
 #include "model/leak_kinds.h"
+#include "model/names/runtime.h"
+#include "model/naming/call_site.h"
 
 static bool has_cost(const struct trace *trace, site_id site)
 {
@@ -103,4 +105,40 @@ bool query_selects_nothing(const struct result *result, metric_id metric)
     string_list_free(&selectors);
 
     return is_narrowed && !has_match(result, metric);
+}
+
+static bool lacks_names(const struct result *result, bool is_base)
+{
+    const struct trace *trace = result->trace;
+    for (site_id site = 0; site < result->sites->count; site++) {
+        if (site_is_base(result->sites, site) != is_base)
+            continue;
+        struct frame_walk walk = site_walk_frames(result->sites, site);
+        for (const struct frame *frame; (frame = frame_walk_next(&walk));) {
+            const struct function *function = &trace->functions.items[frame->function];
+            if (function_is_nameless(function) && function->module != NO_STRING &&
+                !function_is_runtime(trace, frame))
+                return true;
+        }
+    }
+    return false;
+}
+
+bool base_is_blind(const struct result *result)
+{
+    bool has_site = false;
+    bool has_kept_site = false;
+    for (site_id site = 0; site < result->sites->count; site++) {
+        if (!site_is_base(result->sites, site))
+            continue;
+        has_site = true;
+        if (result->stages->hidden[site] & HIDDEN_TRACK)
+            continue;
+        has_kept_site = true;
+        slot_id slot = result->tree->shape->slot_of_site[site];
+        if (slot != NO_ID && tree_holds_slot(result->tree, result->top, slot))
+            return false;
+    }
+    return has_site &&
+           (!has_kept_site || (lacks_names(result, true) && !lacks_names(result, false)));
 }

@@ -10,6 +10,13 @@ bool limit_is_exceeded(struct limit limit, int64_t change, int64_t before)
            (long double)limit.amount * (long double)amount_magnitude(before);
 }
 
+/* A whole run's total proves no excess in a part, nor does growth from a base that is too low. */
+static bool can_exceed(const struct result *result, enum gap_kind gap)
+{
+    return gap != GAP_NO_TIMES && gap != GAP_NO_BASE && gap != GAP_BLIND_BASE &&
+           gap != GAP_UNSEEN && !(gap == GAP_SHORT && trace_base(result->trace));
+}
+
 struct judgement gate_judge(const struct result *result, struct limit limit, bool allows_incomplete)
 {
     static struct judgement (*const measures[])(const struct result *, struct limit, bool) = {
@@ -19,10 +26,8 @@ struct judgement gate_judge(const struct result *result, struct limit limit, boo
     };
     struct judgement judgement = measures[limit.kind](result, limit, allows_incomplete);
 
-    /* A whole run's total proves no excess in a part, nor does growth from a made-up zero. */
-    bool can_exceed = judgement.gap.kind != GAP_NO_TIMES && judgement.gap.kind != GAP_NO_BASE &&
-                      judgement.gap.kind != GAP_UNSEEN;
-    if (can_exceed && limit_is_exceeded(limit, judgement.change, judgement.before))
+    if (can_exceed(result, judgement.gap.kind) &&
+        limit_is_exceeded(limit, judgement.change, judgement.before))
         judgement.outcome = OUTCOME_EXCEEDED;
     else
         judgement.outcome = judgement.gap.kind == GAP_NONE ? OUTCOME_WITHIN : OUTCOME_UNKNOWN;

@@ -66,10 +66,13 @@ struct judgement measure_growth(const struct result *result, struct limit limit,
             MAX(proven_rate(judgement.suspects.ranked.items, limit), 1);
     ARRAY_EACH (suspect, judgement.suspects.ranked)
         if (judgement.gap.kind == GAP_NONE && !allows_incomplete && suspect->rate > limit.amount &&
-            judgement.change <= limit.amount)
+            !suspect->trend.has_clean_up && judgement.change <= limit.amount)
             judgement.gap.kind = GAP_BRIEF;
     if (judgement.gap.kind == GAP_NONE && !allows_incomplete &&
         judgement.suspects.doubtful_rate > limit.amount)
         judgement.gap.kind = GAP_NOISY;
+    if (judgement.gap.kind == GAP_NONE && !allows_incomplete && judgement.change <= limit.amount &&
+        sparse_may_grow_faster(result, limit.amount))
+        judgement.gap.kind = GAP_SPARSE;
     return judgement;
 }

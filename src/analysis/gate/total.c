@@ -5,6 +5,7 @@
 #include "analysis/accounts/comparison.h"
 #include "analysis/accounts/untracked.h"
 #include "analysis/time/time_range.h"
+#include "model/names/names.h"
 
 static enum gap_kind lack_of_metric(const struct result *result, const struct recording *recording,
                                     const struct limit *limit)
@@ -13,16 +14,31 @@ static enum gap_kind lack_of_metric(const struct result *result, const struct re
     return recording_own_metric(recording, limit->metric) == NO_ID ? GAP_NO_METRIC : GAP_NONE;
 }
 
-static enum gap_kind lack_in_metric(const struct result *result, const struct metric *metric)
+static bool has_unlisted_cost(const struct result *result, metric_id metric)
 {
-    if (metric->is_short)
+    const struct trace *trace = result->trace;
+    struct site_column column = result_column(result, metric);
+    for (struct id_walk site = { .set = column.costly }; id_walk_next(&site);) {
+        struct frame_walk walk = site_walk_frames(result->sites, site.id);
+        const struct frame *frame = frame_walk_next(&walk);
+        if (frame && site_column_cost(column, site.id) != 0 &&
+            text_equals(trace_text(trace, trace->functions.items[frame->function].name),
+                        UNLISTED_NAME))
+            return true;
+    }
+    return false;
+}
+
+static enum gap_kind lack_in_metric(const struct result *result, metric_id metric)
+{
+    if (result->trace->metrics.items[metric].is_short)
         return GAP_SHORT;
 
     /* A cost without a stack still has its track. */
     string_list selectors = query_selectors(&result->query);
     bool picks_stacks = selectors.count > (track_filter_is_empty(&result->query.tracks) ? 0 : 1);
     string_list_free(&selectors);
-    return metric->lacks_stacks && picks_stacks ? GAP_NO_STACKS : GAP_NONE;
+    return picks_stacks && has_unlisted_cost(result, metric) ? GAP_NO_STACKS : GAP_NONE;
 }
 
 /* The first reason why the query's total of a metric cannot be relied on. */
@@ -38,13 +54,15 @@ static struct gap find_gap(const struct result *result, struct limit limit, bool
     if (base && recording_has_events(trace, base) &&
         recording_own_metric(base, limit.metric) == NO_ID)
         return (struct gap){ GAP_NO_BASE, base };
+    if (base && base_is_blind(result) && !query_selects_nothing(result, limit.metric))
+        return (struct gap){ GAP_BLIND_BASE, base };
 
     if (result->query.time && time_range_is_unseen(trace, limit.metric, result->range))
         return (struct gap){ .kind = GAP_UNSEEN };
 
     struct gap gap = gap_of_recordings(result, &limit, lack_of_metric, allows_incomplete);
     if (gap.kind == GAP_NONE && !allows_incomplete)
-        gap.kind = lack_in_metric(result, &trace->metrics.items[limit.metric]);
+        gap.kind = lack_in_metric(result, limit.metric);
     if (gap.kind == GAP_NONE && query_selects_nothing(result, limit.metric))
         gap.kind = GAP_NO_MATCH;
     return gap;
@@ -119,6 +137,11 @@ struct judgement measure_total(const struct result *result, struct limit limit,
     struct judgement judgement = measure(result, limit.metric);
     judgement.gap = find_gap(result, limit, allows_incomplete);
     bound_by_whole(result, limit, allows_incomplete, &judgement);
+    if (judgement.gap.kind == GAP_NONE && result->query.time && !allows_incomplete &&
+        !limit_is_exceeded(limit, judgement.change, judgement.before) &&
+        limit_is_exceeded(limit, judgement.change + sparse_unseen_gain(result, limit.metric),
+                          judgement.before))
+        judgement.gap.kind = GAP_SPARSE;
     return judgement;
 }
 

@@ -20,6 +20,7 @@ struct courses {
         size_t snapshot_count; /* as breakdown_count gives it */
     } * spans;
 
+    instant_list snapshot_times; /* where there is just one process */
     size_t process_count;
     size_t first;            /* the slice from which anything is held */
     size_t quiet;            /* the slice after which nothing at all is allocated */

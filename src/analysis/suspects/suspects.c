@@ -45,11 +45,12 @@ static int64_t rate_of(const struct trace *trace, double growth, const struct su
 
 static double steady_share(const struct trace *trace, const struct suspect *suspect)
 {
-    if (!unit_is_time(&trace_subject(trace)->axis) || suspect->trend.has_clean_up)
+    if (!unit_is_time(&trace_subject(trace)->axis))
         return 1;
     double length = (double)MAX(suspect->range.to - suspect->range.from, 1);
     double shortest = MIN((double)NANOSECONDS_PER_SECOND / length, 1.0 / 8);
-    return MIN((1 - slice_start(suspect->trend.since)) / shortest, 1);
+    return MIN((slice_start(suspect->trend.until) - slice_start(suspect->trend.since)) / shortest,
+               1);
 }
 
 static struct suspect judge(const struct owners *owners, const struct courses *courses, owner_id id,
@@ -72,10 +73,10 @@ static struct suspect judge(const struct owners *owners, const struct courses *c
     }
 
     struct time_range range = suspect.range = courses->spans[id].range;
+    suspect.since = time_in_slice(range, suspect.trend.since);
     suspect.rate = rate_of(trace, suspect.trend.growth, &suspect, is_base);
     suspect.steady_rate =
         rate_of(trace, suspect.trend.growth * steady_share(trace, &suspect), &suspect, is_base);
-    suspect.since = time_in_slice(range, suspect.trend.since);
     return suspect;
 }
 

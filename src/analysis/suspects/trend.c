@@ -89,6 +89,7 @@ static bool find_growth(const struct course *course, size_t top, struct trend *t
         trend->held = (int64_t)MIN((double)course->highest[top], reach);
     }
     trend->since = growth.since;
+    trend->until = trend->has_clean_up ? top : COURSE_END;
     trend->growth = growth.pace;
     return growth.pace > 0;
 }
@@ -166,8 +167,7 @@ struct trend trend_of(const struct course *course, size_t exit, int64_t period)
         trend.highest = MAX(trend.highest, course->highest[i]);
     size_t top = start_of_clean_up(course, exit);
     if (find_growth(course, top, &trend)) {
-        double length =
-            slice_start(trend.has_clean_up ? top : COURSE_END) - slice_start(trend.since);
+        double length = slice_start(trend.until) - slice_start(trend.since);
         if (!is_within_noise(trend.growth * length, trend.held, period))
             return trend;
         trend = (struct trend){ .doubtful_growth = trend.growth, .highest = trend.highest };

@@ -85,6 +85,13 @@ char *gap_describe(const struct result *result, struct limit limit, struct gap g
     case GAP_UNSEEN:
         return string_format("no snapshot%s lies in the range; widen it",
                              trace_base(result->trace) ? " of one side" : "");
+    case GAP_SPARSE:
+        return string_copy("a process that grew by more has too few snapshots in the range; take "
+                           "more, or judge the others with --allow-incomplete");
+    case GAP_BLIND_BASE:
+        return string_format("nothing in %s matches, as it lacks names or those threads; name it "
+                             "with --symbolize, or select what both sides have",
+                             file);
     case GAP_NO_TREE:
         return string_format("the snapshot of %s lacks a tree, so only its whole heap is known; "
                              "record with --detailed-freq=1, or judge the stacks of another "

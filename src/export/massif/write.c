@@ -32,7 +32,7 @@ static struct clock clock_of(const struct unit *axis)
 static void write_header(const struct export_job *job, struct clock clock)
 {
     line_write(job->out, "desc: ", job->reproduce);
-    string_list warnings = export_stored_warnings(job->result);
+    string_list warnings = export_stored_warnings(job->result, CHOSEN_METRIC);
     ARRAY_EACH (warning, warnings)
         line_write(job->out, "desc: warning: ", *warning);
     string_list_free(&warnings);

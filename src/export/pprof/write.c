@@ -26,7 +26,7 @@ static void write_facts(struct profile_draft *draft)
     if (subject->command)
         write_printable_comment(draft, PPROF_NOTE_COMMAND, subject->command);
 
-    string_list warnings = export_stored_warnings(result);
+    string_list warnings = export_stored_warnings(result, EVERY_METRIC);
     ARRAY_EACH (warning, warnings)
         write_printable_comment(draft, PPROF_NOTE_WARNING, *warning);
     string_list_free(&warnings);

@@ -46,7 +46,7 @@ static char *fold_location(const struct result *result, location_id id)
 /* Of the warnings, only this one is worth a line that heaptrack_print would not write. */
 static void note_if_incomplete(const struct result *result, FILE *out)
 {
-    string_list warnings = export_stored_warnings(result);
+    string_list warnings = export_stored_warnings(result, CHOSEN_METRIC);
     if (string_list_has(&warnings, NOTE_INCOMPLETE))
         fputs("# warning (" NOTE_INCOMPLETE ")\n", out);
     string_list_free(&warnings);

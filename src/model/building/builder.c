@@ -171,11 +171,6 @@ void builder_mark_short(struct builder *builder, metric_id metric)
     builder->trace->metrics.items[metric].is_short = true;
 }
 
-void builder_mark_lack_of_stacks(struct builder *builder, metric_id metric)
-{
-    builder->trace->metrics.items[metric].lacks_stacks = true;
-}
-
 int64_t *builder_costs(struct builder *builder, metric_id metric)
 {
     struct metric *owner = &builder->trace->metrics.items[metric];

@@ -133,7 +133,6 @@ static void append_costs(struct trace *joined, const struct trace *part,
         metric->is_timed &= source->is_timed;
         metric->is_held |= source->is_held;
         metric->is_short |= source->is_short;
-        metric->lacks_stacks |= source->lacks_stacks;
         ARRAY_EXTEND(metric->costs, (size_t)recording->first_site, 0);
         ARRAY_RESERVE(metric->costs, joined->sites.count);
         ARRAY_EACH (cost, source->costs)

@@ -1,11 +1,10 @@
 #include "findings.h"
 
 #include "../words.h"
+#include "model/names/names.h"
 
 #include <inttypes.h>
 #include <string.h>
-
-#define UNLISTED_NAME "(not listed)"
 
 /* Stands for both kinds of lost memory, where LeakSanitizer does not say which. */
 #define LEAK_EITHER LEAK_KIND_COUNT
@@ -179,17 +178,9 @@ static bool charge_rest(struct charging *charging, enum checker checker, enum le
     if (kind == LEAK_EITHER) {
         builder_mark_short(builder, charging->of_kind[LEAK_DEFINITE]);
         builder_mark_short(builder, charging->of_kind[LEAK_INDIRECT]);
-    } else if (rest.bytes > 0) {
-        builder_mark_lack_of_stacks(builder, charging->of_kind[kind]);
     }
-    if (kind == LEAK_POSSIBLE || kind == LEAK_REACHABLE)
-        return true;
-
-    builder_mark_lack_of_stacks(builder, charging->blocks);
-    if (rest.bytes > 0) {
-        builder_mark_lack_of_stacks(builder, charging->leaked);
-        charging->lacks_lost_stacks[checker] = true;
-    }
+    if (kind != LEAK_POSSIBLE && kind != LEAK_REACHABLE)
+        charging->lacks_lost_stacks[checker] |= rest.bytes > 0;
     return true;
 }
 

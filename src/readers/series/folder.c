@@ -260,8 +260,8 @@ struct trace *dump_folder_load(const char *path, struct trace_watcher *watcher,
                                   .series = dump_series_new(false) };
     string_table_init(&folder.names);
     error_format(error,
-                 "%s: it is a directory with no dumps and no profiler's database, nor traces of "
-                 "one format alone; name the traces in it",
+                 "%s: it is a directory with no dumps and no profiler's database; "
+                 "name the traces in it, or one of them as a base",
                  path);
 
     bool is_read = (!watcher || follow(&folder, watcher, error)) &&
