@@ -86,10 +86,11 @@ struct metric {
     char *name;
     struct unit unit;
     enum metric_kind kind;
-    bool is_timed;        /* a log can give its costs for a range */
-    bool is_snapshot;     /* a range picks a moment, rather than counting from zero */
-    bool is_held;         /* it weighs the objects of a heap dump */
-    bool is_short;        /* some of it was not reported, so its total is only a lower bound */
+    bool is_timed;    /* a log can give its costs for a range */
+    bool is_snapshot; /* a range picks a moment, rather than counting from zero */
+    bool is_held;     /* it weighs the objects of a heap dump */
+    bool is_short;    /* some of it was not reported, so its total is only a lower bound */
+    bool is_short_in_base;
     ARRAY(int64_t) costs; /* of the whole run, by site */
 };
 

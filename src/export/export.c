@@ -214,9 +214,10 @@ bool export_write(const struct result *result, const struct export_options *aske
 
 string_list export_stored_warnings(const struct result *result, enum stored_metrics metrics)
 {
-    bool is_incomplete = result_metric(result)->is_short;
+    bool is_incomplete = false;
     ARRAY_EACH (metric, result->trace->metrics)
-        is_incomplete |= metric->is_short && metrics == EVERY_METRIC;
+        is_incomplete |= (metric->is_short || metric->is_short_in_base) &&
+                         (metrics == EVERY_METRIC || metric == result_metric(result));
     ARRAY_EACH (recording, result->trace->recordings)
         is_incomplete |= recording_is_incomplete(recording);
 

@@ -53,14 +53,25 @@ static void write_expansion(const struct export_job *job, rule_id id, const char
     string_list_free(&names);
 }
 
+/* NULL for a rule that is written. */
+static const char *why_left_out(const char *rule, struct rule_parts parts)
+{
+    if (parts.action != RULE_LEAK || parts.syntax == RULE_STACK)
+        return "# left out, as LeakSanitizer has no such rule: ";
+    if (parts.syntax == RULE_REGEX)
+        return NULL;
+    if (has_offset(rule))
+        return "# left out, as LeakSanitizer matches no address: ";
+    return has_control(rule) ? "# left out, as it has a control character: " : NULL;
+}
+
 size_t export_count_lost_on_lsan(const struct rule_list *list)
 {
     size_t count = 0;
     struct rule_parts parts;
     ARRAY_EACH (rule, list->rules)
         count += rule->is_enabled && rule_split(span_of(rule->text), &parts) &&
-                 parts.action == RULE_LEAK &&
-                 (parts.syntax == RULE_STACK || has_offset(rule->text));
+                 parts.action == RULE_LEAK && why_left_out(rule->text, parts);
     return count;
 }
 
@@ -80,14 +91,11 @@ bool lsan_write(const struct export_job *job, struct error *error)
         if (!rule->is_enabled || !rule_split(span_of(rule->text), &parts))
             continue;
 
-        if (parts.action != RULE_LEAK || parts.syntax == RULE_STACK)
-            line_write(job->out, "# left out, as LeakSanitizer has no such rule: ", rule->text);
+        const char *reason = why_left_out(rule->text, parts);
+        if (reason)
+            line_write(job->out, reason, rule->text);
         else if (parts.syntax == RULE_REGEX)
             write_expansion(job, id, rule->text);
-        else if (has_offset(rule->text))
-            line_write(job->out, "# left out, as LeakSanitizer matches no address: ", rule->text);
-        else if (has_control(rule->text))
-            line_write(job->out, "# left out, as it has a control character: ", rule->text);
         else
             fprintf(job->out, "%s\n", rule->text);
     }

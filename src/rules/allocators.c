@@ -72,12 +72,12 @@ bool *allocator_find_hidden_new(const struct site_table *table)
     return calls_new;
 }
 
-const char *allocator_call_name(const struct trace *trace, const struct allocator_call *call)
+const char *allocator_plain_name(const char *name)
 {
-    struct span name = span_of(trace_text(trace, call->name));
-    if (!span_take_prefix(&name, "__interceptor_"))
-        span_take_prefix(&name, "___interceptor_");
-    return name.start;
+    struct span rest = span_of(name);
+    if (!span_take_prefix(&rest, "__interceptor_"))
+        span_take_prefix(&rest, "___interceptor_");
+    return rest.start;
 }
 
 /* A sanitizer also stands in for functions that call malloc, such as strdup. */
@@ -86,7 +86,8 @@ allocator_set *allocator_find_hidden(const struct trace *trace, size_t site_coun
     allocator_set *hidden = NEW_ARRAY(allocator_set, site_count);
     ARRAY_EACH (recording, trace->recordings) {
         ARRAY_EACH (call, recording->allocator_calls) {
-            allocator_set named = allocator_named(allocator_call_name(trace, call));
+            allocator_set named =
+                allocator_named(allocator_plain_name(trace_text(trace, call->name)));
             hidden[recording->first_site + call->site] = named ? named : allocator_named("malloc");
         }
     }

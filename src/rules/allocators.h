@@ -18,8 +18,8 @@ allocator_set allocators_matching(const char *pattern);
 /* For each site, whether operator new is left out of its stack. The caller frees them. */
 bool *allocator_find_hidden_new(const struct site_table *table);
 
-/* Its name as Valgrind shows it: without the prefix of a sanitizer's stand-in. */
-const char *allocator_call_name(const struct trace *trace, const struct allocator_call *call);
+/* As Valgrind shows it: without the prefix of a sanitizer's stand-in. */
+const char *allocator_plain_name(const char *name);
 
 /* For each site, the one that its reader has left out, or none. The caller frees them. */
 allocator_set *allocator_find_hidden(const struct trace *trace, size_t site_count);

@@ -14,6 +14,7 @@ struct matched_rows {
 
 struct rule_matcher {
     const struct site_table *sites;
+    id_list allocators; /* the names in its allocator_calls, once a rule has asked */
 
     /* Every rule seen so far, by the id of its text, with what it matches. */
     struct string_table texts;
@@ -44,13 +45,33 @@ static void match_calls_of_new(const struct trace *trace, struct span pattern, i
             ARRAY_PUSH(*sites, recording->first_site + *site);
 }
 
-static void match_allocator_calls(const struct trace *trace, struct span pattern, id_list *sites)
+static void list_allocators(struct rule_matcher *matcher)
 {
-    ARRAY_EACH (recording, trace->recordings)
+    struct id_map rows = { 0 };
+    ARRAY_EACH (recording, matcher->sites->trace->recordings)
         ARRAY_EACH (call, recording->allocator_calls)
-            if (glob_matches(pattern, trace_text(trace, call->name)) ||
-                glob_matches(pattern, allocator_call_name(trace, call)))
-                ARRAY_PUSH(*sites, recording->first_site + call->site);
+            if (id_map_row(&rows, call->name) == matcher->allocators.count)
+                ARRAY_PUSH(matcher->allocators, call->name);
+    id_map_free(&rows);
+}
+
+static void match_allocator_calls(struct rule_matcher *matcher, struct span pattern, id_list *sites)
+{
+    const struct trace *trace = matcher->sites->trace;
+    if (matcher->allocators.count == 0)
+        list_allocators(matcher);
+
+    struct id_map matched = { 0 };
+    ARRAY_EACH (name, matcher->allocators)
+        if (glob_matches(pattern, trace_text(trace, *name)) ||
+            glob_matches(pattern, allocator_plain_name(trace_text(trace, *name))))
+            id_map_row(&matched, *name);
+    ARRAY_EACH (recording, trace->recordings)
+        for (size_t i = 0; matched.entries.count > 0 && i < recording->allocator_calls.count; i++)
+            if (id_map_get(&matched, recording->allocator_calls.items[i].name) != NO_ID)
+                ARRAY_PUSH(*sites,
+                           recording->first_site + recording->allocator_calls.items[i].site);
+    id_map_free(&matched);
 }
 
 static bool match_regex(const struct string_table *strings, const char *pattern, id_list *matched,
@@ -84,7 +105,7 @@ static bool match_rule(struct rule_matcher *matcher, string_id text_id, struct p
     matched->strings.count = matched->sites.count = 0;
     if (parts.syntax == RULE_GLOB) {
         match_calls_of_new(matcher->sites->trace, parts.pattern, &matched->sites);
-        match_allocator_calls(matcher->sites->trace, parts.pattern, &matched->sites);
+        match_allocator_calls(matcher, parts.pattern, &matched->sites);
         call_site_match(parts.pattern, matcher->sites, &matched->sites);
     }
     if (parts.syntax == RULE_STACK)
@@ -275,6 +296,7 @@ void rule_matcher_free(struct rule_matcher *matcher)
         ARRAY_FREE(matched->sites);
     }
     ARRAY_FREE(matcher->matched);
+    ARRAY_FREE(matcher->allocators);
     ARRAY_FREE(matcher->matched_texts);
     shared_release(matcher->matches);
     string_table_free(&matcher->texts);

@@ -188,6 +188,15 @@ class Logs(ProgramTest):
         self.succeed("check", "--max=leaked=1kB", "--focus=load", "--allow-incomplete", "short")
         self.succeed("check", "--max=leaked=1kB", "--focus=load", "whole")
 
+        self.write("large", sanitizer(size=5000))
+        self.write("both", sanitizer(size=4000, summed=5000))
+        for status, *arguments in (
+            (2, "--max=leaked=1kB", "--focus=load", "--diff=short", "large"),
+            (1, "--max=leaked_direct=1kB", "--diff=whole", "both"),
+            (2, "--max=leaked=1kB", "--hidden-by=leak:load", "short"),
+        ):
+            self.assertEqual(self.stackdive("check", *arguments).status, status, arguments)
+
     def test_memleaks_snapshots_are_not_added(self):
         log = self.write(
             "log",

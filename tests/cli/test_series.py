@@ -139,7 +139,7 @@ class Dumps(SeriesTest):
             self.dump(n, {1: 10**6}, pid=7, second=60 * n)
         for gain, status in (0, 0), (10**8, 2):
             for n in range(2):
-                self.dump(n, {2: 10**6 + gain * n}, pid=8, second=1100 * n)
+                self.dump(n, {2: 10**6 + gain * n, 3: 10**9 - gain * n}, pid=8, second=1100 * n)
             for options in ["--max=growth=1MB/min"], ["--max=leaked=1MB", "--time=300s..500s"]:
                 for threads in [], ["--threads=8"]:
                     result = self.stackdive("check", *options, *threads, "dumps")
@@ -159,6 +159,13 @@ class Dumps(SeriesTest):
             [row] = self.export_json("--view=suspects", *options, "dumps")["suspects"]
             self.assertAlmostEqual(row["bytes_per_minute"], 10**6, delta=2 * 10**4)
             self.assertEqual(row["since_ms"], since)
+
+    def test_an_idle_time_without_dumps_does_not_dilute_a_late_leak(self):
+        levels = {0: 1, 1: 1, 2: 1, 3: 1} | {90 + n: 2 + 10 * n for n in range(11)}
+        for number, (minute, megabytes) in enumerate(levels.items()):
+            self.dump(number, {1: 10**6 * megabytes}, second=60 * minute)
+        [row] = self.export_json("--view=suspects", "dumps")["suspects"]
+        self.assertAlmostEqual(row["bytes_per_minute"], 10**7, delta=10**6)
 
     def test_too_few_dumps_pass_no_limit_on_growth(self):
         self.leak(count=3, pause=60)

@@ -11,10 +11,12 @@ bool limit_is_exceeded(struct limit limit, int64_t change, int64_t before)
 }
 
 /* A whole run's total proves no excess in a part, nor does growth from a base that is too low. */
-static bool can_exceed(const struct result *result, enum gap_kind gap)
+static bool can_exceed(struct gap gap)
 {
-    return gap != GAP_NO_TIMES && gap != GAP_NO_BASE && gap != GAP_BLIND_BASE &&
-           gap != GAP_UNSEEN && !(gap == GAP_SHORT && trace_base(result->trace));
+    if (gap.kind == GAP_SHORT || gap.kind == GAP_NO_STACKS)
+        return !gap.recording || !gap.recording->is_base;
+    return gap.kind != GAP_NO_TIMES && gap.kind != GAP_NO_BASE && gap.kind != GAP_BLIND_BASE &&
+           gap.kind != GAP_UNSEEN;
 }
 
 struct judgement gate_judge(const struct result *result, struct limit limit, bool allows_incomplete)
@@ -26,8 +28,7 @@ struct judgement gate_judge(const struct result *result, struct limit limit, boo
     };
     struct judgement judgement = measures[limit.kind](result, limit, allows_incomplete);
 
-    if (can_exceed(result, judgement.gap.kind) &&
-        limit_is_exceeded(limit, judgement.change, judgement.before))
+    if (can_exceed(judgement.gap) && limit_is_exceeded(limit, judgement.change, judgement.before))
         judgement.outcome = OUTCOME_EXCEEDED;
     else
         judgement.outcome = judgement.gap.kind == GAP_NONE ? OUTCOME_WITHIN : OUTCOME_UNKNOWN;

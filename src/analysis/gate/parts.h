@@ -20,10 +20,11 @@ typedef enum gap_kind recording_test(const struct result *result, const struct r
 struct gap gap_of_recordings(const struct result *result, const struct limit *limit,
                              recording_test *lack_of, bool allows_incomplete);
 
-/* What the processes that have no snapshot in the range have gained across it. */
-int64_t sparse_unseen_gain(const struct result *result, metric_id metric);
+/* What one side's processes that have no snapshot in the range have gained across it. */
+int64_t sparse_unseen_gain(const struct result *result, metric_id metric, bool is_base);
 
-/* Whether a process with too few snapshots for a trend has grown faster, as a whole. */
+/* Whether a process with too few snapshots for a trend has grown faster, as a whole or in a stack.
+ */
 bool sparse_may_grow_faster(const struct result *result, int64_t rate);
 
 /* Whether the query selects nothing of a base that could not have shown it. */

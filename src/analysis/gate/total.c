@@ -14,14 +14,16 @@ static enum gap_kind lack_of_metric(const struct result *result, const struct re
     return recording_own_metric(recording, limit->metric) == NO_ID ? GAP_NO_METRIC : GAP_NONE;
 }
 
-static bool has_unlisted_cost(const struct result *result, metric_id metric)
+/* A rule may cover it or not, so only the thread filter leaves it out. */
+static bool has_unlisted_cost(const struct result *result, metric_id metric, bool is_base)
 {
     const struct trace *trace = result->trace;
     struct site_column column = result_column(result, metric);
     for (struct id_walk site = { .set = column.costly }; id_walk_next(&site);) {
         struct frame_walk walk = site_walk_frames(result->sites, site.id);
         const struct frame *frame = frame_walk_next(&walk);
-        if (frame && site_column_cost(column, site.id) != 0 &&
+        if (frame && !(column.hidden[site.id] & HIDDEN_TRACK) &&
+            site_is_base(result->sites, site.id) == is_base &&
             text_equals(trace_text(trace, trace->functions.items[frame->function].name),
                         UNLISTED_NAME))
             return true;
@@ -29,16 +31,16 @@ static bool has_unlisted_cost(const struct result *result, metric_id metric)
     return false;
 }
 
-static enum gap_kind lack_in_metric(const struct result *result, metric_id metric)
+static enum gap_kind lack_in_metric(const struct result *result, metric_id id, bool is_base)
 {
-    if (result->trace->metrics.items[metric].is_short)
+    const struct metric *metric = &result->trace->metrics.items[id];
+    if (is_base ? metric->is_short_in_base : metric->is_short)
         return GAP_SHORT;
 
-    /* A cost without a stack still has its track. */
     string_list selectors = query_selectors(&result->query);
     bool picks_stacks = selectors.count > (track_filter_is_empty(&result->query.tracks) ? 0 : 1);
     string_list_free(&selectors);
-    return picks_stacks && has_unlisted_cost(result, metric) ? GAP_NO_STACKS : GAP_NONE;
+    return picks_stacks && has_unlisted_cost(result, id, is_base) ? GAP_NO_STACKS : GAP_NONE;
 }
 
 /* The first reason why the query's total of a metric cannot be relied on. */
@@ -54,6 +56,10 @@ static struct gap find_gap(const struct result *result, struct limit limit, bool
     if (base && recording_has_events(trace, base) &&
         recording_own_metric(base, limit.metric) == NO_ID)
         return (struct gap){ GAP_NO_BASE, base };
+    enum gap_kind of_base =
+        base && !allows_incomplete ? lack_in_metric(result, limit.metric, true) : GAP_NONE;
+    if (of_base != GAP_NONE)
+        return (struct gap){ of_base, base };
     if (base && base_is_blind(result) && !query_selects_nothing(result, limit.metric))
         return (struct gap){ GAP_BLIND_BASE, base };
 
@@ -62,7 +68,7 @@ static struct gap find_gap(const struct result *result, struct limit limit, bool
 
     struct gap gap = gap_of_recordings(result, &limit, lack_of_metric, allows_incomplete);
     if (gap.kind == GAP_NONE && !allows_incomplete)
-        gap.kind = lack_in_metric(result, limit.metric);
+        gap.kind = lack_in_metric(result, limit.metric, false);
     if (gap.kind == GAP_NONE && query_selects_nothing(result, limit.metric))
         gap.kind = GAP_NO_MATCH;
     return gap;
@@ -131,17 +137,28 @@ static void bound_by_whole(const struct result *result, struct limit limit, bool
         judgement->gap.kind = GAP_NO_TREE;
 }
 
+/* Whether the verdict would turn, had a process's gain across the range come within it. */
+static enum gap_kind gap_between_snapshots(const struct result *result, struct limit limit,
+                                           const struct judgement *judgement)
+{
+    bool is_exceeded = limit_is_exceeded(limit, judgement->change, judgement->before);
+    int64_t gain = sparse_unseen_gain(result, limit.metric, is_exceeded);
+    if (is_exceeded)
+        return limit_is_exceeded(limit, judgement->change - gain, judgement->before + gain)
+                   ? GAP_NONE
+                   : GAP_UNSEEN;
+    return limit_is_exceeded(limit, judgement->change + gain, judgement->before) ? GAP_SPARSE
+                                                                                 : GAP_NONE;
+}
+
 struct judgement measure_total(const struct result *result, struct limit limit,
                                bool allows_incomplete)
 {
     struct judgement judgement = measure(result, limit.metric);
     judgement.gap = find_gap(result, limit, allows_incomplete);
     bound_by_whole(result, limit, allows_incomplete, &judgement);
-    if (judgement.gap.kind == GAP_NONE && result->query.time && !allows_incomplete &&
-        !limit_is_exceeded(limit, judgement.change, judgement.before) &&
-        limit_is_exceeded(limit, judgement.change + sparse_unseen_gain(result, limit.metric),
-                          judgement.before))
-        judgement.gap.kind = GAP_SPARSE;
+    if (judgement.gap.kind == GAP_NONE && result->query.time && !allows_incomplete)
+        judgement.gap.kind = gap_between_snapshots(result, limit, &judgement);
     return judgement;
 }
 

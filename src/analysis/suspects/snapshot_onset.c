@@ -7,6 +7,9 @@
  */
 #include "snapshot_onset.h"
 
+/* Paces within this factor are of one growth. */
+#define LIKENESS 1.5
+
 struct reading {
     double time; /* as a share of the range; below 0 before it */
     double level;
@@ -41,12 +44,22 @@ void snapshot_onset_correct(struct trend *trend, const struct course *course,
     struct reading end = { slice_start(trend->until), (double)trend->held };
     if (start.time >= end.time || start.level >= end.level)
         return;
+
+    /* A program that idles writes no dumps, and that time is no part of the growth. */
+    if (first + 2 < times->count) {
+        struct reading next = reading_at(course, range, times->items[first + 1]);
+        if (next.time < end.time && next.level < end.level &&
+            pace_between(start, next) < pace_between(next, end) / LIKENESS) {
+            start = next;
+            first++;
+        }
+    }
     trend->growth = MIN(trend->growth, pace_between(start, end));
 
     for (; first > 0 && start.time > 0; first--) {
         struct reading earlier = reading_at(course, range, times->items[first - 1]);
         double pace = pace_between(earlier, start);
-        if (pace < trend->growth * 2 / 3 || pace > trend->growth * 3 / 2)
+        if (pace < trend->growth / LIKENESS || pace > trend->growth * LIKENESS)
             break;
         start = earlier;
     }

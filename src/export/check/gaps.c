@@ -45,6 +45,43 @@ static char *describe_no_rss(const struct result *result, const char *file)
                          result->query.time ? " in the range" : "");
 }
 
+/* The gaps of a limit on growth alone. */
+static char *describe_no_trend(const struct result *result, struct gap gap)
+{
+    const char *file = gap.recording ? recording_name(gap.recording) : "";
+    switch (gap.kind) {
+    case GAP_NO_COURSE:
+        return string_format("%s does not follow the live heap over time; record with 'stackdive "
+                             "record', or limit a total with --diff",
+                             file);
+    case GAP_TOO_SHORT:
+        return string_format(
+            "%s has under %d s%s, too little to show a trend; judge a longer run, or limit leaked",
+            file, TREND_LEAST_SECONDS, result->query.time ? " in the range" : "");
+    case GAP_FEW_TREES:
+        return string_format(
+            "%s has under %d snapshots with stacks%s, too few to show a trend; "
+            "take more%s",
+            file, TREND_LEAST_SNAPSHOTS, result->query.time ? " in the range" : "",
+            gap.recording->series.snapshot_count > 0 ? "" : ", with massif by --detailed-freq=1");
+    case GAP_UNPLACED:
+        return string_format("the heap grew by %s after the last snapshot with a tree; record with "
+                             "--detailed-freq=1, or judge the time before with --allow-incomplete",
+                             format_bytes(suspects_unplaced_growth(result)).text);
+    case GAP_NOISY:
+        return string_copy("a line rises faster than the limit, but by no more than the noise of "
+                           "sampling; record for longer or sample more often, or pass over such "
+                           "rises with --allow-incomplete");
+    case GAP_BRIEF:
+        return string_copy(
+            "a line rises faster than the limit, but only for the last moment, as in "
+            "a request that is under way; judge a longer run, or pass over such "
+            "rises with --allow-incomplete");
+    default:
+        return NULL;
+    }
+}
+
 char *gap_describe(const struct result *result, struct limit limit, struct gap gap)
 {
     const char *name = limit_name(result->trace, limit);
@@ -84,7 +121,7 @@ char *gap_describe(const struct result *result, struct limit limit, struct gap g
                              name);
     case GAP_UNSEEN:
         return string_format("no snapshot%s lies in the range; widen it",
-                             trace_base(result->trace) ? " of one side" : "");
+                             trace_base(result->trace) ? " of a side or a process" : "");
     case GAP_SPARSE:
         return string_copy("a process that grew by more has too few snapshots in the range; take "
                            "more, or judge the others with --allow-incomplete");
@@ -97,35 +134,7 @@ char *gap_describe(const struct result *result, struct limit limit, struct gap g
                              "record with --detailed-freq=1, or judge the stacks of another "
                              "moment with --allow-incomplete",
                              name);
-    case GAP_NO_COURSE:
-        return string_format("%s does not follow the live heap over time; record with 'stackdive "
-                             "record', or limit a total with --diff",
-                             file);
-    case GAP_TOO_SHORT:
-        return string_format(
-            "%s has under %d s%s, too little to show a trend; judge a longer run, or limit leaked",
-            file, TREND_LEAST_SECONDS, result->query.time ? " in the range" : "");
-    case GAP_FEW_TREES:
-        return string_format(
-            "%s has under %d snapshots with stacks%s, too few to show a trend; "
-            "take more%s",
-            file, TREND_LEAST_SNAPSHOTS, result->query.time ? " in the range" : "",
-            gap.recording->series.snapshot_count > 0 ? "" : ", with massif by --detailed-freq=1");
-    case GAP_UNPLACED:
-        return string_format("the heap grew by %s after the last snapshot with a tree; record with "
-                             "--detailed-freq=1, or judge the time before with --allow-incomplete",
-                             format_bytes(suspects_unplaced_growth(result)).text);
-    case GAP_NOISY:
-        return string_copy("a line rises faster than the limit, but by no more than the noise of "
-                           "sampling; record for longer or sample more often, or pass over such "
-                           "rises with --allow-incomplete");
-    case GAP_BRIEF:
-        return string_copy(
-            "a line rises faster than the limit, but only for the last moment, as in "
-            "a request that is under way; judge a longer run, or pass over such "
-            "rises with --allow-incomplete");
-    case GAP_NONE:
-        break;
+    default:
+        return describe_no_trend(result, gap);
     }
-    return NULL;
 }

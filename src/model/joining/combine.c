@@ -133,6 +133,7 @@ static void append_costs(struct trace *joined, const struct trace *part,
         metric->is_timed &= source->is_timed;
         metric->is_held |= source->is_held;
         metric->is_short |= source->is_short;
+        metric->is_short_in_base |= source->is_short_in_base;
         ARRAY_EXTEND(metric->costs, (size_t)recording->first_site, 0);
         ARRAY_RESERVE(metric->costs, joined->sites.count);
         ARRAY_EACH (cost, source->costs)
@@ -189,9 +190,12 @@ static void prepare(struct signed_trace part)
         return;
 
     recording->is_base = true;
-    ARRAY_EACH (metric, trace->metrics)
+    ARRAY_EACH (metric, trace->metrics) {
+        metric->is_short_in_base = metric->is_short;
+        metric->is_short = false;
         ARRAY_EACH (cost, metric->costs)
             *cost = -*cost;
+    }
     ARRAY_EACH (counter, trace->counters)
         counter_free(counter);
     trace->counters.count = 0;

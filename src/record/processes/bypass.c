@@ -38,9 +38,10 @@ static bool calls_allocator(const struct bypass *bypass, const char *path)
 {
     const char *name = text_base_name(path);
     return !is_allocator(name) && !is_cxx_runtime(name) && !is_heaptrack(name) &&
-           (dynamic_symbols_include(path, STARTS("mallocx", "tc_malloc", "tc_new")) ||
+           (dynamic_symbols_include(path, STARTS("mallocx", "tc_", "mi_new", "mi_zalloc"),
+                                    IMPORTS) ||
             (bypass->replaces_new &&
-             dynamic_symbols_include(path, STARTS("_Zn", "_ZNSt", "_ZSt"))));
+             dynamic_symbols_include(path, STARTS("_Zn", "_ZNSt", "_ZSt"), IMPORTS)));
 }
 
 /* Which functions heaptrack hooks depends on its version, and on whether it was attached. */
@@ -52,8 +53,8 @@ static const char *find_unhooked(const char *program, const char *heaptrack)
         STARTS("valloc"),
     };
     for (size_t i = 0; i < COUNT_OF(calls); i++)
-        if (dynamic_symbols_include(program, calls[i]) &&
-            !dynamic_symbols_include(heaptrack, STARTS(calls[i][0])))
+        if (dynamic_symbols_include(program, calls[i], IMPORTS) &&
+            !dynamic_symbols_include(heaptrack, STARTS(calls[i][0]), ALL_SYMBOLS))
             return calls[i][0];
     return NULL;
 }

@@ -29,13 +29,14 @@ static void *read_section(int file, const ElfW(Shdr) * section)
 }
 
 static bool table_has(int file, const ElfW(Shdr) * table, const ElfW(Shdr) * strings,
-                      const char *const *wanted)
+                      const char *const *wanted, enum symbol_scope scope)
 {
     ElfW(Sym) *symbols = read_section(file, table);
     char *names = read_section(file, strings);
     bool is_found = false;
     for (size_t i = 0; i < table->sh_size / sizeof *symbols && !is_found; i++)
         is_found = ELF64_ST_BIND(symbols[i].st_info) == STB_GLOBAL &&
+                   (scope == ALL_SYMBOLS || symbols[i].st_shndx == SHN_UNDEF) &&
                    symbols[i].st_name < strings->sh_size &&
                    span_starts_with_any(span_of(names + symbols[i].st_name), wanted);
     free(symbols);
@@ -43,7 +44,7 @@ static bool table_has(int file, const ElfW(Shdr) * table, const ElfW(Shdr) * str
     return is_found;
 }
 
-static bool file_has(int file, const char *const *wanted)
+static bool file_has(int file, const char *const *wanted, enum symbol_scope scope)
 {
     ElfW(Ehdr) head;
     if (pread(file, &head, sizeof head, 0) != sizeof head ||
@@ -53,17 +54,17 @@ static bool file_has(int file, const char *const *wanted)
         ElfW(Shdr) table, strings;
         if (read_section_header(file, &head, i, &table) && table.sh_type == SHT_DYNSYM)
             return read_section_header(file, &head, table.sh_link, &strings) &&
-                   table_has(file, &table, &strings, wanted);
+                   table_has(file, &table, &strings, wanted, scope);
     }
     return false;
 }
 
-bool dynamic_symbols_include(const char *path, const char *const *starts)
+bool dynamic_symbols_include(const char *path, const char *const *starts, enum symbol_scope scope)
 {
     int file = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
     if (file < 0)
         return false;
-    bool has_any = file_has(file, starts);
+    bool has_any = file_has(file, starts, scope);
     close(file);
     return has_any;
 }

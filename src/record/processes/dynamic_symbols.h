@@ -3,5 +3,10 @@
 
 #include <stdbool.h>
 
+enum symbol_scope {
+    IMPORTS,
+    ALL_SYMBOLS,
+};
+
 /* Whether a name starts with one of these, which end with NULL. False if it cannot be read. */
-bool dynamic_symbols_include(const char *path, const char *const *starts);
+bool dynamic_symbols_include(const char *path, const char *const *starts, enum symbol_scope scope);

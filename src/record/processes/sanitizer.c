@@ -19,7 +19,7 @@ bool sanitizer_check(const string_list *command, pid_t attached, struct error *e
                  : span_contains(span_of(command->items[0]), "/") ? string_copy(command->items[0])
                                                                   : find_program(command->items[0]);
     static const char *const starters[] = { "__asan_init", "__tsan_init", "__msan_init", NULL };
-    bool is_refused = path && dynamic_symbols_include(path, starters);
+    bool is_refused = path && dynamic_symbols_include(path, starters, ALL_SYMBOLS);
     free(path);
     return !is_refused ||
            error_set(error, "the program is built with ASan or a like sanitizer, whose own malloc "

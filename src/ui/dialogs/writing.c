@@ -82,15 +82,14 @@ static bool write_file(struct explorer *explorer, const char *path, struct error
     size_t lost = export_format_of_path(path) == export_format_named("lsan", error)
                       ? export_count_lost_on_lsan(&explorer_query(explorer)->rules)
                       : 0;
-    if (lost > 0)
-        explorer_tell(explorer, ROLE_WARNING,
-                      "Wrote %s without %zu rule%s: LeakSanitizer matches only names", path, lost,
-                      text_plural(lost));
-    else if (keeps_former)
-        explorer_tell(explorer, ROLE_PLAIN, "Wrote %s; the former file is %s" FORMER_SUFFIX, path,
-                      path);
-    else
-        explorer_tell(explorer, ROLE_PLAIN, "Wrote %s", path);
+    char *told = lost > 0
+                     ? string_format("Wrote %s without %zu rule%s that LeakSanitizer cannot match",
+                                     path, lost, text_plural(lost))
+                     : string_format("Wrote %s", path);
+    if (keeps_former)
+        string_replace(&told, string_format("%s; the former file is %s" FORMER_SUFFIX, told, path));
+    explorer_tell(explorer, lost > 0 ? ROLE_WARNING : ROLE_PLAIN, "%s", told);
+    free(told);
     return true;
 }
 
