@@ -38,7 +38,7 @@ void rule_list_load(struct rule_list *list, const char *text, enum rule_source s
 
 bool rule_is_changed_by_user(const struct rule *rule);
 
-/* Whether it is Valgrind's: the first line that is no comment opens a block. */
+/* Whether it is Valgrind's: the first line that is no comment or title opens a block. */
 bool valgrind_recognises(const char *content);
 
 /* Loads the content of the list's last file. */

@@ -188,6 +188,11 @@ class Valgrind(ProgramTest):
         content = "\ufeff# known\n\n==7== 1 bytes in 1 blocks\n" + block("fun:malloc  ", "# why", "\t\u00a0fun:g_malloc")
         self.assertEqual(self.suppressed(content.replace("\n", "\r\n")), 3)
 
+    def test_a_title_or_a_fence_around_it_changes_nothing(self):
+        rule = block("fun:malloc", "fun:g_malloc")
+        for content in f"Known leaks: glib\n\n{rule}", f"```\n{rule}```\n":
+            self.assertEqual(self.suppressed(content), 3)
+
     def test_what_cannot_apply_is_reported(self):
         other = block("fun:g_malloc", kind="Memcheck:Cond")
         self.write("v.supp", other + other + block("fun:_Znw*", "fun:_RNvCs*"))
