@@ -114,6 +114,17 @@ class RealPerf(ProgramTest):
         self.assertNotIn("mill.c", self.export("folded", "--symbolize", "--group=line", "perf.data"))
         self.assertIn("turn (mill.c:2)", self.export("folded", "--symbols=.", "--group=line", "perf.data"))
 
+    def test_without_a_build_id_a_rebuilt_or_stripped_program_is_reported(self):
+        self.record("-g")
+        self.assertIn("grind", self.export("folded", "perf.data"))
+        os.utime(self.folder / "mill", (4e9, 4e9))
+        self.assertNotIn("grind", self.export("folded", "perf.data"))
+        self.assertIn("mill is newer than the recording", str(self.summary("perf.data")["warnings"]))
+
+        subprocess.run(["strip", "mill"], cwd=self.folder, check=True)
+        self.record("-g")
+        self.assertIn("mill lacks names", self.succeed("summary", "perf.data").text)
+
     def test_process_ids_and_threads(self):
         process = self.record("-g")
         self.assert_whole("perf.data")

@@ -94,13 +94,15 @@ static char *distinct_name(const struct modules *modules, const struct module *m
 static char *describe_remedy(const struct mapping *mapping, const char *means)
 {
     enum names_origin origin = mapping->outcome.origin;
-    if (origin == NAMES_UNPROVEN && mapping->addresses == ADDRESS_ANYWHERE &&
-        mapping->build_id == NO_STRING)
-        return string_copy("The profile has no build id for it, so have its own tool add the "
-                           "names, as 'pprof -proto PROGRAM FILE' does");
-    return string_format("%s a folder with %s %s",
+    bool needs_calls = origin == NAMES_UNPROVEN && mapping->build_id == NO_STRING;
+    if (needs_calls && mapping->addresses == ADDRESS_ANYWHERE)
+        return string_copy(
+            "The profile has no build id for it: record one, as 'perf record "
+            "--buildid-all' does, or add the names with 'pprof -proto PROGRAM FILE'");
+    return string_format("%s a folder with %s %s%s",
                          origin == NAMES_NOT_SOUGHT ? "Use --symbolize, or give" : "Give",
-                         mapping_needs(mapping), means);
+                         mapping_needs(mapping), means,
+                         needs_calls ? "; if it has under five addresses, use addr2line" : "");
 }
 
 static void warn_of_module(const struct result *result, const struct module *module, int64_t whole,

@@ -13,7 +13,8 @@ static void learn_function(struct chain *chain, struct span symbol, struct span 
 
     struct builder *builder = chain->builder;
     struct function function = { .module = builder_string(builder, object) };
-    function.name = builder_demangle(builder, builder_string(builder, symbol));
+    if (id_map_get(&chain->places.replaced, function.module) == NO_ID)
+        function.name = builder_demangle(builder, builder_string(builder, symbol));
     struct chain_link link = { .is_inlined = is_inlined };
     link.frame.function = builder_function(builder, function);
     link.location = builder_location(builder, link.frame);

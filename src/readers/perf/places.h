@@ -1,6 +1,7 @@
 /*
  * Where in its file each frame lies, so that source lines can be looked up later. This is done only
- * for the modules that have a mapping when reading starts: those whose build id perf knows.
+ * for perf.data, whose modules get a mapping from the list of build ids or else when they are
+ * loaded.
  */
 #pragma once
 
@@ -13,7 +14,9 @@ struct loaded_code {
 };
 
 struct places {
+    struct id_map paths; /* that have been seen */
     struct id_map mapping_of_path;
+    struct id_map replaced; /* the paths whose names may be another build's */
     ARRAY(struct loaded_code) loads;
     struct id_map latest_load; /* by process and mapping */
     struct id_map locations;   /* by mapping and offset */
