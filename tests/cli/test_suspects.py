@@ -104,6 +104,25 @@ class SuspectsTest(ProgramTest):
                 text = self.export("text", "--view=suspects", "run")
                 self.assertRegex(text, r"growing +add_value .*in turn with 1 other line\n")
 
+    def test_lines_that_fill_in_a_row_and_are_freed_at_exit_share_no_buffer(self):
+        def until_exit(course):
+            return lambda step: course(step) * (step < STEPS - 2)
+
+        courses = {"early": until_exit(lambda s: min(s, 300)), "later": until_exit(lambda s: min(max(s - 300, 0), 150)),
+                   "last": until_exit(lambda s: 150 * (s > 520))}
+        self.assertNotIn("in turn", self.export("text", "--view=suspects", self.write("run", run_of(courses))))
+
+    def test_a_buffer_that_massif_catches_as_it_moves_is_growing(self):
+        trees = {741: 700, 1281: 3100, 1973: 6300, 3044: 4200, 3376: 12600, 3757: 8400, 4989: 8400, 5577: 8400}
+        trees |= {6164: 8400, 6210: 25200, 6795: 16800}
+        text = "desc: (none)\ncmd: ./app\ntime_unit: ms\n"
+        for number, (time, kilobytes) in enumerate(trees.items()):
+            size = kilobytes * 1000
+            text += f"#-----------\nsnapshot={number}\n#-----------\ntime={time}\nmem_heap_B={size}\nmem_heap_extra_B=0\n"
+            text += f"mem_stacks_B=0\nheap_tree=detailed\nn1: {size} (heap allocation functions) malloc\n"
+            text += f" n1: {size} 0x10: _Scoped_node<> (hashtable.h:308)\n  n0: {size} 0x20: remember (app.cpp:4)\n"
+        self.assertEqual(self.shapes(self.write("run", text)), {"remember": "growing"})
+
     def test_the_summary_ranks_by_rate(self):
         name = self.two_leaks()
         rows = self.summary(name)["suspects"]

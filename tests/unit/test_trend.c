@@ -25,6 +25,8 @@ enum kind {
     LATE_AND_FREED,
     AFTER_A_RELEASE,
     IN_FEW_STEPS,
+    UNDER_A_TIDE,
+    IN_SHIFTS,
     FIRST_HARMLESS,
     LEVEL = FIRST_HARMLESS,
     CACHE,
@@ -34,14 +36,16 @@ enum kind {
     BURSTS,
     LATE_BURST,
     SHRINKING,
+    TIDE,
     KINDS,
 };
 
 static const char *const KIND_NAMES[KINDS] = {
-    "steady",       "late",     "quickening",    "after a cache",  "under a saw",
-    "in steps",     "doubling", "freed at exit", "late and freed", "after a release",
-    "in few steps", "level",    "cache",         "fading cache",   "saw",
-    "burst",        "bursts",   "late burst",    "shrinking",
+    "steady",       "late",         "quickening",    "after a cache",  "under a saw",
+    "in steps",     "doubling",     "freed at exit", "late and freed", "after a release",
+    "in few steps", "under a tide", "in shifts",     "level",          "cache",
+    "fading cache", "saw",          "burst",         "bursts",         "late burst",
+    "shrinking",    "tide",
 };
 
 /* Times are shares of the run. */
@@ -86,6 +90,7 @@ static double height_of(const struct curve *curve, double time)
     double choice = curve->choice;
     double rise = ramp(time, onset, 1);
     double steps = 5 + 30 * choice;
+    double days = 4 + 6 * choice;
     double exit = 1 - (1 - onset) * (0.01 + 0.12 * choice);
     switch (curve->kind) {
     case QUICKENING:
@@ -106,6 +111,12 @@ static double height_of(const struct curve *curve, double time)
         return time < onset ? 2 + 8 * choice : rise;
     case IN_FEW_STEPS:
         return floor(rise * (3.05 + 1.9 * choice)) / 4;
+    case UNDER_A_TIDE:
+        return time + (1 + onset) * (1 + sin(2 * M_PI * (time * days + onset)));
+    case IN_SHIFTS:
+        return (floor(time * days) + ramp(fmod(time * days, 1), 0.35, 0.7)) / days;
+    case TIDE:
+        return 1 + sin(2 * M_PI * (time * days + onset));
     case LATE_BURST:
         return time < 0.85 + 0.13 * choice ? ramp(time, onset, 0.85 + 0.13 * choice) : 0;
     case SHRINKING:
@@ -128,7 +139,7 @@ static double height_of(const struct curve *curve, double time)
 }
 
 /* Each slice has the level that it starts with, and those of its ticks. */
-static struct trend trend_of_levels(const int64_t *levels, size_t count)
+static struct trend trend_of_estimates(const int64_t *levels, size_t count, int64_t period)
 {
     struct course course;
     int64_t level = 0;
@@ -140,7 +151,12 @@ static struct trend trend_of_levels(const int64_t *levels, size_t count)
             course.highest[slice] = MAX(course.highest[slice], level);
         }
     }
-    return trend_of(&course, slice_at(0.99), 0);
+    return trend_of(&course, slice_at(0.99), period);
+}
+
+static struct trend trend_of_levels(const int64_t *levels, size_t count)
+{
+    return trend_of_estimates(levels, count, 0);
 }
 
 static struct trend trend_of_curve(const struct curve *curve, struct random *random)
@@ -212,6 +228,13 @@ TEST(a_leak_breaks_new_ground_and_a_saw_does_not)
     assert_int_equal(saw.motion, MOTION_SWINGS);
 }
 
+TEST(estimates_that_seem_to_fade_clear_no_leak)
+{
+    const int64_t levels[] = { 0, 792, 2110, 3040, 4620, 4620, 5550, 6210, 6600, 6730, 6730 };
+    struct trend trend = trend_of_estimates(levels, COUNT_OF(levels), 131);
+    assert_true(trend.growth + trend.doubtful_growth > 3000);
+}
+
 TEST(what_is_live_at_the_end_is_no_spike)
 {
     struct trend trend = trend_of_levels((int64_t[]){ 0, 9, 0, 0, 0, 0, 0, 0, 0, 0, 0, 8 }, 12);
@@ -234,6 +257,7 @@ int main(void)
         cmocka_unit_test(false_alarms_stay_under_two_percent),
         cmocka_unit_test(the_onset_and_the_pace_are_those_of_the_leak),
         cmocka_unit_test(a_leak_breaks_new_ground_and_a_saw_does_not),
+        cmocka_unit_test(estimates_that_seem_to_fade_clear_no_leak),
         cmocka_unit_test(what_is_live_at_the_end_is_no_spike),
         cmocka_unit_test(what_went_well_before_the_end_is_not_held),
     };

@@ -1,7 +1,7 @@
 #include "courses.h"
 
 #include "model/logs/breakdowns.h"
-#include "snapshot_onset.h"
+#include "snapshots.h"
 
 /* The last moments of a run: a hundredth of it, or a blink, but never more than a sixth. */
 #define BLINK (NANOSECONDS_PER_SECOND / 10)
@@ -220,7 +220,7 @@ bool courses_measure(const struct result *result, struct site_groups groups,
         courses->process_count += MAX(recording->series.process_count, 1);
         ARRAY_FREE(courses->snapshot_times);
         if (courses->process_count == 1)
-            courses->snapshot_times = breakdown_times(recording);
+            courses->snapshot_times = snapshots_by_slice(recording, range);
         if (recording->series.process_count > 1)
             measure_processes(&survey, range, courses);
         else
@@ -258,9 +258,10 @@ struct trend courses_trend(const struct courses *courses, uint32_t group)
 {
     struct course_span span = courses->spans[group];
     struct course course = courses_get(courses, group);
+    snapshots_level_overshoots(&course, span.range, &courses->snapshot_times);
     struct trend trend = trend_of(&course, start_of_exit(courses, span), courses->sampling_period);
     if (trend.shape == TREND_GROWING && courses->snapshot_times.count > 0)
-        snapshot_onset_correct(&trend, &course, span.range, &courses->snapshot_times);
+        snapshots_correct_onset(&trend, &course, span.range, &courses->snapshot_times);
     if (span.snapshot_count < TREND_LEAST_SNAPSHOTS)
         trend = trend_of_few(trend, &course, courses->first,
                              courses->process_count == 1 ? span.snapshot_count : 0,

@@ -20,7 +20,7 @@ struct courses {
         size_t snapshot_count; /* as breakdown_count gives it */
     } * spans;
 
-    instant_list snapshot_times; /* where there is just one process */
+    instant_list snapshot_times; /* as snapshots_by_slice gives them, if there is one process */
     size_t process_count;
     size_t first;            /* the slice from which anything is held */
     size_t quiet;            /* the slice after which nothing at all is allocated */

@@ -36,6 +36,15 @@ static size_t onset_near(const struct floor *floor, size_t start)
     return start;
 }
 
+/* Whether it ends well above all that came before its last eighth. */
+static bool has_outgrown_swings(const struct floor *floor)
+{
+    double top = 0;
+    for (size_t i = 1; i < slice_at(floor->end_time - 1.0 / PARTS); i++)
+        top = MAX(top, (double)floor->course->highest[i]);
+    return floor->kept[floor->end] - top > (top - floor->kept[1]) / 2;
+}
+
 struct growth growth_until(const struct course *course, size_t end)
 {
     struct floor floor = floor_of(course, end);
@@ -43,8 +52,11 @@ struct growth growth_until(const struct course *course, size_t end)
         return (struct growth){ 0 };
 
     size_t start = slope_start(&floor);
-    if (start == end)
-        return stairs_growth(&floor);
-    start = onset_near(&floor, start);
-    return (struct growth){ start, pace_from(&floor, start) };
+    size_t onset = start == end ? end : onset_near(&floor, start);
+    struct growth growth =
+        start == end ? stairs_growth(&floor) : (struct growth){ onset, pace_from(&floor, onset) };
+
+    /* The rise of an unfinished cycle would pass for growth. */
+    struct growth under_cycles = cycles_growth(&floor);
+    return under_cycles.pace > 0 && !has_outgrown_swings(&floor) ? under_cycles : growth;
 }

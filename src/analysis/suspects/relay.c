@@ -11,6 +11,9 @@ enum {
     MOST_RUNNERS = 6, /* each may cost a replay */
 };
 
+/* What is freed after this share of the run is not handed over. */
+#define EXIT 0.97
+
 struct runner {
     owner_id owner;
     int64_t highest;
@@ -28,10 +31,25 @@ static int64_t height_of_turns(const struct course *course)
     int64_t lowest = INT64_MAX;
     int64_t highest = 0;
     for (size_t i = TREND_BUCKETS / 2; i < COURSE_SLICES; i++) {
-        lowest = MIN(lowest, course->lowest[i]);
+        lowest = slice_start(i) < EXIT ? MIN(lowest, course->lowest[i]) : lowest;
         highest = MAX(highest, course->highest[i]);
     }
     return highest - early > early / 8 && lowest <= highest / 4 ? highest : 0;
+}
+
+/* Lines that merely fill one after the other share nothing. */
+static bool any_hands_over(const struct courses *courses, const runner_list *runners)
+{
+    ARRAY_EACH (runner, *runners) {
+        struct course course = courses_get(courses, runner->owner);
+        int64_t highest = 0;
+        for (size_t i = 0; slice_start(i) < EXIT; i++) {
+            if (course.lowest[i] < highest / 4)
+                return true;
+            highest = MAX(highest, course.highest[i]);
+        }
+    }
+    return false;
 }
 
 static int compare_runners(const void *left_item, const void *right_item)
@@ -93,7 +111,9 @@ bool join_relaying_lines(struct owners *owners, const struct courses *courses,
     ARRAY_SORT(runners, compare_runners);
     runners.count = MIN(runners.count, (size_t)MOST_RUNNERS);
 
-    double growth = runners.count > 1 ? joint_growth(owners, &runners, NO_ID, progress) : 0;
+    double growth = runners.count > 1 && any_hands_over(courses, &runners)
+                        ? joint_growth(owners, &runners, NO_ID, progress)
+                        : 0;
     if (growth > 0) {
         drop_bystanders(owners, &runners, growth, progress);
         owner_id first = runners.items[0].owner;

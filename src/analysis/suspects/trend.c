@@ -160,6 +160,20 @@ static bool is_within_noise(double gain, int64_t held, int64_t period)
     return gain * gain < NOISE_FACTOR * NOISE_FACTOR * levels * (double)period;
 }
 
+/* Of a second half that never falls, and rises to its end. Estimates can make a leak seem to fade.
+ */
+static double unbroken_pace(const struct course *course, size_t end)
+{
+    double length = slice_start(end);
+    size_t half = slice_at(length / 2);
+    for (size_t i = half; i < end; i++)
+        if (course->lowest[i + 1] < course->lowest[i])
+            return 0;
+    int64_t gain = course->lowest[end] - course->lowest[half];
+    bool goes_on = course->lowest[end] > course->lowest[slice_at(length * 3 / 4)];
+    return goes_on && gain > course->lowest[end] / 8 ? (double)gain / (length / 2) : 0;
+}
+
 struct trend trend_of(const struct course *course, size_t exit, int64_t period)
 {
     struct trend trend = { .shape = TREND_GROWING, .held = course->lowest[COURSE_END] };
@@ -177,6 +191,8 @@ struct trend trend_of(const struct course *course, size_t exit, int64_t period)
     size_t end = trend.has_clean_up ? top : COURSE_END;
     trend.held = course->lowest[end];
     trend.motion = motion_of(course, end, trend);
+    if (period > 0 && trend.doubtful_growth == 0)
+        trend.doubtful_growth = unbroken_pace(course, end);
     if (is_spike(course, trend))
         trend.shape = TREND_SPIKE;
     else if (trend.held <= 0)

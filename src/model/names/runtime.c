@@ -111,8 +111,11 @@ bool function_is_runtime(const struct trace *trace, const struct frame *frame)
     for (const char *const *directory = source_directories; *directory; directory++)
         if (strstr(file, *directory) || text_starts_with(file, *directory + 1))
             return true;
-    return starts_with_any(file, bare_file_prefixes) ||
-           is_runtime_name(trace_text(trace, function->name));
+
+    /* Programs have a hashtable.h too, but few have templates or reserved names in it. */
+    const char *name = trace_text(trace, function->name);
+    return starts_with_any(file, bare_file_prefixes) || is_runtime_name(name) ||
+           (text_equals(file, "hashtable.h") && (name[0] == '_' || strchr(name, '<')));
 }
 
 bool metric_is_of_memory(const struct metric *metric)
