@@ -11,6 +11,7 @@
  */
 #pragma once
 
+#include "base/id_set.h"
 #include "base/progress.h"
 #include "model/site_table.h"
 #include "rules/rule_list.h"
@@ -30,6 +31,7 @@ struct match_class {
 struct rule_matches {
     ARRAY(struct match_class) classes;
     class_id *class_of_site;
+    struct id_set used_rules; /* those of any class; there can be far more classes than rules */
 };
 
 /* Whether every stack ends in its allocator's frame, as DHAT's do and heaptrack's do not. */

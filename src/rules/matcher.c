@@ -230,6 +230,7 @@ static void clear_matches(void *value)
     struct rule_matches *matches = value;
     ARRAY_FREE(matches->classes);
     free(matches->class_of_site);
+    free(matches->used_rules.words);
 }
 
 static void classify(struct rule_matcher *matcher)
@@ -252,6 +253,10 @@ static void classify(struct rule_matcher *matcher)
                     extend(matcher, matches->class_of_site[*site], rule);
     id_map_free(&matcher->extensions);
     id_map_free(&matcher->combinations);
+
+    matches->used_rules = id_set_new(matcher->matched_texts.count);
+    for (class_id id = UNMATCHED + 1; id < matches->classes.count; id++)
+        id_set_add(matches->used_rules, matches->classes.items[id].rule);
 }
 
 struct rule_matches *rule_matcher_run(struct rule_matcher *matcher, const struct rule_list *list,

@@ -31,73 +31,74 @@ static int64_t *count_stacks(const struct result *result, node_id node)
     return counts;
 }
 
-/* The whole tree's, which outlast a toggle. */
+/* Shared. The whole tree's outlast a toggle. */
 struct class_sums {
     stamp matches;
     stamp tracks; /* the result's own under a thread filter; otherwise 0 */
     int64_t *of_class;
 };
 
-static void free_sums(void *value)
+static void clear_sums(void *value)
 {
     free(((struct class_sums *)value)->of_class);
-    free(value);
 }
 
-/* The costs in a metric, or for NO_ID the stacks. The caller frees them. */
-static int64_t *sum_by_class(const struct result *result, metric_id metric, node_id node)
+/* The costs in a metric, or for NO_ID the stacks. The caller releases them. */
+static struct class_sums *sum_by_class(const struct result *result, metric_id metric, node_id node)
 {
     bool is_of_stacks = metric == NO_ID;
-    if (node != ROOT_NODE)
-        return is_of_stacks ? count_stacks(result, node) : sum_costs(result, metric, node);
-
-    const struct rule_matches *matches = result->stages->matches;
     size_t index = is_of_stacks ? result->trace->metrics.count : metric;
+    stamp matches = shared_stamp(result->stages->matches);
     stamp tracks = track_filter_is_empty(&result->query.tracks) ? 0 : result->stamp;
-    struct class_sums *sums = memo_find(result, MEMO_CLASS_SUMS, index);
-    if (!sums || sums->matches != shared_stamp(matches) || sums->tracks != tracks) {
-        sums = NEW(struct class_sums);
-        *sums = (struct class_sums){ .matches = shared_stamp(matches), .tracks = tracks };
-        sums->of_class =
-            is_of_stacks ? count_stacks(result, node) : sum_costs(result, metric, node);
+    struct class_sums *sums = node == ROOT_NODE ? memo_find(result, MEMO_CLASS_SUMS, index) : NULL;
+    if (sums && sums->matches == matches && sums->tracks == tracks)
+        return shared_hold(sums);
+
+    sums = NEW_SHARED(struct class_sums, clear_sums);
+    *sums = (struct class_sums){
+        .matches = matches,
+        .tracks = tracks,
+        .of_class = is_of_stacks ? count_stacks(result, node) : sum_costs(result, metric, node),
+    };
+    if (node == ROOT_NODE)
         memo_keep(result, MEMO_CLASS_SUMS, index,
-                  FROM_SITES | FROM_SHAPE | (is_of_stacks ? 0 : FROM_COSTS), sums, free_sums);
-    }
-    return memory_copy(sums->of_class, matches->classes.count, sizeof *sums->of_class);
+                  FROM_SITES | FROM_SHAPE | (is_of_stacks ? 0 : FROM_COSTS), shared_hold(sums),
+                  shared_release);
+    return sums;
 }
 
 struct metric_account account_of_metric(const struct result *result, metric_id metric, node_id node)
 {
     const struct stages *stages = result->stages;
-    int64_t *sums = sum_by_class(result, metric, node);
+    struct class_sums *sums = sum_by_class(result, metric, node);
     enum hidden_costs kind = hidden_costs_of(&result->trace->metrics.items[metric]);
 
     struct metric_account account = { 0 };
     for (class_id class = 0; class < stages->matches->classes.count; class ++) {
         if (stages->verdicts[class] & kind)
-            account.suppressed += sums[class];
+            account.suppressed += sums->of_class[class];
         else
-            account.visible += sums[class];
+            account.visible += sums->of_class[class];
     }
-    free(sums);
+    shared_release(sums);
     return account;
 }
 
 static struct rule_effect *effects_in(const struct result *result, metric_id metric, node_id node)
 {
     const struct rule_matches *matches = result->stages->matches;
-    int64_t *stacks = sum_by_class(result, NO_ID, node);
-    int64_t *sums = sum_by_class(result, metric, node);
+    struct class_sums *stacks = sum_by_class(result, NO_ID, node);
+    struct class_sums *sums = sum_by_class(result, metric, node);
     struct class_amount *amounts = NEW_ARRAY(struct class_amount, matches->classes.count);
     for (class_id class = 0; class < matches->classes.count; class ++)
-        amounts[class] = (struct class_amount){ stacks[class], sums[class] };
+        amounts[class] = (struct class_amount){ stacks->of_class[class], sums->of_class[class] };
 
     struct rule_effect *effects =
         rule_effects(matches, &result->query.rules,
                      hidden_costs_of(&result->trace->metrics.items[metric]), amounts);
     free(amounts);
-    free(sums);
-    free(stacks);
+    shared_release(sums);
+    shared_release(stacks);
     return effects;
 }
 

@@ -19,9 +19,9 @@ static bool has_own_leak_rule(const struct rule_list *list)
 /* A file of rules outlives the build, and the next one may well have a function at that offset. */
 static void warn_of_kept_offsets(const struct result *result, string_list *warnings)
 {
-    const struct rule_matches *matches = result->stages->matches;
-    for (class_id id = UNMATCHED + 1; id < matches->classes.count; id++) {
-        const struct rule *rule = &result->query.rules.rules.items[matches->classes.items[id].rule];
+    for (struct id_walk used = { .set = result->stages->matches->used_rules };
+         id_walk_next(&used);) {
+        const struct rule *rule = &result->query.rules.rules.items[used.id];
         if (rule->is_enabled && rule->source == RULE_FROM_FILE &&
             (strstr(rule->text, "+0x") || strstr(rule->text, "@0x"))) {
             string_list_format(warnings,
