@@ -193,6 +193,12 @@ class Valgrind(ProgramTest):
         for content in f"Known leaks: glib\n\n{rule}", f"```\n{rule}```\n":
             self.assertEqual(self.suppressed(content), 3)
 
+    def test_a_mistyped_rule_beside_a_block_is_no_title(self):
+        rule = block("fun:malloc")
+        self.assert_refused(["summary", "--suppressions", self.write("v.supp", rule + "leak g\n"), "app"], "v.supp:7")
+        summary = self.summary("--suppressions", self.write("v.supp", "leek:g\n" + rule), "app")
+        self.assertIn("v.supp:1: line skipped", summary["warnings"][0])
+
     def test_what_cannot_apply_is_reported(self):
         other = block("fun:g_malloc", kind="Memcheck:Cond")
         self.write("v.supp", other + other + block("fun:_Znw*", "fun:_RNvCs*"))
