@@ -104,6 +104,21 @@ class SuspectsTest(ProgramTest):
                 text = self.export("text", "--view=suspects", "run")
                 self.assertRegex(text, r"growing +add_value .*in turn with 1 other line\n")
 
+    def test_a_doubling_buffer_that_changes_lines_just_before_the_end_is_growing(self):
+        trace = HeaptrackTrace()
+        held = None
+        for step in range(STEPS):
+            doublings = (step * 256 // (STEPS - 10)).bit_length()
+            wanted = ["main", ("add_key", "add_value")[doublings % 2]], BLOCK << doublings
+            if held and held != wanted:
+                trace.free(*held)
+            if held != wanted:
+                trace.allocate(*wanted)
+            held = wanted
+            trace.clock((step + 1) * STEP_MILLISECONDS)
+        self.write("run", trace)
+        self.assertRegex(self.export("text", "--view=suspects", "run"), r"growing +add_value .*in turn with 1 other")
+
     def test_lines_that_fill_in_a_row_and_are_freed_at_exit_share_no_buffer(self):
         def until_exit(course):
             return lambda step: course(step) * (step < STEPS - 2)

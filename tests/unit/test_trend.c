@@ -27,6 +27,7 @@ enum kind {
     IN_FEW_STEPS,
     UNDER_A_TIDE,
     IN_SHIFTS,
+    LATE_UNDER_A_TIDE,
     FIRST_HARMLESS,
     LEVEL = FIRST_HARMLESS,
     CACHE,
@@ -37,15 +38,17 @@ enum kind {
     LATE_BURST,
     SHRINKING,
     TIDE,
+    TWO_FILLS,
+    CACHE_UNDER_A_TIDE,
     KINDS,
 };
 
 static const char *const KIND_NAMES[KINDS] = {
     "steady",       "late",         "quickening",    "after a cache",  "under a saw",
     "in steps",     "doubling",     "freed at exit", "late and freed", "after a release",
-    "in few steps", "under a tide", "in shifts",     "level",          "cache",
-    "fading cache", "saw",          "burst",         "bursts",         "late burst",
-    "shrinking",    "tide",
+    "in few steps", "under a tide", "in shifts",     "late, tide",     "level",
+    "cache",        "fading cache", "saw",           "burst",          "bursts",
+    "late burst",   "shrinking",    "tide",          "two fills",      "cache, tide",
 };
 
 /* Times are shares of the run. */
@@ -113,10 +116,17 @@ static double height_of(const struct curve *curve, double time)
         return floor(rise * (3.05 + 1.9 * choice)) / 4;
     case UNDER_A_TIDE:
         return time + (1 + onset) * (1 + sin(2 * M_PI * (time * days + onset)));
+    case LATE_UNDER_A_TIDE:
+        return 4 * ramp(time, 1 - (3 + onset) / days, 1) +
+               sin(2 * M_PI * (time * days + 7 * onset));
     case IN_SHIFTS:
         return (floor(time * days) + ramp(fmod(time * days, 1), 0.35, 0.7)) / days;
     case TIDE:
         return 1 + sin(2 * M_PI * (time * days + onset));
+    case TWO_FILLS:
+        return choice * ramp(time, 0.02, 0.1) + ramp(time, 0.2 + onset / 3, 0.55 + onset / 3);
+    case CACHE_UNDER_A_TIDE:
+        return ramp(time, 0, 0.3 + onset / 2) + sin(2 * M_PI * (time * days + 7 * onset)) / 3;
     case LATE_BURST:
         return time < 0.85 + 0.13 * choice ? ramp(time, onset, 0.85 + 0.13 * choice) : 0;
     case SHRINKING:
@@ -235,6 +245,27 @@ TEST(estimates_that_seem_to_fade_clear_no_leak)
     assert_true(trend.growth + trend.doubtful_growth > 3000);
 }
 
+TEST(estimates_that_level_off_beyond_doubt_are_a_plateau)
+{
+    int64_t levels[21];
+    for (size_t i = 0; i < COUNT_OF(levels); i++)
+        levels[i] = 62500000 * (int64_t)MIN(i, (size_t)16);
+    struct trend trend = trend_of_estimates(levels, COUNT_OF(levels), 524288);
+    assert_int_equal(trend.shape, TREND_PLATEAU);
+    assert_true(trend.doubtful_growth == 0);
+}
+
+TEST(a_drift_under_a_tide_hides_no_late_leak)
+{
+    int64_t levels[TICKS];
+    for (size_t tick = 0; tick < TICKS; tick++) {
+        double time = (double)tick / TICKS;
+        double tide = 40 * (1 - cos(2 * M_PI * time * 6));
+        levels[tick] = llround(1e6 * (10 + tide + 12 * time + 120 * ramp(time, 0.93, 1)));
+    }
+    assert_true(trend_of_levels(levels, TICKS).growth > 120e6);
+}
+
 TEST(what_is_live_at_the_end_is_no_spike)
 {
     struct trend trend = trend_of_levels((int64_t[]){ 0, 9, 0, 0, 0, 0, 0, 0, 0, 0, 0, 8 }, 12);
@@ -258,6 +289,8 @@ int main(void)
         cmocka_unit_test(the_onset_and_the_pace_are_those_of_the_leak),
         cmocka_unit_test(a_leak_breaks_new_ground_and_a_saw_does_not),
         cmocka_unit_test(estimates_that_seem_to_fade_clear_no_leak),
+        cmocka_unit_test(estimates_that_level_off_beyond_doubt_are_a_plateau),
+        cmocka_unit_test(a_drift_under_a_tide_hides_no_late_leak),
         cmocka_unit_test(what_is_live_at_the_end_is_no_spike),
         cmocka_unit_test(what_went_well_before_the_end_is_not_held),
     };

@@ -98,7 +98,7 @@ static char *describe_remedy(const struct mapping *mapping, const char *means)
     if (needs_calls && mapping->addresses == ADDRESS_ANYWHERE)
         return string_copy(
             "The profile has no build id for it: record one, as 'perf record "
-            "--buildid-all' does, or add the names with 'pprof -proto PROGRAM FILE'");
+            "--buildid-all' does, or name a pprof file with 'pprof -proto PROGRAM FILE'");
     return string_format("%s a folder with %s %s%s",
                          origin == NAMES_NOT_SOUGHT ? "Use --symbolize, or give" : "Give",
                          mapping_needs(mapping), means,

@@ -55,7 +55,6 @@ struct growth {
 };
 
 struct growth stairs_growth(const struct floor *floor);
-struct growth cycles_growth(const struct floor *floor);
 
 /* Whether a course is still breaking new ground at the start of the slice `end`, and since when. */
 struct growth growth_until(const struct course *course, size_t end);

@@ -9,7 +9,7 @@
  *     saw   floor  6  7  8  9  5  6  7  8  9
  *           kept   5  5  5  5  5  6  7  8  9    the same rise, but over old ground
  */
-#include "floor.h"
+#include "cycles.h"
 
 /* Leaves out the very end, where short-lived blocks pass for kept ones. */
 static double pace_from(const struct floor *floor, size_t start)
@@ -36,27 +36,24 @@ static size_t onset_near(const struct floor *floor, size_t start)
     return start;
 }
 
-/* Whether it ends well above all that came before its last eighth. */
-static bool has_outgrown_swings(const struct floor *floor)
+/* Rather than in a clean-up, which would count as a low trough. */
+static bool ends_in_a_swing(const struct course *course)
 {
-    double top = 0;
-    for (size_t i = 1; i < slice_at(floor->end_time - 1.0 / PARTS); i++)
-        top = MAX(top, (double)floor->course->highest[i]);
-    return floor->kept[floor->end] - top > (top - floor->kept[1]) / 2;
+    struct floor floor = floor_of(course, COURSE_END);
+    struct cycles cycles = cycles_of(&floor);
+    return cycles_are_level(&cycles);
 }
 
 struct growth growth_until(const struct course *course, size_t end)
 {
     struct floor floor = floor_of(course, end);
-    if (floor.kept[1] == floor.kept[end])
+    if (floor.kept[1] == floor.kept[end] || (end < COURSE_END && ends_in_a_swing(course)))
         return (struct growth){ 0 };
 
     size_t start = slope_start(&floor);
     size_t onset = start == end ? end : onset_near(&floor, start);
     struct growth growth =
         start == end ? stairs_growth(&floor) : (struct growth){ onset, pace_from(&floor, onset) };
-
-    /* The rise of an unfinished cycle would pass for growth. */
-    struct growth under_cycles = cycles_growth(&floor);
-    return under_cycles.pace > 0 && !has_outgrown_swings(&floor) ? under_cycles : growth;
+    struct cycles cycles = cycles_of(&floor);
+    return cycles_correct(&cycles, growth);
 }

@@ -11,8 +11,8 @@ enum {
     MOST_RUNNERS = 6, /* each may cost a replay */
 };
 
-/* What is freed after this share of the run is not handed over. */
-#define EXIT 0.97
+/* A clean-up at exit begins no sooner than at this share of the run. */
+#define EARLIEST_EXIT 0.97
 
 struct runner {
     owner_id owner;
@@ -22,7 +22,7 @@ struct runner {
 typedef ARRAY(struct runner) runner_list;
 
 /* Its highest level in the second half, if that is new ground and was also given up; else 0. */
-static int64_t height_of_turns(const struct course *course)
+static int64_t height_of_turns(const struct course *course, size_t last)
 {
     int64_t early = 0;
     for (size_t i = 0; i < TREND_BUCKETS / 4; i++)
@@ -31,19 +31,35 @@ static int64_t height_of_turns(const struct course *course)
     int64_t lowest = INT64_MAX;
     int64_t highest = 0;
     for (size_t i = TREND_BUCKETS / 2; i < COURSE_SLICES; i++) {
-        lowest = slice_start(i) < EXIT ? MIN(lowest, course->lowest[i]) : lowest;
+        lowest = i <= last ? MIN(lowest, course->lowest[i]) : lowest;
         highest = MAX(highest, course->highest[i]);
     }
     return highest - early > early / 8 && lowest <= highest / 4 ? highest : 0;
 }
 
+/* The last slice before a clean-up: what is handed over stays in their sum, and what is freed not.
+ */
+static size_t last_in_use(const struct courses *courses, const runner_list *runners)
+{
+    double sums[COURSE_SLICES] = { 0 };
+    ARRAY_EACH (runner, *runners) {
+        struct course course = courses_get(courses, runner->owner);
+        for (size_t i = 0; i < COURSE_SLICES; i++)
+            sums[i] += (double)course.lowest[i];
+    }
+    size_t last = slice_at(EARLIEST_EXIT);
+    for (size_t i = last; i < COURSE_SLICES; i++)
+        last = sums[i] >= sums[last] ? i : last;
+    return last;
+}
+
 /* Lines that merely fill one after the other share nothing. */
-static bool any_hands_over(const struct courses *courses, const runner_list *runners)
+static bool any_hands_over(const struct courses *courses, const runner_list *runners, size_t last)
 {
     ARRAY_EACH (runner, *runners) {
         struct course course = courses_get(courses, runner->owner);
         int64_t highest = 0;
-        for (size_t i = 0; slice_start(i) < EXIT; i++) {
+        for (size_t i = 0; i <= last; i++) {
             if (course.lowest[i] < highest / 4)
                 return true;
             highest = MAX(highest, course.highest[i]);
@@ -98,20 +114,33 @@ static void drop_bystanders(const struct owners *owners, runner_list *runners, d
     ARRAY_SORT(*runners, compare_runners);
 }
 
-bool join_relaying_lines(struct owners *owners, const struct courses *courses,
-                         struct progress *progress)
+/* The highest of those that give up a new level by the slice `last`. */
+static runner_list find_runners(const struct owners *owners, const struct courses *courses,
+                                size_t last)
 {
     runner_list runners = { 0 };
     for (owner_id owner = 0; owner < owners->groups.count; owner++) {
         struct course course = courses_get(courses, owner);
-        struct runner runner = { owner, height_of_turns(&course) };
+        struct runner runner = { owner, height_of_turns(&course, last) };
         if (runner.highest > 0 && courses_trend(courses, owner).shape != TREND_GROWING)
             ARRAY_PUSH(runners, runner);
     }
     ARRAY_SORT(runners, compare_runners);
     runners.count = MIN(runners.count, (size_t)MOST_RUNNERS);
+    return runners;
+}
 
-    double growth = runners.count > 1 && any_hands_over(courses, &runners)
+bool join_relaying_lines(struct owners *owners, const struct courses *courses,
+                         struct progress *progress)
+{
+    runner_list runners = find_runners(owners, courses, COURSE_END);
+    size_t last = last_in_use(courses, &runners);
+    if (last < COURSE_END) {
+        ARRAY_FREE(runners);
+        runners = find_runners(owners, courses, last);
+    }
+
+    double growth = runners.count > 1 && any_hands_over(courses, &runners, last)
                         ? joint_growth(owners, &runners, NO_ID, progress)
                         : 0;
     if (growth > 0) {

@@ -31,13 +31,24 @@ static size_t find_stairs(const struct floor *floor, struct stair *stairs)
     return count;
 }
 
-/* Of the stairs that lead up to the latest without a wait, as a working day's do. */
-static double last_climb(const struct stair *stairs, size_t count)
+/*
+ * Stairs without a wait between them are one climb, as a working day's are. The latest is taken
+ * whole only after two that compare with it: a warm-up and one long fill are mere events.
+ */
+static double last_step(const struct stair *stairs, size_t count)
 {
-    double height = stairs[0].height;
-    for (size_t i = 1; i < count && stairs[i].end == stairs[i - 1].first; i++)
-        height += stairs[i].height;
-    return height;
+    double latest = 0;
+    double climb = 0;
+    size_t comparable = 0;
+    for (size_t i = 0; i < count; i++) {
+        climb += stairs[i].height;
+        if (i + 1 < count && stairs[i + 1].end == stairs[i].first)
+            continue;
+        latest = latest > 0 ? latest : climb;
+        comparable += climb >= latest / 2;
+        climb = 0;
+    }
+    return comparable >= 3 ? latest : stairs[0].height;
 }
 
 /* Of the latest `count` stairs, two at least. */
@@ -63,8 +74,8 @@ static bool is_flight(const struct floor *floor, const struct stair *stairs, siz
         is_even = is_alike && span < 1.0 / PARTS;
     else if (count == 3 && !(doubles && stairs[1].height >= first.height))
         is_even = is_alike && (is_even || span < 1.0 / PARTS);
-    double climb = last_climb(stairs, count);
-    if (!is_even || longest_wait == 0 || climb < (gain + first.height) / (double)count / 3)
+    double step = last_step(stairs, count);
+    if (!is_even || longest_wait == 0 || step < (gain + first.height) / (double)count / 3)
         return false;
 
     /* An array that doubles waits twice as long each time. */
@@ -72,7 +83,7 @@ static bool is_flight(const struct floor *floor, const struct stair *stairs, siz
     if (doubles)
         patience = MAX(patience, (slice_start(last.end) - slice_start(stairs[1].first)) * 2.2);
     double silence = floor_length_from(floor, last.end);
-    return silence <= patience && silence * gain / span <= 4 * climb &&
+    return silence <= patience && silence * gain / span <= 4 * step &&
            floor_is_new_ground(floor, floor->kept[first.end] + gain / 2, gain / 6, span);
 }
 

@@ -160,9 +160,8 @@ static bool is_within_noise(double gain, int64_t held, int64_t period)
     return gain * gain < NOISE_FACTOR * NOISE_FACTOR * levels * (double)period;
 }
 
-/* Of a second half that never falls, and rises to its end. Estimates can make a leak seem to fade.
- */
-static double unbroken_pace(const struct course *course, size_t end)
+/* Of a second half that never falls, if sampling can explain why its end seems to fade. */
+static double unbroken_pace(const struct course *course, size_t end, int64_t period)
 {
     double length = slice_start(end);
     size_t half = slice_at(length / 2);
@@ -170,8 +169,10 @@ static double unbroken_pace(const struct course *course, size_t end)
         if (course->lowest[i + 1] < course->lowest[i])
             return 0;
     int64_t gain = course->lowest[end] - course->lowest[half];
-    bool goes_on = course->lowest[end] > course->lowest[slice_at(length * 3 / 4)];
-    return goes_on && gain > course->lowest[end] / 8 ? (double)gain / (length / 2) : 0;
+    int64_t late_gain = course->lowest[end] - course->lowest[slice_at(length * 3 / 4)];
+    bool may_go_on =
+        late_gain > 0 && is_within_noise((double)gain / 2 - (double)late_gain, gain / 2, period);
+    return may_go_on && gain > course->lowest[end] / 8 ? (double)gain / (length / 2) : 0;
 }
 
 struct trend trend_of(const struct course *course, size_t exit, int64_t period)
@@ -192,7 +193,7 @@ struct trend trend_of(const struct course *course, size_t exit, int64_t period)
     trend.held = course->lowest[end];
     trend.motion = motion_of(course, end, trend);
     if (period > 0 && trend.doubtful_growth == 0)
-        trend.doubtful_growth = unbroken_pace(course, end);
+        trend.doubtful_growth = unbroken_pace(course, end, period);
     if (is_spike(course, trend))
         trend.shape = TREND_SPIKE;
     else if (trend.held <= 0)
