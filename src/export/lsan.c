@@ -2,9 +2,8 @@
 #include "writers.h"
 
 #include "analysis/accounts/account.h"
+#include "model/naming/call_site.h"
 #include "syntax/escape.h"
-
-#include <string.h>
 
 /* A stray byte counts too, as a terminal may take it for one. */
 static bool is_control(uint32_t character)
@@ -18,12 +17,6 @@ static bool has_control(const char *text)
         if (is_control(text_next_character(&text)))
             return true;
     return false;
-}
-
-/* Our own names for code that has none: svc+0x2790, svc@0x279b. */
-static bool has_offset(const char *text)
-{
-    return strstr(text, "+0x") || strstr(text, "@0x");
 }
 
 /* It takes any `$` for the end of the name, and cannot spell a control character. */
@@ -48,7 +41,7 @@ static void write_expansion(const struct export_job *job, rule_id id, const char
                names.count > 0 ? "# the names in this trace for " : "# no name in this trace for ",
                rule);
     ARRAY_EACH (name, names)
-        if (!has_offset(*name))
+        if (!text_has_code_offset(*name))
             write_exact_rule(job->out, *name);
     string_list_free(&names);
 }
@@ -60,7 +53,7 @@ static const char *why_left_out(const char *rule, struct rule_parts parts)
         return "# left out, as LeakSanitizer has no such rule: ";
     if (parts.syntax == RULE_REGEX)
         return NULL;
-    if (has_offset(rule))
+    if (text_has_code_offset(rule))
         return "# left out, as LeakSanitizer matches no address: ";
     return has_control(rule) ? "# left out, as it has a control character: " : NULL;
 }

@@ -40,7 +40,7 @@ int64_t tree_self(const struct tree *tree, struct weights *weights, node_id node
 void tree_sorted_children(struct tree *tree, node_id node, struct weights *weights,
                           struct weights *presence, id_list *children);
 
-/* Whether a slot's costs count towards a node. */
+/* Whether a slot's costs count towards a node. Those of NO_ID never do. */
 bool tree_holds_slot(const struct tree *tree, node_id node, slot_id slot);
 
 /* The slots that count towards a node are tree_slot_at(begin) to tree_slot_at(end - 1). */

@@ -6,6 +6,12 @@
 /* Whether no name is known, be its function told apart as module+0xSTART or not. */
 bool function_is_nameless(const struct function *function);
 
+/* Whether it is nameless code of a known module that is no runtime, so debug files would help. */
+bool frame_lacks_name(const struct trace *trace, const struct frame *frame);
+
+/* Whether the text points at code as we do where it has no name: svc+0x2790, svc@0x279b. */
+bool text_has_code_offset(const char *text);
+
 /* NULL for a frame of no location. */
 const struct location *trace_location_of_frame(const struct trace *trace,
                                                const struct frame *frame);

@@ -4,8 +4,7 @@
 #include "analysis/reports/modules.h"
 #include "analysis/time/counters.h"
 #include "analysis/time/time_range.h"
-
-#include <string.h>
+#include "model/naming/call_site.h"
 
 static bool has_own_leak_rule(const struct rule_list *list)
 {
@@ -23,7 +22,7 @@ static void warn_of_kept_offsets(const struct result *result, string_list *warni
          id_walk_next(&used);) {
         const struct rule *rule = &result->query.rules.rules.items[used.id];
         if (rule->is_enabled && rule->source == RULE_FROM_FILE &&
-            (strstr(rule->text, "+0x") || strstr(rule->text, "@0x"))) {
+            text_has_code_offset(rule->text)) {
             string_list_format(warnings,
                                "%s matches by offset, so it may hit other code if the program was "
                                "built again since the rule was written",

@@ -4,7 +4,6 @@
 #include "../engine/stages.h"
 #include "analysis/time/counters.h"
 #include "model/leak_kinds.h"
-#include "model/names/runtime.h"
 #include "model/naming/call_site.h"
 
 static bool has_cost(const struct trace *trace, site_id site)
@@ -90,8 +89,7 @@ static bool has_match(const struct result *result, metric_id metric)
     uint8_t unselected = result->query.hidden_by ? column.mask : HIDDEN_TRACK;
     for (site_id site = 0; site < result->sites->count; site++) {
         slot_id slot = result->tree->shape->slot_of_site[site];
-        if (slot != NO_ID && !site_is_base(result->sites, site) &&
-            !(column.hidden[site] & unselected) &&
+        if (!site_is_base(result->sites, site) && !(column.hidden[site] & unselected) &&
             tree_holds_slot(result->tree, result->top, slot) && answers_interest(result, site))
             return true;
     }
@@ -109,17 +107,13 @@ bool query_selects_nothing(const struct result *result, metric_id metric)
 
 static bool lacks_names(const struct result *result, bool is_base)
 {
-    const struct trace *trace = result->trace;
     for (site_id site = 0; site < result->sites->count; site++) {
         if (site_is_base(result->sites, site) != is_base)
             continue;
         struct frame_walk walk = site_walk_frames(result->sites, site);
-        for (const struct frame *frame; (frame = frame_walk_next(&walk));) {
-            const struct function *function = &trace->functions.items[frame->function];
-            if (function_is_nameless(function) && function->module != NO_STRING &&
-                !function_is_runtime(trace, frame))
+        for (const struct frame *frame; (frame = frame_walk_next(&walk));)
+            if (frame_lacks_name(result->trace, frame))
                 return true;
-        }
     }
     return false;
 }
@@ -135,8 +129,7 @@ bool base_is_blind(const struct result *result)
         if (result->stages->hidden[site] & HIDDEN_TRACK)
             continue;
         has_kept_site = true;
-        slot_id slot = result->tree->shape->slot_of_site[site];
-        if (slot != NO_ID && tree_holds_slot(result->tree, result->top, slot))
+        if (tree_holds_slot(result->tree, result->top, result->tree->shape->slot_of_site[site]))
             return false;
     }
     return has_site &&

@@ -27,8 +27,7 @@ static void add_up(const struct result *result, const struct recording *recordin
         site_id site = recording->first_site + step->site;
         slot_id slot = result->tree->shape->slot_of_site[site];
         if (step->time <= between.from || step->time > between.to ||
-            column.hidden[site] & column.mask || slot == NO_ID ||
-            !tree_holds_slot(result->tree, result->top, slot))
+            column.hidden[site] & column.mask || !tree_holds_slot(result->tree, result->top, slot))
             continue;
         uint32_t row = id_map_row(&rows, site);
         ARRAY_EXTEND(gains, (size_t)row + 1, 0);

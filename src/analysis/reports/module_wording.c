@@ -2,7 +2,6 @@
 #include "analysis/reports/modules.h"
 
 #include "analysis/accounts/meaning.h"
-#include "model/names/runtime.h"
 #include "model/naming/call_site.h"
 
 enum {
@@ -74,9 +73,7 @@ const char *mapping_needs(const struct mapping *mapping)
 static bool may_lack_names(const struct trace *trace)
 {
     for (size_t id = 0; trace->mappings.count > 0 && id < trace->functions.count; id++)
-        if (function_is_nameless(&trace->functions.items[id]) &&
-            trace->functions.items[id].module != NO_STRING &&
-            !function_is_runtime(trace, &(struct frame){ .function = (function_id)id }))
+        if (frame_lacks_name(trace, &(struct frame){ .function = (function_id)id }))
             return true;
     return false;
 }

@@ -1,11 +1,25 @@
 #include "model/naming/call_site.h"
 
+#include "model/names/runtime.h"
+
 #include <inttypes.h>
 #include <string.h>
 
 bool function_is_nameless(const struct function *function)
 {
     return function->name == NO_STRING || function->is_offset;
+}
+
+bool frame_lacks_name(const struct trace *trace, const struct frame *frame)
+{
+    const struct function *function = &trace->functions.items[frame->function];
+    return function_is_nameless(function) && function->module != NO_STRING &&
+           !function_is_runtime(trace, frame);
+}
+
+bool text_has_code_offset(const char *text)
+{
+    return strstr(text, "+0x") || strstr(text, "@0x");
 }
 
 /* Locations are in the order of their frames. */
