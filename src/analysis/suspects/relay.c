@@ -37,13 +37,12 @@ static int64_t height_of_turns(const struct course *course, size_t last)
     return highest - early > early / 8 && lowest <= highest / 4 ? highest : 0;
 }
 
-/* The last slice before a clean-up: what is handed over stays in their sum, and what is freed not.
- */
+/* The last slice before a clean-up. What is handed over stays in the sum of the highest ones. */
 static size_t last_in_use(const struct courses *courses, const runner_list *runners)
 {
     double sums[COURSE_SLICES] = { 0 };
-    ARRAY_EACH (runner, *runners) {
-        struct course course = courses_get(courses, runner->owner);
+    for (size_t rank = 0; rank < MIN(runners->count, (size_t)MOST_RUNNERS); rank++) {
+        struct course course = courses_get(courses, runners->items[rank].owner);
         for (size_t i = 0; i < COURSE_SLICES; i++)
             sums[i] += (double)course.lowest[i];
     }
@@ -114,31 +113,38 @@ static void drop_bystanders(const struct owners *owners, runner_list *runners, d
     ARRAY_SORT(*runners, compare_runners);
 }
 
-/* The highest of those that give up a new level by the slice `last`. */
-static runner_list find_runners(const struct owners *owners, const struct courses *courses,
-                                size_t last)
+/* All that give up a new level, be it only in a clean-up; the highest first. */
+static runner_list find_candidates(const struct owners *owners, const struct courses *courses)
 {
     runner_list runners = { 0 };
     for (owner_id owner = 0; owner < owners->groups.count; owner++) {
         struct course course = courses_get(courses, owner);
-        struct runner runner = { owner, height_of_turns(&course, last) };
+        struct runner runner = { owner, height_of_turns(&course, COURSE_END) };
         if (runner.highest > 0 && courses_trend(courses, owner).shape != TREND_GROWING)
             ARRAY_PUSH(runners, runner);
     }
     ARRAY_SORT(runners, compare_runners);
-    runners.count = MIN(runners.count, (size_t)MOST_RUNNERS);
     return runners;
+}
+
+/* Keeps the first few that do so by the slice `last`. */
+static void choose_runners(const struct courses *courses, runner_list *runners, size_t last)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < runners->count && kept < MOST_RUNNERS; i++) {
+        struct course course = courses_get(courses, runners->items[i].owner);
+        if (height_of_turns(&course, last) > 0)
+            runners->items[kept++] = runners->items[i];
+    }
+    runners->count = kept;
 }
 
 bool join_relaying_lines(struct owners *owners, const struct courses *courses,
                          struct progress *progress)
 {
-    runner_list runners = find_runners(owners, courses, COURSE_END);
+    runner_list runners = find_candidates(owners, courses);
     size_t last = last_in_use(courses, &runners);
-    if (last < COURSE_END) {
-        ARRAY_FREE(runners);
-        runners = find_runners(owners, courses, last);
-    }
+    choose_runners(courses, &runners, last);
 
     double growth = runners.count > 1 && any_hands_over(courses, &runners, last)
                         ? joint_growth(owners, &runners, NO_ID, progress)
