@@ -40,9 +40,8 @@ struct suspect {
 
 /* Zeroed, it is empty. */
 struct suspects {
-    ARRAY(struct suspect)
-    ranked; /* the growing by steady rate, those that grew in a base, the rising, the rest by size
-             */
+    /* The growing by steady rate, those that grew in a base, the rising, the rest by size. */
+    ARRAY(struct suspect) ranked;
     size_t growing_count;
     int64_t doubtful_rate; /* of the fastest rise that is within the noise of sampling */
     struct site_groups owners;

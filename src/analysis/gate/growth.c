@@ -48,6 +48,19 @@ static int64_t proven_rate(const struct suspect *suspect, struct limit limit)
     return is_brief ? suspect->steady_rate : suspect->rate;
 }
 
+/* Why the ranking, which found no more than `rate`, may have missed an excess. */
+static enum gap_kind doubt_of_ranking(const struct result *result, struct limit limit,
+                                      const struct suspects *suspects, int64_t rate)
+{
+    bool is_within = rate <= limit.amount;
+    ARRAY_EACH (suspect, suspects->ranked)
+        if (is_within && suspect->rate > limit.amount && !suspect->trend.has_clean_up)
+            return GAP_BRIEF;
+    if (suspects->doubtful_rate > limit.amount)
+        return GAP_NOISY;
+    return is_within && sparse_may_grow_faster(result, limit.amount) ? GAP_SPARSE : GAP_NONE;
+}
+
 struct judgement measure_growth(const struct result *result, struct limit limit,
                                 bool allows_incomplete)
 {
@@ -64,15 +77,7 @@ struct judgement measure_growth(const struct result *result, struct limit limit,
     if (judgement.suspects.growing_count > 0)
         judgement.net = judgement.change =
             MAX(proven_rate(judgement.suspects.ranked.items, limit), 1);
-    ARRAY_EACH (suspect, judgement.suspects.ranked)
-        if (judgement.gap.kind == GAP_NONE && !allows_incomplete && suspect->rate > limit.amount &&
-            !suspect->trend.has_clean_up && judgement.change <= limit.amount)
-            judgement.gap.kind = GAP_BRIEF;
-    if (judgement.gap.kind == GAP_NONE && !allows_incomplete &&
-        judgement.suspects.doubtful_rate > limit.amount)
-        judgement.gap.kind = GAP_NOISY;
-    if (judgement.gap.kind == GAP_NONE && !allows_incomplete && judgement.change <= limit.amount &&
-        sparse_may_grow_faster(result, limit.amount))
-        judgement.gap.kind = GAP_SPARSE;
+    if (judgement.gap.kind == GAP_NONE && !allows_incomplete)
+        judgement.gap.kind = doubt_of_ranking(result, limit, &judgement.suspects, judgement.change);
     return judgement;
 }

@@ -36,6 +36,15 @@ static size_t onset_near(const struct floor *floor, size_t start)
     return start;
 }
 
+static struct growth slope_or_stairs(const struct floor *floor)
+{
+    size_t start = slope_start(floor);
+    if (start == floor->end)
+        return stairs_growth(floor);
+    start = onset_near(floor, start);
+    return (struct growth){ start, pace_from(floor, start) };
+}
+
 /* Rather than in a clean-up, which would count as a low trough. */
 static bool ends_in_a_swing(const struct course *course)
 {
@@ -50,10 +59,6 @@ struct growth growth_until(const struct course *course, size_t end)
     if (floor.kept[1] == floor.kept[end] || (end < COURSE_END && ends_in_a_swing(course)))
         return (struct growth){ 0 };
 
-    size_t start = slope_start(&floor);
-    size_t onset = start == end ? end : onset_near(&floor, start);
-    struct growth growth =
-        start == end ? stairs_growth(&floor) : (struct growth){ onset, pace_from(&floor, onset) };
     struct cycles cycles = cycles_of(&floor);
-    return cycles_correct(&cycles, growth);
+    return cycles_correct(&cycles, slope_or_stairs(&floor));
 }

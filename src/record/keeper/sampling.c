@@ -176,8 +176,7 @@ void sampling_check(struct session *session)
 {
     struct sampling *sampling = &session->sampling;
     archive_tend(&sampling->archive, session_elapsed(session), false);
-    sampling->forks.program = session->program;
-    forks_look(&sampling->forks);
+    forks_look(&sampling->forks, session->program);
     tell_of_losses(session);
     tell_of_brisk_dumps(session);
 

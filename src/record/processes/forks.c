@@ -22,15 +22,15 @@ static bool is_our_descendant(struct process process)
 }
 
 /* A daemon's parent is gone, so it cannot be compared with that. */
-static bool is_fork(const struct forks *forks, const struct process *process)
+static bool is_fork(const struct process *process, pid_t program)
 {
     struct process parent;
     if (process->parent == getpid())
-        return process->pid != forks->program;
+        return process->pid != program;
     return process_read(process->parent, &parent) && process_is_copy(process, &parent);
 }
 
-static void find_new(struct forks *forks, instant now)
+static void find_new(struct forks *forks, pid_t program, instant now)
 {
     pid_list fresh = process_list_since(&forks->newest);
     ARRAY_EACH (pid, fresh) {
@@ -38,7 +38,7 @@ static void find_new(struct forks *forks, instant now)
         if (forks->watched.count < MOST_WORKERS && process_read(*pid, &process) &&
             !process.is_thread && is_our_descendant(process))
             ARRAY_PUSH(forks->watched,
-                       (struct descendant){ process, now, is_fork(forks, &process) });
+                       (struct descendant){ process, now, is_fork(&process, program) });
     }
     ARRAY_FREE(fresh);
 }
@@ -51,7 +51,7 @@ static void add_worker(struct forks *forks, pid_t pid)
         ARRAY_PUSH(forks->workers, pid);
 }
 
-void forks_look(struct forks *forks)
+void forks_look(struct forks *forks, pid_t program)
 {
     instant now = clock_nanoseconds();
     size_t kept = 0;
@@ -67,7 +67,7 @@ void forks_look(struct forks *forks)
             forks->watched.items[kept++] = *child;
     }
     forks->watched.count = kept;
-    find_new(forks, now);
+    find_new(forks, program, now);
 }
 
 void forks_forget(struct forks *forks, pid_t pid)

@@ -12,11 +12,11 @@ struct descendant {
 };
 
 struct forks {
-    pid_t program; /* that we have started */
-    pid_t newest;  /* of the system, at the last look */
+    pid_t newest; /* of the system, at the last look */
     ARRAY(struct descendant) watched;
     pid_list workers; /* the first few thousand that are not forgotten; they may have ended */
 };
 
-void forks_look(struct forks *forks);
+/* `program` is the child that we have started. */
+void forks_look(struct forks *forks, pid_t program);
 void forks_forget(struct forks *forks, pid_t pid);
